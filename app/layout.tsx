@@ -6,6 +6,8 @@ import { cookies, headers } from "next/headers";
 import type { ReactNode } from "react";
 import type { Routes } from "@/components/data/api";
 import { Providers } from "@/components/data/providers";
+import { LanguageProvider } from "@/components/language/provider";
+import { requestLanguage } from "@/components/language/title";
 import { Notifier } from "@/components/notifications/notifier";
 import { Shell } from "@/components/shell/shell";
 import { SignIn } from "@/components/shell/sign-in";
@@ -26,17 +28,20 @@ const routes = Object.fromEntries(
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const cookie = (await headers()).get("cookie");
   const theme = themeOf((await cookies()).get(THEME_COOKIE)?.value);
+  const language = await requestLanguage();
   return (
-    <html lang="en" data-theme={theme}>
+    <html lang={language} data-theme={theme}>
       <body>
-        {bridge().isSignedIn(cookie) ? (
-          <Providers routes={routes}>
-            <Shell theme={theme}>{children}</Shell>
-            <Notifier />
-          </Providers>
-        ) : (
-          <SignIn />
-        )}
+        <LanguageProvider language={language}>
+          {bridge().isSignedIn(cookie) ? (
+            <Providers routes={routes}>
+              <Shell theme={theme}>{children}</Shell>
+              <Notifier />
+            </Providers>
+          ) : (
+            <SignIn />
+          )}
+        </LanguageProvider>
       </body>
     </html>
   );
