@@ -1,0 +1,4 @@
+import type { Catalog } from "../template";
+import { board } from "./board";
+
+export const areas: Record<string, Catalog> = { board };
