@@ -1,0 +1,32 @@
+import type { Workspace } from "@/lib/goal/settings";
+import { goalEvent } from "@/lib/log/event-type";
+
+interface Loaded {
+  /** Its key in the install that exported it. */
+  from: string;
+  exportedAt: string;
+  workspace: Workspace | null;
+}
+
+export const transferEvents = {
+  "goal.loaded": goalEvent<Loaded>({
+    apply(state, { workspace }) {
+      Object.assign(state, { goal: { ...state.goal, workspace }, held: true });
+      // An agent client's session stayed on the other machine.
+      for (const card of state.cards.all) if (card.session) state.cards.update(card, { session: null });
+    },
+    describe: ({ from, exportedAt }) => `Loaded the export of ${from} that was made at ${exportedAt}`,
+  }),
+
+  "goal.released": goalEvent<Record<string, never>>({
+    apply: (state) => void Object.assign(state, { held: false }),
+    describe: () => "Its commands may run on this machine",
+  }),
+
+  "workspace.moved": goalEvent<{ workspace: Workspace }>({
+    apply(state, { workspace }) {
+      state.goal = { ...state.goal, workspace };
+    },
+    describe: ({ workspace }) => `Was restored from a backup, and goes on from the branch ${workspace.branch}`,
+  }),
+};
