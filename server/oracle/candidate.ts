@@ -3,6 +3,7 @@ import type { Conflict, VerifyJob } from "@/lib/oracle/jobs";
 import { commitTree, contains, mergeTrees, treeOf } from "@/server/workspace/commits";
 import { fields, git } from "@/server/workspace/git";
 import { keptRef } from "@/server/workspace/names";
+import { writeRefs } from "@/server/workspace/refs";
 
 /** Commits a tree under a ref, so that git's clean-up cannot take a commit that a verdict names. */
 export async function keptCommit(
@@ -12,7 +13,7 @@ export async function keptCommit(
   message: string,
 ): Promise<string> {
   const commit = await commitTree(workspace.gitDir, tree, parents, message);
-  await git(workspace.gitDir, ["update-ref", keptRef(workspace, "candidates", commit), commit]);
+  await writeRefs(workspace.gitDir, new Map([[keptRef(workspace, "candidates", commit), commit]]));
   return commit;
 }
 

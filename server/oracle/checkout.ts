@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, readdir, realpath, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { execa } from "execa";
+import { capture } from "@/server/process/capture";
 import { fields, git } from "@/server/workspace/git";
 
 export const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
@@ -46,7 +46,7 @@ export class Checkout {
       await this.update(target);
     } catch {
       // A run may have left folders that not even their owner can write to.
-      await execa("chmod", ["-R", "u+rwX", this.parent], { reject: false });
+      await capture("chmod", ["-R", "u+rwX", this.parent], {});
       await Promise.all([remove(this.parent), remove(this.index)]);
       await this.update(target);
     }

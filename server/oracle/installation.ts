@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { execa } from "execa";
+import { capture } from "@/server/process/capture";
 import { fields } from "@/server/workspace/git";
 import { readRecord, writeRecord } from "./cache";
 import { remove } from "./checkout";
@@ -68,9 +68,8 @@ export class Installation {
 
 async function find(cwd: string, roots: string[], ...tests: string[]): Promise<string[]> {
   if (roots.length === 0) return [];
-  const { stdout } = await execa("find", [...roots.map((root) => `./${root}`), ...tests, "-print0"], {
+  const { stdout } = await capture("find", [...roots.map((root) => `./${root}`), ...tests, "-print0"], {
     cwd,
-    reject: false,
   });
-  return fields(stdout ?? "").map((path) => path.slice(2));
+  return fields(stdout).map((path) => path.slice(2));
 }

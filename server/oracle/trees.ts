@@ -5,6 +5,10 @@ import { join, posix } from "node:path";
 import { type Diff, type Entry, type FileChange, type Rename, withLikelyRenames } from "@/lib/oracle/diff";
 import type { PathMatcher } from "@/lib/oracle/paths";
 import { fields, git, nulTerminated } from "@/server/workspace/git";
+import { isObjectId, Memo } from "@/server/workspace/memo";
+
+/** Few, since a listing can be large: one card's candidate is the next one's base. */
+const listings = new Memo<Map<string, Entry>>(3);
 
 export async function readDiff(repo: string, base: string, candidate: string, isTest: PathMatcher): Promise<Diff> {
   const listing = await git(repo, ["diff-tree", "-r", "-z", "--raw", "-M40%", base, candidate]);
@@ -26,14 +30,17 @@ export async function readDiff(repo: string, base: string, candidate: string, is
 }
 
 export async function listTree(repo: string, tree: string): Promise<Map<string, Entry>> {
+  const known = listings.get([repo, tree]);
+  if (known) return known;
   const rows = fields(await git(repo, ["ls-tree", "-r", "-z", tree]));
-  return new Map(
+  const listing = new Map(
     rows.map((row) => {
       const tab = row.indexOf("\t");
       const [mode = "", , blob = ""] = row.slice(0, tab).split(" ");
       return [row.slice(tab + 1), { mode, blob }];
     }),
   );
+  return isObjectId(tree) ? listings.set([repo, tree], listing) : listing;
 }
 
 /** Reads many files in one call. Paths that the tree lacks are left out. */

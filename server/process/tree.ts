@@ -1,5 +1,5 @@
-import { readdir, readFile } from "node:fs/promises";
-import { setTimeout as sleep } from "node:timers/promises";
+import { readdirSync, readFileSync } from "node:fs";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 
 /**
@@ -7,6 +7,8 @@ import { execa } from "execa";
  * the ones that left their process group, and those of a server that crashed, with no risk from a reused pid.
  */
 export const TAG_VARIABLE = "LOOPBOARD_PROCESS";
+
+const READS_IN_A_ROW = 32;
 
 export function signalProcess(pid: number, signal: NodeJS.Signals): void {
   try {
@@ -16,15 +18,28 @@ export function signalProcess(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
+function environmentHolds(pid: string, mark: string): boolean {
+  try {
+    return readFileSync(`/proc/${pid}/environ`).includes(mark);
+  } catch {
+    return false;
+  }
+}
+
 export async function taggedProcesses(tagPrefix: string): Promise<number[]> {
   const mark = `${TAG_VARIABLE}=${tagPrefix}`;
   if (process.platform !== "linux") {
     const { stdout } = await execa("ps", ["-axEww", "-o", "pid=,command="]);
     return stdout.split("\n").flatMap((row) => (row.includes(mark) ? [Number.parseInt(row, 10)] : []));
   }
-  const pids = (await readdir("/proc")).filter((name) => /^\d+$/.test(name));
-  const environments = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/environ`).catch(() => null)));
-  return pids.filter((_, index) => environments[index]?.includes(mark)).map(Number);
+  const pids = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
+  const tagged: number[] = [];
+  // These files are in memory. Reading them through the thread pool costs six times as much.
+  for (const [index, pid] of pids.entries()) {
+    if (index % READS_IN_A_ROW === 0) await nextTurn();
+    if (environmentHolds(pid, mark)) tagged.push(Number(pid));
+  }
+  return tagged;
 }
 
 /** Kills every process whose tag starts with the prefix, and returns once they are gone. */

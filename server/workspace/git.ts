@@ -1,4 +1,4 @@
-import { execa } from "execa";
+import { type Captured, capture } from "@/server/process/capture";
 import { allowedEnvironment } from "@/server/process/environment";
 
 /** The user's hooks, signing and habits must not change what Loopboard's own git calls do. */
@@ -33,23 +33,15 @@ export interface GitOptions {
   env?: Record<string, string>;
 }
 
-export interface GitResult {
-  exitCode: number | null;
-  stdout: string;
-  stderr: string;
-}
+export type GitResult = Captured;
 
 /** For calls whose failure is an answer. */
-export async function tryGit(folder: string, args: string[], { input = "", env }: GitOptions = {}): Promise<GitResult> {
-  const result = await execa("git", ["-C", folder, ...settings, ...args], {
+export function tryGit(folder: string, args: string[], { input, env }: GitOptions = {}): Promise<GitResult> {
+  return capture("git", ["-C", folder, ...settings, ...args], {
     input,
     env: { ...allowedEnvironment(["SSH_AUTH_SOCK", "GIT_SSH_COMMAND"]), ...fixedEnvironment, ...env },
-    extendEnv: false,
-    reject: false,
     timeout: TIMEOUT_MS,
   });
-  const exitCode = result.exitCode ?? null;
-  return { exitCode, stdout: result.stdout ?? "", stderr: (exitCode === null && result.shortMessage) || result.stderr };
 }
 
 export async function git(folder: string, args: string[], options?: GitOptions): Promise<string> {

@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Workspace } from "@/lib/goal/settings";
-import { adminDir, detach } from "./branch";
 import { commitTree, findCommit, treeOf } from "./commits";
 import { litter } from "./copy";
 import { fields, git, nulTerminated } from "./git";
+import { isObjectId } from "./memo";
+import { adminDir, detach } from "./refs";
 
 /** How a lease's worktree began. It is written last, so it also says that the worktree is whole. */
 export interface Preparation {
@@ -51,15 +52,17 @@ export async function snapshot(
   const untracked = fields(await git(path, listing, { env }));
   const isCopied = new Set(copied);
   const added = untracked.filter((file) => !file.endsWith("/") && !isCopied.has(file));
-  await git(path, ["update-index", "--add", "--replace", "--remove", "-z", "--stdin"], {
-    env,
-    input: nulTerminated(added),
-  });
-  await git(path, ["update-index", "--force-remove", "-z", "--stdin"], { env, input: nulTerminated(copied) });
-  const tree = await git(path, ["write-tree"], { env });
-
-  const head = (await findCommit(path, "HEAD", { env })) ?? start;
-  const merging = await findCommit(path, "MERGE_HEAD", { env });
+  const updateIndex = async (files: string[], ...flags: string[]): Promise<void> => {
+    if (files.length > 0)
+      await git(path, ["update-index", ...flags, "-z", "--stdin"], { env, input: nulTerminated(files) });
+  };
+  await updateIndex(added, "--add", "--replace", "--remove");
+  await updateIndex(copied, "--force-remove");
+  const [tree, heads] = await Promise.all([
+    git(path, ["write-tree"], { env }),
+    git(path, ["cat-file", "--batch-check=%(objectname)"], { env, input: "HEAD^{commit}\nMERGE_HEAD^{commit}\n" }),
+  ]);
+  const [head = start, merging] = heads.split("\n").map((answer) => (isObjectId(answer) ? answer : undefined));
   // Commits that hold a `copy` file are folded into one that does not.
   const leaked =
     copied.length > 0 &&

@@ -5,6 +5,7 @@ import { refuse, refuseField } from "@/lib/core/refusal";
 import type { WorkspaceInput } from "@/lib/goal/settings";
 import { findCommit } from "./commits";
 import { git, tryGit } from "./git";
+import { OLDEST_GIT } from "./git-version";
 
 /** What a person's `repo` turned out to be. A repository with no commit counts as a plain folder. */
 export type Source =
@@ -18,12 +19,18 @@ export function isGitUrl(repo: string): boolean {
   return /^([a-z][a-z+]*:\/\/|[\w.-]+@[\w.-]+:)/i.test(unquoted(repo));
 }
 
-/** `git merge-tree --write-tree` came with 2.38. */
+let gitIsRecent = false;
+
 async function requireGit(): Promise<void> {
+  if (gitIsRecent) return;
   const { stdout } = await tryGit("/", ["version"]);
-  const [major = 0, minor = 0] = stdout.match(/\d+/g)?.map(Number) ?? [];
-  if (major > 2 || (major === 2 && minor >= 38)) return;
-  refuse("workspace_unavailable", `Loopboard needs git 2.38 or later, and found ${stdout || "none"}. Install it.`);
+  const found = /\d+(\.\d+)+/.exec(stdout)?.[0] ?? "0";
+  gitIsRecent = found.localeCompare(OLDEST_GIT, "en", { numeric: true }) >= 0;
+  if (gitIsRecent) return;
+  refuse(
+    "workspace_unavailable",
+    `Loopboard needs git ${OLDEST_GIT} or later, and found ${stdout || "none"}. Install it.`,
+  );
 }
 
 export async function findSource(repo: string): Promise<Source> {

@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
 import { readdir, rm, rmdir } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { refuseField } from "@/lib/core/refusal";
 import { shortCommit } from "@/lib/core/text";
 import type { Workspace } from "@/lib/goal/settings";
 import type { Host } from "@/server/host";
-import { adminDir, forceRef, setBranch } from "./branch";
+import { forceRef, forceRefs } from "./branch";
 import { commitTree, contains, findCommit, mergeTrees, treeOf } from "./commits";
 import { copyFiles, filesToCopy } from "./copy";
 import { git } from "./git";
 import { cardFolder, isLeaseFolder, keptRef, leaseFolder } from "./names";
 import { changingRepository } from "./queue";
+import { adminDir, readRefs } from "./refs";
 import { preparationOf, recordPreparation, snapshot } from "./snapshot";
 
 export interface Worktree {
@@ -75,8 +76,11 @@ export function prepareWorktree(
     if (prepared) return { path, branch, start: prepared.start, conflicts: prepared.conflicts };
 
     const { start, conflicts } = await catchUp(repo, work ?? tip, merges ? [tip, merges] : [tip]);
-    await forceRef(workspace, keptRef(workspace, "starts", card, fence), start);
-    const onBranch = await setBranch(workspace, branch, start);
+    const onBranch = await forceRefs(
+      workspace,
+      [keptRef(workspace, "starts", card, fence), `refs/heads/${branch}`],
+      start,
+    );
     await discard(admin, path);
     await git(repo, ["worktree", "add", "-q", ...(onBranch ? [path, branch] : ["--detach", path, start])]);
     const copied = await filesToCopy(workspace, start);
@@ -84,12 +88,6 @@ export function prepareWorktree(
     await recordPreparation(admin, { start, conflicts, copied });
     return { path, branch, start, conflicts };
   });
-}
-
-async function isLatestLease({ workspace, card, fence }: Lease): Promise<boolean> {
-  const starts = keptRef(workspace, "starts", card);
-  const fences = await git(workspace.gitDir, ["for-each-ref", "--format=%(refname:lstrip=-1)", starts]);
-  return fences.split("\n").every((other) => Number(other) <= fence);
 }
 
 export async function namedCommit(repo: string, name: string): Promise<string> {
@@ -106,14 +104,16 @@ export function saveWork(host: Host, turn: Lease & { message: string; commit?: s
   const worktree = worktreeOf(host, workspace, card, fence);
   const turnRef = keptRef(workspace, "turns", card, fence);
   return changingRepository(repo, async () => {
+    const starts = keptRef(workspace, "starts", card);
+    const refs = await readRefs(repo, [turnRef, starts]);
     const commit = turn.commit
       ? await namedCommit(repo, turn.commit)
-      : ((await findCommit(repo, turnRef)) ?? (await snapshot(workspace, worktree, turn.message))?.commit);
+      : (refs.get(turnRef)?.commit ?? (await snapshot(workspace, worktree, turn.message))?.commit);
     if (!commit) return { commit: null, changed: false };
 
-    await forceRef(workspace, turnRef, commit);
-    if (await isLatestLease(turn)) await setBranch(workspace, worktree.branch, commit);
-    const start = await findCommit(repo, keptRef(workspace, "starts", card, fence));
+    const isLatest = [...refs.keys()].every((ref) => Number(basename(ref)) <= fence);
+    await forceRefs(workspace, isLatest ? [turnRef, `refs/heads/${worktree.branch}`] : [turnRef], commit);
+    const start = refs.get(`${starts}/${fence}`)?.commit;
     const changed = start
       ? (await treeOf(repo, start)) !== (await treeOf(repo, commit))
       : !(await contains(repo, `refs/heads/${workspace.branch}`, commit));
