@@ -23,9 +23,21 @@ export default defineConfig({
         test: {
           name: "e2e",
           include: ["e2e/**/*.test.ts"],
-          exclude: ["e2e/agents/**", "**/node_modules/**"],
+          exclude: ["e2e/{agents,postgres,faults}/**", "**/node_modules/**"],
           globalSetup: "e2e/support/global-server.ts",
         },
+      },
+      {
+        extends: true,
+        test: {
+          name: "postgres",
+          include: ["{prisma,server/store,server/engine}/*.test.ts", "e2e/{api,postgres}/*.test.ts"],
+          globalSetup: ["e2e/support/global-server.ts", "e2e/support/global-postgres.ts"],
+        },
+      },
+      {
+        extends: true,
+        test: { name: "faults", include: ["e2e/faults/*.test.ts"], globalSetup: "e2e/support/global-server.ts" },
       },
       {
         extends: true,

@@ -19,8 +19,12 @@ export function runningServer(dataDir: string): Running | null {
   try {
     const running: Running = JSON.parse(readFileSync(runningFile(dataDir), "utf8"));
     process.kill(running.pid, 0);
-    return running;
+    // In a container, each start gets the pid that the last one had.
+    return running.pid === process.pid ? null : running;
   } catch {
     return null;
   }
 }
+
+/** Left beside the embedded database, which is kept, once PostgreSQL holds the data. */
+export const movedMark = (dataDir: string): string => join(dataDir, "moved-to-postgres");

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
+import { testCluster } from "../support/postgres";
 import { startServer } from "../support/server";
 
 const app = useServer({ env: { LOOPBOARD_OWNER_TOKEN: "" } });
@@ -40,6 +41,6 @@ test("a clean restart gives the same board", async () => {
   expect(await app.owner.get(`/goals/${goal.key}/board`)).toEqual(before);
 });
 
-test("a second server on the same data folder is refused", async () => {
+test.skipIf(testCluster)("a second server on the same data folder is refused", async () => {
   await expect(startServer({ dataDir: app.server.dataDir })).rejects.toThrow(`Another Loopboard, at ${app.server.url}`);
 });

@@ -24,6 +24,7 @@ export function memoryStore(): Store {
     agents: async () => [...agents.values()],
     documents: async () => [...documents.values()].filter((row) => row.data !== null),
     tokens: async () => [],
+    async forgetIdempotency() {},
     async close() {},
   };
 }

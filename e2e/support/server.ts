@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Client, clientOf } from "./client";
+import { databaseFor } from "./postgres";
 import { temporaryFolder } from "./temporary";
 
 export const projectRoot = join(dirname(fileURLToPath(import.meta.url)), "..", "..");
@@ -14,6 +15,8 @@ export interface ServerOptions {
   port?: number;
   /** Added to a bare environment, which holds no key, client or setting of this machine's. */
   env?: Record<string, string>;
+  /** Resolve as soon as it stands by. */
+  standby?: boolean;
 }
 
 export interface TestServer {
@@ -40,6 +43,7 @@ export async function startServer(options: ServerOptions = {}): Promise<TestServ
     LANG: "C.UTF-8",
     LOOPBOARD_OWNER_TOKEN: ownerToken,
     LOOPBOARD_RATE_LIMIT: "0",
+    LOOPBOARD_DATABASE_URL: options.env?.LOOPBOARD_DATABASE_URL ?? (await databaseFor(dataDir)),
     ...options.env,
   };
   const args = [bin, "serve", "--port", String(options.port ?? 0), "--data", dataDir, "--no-open"];
@@ -54,7 +58,7 @@ export async function startServer(options: ServerOptions = {}): Promise<TestServ
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text) => {
         output += text;
-        const printed = /Sign in: (\S+)\n/.exec(output)?.[1];
+        const printed = (options.standby ? /standing by at (\S+)\n/ : /Sign in: (\S+)\n/).exec(output)?.[1];
         if (printed) resolve(new URL(printed));
       });
     }
@@ -81,7 +85,7 @@ export async function startServer(options: ServerOptions = {}): Promise<TestServ
     stop,
     async restart(signal) {
       await stop(signal);
-      return startServer({ ...options, dataDir, port: Number(link.port) });
+      return startServer({ ...options, standby: false, dataDir, port: Number(link.port) });
     },
   };
 }

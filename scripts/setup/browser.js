@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
+import { aptInstall } from "./apt.js";
 import { ensureDependencies } from "./dependencies.js";
-import { attempt, attemptTool, SetupError, say } from "./shell.js";
+import { attemptTool, SetupError, say } from "./shell.js";
 
 const chromiumNames = ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome"];
 
@@ -38,13 +39,5 @@ async function download() {
 
 async function installSystemPackage() {
   say("the download failed; installing the system's Chromium with apt-get");
-  // One unreachable source fails the update, though the others may well have the package.
-  await aptGet(["update", "-qq"]);
-  await aptGet(["install", "-y", "-qq", "--no-install-recommends", "chromium"]);
-}
-
-/** @param {string[]} args */
-function aptGet(args) {
-  const command = ["DEBIAN_FRONTEND=noninteractive", "apt-get", ...args];
-  return process.getuid?.() === 0 ? attempt("env", command) : attempt("sudo", ["env", ...command]);
+  await aptInstall("chromium");
 }

@@ -5,6 +5,7 @@ import { exitCodeOfProblem, exitCodes } from "./exit-codes";
 import { topHelp } from "./help";
 import { loopCommands } from "./loop/commands";
 import { mcpCommand } from "./mcp";
+import { moveCommand } from "./move-to-postgres";
 import { print, printable } from "./print/terminal";
 import { problemOf } from "./request";
 import { serveCommand } from "./serve";
@@ -36,7 +37,7 @@ const args = withDefaultVerb(process.argv.slice(2));
 // Setting up every verb takes longer than a call, and only help and suggestions need them all.
 const named = verbs.filter(({ name }) => name === args[0]);
 const derived = named.length > 0 ? named.map(verbCommand) : [...loopCommands(), ...verbs.map(verbCommand)];
-for (const command of [serveCommand, statusCommand, doctorCommand, mcpCommand, ...derived]) {
+for (const command of [serveCommand, statusCommand, doctorCommand, mcpCommand, moveCommand, ...derived]) {
   program.addCommand(command.exitOverride().showHelpAfterError(`See: loopboard ${command.name()} --help`));
 }
 

@@ -19,7 +19,11 @@ async function run(flags: Flags): Promise<void> {
   setFlagsFromString("--semi-space-growth-factor=1");
   setFlagsFromString("--heap-growing-percent=30");
   const { serve } = await import("@/server/serve");
-  const { url, dataDir, ownerToken, stop } = await serve({ ...flags, dataDir: flags.data ?? defaultDataDir() });
+  const { url, dataDir, ownerToken, stop } = await serve({
+    ...flags,
+    dataDir: flags.data ?? defaultDataDir(),
+    onStandby: (at, why) => console.log(`Loopboard is standing by at ${at}\nDatabase: ${why}.`),
+  });
   // Ctrl-C can arrive twice, from the terminal and from npm, so stopping is safe to repeat.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop().then(() => process.exit(0)));
   const link = `${url}/sign-in?token=${ownerToken ?? "$LOOPBOARD_OWNER_TOKEN"}`;

@@ -1,10 +1,13 @@
-import { expect, test } from "vitest";
-import { memoryStore } from "@/e2e/simulation/memory-store";
+import { expect, onTestFinished, test } from "vitest";
+
 import { GOAL, World } from "@/e2e/simulation/world";
+import { testStore } from "@/e2e/support/store";
+import { temporaryFolder } from "@/e2e/support/temporary";
 import { owner } from "@/lib/core/actor";
 
 async function worldOn(commit) {
-  const store = memoryStore();
+  const store = await testStore(temporaryFolder("engine"));
+  onTestFinished(() => store.close());
   const commits = [];
   const recorded = async (rows) => {
     commit(commits.push(rows));
@@ -36,4 +39,16 @@ test("a failed commit fails all that shared it, and no reader ever sees its even
   );
   expect(await midCommit).toEqual(["kept"]);
   expect((await file("after")).key).toBe(`${GOAL}-2`);
+});
+
+test("fifty claims that race for one card give one lease", async () => {
+  const { world, file } = await worldOn(() => {});
+  const { key } = await file("wanted");
+  const claims = Array.from({ length: 50 }, (_, index) =>
+    world.call({ ...owner, name: `person${index}` }, "claim", { card: key }),
+  );
+  const won = (await Promise.all(claims)).filter(({ refused }) => refused !== "already_claimed");
+  await world.restart();
+  expect(won).toHaveLength(1);
+  expect((await world.call(owner, "getCard", { card: key })).lease.fence).toBe(1);
 });

@@ -1,13 +1,14 @@
 import { existsSync, readdirSync, readlinkSync } from "node:fs";
-import { mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { afterEach, beforeEach, expect, test } from "vitest";
-import { PrismaClient } from "./generated/client";
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { testCluster } from "@/e2e/support/postgres";
+import { testDatabase, testStore } from "@/e2e/support/store";
+import { temporaryFolder } from "@/e2e/support/temporary";
 import { migrate, readMigrations } from "./migrate";
 import { openStore } from "./open";
 import { prismaStore } from "./prisma-store";
-import { adapterFor, connect } from "./sqlite";
+import { sqliteWriter } from "./sqlite";
 
 const at = 1_798_000_000_123;
 const event = (goal, seq, card = null) => ({
@@ -27,13 +28,10 @@ const seqs = async (query) => (await store.events({ goal: "A", order: "asc", lim
 let folder;
 let store;
 beforeEach(async () => {
-  folder = await realpath(await mkdtemp(join(tmpdir(), "loopboard-store-")));
-  store = await openStore(folder);
+  folder = temporaryFolder("store");
+  store = await testStore(folder);
 });
-afterEach(async () => {
-  await store.close();
-  await rm(folder, { recursive: true });
-});
+afterEach(() => store.close());
 
 test("everything in a commit reads back the same after reopening", async () => {
   const commit = {
@@ -45,7 +43,7 @@ test("everything in a commit reads back the same after reopening", async () => {
   };
   await store.commit(commit);
   await store.close();
-  store = await openStore(folder);
+  store = await testStore(folder);
   expect({
     events: await store.events({ goal: "A", order: "asc", limit: 10 }),
     idempotency: [await store.idempotency("ada", "2026-01-01T00:00:00Z")],
@@ -96,63 +94,88 @@ test("a repeated seq fails its whole commit, however large, and no other", async
 test("closing finishes what is queued and refuses the rest", async () => {
   await Promise.all([store.commit({ events: [event("A", 1)] }), store.close()]);
   await expect(store.goals()).rejects.toThrow("closed");
-  store = await openStore(folder);
+  store = await testStore(folder);
   expect(await seqs({})).toEqual([1]);
 });
 
-test.runIf(existsSync("/proc/self/fd"))("commits open no more descriptors", async () => {
-  const descriptors = () =>
-    readdirSync("/proc/self/fd")
-      .map((fd) => `/proc/self/fd/${fd}`)
-      .filter((link) => existsSync(link) && readlinkSync(link).startsWith(folder));
+test("a document is replaced and deleted in the order of its commit", async () => {
+  const note = (id, data) => ({ kind: "memory", id, data });
+  await store.commit({ documents: [note("a", "1"), note("b", "1"), note("a", "2"), note("b", null), note("?", "$1")] });
+  expect(await store.documents()).toEqual([note("?", "$1"), note("a", "2")]);
+});
+
+async function withMigration(sql, check) {
   await store.commit({ events: [event("A", 1)] });
-  const before = descriptors();
-  for (let seq = 2; seq < 100; seq++) await store.commit({ events: [event("A", seq)] });
-  expect(before).not.toEqual([]);
-  expect(descriptors()).toEqual(before);
-});
-
-test("one durable connection outlives commits, and a commit that fills the disk", async () => {
-  const connection = await connect(join(folder, "loopboard.db"));
-  const pragma = async (name) => (await connection.execute(`PRAGMA ${name}`)).rows[0][0];
-  const small = prismaStore(new PrismaClient({ adapter: adapterFor(connection) }));
-  await pragma("max_page_count = 50");
-  await expect(small.commit({ events: [{ ...event("A", 1), data: "x".repeat(1e6) }] })).rejects.toThrow("full");
-  await small.commit({ events: [event("A", 1)] });
-  expect([await pragma("journal_mode"), await pragma("synchronous"), await pragma("max_page_count")]).toEqual([
-    "wal",
-    2,
-    50,
-  ]);
-  await small.close();
-  expect(await seqs({})).toEqual([1]);
-});
-
-test.each(["my data", "a#b", "a?mode=ro", "100%", "a%20b", "看板数据"])("the data folder can be %s", async (name) => {
-  const other = await openStore(join(folder, name, "new"));
-  await other.commit({ events: [event("A", 1)] });
-  expect(await other.goals()).toEqual(["A"]);
-  await other.close();
-  expect(existsSync(join(folder, name, "new", "loopboard.db"))).toBe(true);
-});
+  await store.close();
+  const { writer } = await testDatabase(folder);
+  const apply = async (text) =>
+    migrate(writer, [...(await readMigrations(writer.provider)), { name: "9999_x", sql: text }]);
+  await check(apply(sql), writer, apply).finally(() => writer.close());
+}
 
 test("a database from a newer build is refused", async () => {
-  const connection = await connect(join(folder, "loopboard.db"));
-  await migrate(connection, [...(await readMigrations()), { name: "9999_future", sql: "CREATE TABLE Future (a);" }]);
-  connection.close();
-  await expect(openStore(folder)).rejects.toThrow(/newer Loopboard \(migration 9999_future\)\. Update/);
+  await withMigration("CREATE TABLE Future (a TEXT);", (applied) => applied);
+  await expect(testStore(folder)).rejects.toThrow(/newer Loopboard \(migration 9999_x\)\. Update/);
 });
 
-test("a migration that fails leaves nothing behind, and can run again", async () => {
-  const connection = await connect(join(folder, "other.db"));
-  await expect(migrate(connection, [{ name: "1", sql: "CREATE TABLE A (a); oops;" }])).rejects.toThrow("oops");
-  await migrate(connection, [{ name: "1", sql: "CREATE TABLE A (a); -- mended" }]);
-  expect((await connection.execute("SELECT * FROM _prisma_migrations")).rows).toHaveLength(1);
-  connection.close();
-});
+test("a migration that fails leaves nothing behind, and can run again", () =>
+  withMigration("CREATE TABLE A (a TEXT); oops;", async (applied, writer, apply) => {
+    await expect(applied).rejects.toThrow("oops");
+    await apply("CREATE TABLE A (a TEXT); -- mended");
+    expect(await writer.rows("SELECT * FROM _prisma_migrations WHERE migration_name = '9999_x'")).toHaveLength(1);
+  }));
 
-test("a file that is no database is named in the error", async () => {
-  const damaged = await mkdtemp(join(folder, "damaged-"));
-  await writeFile(join(damaged, "loopboard.db"), "not a database ".repeat(100));
-  await expect(openStore(damaged)).rejects.toThrow(/damaged-.*loopboard\.db: .*not a database/);
+test("the data is copied before a migration changes it", () =>
+  withMigration('DELETE FROM "Event";', async (applied, writer) => {
+    await applied;
+    const kept = testCluster
+      ? await writer.rows('SELECT "goal" FROM loopboard_before_9999_x."Event"')
+      : await sqliteWriter(join(folder, "backups", "before_9999_x.db")).rows('SELECT "goal" FROM "Event"');
+    expect([kept, await writer.rows('SELECT * FROM "Event"')]).toEqual([[{ goal: "A" }], []]);
+  }));
+
+describe.skipIf(testCluster)("SQLite", () => {
+  test.runIf(existsSync("/proc/self/fd"))("commits open no more descriptors", async () => {
+    const descriptors = () =>
+      readdirSync("/proc/self/fd")
+        .map((fd) => `/proc/self/fd/${fd}`)
+        .filter((link) => existsSync(link) && readlinkSync(link).startsWith(folder));
+    await store.commit({ events: [event("A", 1)] });
+    const before = descriptors();
+    for (let seq = 2; seq < 100; seq++) await store.commit({ events: [event("A", seq)] });
+    expect(before).not.toEqual([]);
+    expect(descriptors()).toEqual(before);
+  });
+
+  test("one durable connection outlives commits, and a commit that fills the disk", async () => {
+    const database = await testDatabase(folder);
+    const pragma = async (name) => Object.values((await database.writer.rows(`PRAGMA ${name}`))[0])[0];
+    const small = prismaStore(database);
+    await pragma("max_page_count = 50");
+    const events = [{ ...event("A", 1), data: "x".repeat(1e6) }];
+    await expect(small.commit({ events })).rejects.toThrow("full");
+    await expect(small.commit({ events, tokens: [token("lost")] })).rejects.toThrow("full");
+    await small.commit({ events: [event("A", 1)] });
+    expect([await pragma("journal_mode"), await pragma("synchronous"), await pragma("max_page_count")]).toEqual([
+      "wal",
+      2,
+      50,
+    ]);
+    await small.close();
+    expect(await seqs({})).toEqual([1]);
+  });
+
+  test.each(["my data", "a#b", "a?mode=ro", "100%", "a%20b", "看板数据"])("the data folder can be %s", async (name) => {
+    const other = await openStore(join(folder, name, "new"));
+    await other.commit({ events: [event("A", 1)] });
+    expect(await other.goals()).toEqual(["A"]);
+    await other.close();
+    expect(existsSync(join(folder, name, "new", "loopboard.db"))).toBe(true);
+  });
+
+  test("a file that is no database is named in the error", async () => {
+    const damaged = temporaryFolder("damaged");
+    await writeFile(join(damaged, "loopboard.db"), "not a database ".repeat(100));
+    await expect(openStore(damaged)).rejects.toThrow(/damaged-.*loopboard\.db: .*not a database/);
+  });
 });

@@ -1,25 +1,52 @@
 import { mkdir } from "node:fs/promises";
-import { resolve } from "node:path";
-import { PrismaClient } from "./generated/client";
+import { messageOf } from "@/lib/core/text";
+import type { Database } from "./database";
 import { migrate, readMigrations } from "./migrate";
+import type { Standing } from "./postgres";
 import { prismaStore } from "./prisma-store";
-import { adapterFor, type Connection, connect } from "./sqlite";
+import { databaseFile, openSqlite } from "./sqlite";
 import type { Store } from "./store";
 
-/** Opens the database in the data folder, creating and migrating it as needed. */
-export async function openStore(dataDir: string): Promise<Store> {
-  const file = resolve(dataDir, "loopboard.db");
-  let connection: Connection | undefined;
+async function migrated<Opened extends Database>(database: Opened): Promise<Opened> {
   try {
-    await mkdir(dataDir, { recursive: true, mode: 0o700 });
-    connection = await connect(file);
-    await migrate(connection, await readMigrations());
-    const prisma = new PrismaClient({ adapter: adapterFor(connection), errorFormat: "minimal" });
-    await prisma.$connect();
-    return prismaStore(prisma);
-  } catch (cause) {
-    connection?.close();
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    throw new Error(`Cannot open the database ${file}: ${reason}. To use another data folder, pass --data.`, { cause });
+    await migrate(database.writer, await readMigrations(database.writer.provider));
+    return database;
+  } catch (error) {
+    await database.writer.close();
+    throw error;
   }
 }
+
+/** Opens the database in the data folder, creating and migrating it as needed. */
+export async function openEmbedded(dataDir: string): Promise<Database> {
+  const file = databaseFile(dataDir);
+  try {
+    await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    return await migrated(openSqlite(file));
+  } catch (cause) {
+    const advice = "To use another data folder, pass --data.";
+    throw new Error(`Cannot open the database ${file}: ${messageOf(cause)}. ${advice}`, { cause });
+  }
+}
+
+/** Without the password. */
+export function databaseName(url: string): string {
+  const { host, pathname } = new URL(url);
+  return host + pathname;
+}
+
+/** Waits until this process holds the PostgreSQL database's lock, then migrates it as needed. */
+export async function openShared(
+  url: string,
+  standing: Standing,
+): ReturnType<typeof import("./postgres").openPostgres> {
+  const { openPostgres } = await import("./postgres");
+  try {
+    return await migrated(await openPostgres(url, standing));
+  } catch (cause) {
+    const advice = "Check LOOPBOARD_DATABASE_URL.";
+    throw new Error(`Cannot open the database ${databaseName(url)}: ${messageOf(cause)}. ${advice}`, { cause });
+  }
+}
+
+export const openStore = async (dataDir: string): Promise<Store> => prismaStore(await openEmbedded(dataDir));

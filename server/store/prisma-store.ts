@@ -1,11 +1,10 @@
 import pLimit from "p-limit";
-import type { Prisma, PrismaClient } from "./generated/client";
-import type { Commit, EventQuery, EventRow, IdempotencyRow, Store } from "./store";
+import type { Database } from "./database";
+import type { PrismaClient } from "./generated/sqlite/client";
+import { statementsOf } from "./statements";
+import type { EventQuery, EventRow, IdempotencyRow, Store } from "./store";
 
-/** The longest timer there is: by default Prisma abandons a commit after 5 s, which a slow disk or a sleep can take. */
-const noTimeout = 2 ** 31 - 1;
-
-export function prismaStore(prisma: PrismaClient): Store {
+export function prismaStore({ prisma, writer }: Database): Store {
   const queue = pLimit(1);
   let closing: Promise<void> | undefined;
 
@@ -14,8 +13,7 @@ export function prismaStore(prisma: PrismaClient): Store {
   }
 
   return {
-    commit: (commit) =>
-      inTurn(() => prisma.$transaction((tx) => write(tx, commit), { maxWait: noTimeout, timeout: noTimeout })),
+    commit: (commit) => inTurn(() => writer.write(statementsOf(commit))),
     goals: () => inTurn(() => readGoals(prisma)),
     events: (query) => inTurn(() => readEvents(prisma, query)),
     snapshot: (goal) => inTurn(() => prisma.snapshot.findUnique({ where: { goal } })),
@@ -23,27 +21,10 @@ export function prismaStore(prisma: PrismaClient): Store {
     agents: () => inTurn(async () => (await prisma.agent.findMany({ orderBy: { name: "asc" } })).map(withCreatedAt)),
     documents: () => inTurn(() => prisma.document.findMany({ orderBy: [{ kind: "asc" }, { id: "asc" }] })),
     tokens: () => inTurn(async () => (await prisma.token.findMany({ orderBy: { hash: "asc" } })).map(withCreatedAt)),
-    close: () => (closing ??= queue(() => prisma.$disconnect())),
+    forgetIdempotency: (before) =>
+      inTurn(() => writer.write([{ sql: `DELETE FROM "Idempotency" WHERE "at" < ?`, values: [before] }])),
+    close: () => (closing ??= queue(() => prisma.$disconnect().then(() => writer.close()))),
   };
-}
-
-async function write(tx: Prisma.TransactionClient, commit: Commit): Promise<void> {
-  const { events, idempotency, agents = [], documents = [], tokens, revokedTokenHashes, snapshots = [] } = commit;
-  if (events?.length) await tx.event.createMany({ data: events });
-  if (idempotency?.length) await tx.idempotency.createMany({ data: idempotency });
-  if (tokens?.length) await tx.token.createMany({ data: tokens });
-  if (revokedTokenHashes?.length) await tx.token.deleteMany({ where: { hash: { in: revokedTokenHashes } } });
-  for (const agent of agents) {
-    await tx.agent.upsert({ where: { name: agent.name }, create: agent, update: agent, select: { name: true } });
-  }
-  for (const { kind, id, data } of documents) {
-    await tx.document.deleteMany({ where: { kind, id } });
-    if (data !== null) await tx.document.create({ data: { kind, id, data }, select: { id: true } });
-  }
-  for (const snapshot of snapshots) {
-    const { goal } = snapshot;
-    await tx.snapshot.upsert({ where: { goal }, create: snapshot, update: snapshot, select: { goal: true } });
-  }
 }
 
 /** Hops from one goal to the next along the primary key. DISTINCT would read an entry for every event. */

@@ -1,41 +1,72 @@
+import { mkdir, rename, rm } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { PrismaLibSql } from "@prisma/adapter-libsql";
-
-export type Connection = ReturnType<PrismaLibSql["createClient"]>;
-type Transaction = Awaited<ReturnType<Connection["transaction"]>>;
+import Sqlite from "libsql";
+import type { Database, Statement, Writer } from "./database";
+import { PrismaClient } from "./generated/sqlite/client";
 
 /** How long a write waits for another program, such as a backup, to let go of the file. */
 const busyTimeoutMs = 5000;
 
-/** Opens a connection whose commits are on disk when they return. */
-export async function connect(file: string): Promise<Connection> {
-  const url = pathToFileURL(file).href;
-  const connection = new PrismaLibSql({ url }).createClient({ url, timeout: busyTimeoutMs });
-  // The driver's own transaction takes the connection away and never closes it; the next one has no pragmas.
-  connection.transaction = () => beginInPlace(connection);
+export const databaseFile = (dataDir: string): string => resolve(dataDir, "loopboard.db");
+
+/** Its commits are on disk when they return. */
+export function sqliteWriter(file: string): Writer {
+  const connection = new Sqlite(file, { timeout: busyTimeoutMs });
   try {
-    await connection.executeMultiple("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;");
+    connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;");
   } catch (error) {
     connection.close();
     throw error;
   }
-  return connection;
-}
 
-/** Lets Prisma use a connection that is already open. */
-export function adapterFor(connection: Connection): PrismaLibSql {
-  const adapter = new PrismaLibSql({ url: "" });
-  adapter.createClient = () => connection;
-  return adapter;
-}
+  const prepared = new Map<string, Sqlite.Statement>();
+  function run({ sql, values }: Statement): void {
+    const statement = prepared.get(sql) ?? connection.prepare(sql);
+    prepared.set(sql, statement);
+    statement.run(values);
+  }
 
-async function beginInPlace(connection: Connection): Promise<Transaction> {
-  await connection.execute("BEGIN IMMEDIATE");
-  // Unlike execute, executeMultiple rolls back whatever a failed COMMIT leaves open.
-  const usedByPrisma: Pick<Transaction, "execute" | "commit" | "rollback"> = {
-    execute: (statement) => connection.execute(statement),
-    commit: () => connection.executeMultiple("COMMIT"),
-    rollback: () => connection.executeMultiple("ROLLBACK"),
+  function atomically(work: () => void): void {
+    connection.exec("BEGIN IMMEDIATE");
+    try {
+      work();
+      connection.exec("COMMIT");
+    } catch (error) {
+      // A full disk has rolled it back already.
+      if (connection.inTransaction) connection.exec("ROLLBACK");
+      throw error;
+    }
+  }
+
+  return {
+    provider: "sqlite",
+    async write(statements) {
+      const runAll = (): void => statements.forEach(run);
+      if (statements.length > 1) atomically(runAll);
+      else runAll();
+    },
+    script: async (sql) => atomically(() => connection.exec(sql)),
+    rows: async (sql) => connection.prepare(sql).all() as Record<string, unknown>[],
+    async keepCopy(name) {
+      const copy = join(dirname(file), "backups", `${name}.db`);
+      await mkdir(dirname(copy), { recursive: true });
+      await rm(`${copy}.part`, { force: true });
+      run({ sql: "VACUUM INTO ?", values: [`${copy}.part`] });
+      await rename(`${copy}.part`, copy);
+    },
+    async close() {
+      // Leaves the database as one file, which a person can copy.
+      await this.rows("PRAGMA wal_checkpoint(TRUNCATE)").catch(() => {});
+      prepared.clear();
+      connection.close();
+    },
   };
-  return usedByPrisma as Transaction;
+}
+
+export function openSqlite(file: string): Database {
+  const writer = sqliteWriter(file);
+  const adapter = new PrismaLibSql({ url: pathToFileURL(file).href, timeout: busyTimeoutMs });
+  return { writer, prisma: new PrismaClient({ adapter, errorFormat: "minimal" }) };
 }

@@ -83,5 +83,6 @@ export interface Store {
   agents(): Promise<AgentRow[]>;
   documents(): Promise<DocumentRow[]>;
   tokens(): Promise<TokenRow[]>;
+  forgetIdempotency(before: number): Promise<void>;
   close(): Promise<void>;
 }

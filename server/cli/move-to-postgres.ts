@@ -1,0 +1,22 @@
+import { Command } from "commander";
+import { refuseField } from "@/lib/core/refusal";
+import { plural } from "@/lib/core/text";
+import { type ClientOptions, dataDirOf } from "./connection";
+
+async function run(options: ClientOptions): Promise<void> {
+  const [{ readSettings }, { moveToPostgres }] = await Promise.all([
+    import("@/server/settings"),
+    import("@/server/store/move"),
+  ]);
+  const url =
+    readSettings().LOOPBOARD_DATABASE_URL ?? refuseField("LOOPBOARD_DATABASE_URL", "Set it to an empty database.");
+  const dataDir = dataDirOf(options);
+  const moved = await moveToPostgres(dataDir, url);
+  console.log(`Moved ${plural(moved.Event, "event")}, ${plural(moved.Agent, "agent")} and all else to PostgreSQL.`);
+  console.log(`Start Loopboard with LOOPBOARD_DATABASE_URL set. It still keeps worktrees and output in ${dataDir}.`);
+}
+
+export const moveCommand = new Command("move-to-postgres")
+  .description("Move a stopped install into the empty database at LOOPBOARD_DATABASE_URL.")
+  .option("--data <folder>", "Its data folder, if it is not the usual one.")
+  .action(run);

@@ -1,0 +1,17 @@
+import { z } from "zod";
+import { parse } from "@/lib/core/parse";
+
+const unlessEmpty = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => (typeof value === "string" && value.trim()) || undefined, schema);
+
+const settingsSchema = z.object({
+  LOOPBOARD_OWNER_TOKEN: unlessEmpty(z.string().optional()),
+  LOOPBOARD_RATE_LIMIT: unlessEmpty(z.coerce.number("must be a number of requests a second").min(0).default(2000)),
+  LOOPBOARD_DATABASE_URL: unlessEmpty(
+    z
+      .url({ protocol: /^postgres(ql)?$/, error: "must look like postgresql://user:password@host:5432/database" })
+      .optional(),
+  ),
+});
+
+export const readSettings = (): z.output<typeof settingsSchema> => parse(settingsSchema, { ...process.env });
