@@ -67,7 +67,7 @@ const effects: { [Type in Purpose["type"]]?: Effect<Type> } = {
 };
 
 /** With these, text alone would decide nothing. */
-const needAChoice: Purpose["type"][] = ["dependency", "quota", "start", "finding", "criterion"];
+const needAChoice: Purpose["type"][] = ["dependency", "quota", "start", "arrival", "finding", "criterion"];
 
 function chosenOption(gate: Gate, option: string | undefined): Gate["options"][number] | undefined {
   const ids = gate.options.map(({ id }) => id).join(", ");

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { CardInput } from "@/lib/card/input";
 import { line, optionalText, text } from "@/lib/core/fields";
 import type { Plan } from "@/lib/deliver/plan";
+import type { GoalStatus } from "@/lib/goal/goal";
 import type { Watch } from "@/lib/monitor/watch";
 import type { ResultOf } from "@/lib/roles";
 
@@ -69,6 +70,8 @@ export type Purpose =
   | { type: "dependency"; dropped: string }
   | { type: "quota" }
   | { type: "start" }
+  | { type: "arrival"; status: GoalStatus }
+  | { type: "repository"; missing: string }
   | ({ type: "delivery" } & Plan)
   | { type: "terms"; terms: ResultOf<"goal"> }
   | { type: "trial"; id: number }

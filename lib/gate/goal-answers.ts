@@ -37,6 +37,10 @@ const effects: { [Type in Purpose["type"]]?: Effect<Type> } = {
     if (option !== "start") return yield* turnedDown("the goal");
     yield { type: "goal.proposed", data: { folder: state.proposal?.folder ?? null, approved: true } };
   },
+  *arrival(state, _, { status }) {
+    yield { type: "goal.released", data: {} };
+    if (state.goal.status === "paused") yield { type: "goal.status_changed", data: { status } };
+  },
   *terms(state, { option, text }, { terms }) {
     if (option === "stop") return yield* turnedDown("the terms");
     if (option === undefined || option === "revise") {

@@ -49,6 +49,10 @@ export function* configureGoal({ quota, ...controls }: Controls): Decision {
 /** Pausing lets running turns end. Stopping ends them, and keeps their work. */
 export function* setStatus(state: GoalState, status: GoalStatus): Decision {
   if (status === state.goal.status) return;
+  if (status === "active" && state.held) {
+    const gate = [...state.openGates].find(({ purpose }) => purpose.type === "arrival")?.key;
+    refuse("gated", `This goal came from a file. Read its commands at the question ${gate}, and resume it there.`);
+  }
   const open = state.cards.all.filter((card) => !isClosed(card) && card.column !== "backlog");
   if (status === "finished" && open.length > 0) {
     refuse("illegal_move", `${listed(open.map((card) => card.key))} must be done, dropped or parked first.`);

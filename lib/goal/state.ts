@@ -62,6 +62,8 @@ export interface GoalFacts {
   quarantined: string[];
   /** An agent's proposal, until its workspace is open. */
   proposal: { folder: string | null; approved: boolean } | null;
+  /** It came from a file, and no job runs until a person has approved its commands. */
+  held?: boolean;
   loop: Loop | null;
   findings: Finding[];
   trials: Trial[];

@@ -14,6 +14,7 @@ import { leaseEvents } from "@/lib/lease/events";
 import { loopEvents } from "@/lib/loops/loop";
 import { monitorEvents } from "@/lib/monitor/events";
 import { roleEvents } from "@/lib/roles/events";
+import { transferEvents } from "@/lib/transfer/events";
 import { trialEvents } from "@/lib/trials/trial";
 import type { EventType, Stamp } from "./event-type";
 
@@ -34,6 +35,7 @@ const eventTypes = {
   ...findingEvents,
   ...loopEvents,
   ...deliveryEvents,
+  ...transferEvents,
 };
 type EventTypes = typeof eventTypes;
 

@@ -16,7 +16,7 @@ import type { Call, Handlers } from "./call";
 const OPENING_MS = 20_000;
 
 /** A goal's key names its branch, so it is chosen before git runs, and must stay free until the goal is stored. */
-const oneAtATime = pLimit(1);
+export const takingGoalKey = pLimit(1);
 
 function createGoal(
   { runtime, actor, write }: Pick<Call<"createGoal">, "runtime" | "actor" | "write">,
@@ -27,7 +27,7 @@ function createGoal(
     fill,
   }: { sample?: boolean; unopened?: true; fill?(batch: Batch, state: GoalState): void } = {},
 ): Promise<GoalView> {
-  return oneAtATime(async () => {
+  return takingGoalKey(async () => {
     const key = await runtime.engine.read(system, (goals) => newGoalKey(input.objective, (taken) => goals.has(taken)));
     const opened = unopened ? null : await openPlace(runtime.host, key, input);
     return write((batch) => {

@@ -7,6 +7,7 @@ import type { Operation } from "@/lib/operations/declare";
 import { redactInput } from "@/lib/operations/redact-input";
 import type { Batch } from "@/server/engine/batch";
 import { log } from "@/server/log";
+import { countRefusal } from "@/server/metrics/tally";
 import type { Runtime } from "@/server/runtime";
 import { agentHandlers } from "./agents";
 import type { Call, Handlers } from "./call";
@@ -95,6 +96,7 @@ export function performer(runtime: Runtime): Perform {
 
 /** Anything that is not a refusal is the server's own fault, and is logged. */
 export function problemOf(error: unknown): Problem {
+  countRefusal(isRefusal(error) ? error.problem.code : "internal");
   if (isRefusal(error)) return error.problem;
   log.error(error, "a call failed");
   return { code: "internal", detail: `The server failed, and its log says more. ${messageOf(error)}` };

@@ -8,10 +8,10 @@ import { API_ROOT } from "@/lib/operations/request";
 import { packageRoot } from "@/server/package-root";
 import { findClients } from "@/server/runners/detect";
 import { version } from "@/server/version";
+import { OLDEST_GIT } from "@/server/workspace/git-version";
 import { anyToken, type ClientOptions, dataDirOf, serverUrl } from "./connection";
 import { call, send } from "./request";
 
-const OLDEST_GIT = "2.38";
 const ANSWER_MS = 5000;
 
 export interface Finding {

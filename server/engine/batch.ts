@@ -8,7 +8,7 @@ import { type Context, type Decision, enact, evolve, type Recorded, typeOf } fro
 import { advanceLoop } from "@/lib/loops/advance";
 import { memoriesOf } from "@/lib/loops/loop";
 import { react } from "@/lib/next/tick";
-import type { Commit, DocumentRow, IdempotencyRow, TokenRow } from "@/server/store/store";
+import type { Commit, DocumentRow, EventRow, IdempotencyRow, TokenRow } from "@/server/store/store";
 import { agentRow, eventRow } from "./rows";
 
 export interface GoalChange {
@@ -28,6 +28,9 @@ export class Batch {
   readonly idempotency: IdempotencyRow[] = [];
   /** Rises with each change, so that the engine can tell whether a command that threw had made one. */
   steps = 0;
+  /** For the metrics. */
+  readonly startedAt = performance.now();
+  private adopted: EventRow[] = [];
 
   constructor(
     readonly goals: Map<string, GoalState>,
@@ -48,6 +51,14 @@ export class Batch {
     this.steps++;
     this.decide(state, system, (context) => advanceLoop(state, context));
     return state;
+  }
+
+  /** Takes in a goal with its whole log, which `state` was replayed from. Listeners hear only of what follows. */
+  adopt(state: GoalState, log: EventRow[]): void {
+    this.goals.set(state.goal.key, state);
+    this.changes.set(state.goal.key, { state, fromSeq: state.seq, events: [] });
+    this.adopted = this.adopted.concat(log);
+    this.steps++;
   }
 
   /** Runs a decision, and then whatever follows from it. */
@@ -96,7 +107,7 @@ export class Batch {
     );
     const { tokens, revokedTokenHashes, idempotency } = this;
     const commit = {
-      events,
+      events: this.adopted.concat(events),
       agents: [...this.changedAgents.values()].map(agentRow),
       documents: this.changedDocuments,
       tokens,
