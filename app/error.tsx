@@ -1,8 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useT } from "@/components/language";
 import { ErrorState } from "@/components/ui/states";
 
 export default function ErrorPage({ error }: { error: Error }): ReactNode {
-  return <ErrorState title="This page stopped working" error={error} onRetry={() => location.reload()} />;
+  const t = useT();
+  return <ErrorState title={t("This page stopped working")} error={error} onRetry={() => location.reload()} />;
 }

@@ -1,8 +1,8 @@
-import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Agents } from "@/components/agents/agents";
+import { titled } from "@/components/language/title";
 
-export const metadata: Metadata = { title: "Agents" };
+export const generateMetadata = titled("Agents");
 
 export default function AgentsPage(): ReactNode {
   return <Agents />;

@@ -1,8 +1,8 @@
-import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Inbox } from "@/components/inbox/inbox";
+import { titled } from "@/components/language/title";
 
-export const metadata: Metadata = { title: "Inbox" };
+export const generateMetadata = titled("Inbox");
 
 export default function InboxPage(): ReactNode {
   return <Inbox />;

@@ -1,8 +1,8 @@
-import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { titled } from "@/components/language/title";
 import { MemoryPage } from "@/components/memory/memory-page";
 
-export const metadata: Metadata = { title: "Memory" };
+export const generateMetadata = titled("Memory");
 
 export default function Memory(): ReactNode {
   return <MemoryPage />;

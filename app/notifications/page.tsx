@@ -1,8 +1,8 @@
-import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { titled } from "@/components/language/title";
 import { Notifications } from "@/components/notifications/notifications";
 
-export const metadata: Metadata = { title: "Notifications" };
+export const generateMetadata = titled("Notifications");
 
 export default function NotificationsPage(): ReactNode {
   return <Notifications />;

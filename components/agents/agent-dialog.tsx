@@ -4,14 +4,13 @@ import type { ReactNode } from "react";
 import { useWrite } from "@/components/data/hooks";
 import { ChoiceField, DraftContext, DraftError, TextField, useValues } from "@/components/goal/form";
 import { itemsOf, type Values, valuesOf } from "@/components/goal/values";
+import { useSay, useT } from "@/components/language";
 import { FormDialog } from "@/components/ui/dialog";
 import { type RunnerConfig, runnerLabels } from "@/lib/agent/runner";
 import type { AgentView } from "@/lib/agent/view";
 import type { OutputOf } from "@/lib/operations";
-import { runnerFields } from "./runner-fields";
+import { runnerFields, saidLabels } from "./runner-fields";
 import { OUTSIDE, runnerOf } from "./runner-values";
-
-const kinds = { ...runnerLabels, [OUTSIDE]: "Outside agent (claims cards by itself)" };
 
 function initialValues(agent: AgentView): Values {
   return { capabilities: agent.capabilities.join(", "), ...valuesOf({ runner: agent.runner ?? { kind: OUTSIDE } }) };
@@ -27,10 +26,14 @@ interface Props {
 }
 
 export function AgentDialog({ agent, suggested, onAdded, onClose }: Props): ReactNode {
+  const t = useT();
+  const say = useSay();
   const [values, change] = useValues(agent ? initialValues(agent) : valuesOf({ runner: suggested }));
   const create = useWrite("createAgent", { inline: true, onSuccess: onAdded });
   const edit = useWrite("editAgent", { inline: true, onSuccess: onClose });
   const runner = runnerOf(values);
+  const kinds = { ...saidLabels(runnerLabels, say), [OUTSIDE]: t("Outside agent (claims cards by itself)") };
+  const RunnerFields = runner && runnerFields[runner.kind];
 
   function submit(): void {
     const capabilities = itemsOf(values.capabilities, /[,，]/) ?? [];
@@ -44,25 +47,29 @@ export function AgentDialog({ agent, suggested, onAdded, onClose }: Props): Reac
   return (
     <DraftContext value={{ values, change, error: create.error ?? edit.error }}>
       <FormDialog
-        title={agent ? `Edit ${agent.name}` : "Add an agent"}
-        submit={agent ? "Save" : "Add agent"}
+        title={agent ? t("Edit {name}", { name: agent.name }) : t("Add an agent")}
+        submit={agent ? t("Save") : t("Add agent")}
         busy={create.isPending || edit.isPending}
         onSubmit={submit}
         onClose={onClose}
       >
-        {!agent && <TextField name="name" label="Name" />}
+        {!agent && <TextField name="name" label={t("Name")} />}
         <ChoiceField
           name="runner.kind"
-          label="Runner"
+          label={t("Runner")}
           options={kinds}
-          hint={runner ? "The server starts its turns." : "You run it. It gets a token, and connects over MCP or HTTP."}
+          hint={
+            runner
+              ? t("The server starts its turns.")
+              : t("You run it. It gets a token, and connects over MCP or HTTP.")
+          }
         />
-        {runner && runnerFields[runner.kind]}
+        {RunnerFields && <RunnerFields />}
         <TextField
           name="capabilities"
-          label="Capabilities"
+          label={t("Capabilities")}
           placeholder="frontend, gpu"
-          hint="Optional, with commas between. A card that needs one goes only to agents that have it."
+          hint={t("Optional, with commas between. A card that needs one goes only to agents that have it.")}
         />
         <DraftError />
       </FormDialog>

@@ -1,41 +1,41 @@
 "use client";
 
-import { Activity, Check, CircleDashed, Hourglass, KeyRound, Pencil, Trash2, Unplug } from "lucide-react";
+import { Check, KeyRound, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useWrite } from "@/components/data/hooks";
-import { formatCount, formatDollars } from "@/components/efficiency/format";
 import { CardLink } from "@/components/goal/card-link";
+import { useFormat, useSay, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { AgentView } from "@/lib/agent/view";
-import { plural } from "@/lib/core/text";
 import { AgentDialog } from "./agent-dialog";
+import { agentStates } from "./states";
 import { TokenDialog } from "./token-dialog";
 
-const states = {
-  idle: { label: "Idle", tone: "neutral", icon: CircleDashed },
-  working: { label: "Working", tone: "accent", icon: Activity },
-  limited: { label: "Rate limited", tone: "warn", icon: Hourglass },
-  down: { label: "Down", tone: "bad", icon: Unplug },
-} as const;
-
 function TrackRecord({ agent }: { agent: AgentView }): ReactNode {
+  const t = useT();
+  const format = useFormat();
   const { successRate, passed, failed, turns, tokens, costUsd } = agent;
   const spent = [
-    plural(turns, "turn"),
-    tokens > 0 && `${formatCount(tokens)} tokens`,
-    costUsd !== null && formatDollars(costUsd),
+    t("{count, plural, one {# turn} other {# turns}}", { count: turns }),
+    tokens > 0 && t("{count} tokens", { count: format.count(tokens) }),
+    costUsd !== null && format.dollars(costUsd),
   ];
   return (
     <div className="w-44 shrink-0 text-xs tabular-nums">
       {successRate === null ? (
-        <p className="text-muted leading-5">Nothing verified yet</p>
+        <p className="text-muted leading-5">{t("Nothing verified yet")}</p>
       ) : (
-        <p title="How often the checks confirmed its “done”" className="text-muted leading-5">
-          <b className="font-semibold text-ink text-sm">{successRate}%</b> verified, {passed} of {passed + failed}
+        <p title={t("How often the checks confirmed its “done”")} className="text-muted leading-5">
+          {t.rich("<b>{rate}%</b> verified, {passed} of {total}", {
+            rate: successRate,
+            passed,
+            total: passed + failed,
+            b: (text) => <b className="font-semibold text-ink text-sm">{text}</b>,
+          })}
         </p>
       )}
       <p className="mt-0.5 text-faint">{spent.filter(Boolean).join(" · ")}</p>
@@ -44,12 +44,14 @@ function TrackRecord({ agent }: { agent: AgentView }): ReactNode {
 }
 
 export function AgentRow({ agent }: { agent: AgentView }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const [dialog, setDialog] = useState<"edit" | "token" | "retire" | null>(null);
   const close = (): void => setDialog(null);
   const test = useWrite("testAgent");
   const token = useWrite("replaceToken", { inline: true, onSuccess: close });
   const retire = useWrite("retireAgent", { inline: true, onSuccess: close });
-  const { label, tone, icon } = states[agent.state];
+  const { label, tone, icon } = agentStates[agent.state];
   const named = { agent: agent.name };
   return (
     <li aria-label={agent.name} className="flex flex-col gap-2 px-4 py-3">
@@ -58,14 +60,18 @@ export function AgentRow({ agent }: { agent: AgentView }): ReactNode {
           <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
             <h3 className="wrap-anywhere font-medium">{agent.name}</h3>
             <Badge tone={tone} icon={icon}>
-              {label}
+              {t(label)}
             </Badge>
             {agent.cards.map((card) => (
               <CardLink key={card} card={card} />
             ))}
           </div>
           <p className="wrap-anywhere mt-0.5 text-faint text-xs">
-            {agent.scripted ? "Scripted: no model, and only for the sample" : (agent.runnerLabel ?? "Outside agent")}
+            {agent.scripted
+              ? t("Scripted: no model, and only for the sample")
+              : agent.runnerLabel
+                ? say(agent.runnerLabel)
+                : t("Outside agent")}
             {!agent.scripted && agent.capabilities.length > 0 && ` · ${agent.capabilities.join(", ")}`}
           </p>
         </div>
@@ -73,56 +79,58 @@ export function AgentRow({ agent }: { agent: AgentView }): ReactNode {
         <div className="flex items-center justify-end gap-0.5 sm:w-40">
           {agent.runner && (
             <Button size="sm" className="mr-1" busy={test.isPending} onClick={() => test.mutate(named)}>
-              Test
+              {t("Test")}
             </Button>
           )}
-          <IconButton label="Edit" icon={Pencil} onClick={() => setDialog("edit")} />
-          <IconButton label="New token" icon={KeyRound} onClick={() => setDialog("token")} />
-          <IconButton label="Retire" icon={Trash2} onClick={() => setDialog("retire")} />
+          <IconButton label={t("Edit")} icon={Pencil} onClick={() => setDialog("edit")} />
+          <IconButton label={t("New token")} icon={KeyRound} onClick={() => setDialog("token")} />
+          <IconButton label={t("Retire")} icon={Trash2} onClick={() => setDialog("retire")} />
         </div>
       </div>
       {agent.detail ? (
         <Notice tone={tone}>
-          <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">{agent.detail}</p>
+          <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">{say(agent.detail)}</p>
           {agent.until && (
             <p className="text-muted text-xs">
-              It resumes <RelativeTime at={agent.until} />.
+              {t.rich("It resumes {when}.", { when: <RelativeTime at={agent.until} /> })}
             </p>
           )}
         </Notice>
       ) : (
         test.data?.ok && (
           <Notice tone="good" icon={Check}>
-            <p role="status">{test.data.detail}</p>
+            <p role="status">{say(test.data.detail)}</p>
           </Notice>
         )
       )}
       {dialog === "edit" && <AgentDialog agent={agent} onClose={close} />}
       {dialog === "token" && (
         <FormDialog
-          title={`Give ${agent.name} a new token?`}
-          submit="Make a new token"
+          title={t("Give {name} a new token?", { name: agent.name })}
+          submit={t("Make a new token")}
           busy={token.isPending}
           error={token.error}
           onSubmit={() => token.mutate(named)}
           onClose={close}
         >
-          <p className="text-muted">Its old token stops working at once.</p>
+          <p className="text-muted">{t("Its old token stops working at once.")}</p>
         </FormDialog>
       )}
       {token.data && <TokenDialog name={agent.name} token={token.data.token} onClose={token.reset} />}
       {dialog === "retire" && (
         <FormDialog
           danger
-          title={`Retire ${agent.name}?`}
-          submit="Retire"
+          title={t("Retire {name}?", { name: agent.name })}
+          submit={t("Retire")}
           busy={retire.isPending}
           error={retire.error}
           onSubmit={() => retire.mutate(named)}
           onClose={close}
         >
           <p className="text-muted">
-            It gets no more cards and its token stops working. Its history stays, so its name cannot be used again.
+            {t(
+              "It gets no more cards and its token stops working. Its history stays, so its name cannot be used again.",
+            )}
           </p>
         </FormDialog>
       )}

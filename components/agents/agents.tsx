@@ -3,6 +3,7 @@
 import { Bot, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/hooks";
+import { useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Page, PageHeader } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
@@ -14,17 +15,18 @@ import { Clients } from "./clients";
 import { type Issued, TokenDialog } from "./token-dialog";
 
 export function Agents(): ReactNode {
+  const t = useT();
   const read = useRead("listAgents", { limit: limits.page });
   const [adding, setAdding] = useState<RunnerConfig | null>(null);
   const [issued, setIssued] = useState<Issued | null>(null);
   return (
     <Page>
       <PageHeader
-        title="Agents"
-        description="Peers that any goal can use. Their record counts only what the checks confirmed."
+        title={t("Agents")}
+        description={t("Peers that any goal can use. Their record counts only what the checks confirmed.")}
         actions={
           <Button variant="primary" icon={Plus} onClick={() => setAdding({ kind: "claude-code" })}>
-            Add an agent
+            {t("Add an agent")}
           </Button>
         }
       />
@@ -32,11 +34,11 @@ export function Agents(): ReactNode {
         {({ items }) => (
           <>
             {items.length === 0 ? (
-              <EmptyState icon={Bot} title="No agents yet">
-                Add an installed client below in one click, or add any other agent with the button above.
+              <EmptyState icon={Bot} title={t("No agents yet")}>
+                {t("Add an installed client below in one click, or add any other agent with the button above.")}
               </EmptyState>
             ) : (
-              <ul aria-label="Agents" className="divide-y rounded-lg border">
+              <ul aria-label={t("Agents")} className="divide-y rounded-lg border">
                 {items.map((agent) => (
                   <AgentRow key={agent.name} agent={agent} />
                 ))}

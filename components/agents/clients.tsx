@@ -3,6 +3,7 @@
 import { Check, Plus, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
+import { useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
@@ -19,6 +20,7 @@ interface Props {
 }
 
 function ClientRow({ client, agents, onRefused }: Props & { client: Client }): ReactNode {
+  const t = useT();
   const create = useWrite("createAgent", { inline: true });
   const added = agents.some(({ runnerLabel }) => runnerLabel === client.label);
   const { name, runner } = client;
@@ -32,7 +34,7 @@ function ClientRow({ client, agents, onRefused }: Props & { client: Client }): R
       </div>
       {added ? (
         <Badge tone="good" icon={Check}>
-          Added
+          {t("Added")}
         </Badge>
       ) : (
         <Button
@@ -41,7 +43,7 @@ function ClientRow({ client, agents, onRefused }: Props & { client: Client }): R
           busy={create.isPending}
           onClick={() => create.mutate({ name, runner }, { onError: () => onRefused(client) })}
         >
-          Add
+          {t("Add")}
         </Button>
       )}
     </li>
@@ -49,15 +51,16 @@ function ClientRow({ client, agents, onRefused }: Props & { client: Client }): R
 }
 
 export function Clients(props: Props): ReactNode {
+  const t = useT();
   // Each look starts every client, so it is not repeated unasked.
   const read = useRead("findClients", {}, { staleTime: Infinity });
   return (
     <Section
-      title="Installed on this machine"
-      description="They use the logins that you already have."
+      title={t("Installed on this machine")}
+      description={t("They use the logins that you already have.")}
       actions={
         <Button size="sm" variant="ghost" icon={RefreshCw} busy={read.isFetching} onClick={() => void read.refetch()}>
-          Look again
+          {t("Look again")}
         </Button>
       }
     >
@@ -65,8 +68,9 @@ export function Clients(props: Props): ReactNode {
         {({ items }) =>
           items.length === 0 ? (
             <p className="rounded-lg border border-dashed px-4 py-3 text-muted">
-              No client was found on the server's PATH. Install Claude Code, Codex, Cursor, Gemini CLI or OpenCode and
-              look again, or add a model API or any command as an agent.
+              {t(
+                "No client was found on the server's PATH. Install Claude Code, Codex, Cursor, Gemini CLI or OpenCode and look again, or add a model API or any command as an agent.",
+              )}
             </p>
           ) : (
             <ul className="divide-y rounded-lg border">

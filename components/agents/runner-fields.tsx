@@ -1,100 +1,150 @@
 import type { ReactNode } from "react";
 import { ChoiceField, More, SwitchField, TextField } from "@/components/goal/form";
+import { type Say, useSay, useT } from "@/components/language";
 import { acpPresetLabels, llmProviderLabels, type RunnerKind } from "@/lib/agent/runner";
 
-const passEnv = (
-  <TextField
-    name="runner.passEnv"
-    label="Variables to pass on"
-    mono
-    rows={1}
-    hint="Names of the server's environment variables that it may see, one a line."
-  />
-);
+export function saidLabels(labels: Record<string, string>, say: Say): Record<string, string> {
+  return Object.fromEntries(Object.entries(labels).map(([value, label]) => [value, say(label)]));
+}
 
-const metering = (
-  <>
-    <div className="grid grid-cols-3 gap-x-3 gap-y-1.5">
-      <TextField name="runner.prices.input" label="Input price" type="number" />
-      <TextField name="runner.prices.output" label="Output price" type="number" />
-      <TextField name="runner.prices.cachedInput" label="Cached price" type="number" />
-      <p className="col-span-3 text-faint text-xs">Dollars for a million tokens, for a runner that reports no cost.</p>
-    </div>
+function PassEnv(): ReactNode {
+  const t = useT();
+  return (
     <TextField
-      name="runner.silenceSeconds"
-      label="Seconds of silence before it counts as hung"
-      type="number"
-      placeholder="600"
+      name="runner.passEnv"
+      label={t("Variables to pass on")}
+      mono
+      rows={1}
+      hint={t("Names of the server's environment variables that it may see, one a line.")}
     />
-    {passEnv}
-  </>
-);
+  );
+}
 
-const clientOptions = (
-  <>
-    <TextField name="runner.args" label="Arguments" mono rows={1} hint="One a line." />
-    <SwitchField
-      name="runner.projectSettings"
-      label="Load the repository's own settings"
-      hint="Its hooks and MCP servers then run without asking."
-    />
-    {metering}
-  </>
-);
+function Metering(): ReactNode {
+  const t = useT();
+  return (
+    <>
+      <div className="grid grid-cols-3 gap-x-3 gap-y-1.5">
+        <TextField name="runner.prices.input" label={t("Input price")} type="number" />
+        <TextField name="runner.prices.output" label={t("Output price")} type="number" />
+        <TextField name="runner.prices.cachedInput" label={t("Cached price")} type="number" />
+        <p className="col-span-3 text-faint text-xs">
+          {t("Dollars for a million tokens, for a runner that reports no cost.")}
+        </p>
+      </div>
+      <TextField
+        name="runner.silenceSeconds"
+        label={t("Seconds of silence before it counts as hung")}
+        type="number"
+        placeholder="600"
+      />
+      <PassEnv />
+    </>
+  );
+}
 
-const client = (
-  <>
-    <TextField name="runner.model" label="Model" mono placeholder="The client's default" />
-    <More summary="More settings">
-      <TextField name="runner.path" label="Program" mono placeholder="Found on PATH" />
-      {clientOptions}
-    </More>
-  </>
-);
+function ClientOptions(): ReactNode {
+  const t = useT();
+  return (
+    <>
+      <TextField name="runner.args" label={t("Arguments")} mono rows={1} hint={t("One a line.")} />
+      <SwitchField
+        name="runner.projectSettings"
+        label={t("Load the repository's own settings")}
+        hint={t("Its hooks and MCP servers then run without asking.")}
+      />
+      <Metering />
+    </>
+  );
+}
 
-export const runnerFields: Record<RunnerKind, ReactNode> = {
-  shell: (
+function Client(): ReactNode {
+  const t = useT();
+  return (
+    <>
+      <TextField name="runner.model" label={t("Model")} mono placeholder={t("The client's default")} />
+      <More summary={t("More settings")}>
+        <TextField name="runner.path" label={t("Program")} mono placeholder={t("Found on PATH")} />
+        <ClientOptions />
+      </More>
+    </>
+  );
+}
+
+function Shell(): ReactNode {
+  const t = useT();
+  return (
     <>
       <TextField
         name="runner.command"
-        label="Command"
+        label={t("Command")}
         mono
         rows={2}
-        hint="It runs in the card's worktree, with the prompt on standard input. Changing files and exiting 0 claims “done”."
+        hint={t(
+          "It runs in the card's worktree, with the prompt on standard input. Changing files and exiting 0 claims “done”.",
+        )}
       />
-      <More summary="More settings">{passEnv}</More>
-    </>
-  ),
-  "claude-code": client,
-  codex: client,
-  acp: (
-    <>
-      <ChoiceField name="runner.preset" label="Client" options={{ "": "Another program", ...acpPresetLabels }} />
-      <TextField name="runner.command" label="Program" mono hint="Without arguments. A known client needs none." />
-      <More summary="More settings">{clientOptions}</More>
-    </>
-  ),
-  llm: (
-    <>
-      <div className="grid gap-4 sm:grid-cols-2">
-        <ChoiceField name="runner.provider" label="Provider" options={llmProviderLabels} />
-        <TextField name="runner.model" label="Model" mono />
-      </div>
-      <TextField name="runner.baseUrl" label="API address" mono hint="Anthropic needs none." />
-      <TextField
-        name="runner.apiKeyEnv"
-        label="Variable that holds the key"
-        mono
-        hint="Its name in the server's environment, such as OPENAI_API_KEY. The key itself is never stored."
-      />
-      <More summary="More settings">
-        <div className="grid grid-cols-3 gap-3">
-          <TextField name="runner.maxSteps" label="Calls a turn" type="number" placeholder="100" />
-          <TextField name="runner.maxOutputTokens" label="Reply tokens" type="number" />
-          <TextField name="runner.historyTokens" label="History tokens" type="number" placeholder="80000" />
-        </div>
-        {metering}
+      <More summary={t("More settings")}>
+        <PassEnv />
       </More>
     </>
-  ),
+  );
+}
+
+function Acp(): ReactNode {
+  const t = useT();
+  return (
+    <>
+      <ChoiceField
+        name="runner.preset"
+        label={t("Client")}
+        options={{ "": t("Another program"), ...acpPresetLabels }}
+      />
+      <TextField
+        name="runner.command"
+        label={t("Program")}
+        mono
+        hint={t("Without arguments. A known client needs none.")}
+      />
+      <More summary={t("More settings")}>
+        <ClientOptions />
+      </More>
+    </>
+  );
+}
+
+function Llm(): ReactNode {
+  const t = useT();
+  const say = useSay();
+  return (
+    <>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <ChoiceField name="runner.provider" label={t("Provider")} options={saidLabels(llmProviderLabels, say)} />
+        <TextField name="runner.model" label={t("Model")} mono />
+      </div>
+      <TextField name="runner.baseUrl" label={t("API address")} mono hint={t("Anthropic needs none.")} />
+      <TextField
+        name="runner.apiKeyEnv"
+        label={t("Variable that holds the key")}
+        mono
+        hint={t("Its name in the server's environment, such as OPENAI_API_KEY. The key itself is never stored.")}
+      />
+      <More summary={t("More settings")}>
+        <div className="grid grid-cols-3 gap-3">
+          <TextField name="runner.maxSteps" label={t("Calls a turn")} type="number" placeholder="100" />
+          <TextField name="runner.maxOutputTokens" label={t("Reply tokens")} type="number" />
+          <TextField name="runner.historyTokens" label={t("History tokens")} type="number" placeholder="80000" />
+        </div>
+        <Metering />
+      </More>
+    </>
+  );
+}
+
+export const runnerFields: Record<RunnerKind, () => ReactNode> = {
+  shell: Shell,
+  "claude-code": Client,
+  codex: Client,
+  acp: Acp,
+  llm: Llm,
 };

@@ -7,6 +7,7 @@ import { CardForm } from "@/components/card/card-form";
 import { useOpenCard } from "@/components/card/open-card";
 import { Panel } from "@/components/card/panel";
 import { useRead } from "@/components/data/hooks";
+import { useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { setQuery } from "@/components/ui/address";
 import { Kbd } from "@/components/ui/badge";
@@ -26,6 +27,7 @@ import { useSelection } from "./use-selection";
 
 /** One line that leads to the next step, where the cards themselves do not. */
 function NextStep(): ReactNode {
+  const t = useT();
   const goal = useGoal();
   const agents = useAgents();
   const hasCards = Object.values(goal.counts).some((count) => count > 0);
@@ -33,36 +35,46 @@ function NextStep(): ReactNode {
   if (goal.openGates > 0 && questions.data?.items.some(({ cards }) => cards.length === 0)) {
     return (
       <>
-        <p>This goal waits for your answer to a question.</p>
+        <p>{t("This goal waits for your answer to a question.")}</p>
         <ButtonLink href="/inbox" size="sm" icon={Inbox}>
-          Answer it
+          {t("Answer it")}
         </ButtonLink>
       </>
     );
   }
-  if (!hasCards) return <p>This goal has no cards yet. A card is one piece of work that a check can prove.</p>;
-  if (goal.status !== "active") return <p>The goal is {goal.status}, so no turn starts.</p>;
+  if (!hasCards) return <p>{t("This goal has no cards yet. A card is one piece of work that a check can prove.")}</p>;
+  if (goal.status !== "active")
+    return (
+      <p>
+        {t("The goal is {status, select, paused {paused} stopped {stopped} other {finished}}, so no turn starts.", {
+          status: goal.status,
+        })}
+      </p>
+    );
   if (goal.sample && goal.counts.done === 0) {
     return (
       <p>
-        Drag a card to Running, then click it. The checks stop “hasty”, who lies. Drop the card on “careful” for a real
-        fix.
+        {t(
+          "Drag a card to Running, then click it. The checks stop “hasty”, who lies. Drop the card on “careful” for a real fix.",
+        )}
       </p>
     );
   }
   if (goal.spend.turns > 0 || goal.counts.ready === 0 || !agents) return null;
-  if (agents.length > 0) return <p>Drag a card to Running to dispatch an agent. Click a card to see its work.</p>;
+  if (agents.length > 0)
+    return <p>{t("Drag a card to Running to dispatch an agent. Click a card to see its work.")}</p>;
   return (
     <>
-      <p>No agent can be dispatched yet.</p>
+      <p>{t("No agent can be dispatched yet.")}</p>
       <ButtonLink href="/agents" size="sm" icon={Bot}>
-        Add an agent
+        {t("Add an agent")}
       </ButtonLink>
     </>
   );
 }
 
 export function BoardPage(): ReactNode {
+  const t = useT();
   const goal = useGoal();
   const read = useBoard(goal.key);
   const moves = useMoves(goal.key);
@@ -89,10 +101,10 @@ export function BoardPage(): ReactNode {
       <div className="relative flex min-w-0 flex-1 flex-col">
         <div className="flex shrink-0 flex-wrap items-center gap-1.5 px-3 py-2 text-xs">
           <Button size="sm" icon={Plus} aria-keyshortcuts="c" onClick={() => setCreating(true)}>
-            New card <Kbd>C</Kbd>
+            {t("New card")} <Kbd>C</Kbd>
           </Button>
           <Button size="sm" variant="ghost" icon={Upload} onClick={() => setImporting(true)}>
-            Import
+            {t("Import")}
           </Button>
           <Filters />
           <Button
@@ -103,7 +115,7 @@ export function BoardPage(): ReactNode {
             className={pressed}
             onClick={() => (selection.isOn ? selection.end() : selection.set([]))}
           >
-            <span className="max-sm:sr-only">Select</span>
+            <span className="max-sm:sr-only">{t("Select")}</span>
           </Button>
         </div>
         <div className="flex shrink-0 items-center gap-3 px-3.5 pb-2 text-muted text-xs empty:hidden">
@@ -112,8 +124,8 @@ export function BoardPage(): ReactNode {
         {isFiltered && isBlank ? (
           <EmptyState
             icon={SearchX}
-            title="No card matches"
-            actions={<Button onClick={clearFilter}>Show all cards</Button>}
+            title={t("No card matches")}
+            actions={<Button onClick={clearFilter}>{t("Show all cards")}</Button>}
           />
         ) : (
           <Loaded read={read}>

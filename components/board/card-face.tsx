@@ -4,11 +4,12 @@ import { useDraggable } from "@dnd-kit/core";
 import clsx from "clsx";
 import { ChevronDown, ChevronsDown, ChevronsUp, ChevronUp, Circle, CircleCheck, RotateCcw } from "lucide-react";
 import { memo, type ReactNode, useEffect } from "react";
-import { GradeBadge, kindLooks, priorityLabels } from "@/components/card/labels";
+import { GradeBadge, kindLooks, priorityName } from "@/components/card/labels";
 import { Holder } from "@/components/card/lease";
 import { ProofMarks } from "@/components/card/marks";
+import { titleOf, useNext } from "@/components/card/wording";
+import { useSay, useT } from "@/components/language";
 import type { CardView } from "@/lib/card/card";
-import { plural } from "@/lib/core/text";
 
 interface FaceProps {
   card: CardView;
@@ -19,6 +20,9 @@ interface FaceProps {
 }
 
 export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceProps): ReactNode {
+  const t = useT();
+  const say = useSay();
+  const next = useNext(card);
   const kind = kindLooks[card.kind];
   const Urgency = [ChevronsUp, ChevronUp, null, ChevronDown, ChevronsDown][card.priority];
   return (
@@ -30,18 +34,25 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
       )}
     >
       <div className="flex items-center gap-1 whitespace-nowrap text-faint text-xs">
-        <kind.icon role="img" aria-label={kind.label} className="size-3 shrink-0" />
+        <kind.icon role="img" aria-label={t(kind.label)} className="size-3 shrink-0" />
         <span className="flex-1 tabular-nums">{card.key}</span>
         {card.failures > 0 && card.column !== "done" && (
-          <span title={plural(card.failures, "failed attempt")} className="flex items-center gap-0.5 text-bad">
-            <RotateCcw role="img" aria-label="Failed attempts" className="size-3" />
+          <span
+            title={t("{count, plural, one {# failed attempt} other {# failed attempts}}", { count: card.failures })}
+            className="flex items-center gap-0.5 text-bad"
+          >
+            <RotateCcw role="img" aria-label={t("Failed attempts")} className="size-3" />
             {card.failures}
           </span>
         )}
         {Urgency && (
-          <Urgency role="img" aria-label={`${priorityLabels[card.priority]} priority`} className="size-3.5" />
+          <Urgency
+            role="img"
+            aria-label={t("{priority} priority", { priority: priorityName(card.priority, t) })}
+            className="size-3.5"
+          />
         )}
-        {ticked && <CircleCheck role="img" aria-label="Selected" className="size-3.5 text-accent" />}
+        {ticked && <CircleCheck role="img" aria-label={t("Selected")} className="size-3.5 text-accent" />}
         {ticked === false && <Circle aria-hidden className="size-3.5" />}
       </div>
       <p
@@ -50,7 +61,7 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
           card.column === "dropped" && "text-muted",
         )}
       >
-        {card.title}
+        {titleOf(card, say)}
       </p>
       <Holder card={card} />
       {(card.verdict || card.grade) && (
@@ -60,7 +71,7 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
         </div>
       )}
       <p className={clsx("wrap-anywhere line-clamp-2 text-xs", card.column === "gated" ? "text-warn" : "text-muted")}>
-        {card.next}
+        {next}
       </p>
     </div>
   );
@@ -76,10 +87,12 @@ interface Props extends FaceProps {
 }
 
 export function DraggableCard({ card, selected, ticked, refused, moving, onOpen, onTick, children }: Props): ReactNode {
+  const t = useT();
   const { setNodeRef, node, attributes, listeners, isDragging, active } = useDraggable({
     id: card.key,
     data: card,
     disabled: moving,
+    attributes: { roleDescription: t("draggable") },
   });
   useEffect(() => {
     if (selected) node.current?.scrollIntoView({ block: "nearest", inline: "nearest" });

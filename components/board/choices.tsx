@@ -4,15 +4,18 @@ import { useDroppable } from "@dnd-kit/core";
 import clsx from "clsx";
 import { Bot, User } from "lucide-react";
 import type { ReactNode } from "react";
+import { agentStates } from "@/components/agents/states";
+import { useT } from "@/components/language";
 import type { AgentView } from "@/lib/agent/view";
 import type { Target } from "./targets";
 import { useAgents } from "./use-agents";
 
 /** With no agent, it stands for the person. */
 function Choice({ agent }: { agent?: AgentView }): ReactNode {
+  const t = useT();
   const choice = agent
-    ? { action: `Dispatch ${agent.name}`, details: { agent: agent.name } }
-    : { action: "Take it yourself", details: { self: true } };
+    ? { action: t("Dispatch {name}", { name: agent.name }), details: { agent: agent.name } }
+    : { action: t("Take it yourself"), details: { self: true } };
   const target: Target = { column: "running", choice };
   const { setNodeRef, isOver } = useDroppable({ id: agent ? `agent:${agent.name}` : "me", data: target });
   const Icon = agent ? Bot : User;
@@ -27,17 +30,20 @@ function Choice({ agent }: { agent?: AgentView }): ReactNode {
       )}
     >
       <Icon aria-hidden className="size-3.5 shrink-0" />
-      <span className="flex-1 truncate font-medium">{agent?.name ?? "Me"}</span>
-      {agent && agent.state !== "idle" && <span className="opacity-75">{agent.state}</span>}
+      <span className="flex-1 truncate font-medium">{agent?.name ?? t("Me")}</span>
+      {agent && agent.state !== "idle" && (
+        <span className="lowercase opacity-75">{t(agentStates[agent.state].label)}</span>
+      )}
     </div>
   );
 }
 
 export function Choices(): ReactNode {
+  const t = useT();
   const agents = useAgents() ?? [];
   return (
     <div className="flex max-h-2/3 shrink-0 flex-col gap-1 p-1.5">
-      <p className="px-1 text-muted text-xs">Or choose who works on it</p>
+      <p className="px-1 text-muted text-xs">{t("Or choose who works on it")}</p>
       {agents.map((agent) => (
         <Choice key={agent.name} agent={agent} />
       ))}

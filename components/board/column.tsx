@@ -8,6 +8,7 @@ import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { COLUMN_PAGE } from "@/components/data/board-cache";
 import { useConnection } from "@/components/data/connection";
+import { useExplain, useSay, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
 import type { Board } from "@/lib/board/view";
@@ -20,12 +21,14 @@ import { useFilter } from "./use-filter";
 type ColumnPage = Board["columns"][number];
 
 function ShowMore({ column: { name, cards, count, nextCursor } }: { column: ColumnPage }): ReactNode {
+  const t = useT();
+  const explain = useExplain();
   const { api, client } = useConnection();
   const goal = useGoal().key;
   const { filter, keyOf } = useFilter();
   const more = useMutation({
     mutationFn: (cursor: string) => api("listCards", { goal, ...filter, column: name, cursor, limit: COLUMN_PAGE }),
-    onError: (error) => toast.error(error.message),
+    onError: (error) => toast.error(explain(error)),
     onSuccess(page, cursor) {
       // If the column has changed length meanwhile, this page no longer follows on from it.
       const extend = (column: ColumnPage): ColumnPage => {
@@ -39,7 +42,7 @@ function ShowMore({ column: { name, cards, count, nextCursor } }: { column: Colu
   if (!nextCursor) return null;
   return (
     <Button size="sm" variant="ghost" busy={more.isPending} onClick={() => more.mutate(nextCursor)}>
-      Show more ({count - cards.length})
+      {t("Show more ({count})", { count: count - cards.length })}
     </Button>
   );
 }
@@ -79,10 +82,12 @@ interface Props {
 }
 
 export function BoardColumn({ column, drag, onCreate, inLanes, children }: Props): ReactNode {
+  const t = useT();
+  const say = useSay();
   const { name, count } = column;
   const target: Target = { column: name };
   const { setNodeRef, isOver } = useDroppable({ id: name, data: target });
-  const prospect = drag && prospectOf(drag, target);
+  const prospect = drag && prospectOf(drag, target, t, say);
   const invites = name === "ready" && onCreate;
   const folded = isNarrow(column, Boolean(onCreate));
   const hasCells = inLanes && !folded;
@@ -94,7 +99,7 @@ export function BoardColumn({ column, drag, onCreate, inLanes, children }: Props
       data-column={name}
       data-over={isOver}
       data-drop={prospect ? (prospect.allowed ? "allowed" : "refused") : undefined}
-      aria-label={columnLabels[name]}
+      aria-label={say(columnLabels[name])}
       className={clsx(
         "relative row-span-full rounded-lg border transition-colors",
         hasCells ? "grid grid-cols-1 grid-rows-subgrid" : "flex flex-col",
@@ -112,7 +117,7 @@ export function BoardColumn({ column, drag, onCreate, inLanes, children }: Props
           )}
         >
           <ColumnIcon column={name} />
-          {columnLabels[name]}
+          {say(columnLabels[name])}
           {!folded && <span className="font-normal text-faint tabular-nums">{count}</span>}
         </h2>
         {hasCells && (
@@ -134,12 +139,12 @@ export function BoardColumn({ column, drag, onCreate, inLanes, children }: Props
           {!inLanes && children}
           {invites && (
             <Button variant="primary" icon={Plus} onClick={onCreate}>
-              Add the first card
+              {t("Add the first card")}
             </Button>
           )}
           {count === 0 && name === "running" && !prospect && !inLanes && (
             <p className="rounded-lg border border-line-strong border-dashed px-2.5 py-5 text-center text-faint text-xs">
-              Drop a card here to start work on it
+              {t("Drop a card here to start work on it")}
             </p>
           )}
           <ShowMore column={column} />

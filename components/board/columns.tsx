@@ -11,6 +11,7 @@ import {
 import clsx from "clsx";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useConnection } from "@/components/data/connection";
+import { msg, useSay, useT } from "@/components/language";
 import { useKey } from "@/components/ui/use-key";
 import { agentOf } from "@/lib/board/filter";
 import type { Board } from "@/lib/board/view";
@@ -18,25 +19,26 @@ import { type CardView, columnLabels, isQueue } from "@/lib/card/card";
 import { CardFace } from "./card-face";
 import { CardList } from "./card-list";
 import { BoardColumn, isNarrow } from "./column";
-import { LaneLabels, laneGrid, laneLabel, lanesOf } from "./lanes";
+import { LaneLabels, laneGrid, lanesOf, useLaneLabel } from "./lanes";
 import { announce, type Drag, prospectOf, slotId, type Target } from "./targets";
 import { useDragInput } from "./use-drag-input";
 import { useLanes } from "./use-filter";
 import { type Moves, withMoves } from "./use-moves";
 import type { Selection } from "./use-selection";
 
-const screenReaderInstructions = {
-  draggable:
-    "Enter opens the card. Space picks it up. Left and right choose a column, and in Running, down chooses an agent. Up and down reorder Backlog and Ready. Space drops it, and Escape cancels. X selects it.",
-};
+const instructions = msg(
+  "Enter opens the card. Space picks it up. Left and right choose a column, and in Running, down chooses an agent. Up and down reorder Backlog and Ready. Space drops it, and Escape cancels. X selects it.",
+);
 
 const remeasuring = { droppable: { frequency: 50 } };
 
 const targetOf = (over: Over | null): Target | undefined => over?.data.current as Target | undefined;
 
 function Lifted({ drag }: { drag: Drag }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const target = targetOf(useDndContext().over);
-  const prospect = target && prospectOf(drag, target);
+  const prospect = target && prospectOf(drag, target, t, say);
   return (
     <div data-lifted className="cursor-grabbing">
       <div className="rounded-lg shadow-float">
@@ -70,11 +72,14 @@ interface Props {
 }
 
 export function Columns({ board, moves, selection, onCreate }: Props): ReactNode {
+  const t = useT();
+  const say = useSay();
   const { api } = useConnection();
   const { startAt, ...input } = useDragInput();
   const [drag, setDrag] = useState<Drag | null>(null);
   const followed = useRef<string | null>(null);
-  const columns = withMoves(board, moves.pending);
+  const columns = withMoves(board, moves.pending, t);
+  const laneLabel = useLaneLabel();
   const lanes = useLanes() ? lanesOf(columns) : null;
   // A lane shows only a part of its column's order.
   const canReorder = (card: CardView): boolean => !lanes && isQueue(card.column) && !card.role;
@@ -115,26 +120,31 @@ export function Columns({ board, moves, selection, onCreate }: Props): ReactNode
   }
 
   const announcements: Announcements = {
-    onDragStart: ({ active }) => `Picked up ${active.id}.`,
+    onDragStart: ({ active }) => t("Picked up {card}.", { card: active.id }),
     onDragOver({ over }) {
       const target = targetOf(over);
-      return drag && leadsAway(target) ? announce(drag, target) : undefined;
+      return drag && leadsAway(target) ? announce(drag, target, t, say) : undefined;
     },
     onDragEnd({ active, over }) {
       const target = targetOf(over);
-      if (target?.beside) return `Put ${active.id} ${target.beside.side} ${target.beside.card.key}.`;
+      if (target?.beside)
+        return t("Put {card} {side, select, before {before} other {after}} {other}.", {
+          card: active.id,
+          side: target.beside.side,
+          other: target.beside.card.key,
+        });
       return leadsAway(target)
-        ? `Dropped ${active.id} on ${columnLabels[target.column]}.`
-        : `${active.id} stays where it was.`;
+        ? t("Dropped {card} on {column}.", { card: active.id, column: say(columnLabels[target.column]) })
+        : t("{card} stays where it was.", { card: active.id });
     },
-    onDragCancel: ({ active }) => `${active.id} stays where it was.`,
+    onDragCancel: ({ active }) => t("{card} stays where it was.", { card: active.id }),
   };
 
   return (
     <DndContext
       id="board"
       {...input}
-      accessibility={{ announcements, screenReaderInstructions }}
+      accessibility={{ announcements, screenReaderInstructions: { draggable: t(instructions) } }}
       // In lanes the agents hang from a sticky heading, so they move in ways that a drag does not notice.
       measuring={lanes ? remeasuring : undefined}
       autoScroll={{ threshold: { x: 0.12, y: 0.1 }, acceleration: 6 }}

@@ -5,12 +5,13 @@ import { useSearchParams } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { kindLooks, priorityOptions } from "@/components/card/labels";
 import { useRead } from "@/components/data/hooks";
+import { useMyName } from "@/components/data/me";
+import { useT } from "@/components/language";
 import { setQuery } from "@/components/ui/address";
 import { Kbd } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Menu, type Option } from "@/components/ui/menu";
+import { type Option, OptionMenu } from "@/components/ui/menu";
 import { useKey } from "@/components/ui/use-key";
-import { owner } from "@/lib/core/actor";
 import { limits } from "@/lib/core/fields";
 import { filterNames, useFilter, useLanes } from "./use-filter";
 
@@ -19,6 +20,7 @@ const TYPING_PAUSE_MS = 150;
 export const pressed = "aria-pressed:bg-accent-soft aria-pressed:text-accent";
 
 function SearchBox(): ReactNode {
+  const t = useT();
   const search = useSearchParams().get("search") ?? "";
   // What has been typed, until the address has caught up with it.
   const [typed, setTyped] = useState<string | null>(null);
@@ -41,9 +43,9 @@ function SearchBox(): ReactNode {
       <input
         ref={box}
         type="search"
-        aria-label="Search cards"
+        aria-label={t("Search cards")}
         aria-keyshortcuts="/"
-        placeholder="Search"
+        placeholder={t("Search")}
         maxLength={limits.line}
         value={typed ?? search}
         onChange={(event) => setTyped(event.target.value)}
@@ -64,54 +66,62 @@ interface FilterMenuProps {
 }
 
 function FilterMenu({ name, label, options }: FilterMenuProps): ReactNode {
+  const t = useT();
   const current = String(useFilter().filter[name] ?? "");
   const chosen = options.find(({ value }) => value === current)?.label ?? current;
   return (
-    <Menu
-      label={chosen ? `${label}: ${chosen}` : label}
+    <OptionMenu
+      label={chosen ? t("{name}: {value}", { name: label, value: chosen }) : label}
       variant={chosen ? "secondary" : "ghost"}
       className={chosen && "text-accent"}
-      options={[{ value: "", label: `Any ${name}` }, ...options]}
+      options={[
+        { value: "", label: t("Any {name, select, kind {kind} agent {agent} other {priority}}", { name }) },
+        ...options,
+      ]}
       current={current}
       onChoose={(value) => setQuery({ [name]: value })}
     />
   );
 }
 
-const kinds = Object.entries(kindLooks).map(([value, { label }]) => ({ value, label }));
-
 export function clearFilter(): void {
   setQuery(Object.fromEntries(filterNames.map((name) => [name, null])));
 }
 
 export function Filters(): ReactNode {
+  const t = useT();
   const { isFiltered } = useFilter();
   const lanes = useLanes();
   const agents = useRead("listAgents", { limit: 1000 }).data?.items ?? [];
-  const holders = [{ value: owner.name, label: "You" }, ...agents.map(({ name }) => ({ value: name, label: name }))];
+  const me = useMyName();
+  const kinds = Object.entries(kindLooks).map(([value, { label }]) => ({ value, label: t(label) }));
+  const holders = [
+    ...(me ? [{ value: me, label: t("You") }] : []),
+    ...agents.map(({ name }) => ({ value: name, label: name })),
+  ];
   return (
     <>
       <SearchBox />
       <div className="flex flex-wrap gap-1">
-        <FilterMenu name="kind" label="Kind" options={kinds} />
-        <FilterMenu name="agent" label="Agent" options={holders} />
-        <FilterMenu name="priority" label="Priority" options={priorityOptions} />
+        <FilterMenu name="kind" label={t("Kind")} options={kinds} />
+        <FilterMenu name="agent" label={t("Agent")} options={holders} />
+        <FilterMenu name="priority" label={t("Priority")} options={priorityOptions(t)} />
       </div>
       {isFiltered && (
         <Button size="sm" variant="ghost" icon={X} onClick={clearFilter}>
-          Clear
+          {t("Clear")}
         </Button>
       )}
       <Button
         size="sm"
         variant="ghost"
         icon={Rows3}
-        title="A lane for each agent"
+        title={t("A lane for each agent")}
         aria-pressed={lanes}
         className={`ml-auto ${pressed}`}
         onClick={() => setQuery({ lanes: lanes ? null : "agent" })}
       >
-        <span className="max-sm:sr-only">Lanes</span>
+        <span className="max-sm:sr-only">{t("Lanes")}</span>
       </Button>
     </>
   );

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { useSay, useT } from "@/components/language";
 import { Disclosure } from "@/components/ui/disclosure";
 import type { CardView } from "@/lib/card/card";
-import { plural } from "@/lib/core/text";
 import { ColumnIcon } from "./column-icon";
 
 /** A role card is folded under the card that it serves. One that serves the goal folds once it is closed. */
@@ -19,6 +19,8 @@ export function FoldedRoles({
   cards: CardView["roleCards"];
   onOpen: (key: string) => void;
 }): ReactNode {
+  const t = useT();
+  const say = useSay();
   if (cards.length === 0) return null;
   const open = cards.filter(({ column }) => column !== "done" && column !== "dropped").length;
   return (
@@ -26,20 +28,23 @@ export function FoldedRoles({
       <Disclosure
         summary={
           ofColumn
-            ? `All role cards (${cards.length})`
-            : plural(cards.length, "role card") + (open > 0 ? `, ${open} open` : "")
+            ? t("All role cards ({count})", { count: cards.length })
+            : t("{count, plural, one {# role card} other {# role cards}}{open, plural, =0 {} other {, # open}}", {
+                count: cards.length,
+                open,
+              })
         }
       >
         {cards.map(({ key, title, column }) => (
           <button
             key={key}
             type="button"
-            title={title}
+            title={say(title)}
             onClick={() => onOpen(key)}
             className="flex w-full items-center gap-1.5 rounded px-1 py-0.5 text-left text-muted text-xs hover:bg-hover"
           >
             <ColumnIcon column={column} />
-            <span className="truncate">{title}</span>
+            <span className="truncate">{say(title)}</span>
           </button>
         ))}
       </Disclosure>

@@ -3,44 +3,47 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
-import { kindLooks, priorityLabels } from "@/components/card/labels";
+import { kindLooks, priorityName } from "@/components/card/labels";
 import { useConnection } from "@/components/data/connection";
+import { useSay, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Section } from "@/components/ui/page";
 import { Loading } from "@/components/ui/states";
+import { columnLabels } from "@/lib/card/card";
 import { decodeFile } from "@/lib/core/parse";
-import { plural } from "@/lib/core/text";
 import type { OutputOf } from "@/lib/operations";
 
 const SHOWN = 100;
 const list = "max-h-48 divide-y overflow-y-auto rounded-lg border [&>li]:px-3 [&>li]:py-1.5";
 
 function Preview({ cards, skipped }: OutputOf<"previewImport">): ReactNode {
+  const t = useT();
+  const say = useSay();
   return (
     <>
-      <Section title={`${plural(cards.length, "card")} to add`}>
+      <Section title={t("{count, plural, one {# card} other {# cards}} to add", { count: cards.length })}>
         <ul className={list}>
           {[...cards.slice(0, SHOWN).entries()].map(([place, { title, kind = "task", priority = 2 }]) => (
             <li key={place} className="flex items-baseline justify-between gap-3">
               <span className="truncate">{title}</span>
               <span className="shrink-0 text-faint text-xs">
-                {kindLooks[kind].label} · {priorityLabels[priority]}
+                {t(kindLooks[kind].label)} · {priorityName(priority, t)}
               </span>
             </li>
           ))}
         </ul>
       </Section>
       {skipped.length > 0 && (
-        <Section title={`${skipped.length} left out`}>
+        <Section title={t("{count} left out", { count: skipped.length })}>
           <ul className={list}>
             {skipped.slice(0, SHOWN).map(({ place, title, reason }) => (
               <li key={place} className="wrap-anywhere">
                 {title}{" "}
                 <span className="text-muted text-xs">
-                  ({place}) {reason}
+                  ({say(place)}) {say(reason)}
                 </span>
               </li>
             ))}
@@ -57,6 +60,7 @@ interface Issues {
 }
 
 function IssueFields({ onChange, onRead }: { onChange: () => void; onRead: (issues: Issues) => void }): ReactNode {
+  const t = useT();
   const { workspace } = useGoal();
   const [typed, setTyped] = useState({ repo: "", label: "" });
   const read = (): void => onRead({ repo: typed.repo.trim() || undefined, label: typed.label.trim() || undefined });
@@ -69,7 +73,7 @@ function IssueFields({ onChange, onRead }: { onChange: () => void; onRead: (issu
         onChange();
       }}
       onKeyDown={(event) => {
-        if (event.key !== "Enter" || event.ctrlKey || event.metaKey || event.nativeEvent.isComposing) return;
+        if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;
         event.preventDefault();
         read();
       }}
@@ -77,14 +81,16 @@ function IssueFields({ onChange, onRead }: { onChange: () => void; onRead: (issu
   );
   return (
     <div className="grid items-end gap-2 sm:grid-cols-[3fr_2fr_auto]">
-      <Field label="Repository">{input("repo", workspace?.baseBranch ? "The goal's own" : "owner/name")}</Field>
-      <Field label="Label">{input("label", "Any")}</Field>
-      <Button onClick={read}>Read issues</Button>
+      <Field label={t("Repository")}>{input("repo", workspace?.baseBranch ? t("The goal's own") : "owner/name")}</Field>
+      <Field label={t("Label")}>{input("label", t("Any"))}</Field>
+      <Button onClick={read}>{t("Read issues")}</Button>
     </div>
   );
 }
 
 export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const { api } = useConnection();
   const { key: goal } = useGoal();
   const [source, setSource] = useState("file");
@@ -102,24 +108,24 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
   // A file can be larger than a server action may carry.
   const run = useMutation({
     async mutationFn(column: "ready" | "backlog") {
-      if (!preview.data) throw new Error(source === "file" ? "Choose a file first." : "Read the issues first.");
+      if (!preview.data) throw new Error(source === "file" ? t("Choose a file first.") : t("Read the issues first."));
       return api("importCards", { ...preview.data.file, column });
     },
     onSuccess({ created }) {
-      toast(`Added ${plural(created.length, "card")}.`);
+      toast(t("Added {count, plural, one {# card} other {# cards}}.", { count: created.length }));
       onClose();
     },
   });
   return (
     <FormDialog
-      title="Import cards"
-      submit="Import"
+      title={t("Import cards")}
+      submit={t("Import")}
       busy={run.isPending || preview.isPending}
       error={preview.error ?? run.error}
       onSubmit={(form) => run.mutate(form.get("column") === "backlog" ? "backlog" : "ready")}
       onClose={onClose}
     >
-      <Field label="Source">
+      <Field label={t("Source")}>
         <Select
           value={source}
           onChange={({ target }) => {
@@ -128,14 +134,14 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
             run.reset();
           }}
         >
-          <option value="file">CSV, JSON or Markdown</option>
-          <option value="github">Open GitHub issues, through gh</option>
+          <option value="file">{t("CSV, JSON or Markdown")}</option>
+          <option value="github">{t("Open GitHub issues, through gh")}</option>
         </Select>
       </Field>
       {source === "github" ? (
         <IssueFields onChange={preview.reset} onRead={preview.mutate} />
       ) : (
-        <Field label="File" hint="CSV with a title column, GitHub issues as JSON, or a Markdown task list.">
+        <Field label={t("File")} hint={t("CSV with a title column, GitHub issues as JSON, or a Markdown task list.")}>
           <Input
             type="file"
             accept=".csv,.tsv,.json,.md,.markdown"
@@ -146,12 +152,12 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
           />
         </Field>
       )}
-      {preview.isPending && <Loading label="Reading" />}
+      {preview.isPending && <Loading label={t("Reading")} />}
       {preview.data && <Preview {...preview.data.plan} />}
-      <Field label="Put them in">
+      <Field label={t("Put them in")}>
         <Select name="column">
-          <option value="ready">Ready</option>
-          <option value="backlog">Backlog</option>
+          <option value="ready">{say(columnLabels.ready)}</option>
+          <option value="backlog">{say(columnLabels.backlog)}</option>
         </Select>
       </Field>
     </FormDialog>

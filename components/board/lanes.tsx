@@ -1,8 +1,9 @@
 import { Bot, CircleDashed, User } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
+import { useMyName } from "@/components/data/me";
+import { useT } from "@/components/language";
 import { agentOf } from "@/lib/board/filter";
 import type { Board } from "@/lib/board/view";
-import { owner } from "@/lib/core/actor";
 
 /** An agent's name. Null is the lane of cards that nobody has worked on. */
 export type Lane = string | null;
@@ -12,7 +13,11 @@ export function lanesOf(columns: Board["columns"]): Lane[] {
   return [...[...lanes].filter((lane) => lane !== null).sort((a, b) => a.localeCompare(b)), null];
 }
 
-export const laneLabel = (lane: Lane): string => (lane === owner.name ? "You" : (lane ?? "No agent"));
+export function useLaneLabel(): (lane: Lane) => string {
+  const t = useT();
+  const me = useMyName();
+  return (lane) => (lane === me ? t("You") : (lane ?? t("No agent")));
+}
 
 /** Each column stays one element, and so one drop target. Its cells line up with the others' as a subgrid. */
 export function laneGrid(lanes: Lane[], folded: boolean[]): CSSProperties {
@@ -23,11 +28,13 @@ export function laneGrid(lanes: Lane[], folded: boolean[]): CSSProperties {
 }
 
 export function LaneLabels({ lanes }: { lanes: Lane[] }): ReactNode {
+  const laneLabel = useLaneLabel();
+  const me = useMyName();
   return (
     <div aria-hidden className="sticky -left-3 z-2 row-span-full -ml-3 grid grid-rows-subgrid bg-surface pl-3">
       <div />
       {lanes.map((lane) => {
-        const Icon = lane === null ? CircleDashed : lane === owner.name ? User : Bot;
+        const Icon = lane === null ? CircleDashed : lane === me ? User : Bot;
         return (
           <div key={lane ?? ""} title={laneLabel(lane)} className="min-w-0 border-line-strong border-t py-2.5">
             <p className="sticky top-2 flex items-center gap-1.5 font-medium text-xs">

@@ -6,45 +6,47 @@ import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { priorityOptions } from "@/components/card/labels";
 import { useWrite } from "@/components/data/hooks";
+import { useExplain, useSay, useT } from "@/components/language";
 import { Button, IconButton } from "@/components/ui/button";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { Field, Select, Textarea } from "@/components/ui/field";
 import { valuesOf } from "@/components/ui/form-values";
-import { Menu } from "@/components/ui/menu";
+import { OptionMenu } from "@/components/ui/menu";
 import type { MoveDetails } from "@/lib/board/moves";
 import { type Column, columnLabels } from "@/lib/card/card";
-import { messageOf, plural } from "@/lib/core/text";
 import type { Selection } from "./use-selection";
 
 /** The other columns ask something about each card. */
-const targets = (["backlog", "ready", "running", "dropped"] as const).map((value) => ({
-  value,
-  label: columnLabels[value],
-}));
+const targets = ["backlog", "ready", "running", "dropped"] as const;
 
 interface Report {
   changed: number;
-  refusals: { key: string; reason: string }[];
+  refusals: { key: string; error: unknown }[];
 }
 
 async function changeEach(keys: string[], change: (card: string) => Promise<unknown>): Promise<Report> {
   const refusals: Report["refusals"] = [];
-  for (const key of keys) await change(key).catch((error) => refusals.push({ key, reason: messageOf(error) }));
+  for (const key of keys) await change(key).catch((error) => refusals.push({ key, error }));
   return { changed: keys.length - refusals.length, refusals };
 }
 
 function Refusals({ report: { changed, refusals }, onClose }: { report: Report; onClose: () => void }): ReactNode {
+  const t = useT();
+  const explain = useExplain();
   return (
     <Dialog
-      title={`${plural(changed, "card")} changed, ${refusals.length} refused`}
-      description="The refused cards are as they were, and still selected."
+      title={t("{count, plural, one {# card} other {# cards}} changed, {refused} refused", {
+        count: changed,
+        refused: refusals.length,
+      })}
+      description={t("The refused cards are as they were, and still selected.")}
       onClose={onClose}
     >
       <ul className="divide-y rounded-md border">
-        {refusals.map(({ key, reason }) => (
+        {refusals.map(({ key, error }) => (
           <li key={key} className="flex gap-3 px-3 py-2">
             <span className="shrink-0 text-faint tabular-nums">{key}</span>
-            <span className="wrap-anywhere">{reason}</span>
+            <span className="wrap-anywhere">{explain(error)}</span>
           </li>
         ))}
       </ul>
@@ -59,21 +61,31 @@ interface DropProps {
 }
 
 function DropMany({ count, onDrop, onClose }: DropProps): ReactNode {
+  const t = useT();
   function submit(form: FormData): void {
     const { text } = valuesOf(form);
     onDrop({ reason: text("reason"), dropKind: text("dropKind") as MoveDetails["dropKind"] });
     onClose();
   }
   return (
-    <FormDialog title={`Drop ${plural(count, "card")}`} submit="Drop" danger onSubmit={submit} onClose={onClose}>
-      <Field label="Reason" hint="Their work is kept, and you can reopen them.">
+    <FormDialog
+      title={t("Drop {count, plural, one {# card} other {# cards}}", { count })}
+      submit={t("Drop")}
+      danger
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Field label={t("Reason")} hint={t("Their work is kept, and you can reopen them.")}>
         <Textarea name="reason" required />
       </Field>
-      <Field label="Drop them as" hint="A card that is given up counts as unsolved. A cancelled one no longer counts.">
+      <Field
+        label={t("Drop them as")}
+        hint={t("A card that is given up counts as unsolved. A cancelled one no longer counts.")}
+      >
         <Select name="dropKind">
-          <option value="given_up">Given up</option>
-          <option value="invalid">Cancelled: invalid</option>
-          <option value="obsolete">Cancelled: obsolete</option>
+          <option value="given_up">{t("Given up")}</option>
+          <option value="invalid">{t("Cancelled: invalid")}</option>
+          <option value="obsolete">{t("Cancelled: obsolete")}</option>
         </Select>
       </Field>
     </FormDialog>
@@ -81,6 +93,8 @@ function DropMany({ count, onDrop, onClose }: DropProps): ReactNode {
 }
 
 export function SelectionBar({ selection }: { selection: Selection }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const { keys } = selection;
   const [dropping, setDropping] = useState(false);
   const move = useWrite("move", { inline: true });
@@ -89,7 +103,7 @@ export function SelectionBar({ selection }: { selection: Selection }): ReactNode
     mutationFn: (change: (card: string) => Promise<unknown>) => changeEach(keys, change),
     onSuccess({ changed, refusals }) {
       if (refusals.length > 0) return selection.set(refusals.map(({ key }) => key));
-      toast.success(`${plural(changed, "card")} changed.`);
+      toast.success(t("{count, plural, one {# card} other {# cards}} changed.", { count: changed }));
       selection.end();
     },
   });
@@ -100,34 +114,34 @@ export function SelectionBar({ selection }: { selection: Selection }): ReactNode
     <>
       {selection.isOn && (
         <section
-          aria-label="Selection"
+          aria-label={t("Selection")}
           className="absolute inset-x-2 bottom-3 z-10 mx-auto flex w-fit animate-appear items-center gap-1.5 rounded-xl border border-line-strong bg-raised p-1.5 pl-3 shadow-float"
         >
           <p role="status" className="whitespace-nowrap font-medium text-xs tabular-nums">
-            {bulk.isPending ? "Changing…" : `${keys.length} selected`}
+            {bulk.isPending ? t("Changing…") : t("{count} selected", { count: keys.length })}
           </p>
           <Button
             size="sm"
             variant="ghost"
-            title="Every card on show"
+            title={t("Every card on show")}
             disabled={bulk.isPending}
             onClick={selection.all}
           >
-            All
+            {t("All")}
           </Button>
-          <Menu
-            label="Move to"
-            options={targets}
+          <OptionMenu
+            label={t("Move to")}
+            options={targets.map((value) => ({ value, label: say(columnLabels[value]) }))}
             disabled={disabled}
             onChoose={(column) => (column === "dropped" ? setDropping(true) : moveAll(column as Column))}
           />
-          <Menu
-            label="Priority"
-            options={priorityOptions}
+          <OptionMenu
+            label={t("Priority")}
+            options={priorityOptions(t)}
             disabled={disabled}
             onChoose={(priority) => bulk.mutate((card) => edit.mutateAsync({ card, priority: Number(priority) }))}
           />
-          <IconButton label="Stop selecting" icon={X} onClick={selection.end} />
+          <IconButton label={t("Stop selecting")} icon={X} onClick={selection.end} />
         </section>
       )}
       {dropping && (

@@ -1,4 +1,5 @@
-import { priorityLabels } from "@/components/card/labels";
+import { priorityName } from "@/components/card/labels";
+import type { Say, T } from "@/components/language";
 import type { MoveDetails, MoveOption } from "@/lib/board/moves";
 import { type CardView, type Column, columnLabels } from "@/lib/card/card";
 
@@ -28,17 +29,26 @@ export interface Prospect {
 }
 
 /** What a drop would do, or why it would be refused. */
-export function prospectOf({ card, options }: Drag, { column, choice, beside }: Target): Prospect | null {
+export function prospectOf(
+  { card, options }: Drag,
+  { column, choice, beside }: Target,
+  t: T,
+  say: Say,
+): Prospect | null {
   if (beside) {
     const { key, priority } = beside.card;
-    const change = priority === card.priority ? "" : `, at ${priorityLabels[priority]} priority`;
-    return { allowed: true, text: `Put ${beside.side} ${key}${change}` };
+    const place = t("Put {side, select, before {before} other {after}} {card}", { side: beside.side, card: key });
+    const text =
+      priority === card.priority
+        ? place
+        : t("{place}, at {priority} priority", { place, priority: priorityName(priority, t) });
+    return { allowed: true, text };
   }
   if (choice) return { allowed: true, text: choice.action };
   const option = options.find((candidate) => candidate.column === column);
   if (!option || column === card.column) return null;
-  if (option.needs === "answer") return { allowed: true, text: "Answer its question" };
-  return { allowed: option.allowed, text: (option.allowed ? option.action : option.reason) ?? "" };
+  if (option.needs === "answer") return { allowed: true, text: t("Answer its question") };
+  return { allowed: option.allowed, text: say((option.allowed ? option.action : option.reason) ?? "") };
 }
 
 /** A plain drop can be refused for want of an agent while a person may still take the card. */
@@ -47,9 +57,12 @@ export function offersChoice({ card, options }: Drag): boolean {
   return waits || options.some(({ column, allowed }) => column === "running" && allowed);
 }
 
-export function announce(drag: Drag, target: Target): string {
-  const prospect = prospectOf(drag, target);
-  const place = `Over ${columnLabels[target.column]}.`;
-  if (!prospect) return place;
-  return prospect.allowed ? `${place} ${prospect.text}.` : `${place} Not allowed: ${prospect.text}`;
+export function announce(drag: Drag, target: Target, t: T, say: Say): string {
+  const prospect = prospectOf(drag, target, t, say);
+  const column = say(columnLabels[target.column]);
+  if (!prospect) return t("Over {column}.", { column });
+  const { allowed, text } = prospect;
+  return allowed
+    ? t("Over {column}. {text}.", { column, text })
+    : t("Over {column}. Not allowed: {text}", { column, text });
 }

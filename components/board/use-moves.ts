@@ -2,10 +2,10 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { useConnection } from "@/components/data/connection";
 import { useWrite } from "@/components/data/hooks";
+import { type T, useExplain } from "@/components/language";
 import type { MoveDetails, MoveOption } from "@/lib/board/moves";
 import type { Board } from "@/lib/board/view";
 import type { CardView, Column } from "@/lib/card/card";
-import { messageOf } from "@/lib/core/text";
 import type { Beside } from "./targets";
 import { useFilter } from "./use-filter";
 
@@ -36,6 +36,7 @@ export interface Moves {
 }
 
 export function useMoves(goal: string): Moves {
+  const explain = useExplain();
   const { api, client } = useConnection();
   const write = useWrite("move", { inline: true });
   const place = useWrite("reorder", { inline: true });
@@ -58,7 +59,7 @@ export function useMoves(goal: string): Moves {
       await work();
     } catch (error) {
       setRefused(move.card.key);
-      toast.error(messageOf(error));
+      toast.error(explain(error));
     } finally {
       setPending((moves) => moves.filter((other) => other !== move));
     }
@@ -93,14 +94,14 @@ export function useMoves(goal: string): Moves {
 }
 
 /** The board with each pending move made, unless the server has moved that card already. */
-export function withMoves(board: Board, moves: Move[]): Board["columns"] {
+export function withMoves(board: Board, moves: Move[], t: T): Board["columns"] {
   const isWaiting = ({ card }: Move): boolean =>
     board.columns.some(({ name, cards }) => name === card.column && cards.some(({ key }) => key === card.key));
   const waiting = moves.filter(isWaiting);
   return board.columns.map((column) => {
     const cards = column.cards.filter(({ key }) => !waiting.some(({ card }) => card.key === key));
     for (const { card, beside } of waiting.filter(({ to }) => to === column.name)) {
-      if (!beside) cards.unshift({ ...card, next: "Moving…" });
+      if (!beside) cards.unshift({ ...card, next: t("Moving…") });
       else
         cards.splice(cards.findIndex(({ key }) => key === beside.card.key) + Number(beside.side === "after"), 0, card);
     }

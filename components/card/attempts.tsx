@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useSay, useT } from "@/components/language";
 import { CodeBlock, Commit } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
@@ -8,9 +9,11 @@ import { Claimed } from "./evidence";
 import { Mark } from "./marks";
 
 export function Attempts({ attempts }: { attempts: Attempt[] }): ReactNode {
+  const t = useT();
+  const say = useSay();
   if (attempts.length === 0) return null;
   return (
-    <Section title="Failed attempts">
+    <Section title={t("Failed attempts")}>
       {attempts.toReversed().map(({ agent, at, summary, failure, output, commit }) => (
         <div key={at} className="flex flex-col gap-2 rounded-lg border p-3">
           <p className="flex justify-between gap-2 text-faint text-xs">
@@ -20,10 +23,10 @@ export function Attempts({ attempts }: { attempts: Attempt[] }): ReactNode {
           <Claimed by={agent}>{summary}</Claimed>
           <p className="wrap-anywhere flex gap-2">
             <Mark status="failed" className="mt-0.5 size-4 shrink-0" />
-            {failure}
+            {say(failure)}
           </p>
           {output && (
-            <Disclosure summary="Output">
+            <Disclosure summary={t("Output")}>
               <CodeBlock text={output} />
             </Disclosure>
           )}

@@ -3,22 +3,25 @@
 import { type ReactNode, useState } from "react";
 import { fieldError } from "@/components/data/api";
 import { useWrite } from "@/components/data/hooks";
+import { useSay, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { FormDialog } from "@/components/ui/dialog";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { valuesOf } from "@/components/ui/form-values";
 import { Notice } from "@/components/ui/states";
-import type { CardView } from "@/lib/card/card";
+import { type CardView, columnLabels } from "@/lib/card/card";
 import { type CardKind, cardKinds } from "@/lib/card/input";
 import { limits } from "@/lib/core/fields";
 import { CardPicker } from "./card-picker";
-import { kindLooks, priorityLabels } from "./labels";
+import { kindLooks, priorityOptions } from "./labels";
 
 const rareFields = ["writeScope", "needs", "link"] as const;
 const fieldsWithErrors = ["title", "body", "check", "dependsOn", "criterion", ...rareFields];
 
 /** Creates a card, or edits the one given. */
 export function CardForm({ card: given, onClose }: { card?: CardView; onClose: () => void }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const goal = useGoal();
   // The card as it was opened: its version is what lets the server refuse an edit over someone else's.
   const [card] = useState(given);
@@ -40,7 +43,7 @@ export function CardForm({ card: given, onClose }: { card?: CardView; onClose: (
       priority: Number(text("priority")),
       check: check.trim() || null,
       dependsOn,
-      needs: lines("needs", ","),
+      needs: lines("needs", /[,，]/),
       writeScope: lines("writeScope"),
       criterion: optional("criterion") ?? null,
       link: optional("link") ?? null,
@@ -51,52 +54,56 @@ export function CardForm({ card: given, onClose }: { card?: CardView; onClose: (
 
   return (
     <FormDialog
-      title={card ? `Edit ${card.key}` : "New card"}
-      submit={card ? "Save" : lacksCheck ? "Create without a check" : "Create card"}
+      title={card ? t("Edit {name}", { name: card.key }) : t("New card")}
+      submit={card ? t("Save") : lacksCheck ? t("Create without a check") : t("Create card")}
       busy={isPending}
       error={fieldsWithErrors.some((field) => fieldError(error, field)) ? null : error}
       onSubmit={save}
       onClose={onClose}
     >
-      <Field label="Title" error={fieldError(error, "title")}>
+      <Field label={t("Title")} error={fieldError(error, "title")}>
         <Input name="title" required maxLength={limits.line} defaultValue={card?.title} />
       </Field>
-      <Field label="Description" error={fieldError(error, "body")}>
+      <Field label={t("Description")} error={fieldError(error, "body")}>
         <Textarea
           name="body"
           defaultValue={card?.body}
-          placeholder="What an agent that has never seen this needs to know"
+          placeholder={t("What an agent that has never seen this needs to know")}
         />
       </Field>
       <div className="flex gap-3 *:flex-1">
-        <Field label="Kind">
+        <Field label={t("Kind")}>
           <Select value={kind} onChange={(event) => setKind(event.target.value as CardKind)}>
             {cardKinds.map((option) => (
               <option key={option} value={option}>
-                {kindLooks[option].label}
+                {t(kindLooks[option].label)}
               </option>
             ))}
           </Select>
         </Field>
-        <Field label="Priority">
+        <Field label={t("Priority")}>
           <Select name="priority" defaultValue={card?.priority ?? 2}>
-            {priorityLabels.map((label, priority) => (
-              <option key={label} value={priority}>
+            {priorityOptions(t).map(({ value, label }) => (
+              <option key={value} value={value}>
                 {label}
               </option>
             ))}
           </Select>
         </Field>
         {!card && (
-          <Field label="Column">
+          <Field label={t("Column")}>
             <Select name="column">
-              <option value="ready">Ready</option>
-              <option value="backlog">Backlog</option>
+              <option value="ready">{say(columnLabels.ready)}</option>
+              <option value="backlog">{say(columnLabels.backlog)}</option>
             </Select>
           </Field>
         )}
       </div>
-      <Field label="Check" hint="A command that fails now and must pass afterwards." error={fieldError(error, "check")}>
+      <Field
+        label={t("Check")}
+        hint={t("A command that fails now and must pass afterwards.")}
+        error={fieldError(error, "check")}
+      >
         <Textarea
           mono
           rows={1}
@@ -107,17 +114,18 @@ export function CardForm({ card: given, onClose }: { card?: CardView; onClose: (
       </Field>
       {lacksCheck && (
         <Notice tone="warn">
-          Which command shows this bug? Without a check, the card proves only that a test its agent chose went from red
-          to green.
+          {t(
+            "Which command shows this bug? Without a check, the card proves only that a test its agent chose went from red to green.",
+          )}
         </Notice>
       )}
-      <Field label="Depends on" error={fieldError(error, "dependsOn")}>
+      <Field label={t("Depends on")} error={fieldError(error, "dependsOn")}>
         <CardPicker value={dependsOn} onChange={setDependsOn} except={card?.key} />
       </Field>
       {goal.criteria.length > 0 && (
-        <Field label="Criterion it serves" error={fieldError(error, "criterion")}>
+        <Field label={t("Criterion it serves")} error={fieldError(error, "criterion")}>
           <Select name="criterion" defaultValue={card?.criterion ?? ""}>
-            <option value="">None</option>
+            <option value="">{t("None")}</option>
             {goal.criteria.map(({ id, text }) => (
               <option key={id} value={id}>
                 {text}
@@ -128,13 +136,13 @@ export function CardForm({ card: given, onClose }: { card?: CardView; onClose: (
       )}
       <details open={hasMore || undefined} onInvalid={(event) => event.currentTarget.setAttribute("open", "")}>
         <summary className="w-fit rounded font-medium text-muted text-xs hover:text-ink">
-          Write scope, needs and link
+          {t("Write scope, needs and link")}
         </summary>
         <div className="mt-3 flex flex-col gap-4">
           <div className="grid gap-3 sm:grid-cols-2">
             <Field
-              label="Write scope"
-              hint="Globs it may change, one on each line."
+              label={t("Write scope")}
+              hint={t("Globs it may change, one on each line.")}
               error={fieldError(error, "writeScope")}
             >
               <Textarea
@@ -143,14 +151,18 @@ export function CardForm({ card: given, onClose }: { card?: CardView; onClose: (
                 rows={1}
                 className="field-sizing-content"
                 defaultValue={card?.writeScope.join("\n")}
-                placeholder="Anywhere in the goal's scope"
+                placeholder={t("Anywhere in the goal's scope")}
               />
             </Field>
-            <Field label="Needs" hint="Its agent's capabilities, with commas." error={fieldError(error, "needs")}>
-              <Input name="needs" defaultValue={card?.needs.join(", ")} placeholder="Any agent" />
+            <Field
+              label={t("Needs")}
+              hint={t("Its agent's capabilities, with commas.")}
+              error={fieldError(error, "needs")}
+            >
+              <Input name="needs" defaultValue={card?.needs.join(", ")} placeholder={t("Any agent")} />
             </Field>
           </div>
-          <Field label="Link to its issue" error={fieldError(error, "link")}>
+          <Field label={t("Link to its issue")} error={fieldError(error, "link")}>
             <Input name="link" type="url" defaultValue={card?.link ?? ""} placeholder="https://" />
           </Field>
         </div>

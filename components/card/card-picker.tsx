@@ -3,6 +3,7 @@
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/hooks";
+import { useExplain, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { IconButton } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
@@ -18,6 +19,8 @@ interface Props {
 
 /** Picks cards by their titles. Enter takes the first match. */
 export function CardPicker({ value, onChange, except }: Props): ReactNode {
+  const t = useT();
+  const explain = useExplain();
   const goal = useGoal().key;
   const [search, setSearch] = useState<string | null>(null);
   const wanted = { goal, search: search ?? "", limit: 100 };
@@ -37,14 +40,14 @@ export function CardPicker({ value, onChange, except }: Props): ReactNode {
         <div key={key} className="flex items-center justify-between rounded-md border bg-sunken pl-2.5">
           <CardName cardKey={key} />
           <IconButton
-            label={`Remove ${key}`}
+            label={t("Remove {name}", { name: key })}
             icon={X}
             onClick={() => onChange(value.filter((other) => other !== key))}
           />
         </div>
       ))}
       <Input
-        placeholder="Search cards by title"
+        placeholder={t("Search cards by title")}
         value={search ?? ""}
         onClick={() => setSearch(search ?? "")}
         onChange={(event) => setSearch(event.target.value)}
@@ -68,7 +71,7 @@ export function CardPicker({ value, onChange, except }: Props): ReactNode {
           ))}
           {matches.length === 0 && (
             <p className="px-1.5 py-1 text-faint">
-              {found.error?.message ?? (found.data ? "No card matches." : "Loading…")}
+              {found.error ? explain(found.error) : found.data ? t("No card matches.") : t("Loading…")}
             </p>
           )}
         </div>

@@ -1,6 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useMyName } from "@/components/data/me";
+import { type T, useSay, useT } from "@/components/language";
+import { roleName } from "@/components/loop/names";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Code, CodeBlock, Commit } from "@/components/ui/code";
 import { Section } from "@/components/ui/page";
@@ -11,86 +14,92 @@ import { Attempts } from "./attempts";
 import { Claimed, EvidenceList } from "./evidence";
 import { Facts } from "./facts";
 import { BodyInPlace } from "./in-place";
-import { kindLooks, priorityLabels } from "./labels";
+import { kindLooks, priorityName } from "./labels";
 import { CardLinks } from "./open-card";
 import { OpenQuestions } from "./questions";
 import { RoleResult } from "./role-result";
 import { Worktree } from "./worktree";
 
-function describe(continuation: Continuation): string {
+function describe(continuation: Continuation, t: T): string {
   switch (continuation.type) {
     case "done":
-      return "Called it done";
+      return t("Called it done");
     case "continue":
-      return `Will continue${continuation.note ? `: ${continuation.note}` : ""}`;
+      return continuation.note ? t("Will continue: {note}", { note: continuation.note }) : t("Will continue");
     case "handoff":
-      return `Handed it to ${continuation.to ?? "another agent"}: ${continuation.note}`;
+      return t("Handed it to {agent}: {note}", {
+        agent: continuation.to ?? t("another agent"),
+        note: continuation.note,
+      });
     case "ask":
-      return `Asked: ${continuation.question}`;
+      return t("Asked: {question}", { question: continuation.question });
     case "split":
-      return `Split it into: ${continuation.cards.map(({ title }) => title).join("; ")}`;
+      return t("Split it into: {titles}", { titles: continuation.cards.map(({ title }) => title).join("; ") });
     case "blocked":
-      return `Is blocked by ${[continuation.on].flat().join(", ")}`;
+      return t("Is blocked by {cards}", { cards: [continuation.on].flat().join(", ") });
     case "replan":
-      return `Asked for a new plan: ${continuation.reason}`;
+      return t("Asked for a new plan: {reason}", { reason: continuation.reason });
     case "monitor":
-      return "Set a monitor";
+      return t("Set a monitor");
   }
 }
 
-function describeLease({ holder, holderKind, dispatched, fence }: NonNullable<CardView["lease"]>): string {
-  const how =
-    holderKind === "person"
-      ? "Yours, with no expiry"
-      : dispatched
-        ? `${holder}, dispatched by the server`
-        : `${holder}, kept alive by its heartbeats`;
-  return `${how} · claim ${fence} on this card`;
+function Lease({ holder, holderKind, dispatched, fence }: NonNullable<CardView["lease"]>): ReactNode {
+  const t = useT();
+  const me = useMyName();
+  let how = dispatched
+    ? t("{holder}, dispatched by the server", { holder })
+    : t("{holder}, kept alive by its heartbeats", { holder });
+  if (holderKind === "person")
+    how = holder === me ? t("Yours, with no expiry") : t("{holder}, with no expiry", { holder });
+  return t("{how} · claim {fence} on this card", { how, fence });
 }
 
 function Identity({ card }: { card: CardView }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const { criteria } = useGoal();
   const watched = card.monitor?.command ?? card.monitor?.run;
   const links = (keys: string[]): ReactNode => keys.length > 0 && <CardLinks keys={keys} />;
   return (
     <Facts
       facts={{
-        "Why it is here": card.reason,
-        Lease: card.lease && describeLease(card.lease),
-        Watches: watched && <Code>{watched}</Code>,
-        Kind: card.role ? `The ${card.role.name} role` : kindLooks[card.kind].label,
-        Priority: priorityLabels[card.priority],
-        Check: card.role ? null : card.check ? (
+        [t("Why it is here")]: say(card.reason),
+        [t("Lease")]: card.lease && <Lease {...card.lease} />,
+        [t("Watches")]: watched && <Code>{watched}</Code>,
+        [t("Kind")]: card.role
+          ? t("The {role} role", { role: roleName(card.role.name, t) })
+          : t(kindLooks[card.kind].label),
+        [t("Priority")]: priorityName(card.priority, t),
+        [t("Check")]: card.role ? null : card.check ? (
           <Code>{card.check}</Code>
         ) : (
-          <span className="text-faint">None of its own</span>
+          <span className="text-faint">{t("None of its own")}</span>
         ),
-        Serves: criteria.find(({ id }) => id === card.criterion)?.text,
-        "Depends on": links(card.dependsOn),
-        "Part of": links(card.parent ? [card.parent] : []),
-        Parts: links(card.children),
-        About: links(card.role?.serves ? [card.role.serves] : []),
-        "Role cards": links(card.roleCards.map(({ key }) => key)),
-        Needs: card.needs.join(", "),
-        "Write scope": card.writeScope.length > 0 && <Code>{card.writeScope.join("  ")}</Code>,
-        Issue: card.link && (
+        [t("Serves")]: criteria.find(({ id }) => id === card.criterion)?.text,
+        [t("Depends on")]: links(card.dependsOn),
+        [t("Part of")]: links(card.parent ? [card.parent] : []),
+        [t("Parts")]: links(card.children),
+        [t("About")]: links(card.role?.serves ? [card.role.serves] : []),
+        [t("Role cards")]: links(card.roleCards.map(({ key }) => key)),
+        [t("Needs")]: card.needs.join(", "),
+        [t("Write scope")]: card.writeScope.length > 0 && <Code>{card.writeScope.join("  ")}</Code>,
+        [t("Issue")]: card.link && (
           <a href={card.link} target="_blank" rel="noreferrer" className="text-accent underline">
             {card.link}
           </a>
         ),
-        "Its work": card.work && <Commit id={card.work} />,
-        "Landed as": card.landedCommit && <Commit id={card.landedCommit} />,
-        Filed: (
-          <>
-            By {card.createdBy}, <RelativeTime at={card.createdAt} />
-          </>
-        ),
+        [t("Its work")]: card.work && <Commit id={card.work} />,
+        [t("Landed as")]: card.landedCommit && <Commit id={card.landedCommit} />,
+        [t("Filed")]: t.rich("By {name}, {when}", { name: card.createdBy, when: <RelativeTime at={card.createdAt} /> }),
       }}
     />
   );
 }
 
 export function Details({ card }: { card: CardView }): ReactNode {
+  const t = useT();
+  const say = useSay();
   return (
     <div className="flex flex-col gap-6 p-4">
       {card.gates.length > 0 && (
@@ -101,29 +110,29 @@ export function Details({ card }: { card: CardView }): ReactNode {
       <BodyInPlace card={card} />
       {card.lease?.holderKind === "person" && <Worktree card={card} />}
       {card.giveUpReport && (
-        <Section title="Give-up report">
-          <CodeBlock text={card.giveUpReport} copy className="max-h-none" />
+        <Section title={t("Give-up report")}>
+          <CodeBlock text={say(card.giveUpReport)} copy className="max-h-none" />
         </Section>
       )}
       {card.result != null && (
-        <Section title="Result" description="An agent's words, which passed the role's schema.">
+        <Section title={t("Result")} description={t("An agent's words, which passed the role's schema.")}>
           <RoleResult value={card.result} />
         </Section>
       )}
       <Identity card={card} />
       {card.continuation && (
-        <Section title="Last turn">
+        <Section title={t("Last turn")}>
           <Claimed by={card.lastAgent}>{card.summary}</Claimed>
-          <Facts facts={{ Continuation: describe(card.continuation) }} />
+          <Facts facts={{ [t("Continuation")]: describe(card.continuation, t) }} />
         </Section>
       )}
       {card.notes.length > 0 && (
-        <Section title="Messages and decisions">
+        <Section title={t("Messages and decisions")}>
           {card.notes.map(({ by, at, text, question }) => (
             <div key={at + text} className="wrap-anywhere whitespace-pre-wrap rounded-md bg-accent-soft px-3 py-2">
               <p className="text-muted text-xs">
-                {by}, <RelativeTime at={at} />
-                {question && `, on “${question}”`}
+                {t.rich("{name}, {when}", { name: by, when: <RelativeTime at={at} /> })}
+                {question && t(", on “{question}”", { question: say(question) })}
               </p>
               {text}
             </div>

@@ -3,9 +3,10 @@
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { useWrite } from "@/components/data/hooks";
+import { useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import type { CardView } from "@/lib/card/card";
-import { clip, plural } from "@/lib/core/text";
+import { clip } from "@/lib/core/text";
 import type { DiffLine } from "./diff-files";
 
 /** By the place that each is about, as its agent will read it. */
@@ -52,13 +53,15 @@ export function useComments(artifact: string): Comments {
 
 /** They go as one message, since the first to arrive sends the card back. */
 export function SendComments({ card, comments }: { card: CardView; comments: Comments }): ReactNode {
+  const t = useT();
   const written = paragraphsOf(comments.drafts);
   const closed = card.column === "done" || card.column === "dropped";
   const reopen = useWrite("move");
   const send = useWrite("comment", {
     onSuccess() {
       comments.clear();
-      toast(`Your comments are on ${card.key}.`);
+      toast(t("Your comments are on {card}.", { card: card.key }));
+      // Stays English, as every reason in the log does: the next agent reads it.
       if (closed) reopen.mutate({ card: card.key, column: "ready", reason: "A person commented on its change." });
     },
   });
@@ -67,10 +70,14 @@ export function SendComments({ card, comments }: { card: CardView; comments: Com
   return (
     <div className="sticky bottom-2 flex flex-wrap items-center justify-between gap-2 rounded-lg border border-line-strong bg-raised px-3 py-2 shadow-float">
       <p className="text-muted text-xs">
-        {closed ? "What has landed stays, and an agent takes it from there." : "Its agent gets them as one message."}
+        {closed
+          ? t("What has landed stays, and an agent takes it from there.")
+          : t("Its agent gets them as one message.")}
       </p>
       <Button size="sm" variant="primary" busy={send.isPending} onClick={() => send.mutate({ card: card.key, text })}>
-        {closed ? "Reopen" : "Send back"} with {plural(written.length, "comment")}
+        {closed
+          ? t("Reopen with {count, plural, one {# comment} other {# comments}}", { count: written.length })
+          : t("Send back with {count, plural, one {# comment} other {# comments}}", { count: written.length })}
       </Button>
     </div>
   );

@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Trash2 } from "lucide-react";
 import { Fragment, type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { useT } from "@/components/language";
 import { Button, IconButton } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
 import { type Comments, placeOf } from "./diff-comments";
@@ -23,6 +24,7 @@ function moveAmongLines(event: KeyboardEvent<HTMLElement>): void {
 }
 
 export function DiffFile({ file, comments }: { file: FileDiff; comments: Comments }): ReactNode {
+  const t = useT();
   const [shown, setShown] = useState(STEP);
   const [opened, setOpened] = useState<string | null>(null);
   const lines = useMemo(() => numberLines(file.lines.slice(0, shown)), [file, shown]);
@@ -47,7 +49,8 @@ export function DiffFile({ file, comments }: { file: FileDiff; comments: Comment
           const { sign, text, number } = line;
           const place = placeOf(file.path, line);
           const draft = comments.drafts[place];
-          const name = `${sign === "-" ? "removed " : ""}line ${number} of ${file.path}`;
+          const at = { number: String(number), path: file.path };
+          const name = sign === "-" ? t("removed line {number} of {path}", at) : t("line {number} of {path}", at);
           return (
             <Fragment key={index}>
               <div className={clsx("flex", rowLooks[sign])}>
@@ -55,7 +58,7 @@ export function DiffFile({ file, comments }: { file: FileDiff; comments: Comment
                   <button
                     type="button"
                     data-line={number}
-                    aria-label={`Comment on ${name}`}
+                    aria-label={t("Comment on {line}", { line: name })}
                     tabIndex={line === first ? 0 : -1}
                     onKeyDown={moveAmongLines}
                     onClick={() => {
@@ -85,12 +88,16 @@ export function DiffFile({ file, comments }: { file: FileDiff; comments: Comment
                   <Textarea
                     rows={2}
                     autoFocus={opened === place}
-                    aria-label={`Your comment on ${name}`}
-                    placeholder="What should its agent change here?"
+                    aria-label={t("Your comment on {line}", { line: name })}
+                    placeholder={t("What should its agent change here?")}
                     value={draft}
                     onChange={(event) => comments.write(place, event.target.value)}
                   />
-                  <IconButton label="Discard this comment" icon={Trash2} onClick={() => comments.write(place, null)} />
+                  <IconButton
+                    label={t("Discard this comment")}
+                    icon={Trash2}
+                    onClick={() => comments.write(place, null)}
+                  />
                 </div>
               )}
             </Fragment>
@@ -99,7 +106,7 @@ export function DiffFile({ file, comments }: { file: FileDiff; comments: Comment
       </div>
       {file.lines.length > shown && (
         <Button size="sm" variant="ghost" className="w-full font-sans" onClick={() => setShown(shown + STEP)}>
-          Show more of its {file.lines.length} lines
+          {t("Show more of its {count} lines", { count: file.lines.length })}
         </Button>
       )}
     </div>

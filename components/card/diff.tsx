@@ -2,6 +2,7 @@
 
 import { type ReactNode, useMemo, useState } from "react";
 import { useRead } from "@/components/data/hooks";
+import { useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Loaded, Notice } from "@/components/ui/states";
 import type { CardView } from "@/lib/card/card";
@@ -18,19 +19,20 @@ interface Props {
 }
 
 function Files({ artifact, card, text }: Props & { text: string }): ReactNode {
+  const t = useT();
   const files = useMemo(() => splitDiff(text), [text]);
   const [shown, setShown] = useState(STEP);
   const comments = useComments(artifact);
-  if (files.length === 0) return <p className="text-faint">No file changed.</p>;
+  if (files.length === 0) return <p className="text-faint">{t("No file changed.")}</p>;
   return (
     <>
-      <p className="text-faint text-xs">Choose a line's number to comment on it.</p>
+      <p className="text-faint text-xs">{t("Choose a line's number to comment on it.")}</p>
       {files.slice(0, shown).map((file) => (
         <DiffFile key={file.path} file={file} comments={comments} />
       ))}
       {files.length > shown && (
         <Button size="sm" onClick={() => setShown(shown + STEP)}>
-          Show more of the {files.length} files
+          {t("Show more of the {count} files", { count: files.length })}
         </Button>
       )}
       <SendComments card={card} comments={comments} />
@@ -39,12 +41,15 @@ function Files({ artifact, card, text }: Props & { text: string }): ReactNode {
 }
 
 export function Diff({ artifact, card }: Props): ReactNode {
+  const t = useT();
   const read = useRead("readArtifact", { id: artifact, length: BYTES }, { staleTime: Number.POSITIVE_INFINITY });
   return (
     <Loaded read={read}>
       {({ text, nextOffset, size }) => (
         <div className="flex flex-col gap-2">
-          {nextOffset < size && <Notice tone="warn">This is only the first megabyte. Read the rest in git.</Notice>}
+          {nextOffset < size && (
+            <Notice tone="warn">{t("This is only the first megabyte. Read the rest in git.")}</Notice>
+          )}
           <Files key={artifact} artifact={artifact} card={card} text={text} />
         </div>
       )}

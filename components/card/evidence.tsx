@@ -1,5 +1,6 @@
 import { History, Lock, MessageSquareQuote, Terminal } from "lucide-react";
 import type { ReactNode } from "react";
+import { useSay, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock, Commit } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -18,11 +19,12 @@ export function Claimed({
   flags?: ReactNode;
   children: ReactNode;
 }): ReactNode {
+  const t = useT();
   return (
     <div data-evidence="claimed" className="rounded-md border border-line-strong border-dashed px-3 py-2">
       <p className="flex flex-wrap items-center gap-1.5 text-faint text-xs">
         <MessageSquareQuote aria-hidden className="size-3.5" />
-        <span className="flex-1">{by ? `Claimed by ${by}` : "Claimed"}</span>
+        <span className="flex-1">{by ? t("Claimed by {name}", { name: by }) : t("Claimed")}</span>
         {flags}
       </p>
       <div className="wrap-anywhere mt-0.5 whitespace-pre-wrap text-muted italic">{children}</div>
@@ -31,14 +33,15 @@ export function Claimed({
 }
 
 function Flags({ item }: { item: Evidence }): ReactNode {
+  const t = useT();
   return (
     <>
       {item.stale && (
         <Badge tone="warn" icon={History}>
-          Stale
+          {t("Stale")}
         </Badge>
       )}
-      {item.private && <Badge icon={Lock}>Private</Badge>}
+      {item.private && <Badge icon={Lock}>{t("Private")}</Badge>}
       {item.commit && <Commit id={item.commit} />}
       <RelativeTime at={item.at} />
     </>
@@ -46,19 +49,21 @@ function Flags({ item }: { item: Evidence }): ReactNode {
 }
 
 function Observed({ item }: { item: Evidence }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const { text, command, exitCode, output, artifact } = item;
   return (
     <div data-evidence="observed" className="rounded-md border border-l-2 border-l-accent bg-raised px-3 py-2">
       <p className="flex flex-wrap items-center gap-1.5 text-faint text-xs">
         <Terminal aria-hidden className="size-3.5 text-accent" />
-        <span className="flex-1 font-medium text-accent">Observed by the server</span>
+        <span className="flex-1 font-medium text-accent">{t("Observed by the server")}</span>
         <Flags item={item} />
       </p>
-      <p className="wrap-anywhere mt-0.5">{text}</p>
+      <p className="wrap-anywhere mt-0.5">{say(text)}</p>
       {(command || output) && (
-        <Disclosure summary={typeof exitCode === "number" ? `Exit code ${exitCode}` : "Output"}>
+        <Disclosure summary={typeof exitCode === "number" ? t("Exit code {code}", { code: exitCode }) : t("Output")}>
           <CodeBlock text={[command && `$ ${command}`, output].filter(Boolean).join("\n")} />
-          {artifact && <FullOutput artifact={artifact} title={text} />}
+          {artifact && <FullOutput artifact={artifact} title={say(text)} />}
         </Disclosure>
       )}
     </div>
@@ -80,9 +85,10 @@ function Item({ item }: { item: Evidence }): ReactNode {
 }
 
 export function EvidenceList({ evidence }: { evidence: Evidence[] }): ReactNode {
+  const t = useT();
   return (
-    <Section title="Evidence">
-      {evidence.length === 0 && <p className="text-faint">None yet. It comes with each turn and each check.</p>}
+    <Section title={t("Evidence")}>
+      {evidence.length === 0 && <p className="text-faint">{t("None yet. It comes with each turn and each check.")}</p>}
       {evidence.map((item, index) => <Item key={`${item.at}${index}`} item={item} />).reverse()}
     </Section>
   );

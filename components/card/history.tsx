@@ -4,6 +4,7 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { Bot, Server, User } from "lucide-react";
 import type { ReactNode } from "react";
 import { useConnection } from "@/components/data/connection";
+import { useSay, useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
@@ -13,11 +14,12 @@ import type { EventView } from "@/lib/log/view";
 const actorIcons = { person: User, agent: Bot, system: Server };
 
 function Entry({ event: { actor, actorKind, at, text } }: { event: EventView }): ReactNode {
+  const say = useSay();
   const Icon = actorIcons[actorKind];
   return (
     <li className="flex gap-2.5">
       <Icon aria-hidden className="size-5 shrink-0 rounded-full bg-hover p-1 text-muted" />
-      <p className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap">{text}</p>
+      <p className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap">{say(text)}</p>
       <p className="max-w-2/5 text-right text-faint text-xs leading-5">
         {actor} · <RelativeTime at={at} />
       </p>
@@ -26,6 +28,7 @@ function Entry({ event: { actor, actorKind, at, text } }: { event: EventView }):
 }
 
 export function History({ card }: { card: CardView }): ReactNode {
+  const t = useT();
   const { api } = useConnection();
   const read = useInfiniteQuery({
     queryKey: ["cardHistory", card.key, "pages"],
@@ -42,7 +45,7 @@ export function History({ card }: { card: CardView }): ReactNode {
           </ol>
           {read.hasNextPage && (
             <Button size="sm" busy={read.isFetchingNextPage} onClick={() => read.fetchNextPage()}>
-              Show earlier
+              {t("Show earlier")}
             </Button>
           )}
         </div>

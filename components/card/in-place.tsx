@@ -4,6 +4,7 @@ import { Pencil, Plus } from "lucide-react";
 import dynamic from "next/dynamic";
 import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
 import { useWrite } from "@/components/data/hooks";
+import { useSay, useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Input, Textarea } from "@/components/ui/field";
 import { FormError, Notice } from "@/components/ui/states";
@@ -21,6 +22,7 @@ interface EditorProps {
 
 /** It saves over the version on show, so the server refuses to overwrite any text that this person has not seen. */
 function Editor({ card, field, onClose }: EditorProps): ReactNode {
+  const t = useT();
   const [opened] = useState(card[field]);
   const [draft, setDraft] = useState(opened);
   const edit = useWrite("editCard", { inline: true, onSuccess: onClose });
@@ -30,7 +32,6 @@ function Editor({ card, field, onClose }: EditorProps): ReactNode {
     if (!edit.isPending) edit.mutate({ card: card.key, version: card.version, [field]: draft });
   }
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.nativeEvent.isComposing) return;
     if (event.key === "Escape" && (field === "title" || draft === opened)) onClose();
     if (event.key !== "Enter" || !(field === "title" || event.metaKey || event.ctrlKey)) return;
     event.preventDefault();
@@ -46,14 +47,14 @@ function Editor({ card, field, onClose }: EditorProps): ReactNode {
   return (
     <div data-editor className="flex flex-col gap-2">
       {field === "title" ? (
-        <Input aria-label="Title" maxLength={limits.line} className="font-semibold text-base" {...control} />
+        <Input aria-label={t("Title")} maxLength={limits.line} className="font-semibold text-base" {...control} />
       ) : (
-        <Textarea aria-label="Description" className="field-sizing-content min-h-24" {...control} />
+        <Textarea aria-label={t("Description")} className="field-sizing-content min-h-24" {...control} />
       )}
       {clashes ? (
         <Notice tone="warn">
-          <p role="alert">Someone changed this while you were writing. It now says:</p>
-          <p className="mt-1 whitespace-pre-wrap font-medium">{card[field] || "(nothing)"}</p>
+          <p role="alert">{t("Someone changed this while you were writing. It now says:")}</p>
+          <p className="mt-1 whitespace-pre-wrap font-medium">{card[field] || t("(nothing)")}</p>
         </Notice>
       ) : (
         <FormError error={edit.error} />
@@ -67,12 +68,14 @@ function Editor({ card, field, onClose }: EditorProps): ReactNode {
           busy={edit.isPending}
           onClick={save}
         >
-          {clashes ? "Replace it with mine" : "Save"}
+          {clashes ? t("Replace it with mine") : t("Save")}
         </Button>
         <Button size="sm" variant="ghost" onClick={onClose}>
-          {clashes ? "Keep theirs" : "Cancel"}
+          {clashes ? t("Keep theirs") : t("Cancel")}
         </Button>
-        {field === "body" && !clashes && <p className="ml-auto text-faint text-xs">Markdown. Ctrl+Enter saves.</p>}
+        {field === "body" && !clashes && (
+          <p className="ml-auto text-faint text-xs">{t("Markdown. Ctrl+Enter saves.")}</p>
+        )}
       </div>
     </div>
   );
@@ -89,17 +92,19 @@ function useEditing(): [boolean, (editing: boolean) => void, RefObject<HTMLButto
 }
 
 export function TitleInPlace({ card }: { card: CardView }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const [editing, setEditing, opener] = useEditing();
   if (editing) return <Editor card={card} field="title" onClose={() => setEditing(false)} />;
   return (
     <h2 className="wrap-anywhere font-semibold text-lg leading-6 tracking-tight">
       {card.role ? (
-        card.title
+        say(card.title)
       ) : (
         <button
           ref={opener}
           type="button"
-          title="Click to rename"
+          title={t("Click to rename")}
           onClick={() => setEditing(true)}
           className="-mx-1 select-text rounded px-1 text-left hover:bg-hover"
         >
@@ -111,6 +116,7 @@ export function TitleInPlace({ card }: { card: CardView }): ReactNode {
 }
 
 export function BodyInPlace({ card }: { card: CardView }): ReactNode {
+  const t = useT();
   const [editing, setEditing, opener] = useEditing();
   if (editing) return <Editor card={card} field="body" onClose={() => setEditing(false)} />;
   if (card.role) return card.body && <p className="wrap-anywhere whitespace-pre-wrap">{card.body}</p>;
@@ -125,7 +131,7 @@ export function BodyInPlace({ card }: { card: CardView }): ReactNode {
         className="-ml-2 not-first:mt-1.5"
         onClick={() => setEditing(true)}
       >
-        {card.body ? "Change the description" : "Add a description"}
+        {card.body ? t("Change the description") : t("Add a description")}
       </Button>
     </div>
   );

@@ -1,28 +1,29 @@
 import clsx from "clsx";
 import { Check, Ellipsis, type LucideIcon, Minus, User, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { msg, useT } from "@/components/language";
 import { type Tone, toneFill, toneText } from "@/components/ui/badge";
 import { Tooltip } from "@/components/ui/tooltip";
 import type { Row, RowName, RowStatus } from "@/lib/oracle/verdict";
 
 export const statusLooks: Record<RowStatus, { label: string; tone: Tone; icon: LucideIcon }> = {
-  passed: { label: "Passed", tone: "good", icon: Check },
-  failed: { label: "Failed", tone: "bad", icon: X },
-  skipped: { label: "Skipped", tone: "neutral", icon: Minus },
-  inconclusive: { label: "Could not run", tone: "warn", icon: Ellipsis },
-  needs_person: { label: "Needs a person", tone: "warn", icon: User },
+  passed: { label: msg("Passed"), tone: "good", icon: Check },
+  failed: { label: msg("Failed"), tone: "bad", icon: X },
+  skipped: { label: msg("Skipped"), tone: "neutral", icon: Minus },
+  inconclusive: { label: msg("Could not run"), tone: "warn", icon: Ellipsis },
+  needs_person: { label: msg("Needs a person"), tone: "warn", icon: User },
 };
 
 export const rowTitles: Record<RowName, string> = {
-  scope: "Stays in scope",
-  cause: "Names its root cause",
-  lint: "Build and lint",
-  run: "Tests",
-  entry: "The real entry point",
-  red: "Red before, green after",
-  kept: "Old tests kept",
-  hidden: "Hidden check",
-  metric: "Metric",
+  scope: msg("Stays in scope"),
+  cause: msg("Names its root cause"),
+  lint: msg("Build and lint"),
+  run: msg("Tests"),
+  entry: msg("The real entry point"),
+  red: msg("Red before, green after"),
+  kept: msg("Old tests kept"),
+  hidden: msg("Hidden check"),
+  metric: msg("Metric"),
 };
 
 export function Mark({ status, className }: { status: RowStatus; className: string }): ReactNode {
@@ -33,7 +34,10 @@ export function Mark({ status, className }: { status: RowStatus; className: stri
 }
 
 export function ProofMarks({ rows }: { rows: Row[] }): ReactNode {
-  const words = rows.map(({ name, status }) => `${rowTitles[name]}: ${statusLooks[status].label.toLowerCase()}`);
+  const t = useT();
+  const words = rows.map(({ name, status }) =>
+    t("{name}: {value}", { name: t(rowTitles[name]), value: t(statusLooks[status].label).toLowerCase() }),
+  );
   return (
     <Tooltip content={words.map((line) => <p key={line}>{line}</p>)}>
       <span role="img" aria-label={words.join(". ")} className="flex min-w-0 gap-px">

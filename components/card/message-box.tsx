@@ -3,21 +3,25 @@
 import { type FormEvent, type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { useWrite } from "@/components/data/hooks";
+import { type T, useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
 import type { CardView } from "@/lib/card/card";
 
-function effectOf({ lease, column }: CardView): string {
-  if (lease?.dispatched) return `Message ${lease.holder}. Its turn restarts with it.`;
-  return column === "verifying" ? "Send it back to its agent with a message" : "Leave a message for its next turn";
+function effectOf({ lease, column }: CardView, t: T): string {
+  if (lease?.dispatched) return t("Message {name}. Its turn restarts with it.", { name: lease.holder });
+  return column === "verifying"
+    ? t("Send it back to its agent with a message")
+    : t("Leave a message for its next turn");
 }
 
 export function MessageBox({ card }: { card: CardView }): ReactNode {
+  const t = useT();
   const [text, setText] = useState("");
   const comment = useWrite("comment", {
     onSuccess() {
       setText("");
-      toast(`Your message is on ${card.key}.`, { duration: 2500 });
+      toast(t("Your message is on {card}.", { card: card.key }), { duration: 2500 });
     },
   });
   function send(event: FormEvent): void {
@@ -28,16 +32,16 @@ export function MessageBox({ card }: { card: CardView }): ReactNode {
     <form onSubmit={send} className="flex shrink-0 items-end gap-2 border-t p-3">
       <Textarea
         rows={1}
-        aria-label="Message the agent"
-        placeholder={effectOf(card)}
+        aria-label={t("Message the agent")}
+        placeholder={effectOf(card, t)}
         className="field-sizing-content max-h-40 resize-none py-1.25"
         value={text}
         readOnly={comment.isPending}
         onChange={(event) => setText(event.target.value)}
-        onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.nativeEvent.isComposing && send(event)}
+        onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && send(event)}
       />
       <Button type="submit" disabled={!text.trim()} busy={comment.isPending}>
-        Send
+        {t("Send")}
       </Button>
     </form>
   );

@@ -6,6 +6,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { columnLooks } from "@/components/board/column-icon";
 import type { RequestMove } from "@/components/board/use-moves";
 import { useRead } from "@/components/data/hooks";
+import { msg, useSay, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
@@ -22,21 +23,26 @@ import { MoveMenu } from "./move-menu";
 import { Proof } from "./proof";
 import { Transcript } from "./transcript";
 
-const tabs = { Details, Transcript, Proof, History };
+const tabs = {
+  details: { label: msg("Details"), Content: Details },
+  transcript: { label: msg("Transcript"), Content: Transcript },
+  proof: { label: msg("Proof"), Content: Proof },
+  history: { label: msg("History"), Content: History },
+};
 type Tab = keyof typeof tabs;
 
 /** What a card in this state is most likely opened for. */
 function tabFor(card: CardView): Tab | null {
-  if (card.column === "gated" || card.column === "dropped") return "Details";
-  if (card.column === "running") return card.lease?.dispatched ? "Transcript" : "Details";
-  if (card.column === "verifying") return card.transcript ? "Transcript" : "Proof";
-  return card.verdict ? "Proof" : null;
+  if (card.column === "gated" || card.column === "dropped") return "details";
+  if (card.column === "running") return card.lease?.dispatched ? "transcript" : "details";
+  if (card.column === "verifying") return card.transcript ? "transcript" : "proof";
+  return card.verdict ? "proof" : null;
 }
 
 /** The tab follows the card from column to column, until a person chooses one. */
 function useTab(card: CardView): [Tab, (tab: string) => void] {
   const [state, setState] = useState<{ tab: Tab; follows: Column | null }>({
-    tab: tabFor(card) ?? "Details",
+    tab: tabFor(card) ?? "details",
     follows: card.column,
   });
   if (state.follows && state.follows !== card.column)
@@ -45,31 +51,33 @@ function useTab(card: CardView): [Tab, (tab: string) => void] {
 }
 
 function Body({ card }: { card: CardView }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const [tab, setTab] = useTab(card);
-  const Content = tabs[tab];
+  const { Content } = tabs[tab];
   return (
     <Tabs.Root value={tab} onValueChange={setTab} className="flex min-h-0 flex-1 flex-col">
       <div className="shrink-0 border-b px-4">
         <TitleInPlace card={card} />
         <div className="mt-2 flex flex-wrap items-center gap-x-2 gap-y-1">
-          <Badge {...columnLooks[card.column]}>{columnLabels[card.column]}</Badge>
+          <Badge {...columnLooks[card.column]}>{say(columnLabels[card.column])}</Badge>
           <GradeBadge card={card} />
           {card.lease ? (
             <Holder card={card} />
           ) : (
-            <p className="wrap-anywhere line-clamp-2 text-muted text-xs">{card.next}</p>
+            <p className="wrap-anywhere line-clamp-2 text-muted text-xs">{say(card.next)}</p>
           )}
         </div>
-        <Tabs.List aria-label="About this card" className="mt-1.5 flex gap-4">
-          {Object.keys(tabs).map((name) => (
+        <Tabs.List aria-label={t("About this card")} className="mt-1.5 flex gap-4">
+          {Object.entries(tabs).map(([name, { label }]) => (
             <Tabs.Trigger
               key={name}
               value={name}
               className="-mb-px flex items-center gap-1.5 border-transparent border-b-2 py-2 font-medium text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
             >
-              {name}
-              {name === "Details" && card.gates.length > 0 && (
-                <Badge tone="warn" title="Open questions">
+              {t(label)}
+              {name === "details" && card.gates.length > 0 && (
+                <Badge tone="warn" title={t("Open questions")}>
                   {card.gates.length}
                 </Badge>
               )}
@@ -98,6 +106,7 @@ interface Props {
 }
 
 export function Panel({ cardKey, onMove, onClose }: Props): ReactNode {
+  const t = useT();
   const read = useRead("getCard", { card: cardKey });
   const card = read.data;
   const [editing, setEditing] = useState(false);
@@ -115,7 +124,7 @@ export function Panel({ cardKey, onMove, onClose }: Props): ReactNode {
     <aside
       ref={panel}
       tabIndex={-1}
-      aria-label={`Card ${cardKey}`}
+      aria-label={t("Card {card}", { card: cardKey })}
       className="fixed inset-0 z-20 flex animate-slide flex-col bg-surface outline-none md:static md:w-[min(42rem,62%)] md:shrink-0 md:border-l"
     >
       <div className="flex h-11 shrink-0 items-center gap-1.5 pr-2 pl-4">
@@ -125,15 +134,15 @@ export function Panel({ cardKey, onMove, onClose }: Props): ReactNode {
             size="sm"
             variant="danger"
             icon={Square}
-            title="Its work is kept"
+            title={t("Its work is kept")}
             onClick={() => onMove(card, "ready", {})}
           >
-            Stop the turn
+            {t("Stop the turn")}
           </Button>
         )}
         {card && <MoveMenu card={card} onMove={onMove} />}
-        {card && !card.role && <IconButton label="Edit" icon={Pencil} onClick={() => setEditing(true)} />}
-        <IconButton label="Close the panel" icon={X} onClick={close} />
+        {card && !card.role && <IconButton label={t("Edit")} icon={Pencil} onClick={() => setEditing(true)} />}
+        <IconButton label={t("Close the panel")} icon={X} onClick={close} />
       </div>
       <Loaded read={read}>{(loaded) => <Body card={loaded} />}</Loaded>
       {editing && <CardForm card={card} onClose={() => setEditing(false)} />}

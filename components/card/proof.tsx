@@ -4,12 +4,12 @@ import clsx from "clsx";
 import { ChevronRight, History, ShieldEllipsis } from "lucide-react";
 import type { ReactNode } from "react";
 import { PullRequestButton } from "@/components/goal/delivery-dialog";
+import { useSay, useT } from "@/components/language";
 import { toneText } from "@/components/ui/badge";
 import { Code, Commit } from "@/components/ui/code";
 import { Section } from "@/components/ui/page";
 import { EmptyState, Loading, Notice } from "@/components/ui/states";
 import type { CardView } from "@/lib/card/card";
-import { plural } from "@/lib/core/text";
 import type { RootCause, Row } from "@/lib/oracle/verdict";
 import { Attempts } from "./attempts";
 import { Critique } from "./critique";
@@ -19,16 +19,18 @@ import { Mark, rowTitles, statusLooks } from "./marks";
 import { Runs } from "./run";
 
 function ProofRow({ row: { name, status, detail, runs } }: { row: Row }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const { label, tone } = statusLooks[status];
   const heading = (
     <>
       <Mark status={status} className="mt-0.5 size-4 shrink-0" />
       <span className="min-w-0 flex-1">
-        <span className={status === "skipped" ? "text-muted" : "font-medium"}>{rowTitles[name]}</span>{" "}
+        <span className={status === "skipped" ? "text-muted" : "font-medium"}>{t(rowTitles[name])}</span>{" "}
         <code className="font-mono text-faint text-xs">{name}</code>
-        <span className="wrap-anywhere block text-muted text-xs">{detail}</span>
+        <span className="wrap-anywhere block text-muted text-xs">{say(detail)}</span>
       </span>
-      <span className={clsx("shrink-0 text-xs leading-5", toneText[tone])}>{label}</span>
+      <span className={clsx("shrink-0 text-xs leading-5", toneText[tone])}>{t(label)}</span>
     </>
   );
   return (
@@ -49,6 +51,7 @@ function ProofRow({ row: { name, status, detail, runs } }: { row: Row }): ReactN
 }
 
 function Cause({ cause }: { cause: RootCause }): ReactNode {
+  const t = useT();
   const whys = (
     <ol className="list-inside list-decimal">
       {cause.whys.map((why) => (
@@ -57,15 +60,15 @@ function Cause({ cause }: { cause: RootCause }): ReactNode {
     </ol>
   );
   return (
-    <Section title="Root cause" description="As its author gave it">
+    <Section title={t("Root cause")} description={t("As its author gave it")}>
       <div className="rounded-md border border-line-strong border-dashed px-3 py-2">
         <Facts
           facts={{
-            Symptom: <Code>{cause.symptomAt}</Code>,
-            Cause: <Code>{cause.causeAt}</Code>,
-            Why: whys,
-            Rule: cause.rule,
-            "Symptom's file": cause.symptomNote,
+            [t("Symptom")]: <Code>{cause.symptomAt}</Code>,
+            [t("Cause")]: <Code>{cause.causeAt}</Code>,
+            [t("Why")]: whys,
+            [t("Rule")]: cause.rule,
+            [t("Symptom's file")]: cause.symptomNote,
           }}
         />
       </div>
@@ -87,12 +90,14 @@ function Lines({ title, lines }: { title: string; lines: string[] }): ReactNode 
 }
 
 export function Proof({ card }: { card: CardView }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const { verdict, column } = card;
-  if (!verdict && column === "verifying") return <Loading label={card.next} />;
+  if (!verdict && column === "verifying") return <Loading label={say(card.next)} />;
   if (!verdict) {
     return (
-      <EmptyState icon={ShieldEllipsis} title="Nothing has been checked yet">
-        When its agent says “done”, the server runs the checks in a clean checkout. What it sees appears here.
+      <EmptyState icon={ShieldEllipsis} title={t("Nothing has been checked yet")}>
+        {t("When its agent says “done”, the server runs the checks in a clean checkout. What it sees appears here.")}
       </EmptyState>
     );
   }
@@ -104,23 +109,26 @@ export function Proof({ card }: { card: CardView }): ReactNode {
     <div className="flex flex-col gap-6 p-4">
       <div className="flex flex-col gap-2">
         {(column === "running" || (column === "verifying" && card.critique?.outcome !== null)) && (
-          <Notice icon={History}>This is the last verdict. A new one follows the work now under way.</Notice>
+          <Notice icon={History}>{t("This is the last verdict. A new one follows the work now under way.")}</Notice>
         )}
         {card.critique?.outcome === "rejected" && (
-          <Notice tone="bad">Its checks passed, but the critics rejected it.</Notice>
+          <Notice tone="bad">{t("Its checks passed, but the critics rejected it.")}</Notice>
         )}
         {card.stale && (
           <Notice tone="warn" icon={History}>
-            <b className="font-medium">Stale.</b> {card.stale}
+            <b className="font-medium">{t("Stale.")}</b> {say(card.stale)}
           </Notice>
         )}
         <Notice tone={tone} icon={icon}>
           <p>
-            <b className="font-semibold">{label}.</b> {verdict.summary}
+            <b className="font-semibold">{t("{phrase}.", { phrase: t(label) })}</b> {say(verdict.summary)}
           </p>
           {verdict.base && verdict.candidate && (
             <p className="text-muted text-xs">
-              The server checked <Commit id={verdict.candidate} /> against the base, <Commit id={verdict.base} />
+              {t.rich("The server checked {candidate} against the base, {base}", {
+                candidate: <Commit id={verdict.candidate} />,
+                base: <Commit id={verdict.base} />,
+              })}
             </p>
           )}
         </Notice>
@@ -135,14 +143,14 @@ export function Proof({ card }: { card: CardView }): ReactNode {
         )}
       </div>
       {card.critique && <Critique critique={card.critique} />}
-      <Lines title="What this proof does not cover" lines={verdict.limits} />
-      <Lines title="Tests that went from red to green" lines={verdict.provingTests} />
-      <Lines title="Tests that both passed and failed" lines={verdict.flakyTests} />
+      <Lines title={t("What this proof does not cover")} lines={verdict.limits.map(say)} />
+      <Lines title={t("Tests that went from red to green")} lines={verdict.provingTests} />
+      <Lines title={t("Tests that both passed and failed")} lines={verdict.flakyTests} />
       {card.rootCause && <Cause cause={card.rootCause} />}
       {verdict.diffArtifact && (
         <Section
-          title="The change"
-          description={plural(verdict.files.length, "file")}
+          title={t("The change")}
+          description={t("{count, plural, one {# file} other {# files}}", { count: verdict.files.length })}
           actions={<PullRequestButton card={card} />}
         >
           <Diff artifact={verdict.diffArtifact} card={card} />

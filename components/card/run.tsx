@@ -1,14 +1,17 @@
 import clsx from "clsx";
 import { Check, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { useFormat, useSay, useT } from "@/components/language";
 import { toneFill, toneText } from "@/components/ui/badge";
 import { CodeBlock, Commit, plain } from "@/components/ui/code";
-import { formatDuration } from "@/components/ui/time";
 import type { CheckRun } from "@/lib/oracle/verdict";
 import { FullOutput } from "./full-output";
 
 /** What the server ran a command on, how it ended, and the end of what it printed. */
 function Run({ run }: { run: CheckRun }): ReactNode {
+  const t = useT();
+  const say = useSay();
+  const format = useFormat();
   const colour = run.exitCode === 0 ? "green" : "red";
   const [Icon, tone] = colour === "green" ? ([Check, "good"] as const) : ([X, "bad"] as const);
   return (
@@ -17,21 +20,23 @@ function Run({ run }: { run: CheckRun }): ReactNode {
         className={clsx("flex items-start gap-1.5 px-2.5 py-1.5 font-medium", toneFill[tone], toneText[tone])}
       >
         <Icon aria-hidden strokeWidth={3} className="mt-0.5 size-3 shrink-0" />
-        <span className="flex-1">{run.label}</span>
-        <span className="shrink-0 font-normal">{run.exitCode === null ? "killed" : `exit ${run.exitCode}`}</span>
+        <span className="flex-1">{say(run.label)}</span>
+        <span className="shrink-0 font-normal">
+          {run.exitCode === null ? t("killed") : t("exit {code}", { code: run.exitCode })}
+        </span>
       </figcaption>
       <pre
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
         tabIndex={0}
         className="wrap-anywhere max-h-52 grow overflow-y-auto whitespace-pre-wrap bg-sunken px-2.5 py-2 font-mono text-muted leading-4.5"
       >
-        {plain(run.output).trim() || "It printed nothing."}
+        {plain(run.output).trim() || t("It printed nothing.")}
       </pre>
       <div className="flex min-h-7 items-center justify-between gap-1 border-t pl-2.5 text-faint">
         <span>
-          <Commit id={run.commit} /> · {run.cached ? "cached" : formatDuration(run.durationMs)}
+          <Commit id={run.commit} /> · {run.cached ? t("cached") : format.duration(run.durationMs)}
         </span>
-        {run.artifact && <FullOutput artifact={run.artifact} title={run.label} />}
+        {run.artifact && <FullOutput artifact={run.artifact} title={say(run.label)} />}
       </div>
     </figure>
   );

@@ -1,18 +1,20 @@
 import { Brain, Info, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
+import { useSay, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock, plain } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { type Entry, fieldsOf } from "./transcript-tail";
 
 function Tool({ entry: { name, input, output, failed } }: { entry: Extract<Entry, { type: "tool" }> }): ReactNode {
+  const t = useT();
   const fields = fieldsOf(input);
   const summary = (
     <>
       <Wrench aria-hidden className="size-3 shrink-0" />
       <span className="max-w-60 shrink-0 truncate text-ink">{name}</span>
       <code className="truncate font-mono font-normal">{fields[0]?.[1].slice(0, 200)}</code>
-      {failed && <Badge tone="bad">Failed</Badge>}
+      {failed && <Badge tone="bad">{t("Failed")}</Badge>}
     </>
   );
   return (
@@ -22,9 +24,9 @@ function Tool({ entry: { name, input, output, failed } }: { entry: Extract<Entry
           <CodeBlock text={fields.map(([field, value]) => (field ? `${field}: ${value}` : value)).join("\n")} />
         )}
         {output === undefined ? (
-          <p className="text-faint text-xs">No result yet.</p>
+          <p className="text-faint text-xs">{t("No result yet.")}</p>
         ) : (
-          <CodeBlock text={output || "It returned nothing."} />
+          <CodeBlock text={output || t("It returned nothing.")} />
         )}
       </div>
     </Disclosure>
@@ -32,6 +34,8 @@ function Tool({ entry: { name, input, output, failed } }: { entry: Extract<Entry
 }
 
 function Line({ entry }: { entry: Entry }): ReactNode {
+  const t = useT();
+  const say = useSay();
   switch (entry.type) {
     case "tool":
       return <Tool entry={entry} />;
@@ -44,7 +48,7 @@ function Line({ entry }: { entry: Entry }): ReactNode {
         <Disclosure
           summary={
             <>
-              <Brain aria-hidden className="size-3" /> Thinking
+              <Brain aria-hidden className="size-3" /> {t("Thinking")}
             </>
           }
         >
@@ -54,8 +58,8 @@ function Line({ entry }: { entry: Entry }): ReactNode {
     case "notice":
       return (
         <p className="wrap-anywhere flex gap-1.5 whitespace-pre-wrap text-faint text-xs">
-          <Info role="img" aria-label="Loopboard:" className="mt-0.5 size-3 shrink-0" />
-          {entry.text}
+          <Info role="img" aria-label="Loopboard" className="mt-0.5 size-3 shrink-0" />
+          {say(entry.text)}
         </p>
       );
   }

@@ -5,6 +5,7 @@ import { LoaderCircle, ScrollText } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from "react";
 import { problemOf } from "@/components/data/api";
 import { useConnection } from "@/components/data/connection";
+import { useT } from "@/components/language";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import type { Usage } from "@/lib/agent/turn";
 import type { CardView } from "@/lib/card/card";
@@ -40,9 +41,10 @@ function useTail(id: string): UseQueryResult<Tail> {
   });
 }
 
-function describeUsage({ inputTokens = 0, outputTokens = 0, costUsd }: Usage): string {
-  const cost = costUsd === undefined ? "cost unknown" : `$${costUsd.toFixed(2)}`;
-  return `${(inputTokens + outputTokens).toLocaleString("en")} tokens, ${cost}`;
+function Spent({ inputTokens = 0, outputTokens = 0, costUsd }: Usage): ReactNode {
+  const t = useT();
+  const cost = costUsd === undefined ? t("cost unknown") : `$${costUsd.toFixed(2)}`;
+  return t("{count, number} tokens, {cost}", { count: inputTokens + outputTokens, cost });
 }
 
 const asEntries = (text: string): ReactNode => (
@@ -52,6 +54,7 @@ const asEntries = (text: string): ReactNode => (
 );
 
 function Log({ id, tail, running }: { id: string; tail: Tail; running: boolean }): ReactNode {
+  const t = useT();
   const { entries, usage } = useMemo(() => entriesOf(tail.text, tail.dropped), [tail]);
   const box = useRef<HTMLDivElement>(null);
   const following = useRef(true);
@@ -62,7 +65,7 @@ function Log({ id, tail, running }: { id: string; tail: Tail; running: boolean }
     <div
       ref={box}
       role="log"
-      aria-label="Transcript"
+      aria-label={t("Transcript")}
       aria-live="off"
       onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
         following.current = scrollHeight - scrollTop - clientHeight < 40;
@@ -71,15 +74,20 @@ function Log({ id, tail, running }: { id: string; tail: Tail; running: boolean }
     >
       {tail.cut && (
         <div className="mb-2 flex items-center justify-between text-faint text-xs">
-          Only the end is shown here.
-          <FullOutput artifact={id} title="The whole transcript" label="Read from the start" render={asEntries} />
+          {t("Only the end is shown here.")}
+          <FullOutput
+            artifact={id}
+            title={t("The whole transcript")}
+            label={t("Read from the start")}
+            render={asEntries}
+          />
         </div>
       )}
       <Entries entries={entries} />
       <p className="mt-3 flex items-center gap-1.5 text-faint text-xs">
         {running && <LoaderCircle aria-hidden className="size-3 animate-spin" />}
-        <span className="flex-1">{running ? "Working…" : "The turn has ended."}</span>
-        {usage && describeUsage(usage)}
+        <span className="flex-1">{running ? t("Working…") : t("The turn has ended.")}</span>
+        {usage && <Spent {...usage} />}
       </p>
     </div>
   );
@@ -90,12 +98,13 @@ function Live({ id, running }: { id: string; running: boolean }): ReactNode {
 }
 
 export function Transcript({ card: { transcript, lease } }: { card: CardView }): ReactNode {
+  const t = useT();
   if (transcript) return <Live key={transcript} id={transcript} running={lease?.dispatched ?? false} />;
   return (
-    <EmptyState icon={ScrollText} title="No transcript">
+    <EmptyState icon={ScrollText} title={t("No transcript")}>
       {lease
-        ? "The server did not start this turn, so it cannot see its output."
-        : "Move the card to Running, and its agent's work appears here as it happens."}
+        ? t("The server did not start this turn, so it cannot see its output.")
+        : t("Move the card to Running, and its agent's work appears here as it happens.")}
     </EmptyState>
   );
 }

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
+import { useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { CodeBlock } from "@/components/ui/code";
 import { Section } from "@/components/ui/page";
@@ -10,16 +11,22 @@ import type { CardView } from "@/lib/card/card";
 
 /** Where a person who has taken a card does its work. */
 export function Worktree({ card }: { card: CardView }): ReactNode {
+  const t = useT();
   const { workspace } = useGoal();
   const read = useRead("worktree", { card: card.key }, { enabled: workspace !== null });
   if (!workspace) return null;
   return (
-    <Section title="Your worktree" description="Make your change in this folder, then move the card to Verifying.">
+    <Section
+      title={t("Your worktree")}
+      description={t("Make your change in this folder, then move the card to Verifying.")}
+    >
       <Loaded read={read}>
         {({ path, conflicts = [] }) => (
           <>
             <CodeBlock text={path} copy />
-            {conflicts.length > 0 && <Notice tone="warn">Resolve the conflicts in {conflicts.join(", ")}.</Notice>}
+            {conflicts.length > 0 && (
+              <Notice tone="warn">{t("Resolve the conflicts in {files}.", { files: conflicts.join(", ") })}</Notice>
+            )}
           </>
         )}
       </Loaded>

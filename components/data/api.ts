@@ -1,3 +1,4 @@
+import { msg } from "@/components/language";
 import { isRefusal, type Problem, Refusal } from "@/lib/core/refusal";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import type { Operation } from "@/lib/operations/declare";
@@ -10,7 +11,7 @@ export type Api = <Name extends OperationName>(name: Name, input: InputOf<Name>)
 export function unreachable(): never {
   throw new Refusal({
     code: "unavailable",
-    detail: "The server did not answer. Check that Loopboard is running, or reload the page.",
+    detail: msg("The server did not answer. Check that Loopboard is running, or reload the page."),
   });
 }
 
@@ -18,7 +19,8 @@ export function unreachable(): never {
 export function apiOf(routes: Routes): Api {
   return async (name, input) => {
     const { url, method, body } = requestOf(routes[name], input);
-    const headers = body ? { "content-type": "application/json" } : undefined;
+    // The page translates a refusal itself, into the language that was chosen in it.
+    const headers = { "accept-language": "en", ...(body && { "content-type": "application/json" }) };
     const response = await fetch(url, { method, body, headers }).catch(unreachable);
     const reply = await response.json().catch(unreachable);
     if (!response.ok) throw new Refusal(reply);
@@ -34,6 +36,5 @@ export function problemOf(error: Error): Problem {
 export function fieldError(error: Error | null, field: string): string | undefined {
   const problem = error && problemOf(error);
   if (!problem?.field || !`${problem.field}.`.startsWith(`${field}.`)) return undefined;
-  const detail = problem.detail.replace(`${problem.field}: `, "");
-  return detail.charAt(0).toUpperCase() + detail.slice(1);
+  return problem.detail.replace(`${problem.field}: `, "");
 }

@@ -7,6 +7,7 @@ import {
 } from "@tanstack/react-query";
 import { toast } from "sonner";
 import { perform } from "@/app/actions";
+import { useExplain } from "@/components/language";
 import { Refusal } from "@/lib/core/refusal";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import { unreachable } from "./api";
@@ -58,6 +59,7 @@ async function act<Name extends OperationName>(name: Name, input: InputOf<Name>)
 
 /** Writes through the server action: `useWrite("move").mutate({ card, column })`. */
 export function useWrite<Name extends OperationName>(name: Name, options: WriteOptions<Name> = {}): Write<Name> {
+  const explain = useExplain();
   const { api, refresh } = useConnection();
   return useMutation({
     mutationFn: (input: InputOf<Name>) => (slow.includes(name) ? api : act)(name, input),
@@ -66,7 +68,7 @@ export function useWrite<Name extends OperationName>(name: Name, options: WriteO
       options.onSuccess?.(output, input);
     },
     onError(error) {
-      if (!options.inline) toast.error(error.message);
+      if (!options.inline) toast.error(explain(error));
     },
   });
 }

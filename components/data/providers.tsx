@@ -4,6 +4,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { Tooltip } from "radix-ui";
 import { type CSSProperties, type ReactNode, useState } from "react";
 import { Toaster } from "sonner";
+import { useT } from "@/components/language";
 import type { Routes } from "./api";
 import { ConnectionContext, connectionOf } from "./connection";
 import { useLiveReads } from "./live";
@@ -16,13 +17,14 @@ const toastTokens = {
 } as CSSProperties;
 
 export function Providers({ routes, children }: { routes: Routes; children: ReactNode }): ReactNode {
+  const t = useT();
   const [connection] = useState(() => connectionOf(routes));
   useLiveReads(connection);
   return (
     <ConnectionContext value={connection}>
       <QueryClientProvider client={connection.client}>
         <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
-        <Toaster position="bottom-center" style={toastTokens} duration={6000} />
+        <Toaster position="bottom-center" style={toastTokens} duration={6000} containerAriaLabel={t("Notifications")} />
       </QueryClientProvider>
     </ConnectionContext>
   );

@@ -1,12 +1,14 @@
 import type { ReactNode } from "react";
+import { useFormat, useT } from "@/components/language";
 import type { Dashboard } from "@/lib/efficiency/dashboard";
 import { Behind } from "./behind";
-import { formatCount, formatDollars } from "./format";
 import { Table } from "./table";
 
 export function AgentTable({ agents }: Pick<Dashboard, "agents">): ReactNode {
+  const t = useT();
+  const format = useFormat();
   return (
-    <Table head={["Agent", "Passed", "Failed", "Verified success", "Turns", "Tokens", "Cost"]}>
+    <Table head={[t("Agent"), t("Passed"), t("Failed"), t("Verified success"), t("Turns"), t("Tokens"), t("Cost")]}>
       {agents.map(({ name, passed, failed, turns, tokens, costUsd }) => (
         <tr key={name} className="border-t">
           <th scope="row" className="text-left">
@@ -29,17 +31,17 @@ export function AgentTable({ agents }: Pick<Dashboard, "agents">): ReactNode {
           </td>
           <td>
             <Behind figure="turns" agent={name}>
-              {formatCount(turns)}
+              {format.count(turns)}
             </Behind>
           </td>
           <td>
             <Behind figure="turns" agent={name}>
-              {formatCount(tokens)}
+              {format.count(tokens)}
             </Behind>
           </td>
           <td>
             <Behind figure="turns" agent={name}>
-              {formatDollars(costUsd)}
+              {format.dollars(costUsd)}
             </Behind>
           </td>
         </tr>

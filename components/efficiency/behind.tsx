@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { ColumnIcon } from "@/components/board/column-icon";
 import { useRead } from "@/components/data/hooks";
 import { CardLink } from "@/components/goal/card-link";
+import { msg, useT } from "@/components/language";
 import { Findings } from "@/components/loop/findings";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Dialog } from "@/components/ui/dialog";
@@ -13,23 +14,24 @@ import type { FigureQuery } from "@/lib/efficiency/dashboard";
 export type Figure = FigureQuery["figure"] | "findingsDiscarded";
 
 const titles: Record<Figure, string> = {
-  total: "Cards that count",
-  solved: "Cards solved",
-  unsolved: "Cards not solved",
-  claimed: "Cards called done",
-  plainLoop: "Cards whose first “done” held",
-  falseGreens: "Cards with a false “done”",
-  ladderSteps: "Cards that climbed the ladder",
-  turns: "Cards that took turns",
-  findingsDiscarded: "Findings discarded",
+  total: msg("Cards that count"),
+  solved: msg("Cards solved"),
+  unsolved: msg("Cards not solved"),
+  claimed: msg("Cards called done"),
+  plainLoop: msg("Cards whose first “done” held"),
+  falseGreens: msg("Cards with a false “done”"),
+  ladderSteps: msg("Cards that climbed the ladder"),
+  turns: msg("Cards that took turns"),
+  findingsDiscarded: msg("Findings discarded"),
 };
 
 function Cards(query: FigureQuery & { goal: string }): ReactNode {
+  const t = useT();
   return (
     <Loaded read={useRead("listCardsBehind", { ...query, limit: 1000 }, { staleTime: 0 })}>
       {({ items }) => (
         <ul className="flex flex-col gap-1.5">
-          {items.length === 0 && <li className="text-muted">There are none.</li>}
+          {items.length === 0 && <li className="text-muted">{t("There are none.")}</li>}
           {items.map(({ key, title, column }) => (
             <li key={key} className="flex items-center gap-2">
               <ColumnIcon column={column} />
@@ -49,13 +51,14 @@ export function Behind({
   agent,
   children,
 }: Omit<FigureQuery, "figure"> & { figure: Figure; children: ReactNode }): ReactNode {
+  const t = useT();
   const { key: goal } = useGoal();
   const [open, setOpen] = useState(false);
   return (
     <>
       <button
         type="button"
-        title={titles[figure]}
+        title={t(titles[figure])}
         onClick={() => setOpen(true)}
         className="rounded decoration-dotted underline-offset-4 hover:text-accent hover:underline"
       >
@@ -63,8 +66,8 @@ export function Behind({
       </button>
       {open && (
         <Dialog
-          title={titles[figure]}
-          description={[round && `Round ${round}`, agent].filter(Boolean).join(", ")}
+          title={t(titles[figure])}
+          description={[round && t("Round {round}", { round }), agent].filter(Boolean).join(" · ")}
           onClose={() => setOpen(false)}
         >
           {figure === "findingsDiscarded" ? (

@@ -6,13 +6,13 @@ import { type ReactNode, useState } from "react";
 import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
 import { useConnection } from "@/components/data/connection";
 import { keyOf, useRead } from "@/components/data/hooks";
+import { useFormat, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { IconButton } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
 import { Section } from "@/components/ui/page";
-import { clip, plural } from "@/lib/core/text";
+import { clip } from "@/lib/core/text";
 import { axis, grid, tooltip } from "./chart-style";
-import { formatFigure } from "./format";
 
 const looks = [
   { stroke: "var(--color-accent)" },
@@ -22,6 +22,8 @@ const looks = [
 ];
 
 export function Compare(): ReactNode {
+  const t = useT();
+  const format = useFormat();
   const { api } = useConnection();
   const own = useGoal().key;
   const [others, setOthers] = useState<string[]>([]);
@@ -41,13 +43,13 @@ export function Compare(): ReactNode {
   }));
   const picker = (
     <Select
-      aria-label="Compare with"
+      aria-label={t("Compare with")}
       value=""
       disabled={keys.length === looks.length}
       onChange={(event) => setOthers([...others, event.target.value])}
       className="w-44 shrink-0"
     >
-      <option value="">Add a goal…</option>
+      <option value="">{t("Add a goal…")}</option>
       {goals
         .filter(({ key }) => !keys.includes(key))
         .map(({ key, objective }) => (
@@ -58,7 +60,7 @@ export function Compare(): ReactNode {
     </Select>
   );
   return (
-    <Section title="Compare goals" description="Verified level by round." actions={picker}>
+    <Section title={t("Compare goals")} description={t("Verified level by round.")} actions={picker}>
       {others.length > 0 && (
         <figure className="flex flex-col gap-3 rounded-lg border p-4">
           <LineChart responsive data={points} margin={{ top: 8, right: 8 }} className="h-56 w-full">
@@ -66,11 +68,11 @@ export function Compare(): ReactNode {
             <XAxis
               {...axis}
               dataKey="round"
-              tickFormatter={(round) => `Round ${round}`}
+              tickFormatter={(round) => t("Round {round}", { round: Number(round) })}
               padding={{ left: 32, right: 32 }}
             />
             <YAxis {...axis} domain={[0, 100]} ticks={[0, 25, 50, 75, 100]} width={32} />
-            <Tooltip {...tooltip} labelFormatter={(round) => `Round ${round}`} />
+            <Tooltip {...tooltip} labelFormatter={(round) => t("Round {round}", { round: Number(round) })} />
             {keys.map((key, place) => (
               <Line
                 key={key}
@@ -90,11 +92,14 @@ export function Compare(): ReactNode {
                 </svg>
                 <b className="truncate font-medium text-ink">{goals.find((goal) => goal.key === key)?.objective}</b>
                 <span className="shrink-0">
-                  Index {formatFigure(figures[place]?.index ?? null)} in {plural(figures[place]?.rounds ?? 1, "round")}
+                  {t("Index {index} in {count, plural, one {# round} other {# rounds}}", {
+                    index: format.figure(figures[place]?.index ?? null),
+                    count: figures[place]?.rounds ?? 1,
+                  })}
                 </span>
                 {key !== own && (
                   <IconButton
-                    label="Take it off the chart"
+                    label={t("Take it off the chart")}
                     icon={X}
                     onClick={() => setOthers(others.filter((other) => other !== key))}
                   />

@@ -4,6 +4,7 @@ import { ChartColumn } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { useFollow } from "@/components/goal/use-follow";
+import { useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
@@ -19,24 +20,27 @@ import { SpendMeter } from "./spend-meter";
 import { Costs, Headlines } from "./stats";
 
 function CloseRound({ goal, round }: { goal: string; round: number }): ReactNode {
+  const t = useT();
   const [asking, setAsking] = useState(false);
   const close = useWrite("closeRound", { inline: true, onSuccess: () => setAsking(false) });
   return (
     <>
       <Button size="sm" onClick={() => setAsking(true)}>
-        Close round {round}
+        {t("Close round {round}", { round })}
       </Button>
       {asking && (
         <FormDialog
-          title={`Close round ${round}?`}
-          submit="Close round"
+          title={t("Close round {round}?", { round })}
+          submit={t("Close round")}
           busy={close.isPending}
           error={close.error}
           onSubmit={() => close.mutate({ goal })}
           onClose={() => setAsking(false)}
         >
           <p className="text-muted">
-            Its report is sealed and round {round + 1} opens, which lowers the index. This cannot be undone.
+            {t("Its report is sealed and round {next} opens, which lowers the index. This cannot be undone.", {
+              next: round + 1,
+            })}
           </p>
         </FormDialog>
       )}
@@ -45,22 +49,23 @@ function CloseRound({ goal, round }: { goal: string; round: number }): ReactNode
 }
 
 function Dashboard({ goal, figures }: { goal: string; figures: Figures }): ReactNode {
+  const t = useT();
   const { rounds, total, reports, agents } = figures;
   return (
     <Page wide>
       <Headlines {...figures} />
       <div className="grid gap-x-3 gap-y-6 md:grid-cols-[2fr_1fr]">
-        <Section title="Level by round" description="The percentage of cards solved, counted in three ways.">
+        <Section title={t("Level by round")} description={t("The percentage of cards solved, counted in three ways.")}>
           {reports.some((report) => report.total > 0) ? (
             <LevelChart reports={reports} />
           ) : (
             <div className="flex flex-1 rounded-lg border">
               <EmptyState
                 icon={ChartColumn}
-                title="Nothing to measure yet"
-                actions={<ButtonLink href={`/goals/${goal}`}>Add a card on the board</ButtonLink>}
+                title={t("Nothing to measure yet")}
+                actions={<ButtonLink href={`/goals/${goal}`}>{t("Add a card on the board")}</ButtonLink>}
               >
-                A card counts from the moment that it leaves the backlog.
+                {t("A card counts from the moment that it leaves the backlog.")}
               </EmptyState>
             </div>
           )}
@@ -69,19 +74,19 @@ function Dashboard({ goal, figures }: { goal: string; figures: Figures }): React
       </div>
       <Costs {...figures} />
       <Section
-        title="Round reports"
-        description="Each number opens the cards behind it."
+        title={t("Round reports")}
+        description={t("Each number opens the cards behind it.")}
         actions={total > 0 && <CloseRound goal={goal} round={rounds} />}
       >
         <ReportTable reports={reports} />
       </Section>
       {agents.length > 0 && (
-        <Section title="By agent">
+        <Section title={t("By agent")}>
           <AgentTable agents={agents} />
         </Section>
       )}
       <Compare />
-      <Section title="Export" description="Figures and titles only: no evidence, transcript or local path.">
+      <Section title={t("Export")} description={t("Figures and titles only: no evidence, transcript or local path.")}>
         <div className="flex gap-2">
           <ExportButtons goal={goal} />
         </div>

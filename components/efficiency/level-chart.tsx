@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Bar, CartesianGrid, ComposedChart, LabelList, Line, Tooltip, XAxis, YAxis } from "recharts";
+import { msg, useT } from "@/components/language";
 import type { Report } from "@/lib/efficiency/figures";
 import { axis, grid, tooltip } from "./chart-style";
 
@@ -11,39 +12,46 @@ const MOST_BARS = 4;
 const series = [
   {
     key: "claimedLevel",
-    name: "Claimed",
-    meaning: "an agent called it done",
+    name: msg("Claimed"),
+    meaning: msg("an agent called it done"),
     look: { stroke: "var(--color-warn)", fill: "var(--color-warn-soft)", strokeDasharray: "5 3" },
   },
   {
     key: "level",
-    name: "Verified",
-    meaning: "proven by checks, or accepted by you",
+    name: msg("Verified"),
+    meaning: msg("proven by checks, or accepted by you"),
     look: { stroke: "var(--color-accent)", fill: "var(--color-accent)" },
   },
   {
     key: "plainLoopLevel",
-    name: "Plain loop",
-    meaning: "its first “done” held, which is all that trusting the agent delivers",
+    name: msg("Plain loop"),
+    meaning: msg("its first “done” held, which is all that trusting the agent delivers"),
     look: { stroke: "var(--color-muted)", fill: "var(--color-hover)", strokeDasharray: "1.5 2" },
   },
 ];
 
 export function LevelChart({ reports }: { reports: Report[] }): ReactNode {
+  const t = useT();
   const bars = reports.length <= MOST_BARS;
   return (
     <figure className="flex flex-1 flex-col gap-3 rounded-lg border p-4">
       <ComposedChart responsive data={reports} margin={{ top: 20, right: 8 }} barGap={4} className="h-60 w-full grow">
         <CartesianGrid {...grid} />
-        <XAxis {...axis} dataKey="round" tickFormatter={(round) => `Round ${round}`} scale="band" minTickGap={16} />
+        <XAxis
+          {...axis}
+          dataKey="round"
+          tickFormatter={(round) => t("Round {round}", { round: Number(round) })}
+          scale="band"
+          minTickGap={16}
+        />
         <YAxis {...axis} domain={[0, 100]} ticks={[0, 25, 50, 75, 100]} width={32} />
-        <Tooltip {...tooltip} labelFormatter={(round) => `Round ${round}`} />
+        <Tooltip {...tooltip} labelFormatter={(round) => t("Round {round}", { round: Number(round) })} />
         {series.map(({ key, name, look }) =>
           bars ? (
             <Bar
               key={key}
               dataKey={key}
-              name={name}
+              name={t(name)}
               {...look}
               maxBarSize={56}
               minPointSize={1}
@@ -61,7 +69,7 @@ export function LevelChart({ reports }: { reports: Report[] }): ReactNode {
             <Line
               key={key}
               dataKey={key}
-              name={name}
+              name={t(name)}
               {...look}
               strokeWidth={2}
               dot={{ r: 2.5, strokeDasharray: "0" }}
@@ -81,7 +89,11 @@ export function LevelChart({ reports }: { reports: Report[] }): ReactNode {
               )}
             </svg>
             <span>
-              <b className="font-medium text-ink">{name}:</b> {meaning}
+              {t.rich("<b>{name}:</b> {text}", {
+                name: t(name),
+                text: t(meaning),
+                b: (text) => <b className="font-medium text-ink">{text}</b>,
+              })}
             </span>
           </p>
         ))}

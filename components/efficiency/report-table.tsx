@@ -1,39 +1,50 @@
 import type { ReactNode } from "react";
+import { useFormat, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import type { Report } from "@/lib/efficiency/figures";
 import { Behind, type Figure } from "./behind";
-import { formatCount, formatDollars, formatFigure } from "./format";
 import { Table } from "./table";
 
-const columns: { label: string; figure: Figure; cell: (report: Report) => ReactNode }[] = [
-  { label: "Level", figure: "solved", cell: ({ level }) => formatFigure(level) },
-  { label: "Index", figure: "solved", cell: ({ index }) => formatFigure(index) },
-  { label: "Claimed", figure: "claimed", cell: ({ claimedLevel }) => formatFigure(claimedLevel) },
-  { label: "Plain loop", figure: "plainLoop", cell: ({ plainLoopLevel }) => formatFigure(plainLoopLevel) },
-  { label: "Solved", figure: "total", cell: ({ solved, total }) => `${solved} of ${total}` },
-  { label: "False greens", figure: "falseGreens", cell: ({ falseGreens }) => falseGreens },
-  { label: "Ladder steps", figure: "ladderSteps", cell: ({ ladderSteps }) => ladderSteps },
-  { label: "Findings discarded", figure: "findingsDiscarded", cell: ({ findingsDiscarded }) => findingsDiscarded },
-  { label: "Turns", figure: "turns", cell: ({ turns }) => formatCount(turns) },
-  { label: "Tokens", figure: "turns", cell: ({ tokens }) => formatCount(tokens) },
-  {
-    label: "Cost",
-    figure: "turns",
-    cell: ({ costUsd, turns }) => (turns === 0 && costUsd === null ? "–" : formatDollars(costUsd)),
-  },
-];
+function useColumns(): { label: string; figure: Figure; cell: (report: Report) => ReactNode }[] {
+  const t = useT();
+  const format = useFormat();
+  return [
+    { label: t("Level"), figure: "solved", cell: ({ level }) => format.figure(level) },
+    { label: t("Index"), figure: "solved", cell: ({ index }) => format.figure(index) },
+    { label: t("Claimed"), figure: "claimed", cell: ({ claimedLevel }) => format.figure(claimedLevel) },
+    { label: t("Plain loop"), figure: "plainLoop", cell: ({ plainLoopLevel }) => format.figure(plainLoopLevel) },
+    {
+      label: t("Solved"),
+      figure: "total",
+      cell: ({ solved, total }) => t("{part} of {total}", { part: solved, total }),
+    },
+    { label: t("False greens"), figure: "falseGreens", cell: ({ falseGreens }) => falseGreens },
+    { label: t("Ladder steps"), figure: "ladderSteps", cell: ({ ladderSteps }) => ladderSteps },
+    { label: t("Findings discarded"), figure: "findingsDiscarded", cell: ({ findingsDiscarded }) => findingsDiscarded },
+    { label: t("Turns"), figure: "turns", cell: ({ turns }) => format.count(turns) },
+    { label: t("Tokens"), figure: "turns", cell: ({ tokens }) => format.count(tokens) },
+    {
+      label: t("Cost"),
+      figure: "turns",
+      cell: ({ costUsd, turns }) => (turns === 0 && costUsd === null ? "–" : format.dollars(costUsd)),
+    },
+  ];
+}
 
 export function ReportTable({ reports }: { reports: Report[] }): ReactNode {
+  const t = useT();
+  const format = useFormat();
+  const columns = useColumns();
   return (
-    <Table head={["Round", ...columns.map(({ label }) => label)]}>
+    <Table head={[t("Round"), ...columns.map(({ label }) => label)]}>
       {reports.toReversed().map((report) => (
         <tr key={report.round} className="border-t">
           <th scope="row" className="space-x-2 text-left">
-            <span title={`Opened ${new Date(report.openedAt).toLocaleString()}`}>{report.round}</span>{" "}
-            {!report.sealed && <Badge tone="accent">Open</Badge>}
+            <span title={t("Opened {when}", { when: format.dateTime(report.openedAt) })}>{report.round}</span>{" "}
+            {!report.sealed && <Badge tone="accent">{t("Open")}</Badge>}
             {report.degraded && (
-              <Badge tone="warn" title="An agent was marked down in this round">
-                Degraded
+              <Badge tone="warn" title={t("An agent was marked down in this round")}>
+                {t("Degraded")}
               </Badge>
             )}
           </th>

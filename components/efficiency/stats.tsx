@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
-import { plural } from "@/lib/core/text";
+import { useFormat, useT } from "@/components/language";
 import type { Dashboard } from "@/lib/efficiency/dashboard";
 import { Behind, type Figure } from "./behind";
-import { formatCount, formatDollars, formatFigure } from "./format";
 
 interface StatProps {
   label: string;
@@ -25,19 +24,21 @@ function Stat({ label, figure, value, small, children }: StatProps): ReactNode {
 }
 
 export function Headlines({ level, rounds, index, solved, total, falseGreens }: Dashboard): ReactNode {
+  const t = useT();
+  const format = useFormat();
   return (
     <div className="grid grid-cols-2 gap-3 md:grid-cols-4">
-      <Stat label="Level" figure="solved" value={formatFigure(level)}>
-        {solved} of {plural(total, "card")} solved
+      <Stat label={t("Level")} figure="solved" value={format.figure(level)}>
+        {t("{solved} of {total, plural, one {# card} other {# cards}} solved", { solved, total })}
       </Stat>
-      <Stat label="Rounds" figure="total" value={rounds}>
-        Passes over the work
+      <Stat label={t("Rounds")} figure="total" value={rounds}>
+        {t("Passes over the work")}
       </Stat>
-      <Stat label="Index" figure="solved" value={formatFigure(index)}>
-        Level ÷ rounds. Higher is better
+      <Stat label={t("Index")} figure="solved" value={format.figure(index)}>
+        {t("Level ÷ rounds. Higher is better")}
       </Stat>
-      <Stat label="False greens" figure="falseGreens" value={falseGreens}>
-        Called done, and stopped
+      <Stat label={t("False greens")} figure="falseGreens" value={falseGreens}>
+        {t("Called done, and stopped")}
       </Stat>
     </div>
   );
@@ -49,13 +50,25 @@ export function Costs({
   solved,
   perSolvedCard: { turns, tokens, costUsd },
 }: Dashboard): ReactNode {
+  const t = useT();
+  const format = useFormat();
   return (
     <div className="grid grid-cols-2 gap-3 md:grid-cols-5">
-      <Stat small label="Ladder steps" figure="ladderSteps" value={ladderSteps} />
-      <Stat small label="Findings discarded" figure="findingsDiscarded" value={findingsDiscarded} />
-      <Stat small label="Turns per solved card" figure="turns" value={formatFigure(turns)} />
-      <Stat small label="Tokens per solved card" figure="turns" value={tokens === null ? "–" : formatCount(tokens)} />
-      <Stat small label="Cost per solved card" figure="turns" value={solved === 0 ? "–" : formatDollars(costUsd)} />
+      <Stat small label={t("Ladder steps")} figure="ladderSteps" value={ladderSteps} />
+      <Stat small label={t("Findings discarded")} figure="findingsDiscarded" value={findingsDiscarded} />
+      <Stat small label={t("Turns per solved card")} figure="turns" value={format.figure(turns)} />
+      <Stat
+        small
+        label={t("Tokens per solved card")}
+        figure="turns"
+        value={tokens === null ? "–" : format.count(tokens)}
+      />
+      <Stat
+        small
+        label={t("Cost per solved card")}
+        figure="turns"
+        value={solved === 0 ? "–" : format.dollars(costUsd)}
+      />
     </div>
   );
 }

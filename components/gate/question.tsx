@@ -5,6 +5,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { Diff } from "@/components/card/diff";
 import { forgetComments, unsentComments } from "@/components/card/diff-comments";
 import { useRead, useWrite } from "@/components/data/hooks";
+import { msg, useT } from "@/components/language";
 import { Badge, Kbd } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
@@ -13,35 +14,41 @@ import { Textarea } from "@/components/ui/field";
 import { FormError, Loaded, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import { useKey } from "@/components/ui/use-key";
-import { plural } from "@/lib/core/text";
 import type { GateView } from "@/lib/gate/gate";
+import { useWording } from "./wording";
 
 const kindLabels: Record<GateView["kind"], string> = {
-  judgment: "Judgment",
-  acceptance: "Acceptance",
-  scope: "Scope",
-  permission: "Permission",
-  publish: "Publish",
-  production: "Production",
-  private_data: "Private data",
-  quota: "Quota",
+  judgment: msg("Judgment"),
+  acceptance: msg("Acceptance"),
+  scope: msg("Scope"),
+  permission: msg("Permission"),
+  publish: msg("Publish"),
+  production: msg("Production"),
+  private_data: msg("Private data"),
+  quota: msg("Quota"),
 };
 
 const isAboutWork = ({ kind }: GateView): boolean => kind === "acceptance" || kind === "scope";
 
 /** The work that a person is asked to accept. */
 function Work({ card: key }: { card: string }): ReactNode {
+  const t = useT();
   return (
     <Loaded read={useRead("getCard", { card: key })}>
       {(card) => (
         <>
           {card.summary && (
             <p className="wrap-anywhere whitespace-pre-wrap border-line-strong border-l-2 border-dashed pl-3 text-muted italic">
-              Claimed: {card.summary}
+              {t("Claimed: {summary}", { summary: card.summary })}
             </p>
           )}
           {card.verdict?.diffArtifact && (
-            <Disclosure defaultOpen summary={`The change, in ${plural(card.verdict.files.length, "file")}`}>
+            <Disclosure
+              defaultOpen
+              summary={t("The change, in {count, plural, one {# file} other {# files}}", {
+                count: card.verdict.files.length,
+              })}
+            >
               <Diff artifact={card.verdict.diffArtifact} card={card} />
             </Disclosure>
           )}
@@ -51,14 +58,23 @@ function Work({ card: key }: { card: string }): ReactNode {
   );
 }
 
-function Outcome({ gate: { answer, options } }: { gate: GateView }): ReactNode {
-  if (!answer) return <Notice icon={Undo2}>Withdrawn: it no longer needs an answer.</Notice>;
+function Outcome({ gate }: { gate: GateView }): ReactNode {
+  const t = useT();
+  const { answer, options } = gate;
+  const word = useWording(gate);
+  if (!answer) return <Notice icon={Undo2}>{t("Withdrawn: it no longer needs an answer.")}</Notice>;
   const label = options.find(({ id }) => id === answer.option)?.label;
   return (
     <Notice tone="good" icon={Check}>
-      <p className="whitespace-pre-wrap">{[label, answer.text].filter(Boolean).join(": ")}</p>
+      <p className="whitespace-pre-wrap">
+        {label && answer.text
+          ? t("{name}: {value}", { name: word(label), value: answer.text })
+          : label
+            ? word(label)
+            : answer.text}
+      </p>
       <p className="text-muted text-xs">
-        Answered by {answer.by}, <RelativeTime at={answer.at} />
+        {t.rich("Answered by {name}, {when}", { name: answer.by, when: <RelativeTime at={answer.at} /> })}
       </p>
     </Notice>
   );
@@ -72,6 +88,8 @@ interface Props {
 }
 
 function AnswerForm({ gate, hotkeys, onAnswered }: Props): ReactNode {
+  const t = useT();
+  const word = useWording(gate);
   const [text, setText] = useState("");
   const [missing, setMissing] = useState<Error | null>(null);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -92,7 +110,11 @@ function AnswerForm({ gate, hotkeys, onAnswered }: Props): ReactNode {
     const lacksText = (!option || option.needsText) && !said;
     setMissing(
       lacksText
-        ? new Error(option ? `Write your text first, then choose ${option.label}.` : "Write an answer first.")
+        ? new Error(
+            option
+              ? t("Write your text first, then choose {option}.", { option: word(option.label) })
+              : t("Write an answer first."),
+          )
         : null,
     );
     if (lacksText) box.current?.focus();
@@ -123,8 +145,8 @@ function AnswerForm({ gate, hotkeys, onAnswered }: Props): ReactNode {
               className="flex items-center gap-2.5 rounded-md border border-line-strong bg-raised px-3 py-2 text-left shadow-card hover:border-accent hover:bg-accent-soft disabled:opacity-50"
             >
               <span className="wrap-anywhere flex-1">
-                <span className="block font-medium">{option.label}</span>
-                {option.consequence && <span className="block text-muted text-xs">{option.consequence}</span>}
+                <span className="block font-medium">{word(option.label)}</span>
+                {option.consequence && <span className="block text-muted text-xs">{word(option.consequence)}</span>}
               </span>
               {hotkeys && index < 9 && <Kbd>{index + 1}</Kbd>}
             </button>
@@ -134,8 +156,8 @@ function AnswerForm({ gate, hotkeys, onAnswered }: Props): ReactNode {
       <Textarea
         ref={box}
         rows={2}
-        aria-label="Your answer"
-        placeholder={hasOptions ? "Add a note to your choice, or answer in your own words" : "Your answer"}
+        aria-label={t("Your answer")}
+        placeholder={hasOptions ? t("Add a note to your choice, or answer in your own words") : t("Your answer")}
         value={text}
         onChange={(event) => setText(event.target.value)}
         onKeyDown={(event) => event.key === "Enter" && (event.metaKey || event.ctrlKey) && send()}
@@ -143,9 +165,9 @@ function AnswerForm({ gate, hotkeys, onAnswered }: Props): ReactNode {
       <FormError error={missing ?? answer.error} />
       {(!hasOptions || text.trim()) && (
         <div className="flex items-center justify-end gap-3">
-          {hasOptions && <p className="text-faint text-xs">Text alone approves nothing.</p>}
+          {hasOptions && <p className="text-faint text-xs">{t("Text alone approves nothing.")}</p>}
           <Button variant={hasOptions ? "secondary" : "primary"} busy={busy} onClick={() => send()}>
-            Send answer
+            {t("Send answer")}
           </Button>
         </div>
       )}
@@ -155,34 +177,39 @@ function AnswerForm({ gate, hotkeys, onAnswered }: Props): ReactNode {
 
 /** One gate, with all that is needed to answer it. It has no frame of its own. */
 export function Question(props: Props): ReactNode {
+  const t = useT();
   const { gate } = props;
+  const word = useWording(gate);
   const open = gate.status === "open";
   const showsCommand = ["permission", "publish", "production"].includes(gate.kind);
-  const blocks = gate.blocksGoal ? "the whole goal" : gate.cards.join(", ");
+  const blocks = gate.blocksGoal ? t("the whole goal") : gate.cards.join(", ");
   return (
     <div data-gate={gate.key} className="flex min-w-0 flex-col gap-3">
       <div>
         <div className="mb-1.5 flex flex-wrap items-center gap-x-2 gap-y-1 text-faint text-xs">
-          <Badge tone={open ? "warn" : "neutral"}>{kindLabels[gate.kind]}</Badge>
+          <Badge tone={open ? "warn" : "neutral"}>{t(kindLabels[gate.kind])}</Badge>
           <p>
-            Asked by {gate.askedBy}, <RelativeTime at={gate.askedAt} />
-            {open && blocks && ` · holds ${blocks}`}
+            {t.rich("Asked by {name}, {when}", { name: gate.askedBy, when: <RelativeTime at={gate.askedAt} /> })}
+            {open && blocks && ` · ${t("holds {what}", { what: blocks })}`}
           </p>
         </div>
-        <h3 className="wrap-anywhere whitespace-pre-wrap font-medium text-base">{gate.question}</h3>
+        <h3 className="wrap-anywhere whitespace-pre-wrap font-medium text-base">{word(gate.question)}</h3>
       </div>
       {gate.context &&
         (showsCommand ? (
-          <CodeBlock text={gate.context} className={gate.kind === "permission" ? "max-h-none" : "max-h-96"} />
+          <CodeBlock
+            text={gate.kind === "permission" ? gate.context : word(gate.context)}
+            className={gate.kind === "permission" ? "max-h-none" : "max-h-96"}
+          />
         ) : (
           <p className="wrap-anywhere max-h-72 overflow-y-auto whitespace-pre-wrap rounded-md border bg-sunken px-3 py-2">
-            {gate.context}
+            {word(gate.context)}
           </p>
         ))}
       {open && isAboutWork(gate) && gate.card && <Work card={gate.card} />}
       {open && gate.recommendation && (
         <Notice tone="accent" icon={Lightbulb}>
-          <b className="font-medium">Recommended:</b> {gate.recommendation}
+          <b className="font-medium">{t("Recommended:")}</b> {word(gate.recommendation)}
         </Notice>
       )}
       {open ? <AnswerForm key={gate.key} {...props} /> : <Outcome gate={gate} />}

@@ -2,6 +2,7 @@
 
 import { type FormEvent, type ReactNode, useState } from "react";
 import { useWrite } from "@/components/data/hooks";
+import { useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/states";
 import type { GoalView } from "@/lib/goal/view";
@@ -34,6 +35,7 @@ function edited(now: Terms, before: Terms): Terms {
 }
 
 export function AmendForm({ goal }: { goal: GoalView }): ReactNode {
+  const t = useT();
   const { key, objective, constraints, criteria, checks, scope, workspace } = goal;
   const stored = valuesOf({ objective, constraints, checks, scope });
   const storedRows = criteria.map((criterion, row) => ({ ...criterion, row }));
@@ -56,7 +58,7 @@ export function AmendForm({ goal }: { goal: GoalView }): ReactNode {
         <ConstraintsField />
         <CriteriaFields rows={rows} onChange={setRows} />
         {workspace && (
-          <More summary="Checks and scope">
+          <More summary={t("Checks and scope")}>
             <CheckFields />
             <ScopeFields />
             <Trial
@@ -71,7 +73,7 @@ export function AmendForm({ goal }: { goal: GoalView }): ReactNode {
         )}
         <DraftError />
         <Button type="submit" variant="primary" className="self-end" busy={preview.isPending} disabled={untouched}>
-          Preview amendment
+          {t("Preview amendment")}
         </Button>
       </form>
       {preview.data && <AmendDialog amendment={preview.variables} preview={preview.data} onClose={preview.reset} />}

@@ -1,26 +1,26 @@
 "use client";
 
 import { type ReactNode, useContext } from "react";
+import { msg, useT } from "@/components/language";
 import { ChoiceField, DraftContext, TextField } from "./form";
 
 export const checkLabels: Record<string, string> = {
-  setup: "Set-up",
-  lint: "Lint",
-  test: "Test",
-  entry: "Entry point",
-  hidden: "Hidden check",
-  metric: "Metric",
+  setup: msg("Set-up"),
+  lint: msg("Lint"),
+  test: msg("Test"),
+  entry: msg("Entry point"),
+  hidden: msg("Hidden check"),
+  metric: msg("Metric"),
 };
 
 const hints = {
-  setup: "Installs what the other checks need.",
-  lint: "Build, lint and type check.",
-  entry: "Uses the product the way its users do.",
-  hidden: "Agents never see it. They learn only that it failed.",
+  setup: msg("Installs what the other checks need."),
+  lint: msg("Build, lint and type check."),
+  entry: msg("Uses the product the way its users do."),
+  hidden: msg("Agents never see it. They learn only that it failed."),
 };
 
 const reportFormats = {
-  "": "None: exit codes only",
   tap: "TAP",
   junit: "JUnit XML",
   jest: "Jest JSON",
@@ -29,37 +29,39 @@ const reportFormats = {
 };
 
 function Command({ name }: { name: keyof typeof hints }): ReactNode {
-  return <TextField name={`checks.${name}`} label={checkLabels[name] ?? name} mono rows={1} hint={hints[name]} />;
+  const t = useT();
+  return <TextField name={`checks.${name}`} label={t(checkLabels[name] ?? name)} mono rows={1} hint={t(hints[name])} />;
 }
 
 export function CheckFields(): ReactNode {
+  const t = useT();
   const { values } = useContext(DraftContext);
   return (
     <div className="grid gap-4 sm:grid-cols-2">
       <TextField
         name="checks.test"
-        label="Test"
+        label={t("Test")}
         mono
         rows={1}
         className="sm:col-span-2"
-        hint="A card is proven when a test fails without its change and passes with it."
+        hint={t("A card is proven when a test fails without its change and passes with it.")}
       />
       <ChoiceField
         name="checks.report.format"
-        label="Test report"
-        options={reportFormats}
-        hint="With a report, tests are compared one by one."
+        label={t("Test report")}
+        options={{ "": t("None: exit codes only"), ...reportFormats }}
+        hint={t("With a report, tests are compared one by one.")}
       />
       {values["checks.report.format"] && (
-        <TextField name="checks.report.path" label="Report file" mono placeholder="Standard output" />
+        <TextField name="checks.report.path" label={t("Report file")} mono placeholder={t("Standard output")} />
       )}
       <TextField
         name="scope.tests"
         className="sm:col-span-2"
-        label="Test files"
+        label={t("Test files")}
         mono
         rows={1}
-        hint="Globs, one a line. Empty means the usual names."
+        hint={t("Globs, one a line. Empty means the usual names.")}
       />
       <Command name="setup" />
       <Command name="lint" />
@@ -67,20 +69,24 @@ export function CheckFields(): ReactNode {
       <Command name="hidden" />
       <TextField
         name="checks.metric.command"
-        label="Metric"
+        label={t("Metric")}
         mono
         rows={1}
-        hint="Prints a number. Experiments must beat it."
+        hint={t("Prints a number. Experiments must beat it.")}
       />
-      <TextField name="checks.timeoutSeconds" label="Seconds for each check" type="number" placeholder="900" />
+      <TextField name="checks.timeoutSeconds" label={t("Seconds for each check")} type="number" placeholder="900" />
       {values["checks.metric.command"]?.trim() && (
         <>
-          <ChoiceField name="checks.metric.direction" label="Better is" options={{ min: "Lower", max: "Higher" }} />
+          <ChoiceField
+            name="checks.metric.direction"
+            label={t("Better is")}
+            options={{ min: t("Lower"), max: t("Higher") }}
+          />
           <TextField
             name="checks.metric.margin"
-            label="Noise margin"
+            label={t("Noise margin")}
             type="number"
-            hint="A smaller gain does not count."
+            hint={t("A smaller gain does not count.")}
           />
         </>
       )}

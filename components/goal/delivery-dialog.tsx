@@ -4,6 +4,7 @@ import { CircleCheck, GitPullRequestArrow } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { Question } from "@/components/gate/question";
+import { msg, useSay, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
 import { CodeBlock, Commit } from "@/components/ui/code";
@@ -14,51 +15,60 @@ import type { DeliveryKind } from "@/lib/deliver/plan";
 
 const said: Record<DeliveryKind, Record<"running" | "done" | "failed", string>> = {
   merge: {
-    running: "Merging",
-    done: "You have the goal's work.",
-    failed: "Git stopped, and changed nothing. Put this right, then try again.",
+    running: msg("Merging"),
+    done: msg("You have the goal's work."),
+    failed: msg("Git stopped, and changed nothing. Put this right, then try again."),
   },
   pull_request: {
-    running: "Opening the pull request",
-    done: "The pull request is open.",
-    failed: "The pull request was not opened. Put this right, then try again.",
+    running: msg("Opening the pull request"),
+    done: msg("The pull request is open."),
+    failed: msg("The pull request was not opened. Put this right, then try again."),
   },
-  release: { running: "Releasing", done: "The release command succeeded.", failed: "The release did not succeed." },
-  deploy: { running: "Deploying", done: "The deploy command succeeded.", failed: "The deploy did not succeed." },
+  release: {
+    running: msg("Releasing"),
+    done: msg("The release command succeeded."),
+    failed: msg("The release did not succeed."),
+  },
+  deploy: {
+    running: msg("Deploying"),
+    done: msg("The deploy command succeeded."),
+    failed: msg("The deploy did not succeed."),
+  },
 };
 
 function Outcome({ gate }: { gate?: string }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const { delivery } = useGoal();
   // The answer can arrive before the goal does, which then still shows the delivery before this one.
-  if (!delivery || (gate && delivery.gate !== gate)) return <Loading label="Starting" />;
+  if (!delivery || (gate && delivery.gate !== gate)) return <Loading label={t("Starting")} />;
   const { kind, status, detail, commit } = delivery;
-  if (status === "running") return <Loading label={said[kind].running} />;
+  if (status === "running") return <Loading label={t(said[kind].running)} />;
   const address = kind === "pull_request" && /^https?:\/\/\S+$/.test(detail);
   return (
     <div className="flex flex-col gap-2">
       <Notice tone={status === "done" ? "good" : "bad"} icon={status === "done" ? CircleCheck : undefined}>
-        <p>{said[kind][status]}</p>
-        <p className="text-muted text-xs">
-          Commit <Commit id={commit} />
-        </p>
+        <p>{t(said[kind][status])}</p>
+        <p className="text-muted text-xs">{t.rich("Commit {commit}", { commit: <Commit id={commit} /> })}</p>
       </Notice>
       {address && (
         <a href={detail} target="_blank" rel="noreferrer" className="wrap-anywhere text-accent underline">
           {detail}
         </a>
       )}
-      {detail && !address && <CodeBlock text={detail} />}
+      {detail && !address && <CodeBlock text={say(detail)} />}
     </div>
   );
 }
 
 function Progress({ gate: key }: { gate: string }): ReactNode {
+  const t = useT();
   return (
     <Loaded read={useRead("getGate", { gate: key })}>
       {(gate) => {
         if (gate.status !== "answered") return <Question gate={gate} />;
         if (gate.answer?.option === "approve") return <Outcome gate={key} />;
-        return <p className="text-muted">Nothing was changed.</p>;
+        return <p className="text-muted">{t("Nothing was changed.")}</p>;
       }}
     </Loaded>
   );
@@ -66,14 +76,16 @@ function Progress({ gate: key }: { gate: string }): ReactNode {
 
 /** A delivery's question and then its outcome. With no gate, the latest outcome. */
 export function DeliveryDialog({ gate, onClose }: { gate?: string; onClose: () => void }): ReactNode {
+  const t = useT();
   return (
-    <Dialog wide title={gate ? "Deliver" : "Latest delivery"} onClose={onClose}>
+    <Dialog wide title={gate ? t("Deliver") : t("Latest delivery")} onClose={onClose}>
       {gate ? <Progress gate={gate} /> : <Outcome />}
     </Dialog>
   );
 }
 
 export function PullRequestButton({ card }: { card: CardView }): ReactNode {
+  const t = useT();
   const { workspace } = useGoal();
   const [gate, setGate] = useState<string | null>(null);
   const deliver = useWrite("deliver", { onSuccess: ({ key }) => setGate(key) });
@@ -86,7 +98,7 @@ export function PullRequestButton({ card }: { card: CardView }): ReactNode {
           busy={deliver.isPending}
           onClick={() => deliver.mutate({ goal: card.goal, kind: "pull_request", card: card.key })}
         >
-          Pull request
+          {t("Pull request")}
         </Button>
       )}
       {gate && <DeliveryDialog gate={gate} onClose={() => setGate(null)} />}

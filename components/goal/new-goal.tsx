@@ -4,6 +4,7 @@ import { FolderGit2, Info } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type FormEvent, type KeyboardEvent, type ReactNode, useState } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
+import { msg, useSay, useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { FormError, Notice } from "@/components/ui/states";
@@ -16,19 +17,14 @@ import { Trial } from "./trial";
 import { useSuggestion } from "./use-suggestion";
 import { defined, itemsOf, type Values } from "./values";
 
-const planners = {
-  "": "I file the cards myself",
-  build: "Build loop: from my sentence to verified work",
-  converge: "Converge loop: review and fix until nothing is found",
-};
 const loopHints = {
-  build: "One sentence is enough. You approve its criteria and checks before work starts.",
-  converge: "Reviewers use what is in the repository, and each problem that reproduces is fixed.",
+  build: msg("One sentence is enough. You approve its criteria and checks before work starts."),
+  converge: msg("Reviewers use what is in the repository, and each problem that reproduces is fixed."),
 };
 
 /** Enter in a one-line field would create the goal before its checks were seen. */
 function onKeyDown(event: KeyboardEvent<HTMLFormElement>): void {
-  if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+  if (event.key !== "Enter") return;
   if (event.metaKey || event.ctrlKey) event.currentTarget.requestSubmit();
   else if (event.target instanceof HTMLInputElement) event.target.blur();
   else return;
@@ -36,6 +32,8 @@ function onKeyDown(event: KeyboardEvent<HTMLFormElement>): void {
 }
 
 export function NewGoal(): ReactNode {
+  const t = useT();
+  const say = useSay();
   const router = useRouter();
   const [values, change] = useValues({});
   const [criteria, setCriteria] = useState<CriterionRow[]>([{ row: 0, text: "" }]);
@@ -75,22 +73,38 @@ export function NewGoal(): ReactNode {
     );
   }
 
-  let about = "A folder on this machine, or a git URL. Without one, you accept each card yourself.";
-  if (loop)
-    about = `A folder on this machine, or a git URL.${loop === "build" ? " Without one, it starts in a new, empty folder." : ""}`;
-  if (looking) about = "Looking at the repository…";
-  if (found) about = `Work starts from ${found.baseBranch ?? "the folder as it is"} and lands on a branch of its own.`;
+  let about = t("A folder on this machine, or a git URL. Without one, you accept each card yourself.");
+  if (loop === "converge") about = t("A folder on this machine, or a git URL.");
+  if (loop === "build")
+    about = t("A folder on this machine, or a git URL. Without one, it starts in a new, empty folder.");
+  if (looking) about = t("Looking at the repository…");
+  if (found)
+    about = t("Work starts from {base} and lands on a branch of its own.", {
+      base: found.baseBranch ?? t("the folder as it is"),
+    });
 
   return (
     <Page>
-      <PageHeader title="New goal" description="Say what you want, and how the server can tell that it is done." />
+      <PageHeader
+        title={t("New goal")}
+        description={t("Say what you want, and how the server can tell that it is done.")}
+      />
       <DraftContext value={{ values, change: edit, error: create.error ?? error }}>
         <form onSubmit={submit} onKeyDown={onKeyDown} className="flex flex-col gap-5">
           <ObjectiveField autoFocus />
-          <ChoiceField name="loop" label="Who plans the work" options={planners} hint={loop && loopHints[loop]} />
+          <ChoiceField
+            name="loop"
+            label={t("Who plans the work")}
+            options={{
+              "": t("I file the cards myself"),
+              build: t("Build loop: from my sentence to verified work"),
+              converge: t("Converge loop: review and fix until nothing is found"),
+            }}
+            hint={loop && t(loopHints[loop])}
+          />
           <TextField
             name="workspace.repo"
-            label="Repository"
+            label={t("Repository")}
             mono
             placeholder="~/code/shop"
             hint={about}
@@ -99,7 +113,9 @@ export function NewGoal(): ReactNode {
           {here && !workspace && (
             <Button size="sm" icon={FolderGit2} className="-mt-2 max-w-full self-start" onClick={() => choose(here)}>
               <span className="truncate">
-                Use <span className="font-mono">{here}</span>, where Loopboard was started
+                {t.rich("Use {folder}, where Loopboard was started", {
+                  folder: <span className="font-mono">{here}</span>,
+                })}
               </span>
             </Button>
           )}
@@ -108,13 +124,17 @@ export function NewGoal(): ReactNode {
           {workspace && (
             <div className="border-y py-5">
               <Section
-                title="Checks"
-                description={`Only these commands count as proof.${found?.runner ? ` Suggested for ${found.runner}.` : ""}`}
+                title={t("Checks")}
+                description={
+                  found?.runner
+                    ? t("Only these commands count as proof. Suggested for {runner}.", { runner: found.runner })
+                    : t("Only these commands count as proof.")
+                }
               >
                 <div className="mt-1 flex flex-col gap-4">
                   {found?.notes.map((note) => (
                     <Notice key={note} icon={Info}>
-                      {note}
+                      {say(note)}
                     </Notice>
                   ))}
                   <CheckFields />
@@ -124,24 +144,24 @@ export function NewGoal(): ReactNode {
               </Section>
             </div>
           )}
-          <More summary={workspace ? "More: scope, files to copy, quota and review" : "More: quota and review"}>
+          <More summary={workspace ? t("More: scope, files to copy, quota and review") : t("More: quota and review")}>
             {workspace && (
               <>
                 <ScopeFields />
                 <div className="grid gap-4 sm:grid-cols-2">
                   <TextField
                     name="workspace.baseBranch"
-                    label="Base branch"
+                    label={t("Base branch")}
                     mono
-                    placeholder={found?.baseBranch ?? "The current one"}
+                    placeholder={found?.baseBranch ?? t("The current one")}
                     onBlur={look}
                   />
                   <TextField
                     name="workspace.copy"
-                    label="Files to copy"
+                    label={t("Files to copy")}
                     mono
                     rows={1}
-                    hint="Ignored files that checks need, such as .env. Never committed."
+                    hint={t("Ignored files that checks need, such as .env. Never committed.")}
                   />
                 </div>
               </>
@@ -151,7 +171,7 @@ export function NewGoal(): ReactNode {
           </More>
           <DraftError focus={create.isError} />
           <Button type="submit" variant="primary" className="self-end" busy={busy} disabled={looking}>
-            Create goal
+            {t("Create goal")}
           </Button>
         </form>
       </DraftContext>

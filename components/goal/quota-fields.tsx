@@ -1,17 +1,11 @@
 import type { ReactNode } from "react";
+import { useT } from "@/components/language";
 import { defaultQuota } from "@/lib/goal/settings";
 import { ChoiceField, TextField } from "./form";
 
-function Limit({
-  name,
-  label,
-  unset = "No limit",
-}: {
-  name: string;
-  label: string;
-  unset?: string | number;
-}): ReactNode {
-  return <TextField name={`quota.${name}`} label={label} type="number" placeholder={String(unset)} />;
+function Limit({ name, label, unset }: { name: string; label: string; unset?: string | number }): ReactNode {
+  const t = useT();
+  return <TextField name={`quota.${name}`} label={label} type="number" placeholder={String(unset ?? t("No limit"))} />;
 }
 
 function Group({ legend, children }: { legend: string; children: ReactNode }): ReactNode {
@@ -24,42 +18,44 @@ function Group({ legend, children }: { legend: string; children: ReactNode }): R
 }
 
 export function QuotaFields(): ReactNode {
+  const t = useT();
   return (
     <>
-      <Group legend="In total. When one is spent, the goal asks you before it goes on.">
-        <Limit name="turns" label="Turns" unset={defaultQuota.turns} />
-        <Limit name="tokens" label="Tokens" />
-        <Limit name="costUsd" label="Dollars" />
-        <Limit name="minutes" label="Minutes" />
-        <Limit name="rounds" label="Rounds" />
+      <Group legend={t("In total. When one is spent, the goal asks you before it goes on.")}>
+        <Limit name="turns" label={t("Turns")} unset={defaultQuota.turns} />
+        <Limit name="tokens" label={t("Tokens")} />
+        <Limit name="costUsd" label={t("Dollars")} />
+        <Limit name="minutes" label={t("Minutes")} />
+        <Limit name="rounds" label={t("Rounds")} />
       </Group>
-      <Group legend="In a rolling window. When it is full, work waits for room.">
-        <Limit name="window.hours" label="Window in hours" unset="No window" />
-        <Limit name="window.turns" label="Turns in it" />
-        <Limit name="window.tokens" label="Tokens in it" />
-        <Limit name="window.costUsd" label="Dollars in it" />
+      <Group legend={t("In a rolling window. When it is full, work waits for room.")}>
+        <Limit name="window.hours" label={t("Window in hours")} unset={t("No window")} />
+        <Limit name="window.turns" label={t("Turns in it")} />
+        <Limit name="window.tokens" label={t("Tokens in it")} />
+        <Limit name="window.costUsd" label={t("Dollars in it")} />
       </Group>
-      <Group legend="At any moment.">
-        <Limit name="concurrency" label="Turns at once" unset={defaultQuota.concurrency} />
-        <Limit name="turnSeconds" label="Minutes a turn" unset={defaultQuota.turnSeconds / 60} />
+      <Group legend={t("At any moment.")}>
+        <Limit name="concurrency" label={t("Turns at once")} unset={defaultQuota.concurrency} />
+        <Limit name="turnSeconds" label={t("Minutes a turn")} unset={defaultQuota.turnSeconds / 60} />
       </Group>
     </>
   );
 }
 
 export function ReviewFields(): ReactNode {
+  const t = useT();
   return (
     <div className="grid gap-4 sm:grid-cols-2">
       <ChoiceField
         name="review"
-        label="Review"
-        options={{ auto: "Proven work lands by itself", always: "I see every card before it lands" }}
+        label={t("Review")}
+        options={{ auto: t("Proven work lands by itself"), always: t("I see every card before it lands") }}
       />
       <ChoiceField
         name="agentCommands"
-        label="Commands that agents write"
-        options={{ ask: "Ask me before one runs", allow: "Run them unasked" }}
-        hint="Such as a proposed check or probe. They run as you."
+        label={t("Commands that agents write")}
+        options={{ ask: t("Ask me before one runs"), allow: t("Run them unasked") }}
+        hint={t("Such as a proposed check or probe. They run as you.")}
       />
     </div>
   );

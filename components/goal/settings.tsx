@@ -3,6 +3,7 @@
 import type { FormEvent, ReactNode } from "react";
 import { toast } from "sonner";
 import { useWrite } from "@/components/data/hooks";
+import { useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
 import { Page, Section } from "@/components/ui/page";
@@ -15,8 +16,9 @@ import { QuotaFields, ReviewFields } from "./quota-fields";
 import { type Values, valuesOf } from "./values";
 
 function RunningForm({ goal, stored }: { goal: string; stored: Values }): ReactNode {
+  const t = useT();
   const [values, change] = useValues(stored);
-  const save = useWrite("configureGoal", { inline: true, onSuccess: () => toast("Saved.") });
+  const save = useWrite("configureGoal", { inline: true, onSuccess: () => toast(t("Saved.")) });
   const untouched = Object.keys(values).every((name) => values[name] === (stored[name] ?? ""));
   function submit(event: FormEvent): void {
     event.preventDefault();
@@ -29,7 +31,7 @@ function RunningForm({ goal, stored }: { goal: string; stored: Values }): ReactN
         <ReviewFields />
         <DraftError />
         <Button type="submit" variant="primary" className="self-end" busy={save.isPending} disabled={untouched}>
-          Save
+          {t("Save")}
         </Button>
       </form>
     </DraftContext>
@@ -37,16 +39,17 @@ function RunningForm({ goal, stored }: { goal: string; stored: Values }): ReactN
 }
 
 function Quarantine({ goal: { key, quarantined } }: { goal: GoalView }): ReactNode {
+  const t = useT();
   const restore = useWrite("restoreTests");
   if (quarantined.length === 0)
-    return <p className="rounded-lg border px-4 py-3 text-muted">No test is in quarantine.</p>;
+    return <p className="rounded-lg border px-4 py-3 text-muted">{t("No test is in quarantine.")}</p>;
   return (
     <ul className="divide-y rounded-lg border">
       {quarantined.map((test) => (
         <li key={test} className="flex items-center justify-between gap-3 px-4 py-2">
           <code className="wrap-anywhere font-mono text-xs">{test}</code>
           <Button size="sm" disabled={restore.isPending} onClick={() => restore.mutate({ goal: key, tests: [test] })}>
-            Restore
+            {t("Restore")}
           </Button>
         </li>
       ))}
@@ -55,12 +58,13 @@ function Quarantine({ goal: { key, quarantined } }: { goal: GoalView }): ReactNo
 }
 
 function Repository({ goal: { workspace, branch, repository } }: { goal: GoalView }): ReactNode {
+  const t = useT();
   const facts = {
-    Source: workspace?.repo,
-    "Base branch": workspace?.baseBranch,
-    "Work lands on": branch,
-    "That branch is in": repository === workspace?.repo ? null : repository,
-    "Files copied": workspace?.copy.join(", "),
+    [t("Source")]: workspace?.repo,
+    [t("Base branch")]: workspace?.baseBranch,
+    [t("Work lands on")]: branch,
+    [t("That branch is in")]: repository === workspace?.repo ? null : repository,
+    [t("Files copied")]: workspace?.copy.join(", "),
   };
   return (
     <dl className="grid gap-x-4 gap-y-1.5 rounded-lg border p-4 sm:grid-cols-[auto_1fr]">
@@ -78,6 +82,7 @@ function Repository({ goal: { workspace, branch, repository } }: { goal: GoalVie
 }
 
 export function Settings(): ReactNode {
+  const t = useT();
   const goal = useGoal();
   const stored = { ...quotaValues(goal.quota), review: goal.review, agentCommands: goal.agentCommands };
   const commands = valuesOf({ release: goal.release, deploy: goal.deploy });
@@ -85,29 +90,34 @@ export function Settings(): ReactNode {
   return (
     <Page>
       <Section
-        title="The goal"
-        description={`Revision ${goal.revision}. An amendment makes the next one, and first shows you the cards that it affects.`}
+        title={t("The goal")}
+        description={t(
+          "Revision {revision}. An amendment makes the next one, and first shows you the cards that it affects.",
+          { revision: goal.revision },
+        )}
       >
         <AmendForm key={goal.revision} goal={goal} />
       </Section>
-      <Section title="Quota and review" description="These take effect at once, and make no revision.">
+      <Section title={t("Quota and review")} description={t("These take effect at once, and make no revision.")}>
         <RunningForm key={JSON.stringify(stored)} goal={goal.key} stored={stored} />
       </Section>
       {goal.workspace && (
         <>
           <Section
-            title="Release and deploy"
-            description="Each runs only when you approve it, in a clean checkout of the goal's branch with nothing installed."
+            title={t("Release and deploy")}
+            description={t(
+              "Each runs only when you approve it, in a clean checkout of the goal's branch with nothing installed.",
+            )}
           >
             <DeliveryForm key={JSON.stringify(commands)} goal={goal.key} stored={commands} />
           </Section>
           <Section
-            title="Quarantined tests"
-            description="A test that both passed and failed on the same code neither blocks nor proves."
+            title={t("Quarantined tests")}
+            description={t("A test that both passed and failed on the same code neither blocks nor proves.")}
           >
             <Quarantine goal={goal} />
           </Section>
-          <Section title="Repository">
+          <Section title={t("Repository")}>
             <Repository goal={goal} />
           </Section>
         </>

@@ -2,18 +2,23 @@
 
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useContext } from "react";
+import { useT } from "@/components/language";
 import { Button, IconButton } from "@/components/ui/button";
-import { Input } from "@/components/ui/field";
+import { FieldError, Input } from "@/components/ui/field";
 import { DraftContext, errorAt, TextField } from "./form";
 import { type CriterionRow, isBlank } from "./goal-values";
 
 export function ObjectiveField({ autoFocus }: { autoFocus?: boolean }): ReactNode {
-  const placeholder = "What should be true when this goal is finished?";
-  return <TextField name="objective" label="Objective" rows={2} placeholder={placeholder} autoFocus={autoFocus} />;
+  const t = useT();
+  const placeholder = t("What should be true when this goal is finished?");
+  return <TextField name="objective" label={t("Objective")} rows={2} placeholder={placeholder} autoFocus={autoFocus} />;
 }
 
 export function ConstraintsField(): ReactNode {
-  return <TextField name="constraints" label="Constraints" rows={2} hint="One a line. Every agent is told them." />;
+  const t = useT();
+  return (
+    <TextField name="constraints" label={t("Constraints")} rows={2} hint={t("One a line. Every agent is told them.")} />
+  );
 }
 
 interface CriteriaProps {
@@ -22,6 +27,7 @@ interface CriteriaProps {
 }
 
 export function CriteriaFields({ rows, onChange }: CriteriaProps): ReactNode {
+  const t = useT();
   const { error } = useContext(DraftContext);
   const sent = rows.filter((row) => !isBlank(row));
   const edit = (row: CriterionRow, changes: Partial<CriterionRow>): void =>
@@ -29,37 +35,34 @@ export function CriteriaFields({ rows, onChange }: CriteriaProps): ReactNode {
   const add = (): void => onChange([...rows, { row: (rows.at(-1)?.row ?? 0) + 1, text: "" }]);
   return (
     <fieldset className="flex min-w-0 flex-col gap-4 sm:gap-2">
-      <legend className="mb-1.5 font-medium text-xs">Success criteria</legend>
+      <legend className="mb-1.5 font-medium text-xs">{t("Success criteria")}</legend>
       {rows.map((row, index) => {
         const [textError, checkError] = ["text", "check"].map((part) =>
           errorAt(error, `criteria.${sent.indexOf(row)}.${part}`),
         );
+        const problem = textError ?? checkError;
         return (
           <div key={row.row} className="flex items-start gap-1">
             <div className="grid min-w-0 flex-1 gap-x-2 gap-y-1 sm:grid-cols-[3fr_2fr]">
               <Input
-                aria-label={`Criterion ${index + 1}`}
+                aria-label={t("Criterion {number}", { number: index + 1 })}
                 aria-invalid={!!textError}
-                placeholder="Something that must hold"
+                placeholder={t("Something that must hold")}
                 value={row.text}
                 onChange={(event) => edit(row, { text: event.target.value })}
               />
               <Input
                 mono
-                aria-label={`Check for criterion ${index + 1}`}
+                aria-label={t("Check for criterion {number}", { number: index + 1 })}
                 aria-invalid={!!checkError}
-                placeholder="A command to check it (optional)"
+                placeholder={t("A command to check it (optional)")}
                 value={row.check ?? ""}
                 onChange={(event) => edit(row, { check: event.target.value })}
               />
-              {(textError ?? checkError) && (
-                <p role="alert" className="text-bad text-xs">
-                  {textError ?? checkError}
-                </p>
-              )}
+              {problem && <FieldError error={problem} />}
             </div>
             <IconButton
-              label={`Remove criterion ${index + 1}`}
+              label={t("Remove criterion {number}", { number: index + 1 })}
               icon={X}
               className="mt-0.5"
               onClick={() => onChange(rows.filter((other) => other !== row))}
@@ -68,28 +71,29 @@ export function CriteriaFields({ rows, onChange }: CriteriaProps): ReactNode {
         );
       })}
       <Button size="sm" variant="ghost" icon={Plus} className="self-start" onClick={add}>
-        Add a criterion
+        {t("Add a criterion")}
       </Button>
     </fieldset>
   );
 }
 
 export function ScopeFields(): ReactNode {
+  const t = useT();
   return (
     <div className="grid gap-4 sm:grid-cols-2">
       <TextField
         name="scope.allow"
-        label="Files that agents may change"
+        label={t("Files that agents may change")}
         mono
         rows={2}
-        hint="Globs, one a line. Empty means any file."
+        hint={t("Globs, one a line. Empty means any file.")}
       />
       <TextField
         name="scope.protect"
-        label="Protected files"
+        label={t("Protected files")}
         mono
         rows={2}
-        hint="A change to one asks you. The checks' own settings always do."
+        hint={t("A change to one asks you. The checks' own settings always do.")}
       />
     </div>
   );

@@ -3,39 +3,42 @@
 import { Check, CircleQuestionMark, Minus, Play, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Write } from "@/components/data/hooks";
+import { msg, useFormat, useSay, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
-import { formatDuration } from "@/components/ui/time";
 import type { InputOf, OutputOf } from "@/lib/operations";
 import { checkLabels } from "./check-fields";
 
 const looks = {
-  passed: { label: "Passed", tone: "good", icon: Check },
-  failed: { label: "Failed", tone: "bad", icon: X },
-  skipped: { label: "Skipped", tone: "neutral", icon: Minus },
-  inconclusive: { label: "Could not run", tone: "warn", icon: CircleQuestionMark },
-  needs_person: { label: "Needs you", tone: "warn", icon: CircleQuestionMark },
+  passed: { label: msg("Passed"), tone: "good", icon: Check },
+  failed: { label: msg("Failed"), tone: "bad", icon: X },
+  skipped: { label: msg("Skipped"), tone: "neutral", icon: Minus },
+  inconclusive: { label: msg("Could not run"), tone: "warn", icon: CircleQuestionMark },
+  needs_person: { label: msg("Needs you"), tone: "warn", icon: CircleQuestionMark },
 } as const;
 
 function Step({ step }: { step: OutputOf<"tryChecks">["items"][number] }): ReactNode {
+  const t = useT();
+  const say = useSay();
+  const format = useFormat();
   const { label, tone, icon } = looks[step.status];
   return (
     <li className="flex flex-col gap-1 px-3 py-2.5">
       <div className="flex items-center gap-2">
         <Badge tone={tone} icon={icon}>
-          {label}
+          {t(label)}
         </Badge>
-        <b className="shrink-0 font-medium">{checkLabels[step.name]}</b>
+        <b className="shrink-0 font-medium">{t(checkLabels[step.name] ?? step.name)}</b>
         <code title={step.command} className="min-w-0 flex-1 truncate font-mono text-faint text-xs">
           {step.command}
         </code>
-        <span className="shrink-0 text-faint text-xs">{formatDuration(step.durationMs)}</span>
+        <span className="shrink-0 text-faint text-xs">{format.duration(step.durationMs)}</span>
       </div>
-      <p className="wrap-anywhere text-muted">{step.detail}</p>
+      <p className="wrap-anywhere text-muted">{say(step.detail)}</p>
       {step.output.trim() && (
-        <Disclosure summary="Output" defaultOpen={step.status !== "passed"}>
+        <Disclosure summary={t("Output")} defaultOpen={step.status !== "passed"}>
           <CodeBlock text={step.output} />
         </Disclosure>
       )}
@@ -45,23 +48,27 @@ function Step({ step }: { step: OutputOf<"tryChecks">["items"][number] }): React
 
 /** Runs the form's checks on the repository as it is, and shows how each did. */
 export function Trial({ trial, input }: { trial: Write<"tryChecks">; input: InputOf<"tryChecks"> }): ReactNode {
+  const t = useT();
   const outdated = trial.data && JSON.stringify(trial.variables) !== JSON.stringify(input);
-  let note = "This runs the commands on this machine, in a checkout of their own.";
-  if (trial.isPending) note = "Running… You can go on without waiting.";
-  if (outdated) note = "The checks have changed since these results. Try them again.";
-  if (trial.data?.items.length === 0 && !outdated) note = "There is no command to try yet.";
+  let note = t("This runs the commands on this machine, in a checkout of their own.");
+  if (trial.isPending) note = t("Running… You can go on without waiting.");
+  if (outdated) note = t("The checks have changed since these results. Try them again.");
+  if (trial.data?.items.length === 0 && !outdated) note = t("There is no command to try yet.");
   return (
     <div className="flex flex-col gap-3">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
         <Button icon={Play} busy={trial.isPending} onClick={() => trial.mutate(input)}>
-          Try the checks on the base
+          {t("Try the checks on the base")}
         </Button>
         <p role="status" className="text-faint text-xs">
           {note}
         </p>
       </div>
       {!!trial.data?.items.length && (
-        <ul aria-label="Results on the base" className={`divide-y rounded-lg border ${outdated ? "opacity-60" : ""}`}>
+        <ul
+          aria-label={t("Results on the base")}
+          className={`divide-y rounded-lg border ${outdated ? "opacity-60" : ""}`}
+        >
           {trial.data.items.map((step) => (
             <Step key={step.name} step={step} />
           ))}

@@ -6,19 +6,23 @@ import Link from "next/link";
 import { Checkbox } from "radix-ui";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
+import { titleOf } from "@/components/card/wording";
 import { useRead } from "@/components/data/hooks";
 import { Question } from "@/components/gate/question";
 import { CardLink } from "@/components/goal/card-link";
+import { type T, useSay, useT } from "@/components/language";
 import { limits } from "@/lib/core/fields";
 import type { GateView } from "@/lib/gate/gate";
 
 function TitledCard({ card }: { card: string }): ReactNode {
-  return <CardLink card={card} title={useRead("getCard", { card }).data?.title} />;
+  const say = useSay();
+  const { data } = useRead("getCard", { card });
+  return <CardLink card={card} title={data && titleOf(data, say)} />;
 }
 
-function acknowledge({ askedBy, kind, answer }: GateView): void {
+function acknowledge({ askedBy, kind, answer }: GateView, t: T): void {
   const delivers = askedBy === "loopboard" && ["publish", "production"].includes(kind) && answer?.option === "approve";
-  toast(delivers ? "It has started. The goal's Deliver menu will show how it ends." : "Answer sent.");
+  toast(delivers ? t("It has started. The goal's Deliver menu will show how it ends.") : t("Answer sent."));
 }
 
 interface Props {
@@ -30,6 +34,7 @@ interface Props {
 }
 
 export function Entry({ gate, current, hotkeys, selection, onFocus }: Props): ReactNode {
+  const t = useT();
   const goals = useRead("listGoals", { limit: limits.page }).data?.items;
   return (
     <li
@@ -46,7 +51,7 @@ export function Entry({ gate, current, hotkeys, selection, onFocus }: Props): Re
       >
         {selection && (
           <Checkbox.Root
-            aria-label={`Select ${gate.key}`}
+            aria-label={t("Select {name}", { name: gate.key })}
             checked={selection.selected}
             onCheckedChange={selection.toggle}
             className="grid size-4 shrink-0 place-items-center rounded border border-faint bg-surface text-on-accent data-[state=checked]:border-accent data-[state=checked]:bg-accent"
@@ -65,7 +70,7 @@ export function Entry({ gate, current, hotkeys, selection, onFocus }: Props): Re
         {gate.card && <TitledCard card={gate.card} />}
       </div>
       <div className="p-4">
-        <Question gate={gate} hotkeys={hotkeys} onAnswered={acknowledge} />
+        <Question gate={gate} hotkeys={hotkeys} onAnswered={(answered) => acknowledge(answered, t)} />
       </div>
     </li>
   );

@@ -3,6 +3,7 @@
 import { Inbox as InboxIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/hooks";
+import { useT } from "@/components/language";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Page, PageHeader } from "@/components/ui/page";
@@ -14,6 +15,7 @@ import { OpenQuestions } from "./open-questions";
 const STEP = 20;
 
 function Questions({ status, empty }: { status: "open" | "answered"; empty: ReactNode }): ReactNode {
+  const t = useT();
   const [limit, setLimit] = useState(STEP);
   return (
     <Loaded read={useRead("listGates", { status, limit }, { keepPrevious: true })}>
@@ -25,7 +27,7 @@ function Questions({ status, empty }: { status: "open" | "answered"; empty: Reac
             {status === "open" ? (
               <OpenQuestions gates={items} />
             ) : (
-              <ul aria-label="Answered questions" className="flex flex-col gap-4">
+              <ul aria-label={t("Answered questions")} className="flex flex-col gap-4">
                 {items.map((gate) => (
                   <Entry key={gate.key} gate={gate} />
                 ))}
@@ -33,7 +35,7 @@ function Questions({ status, empty }: { status: "open" | "answered"; empty: Reac
             )}
             {nextCursor && limit < limits.page && (
               <Button className="self-center" onClick={() => setLimit(limit + STEP)}>
-                Show more
+                {t("Show more")}
               </Button>
             )}
           </div>
@@ -44,23 +46,27 @@ function Questions({ status, empty }: { status: "open" | "answered"; empty: Reac
 }
 
 export function Inbox(): ReactNode {
+  const t = useT();
   return (
     <Page>
-      <PageHeader title="Inbox" description="Questions from every goal, oldest first. Other work goes on meanwhile." />
+      <PageHeader
+        title={t("Inbox")}
+        description={t("Questions from every goal, oldest first. Other work goes on meanwhile.")}
+      />
       <Questions
         status="open"
         empty={
           <EmptyState
             icon={InboxIcon}
-            title="Nothing needs you"
-            actions={<ButtonLink href="/notifications">Be told when something does</ButtonLink>}
+            title={t("Nothing needs you")}
+            actions={<ButtonLink href="/notifications">{t("Be told when something does")}</ButtonLink>}
           >
-            When an agent or a check needs a person's judgment, the question waits here.
+            {t("When an agent or a check needs a person's judgment, the question waits here.")}
           </EmptyState>
         }
       />
-      <Disclosure summary="Answered questions">
-        <Questions status="answered" empty={<p className="text-faint">No question has been answered yet.</p>} />
+      <Disclosure summary={t("Answered questions")}>
+        <Questions status="answered" empty={<p className="text-faint">{t("No question has been answered yet.")}</p>} />
       </Disclosure>
     </Page>
   );

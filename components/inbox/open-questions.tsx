@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useRef, useState } from "react";
+import { useT } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
 import { useKey } from "@/components/ui/use-key";
 import type { GateView } from "@/lib/gate/gate";
@@ -9,6 +10,7 @@ import { SelectionBar } from "./selection-bar";
 
 /** J and K move, X selects, and a number answers the selected questions, or else the current one. */
 export function OpenQuestions({ gates }: { gates: GateView[] }): ReactNode {
+  const t = useT();
   const list = useRef<HTMLUListElement>(null);
   const [cursor, setCursor] = useState({ key: "", index: 0 });
   const [marked, setMarked] = useState<string[]>([]);
@@ -33,12 +35,12 @@ export function OpenQuestions({ gates }: { gates: GateView[] }): ReactNode {
     <>
       {gates.length > 1 && (
         <p className="flex flex-wrap items-center gap-1 text-muted text-xs pointer-coarse:hidden">
-          <Kbd>J</Kbd> <Kbd>K</Kbd> <span className="sr-only">J and K</span> move
-          <span className="w-2" /> <Kbd>X</Kbd> <span className="sr-only">X</span> select
-          <span className="w-2" /> <Kbd>1–9</Kbd> <span className="sr-only">1 to 9</span> answer
+          <Kbd>J</Kbd> <Kbd>K</Kbd> <span className="sr-only">{t("J and K")}</span> {t("move")}
+          <span className="w-2" /> <Kbd>X</Kbd> <span className="sr-only">X</span> {t("select")}
+          <span className="w-2" /> <Kbd>1–9</Kbd> <span className="sr-only">{t("1 to 9")}</span> {t("answer")}
         </p>
       )}
-      <ul ref={list} aria-label="Open questions" className="flex flex-col gap-4">
+      <ul ref={list} aria-label={t("Open questions")} className="flex flex-col gap-4">
         {gates.map((gate, index) => (
           <Entry
             key={gate.key}

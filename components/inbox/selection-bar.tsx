@@ -3,10 +3,11 @@
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { useWrite } from "@/components/data/hooks";
+import { useWording } from "@/components/gate/wording";
+import { useExplain, useT } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { useKey } from "@/components/ui/use-key";
-import { messageOf, plural } from "@/lib/core/text";
 import type { GateView } from "@/lib/gate/gate";
 
 type Option = GateView["options"][number];
@@ -20,9 +21,12 @@ function sharedOptions(gates: GateView[]): Option[] {
 
 /** Gives every selected question one answer. Those that are refused stay selected. */
 export function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: () => void }): ReactNode {
+  const t = useT();
+  const explain = useExplain();
   const answer = useWrite("answer", { inline: true });
   const [busy, setBusy] = useState(false);
   const options = sharedOptions(gates);
+  const word = useWording(gates[0]);
 
   async function send({ id, label }: Option): Promise<void> {
     if (busy) return;
@@ -33,11 +37,17 @@ export function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: (
         await answer.mutateAsync({ gate: key, option: id });
         sent += 1;
       } catch (error) {
-        toast.error(`${key} was not answered. ${messageOf(error)}`);
+        toast.error(t("{gate} was not answered. {why}", { gate: key, why: explain(error) }));
       }
     }
     setBusy(false);
-    if (sent > 0) toast(`Answered ${plural(sent, "question")}: ${label}.`);
+    if (sent > 0)
+      toast(
+        t("Answered {count, plural, one {# question} other {# questions}}: {option}.", {
+          count: sent,
+          option: word(label),
+        }),
+      );
   }
 
   useKey((key) => {
@@ -48,21 +58,21 @@ export function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: (
 
   return (
     <section
-      aria-label="Selected questions"
+      aria-label={t("Selected questions")}
       className="sticky bottom-4 flex flex-wrap items-center gap-2 rounded-lg border border-line-strong bg-raised px-3 py-2 shadow-float"
     >
       <p role="status" className="mr-auto">
-        <b className="font-medium">{gates.length} selected</b>
-        {options.length === 0 && <span className="text-muted">, with no option in common</span>}
+        <b className="font-medium">{t("{count} selected", { count: gates.length })}</b>
+        {options.length === 0 && <span className="text-muted">{t(", with no option in common")}</span>}
       </p>
       {options.map((option, index) => (
         <Button key={option.id} size="sm" className="max-w-full" disabled={busy} onClick={() => send(option)}>
-          <span className="truncate">{option.label}</span>
+          <span className="truncate">{word(option.label)}</span>
           {index < 9 && <Kbd>{index + 1}</Kbd>}
         </Button>
       ))}
       <Button size="sm" variant="ghost" onClick={onClear}>
-        Clear <Kbd>Esc</Kbd>
+        {t("Clear")} <Kbd>Esc</Kbd>
       </Button>
     </section>
   );

@@ -13,7 +13,8 @@
  *   export default { "New goal": "新建目标", "{count, plural, one {# card} other {# cards}}": "{count} 张卡片" };
  *
  * All catalogs are merged, so one English text has one translation. `catalogs.test.ts` names what is missing.
- * A sentence that the server wrote goes through `useSay()`. Text by a person or an agent is shown as it is.
+ * A sentence that the server wrote goes through `useSay()`, and an error through `useExplain()`.
+ * Numbers, dates and durations go through `useFormat()`. Text by a person or an agent is shown as it is.
  */
-export { useLanguage, useSay, useT } from "./context";
+export { useExplain, useFormat, useLanguage, useSay, useT } from "./context";
 export { msg, type Say, type T } from "./translator";

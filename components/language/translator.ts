@@ -1,6 +1,9 @@
 import { IntlMessageFormat } from "intl-messageformat";
 import { Children, type ReactNode } from "react";
+import { type Formats, formatsOf } from "./formats";
 import type { Language } from "./languages";
+
+const ISO_TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
 
 export type Catalog = Record<string, string>;
 export type Say = (sentence: string) => string;
@@ -18,6 +21,7 @@ export interface Translator {
   language: Language;
   t: T;
   say: Say;
+  format: Formats;
 }
 
 /** Marks a text that `t()` will be given later, so that the catalogs' test finds it. */
@@ -25,24 +29,27 @@ export function msg(english: string): string {
   return english;
 }
 
-export function translatorOf(language: Language, catalog: Catalog, say: Say): Translator {
+export function translatorOf(language: Language, catalog: Catalog, translate: Say): Translator {
   const texts = new Map(Object.entries(catalog));
-  const formats = new Map<string, IntlMessageFormat>();
-  function formatOf(english: string): IntlMessageFormat {
-    const format = formats.get(english) ?? new IntlMessageFormat(texts.get(english) ?? english, language);
-    formats.set(english, format);
-    return format;
+  const parsed = new Map<string, IntlMessageFormat>();
+  function messageOf(english: string): IntlMessageFormat {
+    const message = parsed.get(english) ?? new IntlMessageFormat(texts.get(english) ?? english, language);
+    parsed.set(english, message);
+    return message;
   }
   const t = (english: string, values?: Values): string =>
-    values ? String(formatOf(english).format(values)) : (texts.get(english) ?? english);
+    values ? String(messageOf(english).format(values)) : (texts.get(english) ?? english);
   t.rich = (english: string, values: RichValues): ReactNode => {
     const keyed = Object.entries(values).map(([name, value]) => [
       name,
       typeof value === "function" ? (parts: ReactNode[]) => value(Children.toArray(parts)) : value,
     ]);
-    return Children.toArray(formatOf(english).format<ReactNode>(Object.fromEntries(keyed)));
+    return Children.toArray(messageOf(english).format<ReactNode>(Object.fromEntries(keyed)));
   };
-  return { language, t, say };
+  const format = formatsOf(language, t);
+  // The server gives times in ISO form, for agents. A person reads them in their own zone.
+  const say: Say = (sentence) => translate(sentence).replace(ISO_TIME, format.dateTime);
+  return { language, t, say, format };
 }
 
 export const english: Translator = translatorOf("en", {}, (sentence) => sentence);

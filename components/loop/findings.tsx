@@ -5,19 +5,26 @@ import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
 import { CardLink } from "@/components/goal/card-link";
 import { useFollow } from "@/components/goal/use-follow";
+import { msg, useSay, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
 import { Loaded } from "@/components/ui/states";
 import type { Finding } from "@/lib/findings/finding";
+import { lensName } from "./names";
 
 const statuses = {
-  pending: { children: "Pending", tone: "warn", icon: Clock },
-  admitted: { children: "Admitted", tone: "accent", icon: Check },
-  watch: { children: "Watch list", tone: "neutral", icon: Eye },
-  duplicate: { children: "Duplicate", tone: "neutral", icon: Copy },
-  discarded: { children: "Discarded", tone: "neutral", icon: X },
+  pending: { label: msg("Pending"), tone: "warn", icon: Clock },
+  admitted: { label: msg("Admitted"), tone: "accent", icon: Check },
+  watch: { label: msg("Watch list"), tone: "neutral", icon: Eye },
+  duplicate: { label: msg("Duplicate"), tone: "neutral", icon: Copy },
+  discarded: { label: msg("Discarded"), tone: "neutral", icon: X },
 } as const;
 const order = Object.keys(statuses);
+
+function Status({ label, ...look }: (typeof statuses)[Finding["status"]]): ReactNode {
+  const t = useT();
+  return <Badge {...look}>{t(label)}</Badge>;
+}
 
 export function Findings({
   goal,
@@ -28,13 +35,15 @@ export function Findings({
   status?: Finding["status"];
   round?: number;
 }): ReactNode {
+  const t = useT();
+  const say = useSay();
   useFollow("listFindings");
   return (
     <Loaded read={useRead("listFindings", { goal, status, limit: 1000 })}>
       {({ items }) => {
         const shown = items.filter((finding) => !round || finding.round === round);
         if (shown.length === 0)
-          return <p className="rounded-lg border border-dashed px-4 py-3 text-muted">No findings.</p>;
+          return <p className="rounded-lg border border-dashed px-4 py-3 text-muted">{t("No findings.")}</p>;
         return (
           <ul className="divide-y rounded-lg border">
             {shown
@@ -42,14 +51,14 @@ export function Findings({
               .map((finding) => (
                 <li key={finding.id} className="flex flex-col gap-1 px-3 py-2">
                   <p className="wrap-anywhere flex flex-wrap items-center gap-2 font-medium">
-                    <Badge {...statuses[finding.status]} /> {finding.title}{" "}
+                    <Status {...statuses[finding.status]} /> {finding.title}{" "}
                     {finding.card && <CardLink card={finding.card} />}
                   </p>
                   <p className="wrap-anywhere text-muted text-xs">
-                    {finding.location && <Code>{finding.location}</Code>} {finding.reason}{" "}
+                    {finding.location && <Code>{finding.location}</Code>} {finding.reason && say(finding.reason)}{" "}
                     <span className="text-faint">
-                      {finding.id}, round {finding.round}, by {finding.by}
-                      {finding.lens && ` (${finding.lens})`}
+                      {t("{id}, round {round}, by {name}", { id: finding.id, round: finding.round, name: finding.by })}
+                      {finding.lens && ` (${lensName(finding.lens, t)})`}
                     </span>
                   </p>
                 </li>

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
 import { useFollow } from "@/components/goal/use-follow";
+import { msg, useFormat, useSay, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -10,6 +11,7 @@ import { Page, Section } from "@/components/ui/page";
 import { Loaded, Notice } from "@/components/ui/states";
 import type { OutputOf } from "@/lib/operations";
 import { Findings } from "./findings";
+import { lensName } from "./names";
 import { PlanGraph } from "./plan-graph";
 import { Progress } from "./progress";
 import { Roles } from "./roles";
@@ -17,7 +19,7 @@ import { Ticks } from "./ticks";
 
 type View = OutputOf<"getLoop">;
 
-const AGENTS_WORDS = "An agent's words, which no check vouches for.";
+const AGENTS_WORDS = msg("An agent's words, which no check vouches for.");
 
 function Prose({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -28,6 +30,7 @@ function Prose({ children }: { children: ReactNode }): ReactNode {
 }
 
 function Build({ loop, writeUp, report, alerts }: View): ReactNode {
+  const t = useT();
   const ticks = useGoal().criteria.map(({ id, text, check }) => {
     const result = loop?.criteria.find((checked) => checked.id === id);
     const note = (
@@ -41,17 +44,20 @@ function Build({ loop, writeUp, report, alerts }: View): ReactNode {
   return (
     <>
       {ticks.length > 0 && (
-        <Section title="Criteria" description="The server runs each check on the goal's branch at the end of a round.">
+        <Section
+          title={t("Criteria")}
+          description={t("The server runs each check on the goal's branch at the end of a round.")}
+        >
           <Ticks ticks={ticks} />
         </Section>
       )}
       {writeUp && (
-        <Section title="Write-up" description={AGENTS_WORDS}>
+        <Section title={t("Write-up")} description={t(AGENTS_WORDS)}>
           <Prose>{writeUp}</Prose>
         </Section>
       )}
       {report && (
-        <Section title="The monitor's report" description={AGENTS_WORDS}>
+        <Section title={t("The monitor's report")} description={t(AGENTS_WORDS)}>
           {alerts.map((alert) => (
             <Notice key={alert} tone="warn">
               {alert}
@@ -65,18 +71,34 @@ function Build({ loop, writeUp, report, alerts }: View): ReactNode {
 }
 
 function Converge({ loop, checklist, research, sleepingLenses }: View): ReactNode {
-  const asleep = !loop?.ending && sleepingLenses.length > 0 ? ` Lenses asleep: ${sleepingLenses.join(", ")}.` : "";
+  const t = useT();
+  const say = useSay();
+  const format = useFormat();
+  const asleep = loop?.ending ? [] : sleepingLenses.map((lens) => lensName(lens, t));
   return (
     <>
-      <Section title="Findings" description={`Admitted on evidence, not on votes.${asleep}`}>
+      <Section
+        title={t("Findings")}
+        description={
+          asleep.length > 0
+            ? t("Admitted on evidence, not on votes. Lenses asleep: {lenses}.", { lenses: format.list(asleep) })
+            : t("Admitted on evidence, not on votes.")
+        }
+      >
         <Findings goal={useGoal().key} />
       </Section>
-      <Section title="Checklist" description="The server ticks these. The goal is clean only with all nine.">
-        <Ticks ticks={checklist.map(({ line, ticked, missing }) => ({ label: line, ticked, note: missing }))} />
+      <Section title={t("Checklist")} description={t("The server ticks these. The goal is clean only with all nine.")}>
+        <Ticks
+          ticks={checklist.map(({ line, ticked, missing }) => ({
+            label: say(line),
+            ticked,
+            note: missing && say(missing),
+          }))}
+        />
       </Section>
       {research && (
-        <Section title="Records">
-          <Disclosure summary="Research">
+        <Section title={t("Records")}>
+          <Disclosure summary={t("Research")}>
             <Prose>
               {research.practices.map(({ text, source }) => (
                 <p key={text}>
@@ -86,16 +108,16 @@ function Converge({ loop, checklist, research, sleepingLenses }: View): ReactNod
               ))}
               {research.notFound.map((text) => (
                 <p key={text} className="text-muted">
-                  Not found: {text}
+                  {t("Not found: {text}", { text })}
                 </p>
               ))}
             </Prose>
           </Disclosure>
           {loop?.reviews.map(({ round, changeRecord, meetingRecord }) => (
-            <Disclosure key={round} summary={`Round ${round}: change record and meeting record`}>
+            <Disclosure key={round} summary={t("Round {round}: change record and meeting record", { round })}>
               <div className="flex flex-col gap-2">
-                <CodeBlock copy text={changeRecord} />
-                <CodeBlock copy text={meetingRecord} />
+                <CodeBlock copy text={say(changeRecord)} />
+                <CodeBlock copy text={say(meetingRecord)} />
               </div>
             </Disclosure>
           ))}
@@ -106,6 +128,7 @@ function Converge({ loop, checklist, research, sleepingLenses }: View): ReactNod
 }
 
 export function LoopPage(): ReactNode {
+  const t = useT();
   const { key } = useGoal();
   useFollow("getLoop");
   return (
@@ -114,18 +137,18 @@ export function LoopPage(): ReactNode {
         <Page>
           {view.loop && <Progress loop={view.loop} round={view.round} />}
           <Section
-            title="Plan"
+            title={t("Plan")}
             description={
               view.loop
-                ? "Each card waits for those that lead to it."
-                : "This goal runs under no loop: you file its cards."
+                ? t("Each card waits for those that lead to it.")
+                : t("This goal runs under no loop: you file its cards.")
             }
           >
             <PlanGraph goal={key} plan={view.plan} />
           </Section>
           {view.loop?.kind === "build" && <Build {...view} />}
           {view.loop?.kind === "converge" && <Converge {...view} />}
-          <Section title="Roles" description="Choose who plays each, or give it a prompt of your own.">
+          <Section title={t("Roles")} description={t("Choose who plays each, or give it a prompt of your own.")}>
             <Roles />
           </Section>
         </Page>

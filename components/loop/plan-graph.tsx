@@ -1,13 +1,18 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { ColumnIcon } from "@/components/board/column-icon";
+import { useSay, useT } from "@/components/language";
 import { columnLabels } from "@/lib/card/card";
 import type { OutputOf } from "@/lib/operations";
 import { layOut, NODE } from "./plan-layout";
 
 export function PlanGraph({ goal, plan }: { goal: string; plan: OutputOf<"getLoop">["plan"] }): ReactNode {
+  const t = useT();
+  const say = useSay();
   if (plan.length === 0)
-    return <p className="rounded-lg border border-dashed px-4 py-3 text-muted">No work card has been filed yet.</p>;
+    return (
+      <p className="rounded-lg border border-dashed px-4 py-3 text-muted">{t("No work card has been filed yet.")}</p>
+    );
   const { nodes, edges, width, height } = layOut(plan);
   return (
     <div className="max-h-[32rem] overflow-auto rounded-lg border bg-sunken p-4">
@@ -33,10 +38,12 @@ export function PlanGraph({ goal, plan }: { goal: string; plan: OutputOf<"getLoo
             className="absolute flex flex-col justify-center rounded-lg border bg-raised px-2.5 shadow-card hover:border-line-strong"
           >
             <span className="flex items-center gap-1 text-faint text-xs">
-              <ColumnIcon column={column} /> {key} · {columnLabels[column]}
+              <ColumnIcon column={column} /> {key} · {say(columnLabels[column])}
             </span>
             <span className="truncate font-medium">{title}</span>
-            {dependsOn.length > 0 && <span className="sr-only">Waits for {dependsOn.join(", ")}</span>}
+            {dependsOn.length > 0 && (
+              <span className="sr-only">{t("Waits for {cards}", { cards: dependsOn.join(", ") })}</span>
+            )}
           </Link>
         ))}
       </div>

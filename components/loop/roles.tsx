@@ -3,6 +3,7 @@
 import { Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
+import { useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
@@ -12,6 +13,7 @@ import { valuesOf } from "@/components/ui/form-values";
 import { Loaded } from "@/components/ui/states";
 import type { GoalView } from "@/lib/goal/view";
 import type { OutputOf } from "@/lib/operations";
+import { roleName } from "./names";
 
 type Role = OutputOf<"listRoles">["items"][number];
 
@@ -22,6 +24,7 @@ const played: Record<NonNullable<GoalView["loop"]> | "none", Role["name"][]> = {
 };
 
 function RoleDialog({ role: { name, prompt: own }, onClose }: { role: Role; onClose: () => void }): ReactNode {
+  const t = useT();
   const { key, roles } = useGoal();
   const agents = useRead("listAgents", { limit: 1000 }).data?.items;
   const save = useWrite("configureGoal", { inline: true, onSuccess: onClose });
@@ -37,19 +40,22 @@ function RoleDialog({ role: { name, prompt: own }, onClose }: { role: Role; onCl
   return (
     <FormDialog
       wide
-      title={`The ${name} role`}
-      submit="Save"
+      title={t("The {role} role", { role: roleName(name, t) })}
+      submit={t("Save")}
       busy={save.isPending || !agents}
       error={save.error}
       onSubmit={submit}
       onClose={onClose}
     >
-      <Field label="Prompt" hint="Empty it to go back to the role's own. The shape of its result is added for you.">
+      <Field
+        label={t("Prompt")}
+        hint={t("Empty it to go back to the role's own. The shape of its result is added for you.")}
+      >
         <Textarea name="prompt" rows={8} defaultValue={roles[name]?.prompt ?? own} />
       </Field>
-      <Field label="Played by">
+      <Field label={t("Played by")}>
         <Select key={agents?.length} name="agent" defaultValue={roles[name]?.agent ?? ""}>
-          <option value="">Any agent</option>
+          <option value="">{t("Any agent")}</option>
           {agents?.map((agent) => (
             <option key={agent.name}>{agent.name}</option>
           ))}
@@ -60,6 +66,7 @@ function RoleDialog({ role: { name, prompt: own }, onClose }: { role: Role; onCl
 }
 
 export function Roles(): ReactNode {
+  const t = useT();
   const { key, loop, roles, critics, unproven } = useGoal();
   const [editing, setEditing] = useState<Role | null>(null);
   const configure = useWrite("configureGoal");
@@ -72,24 +79,28 @@ export function Roles(): ReactNode {
               .flatMap((name) => items.filter((role) => role.name === name))
               .map((role) => (
                 <li key={role.name} className="flex items-center gap-2 py-1 pr-1.5 pl-3">
-                  <span className="flex-1 font-medium capitalize">{role.name}</span>
-                  {roles[role.name]?.prompt && <Badge>Your prompt</Badge>}
-                  <span className="truncate text-muted text-xs">{roles[role.name]?.agent ?? "Any agent"}</span>
-                  <IconButton label={`Edit the ${role.name} role`} icon={Pencil} onClick={() => setEditing(role)} />
+                  <span className="flex-1 font-medium capitalize">{roleName(role.name, t)}</span>
+                  {roles[role.name]?.prompt && <Badge>{t("Your prompt")}</Badge>}
+                  <span className="truncate text-muted text-xs">{roles[role.name]?.agent ?? t("Any agent")}</span>
+                  <IconButton
+                    label={t("Edit the {role} role", { role: roleName(role.name, t) })}
+                    icon={Pencil}
+                    onClick={() => setEditing(role)}
+                  />
                 </li>
               ))}
           </ul>
         )}
       </Loaded>
       <Switch
-        label="Critics"
-        hint="Three more turns try to refute each card that passes its checks."
+        label={t("Critics")}
+        hint={t("Three more turns try to refute each card that passes its checks.")}
         checked={critics}
         onChange={(on) => configure.mutate({ goal: key, critics: on })}
       />
       <Switch
-        label="Let critics land what no check can decide"
-        hint="It lands as reviewed, and you accept those cards in one batch at the end."
+        label={t("Let critics land what no check can decide")}
+        hint={t("It lands as reviewed, and you accept those cards in one batch at the end.")}
         checked={unproven === "critics"}
         onChange={(on) => configure.mutate({ goal: key, unproven: on ? "critics" : "person" })}
       />

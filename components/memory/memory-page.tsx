@@ -5,6 +5,7 @@ import { type ReactNode, useDeferredValue, useState } from "react";
 import { useConnection } from "@/components/data/connection";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { CardLink } from "@/components/goal/card-link";
+import { msg, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
@@ -16,9 +17,9 @@ import { RelativeTime } from "@/components/ui/time";
 import type { Memory } from "@/lib/memory/memory";
 
 const kinds = {
-  worked: { children: "Worked", tone: "good", icon: Check },
-  failed: { children: "Failed", tone: "bad", icon: X },
-  note: { children: "Note", tone: "neutral", icon: StickyNote },
+  worked: { label: msg("Worked"), tone: "good", icon: Check },
+  failed: { label: msg("Failed"), tone: "bad", icon: X },
+  note: { label: msg("Note"), tone: "neutral", icon: StickyNote },
 } as const;
 
 function useSaved(onClose: () => void): { inline: true; onSuccess(): void } {
@@ -33,6 +34,7 @@ function useSaved(onClose: () => void): { inline: true; onSuccess(): void } {
 }
 
 function LessonDialog({ lesson, onClose }: { lesson?: Memory; onClose: () => void }): ReactNode {
+  const t = useT();
   const saved = useSaved(onClose);
   const [add, edit] = [useWrite("addMemory", saved), useWrite("editMemory", saved)];
   function submit(form: FormData): void {
@@ -43,21 +45,21 @@ function LessonDialog({ lesson, onClose }: { lesson?: Memory; onClose: () => voi
   }
   return (
     <FormDialog
-      title={lesson ? "Edit the lesson" : "Add a lesson"}
-      submit="Save"
+      title={lesson ? t("Edit the lesson") : t("Add a lesson")}
+      submit={t("Save")}
       busy={add.isPending || edit.isPending}
       error={add.error ?? edit.error}
       onSubmit={submit}
       onClose={onClose}
     >
-      <Field label="Lesson" hint="A sentence or two that make sense in any goal.">
+      <Field label={t("Lesson")} hint={t("A sentence or two that make sense in any goal.")}>
         <Textarea name="text" required defaultValue={lesson?.text} />
       </Field>
-      <Field label="Kind">
+      <Field label={t("Kind")}>
         <Select name="kind" defaultValue={lesson?.kind ?? "note"}>
-          {Object.entries(kinds).map(([kind, { children }]) => (
+          {Object.entries(kinds).map(([kind, { label }]) => (
             <option key={kind} value={kind}>
-              {children}
+              {t(label)}
             </option>
           ))}
         </Select>
@@ -67,29 +69,29 @@ function LessonDialog({ lesson, onClose }: { lesson?: Memory; onClose: () => voi
 }
 
 function Lesson({ lesson }: { lesson: Memory }): ReactNode {
+  const t = useT();
   const [dialog, setDialog] = useState<"edit" | "delete" | null>(null);
   const close = (): void => setDialog(null);
+  const { label, ...look } = kinds[lesson.kind];
   const remove = useWrite("removeMemory", useSaved(close));
   return (
     <li className="flex items-start gap-1.5 px-4 py-3">
       <div className="flex min-w-0 flex-1 flex-col gap-1.5">
         <p className="wrap-anywhere whitespace-pre-wrap">{lesson.text}</p>
         <p className="flex flex-wrap items-center gap-x-2 text-faint text-xs">
-          <Badge {...kinds[lesson.kind]} />
-          <span>
-            By {lesson.by}, <RelativeTime at={lesson.at} />
-          </span>
+          <Badge {...look}>{t(label)}</Badge>
+          <span>{t.rich("By {name}, {when}", { name: lesson.by, when: <RelativeTime at={lesson.at} /> })}</span>
           {lesson.card && <CardLink card={lesson.card} />}
         </p>
       </div>
-      <IconButton label="Edit" icon={Pencil} onClick={() => setDialog("edit")} />
-      <IconButton label="Delete" icon={Trash2} onClick={() => setDialog("delete")} />
+      <IconButton label={t("Edit")} icon={Pencil} onClick={() => setDialog("edit")} />
+      <IconButton label={t("Delete")} icon={Trash2} onClick={() => setDialog("delete")} />
       {dialog === "edit" && <LessonDialog lesson={lesson} onClose={close} />}
       {dialog === "delete" && (
         <FormDialog
           danger
-          title="Delete this lesson?"
-          submit="Delete"
+          title={t("Delete this lesson?")}
+          submit={t("Delete")}
           busy={remove.isPending}
           error={remove.error}
           onSubmit={() => remove.mutate({ memory: lesson.id })}
@@ -103,6 +105,7 @@ function Lesson({ lesson }: { lesson: Memory }): ReactNode {
 }
 
 export function MemoryPage(): ReactNode {
+  const t = useT();
   const [typed, setTyped] = useState("");
   const [adding, setAdding] = useState(false);
   const search = useDeferredValue(typed.trim());
@@ -114,28 +117,28 @@ export function MemoryPage(): ReactNode {
   return (
     <Page>
       <PageHeader
-        title="Memory"
-        description="Lessons kept across goals. Each turn is given those that match its work."
+        title={t("Memory")}
+        description={t("Lessons kept across goals. Each turn is given those that match its work.")}
         actions={
           <Button icon={Plus} onClick={() => setAdding(true)}>
-            Add a lesson
+            {t("Add a lesson")}
           </Button>
         }
       />
       <Input
         type="search"
-        aria-label="Search the lessons"
-        placeholder="Search"
+        aria-label={t("Search the lessons")}
+        placeholder={t("Search")}
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
       />
       <Loaded read={read}>
         {({ items }) =>
           items.length === 0 ? (
-            <EmptyState icon={Brain} title={search ? "No lesson matches" : "No lessons yet"}>
+            <EmptyState icon={Brain} title={search ? t("No lesson matches") : t("No lessons yet")}>
               {search
-                ? "Try other words."
-                : "The Build loop keeps what worked and what failed after each round. You can add your own."}
+                ? t("Try other words.")
+                : t("The Build loop keeps what worked and what failed after each round. You can add your own.")}
             </EmptyState>
           ) : (
             <ul className="divide-y rounded-lg border">

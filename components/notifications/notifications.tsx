@@ -3,6 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useConnection } from "@/components/data/connection";
+import { msg, useT } from "@/components/language";
 import { Switch } from "@/components/ui/field";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { FormError } from "@/components/ui/states";
@@ -11,13 +12,14 @@ import { type Preference, setPreference, takeUntold, usePreference } from "./pre
 import { Webhooks } from "./webhooks";
 
 const hints: Record<Preference, string> = {
-  on: "Keep a Loopboard tab open. However many there are, you are told once.",
-  off: "It needs your permission, and an open Loopboard tab.",
-  blocked: "This browser blocks them. Allow notifications in its settings for this site.",
-  unsupported: "This browser cannot show them here: it needs HTTPS or localhost. Use a webhook instead.",
+  on: msg("Keep a Loopboard tab open. However many there are, you are told once."),
+  off: msg("It needs your permission, and an open Loopboard tab."),
+  blocked: msg("This browser blocks them. Allow notifications in its settings for this site."),
+  unsupported: msg("This browser cannot show them here: it needs HTTPS or localhost. Use a webhook instead."),
 };
 
 function BrowserSwitch(): ReactNode {
+  const t = useT();
   const { api } = useConnection();
   const preference = usePreference();
   const turn = useMutation({
@@ -31,8 +33,8 @@ function BrowserSwitch(): ReactNode {
   return (
     <div className="flex flex-col gap-3 rounded-lg border px-4 py-3">
       <Switch
-        label="Notify me when a question opens"
-        hint={hints[preference]}
+        label={t("Notify me when a question opens")}
+        hint={t(hints[preference])}
         checked={preference === "on"}
         disabled={preference === "blocked" || preference === "unsupported"}
         onChange={turn.mutate}
@@ -43,13 +45,14 @@ function BrowserSwitch(): ReactNode {
 }
 
 export function Notifications(): ReactNode {
+  const t = useT();
   return (
     <Page>
       <PageHeader
-        title="Notifications"
-        description="One for each new question. Private evidence and local paths are left out."
+        title={t("Notifications")}
+        description={t("One for each new question. Private evidence and local paths are left out.")}
       />
-      <Section title="In this browser">
+      <Section title={t("In this browser")}>
         <BrowserSwitch />
       </Section>
       <Webhooks />

@@ -6,6 +6,7 @@ import { toast } from "sonner";
 import type { Api } from "@/components/data/api";
 import { useConnection } from "@/components/data/connection";
 import { useRead } from "@/components/data/hooks";
+import { type Say, type T, useSay, useT } from "@/components/language";
 import { limits } from "@/lib/core/fields";
 import type { GateView } from "@/lib/gate/gate";
 import { shareable } from "@/lib/notify/notice";
@@ -15,11 +16,12 @@ import { takeUntold, usePreference } from "./preference";
 const MOST_AT_ONCE = 3;
 
 /** A notification can show on a locked or shared screen, so it keeps the same boundary as a webhook. */
-async function bodyOf(api: Api, gate: GateView): Promise<string> {
-  if (gate.kind === "private_data") return "A question about private data is waiting.";
+async function bodyOf(api: Api, gate: GateView, t: T, say: Say): Promise<string> {
+  if (gate.kind === "private_data") return t("A question about private data is waiting.");
   const cards = await Promise.all(gate.cards.map((card) => api("getCard", { card })));
   const privateTexts = cards.flatMap(({ evidence }) => evidence.filter((item) => item.private).map(({ text }) => text));
-  return shareable(gate.question, privateTexts);
+  const question = shareable(gate.question, privateTexts);
+  return gate.byServer ? say(question) : question;
 }
 
 /** One tab holds the lock, and only it notifies. Another takes over when it closes. */
@@ -45,6 +47,8 @@ function useLock(wanted: boolean): boolean {
 }
 
 function Announcer(): ReactNode {
+  const t = useT();
+  const say = useSay();
   const router = useRouter();
   const { api } = useConnection();
   const gates = useRead("listGates", { status: "open", limit: limits.page }).data?.items;
@@ -62,13 +66,13 @@ function Announcer(): ReactNode {
     }
     const untold = takeUntold(gates ?? []);
     if (untold.length > MOST_AT_ONCE)
-      return show("Loopboard needs you", `${untold.length} new questions are waiting.`, "");
+      return show(t("Loopboard needs you"), t("{count} new questions are waiting.", { count: untold.length }), "");
     for (const gate of untold) {
-      void bodyOf(api, gate)
-        .catch(() => "A question is waiting.")
-        .then((body) => show(`${gate.card ?? gate.goal} needs you`, body, gate.key));
+      void bodyOf(api, gate, t, say)
+        .catch(() => t("A question is waiting."))
+        .then((body) => show(t("{name} needs you", { name: gate.card ?? gate.goal }), body, gate.key));
     }
-  }, [gates, api, router]);
+  }, [gates, api, router, t, say]);
   return null;
 }
 

@@ -4,6 +4,7 @@ import { Check, Plus, Trash2, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { useConnection } from "@/components/data/connection";
 import { useRead, useWrite } from "@/components/data/hooks";
+import { useSay, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
@@ -17,6 +18,8 @@ import { shapeLabels, WebhookDialog } from "./webhook-dialog";
 const POLL_MS = 5000;
 
 function Row({ id, origin, shape, lastDelivery: last }: WebhookView): ReactNode {
+  const t = useT();
+  const say = useSay();
   const { refresh } = useConnection();
   const [removing, setRemoving] = useState(false);
   const onSuccess = (): void => refresh("listWebhooks");
@@ -26,35 +29,35 @@ function Row({ id, origin, shape, lastDelivery: last }: WebhookView): ReactNode 
     <li className="flex items-center gap-1.5 px-4 py-3">
       <div className="flex min-w-0 flex-1 flex-col gap-1">
         <p className="wrap-anywhere font-medium">
-          {origin} <span className="font-normal text-faint">· {shapeLabels[shape]}</span>
+          {origin} <span className="font-normal text-faint">· {shapeLabels(t)[shape]}</span>
         </p>
         {last ? (
           <p className="wrap-anywhere flex flex-wrap items-center gap-x-2 text-muted text-xs">
             <Badge tone={last.ok ? "good" : "bad"} icon={last.ok ? Check : X}>
-              {last.ok ? "Delivered" : "Failed"}
+              {last.ok ? t("Delivered") : t("Failed")}
             </Badge>
             <RelativeTime at={last.at} />
-            {last.detail}
+            {say(last.detail)}
           </p>
         ) : (
-          <p className="text-faint text-xs">Nothing sent yet</p>
+          <p className="text-faint text-xs">{t("Nothing sent yet")}</p>
         )}
       </div>
       <Button size="sm" busy={test.isPending} onClick={() => test.mutate({ webhook: id })}>
-        Test
+        {t("Test")}
       </Button>
-      <IconButton label="Remove" icon={Trash2} onClick={() => setRemoving(true)} />
+      <IconButton label={t("Remove")} icon={Trash2} onClick={() => setRemoving(true)} />
       {removing && (
         <FormDialog
           danger
-          title="Remove this webhook?"
-          submit="Remove"
+          title={t("Remove this webhook?")}
+          submit={t("Remove")}
           busy={remove.isPending || remove.isSuccess}
           error={remove.error}
           onSubmit={() => remove.mutate({ webhook: id })}
           onClose={() => setRemoving(false)}
         >
-          <p className="wrap-anywhere text-muted">No more questions are sent to {origin}.</p>
+          <p className="wrap-anywhere text-muted">{t("No more questions are sent to {origin}.", { origin })}</p>
         </FormDialog>
       )}
     </li>
@@ -62,6 +65,7 @@ function Row({ id, origin, shape, lastDelivery: last }: WebhookView): ReactNode 
 }
 
 export function Webhooks(): ReactNode {
+  const t = useT();
   const { refresh } = useConnection();
   const [adding, setAdding] = useState(false);
   useEffect(() => {
@@ -70,11 +74,11 @@ export function Webhooks(): ReactNode {
   }, [refresh]);
   return (
     <Section
-      title="Webhooks"
-      description="They work with the browser closed. A delivery that fails is tried again."
+      title={t("Webhooks")}
+      description={t("They work with the browser closed. A delivery that fails is tried again.")}
       actions={
         <Button size="sm" icon={Plus} onClick={() => setAdding(true)}>
-          Add a webhook
+          {t("Add a webhook")}
         </Button>
       }
     >
@@ -82,7 +86,7 @@ export function Webhooks(): ReactNode {
         {({ items }) =>
           items.length === 0 ? (
             <p className="rounded-lg border border-dashed px-4 py-3 text-muted">
-              None yet. Add one to get each question in Slack, Feishu or a service of your own.
+              {t("None yet. Add one to get each question in Slack, Feishu or a service of your own.")}
             </p>
           ) : (
             <ul className="divide-y rounded-lg border">

@@ -6,23 +6,25 @@ import { useRead } from "@/components/data/hooks";
 import { axis, grid, tooltip } from "@/components/efficiency/chart-style";
 import { CardLink } from "@/components/goal/card-link";
 import { useFollow } from "@/components/goal/use-follow";
+import { useLanguage, useT } from "@/components/language";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { limits } from "@/lib/core/fields";
-import { plural } from "@/lib/core/text";
 import type { OutputOf } from "@/lib/operations";
 
 type Experiment = OutputOf<"listExperiments">["items"][number];
 
-const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 5 });
-const tick = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
 const filled = { r: 4.5, fill: "var(--color-accent)", stroke: "var(--color-accent)" };
 const hollow = { r: 4, fill: "var(--color-surface)", stroke: "var(--color-muted)", strokeWidth: 1.5 };
 
 function MetricChart({ items }: { items: Experiment[] }): ReactNode {
+  const t = useT();
+  const language = useLanguage();
+  const figure = new Intl.NumberFormat(language, { maximumSignificantDigits: 5 });
+  const tick = new Intl.NumberFormat(language, { notation: "compact", maximumSignificantDigits: 4 });
   const points = [
-    { card: "Start", title: "", branch: items[0]?.base },
+    { card: t("Start"), title: "", branch: items[0]?.base },
     ...items.map(({ card, title, base, value, landed }) => ({
       card,
       title,
@@ -46,32 +48,36 @@ function MetricChart({ items }: { items: Experiment[] }): ReactNode {
         <Tooltip {...tooltip} labelFormatter={(card, [first]) => `${card} ${first?.payload.title ?? ""}`} />
         <Line
           dataKey="branch"
-          name="On the goal's branch"
+          name={t("On the goal's branch")}
           type="stepAfter"
           stroke="var(--color-accent)"
           strokeWidth={2}
           dot={false}
           isAnimationActive={false}
         />
-        <Line dataKey="landed" name="Landed" dot={filled} {...marks} />
-        <Line dataKey="closed" name="Closed unlanded" dot={hollow} {...marks} />
+        <Line dataKey="landed" name={t("Landed")} dot={filled} {...marks} />
+        <Line dataKey="closed" name={t("Closed unlanded")} dot={hollow} {...marks} />
       </LineChart>
       <figcaption className="flex flex-wrap gap-x-4 text-muted text-xs">
         <span>
-          <span className="text-accent">━</span> On the goal's branch
+          <span className="text-accent">━</span> {t("On the goal's branch")}
         </span>
         <span>
-          <span className="text-accent">●</span> Landed
+          <span className="text-accent">●</span> {t("Landed")}
         </span>
-        <span>○ Closed unlanded</span>
+        <span>○ {t("Closed unlanded")}</span>
       </figcaption>
-      <Disclosure summary={plural(items.length, "experiment")} defaultOpen={items.length <= 5}>
+      <Disclosure
+        summary={t("{count, plural, one {# experiment} other {# experiments}}", { count: items.length })}
+        defaultOpen={items.length <= 5}
+      >
         <ol className="flex flex-col gap-1">
           {items.map(({ card, title, base, value, landed }) => (
             <li key={card} className="flex flex-wrap justify-between gap-x-4">
               <CardLink card={card} title={title} />
               <span className="text-muted tabular-nums">
-                {figure.format(base)} → {figure.format(value)}, {landed ? "landed" : "not landed"}
+                {figure.format(base)} → {figure.format(value)}
+                {landed ? t(", landed") : t(", not landed")}
               </span>
             </li>
           ))}
@@ -82,11 +88,14 @@ function MetricChart({ items }: { items: Experiment[] }): ReactNode {
 }
 
 export function Experiments({ goal, direction }: { goal: string; direction: "min" | "max" }): ReactNode {
+  const t = useT();
   useFollow("listExperiments");
   return (
     <Section
-      title="Experiments"
-      description={`The goal's metric. ${direction === "min" ? "Lower" : "Higher"} is better.`}
+      title={t("Experiments")}
+      description={
+        direction === "min" ? t("The goal's metric. Lower is better.") : t("The goal's metric. Higher is better.")
+      }
     >
       <Loaded read={useRead("listExperiments", { goal, limit: limits.page })}>
         {({ items }) =>
@@ -94,7 +103,7 @@ export function Experiments({ goal, direction }: { goal: string; direction: "min
             <MetricChart items={items} />
           ) : (
             <p className="rounded-lg border px-4 py-3 text-muted">
-              None has been measured yet. Add a card of the kind Experiment, and its result is charted here.
+              {t("None has been measured yet. Add a card of the kind Experiment, and its result is charted here.")}
             </p>
           )
         }

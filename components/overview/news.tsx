@@ -4,34 +4,35 @@ import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { type ReactNode, useEffect, useState } from "react";
 import { useConnection } from "@/components/data/connection";
-import { withLocalTimes } from "@/components/efficiency/format";
 import { CardLink } from "@/components/goal/card-link";
+import { type T, useSay, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import { plural } from "@/lib/core/text";
 import type { News as NewsView } from "@/lib/insight/steps";
 
 const FIRST_SHOWN = 5;
 
-function summaryOf({ turns, done, failed, dropped, asked }: NewsView): string {
+function summaryOf({ turns, done, failed, dropped, asked }: NewsView, t: T): string {
   const parts = [
-    turns > 0 && `${plural(turns, "turn")} taken`,
-    done > 0 && `${plural(done, "card")} done`,
-    failed > 0 && plural(failed, "failed attempt"),
-    dropped > 0 && `${plural(dropped, "card")} dropped`,
-    asked > 0 && `${plural(asked, "question")} asked`,
+    turns > 0 && t("{count, plural, one {# turn} other {# turns}} taken", { count: turns }),
+    done > 0 && t("{count, plural, one {# card} other {# cards}} done", { count: done }),
+    failed > 0 && t("{count, plural, one {# failed attempt} other {# failed attempts}}", { count: failed }),
+    dropped > 0 && t("{count, plural, one {# card} other {# cards}} dropped", { count: dropped }),
+    asked > 0 && t("{count, plural, one {# question} other {# questions}} asked", { count: asked }),
   ];
   return parts.filter(Boolean).join(" · ");
 }
 
 function Digest({ goal, news }: { goal: string; news: NewsView }): ReactNode {
+  const t = useT();
+  const say = useSay();
   const [all, setAll] = useState(false);
-  const summary = summaryOf(news);
+  const summary = summaryOf(news, t);
   if (!summary && news.latest.length === 0)
-    return <p className="rounded-lg border px-4 py-3 text-muted">Nothing new.</p>;
+    return <p className="rounded-lg border px-4 py-3 text-muted">{t("Nothing new.")}</p>;
   return (
     <div className="flex flex-col gap-2 rounded-lg border px-4 py-3">
       {summary && <p className="font-medium">{summary}</p>}
@@ -39,12 +40,12 @@ function Digest({ goal, news }: { goal: string; news: NewsView }): ReactNode {
         {news.latest.slice(0, all ? undefined : FIRST_SHOWN).map(({ seq, at, card, text }) => (
           <li key={seq} className="flex items-baseline gap-3">
             <p className="wrap-anywhere line-clamp-2 min-w-0 flex-1 text-muted">
-              {card && <CardLink card={card} />} {withLocalTimes(text)}
+              {card && <CardLink card={card} />} {say(text)}
             </p>
             <Link
               href={`/goals/${goal}/replay?seq=${seq}`}
               prefetch={false}
-              aria-label={`Replay this moment: ${text}`}
+              aria-label={t("Replay this moment: {text}", { text: say(text) })}
               className="shrink-0 text-faint text-xs hover:underline"
             >
               <RelativeTime at={at} />
@@ -54,7 +55,7 @@ function Digest({ goal, news }: { goal: string; news: NewsView }): ReactNode {
       </ol>
       {!all && news.latest.length > FIRST_SHOWN && (
         <Button size="sm" variant="ghost" className="-ml-2 self-start" onClick={() => setAll(true)}>
-          Show {news.latest.length - FIRST_SHOWN} earlier
+          {t("Show {count} earlier", { count: news.latest.length - FIRST_SHOWN })}
         </Button>
       )}
     </div>
@@ -63,6 +64,7 @@ function Digest({ goal, news }: { goal: string; news: NewsView }): ReactNode {
 
 /** What happened between the last visit and this one. It is read once: the rest of the page is live. */
 export function News(): ReactNode {
+  const t = useT();
   const { api } = useConnection();
   const { key: goal, createdAt, seq } = useGoal();
   // Another data folder may have had a goal with the same key at this address.
@@ -80,7 +82,7 @@ export function News(): ReactNode {
   }, [readTo, storageKey]);
   return (
     <Section
-      title={since > 0 ? "Since your last visit" : "So far"}
+      title={since > 0 ? t("Since your last visit") : t("So far")}
       actions={
         readTo !== undefined &&
         seq > readTo && (
@@ -91,7 +93,7 @@ export function News(): ReactNode {
             busy={read.isFetching}
             onClick={() => void read.refetch()}
           >
-            Show what is newer
+            {t("Show what is newer")}
           </Button>
         )
       }

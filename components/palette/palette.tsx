@@ -7,6 +7,7 @@ import { type ReactNode, useState } from "react";
 import { ColumnIcon } from "@/components/board/column-icon";
 import { useOpenCard } from "@/components/card/open-card";
 import { useRead } from "@/components/data/hooks";
+import { useExplain, useT } from "@/components/language";
 import { limits } from "@/lib/core/fields";
 import { type PaletteActions, useCommands } from "./use-commands";
 
@@ -17,6 +18,8 @@ const group =
 const item = "flex h-8 cursor-pointer items-center gap-2 rounded-md px-2 aria-selected:bg-hover";
 
 export function Palette({ onClose, ...actions }: PaletteActions & { onClose: () => void }): ReactNode {
+  const t = useT();
+  const explain = useExplain();
   const router = useRouter();
   const { goal } = useParams<{ goal?: string }>();
   const onBoard = usePathname() === `/goals/${goal}`;
@@ -51,9 +54,9 @@ export function Palette({ onClose, ...actions }: PaletteActions & { onClose: () 
             onCloseAutoFocus={() => document.activeElement === document.body && opener?.focus()}
             className="w-full min-w-0 max-w-xl rounded-xl border bg-surface shadow-float outline-none"
           >
-            <Dialog.Title className="sr-only">Command palette</Dialog.Title>
+            <Dialog.Title className="sr-only">{t("Command palette")}</Dialog.Title>
             <Command
-              label="Find a card or a page"
+              label={t("Find a card or a page")}
               shouldFilter={false}
               vimBindings={false}
               loop
@@ -64,10 +67,13 @@ export function Palette({ onClose, ...actions }: PaletteActions & { onClose: () 
                 value={typed}
                 onValueChange={setTyped}
                 maxLength={limits.line}
-                placeholder={goal ? "Find a card or a page…" : "Find a goal or a page…"}
+                placeholder={goal ? t("Find a card or a page…") : t("Find a goal or a page…")}
                 className="h-12 w-full border-b px-4 text-base outline-none placeholder:text-faint"
               />
-              <Command.List className="max-h-[min(26rem,60dvh)] scroll-py-1.5 overflow-y-auto p-1.5">
+              <Command.List
+                label={t("Suggestions")}
+                className="max-h-[min(26rem,60dvh)] scroll-py-1.5 overflow-y-auto p-1.5"
+              >
                 {groups.map(({ heading, commands }) => (
                   <Command.Group key={heading} heading={heading} className={group}>
                     {commands.map(({ id, label, icon: Icon, run }) => (
@@ -79,7 +85,7 @@ export function Palette({ onClose, ...actions }: PaletteActions & { onClose: () 
                   </Command.Group>
                 ))}
                 {cards.length > 0 && (
-                  <Command.Group heading="Cards" className={group}>
+                  <Command.Group heading={t("Cards")} className={group}>
                     {cards.map(({ key, title, column }) => (
                       <Command.Item
                         key={key}
@@ -97,7 +103,7 @@ export function Palette({ onClose, ...actions }: PaletteActions & { onClose: () 
               </Command.List>
               {ids.length === 0 && (
                 <p role="status" className="px-4 pt-3 pb-6 text-center text-faint">
-                  {found.error?.message ?? (found.isFetching ? "Searching…" : "Nothing matches.")}
+                  {found.error ? explain(found.error) : found.isFetching ? t("Searching…") : t("Nothing matches.")}
                 </p>
               )}
             </Command>

@@ -1,6 +1,9 @@
-import { ArrowRight, Keyboard, type LucideIcon, Plus } from "lucide-react";
+import { ArrowRight, Keyboard, Languages, type LucideIcon, Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useRead } from "@/components/data/hooks";
+import { useT } from "@/components/language";
+import { languageNames } from "@/components/language/languages";
+import { chooseLanguage, useOtherLanguage } from "@/components/language/switch";
 import { goalTabs, tabAddress } from "@/components/shell/goal-frame";
 import { pages, statusIcons } from "@/components/shell/sidebar";
 import { type Theme, themes } from "@/components/shell/theme";
@@ -20,7 +23,9 @@ export interface PaletteActions {
 
 /** What the palette offers besides cards, by heading. */
 export function useCommands(goal: string | undefined, actions: PaletteActions): Record<string, PaletteCommand[]> {
+  const t = useT();
   const router = useRouter();
+  const other = useOtherLanguage();
   const goals = useRead("listGoals", { limit: 1000 }).data?.items.toReversed() ?? [];
   const link = (label: string, icon: LucideIcon, href: string): PaletteCommand => ({
     id: `${href} ${label}`,
@@ -29,17 +34,26 @@ export function useCommands(goal: string | undefined, actions: PaletteActions): 
     run: () => router.push(href),
   });
   return {
-    "This goal": goal
+    [t("This goal")]: goal
       ? [
-          link("New card", Plus, `/goals/${goal}?new=card`),
-          ...goalTabs.map((tab) => link(tab, ArrowRight, tabAddress(goal, tab))),
+          link(t("New card"), Plus, `/goals/${goal}?new=card`),
+          ...goalTabs.map((tab) => link(t(tab), ArrowRight, tabAddress(goal, tab))),
         ]
       : [],
-    "Go to": [...pages.map(({ label, icon, href }) => link(label, icon, href)), link("New goal", Plus, "/goals/new")],
-    Goals: goals.map(({ key, objective, status }) => link(objective, statusIcons[status], `/goals/${key}`)),
-    Interface: [
-      { id: "shortcuts", label: "Keyboard shortcuts", icon: Keyboard, run: actions.onShortcuts },
-      ...themes.map((theme) => ({ id: theme, ...themeLooks[theme], run: () => actions.onTheme(theme) })),
+    [t("Go to")]: [
+      ...pages.map(({ label, icon, href }) => link(t(label), icon, href)),
+      link(t("New goal"), Plus, "/goals/new"),
+    ],
+    [t("Goals")]: goals.map(({ key, objective, status }) => link(objective, statusIcons[status], `/goals/${key}`)),
+    [t("Interface")]: [
+      { id: "shortcuts", label: t("Keyboard shortcuts"), icon: Keyboard, run: actions.onShortcuts },
+      ...themes.map((theme) => ({
+        id: theme,
+        icon: themeLooks[theme].icon,
+        label: t(themeLooks[theme].label),
+        run: () => actions.onTheme(theme),
+      })),
+      { id: other, label: languageNames[other], icon: Languages, run: () => chooseLanguage(other) },
     ],
   };
 }

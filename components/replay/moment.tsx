@@ -1,8 +1,10 @@
 import clsx from "clsx";
 import { Eye, MessageSquareDashed, User } from "lucide-react";
 import type { ReactNode } from "react";
-import { formatFigure, withLocalTimes } from "@/components/efficiency/format";
+import { titleOf } from "@/components/card/wording";
 import { CardLink } from "@/components/goal/card-link";
+import { useFormat, useSay, useT } from "@/components/language";
+import { goalStatuses } from "@/components/shell/goal-frame";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock, Commit } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -12,17 +14,20 @@ import type { Step } from "@/lib/insight/steps";
 import type { OutputOf } from "@/lib/operations";
 
 export function WhatHappened({ step: { at, actor, byPerson, card, why } }: { step: Step }): ReactNode {
+  const t = useT();
+  const say = useSay();
+  const format = useFormat();
   return (
-    <Section title="What happened" description={`${new Date(at).toLocaleString()} · ${actor}`}>
+    <Section title={t("What happened")} description={`${format.dateTime(at)} · ${actor}`}>
       {byPerson && (
         <Badge tone="warn" icon={User} className="self-start">
-          A person stepped in
+          {t("A person stepped in")}
         </Badge>
       )}
-      {card && <p className="font-medium text-muted text-xs">On {card}</p>}
+      {card && <p className="font-medium text-muted text-xs">{t("On {card}", { card })}</p>}
       <ol className="wrap-anywhere flex list-disc flex-col gap-1 pl-4 marker:text-faint">
         {[...new Set(why)].map((reason) => (
-          <li key={reason}>{withLocalTimes(reason)}</li>
+          <li key={reason}>{say(reason)}</li>
         ))}
       </ol>
     </Section>
@@ -30,16 +35,26 @@ export function WhatHappened({ step: { at, actor, byPerson, card, why } }: { ste
 }
 
 export function PastGoal({ goal, figures }: OutputOf<"replayBoard">): ReactNode {
-  const solved = ` · level ${formatFigure(figures.level)}, ${figures.solved} of ${figures.total} solved`;
+  const t = useT();
+  const format = useFormat();
+  const solved = t("level {level}, {solved} of {total} solved", {
+    level: format.figure(figures.level),
+    solved: figures.solved,
+    total: figures.total,
+  });
+  const standing = [
+    t("Revision {revision}", { revision: goal.revision }),
+    t(goalStatuses[goal.status].label).toLowerCase(),
+  ];
   const terms = [...goal.criteria.map(({ text }) => text), ...goal.constraints];
   return (
     <Section
-      title="The goal then"
-      description={`Revision ${goal.revision} · ${goal.status}${figures.total > 0 ? solved : ""}`}
+      title={t("The goal then")}
+      description={(figures.total > 0 ? [...standing, solved] : standing).join(" · ")}
     >
       <p className="wrap-anywhere max-h-32 overflow-y-auto whitespace-pre-wrap">{goal.objective}</p>
       {terms.length > 0 && (
-        <Disclosure summary="Criteria and constraints">
+        <Disclosure summary={t("Criteria and constraints")}>
           <ul className="wrap-anywhere list-disc pl-4 text-muted marker:text-faint">
             {[...new Set(terms)].map((term) => (
               <li key={term}>{term}</li>
@@ -52,6 +67,8 @@ export function PastGoal({ goal, figures }: OutputOf<"replayBoard">): ReactNode 
 }
 
 function Item({ kind, text, by, commit, revision, stale, command, exitCode, output }: Evidence): ReactNode {
+  const t = useT();
+  const say = useSay();
   const observed = kind === "observed";
   const Icon = observed ? Eye : MessageSquareDashed;
   return (
@@ -63,16 +80,18 @@ function Item({ kind, text, by, commit, revision, stale, command, exitCode, outp
     >
       <p className="flex flex-wrap items-center gap-x-1.5 text-faint text-xs">
         <Icon aria-hidden className="size-3" />
-        {observed ? "Observed" : `Claimed by ${by}`} · revision {revision}
+        {observed ? t("Observed") : t("Claimed by {name}", { name: by })} · {t("revision {revision}", { revision })}
         {commit && <Commit id={commit} />}
         {exitCode !== undefined && (
-          <Badge tone={exitCode === 0 ? "good" : "bad"}>{exitCode === null ? "Killed" : `Exit ${exitCode}`}</Badge>
+          <Badge tone={exitCode === 0 ? "good" : "bad"}>
+            {exitCode === null ? t("Killed") : t("Exit {code}", { code: exitCode })}
+          </Badge>
         )}
-        {stale && <Badge tone="warn">Stale</Badge>}
+        {stale && <Badge tone="warn">{t("Stale")}</Badge>}
       </p>
-      <p className={clsx("wrap-anywhere", !observed && "text-muted italic")}>{text}</p>
+      <p className={clsx("wrap-anywhere", !observed && "text-muted italic")}>{observed ? say(text) : text}</p>
       {command && (
-        <Disclosure summary="Command and output">
+        <Disclosure summary={t("Command and output")}>
           <CodeBlock text={`$ ${command}\n${output ?? ""}`} />
         </Disclosure>
       )}
@@ -81,22 +100,24 @@ function Item({ kind, text, by, commit, revision, stale, command, exitCode, outp
 }
 
 export function PastEvidence({ card }: { card?: CardView }): ReactNode {
+  const t = useT();
+  const say = useSay();
   if (!card) {
     return (
-      <Section title="Evidence then">
-        <p className="text-muted">Choose a card to see the evidence that it had.</p>
+      <Section title={t("Evidence then")}>
+        <p className="text-muted">{t("Choose a card to see the evidence that it had.")}</p>
       </Section>
     );
   }
   return (
-    <Section title="Evidence then">
+    <Section title={t("Evidence then")}>
       <div>
-        <CardLink card={card.key} title={card.title} />
+        <CardLink card={card.key} title={titleOf(card, say)} />
         <p className="wrap-anywhere text-muted text-xs">
-          In {columnLabels[card.column]}. {card.stale ?? card.reason}
+          {t("In {column}. {why}", { column: say(columnLabels[card.column]), why: say(card.stale ?? card.reason) })}
         </p>
       </div>
-      {card.evidence.length === 0 && <p className="text-faint">It had none yet.</p>}
+      {card.evidence.length === 0 && <p className="text-faint">{t("It had none yet.")}</p>}
       <ul className="flex flex-col gap-1.5">
         {card.evidence
           .map((item, place) => ({ item, id: `${card.key}/${place}` }))

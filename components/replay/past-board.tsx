@@ -2,19 +2,22 @@ import clsx from "clsx";
 import { History, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { GradeBadge } from "@/components/card/labels";
+import { titleOf } from "@/components/card/wording";
+import { useSay, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/states";
 import type { Board } from "@/lib/board/view";
 import { type CardView, columnLabels } from "@/lib/card/card";
 
 function Marks({ card }: { card: CardView }): ReactNode {
+  const t = useT();
   const { grade, failures, lease } = card;
   return (
     <span className="mt-1.5 flex flex-wrap items-center gap-1 empty:hidden">
       <GradeBadge card={card} />
       {failures > 0 && !grade && (
         <Badge tone="bad" icon={X}>
-          {failures} failed
+          {t("{count} failed", { count: failures })}
         </Badge>
       )}
       {lease && <span className="truncate text-muted text-xs">{lease.holder}</span>}
@@ -30,10 +33,12 @@ interface Props {
 
 /** The board of one moment. Nothing on it can be moved. */
 export function PastBoard({ board, selected, onSelect }: Props): ReactNode {
+  const t = useT();
+  const say = useSay();
   if (board.columns.every(({ count }) => count === 0)) {
     return (
-      <EmptyState icon={History} title="The board was empty">
-        No card had been filed at this step.
+      <EmptyState icon={History} title={t("The board was empty")}>
+        {t("No card had been filed at this step.")}
       </EmptyState>
     );
   }
@@ -43,14 +48,14 @@ export function PastBoard({ board, selected, onSelect }: Props): ReactNode {
         <section
           key={name}
           data-column={name}
-          aria-label={columnLabels[name]}
+          aria-label={say(columnLabels[name])}
           className={clsx(
             "flex flex-col gap-1.5 rounded-lg bg-sunken p-1.5",
             count > 0 ? "md:min-w-40 md:max-w-72 md:flex-1 md:overflow-y-auto" : "shrink-0 max-md:hidden",
           )}
         >
           <h3 className={clsx("px-1 py-1 font-medium text-xs", count === 0 && "text-faint [writing-mode:vertical-rl]")}>
-            {columnLabels[name]} <span className="text-faint">{count}</span>
+            {say(columnLabels[name])} <span className="text-faint">{count}</span>
           </h3>
           {cards.map((card) => (
             <button
@@ -62,11 +67,13 @@ export function PastBoard({ board, selected, onSelect }: Props): ReactNode {
               className="rounded-md border bg-raised px-2.5 py-2 text-left shadow-card hover:border-line-strong aria-pressed:border-accent aria-pressed:ring-1 aria-pressed:ring-accent"
             >
               <span className="block text-faint text-xs">{card.key}</span>
-              <span className="wrap-anywhere line-clamp-3 font-medium">{card.title}</span>
+              <span className="wrap-anywhere line-clamp-3 font-medium">{titleOf(card, say)}</span>
               <Marks card={card} />
             </button>
           ))}
-          {count > cards.length && <p className="px-1 text-faint text-xs">and {count - cards.length} more</p>}
+          {count > cards.length && (
+            <p className="px-1 text-faint text-xs">{t("and {count} more", { count: count - cards.length })}</p>
+          )}
         </section>
       ))}
     </div>

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { useRead } from "@/components/data/hooks";
+import { useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
@@ -77,6 +78,7 @@ function Player({ goal, steps, children }: { goal: string; steps: Step[]; childr
 }
 
 export function Replay(): ReactNode {
+  const t = useT();
   const { key, seq } = useGoal();
   const read = useSteps(key);
   return (
@@ -85,7 +87,7 @@ export function Replay(): ReactNode {
         <Player goal={key} steps={steps}>
           {seq > (steps.at(-1)?.seq ?? 0) && (
             <Button size="sm" busy={read.isFetching} onClick={() => void read.refetch()}>
-              Load newer steps
+              {t("Load newer steps")}
             </Button>
           )}
         </Player>

@@ -2,6 +2,7 @@
 
 import { ChevronLeft, ChevronRight, ChevronsLeft, ChevronsRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { useT } from "@/components/language";
 import { IconButton } from "@/components/ui/button";
 import { useKey } from "@/components/ui/use-key";
 import type { Step } from "@/lib/insight/steps";
@@ -14,6 +15,7 @@ interface Props {
 }
 
 export function Scrubber({ steps, index, onChange, children }: Props): ReactNode {
+  const t = useT();
   const last = steps.length - 1;
   const go = (to: number): void => onChange(Math.max(0, Math.min(last, to)));
   const startsTurn = (step: Step, at: number): boolean => step.turn > (steps[at - 1]?.turn ?? 0);
@@ -31,25 +33,38 @@ export function Scrubber({ steps, index, onChange, children }: Props): ReactNode
     steps.flatMap(({ byPerson }, at) => (byPerson ? Math.round((at / (last || 1)) * 400) / 4 : [])),
   );
   const turn = steps[index]?.turn ?? 0;
-  const position = `Step ${index + 1} of ${steps.length} · ${turn === 0 ? "before any turn" : `turn ${turn} of ${steps[last]?.turn}`}`;
+  const position = [
+    t("Step {step} of {total}", { step: index + 1, total: steps.length }),
+    turn === 0 ? t("before any turn") : t("turn {turn} of {total}", { turn, total: steps[last]?.turn }),
+  ].join(" · ");
   return (
     <div className="shrink-0 border-b px-4 py-2">
       <div className="flex flex-wrap items-center gap-x-3">
         <div className="-ml-1.5 flex">
-          <IconButton label="Previous turn" icon={ChevronsLeft} disabled={index === 0} onClick={previousTurn} />
-          <IconButton label="Previous step" icon={ChevronLeft} disabled={index === 0} onClick={() => go(index - 1)} />
-          <IconButton label="Next step" icon={ChevronRight} disabled={index === last} onClick={() => go(index + 1)} />
-          <IconButton label="Next turn" icon={ChevronsRight} disabled={index === last} onClick={nextTurn} />
+          <IconButton label={t("Previous turn")} icon={ChevronsLeft} disabled={index === 0} onClick={previousTurn} />
+          <IconButton
+            label={t("Previous step")}
+            icon={ChevronLeft}
+            disabled={index === 0}
+            onClick={() => go(index - 1)}
+          />
+          <IconButton
+            label={t("Next step")}
+            icon={ChevronRight}
+            disabled={index === last}
+            onClick={() => go(index + 1)}
+          />
+          <IconButton label={t("Next turn")} icon={ChevronsRight} disabled={index === last} onClick={nextTurn} />
         </div>
         <p className="font-medium tabular-nums">{position}</p>
         {children}
         <p className="ml-auto hidden text-faint text-xs md:block">
-          <span className="text-warn">▲</span> a person stepped in · ← → to step, with Shift for a turn
+          <span className="text-warn">▲</span> {t("a person stepped in · ← → to step, with Shift for a turn")}
         </p>
       </div>
       <input
         type="range"
-        aria-label="Step"
+        aria-label={t("Step")}
         aria-valuetext={position}
         min={0}
         max={last}

@@ -7,6 +7,7 @@ import { createContext, type ReactNode, useContext } from "react";
 import { problemOf } from "@/components/data/api";
 import { useRead } from "@/components/data/hooks";
 import { useWatchGoal } from "@/components/data/live";
+import { msg, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState, Loaded } from "@/components/ui/states";
@@ -22,21 +23,22 @@ export function useGoal(): GoalView {
   return goal;
 }
 
-export const goalTabs = ["Board", "Overview", "Loop", "Efficiency", "Replay", "Settings"];
+export const goalTabs = [msg("Board"), msg("Overview"), msg("Loop"), msg("Efficiency"), msg("Replay"), msg("Settings")];
 
 export const tabAddress = (goal: string, tab: string): string =>
   `/goals/${goal}${tab === "Board" ? "" : `/${tab.toLowerCase()}`}`;
 
-const statuses = {
-  active: { label: "Active", tone: "accent" },
-  paused: { label: "Paused", tone: "warn" },
-  finished: { label: "Finished", tone: "good" },
-  stopped: { label: "Stopped", tone: "neutral" },
+export const goalStatuses = {
+  active: { label: msg("Active"), tone: "accent" },
+  paused: { label: msg("Paused"), tone: "warn" },
+  finished: { label: msg("Finished"), tone: "good" },
+  stopped: { label: msg("Stopped"), tone: "neutral" },
 } as const;
 
 function GoalHeader({ goal, controls }: { goal: GoalView; controls: ReactNode }): ReactNode {
+  const t = useT();
   const current = useSelectedLayoutSegment() ?? "board";
-  const { label, tone } = statuses[goal.status];
+  const { label, tone } = goalStatuses[goal.status];
   useWatchGoal(goal.key);
   return (
     <header className="shrink-0 border-b px-4 pt-2.5">
@@ -46,14 +48,14 @@ function GoalHeader({ goal, controls }: { goal: GoalView; controls: ReactNode })
             {goal.objective}
           </h1>
           <Badge tone={tone} icon={statusIcons[goal.status]}>
-            {label}
+            {t(label)}
           </Badge>
-          {goal.sample && <Badge title="Its agents follow a script. Its checks are real.">Sample</Badge>}
+          {goal.sample && <Badge title={t("Its agents follow a script. Its checks are real.")}>{t("Sample")}</Badge>}
         </div>
         {controls}
       </div>
       <div className="flex items-center justify-between gap-4">
-        <nav aria-label="Goal" className="flex shrink-0 gap-3 sm:gap-4">
+        <nav aria-label={t("Goal")} className="flex shrink-0 gap-3 sm:gap-4">
           {goalTabs.map((tab) => (
             <Link
               key={tab}
@@ -61,12 +63,15 @@ function GoalHeader({ goal, controls }: { goal: GoalView; controls: ReactNode })
               aria-current={tab.toLowerCase() === current ? "page" : undefined}
               className="-mb-px border-transparent border-b-2 py-2 font-medium text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
             >
-              {tab}
+              {t(tab)}
             </Link>
           ))}
         </nav>
         {goal.branch && (
-          <p title="Proven work lands on this branch" className="hidden min-w-0 items-center gap-1 text-faint sm:flex">
+          <p
+            title={t("Proven work lands on this branch")}
+            className="hidden min-w-0 items-center gap-1 text-faint sm:flex"
+          >
             <GitBranch aria-hidden className="size-3.5 shrink-0" />
             <code className="select-all truncate font-mono text-xs">{goal.branch}</code>
           </p>
@@ -84,11 +89,15 @@ interface Props {
 }
 
 export function GoalFrame({ goalKey, controls, children }: Props): ReactNode {
+  const t = useT();
   const read = useRead("getGoal", { goal: goalKey });
   if (read.error && ["not_found", "invalid"].includes(problemOf(read.error).code)) {
     return (
-      <EmptyState title="There is no such goal" actions={<ButtonLink href="/">Go to the latest goal</ButtonLink>}>
-        Check the address, or choose a goal in the side bar.
+      <EmptyState
+        title={t("There is no such goal")}
+        actions={<ButtonLink href="/">{t("Go to the latest goal")}</ButtonLink>}
+      >
+        {t("Check the address, or choose a goal in the side bar.")}
       </EmptyState>
     );
   }

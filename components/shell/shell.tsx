@@ -4,28 +4,31 @@ import clsx from "clsx";
 import { Keyboard, Menu, WifiOff } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { useLink } from "@/components/data/live";
+import { useT } from "@/components/language";
+import { LanguageSwitch } from "@/components/language/switch";
 import { Palette } from "@/components/palette/palette";
 import { Shortcuts } from "@/components/palette/shortcuts";
 import { Button, IconButton } from "@/components/ui/button";
-import { useKey } from "@/components/ui/use-key";
+import { useInputMethodGuard, useKey } from "@/components/ui/use-key";
 import { Logo } from "./logo";
 import { Sidebar } from "./sidebar";
 import type { Theme } from "./theme";
 import { ThemeSwitch, useTheme } from "./theme-switch";
 
 function LinkBanner(): ReactNode {
+  const t = useT();
   const link = useLink();
   if (link !== "offline" && link !== "refused") return null;
   return (
     <div role="status" className="flex items-center gap-2 border-b bg-warn-soft px-4 py-1.5 text-xs">
       <WifiOff aria-hidden className="size-3.5 shrink-0 text-warn" />
       <p className="flex-1">
-        <b className="font-semibold">Offline.</b> What you see may be out of date.{" "}
-        {link === "offline" ? "Trying to reach the server again…" : "The server ended this connection."}
+        <b className="font-semibold">{t("Offline.")}</b> {t("What you see may be out of date.")}{" "}
+        {link === "offline" ? t("Trying to reach the server again…") : t("The server ended this connection.")}
       </p>
       {link === "refused" && (
         <Button size="sm" onClick={() => location.reload()}>
-          Reload
+          {t("Reload")}
         </Button>
       )}
     </div>
@@ -51,18 +54,25 @@ function useSheet(): [Sheet, (sheet: Sheet) => void] {
 }
 
 export function Shell({ theme: initial, children }: { theme: Theme; children: ReactNode }): ReactNode {
+  const t = useT();
   const [menuOpen, setMenuOpen] = useState(false);
   const [theme, setTheme] = useTheme(initial);
   const [sheet, setSheet] = useSheet();
+  useInputMethodGuard();
   const closeMenu = (): void => setMenuOpen(false);
   return (
     <div className="flex h-dvh flex-col lg:flex-row">
       <div className="flex h-11 shrink-0 items-center gap-2 border-b px-2 font-semibold lg:hidden">
-        <IconButton label="Menu" icon={Menu} aria-expanded={menuOpen} onClick={() => setMenuOpen(!menuOpen)} />
+        <IconButton label={t("Menu")} icon={Menu} aria-expanded={menuOpen} onClick={() => setMenuOpen(!menuOpen)} />
         <Logo /> Loopboard
       </div>
       {menuOpen && (
-        <button type="button" aria-label="Close the menu" onClick={closeMenu} className="fixed inset-0 z-30 bg-scrim" />
+        <button
+          type="button"
+          aria-label={t("Close the menu")}
+          onClick={closeMenu}
+          className="fixed inset-0 z-30 bg-scrim"
+        />
       )}
       <div
         className={clsx(
@@ -78,8 +88,9 @@ export function Shell({ theme: initial, children }: { theme: Theme; children: Re
           }}
         >
           <ThemeSwitch current={theme} onChoose={setTheme} />
+          <LanguageSwitch iconOnly />
           <IconButton
-            label="Keyboard shortcuts"
+            label={t("Keyboard shortcuts")}
             icon={Keyboard}
             className="ml-auto"
             onClick={() => setSheet("shortcuts")}

@@ -17,16 +17,17 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
+import { msg, useT } from "@/components/language";
 import { Badge, Kbd } from "@/components/ui/badge";
 import { Logo } from "./logo";
 
 export const statusIcons = { active: Target, paused: CirclePause, finished: CircleCheck, stopped: CircleStop };
 
 export const pages = [
-  { href: "/inbox", icon: Inbox, label: "Inbox" },
-  { href: "/agents", icon: Bot, label: "Agents" },
-  { href: "/memory", icon: Brain, label: "Memory" },
-  { href: "/notifications", icon: Bell, label: "Notifications" },
+  { href: "/inbox", icon: Inbox, label: msg("Inbox") },
+  { href: "/agents", icon: Bot, label: msg("Agents") },
+  { href: "/memory", icon: Brain, label: msg("Memory") },
+  { href: "/notifications", icon: Bell, label: msg("Notifications") },
 ];
 
 const row =
@@ -42,13 +43,14 @@ interface ItemProps {
 }
 
 function Item({ href, icon: Icon, label, count = 0, onNavigate }: ItemProps): ReactNode {
+  const t = useT();
   const current = `${usePathname()}/`.startsWith(`${href}/`);
   return (
     <Link href={href} title={label} onClick={onNavigate} aria-current={current ? "page" : undefined} className={row}>
       <Icon aria-hidden className="size-4 shrink-0" />
       <span className="flex-1 truncate">{label}</span>
       {count > 0 && (
-        <Badge tone="warn" title="Open questions">
+        <Badge tone="warn" title={t("Open questions")}>
           {count}
         </Badge>
       )}
@@ -64,23 +66,30 @@ interface Props {
 }
 
 export function Sidebar({ onNavigate, onFind, children }: Props): ReactNode {
+  const t = useT();
   const read = useRead("listGoals", { limit: 1000 });
   const goals = read.data?.items.toReversed() ?? [];
   const questions = goals.reduce((total, goal) => total + goal.openGates, 0);
   return (
-    <nav aria-label="Main" className="flex h-full flex-col gap-0.5 p-2">
+    <nav aria-label={t("Main")} className="flex h-full flex-col gap-0.5 p-2">
       <Link href="/" onClick={onNavigate} className="mb-2 flex h-8 items-center gap-2 rounded-md px-1.5 font-semibold">
         <Logo /> Loopboard
       </Link>
       <button type="button" aria-keyshortcuts="Control+K Meta+K" onClick={onFind} className={row}>
         <Search aria-hidden className="size-4 shrink-0" />
-        <span className="flex-1 text-left">Find</span>
+        <span className="flex-1 text-left">{t("Find")}</span>
         <Kbd>Ctrl K</Kbd>
       </button>
       {pages.map((page) => (
-        <Item key={page.href} {...page} count={page.href === "/inbox" ? questions : 0} onNavigate={onNavigate} />
+        <Item
+          key={page.href}
+          {...page}
+          label={t(page.label)}
+          count={page.href === "/inbox" ? questions : 0}
+          onNavigate={onNavigate}
+        />
       ))}
-      <p className="mt-4 mb-1 px-2 font-medium text-faint text-xs">Goals</p>
+      <p className="mt-4 mb-1 px-2 font-medium text-faint text-xs">{t("Goals")}</p>
       <div className="flex min-h-0 flex-col gap-0.5 overflow-y-auto">
         {goals.map(({ key, status, objective, openGates }) => (
           <Item
@@ -93,10 +102,10 @@ export function Sidebar({ onNavigate, onFind, children }: Props): ReactNode {
           />
         ))}
         {!read.data && (
-          <p className="px-2 py-1 text-faint text-xs">{read.error ? "Could not be loaded" : "Loading…"}</p>
+          <p className="px-2 py-1 text-faint text-xs">{read.error ? t("Could not be loaded") : t("Loading…")}</p>
         )}
       </div>
-      <Item href="/goals/new" icon={Plus} label="New goal" onNavigate={onNavigate} />
+      <Item href="/goals/new" icon={Plus} label={t("New goal")} onNavigate={onNavigate} />
       <div className="mt-auto flex gap-0.5 pt-2">{children}</div>
     </nav>
   );

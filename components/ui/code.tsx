@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { Check, Copy } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { toast } from "sonner";
+import { useT } from "@/components/language";
 import { shortCommit } from "@/lib/core/text";
 import { IconButton } from "./button";
 
@@ -19,7 +20,8 @@ export function Commit({ id }: { id: string }): ReactNode {
   );
 }
 
-export function CopyButton({ text, label = "Copy" }: { text: string; label?: string }): ReactNode {
+export function CopyButton({ text, label }: { text: string; label?: string }): ReactNode {
+  const t = useT();
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     if (!copied) return;
@@ -31,10 +33,10 @@ export function CopyButton({ text, label = "Copy" }: { text: string; label?: str
       await navigator.clipboard.writeText(text);
       setCopied(true);
     } catch {
-      toast.error("The browser would not copy it. Select the text and copy it yourself.");
+      toast.error(t("The browser would not copy it. Select the text and copy it yourself."));
     }
   }
-  return <IconButton label={copied ? "Copied" : label} icon={copied ? Check : Copy} onClick={copy} />;
+  return <IconButton label={copied ? t("Copied") : (label ?? t("Copy"))} icon={copied ? Check : Copy} onClick={copy} />;
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with ESC

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
+import { useT } from "@/components/language";
 import { Button, IconButton } from "./button";
 import { FormError } from "./states";
 
@@ -25,6 +26,7 @@ function focusSafely(event: Event): void {
 
 /** It is open for as long as it is rendered. A click outside leaves it open, so that nothing typed is lost. */
 export function Dialog({ title, description, onClose, wide, children }: DialogProps): ReactNode {
+  const t = useT();
   const [opener] = useState(() => globalThis.document?.activeElement as HTMLElement | null);
   return (
     <Radix.Root open onOpenChange={onClose}>
@@ -45,7 +47,7 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
               <Radix.Description className="wrap-anywhere mt-1 text-muted">{description}</Radix.Description>
             )}
             <div className="mt-4">{children}</div>
-            <IconButton label="Close" icon={X} onClick={onClose} className="absolute top-4 right-4" />
+            <IconButton label={t("Close")} icon={X} onClick={onClose} className="absolute top-4 right-4" />
           </Radix.Content>
         </Radix.Overlay>
       </Radix.Portal>
@@ -63,6 +65,7 @@ interface FormDialogProps extends DialogProps {
 
 /** A dialog that holds one form. Ctrl+Enter submits it from any field. */
 export function FormDialog({ submit, onSubmit, busy, danger, error, children, ...dialog }: FormDialogProps): ReactNode {
+  const t = useT();
   return (
     <Dialog {...dialog}>
       <form
@@ -82,7 +85,7 @@ export function FormDialog({ submit, onSubmit, busy, danger, error, children, ..
         <FormError error={error} />
         <div className="sticky -bottom-3 -mx-5 -mb-5 flex justify-end gap-2 rounded-b-xl border-t bg-surface px-5 py-3 sm:-bottom-[8vh]">
           <Button variant="ghost" onClick={dialog.onClose}>
-            Cancel
+            {t("Cancel")}
           </Button>
           <Button type="submit" variant={danger ? "danger" : "primary"} busy={busy}>
             {submit}

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
 import { Switch as Radix } from "radix-ui";
 import { type ComponentProps, createContext, type ReactNode, useContext, useId } from "react";
+import { useSay } from "@/components/language";
 
 const ControlContext = createContext<{ id?: string; "aria-describedby"?: string; "aria-invalid"?: boolean }>({});
 
@@ -13,6 +14,15 @@ interface FieldProps {
   error?: string;
   className?: string;
   children: ReactNode;
+}
+
+export function FieldError({ id, error }: { id?: string; error: string }): ReactNode {
+  const text = useSay()(error);
+  return (
+    <p id={id} role="alert" className="text-bad text-xs">
+      {text.charAt(0).toUpperCase() + text.slice(1)}
+    </p>
+  );
 }
 
 /** Labels the one Input, Textarea or Select inside it. */
@@ -27,10 +37,14 @@ export function Field({ label, hint, error, className, children }: FieldProps): 
       <ControlContext value={{ id, "aria-describedby": note ? `${id}-note` : undefined, "aria-invalid": !!error }}>
         {children}
       </ControlContext>
-      {note && (
-        <p id={`${id}-note`} role={error && "alert"} className={clsx("text-xs", error ? "text-bad" : "text-faint")}>
-          {note}
-        </p>
+      {error ? (
+        <FieldError id={`${id}-note`} error={error} />
+      ) : (
+        hint && (
+          <p id={`${id}-note`} className="text-faint text-xs">
+            {hint}
+          </p>
+        )
       )}
     </div>
   );

@@ -2,7 +2,7 @@ export interface FormValues {
   text: (name: string) => string;
   /** Undefined where it was left empty. */
   optional: (name: string) => string | undefined;
-  lines: (name: string, separator?: string) => string[];
+  lines: (name: string, separator?: RegExp) => string[];
 }
 
 export function valuesOf(form: FormData): FormValues {
@@ -10,7 +10,7 @@ export function valuesOf(form: FormData): FormValues {
   return {
     text,
     optional: (name) => text(name) || undefined,
-    lines: (name, separator = "\n") =>
+    lines: (name, separator = /\n/) =>
       text(name)
         .split(separator)
         .map((line) => line.trim())

@@ -1,7 +1,8 @@
 import { Square, SquareCheck } from "lucide-react";
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { useT } from "@/components/language";
 
 function Link({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
   if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return children;
@@ -14,14 +15,22 @@ function Link({ href, children }: { href?: string; children?: ReactNode }): Reac
 
 const Heading = ({ children }: { children?: ReactNode }): ReactNode => <h3>{children}</h3>;
 
+// Fetching an image would tell its host that the card was read, and whatever an agent put in its address.
+function ImageLink({ src, alt }: ComponentProps<"img">): ReactNode {
+  const t = useT();
+  return <Link href={String(src ?? "")}>{alt ? t("Image: {alt}", { alt }) : t("Image")}</Link>;
+}
+
+function TaskMark({ checked }: ComponentProps<"input">): ReactNode {
+  const t = useT();
+  const Icon = checked ? SquareCheck : Square;
+  return <Icon role="img" aria-label={checked ? t("Done") : t("To do")} className="inline size-3.5 align-[-2px]" />;
+}
+
 const components: Components = {
   a: Link,
-  // Fetching an image would tell its host that the card was read, and whatever an agent put in its address.
-  img: ({ src, alt }) => <Link href={String(src ?? "")}>Image{alt && `: ${alt}`}</Link>,
-  input({ checked }) {
-    const Icon = checked ? SquareCheck : Square;
-    return <Icon role="img" aria-label={checked ? "Done" : "To do"} className="inline size-3.5 align-[-2px]" />;
-  },
+  img: ImageLink,
+  input: TaskMark,
   ...Object.fromEntries(["h1", "h2", "h4", "h5", "h6"].map((tag) => [tag, Heading])),
 };
 

@@ -6,49 +6,103 @@ import { DropdownMenu as Radix } from "radix-ui";
 import type { ComponentProps, ReactNode } from "react";
 import { Button } from "./button";
 
+interface MenuProps
+  extends Pick<ComponentProps<typeof Button>, "variant" | "icon" | "busy" | "disabled" | "className"> {
+  label: string;
+  /** For items with hints. It opens leftwards, from a button at the right of the page. */
+  wide?: boolean;
+  children: ReactNode;
+}
+
+/** Its items are rendered, and so fetched, only while it is open. */
+export function Menu({ label, wide, children, className, ...button }: MenuProps): ReactNode {
+  return (
+    <Radix.Root modal={false}>
+      <Radix.Trigger asChild>
+        <Button size="sm" className={clsx("max-w-48", className)} {...button}>
+          <span className="truncate">{label}</span>
+          <ChevronDown aria-hidden className="size-3.5 shrink-0" />
+        </Button>
+      </Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content
+          align={wide ? "end" : "start"}
+          sideOffset={4}
+          collisionPadding={8}
+          className={clsx(
+            "z-30 max-h-(--radix-dropdown-menu-content-available-height) animate-appear overflow-y-auto rounded-lg border bg-raised p-1 shadow-float outline-none",
+            wide ? "w-72" : "min-w-36",
+          )}
+        >
+          {children}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+export interface MenuItemProps {
+  label: string;
+  icon?: ReactNode;
+  hint?: string;
+  /** Given where the menu holds a setting, and not a list of actions. */
+  checked?: boolean;
+  /** It is one way to do the item above it. */
+  indented?: boolean;
+  disabled?: boolean;
+  onSelect: () => void;
+}
+
+export function MenuItem({ label, icon, hint, checked, indented, ...item }: MenuItemProps): ReactNode {
+  return (
+    <Radix.Item
+      {...item}
+      {...(checked !== undefined && { role: "menuitemradio", "aria-checked": checked })}
+      className={clsx(
+        "flex cursor-pointer items-start gap-2 rounded px-2 outline-none data-disabled:cursor-default data-highlighted:bg-hover",
+        indented ? "py-1 pl-7.5 text-xs" : "py-1.5",
+      )}
+    >
+      {icon && (
+        <span aria-hidden className="flex h-lh shrink-0 items-center text-muted *:size-3.5">
+          {icon}
+        </span>
+      )}
+      <span className="wrap-anywhere min-w-0 flex-1">
+        <span className={clsx("block", item.disabled ? "text-faint" : hint && "font-medium")}>{label}</span>
+        {hint && <span className="line-clamp-3 text-faint text-xs">{hint}</span>}
+      </span>
+      {checked && <Check aria-hidden className="mt-0.75 ml-2 size-3.5 text-accent" />}
+    </Radix.Item>
+  );
+}
+
+export function MenuSeparator(): ReactNode {
+  return <Radix.Separator className="my-1 border-t" />;
+}
+
 export interface Option {
   value: string;
   label: string;
 }
 
-interface Props extends Pick<ComponentProps<typeof Button>, "variant" | "disabled" | "className"> {
-  label: string;
+interface OptionMenuProps extends Omit<MenuProps, "children"> {
   options: Option[];
-  /** Given where the menu holds a setting, and not a list of actions. */
   current?: string;
   onChoose: (value: string) => void;
 }
 
-const item = "flex cursor-pointer items-center gap-4 rounded px-2 py-1.5 outline-none data-highlighted:bg-hover";
-
-export function Menu({ label, options, current, onChoose, className, ...button }: Props): ReactNode {
+export function OptionMenu({ options, current, onChoose, ...menu }: OptionMenuProps): ReactNode {
   return (
-    <Radix.Root modal={false}>
-      <Radix.Trigger asChild>
-        <Button size="sm" className={clsx("max-w-48", className)} {...button}>
-          <span className="truncate">{label}</span> <ChevronDown aria-hidden className="size-3.5 shrink-0" />
-        </Button>
-      </Radix.Trigger>
-      <Radix.Portal>
-        <Radix.Content
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-          className="z-30 max-h-(--radix-dropdown-menu-content-available-height) min-w-36 animate-appear overflow-y-auto rounded-lg border bg-raised p-1 shadow-float outline-none"
-        >
-          {options.map(({ value, label }) => (
-            <Radix.Item
-              key={value}
-              {...(current !== undefined && { role: "menuitemradio", "aria-checked": value === current })}
-              className={item}
-              onSelect={() => onChoose(value)}
-            >
-              <span className="flex-1">{label}</span>
-              {value === current && <Check aria-hidden className="size-3.5 text-accent" />}
-            </Radix.Item>
-          ))}
-        </Radix.Content>
-      </Radix.Portal>
-    </Radix.Root>
+    <Menu {...menu}>
+      {options.map(({ value, label }) => (
+        <MenuItem
+          key={value}
+          label={label}
+          checked={current === undefined ? undefined : value === current}
+          onSelect={() => onChoose(value)}
+        />
+      ))}
+    </Menu>
   );
 }

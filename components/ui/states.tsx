@@ -1,6 +1,9 @@
+"use client";
+
 import clsx from "clsx";
 import { CircleAlert, LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { useExplain, useT } from "@/components/language";
 import { type Tone, toneFill, toneText } from "./badge";
 import { Button } from "./button";
 
@@ -23,11 +26,12 @@ export function EmptyState({ icon: Icon, title, actions, children }: EmptyProps)
   );
 }
 
-export function Loading({ label = "Loading" }: { label?: string }): ReactNode {
+export function Loading({ label }: { label?: string }): ReactNode {
+  const t = useT();
   return (
     <div role="status" className="m-auto flex items-center justify-center gap-2 p-8 text-faint">
       <LoaderCircle aria-hidden className="size-4 animate-spin" />
-      {label}…
+      {label ?? t("Loading")}…
     </div>
   );
 }
@@ -38,10 +42,16 @@ interface ErrorProps {
   onRetry?: () => void;
 }
 
-export function ErrorState({ error, title = "This could not be loaded", onRetry }: ErrorProps): ReactNode {
+export function ErrorState({ error, title, onRetry }: ErrorProps): ReactNode {
+  const t = useT();
+  const explain = useExplain();
   return (
-    <EmptyState icon={CircleAlert} title={title} actions={onRetry && <Button onClick={onRetry}>Try again</Button>}>
-      <p role="alert">{error.message}</p>
+    <EmptyState
+      icon={CircleAlert}
+      title={title ?? t("This could not be loaded")}
+      actions={onRetry && <Button onClick={onRetry}>{t("Try again")}</Button>}
+    >
+      <p role="alert">{explain(error)}</p>
     </EmptyState>
   );
 }
@@ -73,10 +83,11 @@ export function Notice({ tone = "neutral", icon: Icon = CircleAlert, children }:
 }
 
 export function FormError({ error }: { error?: Error | null }): ReactNode {
+  const explain = useExplain();
   if (!error) return null;
   return (
     <Notice tone="bad">
-      <p role="alert">{error.message}</p>
+      <p role="alert">{explain(error)}</p>
     </Notice>
   );
 }

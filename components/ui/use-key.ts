@@ -14,3 +14,17 @@ export function useKey(onKey: (key: string, event: KeyboardEvent) => void, withi
     return () => window.removeEventListener("keydown", listener);
   }, []);
 }
+
+/** Safari ends a composition before it reports the key that ended it, and marks that key only by this code. */
+const COMPOSING_KEY_CODE = 229;
+
+/** Enter and Escape belong to an input method while it composes, so no form, dialog or shortcut hears them. */
+export function useInputMethodGuard(): void {
+  useEffect(() => {
+    function guard(event: KeyboardEvent): void {
+      if (event.isComposing || event.keyCode === COMPOSING_KEY_CODE) event.stopPropagation();
+    }
+    window.addEventListener("keydown", guard, { capture: true });
+    return () => window.removeEventListener("keydown", guard, { capture: true });
+  }, []);
+}

@@ -1,8 +1,8 @@
-import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { NewGoal } from "@/components/goal/new-goal";
+import { titled } from "@/components/language/title";
 
-export const metadata: Metadata = { title: "New goal" };
+export const generateMetadata = titled("New goal");
 
 export default function NewGoalPage(): ReactNode {
   return <NewGoal />;
