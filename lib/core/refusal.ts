@@ -3,6 +3,7 @@ export const refusalStatus = {
   unauthenticated: 401,
   forbidden: 403,
   not_found: 404,
+  removed: 410,
   too_large: 413,
   rate_limited: 429,
   already_claimed: 409,

@@ -39,7 +39,7 @@ async function inputOf(operation: Operation, { req, env }: Context<Env>): Promis
 }
 
 /** The paths that `createApi` answers. The rest are pages. */
-export const apiPaths = /^\/(api|mcp|sign-in)([/?]|$)/;
+export const apiPaths = /^\/(api|mcp|metrics|sign-in)([/?]|$)/;
 
 export function createApi(sessions: Sessions, perform: Perform): Hono<Env> {
   const app = new Hono<Env>({ strict: false });
