@@ -1,0 +1,29 @@
+// npm run bench -- [PART...]. docs/performance.md has the method.
+import { startCluster } from "../../../scripts/setup/postgres.js";
+import type { Board } from "./boards";
+import { againstFloor, atScale, commandLine, startLargeBoard } from "./commands";
+import { inBrowser } from "./screen";
+import { soak } from "./soak";
+
+let large: Board | undefined;
+const largeBoard = async (): Promise<Board> => (large ??= await startLargeBoard());
+
+const parts: Record<string, () => Promise<void>> = {
+  floor: againstFloor,
+  cli: commandLine,
+  browser: inBrowser,
+  scale: async () => atScale(await largeBoard()),
+  soak: async () => soak(await largeBoard(), Number(process.env.SOAK_MINUTES ?? 20)),
+  async postgres() {
+    const cluster = await startCluster();
+    await againstFloor({ LOOPBOARD_DATABASE_URL: cluster.url }).finally(cluster.remove);
+  },
+};
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : ["floor", "cli", "browser", "scale"];
+const unknown = chosen.find((name) => !parts[name]);
+if (unknown) throw new Error(`There is no part named ${unknown}. Choose from: ${Object.keys(parts).join(", ")}.`);
+
+console.log("| Measure | Result | Beside | Target | |\n| --- | --- | --- | --- | --- |");
+for (const name of chosen) await parts[name]?.();
+await large?.server.stop();

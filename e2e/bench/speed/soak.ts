@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Board, residentMb, restart, turn } from "./boards";
+import { watchers } from "./screen";
+import { median, row } from "./timing";
+import { wire } from "./wire";
+
+/** Steady work on a fixed set of cards, with pages, reads and sockets, so that only history grows. */
+export async function soak(board: Board, minutes: number): Promise<void> {
+  await restart(board);
+  const { server, goal, url, agentToken } = board;
+  const [agent, owner] = [wire(url, agentToken), wire(url, server.owner.token)];
+  const cookie =
+    (await fetch(server.signInLink, { redirect: "manual" })).headers.get("set-cookie")?.split(";")[0] ?? "";
+  const { items } = await server.owner.get(`/goals/${goal}/cards?column=ready&limit=200`);
+  let sockets = await watchers(board, 10);
+  const samples: number[] = [];
+  let steps = 0;
+  for (const end = Date.now() + minutes * 60_000; Date.now() < end; await sleep(40)) {
+    const { key } = items[steps++ % items.length];
+    const { gates } = JSON.parse(String(await turn(agent, key, "done", `Step ${steps} holds.`)));
+    await owner.post(`/gates/${gates[0]}/answer`, { option: "reject" });
+    await agent.raw("GET", `/goals/${goal}/next`);
+    if (steps % 10 === 0) await owner.raw("GET", `/goals/${goal}/board`);
+    if (steps % 10 === 5) await owner.raw("GET", `/cards/${key}/events`);
+    if (steps % 50) continue;
+    await (await fetch(`${url}/goals/${goal}`, { headers: { cookie } })).text();
+    for (const socket of sockets) socket.close();
+    sockets = await watchers(board, 10);
+    samples.push(residentMb(server));
+  }
+  for (const open of [...sockets, agent, owner]) open.close();
+  const size = Math.ceil(samples.length / 4);
+  const quarters = [0, 1, 2, 3].map((quarter) => median(samples.slice(quarter * size, (quarter + 1) * size)));
+  const [peak, [, second = 0, , last = 0]] = [Math.max(...samples), quarters];
+  const measure = `Memory through a ${minutes}-minute soak of ${steps} turns, by quarter`;
+  row(
+    measure,
+    `${quarters.join(", ")} MB`,
+    `peak: ${peak} MB`,
+    "under 400 MB, and flat",
+    peak < 400 && last <= second * 1.05,
+  );
+}

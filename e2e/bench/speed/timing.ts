@@ -1,0 +1,31 @@
+export const quantile = (values: number[], share: number): number =>
+  values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))] ?? Number.NaN;
+
+export const median = (values: number[]): number => quantile(values, 0.5);
+
+export async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Each one's median time. They take turns in blocks, so that a slow minute falls on all alike. */
+export async function sideBySide(blocks: number, perBlock: number, ...works: (() => unknown)[]): Promise<number[]> {
+  const times = works.map((): number[] => []);
+  for (let block = 0; block < blocks; block++) {
+    for (const [index, work] of works.entries())
+      for (let run = 0; run < perBlock; run++) times[index]?.push(await timed(work));
+  }
+  return times.map(median);
+}
+
+export const ms = (value = Number.NaN): string => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
+
+export function row(measure: string, result: string, beside: string, target: string, met: boolean): void {
+  console.log(`| ${measure} | ${result} | ${beside} | ${target} | ${met ? "met" : "MISSED"} |`);
+}
+
+export function ratioRow(measure: string, [ours = 0, other = 0]: number[], otherName: string, most: number): void {
+  const ratio = ours / other;
+  row(measure, `${ms(ours)}, ${ratio.toFixed(2)} ×`, `${otherName}: ${ms(other)}`, `at most ${most} ×`, ratio <= most);
+}
