@@ -1,8 +1,14 @@
 import type { Result } from "@/lib/operations";
+import type { InvitationView } from "@/lib/people/invitation";
+
+/** The request's path, which Next does not give a layout. The server sets it on every request. */
+export const PATH_HEADER = "x-loopboard-path";
 
 /** All that pages and actions may ask of the server. Each call is authorised by the browser's cookie. */
 export interface Bridge {
   isSignedIn(cookieHeader: string | null): boolean;
+  /** Null unless the token is that of an invitation which can still be used. This does not use it up. */
+  invitation(token: string): Promise<InvitationView | null>;
   perform(cookieHeader: string | null, name: string, input: unknown): Promise<Result<unknown>>;
 }
 

@@ -1,8 +1,10 @@
+import picomatch from "picomatch";
 import { z } from "zod";
 
 export const limits = {
   bodyBytes: 1_000_000,
   nesting: 32,
+  values: 20_000,
   importBytes: 20_000_000,
   importRows: 10_000,
   line: 300,
@@ -11,16 +13,15 @@ export const limits = {
   list: 200,
   page: 1_000,
   cardsPerGoal: 100_000,
+  tokens: 100,
   seconds: 30 * 24 * 3600,
 } as const;
 
-/** NUL cannot pass through a process's arguments, git or PostgreSQL. */
-const upTo = (length: number): z.ZodString =>
-  z
-    .string()
-    .trim()
-    .max(length)
-    .regex(/^[^\0]*$/, "must not contain a NUL character");
+/** NUL cannot pass through a process's arguments, git or PostgreSQL, and half a surrogate pair has no UTF-8. */
+export const isStorable = (text: string): boolean => !/[\0\p{Surrogate}]/u.test(text);
+export const UNSTORABLE = "must not contain a NUL character or half of a surrogate pair";
+
+const upTo = (length: number): z.ZodString => z.string().trim().max(length).refine(isStorable, UNSTORABLE);
 
 const filled = (length: number): z.ZodString => upTo(length).min(1, "must not be empty");
 
@@ -36,4 +37,23 @@ export const webUrl = z.url({ protocol: /^https?$/ }).max(2000);
 
 export const listOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item).max(limits.list);
 
-export const globs = listOf(line);
+/** A glob that does not compile would silently match nothing, and so protect nothing. */
+function compiles(glob: string): boolean {
+  try {
+    return Boolean(picomatch.makeRe(glob, { strictBrackets: true, debug: true }));
+  } catch {
+    return false;
+  }
+}
+
+/** Each star in one name multiplies the time that a failed match takes. */
+const hasFewStars = (glob: string): boolean => glob.split(/[/,|]/).every((name) => name.split(/\*+/).length <= 5);
+
+export const globs = listOf(
+  line
+    .refine(compiles, {
+      error: "must be a glob such as src/**/*.ts, with each bracket closed",
+      when: ({ issues }) => issues.length === 0,
+    })
+    .refine(hasFewStars, "must have at most four stars in one name"),
+);

@@ -1,8 +1,12 @@
 import { z } from "zod";
 import { limits } from "./fields";
 
+/** A query string says "5", and JSON says 5. Unlike a coercion, this takes no `true`, `null` or list for a number. */
+export const numeric = (number: z.ZodNumber): z.ZodType<number> =>
+  z.preprocess((value) => (typeof value === "string" && value.trim() ? Number(value) : value), number);
+
 export const pageFields = {
-  limit: z.coerce.number().int().min(1).max(limits.page).default(100),
+  limit: numeric(z.number().int().min(1).max(limits.page)).default(100),
   cursor: z
     .string()
     .regex(/^\d{0,9}$/, "must be the nextCursor of the last reply")

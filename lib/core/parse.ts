@@ -1,7 +1,9 @@
 import type { z } from "zod";
-import { limits } from "./fields";
+import { isStorable, limits, UNSTORABLE } from "./fields";
 import { Refusal, refuse, refuseField } from "./refusal";
-import { listed, messageOf } from "./text";
+import { clip, listed, messageOf } from "./text";
+
+const UNKNOWN = "is not a known field. Check its spelling, or leave it out";
 
 /** The parsed value, or an `invalid` refusal that names the field. */
 export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
@@ -10,22 +12,37 @@ export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown):
   });
   if (result.success) return result.data;
   const problems = result.error.issues.slice(0, 5).map((issue) => {
-    if (issue.code !== "unrecognized_keys") return { field: issue.path.join(".") || "body", message: issue.message };
-    const fields = issue.keys.map((key) => [...issue.path, key].join("."));
-    return { field: listed(fields), message: "is not a known field. Check its spelling, or leave it out" };
+    if (issue.code !== "unrecognized_keys") return { field: nameOf(issue.path), message: issue.message };
+    const fields = issue.keys.map((key) => nameOf([...issue.path, key]));
+    return { field: listed(fields), message: UNKNOWN };
   });
   const detail = problems.map(({ field, message }) => `${field}: ${message}`).join("; ");
   throw new Refusal({ code: "invalid", detail, field: problems[0]?.field });
 }
 
-/** Level by level, since what follows is recursive and would overflow the stack. */
-export function checkNesting(value: unknown): void {
-  let level = [value];
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth > limits.nesting) refuse("invalid", `body: It is nested over ${limits.nesting} levels deep. Flatten it.`);
-    level = level.flatMap((item) => (item !== null && typeof item === "object" ? Object.values(item) : []));
-  }
+const nameOf = (path: readonly PropertyKey[]): string => clip(path.join("."), 100) || "body";
+
+/** What no input may hold, whatever its schema. It also bounds the work of the parse and the walks that follow. */
+export function checkShape(input: unknown): void {
+  const path: string[] = [];
+  let values = 0;
+  const visit = (value: unknown): void => {
+    if (++values > limits.values) refuse("too_large", `The body holds over ${limits.values} values. Send less.`);
+    if (typeof value === "string" && !isStorable(value)) refuseField(nameOf(path), UNSTORABLE);
+    if (value === null || typeof value !== "object") return;
+    if (path.length >= limits.nesting)
+      refuseField("body", `It is nested over ${limits.nesting} levels deep. Flatten it.`);
+    for (const key of Object.keys(value)) {
+      path.push(key);
+      if (key === "__proto__" || !isStorable(key)) refuseField(nameOf(path), UNKNOWN);
+      visit((value as Record<string, unknown>)[key]);
+      path.pop();
+    }
+  };
+  visit(input);
 }
+
+export const checkNesting = checkShape;
 
 export function parseJsonObject(bytes: ArrayBuffer | Uint8Array): object {
   const text = new TextDecoder().decode(bytes);

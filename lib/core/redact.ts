@@ -2,7 +2,7 @@ const MARK = "[redacted]";
 
 const knownShapes = new RegExp(
   [
-    /\blb[oat]_[\w-]{20,}/,
+    /\blb[a-z]_[\w-]{20,}/,
     /\bsk-[\w-]{20,}/,
     /\b(?:gh[pousr]_|github_pat_|glpat-|npm_)\w{20,}/,
     /\bxox[abprs]-[\w-]{10,}/,

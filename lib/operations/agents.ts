@@ -3,7 +3,8 @@ import { activeAgents, agentInputSchema, agentName, capabilities, findAgent } fr
 import { runnerSchema } from "@/lib/agent/runner";
 import { agentSchema, agentView } from "@/lib/agent/view";
 import { pageFields, pageOf, pageSchema } from "@/lib/core/page";
-import { holders, peers, people, query, service } from "./declare";
+import { roleSchema } from "@/lib/people/person";
+import { andViewers, holders, owners, peers, query, service } from "./declare";
 
 const named = z.strictObject({ agent: agentName });
 const withToken = agentSchema.extend({ token: z.string().describe("Shown once. Only its hash is stored.") });
@@ -12,17 +13,23 @@ export const agentOperations = {
   whoami: query({
     summary: "Say who this token belongs to, and for a turn's token which card it is good for.",
     route: "GET /me",
-    callers: holders,
+    callers: andViewers(holders),
     input: z.strictObject({}),
-    output: z.object({ kind: z.string(), name: z.string(), card: z.string().optional(), fence: z.number().optional() }),
-    read: (_, __, { actor }) => ({ kind: actor.kind, name: actor.name, ...actor.turn }),
+    output: z.object({
+      kind: z.string(),
+      name: z.string(),
+      role: roleSchema.optional(),
+      card: z.string().optional(),
+      fence: z.number().optional(),
+    }),
+    read: (_, __, { actor }) => ({ kind: actor.kind, name: actor.name, role: actor.role, ...actor.turn }),
   }),
 
   createAgent: service({
     summary: "Add an agent, and get its token.",
     route: "POST /agents",
     creates: true,
-    callers: people,
+    callers: owners,
     input: agentInputSchema,
     output: withToken,
   }),
@@ -30,7 +37,7 @@ export const agentOperations = {
   listAgents: query({
     summary: "List the agents, each with its state, its cards and its verified record.",
     route: "GET /agents",
-    callers: peers,
+    callers: andViewers(peers),
     input: z.strictObject(pageFields),
     output: pageSchema(agentSchema),
     read: (goals, page, context) =>
@@ -40,7 +47,7 @@ export const agentOperations = {
   getAgent: query({
     summary: "Show one agent.",
     route: "GET /agents/:agent",
-    callers: peers,
+    callers: andViewers(peers),
     input: named,
     output: agentSchema,
     read: (goals, { agent }, context) => agentView(goals, findAgent(context.agents, agent), context),
@@ -49,7 +56,7 @@ export const agentOperations = {
   editAgent: service({
     summary: "Change an agent's capabilities or runner. A new runner marks it up.",
     route: "PATCH /agents/:agent",
-    callers: people,
+    callers: owners,
     input: named.extend({ capabilities: capabilities.optional(), runner: runnerSchema.nullish() }),
     output: agentSchema,
   }),
@@ -57,7 +64,7 @@ export const agentOperations = {
   retireAgent: service({
     summary: "Retire an agent. Its token stops working, and its history stays.",
     route: "DELETE /agents/:agent",
-    callers: people,
+    callers: owners,
     input: named,
     output: agentSchema,
   }),
@@ -65,7 +72,7 @@ export const agentOperations = {
   replaceToken: service({
     summary: "Give an agent a new token. The old one stops working.",
     route: "POST /agents/:agent/token",
-    callers: people,
+    callers: owners,
     input: named,
     output: withToken,
   }),
@@ -73,7 +80,8 @@ export const agentOperations = {
   testAgent: service({
     summary: "Try an agent's runner, and mark the agent up or down.",
     route: "POST /agents/:agent/test",
-    callers: people,
+    waits: true,
+    callers: owners,
     input: named,
     output: z.object({ ok: z.boolean(), detail: z.string() }),
   }),
@@ -81,7 +89,7 @@ export const agentOperations = {
   findClients: service({
     summary: "Find the agent clients that are installed on the server's machine.",
     route: "GET /clients",
-    callers: people,
+    callers: owners,
     input: z.strictObject({}),
     output: pageSchema(
       z.object({

@@ -3,7 +3,7 @@ import { filterFields, matching } from "@/lib/board/filter";
 import { moveCard, moveDetailsSchema, moveOptionSchema, moveOptions } from "@/lib/board/moves";
 import { reorderCard } from "@/lib/board/reorder";
 import { monitorCard } from "@/lib/card/by-hand";
-import { type Card, type CardView, cardSchema, columnSchema } from "@/lib/card/card";
+import { type Card, type CardView, cardSchema, columnSchema, columns } from "@/lib/card/card";
 import { createCard } from "@/lib/card/create";
 import { commentOn, editCard } from "@/lib/card/edit";
 import { cardChangesSchema, cardInputSchema } from "@/lib/card/input";
@@ -16,7 +16,8 @@ import { goalOf } from "@/lib/goal/world";
 import type { Context, Decision } from "@/lib/log/events";
 import { eventSchema } from "@/lib/log/view";
 import { watchFields } from "@/lib/monitor/watch";
-import { command, holders, peers, people, query, service } from "./declare";
+import { VIEWERS_READ } from "./admit";
+import { andViewers, command, holders, peers, people, query, service } from "./declare";
 import { eventPageFields, ofGoal } from "./goals";
 
 export const ofCard = z.strictObject({ card: cardRef });
@@ -32,6 +33,8 @@ export function onCard<Input extends { card: string }>(
     return () => cardView(state, card, context);
   };
 }
+
+const noMoves = columns.map((column) => ({ column, allowed: false, reason: VIEWERS_READ }));
 
 export const cardOperations = {
   createCard: command({
@@ -50,7 +53,7 @@ export const cardOperations = {
   listCards: query({
     summary: "List a goal's cards as they were filed, or one column's in the board's order.",
     route: "GET /goals/:goal/cards",
-    callers: peers,
+    callers: andViewers(peers),
     input: ofGoal.extend({ ...pageFields, column: columnSchema.optional(), ...filterFields }),
     output: pageSchema(cardSchema),
     read(goals, input, context) {
@@ -63,7 +66,7 @@ export const cardOperations = {
   getCard: query({
     summary: "Show a card with its lease, evidence and verdict.",
     route: "GET /cards/:card",
-    callers: holders,
+    callers: andViewers(holders),
     input: ofCard,
     output: cardSchema,
     read(goals, input, context) {
@@ -93,12 +96,14 @@ export const cardOperations = {
   listMoves: query({
     summary: "Say where a card may be dropped, and why not elsewhere.",
     route: "GET /cards/:card/moves",
-    callers: holders,
+    callers: andViewers(holders),
     input: ofCard.extend(pageFields),
     output: pageSchema(moveOptionSchema),
     read(goals, input, context) {
       const state = goalOf(goals, input);
-      return pageOf(moveOptions(state, findCard(state, input.card), context), input, (move) => move);
+      const card = findCard(state, input.card);
+      const options = context.actor.role === "viewer" ? noMoves : moveOptions(state, card, context);
+      return pageOf(options, input, (move) => move);
     },
   }),
 
@@ -132,7 +137,7 @@ export const cardOperations = {
   cardHistory: service({
     summary: "Page through what happened to one card.",
     route: "GET /cards/:card/events",
-    callers: holders,
+    callers: andViewers(holders),
     input: ofCard.extend(eventPageFields),
     output: pageSchema(eventSchema),
   }),

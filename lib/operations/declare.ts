@@ -4,10 +4,14 @@ import type { GoalState } from "@/lib/goal/state";
 import type { Goals } from "@/lib/goal/world";
 import type { Context, Decision } from "@/lib/log/events";
 
-export const people: CallerKind[] = ["person"];
-export const peers: CallerKind[] = ["person", "agent"];
+export const owners: CallerKind[] = ["owner"];
+/** Those who work: a viewer is let in only where a declaration says so. */
+export const people: CallerKind[] = [...owners, "member"];
+export const peers: CallerKind[] = [...people, "agent"];
 /** Also a dispatched turn, on its own card. */
-export const holders: CallerKind[] = ["person", "agent", "turn"];
+export const holders: CallerKind[] = [...peers, "turn"];
+/** For what changes no goal, runs no process and shows no secret. */
+export const andViewers = (callers: CallerKind[]): CallerKind[] => [...callers, "viewer"];
 
 /** All that a door needs: the HTTP route, the OpenAPI entry, the MCP tool, the CLI verb and the action come from it. */
 export interface Declaration<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
@@ -18,6 +22,8 @@ export interface Declaration<Input extends z.ZodObject = z.ZodObject, Output ext
   creates?: true;
   /** Over HTTP its `content` is a file, sent as the body, and its other fields are in the query. */
   upload?: true;
+  /** It can take minutes, so it is cut short if its caller loses the right to make it. */
+  waits?: true;
   callers: CallerKind[];
   input: Input;
   output: Output;

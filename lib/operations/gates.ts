@@ -9,7 +9,7 @@ import { askOf, raiseGate } from "@/lib/gate/raise";
 import { findCard, findGate } from "@/lib/goal/state";
 import { goalOf } from "@/lib/goal/world";
 import { fence, ofCard } from "./cards";
-import { command, holders, peers, people, query } from "./declare";
+import { andViewers, command, holders, peers, people, query } from "./declare";
 import { ofGoal } from "./goals";
 
 const ofGate = z.strictObject({ gate: gateRef });
@@ -44,7 +44,7 @@ export const gateOperations = {
   listGates: query({
     summary: "List the questions of all goals. Open ones come oldest first, the others newest first.",
     route: "GET /gates",
-    callers: peers,
+    callers: andViewers(peers),
     input: z.strictObject({ ...pageFields, status: gateSchema.shape.status.optional(), goal: goalRef.optional() }),
     output: pageSchema(gateSchema),
     read(goals, { status, goal, ...page }) {
@@ -60,7 +60,7 @@ export const gateOperations = {
   getGate: query({
     summary: "Show one question, with its answer if it has one.",
     route: "GET /gates/:gate",
-    callers: peers,
+    callers: andViewers(peers),
     input: ofGate,
     output: gateSchema,
     read: (goals, input) => gateView(findGate(goalOf(goals, input), input.gate)),

@@ -3,7 +3,7 @@ import { filterFields } from "@/lib/board/filter";
 import { boardOf, boardSchema } from "@/lib/board/view";
 import { line, listOf, text } from "@/lib/core/fields";
 import { cardRef, goalRef } from "@/lib/core/keys";
-import { pageFields, pageOf, pageSchema } from "@/lib/core/page";
+import { numeric, pageFields, pageOf, pageSchema } from "@/lib/core/page";
 import { efficiencySchema } from "@/lib/efficiency/figures";
 import { closeRound, efficiencyOf } from "@/lib/efficiency/rounds";
 import { amendGoal, amendmentSchema, configureGoal, planAmendment, setStatus } from "@/lib/goal/decide";
@@ -13,7 +13,7 @@ import { goalSchema, goalView } from "@/lib/goal/view";
 import { goalOf } from "@/lib/goal/world";
 import { eventSchema } from "@/lib/log/view";
 import { rowStatusSchema } from "@/lib/oracle/verdict";
-import { command, holders, peers, people, query, service } from "./declare";
+import { andViewers, command, holders, peers, people, query, service } from "./declare";
 
 export const ofGoal = z.strictObject({ goal: goalRef });
 
@@ -41,6 +41,7 @@ export const goalOperations = {
   suggestSetup: service({
     summary: "Suggest checks and test globs for a repository. It runs none of its code.",
     route: "POST /setup/suggest",
+    waits: true,
     callers: people,
     input: z.strictObject({ workspace: workspaceSchema }),
     output: z.object({
@@ -55,6 +56,7 @@ export const goalOperations = {
   tryChecks: service({
     summary: "Run checks on a repository's base, in a checkout of their own.",
     route: "POST /setup/try",
+    waits: true,
     callers: people,
     input: z.strictObject({ workspace: workspaceSchema, checks: checksSchema }),
     output: pageSchema(
@@ -72,7 +74,7 @@ export const goalOperations = {
   listGoals: query({
     summary: "List the goals, oldest first, each with its counts and spend.",
     route: "GET /goals",
-    callers: peers,
+    callers: andViewers(peers),
     input: z.strictObject(pageFields),
     output: pageSchema(goalSchema),
     read: (goals, page, context) => pageOf([...goals.values()], page, (state) => goalView(state, context)),
@@ -81,7 +83,7 @@ export const goalOperations = {
   getGoal: query({
     summary: "Show one goal.",
     route: "GET /goals/:goal",
-    callers: peers,
+    callers: andViewers(peers),
     input: ofGoal,
     output: goalSchema,
     read: (goals, input, context) => goalView(goalOf(goals, input), context),
@@ -145,7 +147,7 @@ export const goalOperations = {
   getBoard: query({
     summary: "Show the first page of each column. With a filter, only the cards that match are shown and counted.",
     route: "GET /goals/:goal/board",
-    callers: peers,
+    callers: andViewers(peers),
     input: ofGoal.extend({ limit: pageFields.limit.unwrap().default(50), ...filterFields }),
     output: boardSchema,
     read: (goals, input, context) => boardOf(goalOf(goals, input), input.limit, context, input),
@@ -154,7 +156,7 @@ export const goalOperations = {
   getEfficiency: query({
     summary: "Show the goal's level, rounds and index, with each round's report.",
     route: "GET /goals/:goal/efficiency",
-    callers: peers,
+    callers: andViewers(peers),
     input: ofGoal,
     output: efficiencySchema,
     read: (goals, input) => efficiencyOf(goalOf(goals, input)),
@@ -175,7 +177,7 @@ export const goalOperations = {
   listEvents: service({
     summary: "Page through the goal's log.",
     route: "GET /goals/:goal/events",
-    callers: peers,
+    callers: andViewers(peers),
     input: ofGoal.extend({ ...eventPageFields, card: cardRef.optional() }),
     output: pageSchema(eventSchema),
   }),
@@ -183,11 +185,11 @@ export const goalOperations = {
   readArtifact: service({
     summary: "Read part of a check's output, a diff or a transcript.",
     route: "GET /artifacts/:id",
-    callers: holders,
+    callers: andViewers(holders),
     input: z.strictObject({
       id: line,
-      offset: z.coerce.number().int().default(0).describe("In bytes. A negative one counts from the end."),
-      length: z.coerce.number().int().min(1).max(1_000_000).default(200_000),
+      offset: numeric(z.number().int()).default(0).describe("In bytes. A negative one counts from the end."),
+      length: numeric(z.number().int().min(1).max(1_000_000)).default(200_000),
     }),
     output: z.object({ text: z.string(), offset: z.number(), nextOffset: z.number(), size: z.number() }),
   }),

@@ -3,7 +3,7 @@ import { agentName } from "@/lib/agent/agent";
 import { boardSchema } from "@/lib/board/view";
 import { cardSchema } from "@/lib/card/card";
 
-import { pageFields, pageOf, pageSchema } from "@/lib/core/page";
+import { numeric, pageFields, pageOf, pageSchema } from "@/lib/core/page";
 import { dashboardOf, dashboardSchema, figureSchema } from "@/lib/efficiency/dashboard";
 import { exportEfficiency, exportFormatSchema, fileSchema } from "@/lib/efficiency/export";
 import { figuresSchema } from "@/lib/efficiency/figures";
@@ -12,20 +12,17 @@ import { goalOf } from "@/lib/goal/world";
 import { overviewSchema } from "@/lib/insight/overview";
 import { newsSchema, stepSchema } from "@/lib/insight/steps";
 import { meterOf, meterSchema } from "@/lib/quota/meter";
-import { peers, people, query, service } from "./declare";
+import { andViewers, peers, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
 
-const seq = z.coerce
-  .number()
-  .int()
-  .min(0)
-  .max(2 ** 31 - 1);
+const seqFrom = (least: number): z.ZodType<number> => numeric(z.int32().min(least));
+const seq = seqFrom(0);
 
 export const insightOperations = {
   getOverview: service({
     summary: "Say whether the goal is still the same, what is proven and who acts next, with the news since a visit.",
     route: "GET /goals/:goal/overview",
-    callers: people,
+    callers: andViewers(people),
     input: ofGoal.extend({ since: seq.optional().describe("The `seq` of the last visit.") }),
     output: overviewSchema.extend({ news: newsSchema.nullable() }),
   }),
@@ -33,7 +30,7 @@ export const insightOperations = {
   getDashboard: query({
     summary: "Show the efficiency figures with what was stopped, what a solved card costs, and each agent's record.",
     route: "GET /goals/:goal/dashboard",
-    callers: peers,
+    callers: andViewers(peers),
     input: ofGoal,
     output: dashboardSchema,
     read: (goals, input) => dashboardOf(goalOf(goals, input)),
@@ -43,7 +40,7 @@ export const insightOperations = {
     summary:
       "List the cards behind one of the dashboard's numbers. For a sealed round, they are as they were when it closed.",
     route: "GET /goals/:goal/dashboard/cards",
-    callers: peers,
+    callers: andViewers(peers),
     input: ofGoal.extend({ ...pageFields, figure: figureSchema, round: seq.optional(), agent: agentName.optional() }),
     output: pageSchema(cardSchema),
   }),
@@ -51,7 +48,7 @@ export const insightOperations = {
   exportEfficiency: query({
     summary: "Export the dashboard as Markdown, CSV or one standalone HTML file.",
     route: "GET /goals/:goal/dashboard/export",
-    callers: people,
+    callers: andViewers(people),
     input: ofGoal.extend({ format: exportFormatSchema }),
     output: fileSchema,
     read: (goals, input) => exportEfficiency(goalOf(goals, input), input.format),
@@ -60,7 +57,7 @@ export const insightOperations = {
   getSpend: query({
     summary: "Show what the goal has spent against its quota, with a forecast.",
     route: "GET /goals/:goal/spend",
-    callers: peers,
+    callers: andViewers(peers),
     input: ofGoal,
     output: meterSchema,
     read: (goals, input, { now }) => meterOf(goalOf(goals, input), now),
@@ -69,7 +66,7 @@ export const insightOperations = {
   listExperiments: query({
     summary: "List the goal's measured experiments, in the order in which they closed.",
     route: "GET /goals/:goal/experiments",
-    callers: peers,
+    callers: andViewers(peers),
     input: ofGoal.extend(pageFields),
     output: pageSchema(
       z.object({ card: z.string(), title: z.string(), base: z.number(), value: z.number(), landed: z.boolean() }),
@@ -89,7 +86,7 @@ export const insightOperations = {
   listTurns: service({
     summary: "List the steps of a goal's history, turn by turn, with why the state changed and who changed it.",
     route: "GET /goals/:goal/replay/steps",
-    callers: people,
+    callers: andViewers(people),
     input: ofGoal.extend(pageFields),
     output: pageSchema(stepSchema),
   }),
@@ -97,8 +94,8 @@ export const insightOperations = {
   replayBoard: service({
     summary: "Show the goal and its board as they were after one event.",
     route: "GET /goals/:goal/replay",
-    callers: people,
-    input: ofGoal.extend({ seq: seq.min(1) }),
+    callers: andViewers(people),
+    input: ofGoal.extend({ seq: seqFrom(1) }),
     output: z.object({ at: z.string(), goal: goalSchema, board: boardSchema, figures: figuresSchema }),
   }),
 };

@@ -3,7 +3,7 @@ import { agentName } from "@/lib/agent/agent";
 import { type Card, cardSchema, leaseSchema } from "@/lib/card/card";
 import { cardView, leaseView } from "@/lib/card/view";
 import { seconds } from "@/lib/core/fields";
-import { flag } from "@/lib/core/page";
+import { flag, numeric } from "@/lib/core/page";
 import { findCard, type GoalState } from "@/lib/goal/state";
 import { goalOf } from "@/lib/goal/world";
 import { claimCard } from "@/lib/lease/claim";
@@ -15,7 +15,7 @@ import { decisionSchema, nextStep } from "@/lib/next/next";
 import { fitted } from "@/lib/packet/fit";
 import { fullPacket, packetSchema } from "@/lib/packet/packet";
 import { fence, ofCard, onCard } from "./cards";
-import { command, holders, peers, query, service } from "./declare";
+import { andViewers, command, holders, peers, query, service } from "./declare";
 import { ofGoal } from "./goals";
 
 const ttlSeconds = seconds.optional().describe("How long the lease lasts without a heartbeat. Default: 300.");
@@ -39,9 +39,10 @@ export const leaseOperations = {
   next: query({
     summary: "Say what to do next on a goal: run, ask, wait or stop, and why. It changes nothing.",
     route: "GET /goals/:goal/next",
-    callers: peers,
+    waits: true,
+    callers: andViewers(peers),
     input: ofGoal.extend({
-      wait: z.coerce.number().min(0).max(300).optional().describe("Wait this many seconds for a card to run."),
+      wait: numeric(z.number().min(0).max(300)).optional().describe("Wait this many seconds for a card to run."),
     }),
     output: decisionSchema.extend({ card: cardSchema.optional() }),
     read(goals, input, context) {
@@ -118,7 +119,7 @@ export const leaseOperations = {
   packet: query({
     summary: "Show what an agent needs to carry on with a card. With `full`, nothing is cut.",
     route: "GET /cards/:card/packet",
-    callers: holders,
+    callers: andViewers(holders),
     input: ofCard.extend({ full: flag.optional() }),
     output: packetSchema,
     read(goals, input, context) {

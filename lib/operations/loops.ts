@@ -13,7 +13,7 @@ import { searchMemory } from "@/lib/memory/search";
 import { roleNamed } from "@/lib/roles";
 import { executorPrompt } from "@/lib/roles/executor";
 import { roleNames } from "@/lib/roles/names";
-import { peers, people, query, service } from "./declare";
+import { andViewers, peers, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
 
 const ofMemory = z.strictObject({ memory: line });
@@ -39,7 +39,7 @@ export const loopOperations = {
   getLoop: query({
     summary: "Show where a goal's loop stands: its phase, plan, criteria, records and checklist.",
     route: "GET /goals/:goal/loop",
-    callers: peers,
+    callers: andViewers(peers),
     input: ofGoal,
     output: loopViewSchema,
     read: (goals, input) => loopView(goalOf(goals, input)),
@@ -48,7 +48,7 @@ export const loopOperations = {
   listRoles: query({
     summary: "List the roles, each with its own prompt.",
     route: "GET /roles",
-    callers: peers,
+    callers: andViewers(peers),
     input: z.strictObject({}),
     output: pageSchema(z.object({ name: z.enum([...roleNames, "executor"]), prompt: z.string() })),
     read: () => ({
@@ -72,7 +72,7 @@ export const loopOperations = {
   listFindings: query({
     summary: "List a goal's findings. Those with the status `watch` are its watch list.",
     route: "GET /goals/:goal/findings",
-    callers: peers,
+    callers: andViewers(peers),
     input: ofGoal.extend({ ...pageFields, status: findingSchema.shape.status.optional() }),
     output: pageSchema(findingSchema),
     read(goals, input) {
@@ -84,7 +84,7 @@ export const loopOperations = {
   getFinding: query({
     summary: "Show one finding, and what became of it.",
     route: "GET /findings/:finding",
-    callers: peers,
+    callers: andViewers(peers),
     input: z.strictObject({ finding: findingRef }),
     output: findingSchema,
     read: (goals, input) => findFinding(goalOf(goals, input), input.finding),
@@ -93,7 +93,7 @@ export const loopOperations = {
   listMemories: query({
     summary: "List the lessons kept across goals, newest first, or search them by relevance.",
     route: "GET /memories",
-    callers: peers,
+    callers: andViewers(peers),
     input: z.strictObject({ ...pageFields, search: z.string().trim().max(2000).optional() }),
     output: pageSchema(memorySchema),
     read(_, { search, ...page }, { documents: { memory } }) {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { line } from "@/lib/core/fields";
 import { pageFields, pageOf, pageSchema } from "@/lib/core/page";
 import { webhookInputSchema, webhookSchema, webhookView } from "@/lib/notify/webhook";
-import { people, query, service } from "./declare";
+import { owners, query, service } from "./declare";
 
 const named = z.strictObject({ webhook: line });
 
@@ -11,7 +11,7 @@ export const webhookOperations = {
     summary: "Send each new question to an address, once, signed.",
     route: "POST /webhooks",
     creates: true,
-    callers: people,
+    callers: owners,
     input: webhookInputSchema,
     output: webhookSchema.extend({ secret: z.string().describe("Shown once.") }),
   }),
@@ -19,7 +19,7 @@ export const webhookOperations = {
   listWebhooks: query({
     summary: "List the webhooks, each with its last delivery.",
     route: "GET /webhooks",
-    callers: people,
+    callers: owners,
     input: z.strictObject(pageFields),
     output: pageSchema(webhookSchema),
     read: (_, page, { documents }) => pageOf([...documents.webhook.values()], page, webhookView),
@@ -28,7 +28,8 @@ export const webhookOperations = {
   testWebhook: service({
     summary: "Send a test message to a webhook.",
     route: "POST /webhooks/:webhook/test",
-    callers: people,
+    waits: true,
+    callers: owners,
     input: named,
     output: z.object({ at: z.string(), ok: z.boolean(), detail: z.string() }),
   }),
@@ -36,7 +37,7 @@ export const webhookOperations = {
   removeWebhook: service({
     summary: "Remove a webhook.",
     route: "DELETE /webhooks/:webhook",
-    callers: people,
+    callers: owners,
     input: named,
     output: webhookSchema,
   }),

@@ -1,45 +1,120 @@
 import { createHash, randomBytes } from "node:crypto";
-import { type Actor, owner } from "@/lib/core/actor";
+import { EventEmitter } from "node:events";
+import { type Actor, owner, system } from "@/lib/core/actor";
+import type { Documents } from "@/lib/core/documents";
+import { refuse } from "@/lib/core/refusal";
+import { isoTime } from "@/lib/core/text";
+import { hasExpired, type Invitation } from "@/lib/people/invitation";
+import { personNamed } from "@/lib/people/person";
+import { type PersonalToken, surplusStartTokens } from "@/lib/people/token";
 import type { Batch } from "@/server/engine/batch";
 import type { Engine } from "@/server/engine/engine";
+import { log } from "@/server/log";
 import type { TokenRow } from "@/server/store/store";
 
+const DAY_MS = 24 * 3600 * 1000;
+
 const hashOf = (token: string): string => createHash("sha256").update(token).digest("hex");
+const idOfHash = (hash: string): string => hash.slice(0, 16);
+export const idOf = (token: string): string => idOfHash(hashOf(token));
 
 /** The prefix says whose it is, and lets the redactor know one on sight. */
-const mint = (prefix: "lbo" | "lba" | "lbt"): string => `${prefix}_${randomBytes(24).toString("base64url")}`;
+const mint = (prefix: "lbo" | "lba" | "lbt" | "lbi"): string => `${prefix}_${randomBytes(24).toString("base64url")}`;
 
-/** Who each token belongs to. Only hashes are kept, and a turn's only in memory. */
-export class Tokens {
+export function mintInvitation(): { token: string; hash: string; id: string } {
+  const token = mint("lbi");
+  return { token, hash: hashOf(token), id: idOf(token) };
+}
+
+const documentsOf = (batch: Batch): Documents => batch.contextFor(system).documents;
+
+type Label = Pick<PersonalToken, "origin" | "name">;
+const ofStart: Label = { origin: "start", name: null };
+
+function describe(batch: Batch, { hash, holderName, createdAt }: TokenRow, label: Label, used: boolean): void {
+  const [id, at] = [idOfHash(hash), isoTime(createdAt)];
+  batch.putDocument("token", id, { id, hash, person: holderName, ...label, createdAt: at, usedAt: used ? at : null });
+}
+
+/**
+ * Who each token belongs to. Only hashes are kept, and a turn's only in memory. Each token has one `Actor`, whose
+ * role is changed in place, so that a call under way sees it. `changed` follows a revocation or a change of people.
+ */
+export class Tokens extends EventEmitter<{ changed: [] }> {
   private readonly holders = new Map<string, Actor>();
+  private readonly revoked = new WeakSet<Actor>();
+  private readonly useNotedAt = new WeakMap<Actor, number>();
+  private invitations = new Map<string, Invitation>();
 
-  /** With `ownerToken`, that is the owner's only token. */
+  private constructor(private readonly engine: Engine) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  /** With `ownerToken`, the tokens that earlier starts printed are revoked. */
   static async open(engine: Engine, ownerToken: string | undefined): Promise<Tokens> {
-    const tokens = new Tokens();
+    const tokens = new Tokens(engine);
     const stored = await engine.store.tokens();
-    tokens.learn(stored.filter((row) => !ownerToken || row.holderKind !== "person"));
-    if (ownerToken) tokens.holders.set(hashOf(ownerToken), owner);
-    engine.on("committed", (batch) => {
-      tokens.learn(batch.tokens);
-      for (const hash of batch.revokedTokenHashes) tokens.holders.delete(hash);
+    tokens.learn(stored);
+    engine.on("committed", (batch) => tokens.follow(batch));
+    await engine.write((batch) => {
+      for (const row of stored.filter(({ holderKind }) => holderKind === "person")) {
+        const known = documentsOf(batch).token.get(idOfHash(row.hash));
+        // A token from before there were people has only its row.
+        if (!known) describe(batch, row, ofStart, true);
+        if (ownerToken && (known ?? ofStart).origin === "start") tokens.revokeOne(batch, row);
+      }
     });
+    await engine.read(system, (_, { documents }) => tokens.learnPeople(documents));
+    if (ownerToken) tokens.holders.set(hashOf(ownerToken), { ...owner });
     return tokens;
   }
 
   holderOf(token: string | undefined): Actor | undefined {
-    return token ? this.holders.get(hashOf(token)) : undefined;
+    if (!token) return undefined;
+    const hash = hashOf(token);
+    return this.holders.get(hash) ?? this.inviteeOf(hash);
   }
 
-  issue(batch: Batch, { kind, name }: Actor): string {
+  /** For a call that has waited since its token was read. */
+  confirm(actor: Actor): void {
+    if (this.revoked.has(actor)) refuse("unauthenticated", "That token has just been revoked. Get a new one.");
+  }
+
+  /** Stored once after a start and then daily, so that reading costs no write. */
+  noteUse(actor: Actor, now: number): void {
+    const { tokenId, role } = actor;
+    if (!tokenId || !role || now - (this.useNotedAt.get(actor) ?? 0) < DAY_MS) return;
+    this.useNotedAt.set(actor, now);
+    const note = (batch: Batch): void => {
+      const token = documentsOf(batch).token.get(tokenId);
+      if (token) batch.putDocument("token", tokenId, { ...token, usedAt: isoTime(now) });
+    };
+    this.engine.write(note).catch((error) => log.warn(error, "a token's use was not noted"));
+  }
+
+  /** A person's token with no label is the one that a start prints. */
+  issue(batch: Batch, { kind, name }: Actor, label = ofStart): string {
     const token = mint(kind === "person" ? "lbo" : "lba");
-    batch.tokens.push({ hash: hashOf(token), holderKind: kind, holderName: name, createdAt: batch.now });
+    const row = { hash: hashOf(token), holderKind: kind, holderName: name, createdAt: batch.now };
+    batch.tokens.push(row);
+    if (kind !== "person") return token;
+    if (label === ofStart) for (const old of surplusStartTokens(documentsOf(batch))) this.revokeOne(batch, old);
+    describe(batch, row, label, false);
     return token;
   }
 
+  revokeOne(batch: Batch, { hash }: { hash: string }): void {
+    batch.revokedTokenHashes.push(hash);
+    if (documentsOf(batch).token.has(idOfHash(hash))) batch.putDocument("token", idOfHash(hash), null);
+  }
+
+  /** All of a holder's tokens, those that this batch has just issued too. */
   revoke(batch: Batch, { kind, name }: Actor): void {
     for (const [hash, holder] of this.holders) {
-      if (holder.kind === kind && holder.name === name && !holder.turn) batch.revokedTokenHashes.push(hash);
+      if (holder.kind === kind && holder.name === name && !holder.turn) this.revokeOne(batch, { hash });
     }
+    for (const row of batch.tokens) if (row.holderKind === kind && row.holderName === name) this.revokeOne(batch, row);
   }
 
   lend(turn: Actor): { token: string; takeBack(): void } {
@@ -48,9 +123,41 @@ export class Tokens {
     return { token, takeBack: () => this.holders.delete(hashOf(token)) };
   }
 
+  private inviteeOf(hash: string): Actor | undefined {
+    const invitation = this.invitations.get(hash);
+    if (!invitation || hasExpired(invitation, this.engine.now())) return undefined;
+    return { kind: "person", name: invitation.name, tokenId: invitation.id };
+  }
+
+  private follow(batch: Batch): void {
+    const { tokens, revokedTokenHashes, changedDocuments } = batch;
+    const ofPeople = changedDocuments.some(({ kind }) => kind === "person" || kind === "invitation");
+    if (tokens.length + revokedTokenHashes.length === 0 && !ofPeople) return;
+    this.learn(tokens);
+    for (const hash of revokedTokenHashes) this.forget(hash);
+    this.learnPeople(documentsOf(batch));
+    this.emit("changed");
+  }
+
   private learn(rows: TokenRow[]): void {
-    for (const { hash, holderKind, holderName } of rows) {
-      this.holders.set(hash, { kind: holderKind as Actor["kind"], name: holderName });
+    for (const { hash, holderKind, holderName: name } of rows) {
+      const kind = holderKind as Actor["kind"];
+      this.holders.set(hash, kind === "person" ? { kind, name, tokenId: idOfHash(hash) } : { kind, name });
+    }
+  }
+
+  private forget(hash: string): void {
+    const holder = this.holders.get(hash);
+    if (holder) this.revoked.add(holder);
+    this.holders.delete(hash);
+  }
+
+  private learnPeople(documents: Documents): void {
+    this.invitations = new Map([...documents.invitation.values()].map((invitation) => [invitation.hash, invitation]));
+    for (const [hash, holder] of this.holders) {
+      if (holder.kind !== "person" || holder.turn) continue;
+      holder.role = personNamed(documents, holder.name)?.role;
+      if (!holder.role) this.forget(hash);
     }
   }
 }

@@ -3,7 +3,7 @@ import { type Context, Hono } from "hono";
 import type { Actor } from "@/lib/core/actor";
 import { limits } from "@/lib/core/fields";
 import { decodeFile, parseJsonObject } from "@/lib/core/parse";
-import { type Problem, refuse } from "@/lib/core/refusal";
+import type { Problem } from "@/lib/core/refusal";
 import { operationNamed, operationNames } from "@/lib/operations";
 import type { Operation } from "@/lib/operations/declare";
 import { API_ROOT, routeOf } from "@/lib/operations/request";
@@ -13,6 +13,7 @@ import { version } from "@/server/version";
 import { readBody } from "./body";
 import { openApiDocument } from "./openapi";
 import { problemReply } from "./problem";
+import { needOrigin, signInRoutes } from "./sign-in";
 
 function respond(problem: Problem): Response {
   const { body, ...init } = problemReply(problem);
@@ -22,10 +23,7 @@ function respond(problem: Problem): Response {
 export function callerOf(sessions: Sessions, { req }: Context): Actor {
   const authorization = req.header("authorization");
   const actor = sessions.authenticate({ authorization, cookie: req.header("cookie") });
-  // A browser always names the origin of a write, and the guard has checked it.
-  if (!authorization && req.method !== "GET" && !req.header("origin")) {
-    refuse("forbidden", "A write with the cookie needs an Origin header. Programs send a bearer token.");
-  }
+  if (!authorization && req.method !== "GET") needOrigin(req.header("origin"));
   return actor;
 }
 
@@ -39,7 +37,7 @@ async function inputOf(operation: Operation, { req, env }: Context<Env>): Promis
 }
 
 /** The paths that `createApi` answers. The rest are pages. */
-export const apiPaths = /^\/(api|mcp|metrics|sign-in)([/?]|$)/;
+export const apiPaths = /^\/(api|mcp|metrics|sign-in|sign-out|join)([/?]|$)/;
 
 export function createApi(sessions: Sessions, perform: Perform): Hono<Env> {
   const app = new Hono<Env>({ strict: false });
@@ -57,12 +55,7 @@ export function createApi(sessions: Sessions, perform: Perform): Hono<Env> {
     return context.json(document);
   });
 
-  app.get("/sign-in", (context) => {
-    const cookie = sessions.cookieFor(context.req.query("token")?.trim() ?? "");
-    if (cookie) context.header("set-cookie", cookie);
-    context.header("cache-control", "no-store");
-    return context.redirect(cookie ? "/" : "/?signIn=failed");
-  });
+  app.route("/", signInRoutes(sessions, perform));
 
   app.post("/mcp", async ({ req, env }) => {
     const actor = sessions.authenticate({ authorization: req.header("authorization") });

@@ -1,12 +1,16 @@
 import { existsSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { join } from "node:path";
+import { limits } from "@/lib/core/fields";
 import { messageOf } from "@/lib/core/text";
+import type { InvitationView } from "@/lib/people/invitation";
 import type { Sessions } from "@/server/auth/sessions";
-import { installBridge } from "@/server/bridge";
+import { installBridge, PATH_HEADER } from "@/server/bridge";
 import { type Perform, problemOf } from "@/server/calls/perform";
 import { log } from "@/server/log";
 import { packageRoot } from "@/server/package-root";
+import { tooLarge } from "./body";
+import { problemReply } from "./problem";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -20,10 +24,22 @@ async function startNext(port: number): Promise<Handler> {
   return app.getRequestHandler();
 }
 
+/** Next refuses an action whose Origin is not the forwarded host. The guard has judged the Origin, proxy or none. */
+function describeToNext({ headers, url = "" }: IncomingMessage): void {
+  headers["x-forwarded-host"] = headers.origin?.replace(/^https?:\/\//, "") ?? headers.host;
+  headers["x-forwarded-proto"] = "http";
+  headers[PATH_HEADER] = url.split("?", 1)[0];
+}
+
 /** Next starts with the first request for a page, so a server that only agents use never pays for it. */
 export function createPages(sessions: Sessions, perform: Perform, port: number): Handler {
   installBridge({
     isSignedIn: (cookie) => sessions.identify({ cookie }) !== undefined,
+    async invitation(token) {
+      const invitee = sessions.identify({ authorization: `Bearer ${token}` });
+      const found = invitee && perform(invitee, "getInvitation", {}).catch(() => null);
+      return ((await found) ?? null) as InvitationView | null;
+    },
     async perform(cookie, name, input) {
       try {
         return { ok: true, value: await perform(sessions.authenticate({ cookie }), name, input) };
@@ -35,6 +51,11 @@ export function createPages(sessions: Sessions, perform: Perform, port: number):
   let started: Promise<Handler> | undefined;
   return async (request, response) => {
     try {
+      if (Number(request.headers["content-length"]) > limits.bodyBytes) {
+        const { status, headers, body } = problemReply(tooLarge(limits.bodyBytes));
+        return void response.writeHead(status, headers).end(body);
+      }
+      describeToNext(request);
       started ??= startNext(port);
       await (await started)(request, response);
     } catch (error) {

@@ -22,7 +22,7 @@ export async function bridge(options: ClientOptions): Promise<void> {
     // A client asks for the list once. With an agent's tools on it, each call can say what is wrong.
     caller: () =>
       whoami(AbortSignal.timeout(WHOAMI_MS)).then(
-        ({ kind, card }) => (card ? "turn" : (kind as CallerKind)),
+        ({ role, card }): CallerKind => (card ? "turn" : (role ?? "agent")),
         () => "agent",
       ),
     async call(name, given, signal) {

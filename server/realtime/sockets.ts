@@ -1,19 +1,20 @@
 import type { Server as HttpServer } from "node:http";
 import { Server, type Socket } from "socket.io";
-import { boardChange, type ClientMessages, type ServerMessages } from "@/lib/board/view";
-import { type Actor, owner } from "@/lib/core/actor";
+import { type BoardChange, boardChange, type ClientMessages, type ServerMessages } from "@/lib/board/view";
+import { type Actor, callerKind } from "@/lib/core/actor";
 import { goalRef } from "@/lib/core/keys";
 import { typeOf } from "@/lib/log/events";
+import { andViewers, peers } from "@/lib/operations/declare";
 import { refuseForeign } from "@/server/auth/guard";
 import type { Credentials, Sessions } from "@/server/auth/sessions";
-import type { Batch } from "@/server/engine/batch";
+import type { Batch, GoalChange } from "@/server/engine/batch";
 import type { Runtime } from "@/server/runtime";
 
 const PEOPLE = "people";
+const listeners = andViewers(peers);
 
-/** What a card's view holds depends only on the kind of caller, so one view serves a whole room. */
-const viewers: Actor[] = [owner, { kind: "agent", name: "" }];
-const roomOf = (goal: string, { kind }: Actor): string => `${goal}/${kind}`;
+const roomOf = (goal: string, kind: Actor["kind"]): string => `${goal}/${kind}`;
+const ownRoomOf = (goal: string, person: string): string => `${goal}/person/${person}`;
 
 function credentialsOf({ handshake: { auth, headers } }: Socket): Credentials {
   return {
@@ -24,7 +25,7 @@ function credentialsOf({ handshake: { auth, headers } }: Socket): Credentials {
 
 export function attachSockets(
   http: HttpServer,
-  { engine, host }: Runtime,
+  { engine, host, tokens, publicUrl }: Runtime,
   sessions: Sessions,
   boundTo: string,
 ): Server {
@@ -32,42 +33,63 @@ export function attachSockets(
     serveClient: false,
     maxHttpBufferSize: 10_000,
     allowRequest(request, allow) {
-      const problem = refuseForeign(request.headers, boundTo);
+      const problem = refuseForeign(request.headers, boundTo, publicUrl);
       allow(problem?.detail, problem === null);
     },
   });
 
   io.use((socket, next) => {
     const actor = sessions.identify(credentialsOf(socket));
-    if (!actor || actor.turn) return next(new Error("Sign in, or give a person's or an agent's token as auth.token."));
+    if (!actor || !listeners.includes(callerKind(actor))) {
+      return next(new Error("Sign in, or give a person's or an agent's token as auth.token."));
+    }
     socket.data.actor = actor;
     next();
   });
 
   io.on("connection", (socket) => {
     const { actor } = socket.data;
+    // It may have been revoked since the handshake, when it was not yet among the sockets.
+    if (!sessions.identify(credentialsOf(socket))) return void socket.disconnect(true);
     if (actor.kind === "person") socket.join(PEOPLE);
     socket.on("watch", (goal, reply) => {
       void engine.read(actor, (goals) => {
         const state = goals.get(goalRef.safeParse(goal).data ?? "");
         for (const room of socket.rooms) if (room.includes("/")) socket.leave(room);
-        if (state) socket.join(roomOf(state.goal.key, actor));
+        if (state) socket.join(roomOf(state.goal.key, actor.kind));
+        if (state && actor.kind === "person") socket.join(ownRoomOf(state.goal.key, actor.name));
         if (typeof reply === "function") reply(state?.seq ?? null);
       });
     });
   });
 
-  const announce = (batch: Batch): void => {
-    if (batch.revokedTokenHashes.length > 0) {
-      for (const socket of io.sockets.sockets.values())
-        if (!sessions.identify(credentialsOf(socket))) socket.disconnect(true);
+  tokens.on("changed", () => {
+    for (const socket of io.sockets.sockets.values()) {
+      if (!sessions.identify(credentialsOf(socket))) socket.disconnect(true);
     }
+    io.to(PEOPLE).emit("changed", { goal: null, gates: false, agents: false });
+  });
+
+  /** One view serves each kind of caller, but for a person who holds one of the cards, which then says "You". */
+  const sendBoard = (batch: Batch, goal: string, { state, fromSeq, events }: GoalChange): void => {
+    const { rooms } = io.sockets.adapter;
+    const viewOf = (kind: Actor["kind"], name = ""): BoardChange =>
+      boardChange(state, fromSeq, events, batch.contextFor({ kind, name }));
+    if (rooms.has(roomOf(goal, "agent"))) io.to(roomOf(goal, "agent")).emit("board", viewOf("agent"));
+    if (!rooms.has(roomOf(goal, "person"))) return;
+    const shared = viewOf("person");
+    const held = shared.cards.flatMap(({ card: { lease } }) => (lease?.holderKind === "person" ? lease.holder : []));
+    const holders = [...new Set(held)].filter((name) => rooms.has(ownRoomOf(goal, name)));
+    for (const name of holders) io.to(ownRoomOf(goal, name)).emit("board", viewOf("person", name));
+    const served = holders.map((name) => ownRoomOf(goal, name));
+    io.to(roomOf(goal, "person")).except(served).emit("board", shared);
+  };
+
+  const announce = (batch: Batch): void => {
     if (batch.changedAgents.size > 0) io.to(PEOPLE).emit("changed", { goal: null, gates: false, agents: true });
-    for (const [goal, { state, fromSeq, events }] of batch.changes) {
-      for (const viewer of viewers.filter((each) => io.sockets.adapter.rooms.has(roomOf(goal, each)))) {
-        io.to(roomOf(goal, viewer)).emit("board", boardChange(state, fromSeq, events, batch.contextFor(viewer)));
-      }
-      const types = events.filter((event) => !typeOf(event).transient).map(({ type }) => type);
+    for (const [goal, change] of batch.changes) {
+      sendBoard(batch, goal, change);
+      const types = change.events.filter((event) => !typeOf(event).transient).map(({ type }) => type);
       if (types.length === 0 || !io.sockets.adapter.rooms.has(PEOPLE)) continue;
       const about = (pattern: RegExp): boolean => types.some((type) => pattern.test(type));
       io.to(PEOPLE).emit("changed", { goal, gates: about(/^gate\./), agents: about(/^(lease|turn|verdict)\./) });

@@ -1,0 +1,37 @@
+import type { Actor } from "@/lib/core/actor";
+import { checkCaller } from "@/lib/operations/admit";
+import type { Declaration } from "@/lib/operations/declare";
+import type { Tokens } from "./tokens";
+
+/** Refuses a caller whose token was revoked, or whose role was lowered, since the call came in. */
+export function confirmCaller(tokens: Tokens, operation: Declaration, actor: Actor): void {
+  tokens.confirm(actor);
+  checkCaller(operation, actor);
+}
+
+/** Runs a call that waits. It is aborted, and refused, as soon as its caller may no longer make it. */
+export async function whileAllowed<Reply>(
+  confirm: () => void,
+  tokens: Tokens,
+  signal: AbortSignal,
+  call: (signal: AbortSignal) => Promise<Reply>,
+): Promise<Reply> {
+  const ended = new AbortController();
+  const end = (): void => ended.abort();
+  const check = (): void => {
+    try {
+      confirm();
+    } catch {
+      end();
+    }
+  };
+  if (signal.aborted) end();
+  signal.addEventListener("abort", end);
+  tokens.on("changed", check);
+  try {
+    return await call(ended.signal).finally(confirm);
+  } finally {
+    signal.removeEventListener("abort", end);
+    tokens.off("changed", check);
+  }
+}

@@ -1,0 +1,104 @@
+import { type Actor, system } from "@/lib/core/actor";
+import type { Documents } from "@/lib/core/documents";
+import { limits } from "@/lib/core/fields";
+import { refuse } from "@/lib/core/refusal";
+import { isoTime } from "@/lib/core/text";
+import { hasExpired, type Invitation, invitationTerms, invitationView, openInvitation } from "@/lib/people/invitation";
+import { changeablePerson, personId, personNamed, releaseCardsOf } from "@/lib/people/person";
+import { type PersonalToken, tokensOpenTo, tokenView } from "@/lib/people/token";
+import { idOf, mintInvitation } from "@/server/auth/tokens";
+import type { Batch } from "@/server/engine/batch";
+import type { Handlers } from "./call";
+
+const documentsOf = (batch: Batch): Documents => batch.contextFor(system).documents;
+
+function withdraw(batch: Batch, which: (invitation: Invitation) => boolean): void {
+  for (const invitation of documentsOf(batch).invitation.values()) {
+    if (which(invitation)) batch.putDocument("invitation", invitation.id, null);
+  }
+}
+
+/** A link that someone made as an owner would otherwise be their way back in. */
+const concerning =
+  (name: string) =>
+  (invitation: Invitation): boolean =>
+    invitation.name === name || invitation.invitedBy === name;
+
+function releaseCards(batch: Batch, name: string, by: Actor): void {
+  for (const state of batch.goals.values()) batch.decide(state, by, () => releaseCardsOf(state, name));
+}
+
+export const peopleHandlers: Handlers<
+  "invite" | "withdrawInvitation" | "join" | "changeRole" | "removePerson" | "createToken" | "revokeToken"
+> = {
+  async invite({ write, input, actor, runtime }) {
+    const reply = await write((batch) => {
+      const terms = invitationTerms(input, batch.contextFor(actor));
+      withdraw(batch, (old) => hasExpired(old, batch.now) || personId(old.name) === personId(terms.name));
+      const { token, hash, id } = mintInvitation();
+      batch.putDocument("invitation", id, { id, hash, ...terms });
+      return { id, ...terms, token };
+    });
+    // Added after the write, since the reply that an Idempotency-Key stores must hold no secret.
+    const link = `${runtime.publicUrl ?? runtime.url}/invitation?token=${reply.token}`;
+    return reply.token ? { ...reply, link } : reply;
+  },
+
+  withdrawInvitation: ({ write, input }) =>
+    write((batch) => {
+      const invitation = documentsOf(batch).invitation.get(input.invitation);
+      if (!invitation) refuse("not_found", `There is no invitation ${input.invitation}. List the invitations.`);
+      batch.putDocument("invitation", invitation.id, null);
+      return invitationView(invitation);
+    }),
+
+  join: ({ write, actor, runtime }) =>
+    write((batch) => {
+      const { id, name, role, invitedBy } = openInvitation(documentsOf(batch), actor.tokenId, batch.now);
+      const person = personNamed(documentsOf(batch), name) ?? { name, role, invitedBy, joinedAt: isoTime(batch.now) };
+      batch.putDocument("invitation", id, null);
+      batch.putDocument("person", personId(name), person);
+      return { ...person, token: runtime.tokens.issue(batch, actor, { origin: "invitation", name: null }) };
+    }),
+
+  changeRole: ({ write, actor, input: { person: name, role } }) =>
+    write((batch) => {
+      const before = changeablePerson(documentsOf(batch), name);
+      if (role === before.role) return before;
+      const person = { ...before, role };
+      batch.putDocument("person", personId(name), person);
+      withdraw(batch, concerning(person.name));
+      if (role === "viewer") releaseCards(batch, person.name, actor);
+      return person;
+    }),
+
+  removePerson: ({ write, actor, input, runtime }) =>
+    write((batch) => {
+      const person = changeablePerson(documentsOf(batch), input.person);
+      batch.putDocument("person", personId(person.name), null);
+      runtime.tokens.revoke(batch, { kind: "person", name: person.name });
+      withdraw(batch, concerning(person.name));
+      releaseCards(batch, person.name, actor);
+      return person;
+    }),
+
+  createToken: ({ write, actor, input: { name }, runtime }) =>
+    write((batch) => {
+      const documents = documentsOf(batch);
+      // Its maker may have been removed earlier in this very batch.
+      if (!personNamed(documents, actor.name)) refuse("unauthenticated", "You have been removed. Ask an owner.");
+      if ([...documents.token.values()].filter(({ person }) => person === actor.name).length >= limits.tokens) {
+        refuse("too_large", `A person may have ${limits.tokens} tokens. Revoke one first.`);
+      }
+      const token = runtime.tokens.issue(batch, actor, { origin: "named", name });
+      return { ...tokenView(documentsOf(batch).token.get(idOf(token)) as PersonalToken, actor), token };
+    }),
+
+  revokeToken: ({ write, actor, input, runtime }) =>
+    write((batch) => {
+      const token = tokensOpenTo(documentsOf(batch), actor).find(({ id }) => id === input.id);
+      if (!token) refuse("not_found", `You have no token ${input.id}. List the tokens.`);
+      runtime.tokens.revokeOne(batch, token);
+      return tokenView(token, actor);
+    }),
+};
