@@ -1,35 +1,38 @@
-import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { lock } from "proper-lockfile";
+import Sqlite from "libsql";
 import { runningFile, runningServer } from "./data-folder";
-import { log } from "./log";
 
-const STALE_MS = 10_000;
+/** Long enough for a process that has just been killed to be gone. */
+const WAIT_MS = 500;
+
+/** A connection that is collected as garbage gives up its lock. */
+const held = new Set<Sqlite.Database>();
 
 export interface DataLock {
   announce(url: string): Promise<void>;
   release(): Promise<void>;
 }
 
-/** One server for one data folder, since each takes itself to be the only writer. */
+/**
+ * One server for one data folder, since each takes itself to be the only writer. An open transaction on an empty
+ * database is Node's portable way to a lock of the operating system's, which lasts exactly as long as its process:
+ * through a sleep, across containers, and not past a crash. Nothing else in the process may open that file.
+ */
 export async function lockDataFolder(dataDir: string): Promise<DataLock> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
-  const lockfilePath = join(dataDir, "server.lock");
-  const other = runningServer(dataDir);
-  // After a crash, the lock would otherwise hold until it went stale.
-  if (existsSync(runningFile(dataDir)) && !other) await rm(lockfilePath, { recursive: true, force: true });
-  const unlock = await lock(dataDir, {
-    lockfilePath,
-    stale: STALE_MS,
-    retries: other?.url ? 0 : { retries: 12, factor: 1, minTimeout: 1000 },
-    onCompromised: (error) => log.warn(error, "the data folder's lock was not renewed in time"),
-  }).catch((cause) => {
-    if (cause.code !== "ELOCKED") throw cause;
+  const holder = new Sqlite(join(dataDir, "server.lock"), { timeout: WAIT_MS });
+  try {
+    holder.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+  } catch (cause) {
+    holder.close();
+    if ((cause as { code?: string }).code !== "SQLITE_BUSY") throw cause;
+    const url = runningServer(dataDir)?.url;
     throw new Error(
-      `Another Loopboard${other?.url ? `, at ${other.url},` : ""} is using ${dataDir}. Stop it, or pass another --data.`,
+      `Another Loopboard${url ? `, at ${url},` : ""} is using ${dataDir}. Stop it, or pass another --data.`,
     );
-  });
+  }
+  held.add(holder);
   const announce = (url: string): Promise<void> =>
     writeFile(runningFile(dataDir), JSON.stringify({ pid: process.pid, url }));
   await announce("");
@@ -37,7 +40,7 @@ export async function lockDataFolder(dataDir: string): Promise<DataLock> {
     announce,
     async release() {
       await rm(runningFile(dataDir), { force: true });
-      await unlock().catch(() => {});
+      if (held.delete(holder)) holder.close();
     },
   };
 }
