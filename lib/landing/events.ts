@@ -2,6 +2,7 @@ import { type Grade, termsOf, type Verification } from "@/lib/card/card";
 import { observedIn, withEvidence } from "@/lib/card/evidence";
 import { clip, listed, shortCommit } from "@/lib/core/text";
 import { visibleRows, visibleVerdict } from "@/lib/goal/privacy";
+import type { Workspace } from "@/lib/goal/settings";
 import { type Change, findCard, type Landing, recordOf } from "@/lib/goal/state";
 import { cardEvent, goalEvent } from "@/lib/log/event-type";
 import type { Row, Verdict } from "@/lib/oracle/verdict";
@@ -114,6 +115,13 @@ export const landingEvents = {
       Object.assign(state, { tip: commit, landing: null, queue: state.queue.slice(1) });
     },
     describe: ({ change, commit }) => `Landed ${describeChange(change)} as ${shortCommit(commit)}`,
+  }),
+
+  "workspace.moved": goalEvent<{ workspace: Workspace }>({
+    apply(state, { workspace }) {
+      state.goal = { ...state.goal, workspace };
+    },
+    describe: () => "Followed the repository to its new place",
   }),
 
   "proof.staled": cardEvent<{ reason: string }>({

@@ -9,15 +9,19 @@ import { timeoutOf } from "@/lib/oracle/wording";
 import type { Host } from "@/server/host";
 import { copyFiles, filesToCopy } from "@/server/workspace/copy";
 import { digest } from "@/server/workspace/names";
+import { Spoiled, watchForOutage } from "@/server/workspace/outage";
 import { commonDir } from "@/server/workspace/refs";
+import { namesFullDisk, roomIn } from "@/server/workspace/room";
 import { keepNewest } from "./cache";
-import { Checkout, type Target } from "./checkout";
+import { Checkout, remove, type Target } from "./checkout";
 import { type CommandResult, runCommand } from "./command";
 import { Installation } from "./installation";
 import { watchReports } from "./report-files";
 import { listTree } from "./trees";
 
 const INSTALLATIONS_KEPT = 4;
+/** With more room than this, output that speaks of a full disk is taken to be a test of that. */
+const TIGHT_BYTES = 256 * 2 ** 20;
 
 /** What one run showed, apart from who asked for it. */
 export type Observation = Omit<CommandResult, "stdout" | "timedOut"> &
@@ -131,9 +135,18 @@ export class Bench {
     };
   }
 
-  private command(command: string): Promise<CommandResult> {
-    const options = { cwd: this.checkout.path, timeoutSeconds: timeoutOf(this.job.checks), signal: this.signal };
-    return runCommand(this.host, command, options);
+  /** A run that an outage overlapped could fail good work, or turn the base red and so prove bad work. */
+  private async command(command: string): Promise<CommandResult> {
+    const { host, job, checkout, signal } = this;
+    const stopWatching = watchForOutage(host, job.workspace);
+    const options = { cwd: checkout.path, timeoutSeconds: timeoutOf(job.checks), signal };
+    const result = await runCommand(host, command, options).finally(stopWatching);
+    const ranOut = result.exitCode !== 0 && namesFullDisk(result.output) && roomIn(this.folder) < TIGHT_BYTES;
+    const outage = stopWatching() ?? (ranOut && "The disk was full while it ran.");
+    if (!outage) return result;
+    // It may be the run itself that filled the disk.
+    await remove(checkout.path);
+    throw new Spoiled(outage);
   }
 
   private observed({ stdout, timedOut, ...result }: CommandResult): Observation {

@@ -5,6 +5,7 @@ import type { Row } from "@/lib/oracle/verdict";
 import type { Host } from "@/server/host";
 import { commitTree, contains, mergeTrees, treeOf } from "@/server/workspace/commits";
 import { fields, git } from "@/server/workspace/git";
+import { unlessOutage } from "@/server/workspace/outage";
 import { keptCommit } from "./candidate";
 import { compare } from "./comparison";
 import { causeOf, inSession } from "./session";
@@ -32,11 +33,14 @@ async function revert({ workspace, tip }: ChangeJob, commit: string, card: strin
 /** The rows inform: a person asked for this change, so it is prepared even where they cannot run. */
 export async function prepareChange(host: Host, job: ChangeJob, signal: AbortSignal): Promise<ChangeResult> {
   const { change, tip } = job;
-  const candidate = await (change.type === "sync" ? sync(job, change.commit) : revert(job, change.commit, change.card));
+  const candidate = await unlessOutage(host, job.workspace, () =>
+    change.type === "sync" ? sync(job, change.commit) : revert(job, change.commit, change.card),
+  );
   if (typeof candidate !== "string") return candidate;
   if (candidate === tip) return { candidate, files: [], rows: [] };
 
-  const files = fields(await git(job.workspace.gitDir, ["diff-tree", "-r", "-z", "--name-only", tip, candidate]));
+  const listing = ["diff-tree", "-r", "-z", "--name-only", tip, candidate];
+  const files = fields(await unlessOutage(host, job.workspace, () => git(job.workspace.gitDir, listing)));
   const rows = await inSession(host, job, signal, async (session) =>
     judgeHealth(await compare(session, job, { base: tip, candidate, cardKey: null, ownCheck: null })),
   ).catch((error): Row[] => {

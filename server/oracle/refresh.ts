@@ -4,12 +4,12 @@ import type { Host } from "@/server/host";
 import { compare } from "./comparison";
 import { causeOf, inSession } from "./session";
 
-/** The cards share one session, so each of the goal's checks runs once on the tip. Rejects only when aborted. */
+/** The cards share one session, so each of the goal's checks runs once on the tip. Rejects only when aborted, or in an outage. */
 export async function refreshProof(host: Host, job: RefreshJob, signal: AbortSignal): Promise<RefreshedProof[]> {
   const refreshed: RefreshedProof[] = [];
   try {
     await inSession(host, job, signal, async (session) => {
-      for (const card of job.cards) {
+      for (const card of job.cards.slice(refreshed.length)) {
         const sides = {
           base: card.landedCommit ?? job.tip,
           candidate: job.tip,

@@ -7,6 +7,7 @@ import { timeoutOf } from "@/lib/oracle/wording";
 import { artifactId } from "@/server/artifacts/artifacts";
 import type { Host } from "@/server/host";
 import { digest } from "@/server/workspace/names";
+import { isOutage, unlessOutage } from "@/server/workspace/outage";
 import { keyedQueue } from "@/server/workspace/queue";
 import { Bench, type BenchJob, type Observation } from "./bench";
 import { keepNewest, readRecord, writeRecord } from "./cache";
@@ -110,13 +111,17 @@ export function inSession<Value>(
     oneAtATime(job.workspace.gitDir, async () => {
       signal.removeEventListener("abort", giveUp);
       signal.throwIfAborted();
-      const bench = await Bench.open(host, job, signal);
-      await keepNewest(join(bench.folder, "results"), RESULTS_KEPT);
-      return task(new Session(host, job, bench));
+      return unlessOutage(host, job.workspace, async () => {
+        const bench = await Bench.open(host, job, signal);
+        await keepNewest(join(bench.folder, "results"), RESULTS_KEPT);
+        return task(new Session(host, job, bench));
+      });
     }).then(resolve, reject);
   });
 }
 
+/** Why a check could not run, for the record. An outage is not for the record, and is thrown on. */
 export function causeOf(host: Host, error: unknown): string {
+  if (isOutage(error)) throw error;
   return host.redact(error instanceof Error ? error.message : String(error));
 }

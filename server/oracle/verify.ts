@@ -5,6 +5,7 @@ import type { Verdict } from "@/lib/oracle/verdict";
 import { artifactId } from "@/server/artifacts/artifacts";
 import type { Host } from "@/server/host";
 import { tryGit } from "@/server/workspace/git";
+import { unlessOutage } from "@/server/workspace/outage";
 import { squash } from "./candidate";
 import { compare } from "./comparison";
 import { causeOf, inSession, type Session } from "./session";
@@ -52,10 +53,10 @@ async function judgeCandidate(host: Host, session: Session, job: VerifyJob, cand
   return { ...judgment, summary: host.redact(judgment.summary), rows, base, candidate, files, diffArtifact };
 }
 
-/** Merges a card's work onto the tip and judges that commit. Rejects only when aborted. */
+/** Merges a card's work onto the tip and judges that commit. Rejects only when aborted, or in an outage. */
 export async function verify(host: Host, job: VerifyJob, signal: AbortSignal): Promise<VerifyResult> {
   try {
-    const candidate = await squash(job);
+    const candidate = await unlessOutage(host, job.workspace, () => squash(job));
     if (typeof candidate !== "string") return candidate;
     return { verdict: await inSession(host, job, signal, (session) => judgeCandidate(host, session, job, candidate)) };
   } catch (error) {

@@ -51,3 +51,14 @@ export async function killTagged(tagPrefix: string): Promise<void> {
     await sleep(10);
   }
 }
+
+let ownTag: string | undefined;
+
+/** Kills what an earlier owner of the tag left running, and tags this process's own git calls for the next one. */
+export async function takeOverTag(tag: string): Promise<void> {
+  await killTagged(tag);
+  ownTag = tag;
+}
+
+/** A git that outlived a crash could go on writing to a checkout that the next server is using. */
+export const toolTag = (): Record<string, string> => (ownTag ? { [TAG_VARIABLE]: `${ownTag}/git` } : {});

@@ -2,6 +2,7 @@ import { listed } from "@/lib/core/text";
 import type { DeliveryResult } from "@/lib/deliver/delivery";
 import type { BasePlace } from "@/lib/deliver/merge";
 import type { Workspace } from "@/lib/goal/settings";
+import { TAG_VARIABLE } from "@/server/process/tree";
 import { fields, type GitResult, git, tryGit } from "./git";
 import { isGitUrl } from "./source";
 
@@ -35,8 +36,10 @@ export async function merge(workspace: Workspace, command: string[]): Promise<De
   if (command[0] === "merge" && (await placeOfBase(workspace)) !== "checked out") {
     return { ok: false, detail: `${baseBranch} is no longer the branch that is checked out. Ask to merge again.` };
   }
-  if (baseBranch || !checkout) return resultOf(await tryGit(gitDir, command));
-  const env = { GIT_DIR: gitDir, GIT_WORK_TREE: checkout };
+  // With no tag, a restart lets it finish, and leaves no half of it in a person's files.
+  const untagged = { [TAG_VARIABLE]: "" };
+  if (baseBranch || !checkout) return resultOf(await tryGit(gitDir, command, { env: untagged }));
+  const env = { ...untagged, GIT_DIR: gitDir, GIT_WORK_TREE: checkout };
   // Git takes a file that was only touched for one that was edited, until it has looked again.
   await tryGit(checkout, ["update-index", "-q", "--refresh"], { env });
   const inTheWay = await untrackedInTheWay(checkout, env, command.slice(-2));

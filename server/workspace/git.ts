@@ -1,5 +1,6 @@
 import { type Captured, capture } from "@/server/process/capture";
 import { allowedEnvironment } from "@/server/process/environment";
+import { toolTag } from "@/server/process/tree";
 
 /** The user's hooks, signing and habits must not change what Loopboard's own git calls do. */
 const settings = [
@@ -12,6 +13,9 @@ const settings = [
   "gc.auto=0",
   "maintenance.auto=false",
   "submodule.recurse=false",
+  // The log names commits, so they have to be on the disk before it does.
+  "core.fsync=committed",
+  "core.fsyncMethod=batch",
   "safe.bareRepository=all",
 ].flatMap((setting) => ["-c", setting]);
 
@@ -39,7 +43,7 @@ export type GitResult = Captured;
 export function tryGit(folder: string, args: string[], { input, env }: GitOptions = {}): Promise<GitResult> {
   return capture("git", ["-C", folder, ...settings, ...args], {
     input,
-    env: { ...allowedEnvironment(["SSH_AUTH_SOCK", "GIT_SSH_COMMAND"]), ...fixedEnvironment, ...env },
+    env: { ...allowedEnvironment(["SSH_AUTH_SOCK", "GIT_SSH_COMMAND"]), ...fixedEnvironment, ...toolTag(), ...env },
     timeout: TIMEOUT_MS,
   });
 }

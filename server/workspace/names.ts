@@ -12,6 +12,8 @@ export function keptRef(workspace: Workspace, ...parts: (string | number)[]): st
   return ["refs/loopboard", workspace.branch.replace(/^loopboard\//, ""), ...parts].join("/");
 }
 
+export const cardBranch = (workspace: Workspace, card: string): string => `${workspace.branch}-${card}`;
+
 export function cardFolder(host: Host, workspace: Workspace, card: string): string {
   return join(host.dataDir, "worktrees", basename(workspace.branch), card);
 }

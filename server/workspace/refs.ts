@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { readFile, rm } from "node:fs/promises";
+import { readdir, readFile, rm, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { git, tryGit } from "./git";
 import { Memo } from "./memo";
+import { isLeaseFolder } from "./names";
 
 const commonDirs = new Memo<string>(1000);
 
@@ -16,6 +17,21 @@ export async function commonDir(repo: string): Promise<string> {
 /** Git's own folder for a lease's worktree. It is found without the `.git` file, which an agent may have changed. */
 export async function adminDir(repo: string, worktree: string): Promise<string> {
   return join(await commonDir(repo), "worktrees", basename(worktree));
+}
+
+/** Git's own folders for the worktrees of all leases. */
+export async function leaseAdmins(repo: string): Promise<{ name: string; path: string }[]> {
+  const parent = join(await commonDir(repo), "worktrees");
+  const names = await readdir(parent).catch(() => []);
+  return names.filter(isLeaseFolder).map((name) => ({ name, path: join(parent, name) }));
+}
+
+/** A git killed between making this file and writing it leaves a repository in which no worktree can be listed. */
+async function removeUnreadableLeases(repo: string): Promise<void> {
+  for (const { path } of await leaseAdmins(repo)) {
+    const facts = await stat(join(path, "commondir")).catch(() => null);
+    if (facts?.size === 0) await rm(path, { recursive: true, force: true });
+  }
 }
 
 export async function detach(admin: string, commit: string): Promise<void> {
@@ -32,11 +48,11 @@ export interface Ref {
 
 /** The refs that have these names, or lie below them. */
 export async function readRefs(repo: string, names: string[]): Promise<Map<string, Ref>> {
-  const listing = await git(repo, [
-    "for-each-ref",
-    "--format=%(refname)%00%(objectname)%00%(worktreepath)%00",
-    ...names,
-  ]);
+  const list = ["for-each-ref", "--format=%(refname)%00%(objectname)%00%(worktreepath)%00", ...names];
+  const listing = await git(repo, list).catch(async () => {
+    await removeUnreadableLeases(repo);
+    return git(repo, list);
+  });
   const rows = listing ? listing.split("\0\n").map((row) => row.split("\0")) : [];
   return new Map(rows.map(([name = "", commit = "", checkout = ""]) => [name, { commit, checkout }]));
 }

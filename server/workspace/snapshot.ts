@@ -1,31 +1,12 @@
-import { existsSync } from "node:fs";
-import { readFile, rename, rm, writeFile } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Workspace } from "@/lib/goal/settings";
 import { commitTree, findCommit, treeOf } from "./commits";
 import { litter } from "./copy";
 import { fields, git, nulTerminated } from "./git";
 import { isObjectId } from "./memo";
+import { preparationOf } from "./preparation";
 import { adminDir, detach } from "./refs";
-
-/** How a lease's worktree began. It is written last, so it also says that the worktree is whole. */
-export interface Preparation {
-  start: string;
-  conflicts: string[];
-  copied: string[];
-}
-
-const RECORD = "loopboard.json";
-
-export async function recordPreparation(admin: string, preparation: Preparation): Promise<void> {
-  await writeFile(join(admin, `${RECORD}.new`), JSON.stringify(preparation));
-  await rename(join(admin, `${RECORD}.new`), join(admin, RECORD));
-}
-
-export async function preparationOf(admin: string, worktree: string): Promise<Preparation | null> {
-  const record = join(admin, RECORD);
-  return existsSync(record) && existsSync(worktree) ? JSON.parse(await readFile(record, "utf8")) : null;
-}
 
 export interface Snapshot {
   commit: string;

@@ -42,7 +42,7 @@ test("an idle turn changes nothing, and a missing worktree or commit is said pla
   await prepare(1);
   expect(await save(1)).toEqual({ commit: tip, changed: false });
   rmSync((await prepare(2)).path, { recursive: true });
-  expect(await save(2)).toEqual({ commit: null, changed: false });
+  expect(await save(2)).toEqual({ commit: tip, changed: false, lost: true });
   expect(await save(3)).toEqual({ commit: null, changed: false });
   await expect(save(3, { commit: "abcdef1" })).rejects.toThrow(/has no commit abcdef1/);
   expect(existsSync((await prepare(2)).path)).toBe(true);

@@ -1,18 +1,21 @@
-import { existsSync } from "node:fs";
-import { readdir, rm, rmdir } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { refuseField } from "@/lib/core/refusal";
 import { shortCommit } from "@/lib/core/text";
 import type { Workspace } from "@/lib/goal/settings";
 import type { Host } from "@/server/host";
-import { forceRef, forceRefs } from "./branch";
+import { forceRefs } from "./branch";
 import { commitTree, contains, findCommit, mergeTrees, treeOf } from "./commits";
 import { copyFiles, filesToCopy } from "./copy";
 import { git } from "./git";
-import { cardFolder, isLeaseFolder, keptRef, leaseFolder } from "./names";
+import { cardBranch, keptRef, leaseFolder } from "./names";
+import { unlessOutage } from "./outage";
+import { isHalfMade, preparationOf, recordPreparation } from "./preparation";
 import { changingRepository } from "./queue";
 import { adminDir, readRefs } from "./refs";
-import { preparationOf, recordPreparation, snapshot } from "./snapshot";
+import { clearRemains } from "./removal";
+import { snapshot } from "./snapshot";
+
+export { removeWorktrees } from "./removal";
 
 export interface Worktree {
   path: string;
@@ -30,6 +33,8 @@ export interface SavedWork {
   commit: string | null;
   /** Whether this turn changed any file. */
   changed: boolean;
+  /** The worktree was deleted, so only what had been committed in it is saved. */
+  lost?: true;
 }
 
 interface Lease {
@@ -38,10 +43,12 @@ interface Lease {
   fence: number;
 }
 
-const branchOf = (workspace: Workspace, card: string): string => `${workspace.branch}-${card}`;
+function changing<Value>(host: Host, workspace: Workspace, task: () => Promise<Value>): Promise<Value> {
+  return changingRepository(workspace.gitDir, () => unlessOutage(host, workspace, task));
+}
 
 export function worktreeOf(host: Host, workspace: Workspace, card: string, fence: number): Worktree {
-  return { path: leaseFolder(host, workspace, card, fence), branch: branchOf(workspace, card) };
+  return { path: leaseFolder(host, workspace, card, fence), branch: cardBranch(workspace, card) };
 }
 
 async function catchUp(
@@ -70,22 +77,22 @@ export function prepareWorktree(
 ): Promise<PreparedWorktree> {
   const repo = workspace.gitDir;
   const { path, branch } = worktreeOf(host, workspace, card, fence);
-  return changingRepository(repo, async () => {
+  return changing(host, workspace, async () => {
     const admin = await adminDir(repo, path);
     const prepared = await preparationOf(admin, path);
     if (prepared) return { path, branch, start: prepared.start, conflicts: prepared.conflicts };
 
+    await clearRemains(workspace, card, path);
     const { start, conflicts } = await catchUp(repo, work ?? tip, merges ? [tip, merges] : [tip]);
     const onBranch = await forceRefs(
       workspace,
       [keptRef(workspace, "starts", card, fence), `refs/heads/${branch}`],
       start,
     );
-    await discard(admin, path);
     await git(repo, ["worktree", "add", "-q", ...(onBranch ? [path, branch] : ["--detach", path, start])]);
     const copied = await filesToCopy(workspace, start);
     await copyFiles(workspace, copied, path);
-    await recordPreparation(admin, { start, conflicts, copied });
+    await recordPreparation(admin, path, { start, conflicts, copied });
     return { path, branch, start, conflicts };
   });
 }
@@ -103,41 +110,30 @@ export function saveWork(host: Host, turn: Lease & { message: string; commit?: s
   const repo = workspace.gitDir;
   const worktree = worktreeOf(host, workspace, card, fence);
   const turnRef = keptRef(workspace, "turns", card, fence);
-  return changingRepository(repo, async () => {
-    const starts = keptRef(workspace, "starts", card);
-    const refs = await readRefs(repo, [turnRef, starts]);
+  const branchRef = `refs/heads/${worktree.branch}`;
+  const starts = keptRef(workspace, "starts", card);
+  return changing(host, workspace, async () => {
+    const refs = await readRefs(repo, [turnRef, starts, branchRef]);
+    const start = refs.get(`${starts}/${fence}`)?.commit;
+    const isLatest = [...refs.keys()].every((ref) => !ref.startsWith(`${starts}/`) || Number(basename(ref)) <= fence);
+    const isChange = async (commit: string): Promise<boolean> =>
+      start
+        ? (await treeOf(repo, start)) !== (await treeOf(repo, commit))
+        : !(await contains(repo, `refs/heads/${workspace.branch}`, commit));
+
     const commit = turn.commit
       ? await namedCommit(repo, turn.commit)
       : (refs.get(turnRef)?.commit ?? (await snapshot(workspace, worktree, turn.message))?.commit);
-    if (!commit) return { commit: null, changed: false };
-
-    const isLatest = [...refs.keys()].every((ref) => Number(basename(ref)) <= fence);
-    await forceRefs(workspace, isLatest ? [turnRef, `refs/heads/${worktree.branch}`] : [turnRef], commit);
-    const start = refs.get(`${starts}/${fence}`)?.commit;
-    const changed = start
-      ? (await treeOf(repo, start)) !== (await treeOf(repo, commit))
-      : !(await contains(repo, `refs/heads/${workspace.branch}`, commit));
-    return { commit, changed };
-  });
-}
-
-async function discard(admin: string, path: string): Promise<void> {
-  // Git's folder goes first, so that a crash cannot leave half a worktree that reads as deleted files.
-  await rm(admin, { recursive: true, force: true });
-  await rm(path, { recursive: true, force: true, maxRetries: 3 });
-}
-
-export function removeWorktrees(host: Host, workspace: Workspace, card: string): Promise<void> {
-  const folder = cardFolder(host, workspace, card);
-  return changingRepository(workspace.gitDir, async () => {
-    if (!existsSync(folder)) return;
-    for (const name of (await readdir(folder)).filter(isLeaseFolder)) {
-      const path = join(folder, name);
-      const last = await snapshot(workspace, { path, branch: branchOf(workspace, card) }, `${card}: late edits`);
-      if (last) await forceRef(workspace, keptRef(workspace, "late", card, name), last.commit);
-      // A folder that could not be saved whole stays.
-      if (last?.complete) await discard(await adminDir(workspace.gitDir, path), path);
+    if (commit) {
+      await forceRefs(workspace, isLatest ? [turnRef, branchRef] : [turnRef], commit);
+      return { commit, changed: await isChange(commit) };
     }
-    if ((await readdir(folder)).length === 0) await rmdir(folder);
+    const halfMade = isHalfMade(await adminDir(repo, worktree.path));
+    const head = await clearRemains(workspace, card, worktree.path);
+    if (!start || halfMade) return { commit: null, changed: false };
+    const last = head ?? (isLatest ? refs.get(branchRef)?.commit : null) ?? start;
+    // It gets no turn's ref, so that a second try at saving also finds it lost.
+    if (isLatest) await forceRefs(workspace, [branchRef], last);
+    return { commit: last, changed: await isChange(last), lost: true };
   });
 }

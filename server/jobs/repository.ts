@@ -1,0 +1,41 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@/lib/core/text";
+import type { GoalState } from "@/lib/goal/state";
+import {
+  askWhereRepositoryIs,
+  noticeRepositoryIsBack,
+  openRepositoryGate,
+  placeNamedFor,
+} from "@/lib/landing/repository";
+import type { Runtime } from "@/server/runtime";
+import { missingFolder, relocate } from "@/server/workspace/relocate";
+import type { Job } from "./job";
+
+const POLL_MS = 500;
+
+async function look({ engine }: Runtime, goal: string): Promise<void> {
+  const { workspace, missing, asked, named } = await engine.inspect(goal, (state) => {
+    const { workspace } = state.goal;
+    const missing = workspace && missingFolder(workspace);
+    return { workspace, missing, asked: !!openRepositoryGate(state), named: missing && placeNamedFor(state, missing) };
+  });
+  if (!missing && asked) await engine.decide(goal, noticeRepositoryIsBack);
+  if (!workspace || !missing || asked) return;
+  const found = named ? await relocate(workspace, missing, named).catch(messageOf) : null;
+  await engine.decide(goal, function* (state) {
+    if (found === null || typeof found === "string") yield* askWhereRepositoryIs(state, missing, found);
+    else yield { type: "workspace.moved", data: { workspace: found } };
+  });
+}
+
+/** While the repository is missing, the goal's other jobs wait, and one question says why. */
+export function repositoryJobs(runtime: Runtime, { goal: { key, workspace, status } }: GoalState): Job[] {
+  if (!workspace || status !== "active") return [];
+  const run = async (signal: AbortSignal): Promise<void> => {
+    for (;;) {
+      await sleep(POLL_MS, undefined, { signal });
+      await look(runtime, key);
+    }
+  };
+  return [{ id: "repository", run }];
+}
