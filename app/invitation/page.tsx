@@ -1,0 +1,17 @@
+import { headers } from "next/headers";
+import type { ReactNode } from "react";
+import { titled } from "@/components/language/title";
+import { Landing } from "@/components/people/landing";
+import { bridge } from "@/server/bridge";
+
+export const generateMetadata = titled("Invitation");
+
+interface Props {
+  searchParams: Promise<{ token?: string | string[] }>;
+}
+
+export default async function InvitationPage({ searchParams }: Props): Promise<ReactNode> {
+  const token = String((await searchParams).token ?? "").trim();
+  const signedIn = bridge().isSignedIn((await headers()).get("cookie"));
+  return <Landing token={token} invitation={await bridge().invitation(token)} signedIn={signedIn} />;
+}

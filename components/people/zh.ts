@@ -1,0 +1,67 @@
+export default {
+  People: "人员",
+  Invitation: "邀请",
+  Owner: "所有者",
+  Member: "成员",
+  Viewer: "查看者",
+  "Works as a member does, and manages people, agents and webhooks.":
+    "拥有成员的全部权限，还可管理人员、智能体和 Webhook。",
+  "Works on goals and cards, and answers questions. Through checks, a member can run code on the server.":
+    "可处理目标和卡片、回答问题。成员可以通过检查在服务器上运行代码。",
+  "Reads every goal, and changes nothing.": "可查看所有目标，但不能做任何更改。",
+  "{name} invites you to Loopboard": "{name} 邀请你加入 Loopboard",
+  "This browser is signed in already. Joining replaces that sign-in.": "此浏览器已登录。加入后将替换当前的登录。",
+  "Join as {name}": "以 {name} 的身份加入",
+  "This invitation no longer works": "此邀请已失效",
+  "It has been used, was withdrawn or has expired. Ask an owner for a new link.":
+    "它已被使用、撤回或已过期。请向所有者索取新链接。",
+  "Go to the board": "前往看板",
+  "I have copied it": "我已复制",
+  "It is shown only once, and works on this machine only. For others, start the server with a public URL.":
+    "链接只显示一次，且仅在本机有效。若要供其他机器使用，请在启动服务器时设置公开 URL。",
+  "Send it privately: it is shown only once. It works once, for seven days.":
+    "请私下发送：链接只显示一次，七天内可使用一次。",
+  "The link for {name}": "给 {name} 的链接",
+  "Invite someone": "邀请他人",
+  "Make the link": "生成链接",
+  "Their answers and moves carry it.": "对方的回答和移动都会署上这个名字。",
+  "Their role": "对方的角色",
+  "New sign-in link": "新的登录链接",
+  "Remove {name}?": "移除 {name}？",
+  "They are signed out at once. Cards that they hold return to Ready, and their history stays.":
+    "对方会立即退出登录。其持有的卡片回到“就绪”，历史记录保留。",
+  "Invited by {name}": "由 {name} 邀请",
+  "Whoever starts the server. Always an owner.": "启动服务器的人，始终是所有者。",
+  "Open invitations": "待接受的邀请",
+  "Works until {time}": "有效期至 {time}",
+  Withdraw: "撤回",
+  "It is shown only once. Set LOOPBOARD_TOKEN to it, or paste it on the sign-in page.":
+    "令牌只显示一次。请将它设为 LOOPBOARD_TOKEN，或粘贴到登录页。",
+  "Your new token": "你的新令牌",
+  "Make a token": "新建令牌",
+  "It acts as you, with your role.": "它以你的身份和角色行事。",
+  "Make the token": "生成令牌",
+  "What it is for": "用途",
+  "A sign-in link that the server printed": "服务器打印的登录链接",
+  "Signed in by invitation": "通过邀请登录",
+  "This browser": "此浏览器",
+  "Made <time></time>": "创建于<time></time>",
+  "Used <time></time>": "使用于<time></time>",
+  "Never used": "从未使用",
+  Revoke: "吊销",
+  "Revoke this token?": "吊销此令牌？",
+  "This browser uses it, so you are signed out.": "此浏览器正在使用它，你将退出登录。",
+  "Whatever uses it stops at once.": "所有使用它的程序都会立即失去访问权限。",
+  "Access tokens": "访问令牌",
+  "Each signs a browser in, or lets a script act as its person.":
+    "每个令牌可用于登录浏览器，或让脚本以其持有人的身份行事。",
+  "None yet. Make one for each script, so that you can revoke it alone.":
+    "还没有令牌。为每个脚本各建一个，以便单独吊销。",
+  "Sign out": "退出登录",
+  "Sign out of this browser?": "在此浏览器中退出登录？",
+  "To sign in again, you need a token or a new link from an owner.": "再次登录需要令牌，或所有者提供的新链接。",
+  "Every answer and move carries its person's name.": "每次回答和移动都会记下操作者的名字。",
+  "Signed in as {name}": "已登录为 {name}",
+  "You are a viewer, so you cannot move or change cards. An owner can make you a member.":
+    "你是查看者，不能移动或更改卡片。所有者可以将你设为成员。",
+};
