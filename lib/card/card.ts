@@ -160,6 +160,8 @@ export interface Turn extends Pick<Lease, "holder" | "holderKind" | "fence" | "d
   progressed: boolean;
   /** What a dispatched agent said it used. It counts only where its runner measured nothing. */
   reportedUsage: Usage | null;
+  /** The job in which a worker runs it. */
+  job?: string;
 }
 
 export interface Verification {
@@ -180,6 +182,10 @@ export interface Card extends z.output<typeof storedSchema> {
   lastFence: number;
   transcript: string | null;
   session: { agent: string; id: string } | null;
+  /** The worker that has its latest worktree and its session; none where the server has. */
+  worker?: string | null;
+  /** Why its turn, check or probe has not begun on a worker yet. */
+  awaits?: string | null;
   handoff: { from: string; note: string } | null;
   /** Why the last turn or attempt came to nothing, for the next packet. */
   setback: string | null;

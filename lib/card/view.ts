@@ -23,7 +23,7 @@ function peerWait(state: GoalState, card: Card, { agents, now }: Context): strin
 
 export function waitingOn(state: GoalState, card: Card, context: Context): string | null {
   if (card.column === "gated") return `Waits for an answer to ${listed(card.gates)}`;
-  if (card.column !== "ready") return null;
+  if (card.column !== "ready") return card.awaits ?? null;
   const own = cardObstacle(state, card, context.now);
   const peer = peerWait(state, card, context);
   if (own && !(peer && own.code === "backing_off")) return own.waitingOn;
@@ -104,7 +104,7 @@ export function cardView(state: GoalState, card: Card, context: Context): CardVi
     column: card.column,
     reason: card.reason,
     waitingOn: waiting,
-    next: (card.column === "ready" && waiting) || nextFor(state, card),
+    next: (card.column !== "gated" && waiting) || nextFor(state, card),
     grade: card.grade,
     stale: card.stale,
     failures: card.failures,

@@ -48,6 +48,7 @@ export const gateSchema = z.object({
   cards: z.array(z.string()).describe("The cards that it blocks."),
   blocksGoal: z.boolean(),
   askedBy: z.string(),
+  byServer: z.boolean().describe("The server worded it. Otherwise it is in its asker's own words."),
   askedAt: z.string(),
   status: z.enum(["open", "answered", "withdrawn"]),
   answer: z
@@ -82,12 +83,12 @@ export type Purpose =
   | { type: "monitor"; watch: Watch }
   | { type: "split"; cards: CardInput[] };
 
-export interface Gate extends Omit<GateView, "id"> {
+export interface Gate extends Omit<GateView, "id" | "byServer"> {
   purpose: Purpose;
   /** The webhooks that have been told of it, or given up on. */
   notified: string[];
 }
 
-export function gateView({ purpose: _, notified: __, ...gate }: Gate): GateView {
-  return { id: gate.key, ...gate };
+export function gateView({ purpose, notified: _, ...gate }: Gate): GateView {
+  return { id: gate.key, ...gate, byServer: purpose.type !== "question" };
 }

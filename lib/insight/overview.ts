@@ -21,6 +21,7 @@ const actSchema = z.object({
   kind: z.enum(["person", "agent", "server"]),
   card: z.string().nullable(),
   what: z.string(),
+  byServer: z.boolean().describe("The server worded `what`. Otherwise it is someone's title or question."),
   why: z.string(),
 });
 type Act = z.output<typeof actSchema>;
@@ -55,24 +56,34 @@ function summarise(cards: Card[], note: (card: Card) => string = (card) => card.
 function firstInLine(state: GoalState, card: Card, reason: string, { agents, now }: Context): Act {
   const agent = bestAgent(state, card, agents, now)?.name;
   if (agent && state.goal.autopilot)
-    return { who: agent, kind: "agent", card: card.key, what: `Starts ${card.title}`, why: reason };
-  if (!agent) return { who: "Any agent", kind: "agent", card: card.key, what: `May claim ${card.title}`, why: reason };
+    return { who: agent, kind: "agent", card: card.key, what: `Starts ${card.title}`, byServer: true, why: reason };
+  if (!agent)
+    return {
+      who: "Any agent",
+      kind: "agent",
+      card: card.key,
+      what: `May claim ${card.title}`,
+      byServer: true,
+      why: reason,
+    };
   return {
     who: "You",
     kind: "person",
     card: card.key,
     what: `Move ${card.title} to Running`,
+    byServer: true,
     why: `${reason} Autopilot is off.`,
   };
 }
 
 function actsUnderWay(state: GoalState, context: Context): Act[] {
   const asked = [...state.openGates].map(
-    ({ card, question, askedBy }): Act => ({
+    ({ card, question, askedBy, purpose }): Act => ({
       who: "You",
       kind: "person",
       card,
       what: question,
+      byServer: purpose.type !== "question",
       why: `Asked by ${askedBy}.`,
     }),
   );
@@ -81,12 +92,14 @@ function actsUnderWay(state: GoalState, context: Context): Act[] {
   );
   const working = inFlight.map((card): Act => {
     const { key, title, lease, next } = cardView(state, card, context);
-    const who = lease?.holderKind === "person" ? "You" : (lease?.holder ?? "The server");
+    const who =
+      lease?.holderKind === "person" && lease.holder === context.actor.name ? "You" : (lease?.holder ?? "The server");
     return {
       who,
       kind: lease?.holderKind ?? "server",
       card: key,
       what: title,
+      byServer: Boolean(card.role),
       why: lease ? "Holds its lease." : `${next}.`,
     };
   });

@@ -53,7 +53,9 @@ export const newsSchema = z.object({
   failed: z.number(),
   dropped: z.number(),
   asked: z.number(),
-  latest: z.array(z.object({ seq: z.number(), at: z.string(), card: z.string().nullable(), text: z.string() })),
+  latest: z.array(
+    z.object({ seq: z.number(), at: z.string(), type: z.string(), card: z.string().nullable(), text: z.string() }),
+  ),
 });
 export type News = z.output<typeof newsSchema>;
 
@@ -75,7 +77,9 @@ export function addToNews(news: News, event: Recorded): void {
   const counter = counted[type];
   if (counter) news[counter] += 1;
   if (!noteworthy.test(type)) return;
-  news.latest = [{ seq, at: isoTime(at), card, text: typeOf(event).describe(event.data) }, ...news.latest].slice(
+  // A loop closes many rounds, and only the last is news.
+  const earlier = type === "round.closed" ? news.latest.filter((item) => item.type !== type) : news.latest;
+  news.latest = [{ seq, at: isoTime(at), type, card, text: typeOf(event).describe(event.data) }, ...earlier].slice(
     0,
     LATEST,
   );

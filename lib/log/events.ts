@@ -16,6 +16,7 @@ import { monitorEvents } from "@/lib/monitor/events";
 import { roleEvents } from "@/lib/roles/events";
 import { transferEvents } from "@/lib/transfer/events";
 import { trialEvents } from "@/lib/trials/trial";
+import { workerEvents } from "@/lib/workers/events";
 import type { EventType, Stamp } from "./event-type";
 
 /** Stored with each event. A change of shape takes a new version, and the old one is still read. */
@@ -25,6 +26,7 @@ const eventTypes = {
   ...goalEvents,
   ...cardEvents,
   ...leaseEvents,
+  ...workerEvents,
   ...gateEvents,
   ...landingEvents,
   ...ladderEvents,

@@ -89,6 +89,7 @@ export const leaseHandlers: Handlers<
     const job = await runtime.engine.read(actor, (goals, context) => {
       const state = goalOf(goals, input);
       const card = findCard(state, input.card);
+      if (card.turn?.job) refuse("not_found", `The worktree is the turn's own folder, on the worker ${card.worker}.`);
       return worktreeJob(state, card, heldLease(card, actor.turn?.fence ?? card.lastFence, context).fence);
     });
     if (!job) refuse("not_found", "The goal has no workspace, so its cards have no worktree.");
@@ -101,8 +102,10 @@ export const leaseHandlers: Handlers<
     if (input.commit && !replayed) {
       const workspace = await runtime.engine.read(actor, (goals, context) => {
         const state = goalOf(goals, input);
-        heldLease(findCard(state, input.card), input.fence, context);
-        return state.goal.workspace;
+        const card = findCard(state, input.card);
+        heldLease(card, input.fence, context);
+        // A worker's commits reach this repository only when its turn is over.
+        return card.turn?.job ? null : state.goal.workspace;
       });
       if (workspace) await namedCommit(workspace.gitDir, input.commit);
     }
