@@ -1,4 +1,5 @@
 import { type Card, type Column, columns, isQueue, statementOf } from "@/lib/card/card";
+import { Links } from "@/lib/core/links";
 import { normalised } from "@/lib/core/text";
 import { count, emptyTally, type Tally } from "@/lib/efficiency/figures";
 
@@ -7,6 +8,8 @@ const groups = {
   inTurn: (card: Card) => card.turn !== null,
   resuming: (card: Card) => card.column === "ready" && card.resume !== null,
   awaitingPeer: (card: Card) => card.column === "ready" && (card.assignee ?? card.avoid) !== null,
+  /** A question about a card does not end its long command. */
+  runningWhileGated: (card: Card) => card.column === "gated" && Boolean(card.monitor?.watch.run),
   inCritique: (card: Card) => card.column === "verifying" && card.critique?.outcome === null,
   reviewed: (card: Card) => card.grade === "reviewed",
   stale: (card: Card) => card.column === "done" && card.stale !== null,
@@ -14,6 +17,20 @@ const groups = {
 };
 type Group = keyof typeof groups;
 const groupNames = Object.keys(groups) as Group[];
+
+/** All that `link` reads. Most events change none of it. */
+const linkedBy: (keyof Card)[] = [
+  "column",
+  "role",
+  "priority",
+  "rank",
+  "dependsOn",
+  "grade",
+  "landedFiles",
+  "failures",
+  "title",
+  "body",
+];
 
 const byPriority = (card: Card): number => (isQueue(card.column) ? (card.role ? -1 : card.priority) : 0);
 const compare = (a: Card, b: Card): number => byPriority(a) - byPriority(b) || a.rank - b.rank || a.number - b.number;
@@ -28,25 +45,7 @@ function placeOf(column: readonly Card[], card: Card): number {
   return low;
 }
 
-class Links {
-  private readonly byName = new Map<string, Set<Card>>();
-
-  set(names: readonly string[], card: Card, linked: boolean): void {
-    for (const name of names) {
-      const cards = this.byName.get(name) ?? new Set();
-      if (linked) cards.add(card);
-      else cards.delete(card);
-      if (cards.size > 0) this.byName.set(name, cards);
-      else this.byName.delete(name);
-    }
-  }
-
-  /** In the order of their numbers, so that a restored goal decides as the live one would. */
-  of(name: string): Card[] {
-    return inOrder(this.byName.get(name) ?? []);
-  }
-}
-
+/** In the order of their numbers, so that a restored goal decides as the live one would. */
 const inOrder = (cards: Iterable<Card>): Card[] => [...cards].sort((a, b) => a.number - b.number);
 
 /** A goal's cards. Every change goes through `update`, which keeps the indexes and the tally in step. */
@@ -55,11 +54,11 @@ export class CardIndex {
   readonly tally: Tally = emptyTally();
   private readonly byKey = new Map<string, Card>();
   private readonly byColumn = new Map<Column, Card[]>(columns.map((column) => [column, []]));
-  private readonly byGroup = new Links();
-  private readonly byDependency = new Links();
-  private readonly byServed = new Links();
-  private readonly byLandedFile = new Links();
-  private readonly byFailedStatement = new Links();
+  private readonly byGroup = new Links<Card>();
+  private readonly byDependency = new Links<Card>();
+  private readonly byServed = new Links<Card>();
+  private readonly byLandedFile = new Links<Card>();
+  private readonly byFailedStatement = new Links<Card>();
 
   get(key: string): Card | undefined {
     return this.byKey.get(key);
@@ -74,45 +73,55 @@ export class CardIndex {
   }
 
   group(name: Group): Card[] {
-    return this.byGroup.of(name);
+    return inOrder(this.byGroup.of(name));
   }
 
   dependentsOf(key: string): Card[] {
-    return this.byDependency.of(key);
+    return inOrder(this.byDependency.of(key));
   }
 
   thatServe(key: string): Card[] {
-    return this.byServed.of(key);
+    return inOrder(this.byServed.of(key));
   }
 
   thatLanded(file: string): Card[] {
-    return this.byLandedFile.of(file);
+    return inOrder(this.byLandedFile.of(file));
   }
 
   thatFailedAs(statement: string): Card[] {
-    return this.byFailedStatement.of(normalised(statement));
+    return inOrder(this.byFailedStatement.of(normalised(statement)));
   }
 
   add(card: Card): void {
     this.all.push(card);
     this.byKey.set(card.key, card);
     this.link(card, true);
+    this.tallyAndGroup(card, true);
   }
 
   /** Nested values are replaced, never changed, so a view may share them. */
   update(card: Card, changes: Partial<Card>): void {
-    this.link(card, false);
+    const relinks = linkedBy.some((field) => field in changes);
+    if (relinks) this.link(card, false);
+    this.tallyAndGroup(card, false);
     Object.assign(card, changes);
-    this.link(card, true);
+    this.tallyAndGroup(card, true);
+    if (relinks) this.link(card, true);
+  }
+
+  private tallyAndGroup(card: Card, linked: boolean): void {
+    count(this.tally, card, linked ? 1 : -1);
+    this.byGroup.set(
+      groupNames.filter((name) => groups[name](card)),
+      card,
+      linked,
+    );
   }
 
   private link(card: Card, linked: boolean): void {
     const column = this.in(card.column) as Card[];
     if (linked) column.splice(placeOf(column, card), 0, card);
     else column.splice(placeOf(column, card), 1);
-    count(this.tally, card, linked ? 1 : -1);
-    const inGroups = groupNames.filter((name) => groups[name](card));
-    this.byGroup.set(inGroups, card, linked);
     this.byDependency.set(card.dependsOn, card, linked);
     if (card.role?.serves) this.byServed.set([card.role.serves], card, linked);
     if (card.grade === "proven") this.byLandedFile.set(card.landedFiles, card, linked);

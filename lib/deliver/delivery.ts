@@ -53,8 +53,8 @@ function whyVoid(state: GoalState, plan: Plan): string | null {
 
 /** A question is about one commit and one command. Deliveries run one at a time, so a start ends the other questions. */
 export function* withdrawOutdatedDelivery(state: GoalState): Decision {
-  for (const { key, purpose } of state.openGates) {
-    const reason = purpose.type === "delivery" && whyVoid(state, purpose);
+  for (const { key, purpose } of state.openGates.about("delivery")) {
+    const reason = whyVoid(state, purpose);
     if (reason) yield { type: "gate.withdrawn", data: { gate: key, reason } };
   }
 }

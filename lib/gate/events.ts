@@ -7,7 +7,7 @@ import type { Gate } from "./gate";
 
 function close(state: GoalState, gate: Gate, status: Gate["status"]): void {
   gate.status = status;
-  state.openGates.delete(gate);
+  state.openGates.set(gate, false);
   for (const key of gate.cards) {
     const card = findCard(state, key);
     state.cards.update(card, { gates: card.gates.filter((open) => open !== gate.key) });
@@ -22,7 +22,7 @@ export const gateEvents = {
       const about = { goal: state.goal.key, card: key ?? null, cards: key ? [key] : [] };
       const gate: Gate = { ...opened, ...about, askedAt: isoTime(at), status: "open", answer: null, notified: [] };
       state.gates.set(gate.key, gate);
-      state.openGates.add(gate);
+      state.openGates.set(gate, true);
       const card = key && findCard(state, key);
       if (card) state.cards.update(card, { gates: [...card.gates, gate.key] });
     },

@@ -37,7 +37,7 @@ const effects: { [Type in Purpose["type"]]?: Effect<Type> } = {
     if (option !== "start") return yield* turnedDown("the goal");
     yield { type: "goal.proposed", data: { folder: state.proposal?.folder ?? null, approved: true } };
   },
-  *arrival(state, _, { status }) {
+  *arrival(state, _, { status }): Decision {
     yield { type: "goal.released", data: {} };
     if (state.goal.status === "paused") yield { type: "goal.status_changed", data: { status } };
   },

@@ -1,7 +1,7 @@
 import type { Card } from "@/lib/card/card";
 import { endLease, moveTo } from "@/lib/card/flow";
 import { refuseField } from "@/lib/core/refusal";
-import { normalised } from "@/lib/core/text";
+
 import { findGate, type GoalState } from "@/lib/goal/state";
 import type { Decision } from "@/lib/log/events";
 import type { Gate, Purpose, Question } from "./gate";
@@ -21,15 +21,16 @@ export function askOf({ options = [], ...question }: Question, askedBy: string):
   return { ...question, options: full, askedBy, purpose: { type: "question" } };
 }
 
-function identity({ question, options, purpose }: Pick<Gate, "question" | "options" | "purpose">): string {
-  return JSON.stringify([normalised(question), options.map((option) => option.id), purpose]);
+function identity({ options, purpose }: Pick<Gate, "options" | "purpose">): string {
+  return JSON.stringify([options.map((option) => option.id), purpose]);
 }
 
 /** Opens a gate on a card, or with no card on the whole goal. A repeated question joins the open one. */
 export function* raiseGate(state: GoalState, card: Card | null, ask: Ask): Decision<Gate> {
-  const asked = identity(ask);
   const blocksGoal = !card && !ask.blocksNothing;
-  const same = [...state.openGates].find((open) => open.blocksGoal === blocksGoal && identity(open) === asked);
+  const same = state.openGates
+    .asking(ask.question)
+    .find((open) => open.blocksGoal === blocksGoal && identity(open) === identity(ask));
   const key = same?.key ?? `${state.goal.key}-Q${state.gates.size + 1}`;
   if (card) yield* endLease(card, ask.askedBy === card.lease?.holder ? "gated" : "stopped");
   if (!same) {

@@ -50,7 +50,7 @@ export function* configureGoal({ quota, ...controls }: Controls): Decision {
 export function* setStatus(state: GoalState, status: GoalStatus): Decision {
   if (status === state.goal.status) return;
   if (status === "active" && state.held) {
-    const gate = [...state.openGates].find(({ purpose }) => purpose.type === "arrival")?.key;
+    const gate = state.openGates.about("arrival")[0]?.key;
     refuse("gated", `This goal came from a file. Read its commands at the question ${gate}, and resume it there.`);
   }
   const open = state.cards.all.filter((card) => !isClosed(card) && card.column !== "backlog");

@@ -5,6 +5,7 @@ import type { Delivery } from "@/lib/deliver/plan";
 import { emptyTally, openReport, type Report } from "@/lib/efficiency/figures";
 import type { Finding } from "@/lib/findings/finding";
 import type { Gate } from "@/lib/gate/gate";
+import { OpenGates } from "@/lib/gate/open-gates";
 import { type Loop, newLoop } from "@/lib/loops/loop";
 import type { Trial } from "@/lib/trials/trial";
 import type { Goal } from "./goal";
@@ -79,7 +80,7 @@ export interface GoalFacts {
 export interface GoalState extends GoalFacts {
   cards: CardIndex;
   gates: Map<string, Gate>;
-  openGates: Set<Gate>;
+  openGates: OpenGates;
   records: Map<string, AgentRecord>;
 }
 
@@ -108,7 +109,7 @@ export function initialState(goal: Goal, tip: string | null, by: string): GoalSt
     sealedRounds: [],
     cards: new CardIndex(),
     gates: new Map(),
-    openGates: new Set(),
+    openGates: new OpenGates(),
     records: new Map(),
   };
 }

@@ -1,6 +1,7 @@
 import { CardIndex } from "@/lib/board/card-index";
 import type { Card } from "@/lib/card/card";
 import type { Gate } from "@/lib/gate/gate";
+import { OpenGates } from "@/lib/gate/open-gates";
 import type { AgentRecord, GoalFacts, GoalState } from "@/lib/goal/state";
 
 /** Raise it whenever the state's shape or meaning changes: older snapshots are then ignored. */
@@ -23,7 +24,7 @@ export function restore({ cards, gates, records, ...facts }: Snapshot): GoalStat
     ...facts,
     cards: index,
     gates: new Map(gates.map((gate) => [gate.key, gate])),
-    openGates: new Set(gates.filter((gate) => gate.status === "open")),
+    openGates: new OpenGates(gates.filter((gate) => gate.status === "open")),
     records: new Map(records),
   };
 }

@@ -21,7 +21,7 @@ export function* advanceLoop(state: GoalState, context: Context): Decision {
 
 /** Work that only critics have seen is accepted by a person, in one batch, once the rest is over. */
 export function* askAboutReviewed(state: GoalState): Decision {
-  const open = [...state.openGates].find(({ purpose }) => purpose.type === "batch");
+  const [open] = state.openGates.about("batch");
   const reviewed = state.cards.group("reviewed");
   if (!open && reviewed.length > 0 && !hasOpenCards(state))
     yield* raiseGate(state, null, loopQuestions.batch(reviewed));

@@ -86,7 +86,7 @@ export const buildPhases: Record<string, Phase> = {
   },
 
   *checking(state, loop) {
-    if (!isAtRest(state) || [...state.openGates].some(({ purpose }) => purpose.type === "criterion")) return;
+    if (!isAtRest(state) || state.openGates.about("criterion").length > 0) return;
     const current = state.goal.criteria.every(({ id }) =>
       loop.criteria.some((result) => result.id === id && result.commit === state.tip),
     );

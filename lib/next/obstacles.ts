@@ -24,8 +24,8 @@ export function standingObstacle(state: GoalState, takesQuota = true): Obstacle 
     return obstacle("not_eligible", `The goal is ${status}`, `The goal is ${status}. A person can resume it.`);
   const spent = takesQuota && (spentTotal(state) ?? spentRounds(state, false));
   if (spent) return obstacle("quota_exhausted", "Waits for more quota", `${spent} A person can raise it.`);
-  for (const { key, blocksGoal, purpose } of state.openGates) {
-    if (!blocksGoal || purpose.type === "quota") continue;
+  for (const { key, purpose } of state.openGates.blockingGoal()) {
+    if (purpose.type === "quota") continue;
     return obstacle("gated", `Waits for an answer to ${key}`, `The whole goal waits for a person to answer ${key}.`);
   }
   return null;

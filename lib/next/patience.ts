@@ -44,8 +44,8 @@ export function* askAboutLongWaits(state: GoalState, context: Context): Decision
 
 /** A card carries on when its agent passes a probe, but only once: a probe can pass where real work fails. */
 export function* resumeMendedAgents(state: GoalState, { agents }: Context): Decision {
-  for (const { key, purpose, cards: keys } of [...state.openGates]) {
-    const agent = purpose.type === "runner" ? agents.get(agentId(purpose.agent)) : undefined;
+  for (const { key, purpose, cards: keys } of state.openGates.about("runner")) {
+    const agent = agents.get(agentId(purpose.agent));
     if (!agent || agent.retired || agent.health.state === "down" || agent.outages > 1) continue;
     yield { type: "gate.withdrawn", card: keys[0], data: { gate: key, reason: `${agent.name} works again.` } };
     for (const card of keys.map((blocked) => findCard(state, blocked))) {

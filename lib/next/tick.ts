@@ -25,7 +25,7 @@ import { bestAgent, dispatchObstacle, peerObstacle } from "./peers";
 function* watchQuota(state: GoalState, context: Context): Decision {
   const waiting = state.goal.status === "active" && state.cards.in("ready").length > 0;
   const spent = waiting && (spentTotal(state) ?? spentRounds(state, false) ?? roundsBlock(state, context));
-  const open = [...state.openGates].find((gate) => gate.purpose.type === "quota");
+  const [open] = state.openGates.about("quota");
   if (spent && !open) yield* raiseGate(state, null, questions.quota(spent));
   if (open && !spent) yield { type: "gate.withdrawn", data: { gate: open.key, reason: "No work waits for quota." } };
 }

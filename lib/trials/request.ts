@@ -14,7 +14,7 @@ export function* requestTrial(state: GoalState, trial: Omit<Trial, "id" | "appro
 
 export function* withdrawTrial(state: GoalState, { id }: Trial): Decision {
   const reason = "Its result is no longer needed.";
-  const gate = [...state.openGates].find(({ purpose }) => purpose.type === "trial" && purpose.id === id);
+  const gate = state.openGates.about("trial").find(({ purpose }) => purpose.id === id);
   if (gate) yield { type: "gate.withdrawn", data: { gate: gate.key, reason } };
   yield { type: "trial.finished", data: { id, ...notRun(reason) } };
 }
