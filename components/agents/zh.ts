@@ -1,4 +1,5 @@
 export default {
+  "Add {client}": "添加 {client}",
   "Outside agent (claims cards by itself)": "外部智能体（自行认领卡片）",
   "Add agent": "添加智能体",
   Name: "名称",

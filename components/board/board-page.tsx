@@ -3,6 +3,7 @@
 import { Bot, Inbox, ListChecks, Plus, SearchX, Upload } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { FoundClients } from "@/components/agents/found-clients";
 import { CardForm } from "@/components/card/card-form";
 import { useOpenCard } from "@/components/card/open-card";
 import { Panel } from "@/components/card/panel";
@@ -66,6 +67,7 @@ function NextStep(): ReactNode {
   return (
     <>
       <p>{t("No agent can be dispatched yet.")}</p>
+      <FoundClients />
       <ButtonLink href="/agents" size="sm" icon={Bot}>
         {t("Add an agent")}
       </ButtonLink>
@@ -118,7 +120,7 @@ export function BoardPage(): ReactNode {
             <span className="max-sm:sr-only">{t("Select")}</span>
           </Button>
         </div>
-        <div className="flex shrink-0 items-center gap-3 px-3.5 pb-2 text-muted text-xs empty:hidden">
+        <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 px-3.5 pb-2 text-muted text-xs empty:hidden">
           <NextStep />
         </div>
         {isFiltered && isBlank ? (
