@@ -1,12 +1,15 @@
 import type { Tokens } from "./auth/tokens";
 import type { Engine } from "./engine/engine";
 import type { Host } from "./host";
+import type { Workers } from "./workers/workers";
 
 /** The running server, as calls and jobs see it. */
 export interface Runtime {
   engine: Engine;
   tokens: Tokens;
   host: Host;
+  /** Only on PostgreSQL. */
+  workers?: Workers;
   /** Where a process on this machine reaches the server. */
   url: string;
   /** Aborted when the server starts to shut down. */

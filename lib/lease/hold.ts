@@ -32,11 +32,14 @@ export function* heartbeat(card: Card, fence: number | undefined, context: Conte
 
 /** Time that the host spent asleep, or the server down, counts against no lease. */
 export function* forgivePause(state: GoalState, pausedMs: number, now: number): Decision {
-  for (const card of state.cards.group("inTurn")) {
-    // After a restart the pause is unknown, and all the time since the turn began is forgiven.
-    const sinceStart = now - (card.turn?.startedAt ?? now) - (card.turn?.pausedMs ?? 0);
-    if (card.lease) yield* renew(card, card.lease, now, Math.min(pausedMs, sinceStart));
-  }
+  // After a restart the pause is unknown, and all the time since the turn began is forgiven.
+  for (const card of state.cards.group("inTurn")) yield* restartBound(card, now, pausedMs);
+}
+
+/** Gives a turn back the time that it has used, or at most `pausedMs` of it. */
+export function* restartBound(card: Card, now: number, pausedMs = Infinity): Decision {
+  const sinceStart = now - (card.turn?.startedAt ?? now) - (card.turn?.pausedMs ?? 0);
+  if (card.lease) yield* renew(card, card.lease, now, Math.min(pausedMs, sinceStart));
 }
 
 export function* returnToReady(card: Card, end: LeaseEnd, reason: string): Decision {
@@ -52,7 +55,7 @@ export function* release(card: Card, fence: number | undefined, context: Context
 export function* expireLeases(state: GoalState, now: number): Decision {
   for (const card of [...state.cards.in("running")]) {
     const { lease } = card;
-    if (!lease || (lease.expiresAt ?? Infinity) > now) continue;
+    if (!lease || card.awaits || (lease.expiresAt ?? Infinity) > now) continue;
     if (lease.expiresAt === lease.deadline) {
       yield* returnToReady(card, "timeout", `${lease.holder}'s turn reached its time bound. Its work is kept.`);
     } else {

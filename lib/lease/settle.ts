@@ -24,7 +24,9 @@ export type Ending =
   | { type: "fault"; fault: Fault }
   | { type: "bad_writeback"; detail: string }
   | { type: "over_budget"; detail: string }
-  | { type: "interrupted" };
+  | { type: "interrupted" }
+  /** `saved`: its work reached the goal's remote all the same. */
+  | { type: "worker_lost"; worker: string; saved: boolean };
 
 export interface TurnOutcome {
   fence: number;
@@ -98,6 +100,18 @@ function* endSilentTurn(
   }
 }
 
+/** A "done" whose work is still on the lost worker would be judged without it, so that turn is taken again too. */
+function* carryOnElsewhere(card: Card, turn: Turn, { worker, saved }: { worker: string; saved: boolean }): Decision {
+  if (!card.lease && (saved || card.role)) return;
+  const reason = saved
+    ? `The worker ${worker} stopped in mid-turn. Its work is kept.`
+    : `The worker ${worker} went silent in mid-turn. That turn's edits stay there, and are pushed when it is back.`;
+  if (!saved) yield { type: "card.set_back", card: card.key, data: { detail: reason } };
+  if (!card.lease && card.column !== "verifying") return;
+  yield* returnToReady(card, "stopped", reason);
+  yield { type: "card.resuming", card: card.key, data: { agent: turn.holder } };
+}
+
 function faultOf(card: Card, turn: Turn, { ending, changed }: TurnOutcome): Fault | null {
   if (card.lease && ending?.type === "fault") return ending.fault;
   if (!turn.dispatched || turn.end !== "timeout" || changed || card.column !== "ready") return null;
@@ -132,10 +146,13 @@ export function* settleTurn(state: GoalState, card: Card, outcome: TurnOutcome, 
   const usage = outcome.usage ?? turn.reportedUsage;
   if (usage) yield { type: "usage.recorded", card: card.key, data: { ...usage, agent: turn.holder } };
 
-  const fault = workspaceError ? null : faultOf(card, turn, outcome);
+  const lost = outcome.ending?.type === "worker_lost" ? outcome.ending : null;
+  const fault = workspaceError || lost ? null : faultOf(card, turn, outcome);
   const byAgent = turn.holderKind === "agent";
   let idle = byAgent && turn.end === "writeback" && card.column === "ready" && !turn.progressed && !changed;
+  idle &&= !lost;
   if (fault) yield* handleFault(state, card, turn.holder, fault, context);
+  else if (lost && !workspaceError) yield* carryOnElsewhere(card, turn, lost);
   else if (card.lease && !workspaceError) idle = yield* endSilentTurn(state, card, turn, outcome, context);
 
   const seconds = Math.max(0, context.now - turn.startedAt - turn.pausedMs) / 1000;

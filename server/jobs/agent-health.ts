@@ -3,19 +3,24 @@ import { activeAgents, findAgent, type Health } from "@/lib/agent/agent";
 import { isProbeDue } from "@/lib/agent/health";
 import { system } from "@/lib/core/actor";
 import { refuse } from "@/lib/core/refusal";
-import { probeRunner } from "@/server/runners/probe";
+import { messageOf } from "@/lib/core/text";
 import type { Runtime } from "@/server/runtime";
 import type { Job } from "./job";
+import { order } from "./order";
 
 export async function testAgent(
-  { engine, host }: Runtime,
+  runtime: Runtime,
   name: string,
   signal: AbortSignal,
   onPass: Partial<Agent> = {},
 ): Promise<{ ok: boolean; detail: string }> {
+  const { engine, host } = runtime;
   const { runner } = await engine.read(system, (_, { agents }) => findAgent(agents, name));
   if (!runner) refuse("not_eligible", `${name} has no runner to test. It claims cards by itself.`);
-  const { ok, detail: said } = await probeRunner(host, runner, signal);
+  const { ok, detail: said } = await order(runtime, { type: "test", input: { runner } }, { signal }).catch((error) => ({
+    ok: false,
+    detail: messageOf(error),
+  }));
   const detail = host.redact(said);
   await engine.write((batch) => {
     const agent = findAgent(batch.contextFor(system).agents, name);

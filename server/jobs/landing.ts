@@ -4,14 +4,14 @@ import { findCard, type GoalState } from "@/lib/goal/state";
 import { judge } from "@/lib/landing/judge";
 import { finishLanding, type HeadJob, headJob, recordChange } from "@/lib/landing/queue";
 import { recordRefresh, refreshJob } from "@/lib/landing/staleness";
+import type { RefreshedProof, RefreshJob, VerifyJob, VerifyResult } from "@/lib/oracle/jobs";
+import { couldNotJudge } from "@/lib/oracle/judge";
 import { log } from "@/server/log";
-import { prepareChange } from "@/server/oracle/change";
-import { refreshProof } from "@/server/oracle/refresh";
-import { verify } from "@/server/oracle/verify";
 import type { Runtime } from "@/server/runtime";
 import { moveBranch } from "@/server/workspace/branch";
 import { findCommit } from "@/server/workspace/commits";
 import type { Job } from "./job";
+import { order } from "./order";
 
 /** Reading the tip and moving the ref are one step, or a slow repair could undo a landing. */
 const oneAtATime = pLimit(1);
@@ -29,16 +29,34 @@ export function alignBranch({ engine }: Runtime, goal: string): Promise<void> {
   }).catch((error) => log.info(error, "the goal's branch could not be moved"));
 }
 
+/** A check that no machine could finish says nothing about the work. */
+function verify(runtime: Runtime, input: VerifyJob, signal: AbortSignal): Promise<VerifyResult> {
+  return order(runtime, { type: "verify", input }, { signal }).catch((error) => {
+    signal.throwIfAborted();
+    const judgment = couldNotJudge(input.card.kind, messageOf(error));
+    return { verdict: { ...judgment, base: input.since ?? input.tip, candidate: null, files: [], diffArtifact: null } };
+  });
+}
+
+function refresh(runtime: Runtime, input: RefreshJob, signal: AbortSignal): Promise<RefreshedProof[]> {
+  return order(runtime, { type: "refresh", input }, { signal }).catch((error) => {
+    const detail = `The checks could not run: ${messageOf(error)}`;
+    return input.cards.map(({ key }) => ({ key, status: "stale", detail, rows: [] }));
+  });
+}
+
 async function checkHead(runtime: Runtime, goal: string, job: HeadJob, signal: AbortSignal): Promise<void> {
-  const { engine, host } = runtime;
+  const { engine } = runtime;
   const isCurrent = (state: GoalState): boolean => !signal.aborted && headJob(state)?.id === job.id;
   if ("verify" in job) {
-    const [result] = await Promise.all([verify(host, job.verify, signal), alignBranch(runtime, goal)]);
+    const [result] = await Promise.all([verify(runtime, job.verify, signal), alignBranch(runtime, goal)]);
     return engine.decide(goal, function* (state, context) {
       if (isCurrent(state)) yield* judge(state, findCard(state, job.verify.card.key), result, context);
     });
   }
-  const result = await prepareChange(host, job.change, signal).catch((error) => ({ error: messageOf(error) }));
+  const result = await order(runtime, { type: "change", input: job.change }, { signal }).catch((error) => ({
+    error: messageOf(error),
+  }));
   return engine.decide(goal, function* (state, context) {
     const [head] = state.queue;
     if (isCurrent(state) && head && head.type !== "card") yield* recordChange(state, head, result, context);
@@ -46,7 +64,7 @@ async function checkHead(runtime: Runtime, goal: string, job: HeadJob, signal: A
 }
 
 export function landingJobs(runtime: Runtime, state: GoalState): Job[] {
-  const { engine, host } = runtime;
+  const { engine } = runtime;
   const goal = state.goal.key;
   if (state.landing) {
     const { commit } = state.landing;
@@ -61,7 +79,7 @@ export function landingJobs(runtime: Runtime, state: GoalState): Job[] {
   const due = refreshJob(state);
   if (!due) return [];
   const run = async (signal: AbortSignal): Promise<void> => {
-    const proofs = await refreshProof(host, due.refresh, signal);
+    const proofs = await refresh(runtime, due.refresh, signal);
     await engine.decide(goal, function* (current, context) {
       if (!signal.aborted && refreshJob(current)?.id === due.id) yield* recordRefresh(current, proofs, context);
     });

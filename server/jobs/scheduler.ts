@@ -91,6 +91,7 @@ export class Scheduler {
 
   private reconcileGoal(state: GoalState, context: Context): void {
     const { runtime, turns } = this;
+    const { key } = state.goal;
     const jobs = [
       turns.jobsOf(state),
       landingJobs(runtime, state),
@@ -101,7 +102,7 @@ export class Scheduler {
       webhookJobs(runtime, state, context),
       followJobs(runtime, state),
     ];
-    this.reconcile(state.goal.key, jobs.flat());
+    this.reconcile(key, state.held || runtime.workers?.clones.isCatchingUp(key) ? [] : jobs.flat());
   }
 
   private reconcile(owner: string, wanted: Job[]): void {

@@ -1,34 +1,15 @@
-import { clipStart } from "@/lib/core/text";
+import { messageOf } from "@/lib/core/text";
 import { findFinding, locateFinding, nextToLocate } from "@/lib/findings/decide";
 import { type FindingInput, placeOf } from "@/lib/findings/finding";
 import type { GoalState } from "@/lib/goal/state";
 import { checkingJob } from "@/lib/landing/queue";
 import type { CheckingJob } from "@/lib/oracle/jobs";
 import { finishTrial } from "@/lib/trials/finish";
-import { notRun, type Trial, type TrialResult } from "@/lib/trials/trial";
-import type { Host } from "@/server/host";
-import { causeOf, inSession } from "@/server/oracle/session";
+import { notRun } from "@/lib/trials/trial";
 import type { Runtime } from "@/server/runtime";
-import { treeOf } from "@/server/workspace/commits";
 import { tryGit } from "@/server/workspace/git";
 import type { Job } from "./job";
-
-async function runTrial(
-  host: Host,
-  job: CheckingJob,
-  { commit, command }: Trial,
-  signal: AbortSignal,
-): Promise<TrialResult> {
-  try {
-    const target = { side: "candidate", commit, tree: await treeOf(job.workspace.gitDir, commit) } as const;
-    const { ok, trouble, run } = await inSession(host, job, signal, (session) => session.run(target, command));
-    const status = trouble ? "unusable" : ok ? "passed" : "failed";
-    return { status, exitCode: run.exitCode, output: clipStart(run.output, 2000), artifact: run.artifact };
-  } catch (error) {
-    signal.throwIfAborted();
-    return notRun(causeOf(host, error));
-  }
-}
+import { order } from "./order";
 
 /** The finding's file at the tip; null where there is none. */
 export async function readPlace(
@@ -40,15 +21,20 @@ export async function readPlace(
 }
 
 /** Looks for the next finding's place, and runs the next approved command. */
-export function trialJobs({ engine, host }: Runtime, state: GoalState): Job[] {
+export function trialJobs(runtime: Runtime, state: GoalState): Job[] {
+  const { engine } = runtime;
   const trial = state.trials.find(({ approved }) => approved);
   const finding = nextToLocate(state);
   const job = (trial ?? finding) && checkingJob(state);
   if (!job) return [];
   const jobs: Job[] = [];
   if (trial) {
+    const input = { ...job, commit: trial.commit, command: trial.command };
     const run = async (signal: AbortSignal): Promise<void> => {
-      const result = await runTrial(host, job, trial, signal);
+      const result = await order(runtime, { type: "trial", input }, { signal }).catch((error) => {
+        signal.throwIfAborted();
+        return notRun(messageOf(error));
+      });
       await engine.decide(job.goal, (current, context) => finishTrial(current, trial.id, result, context));
     };
     jobs.push({ id: `trial/${trial.id}`, run });

@@ -1,18 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Usage } from "@/lib/agent/turn";
 import type { LeaseEnd } from "@/lib/card/card";
+import type { Actor } from "@/lib/core/actor";
+import { isRefusal } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
 import { findCard, type GoalState } from "@/lib/goal/state";
 import { type TurnJob, turnJob } from "@/lib/lease/jobs";
 import { type Ending, settleTurn, type TurnOutcome } from "@/lib/lease/settle";
 import { budgetOf, crossedBound } from "@/lib/quota/limits";
+import type { TaskResult } from "@/lib/workers/tasks";
 import type { Perform } from "@/server/calls/perform";
 import { until } from "@/server/engine/until";
 import type { Runtime } from "@/server/runtime";
-import { prepareWorktree, saveWork } from "@/server/workspace/worktree";
-import { runAgent } from "./agent-process";
+import { turnMessage } from "@/server/tasks/turn";
+import { saveWork } from "@/server/workspace/worktree";
 import type { Job } from "./job";
-import { fingerprint, scratchFolder } from "./scratch";
+import { order } from "./order";
 
 /** After writing back, a client still has its last words to say and its cost to report. */
 const GRACE_MS = { shell: 3000, client: 10_000 };
@@ -31,10 +34,11 @@ export class Turns {
     private readonly perform: Perform,
   ) {}
 
-  /** The turns that an earlier server started are over: their processes have been killed. */
+  /** The turns that an earlier server started are over: their processes have been killed. A worker's go on. */
   noteInterrupted(state: GoalState): void {
     for (const { key, turn } of state.cards.group("inTurn")) {
-      if (turn?.dispatched) this.ran.set(`turn/${key}/${turn.fence}`, { ending: { type: "interrupted" } });
+      if (!turn?.dispatched || (turn.job && this.runtime.workers)) continue;
+      this.ran.set(`turn/${key}/${turn.fence}`, { ending: { type: "interrupted" } });
     }
   }
 
@@ -50,20 +54,28 @@ export class Turns {
     const { engine } = this.runtime;
     const { job, live } = await engine.inspect(goal, (state, context) => {
       const card = findCard(state, key);
-      return { job: card.turn && turnJob(state, card, card.turn, context), live: card.lease !== null };
+      const live = card.lease !== null || card.turn?.job !== undefined;
+      return { job: card.turn && turnJob(state, card, card.turn, context), live };
     });
     if (!job) return;
     const ran = this.ran.get(id) ?? (live ? await this.dispatch(job, signal) : {});
     this.ran.set(id, ran);
-    const outcome = { fence: job.fence, work: null, changed: false, ...ran, ...(await this.save(job)) };
+    const leftBehind = ran.ending?.type === "worker_lost" && !ran.ending.saved;
+    const outcome = {
+      fence: job.fence,
+      work: null,
+      changed: false,
+      ...ran,
+      ...(!leftBehind && (await this.save(job))),
+    };
     await engine.decide(goal, (state, context) => settleTurn(state, findCard(state, key), outcome, context));
     this.liveUsage.delete(job);
     this.ran.delete(id);
   }
 
   private async dispatch(job: TurnJob, shutdown: AbortSignal): Promise<Ran> {
-    const { engine, host } = this.runtime;
-    const { runner, worktree } = job;
+    const { engine, tokens, url, workers, stopping } = this.runtime;
+    const { card, fence, runner, worktree } = job;
     if (!runner) {
       const message = `${job.agent} no longer has a runner. Give it one on the Agents page.`;
       return { ending: { type: "fault", fault: { kind: "missing", message } } };
@@ -88,33 +100,45 @@ export class Turns {
         if (detail) impose({ type: "over_budget", detail }, detail);
       });
     };
+    const actor: Actor = { kind: "agent", name: job.agent, turn: { card, fence } };
+    const { token, takeBack } = tokens.lend(actor);
     try {
-      const { path: cwd, conflicts } = worktree
-        ? await prepareWorktree(host, worktree)
-        : { path: await scratchFolder(host, job.card), conflicts: [] };
-      // A shell command that writes the same work again has no other way to say "done".
-      const watched = !worktree || (runner.kind === "shell" && worktree.work !== null);
-      const before = watched ? await fingerprint(cwd) : null;
-      const result = await runAgent(this.runtime, this.perform, {
-        job,
-        runner,
-        cwd,
-        conflicts,
-        signal: stop.signal,
-        onUsage,
-      });
-      const touched = before !== null && before !== (await fingerprint(cwd));
+      const ties = { signal: stop.signal, api: { url, token }, onUsage };
+      const result = await order(this.runtime, { type: "turn", input: { ...job, runner } }, ties);
+      const { session, touched } = result;
+      const ending = await this.handIn(actor, job, result);
       return {
-        ...result,
+        session,
         touched,
         changed: touched && !worktree,
         usage: this.liveUsage.get(job),
-        ending: imposed ?? result.ending,
+        ending: ending.type === "worker_lost" ? ending : (imposed ?? ending),
       };
     } catch (error) {
-      return { workspaceError: `The turn could not be set up. ${messageOf(error)}` };
+      // The turn stays in the log as it is, for the next server to take over.
+      if (workers && stopping.aborted) throw error;
+      const usage = this.liveUsage.get(job);
+      if (error === stop.signal.reason) return { usage, ending: imposed };
+      const what = isRefusal(error) ? "" : "The turn could not be set up. ";
+      return { usage, workspaceError: what + messageOf(error) };
     } finally {
+      takeBack();
       over.abort();
+    }
+  }
+
+  /** Hands in the writeback that the agent left in a file, through the same door as any other. */
+  private async handIn(actor: Actor, job: TurnJob, { writeback, ending }: TaskResult<"turn">): Promise<Ending> {
+    try {
+      if (writeback) await this.perform(actor, "writeback", writeback);
+      return ending;
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      if (ending.type !== "exited") return ending;
+      const { detail, code } = error.problem;
+      const notice = `${JSON.stringify({ type: "notice", text: detail })}\n`;
+      if (code !== "stale_fence") this.runtime.host.artifacts.append(job.transcript, notice);
+      return { type: "bad_writeback", detail };
     }
   }
 
@@ -131,11 +155,12 @@ export class Turns {
 
   private async save({ goal, card, worktree, agent, fence }: TurnJob): Promise<Ran> {
     if (!worktree) return {};
-    const { engine, host } = this.runtime;
+    const { engine, host, workers } = this.runtime;
     const named = await engine.inspect(goal, (state) => findCard(state, card).turn?.commit);
     try {
-      const message = `${card}: turn ${fence} by ${agent}`;
+      const message = turnMessage({ card, fence, agent });
       const { commit, changed } = await saveWork(host, { ...worktree, message, commit: named ?? undefined });
+      if (commit && (changed || named)) await workers?.clones.backUp(worktree.workspace, commit);
       return { changed, work: changed || named ? commit : null };
     } catch (error) {
       return {

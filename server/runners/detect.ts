@@ -35,6 +35,13 @@ export async function findClients(): Promise<FoundClient[]> {
   return found.flat();
 }
 
+/** The programs of the clients on this machine's PATH. None is started. */
+export async function installedClients(): Promise<string[]> {
+  const programs = known.map(({ runner }) => programOf(runner));
+  const paths = await Promise.all(programs.map((program) => which(program, { nothrow: true })));
+  return programs.filter((_, index) => paths[index]);
+}
+
 async function versionOf(file: string): Promise<string | null> {
   const { child, ended } = startProcess({
     file,

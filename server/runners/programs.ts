@@ -47,3 +47,10 @@ export function clientOf(config: ClientConfig): Client | null {
 export function programOf(config: ClientConfig): string {
   return (config.kind === "acp" ? config.command : config.path) ?? clientOf(config)?.file ?? "";
 }
+
+/** The usual program of a runner's client; null where it has no client, or names a program of its own. */
+export function clientProgramOf(config: RunnerConfig): string | null {
+  if (config.kind === "shell" || config.kind === "llm") return null;
+  const program = programOf(config);
+  return program === clientOf(config)?.file ? program : null;
+}

@@ -1,14 +1,20 @@
 import { mkdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { glob } from "tinyglobby";
+import type { WorktreeJob } from "@/lib/lease/jobs";
 import type { Host } from "@/server/host";
 import { digest } from "@/server/workspace/names";
+import { prepareWorktree } from "@/server/workspace/worktree";
 
-/** Where a card's commands run when its goal has no workspace. It lasts from turn to turn. */
-export async function scratchFolder(host: Host, card: string): Promise<string> {
-  const folder = join(host.dataDir, "scratch", card);
-  await mkdir(folder, { recursive: true });
-  return folder;
+/** The card's worktree, or where its goal has no workspace a folder that lasts from turn to turn. */
+export async function folderFor(
+  host: Host,
+  { card, worktree }: { card: string; worktree: WorktreeJob | null },
+): Promise<{ path: string; conflicts: string[] }> {
+  if (worktree) return prepareWorktree(host, worktree);
+  const path = join(host.dataDir, "scratch", card);
+  await mkdir(path, { recursive: true });
+  return { path, conflicts: [] };
 }
 
 /** Changes when any file in the folder does. */

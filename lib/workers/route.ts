@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { listed } from "@/lib/core/text";
+import { hasRoom, type Lane, laneSchema, type Presence } from "./worker";
+
+/** A hidden check often reads files that only the owner's machine has, and agents on a worker could read them. */
+export const HIDDEN_CHECKS = "hidden-checks";
+
+/** Who may take the jobs of one queue. As JSON, it is the queue's name. */
+export const addressSchema = z.object({
+  lane: laneSchema,
+  needs: z.array(z.string()),
+  client: z.string().nullable(),
+  worker: z.string().nullable(),
+});
+export type Address = z.output<typeof addressSchema>;
+
+type Abilities = Pick<Presence, "name" | "capabilities" | "clients">;
+
+export function answersTo({ name, capabilities, clients }: Abilities, { needs, client, worker }: Address): boolean {
+  const equipped = needs.every((need) => capabilities.includes(need)) && (!client || clients.includes(client));
+  return equipped && (!worker || worker === name);
+}
+
+export interface Demand extends Pick<Address, "needs" | "client"> {
+  lane: Lane;
+  /** The worker that has its session, its worktree or its cached results. */
+  near: string | null;
+  /** It can run on `near` only. */
+  bound: boolean;
+  /** Why no worker could run it, whoever came. */
+  obstacle: string | null;
+  /** The workers that have handed it back, with their reasons. */
+  refusals: ReadonlyMap<string, string>;
+}
+
+export type LiveWorker = Abilities & Pick<Presence, "concurrency"> & { running: Lane[] };
+
+export type Route = { to: "queue"; address: Address } | { to: "server" } | { to: "nobody"; reason: string };
+
+function whyNobody({ needs, client, near, bound, obstacle, refusals }: Demand): string {
+  const [refusal] = refusals;
+  if (obstacle) return obstacle;
+  if (refusal) return `Waits for a worker that can run it. ${refusal[0]} could not: ${refusal[1]}`;
+  if (bound) return `Waits for the worker ${near}, which runs its long command`;
+  const lacking = client ? [...needs, client] : needs;
+  return lacking.length > 0 ? `Waits for a worker with ${listed(lacking)}` : "Waits for a worker";
+}
+
+/** Where a task goes, given the workers that are up at this moment. */
+export function routeOf(demand: Demand, workers: LiveWorker[], serverRunsTasks: boolean): Route {
+  const { lane, client, near, bound, obstacle, refusals } = demand;
+  const anyone: Address = { lane, needs: [...new Set(demand.needs)].sort(), client, worker: null };
+  const only = (worker: string | null): Address => ({ lane, needs: [], client: null, worker });
+  const able = workers.filter(
+    (worker) => !obstacle && !refusals.has(worker.name) && answersTo(worker, bound ? only(near) : anyone),
+  );
+  const [first] = able;
+  if (!first) return serverRunsTasks && !bound ? { to: "server" } : { to: "nobody", reason: whyNobody(demand) };
+
+  const free = able.filter((worker) => hasRoom(worker, lane, worker.running));
+  if (free.some(({ name }) => name === near)) return { to: "queue", address: only(near) };
+  // A worker that has handed the task back would take it from the common queue again.
+  return { to: "queue", address: refusals.size > 0 ? only((free[0] ?? first).name) : anyone };
+}

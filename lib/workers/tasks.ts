@@ -1,0 +1,149 @@
+import { z } from "zod";
+import { runnerSchema } from "@/lib/agent/runner";
+import { faultSchema } from "@/lib/agent/turn";
+import { commitId } from "@/lib/core/fields";
+import { checksSchema, scopeSchema, type Workspace } from "@/lib/goal/settings";
+import type { WorktreeJob } from "@/lib/lease/jobs";
+import type { Sighting } from "@/lib/monitor/decide";
+import type { ChangeJob, ChangeResult, RefreshedProof, RefreshJob, VerifyJob, VerifyResult } from "@/lib/oracle/jobs";
+import { rootCauseSchema, rowSchema, verdictSchema } from "@/lib/oracle/verdict";
+import { packetSchema } from "@/lib/packet/packet";
+import type { TrialResult } from "@/lib/trials/trial";
+
+const strings = z.array(z.string());
+const maybeText = z.string().nullable();
+/** Keys become the names of folders. */
+const key = z.string().regex(/^[\w-]+$/);
+
+const workspace: z.ZodType<Workspace> = z.object({
+  repo: z.string(),
+  gitDir: z.string(),
+  checkout: maybeText,
+  baseBranch: maybeText,
+  branch: z.string(),
+  copy: strings,
+});
+
+export const worktreeJobSchema: z.ZodType<WorktreeJob> = z.object({
+  workspace,
+  card: key,
+  fence: z.number().int(),
+  tip: commitId,
+  work: commitId.nullable(),
+  merges: commitId.nullable(),
+});
+
+const onCard = z.object({ goal: key, card: key, worktree: worktreeJobSchema.nullable() });
+
+const checking = z.object({
+  goal: key,
+  workspace,
+  tip: commitId,
+  checks: checksSchema,
+  scope: scopeSchema,
+  quarantined: strings,
+});
+
+const conflict = z.object({ conflict: strings });
+
+const sighting: z.ZodType<Sighting> = z.object({
+  digest: z.string(),
+  exitCode: z.number().nullable(),
+  output: z.string(),
+  artifact: maybeText,
+});
+
+const turn = {
+  input: onCard.extend({
+    fence: z.number().int(),
+    agent: z.string(),
+    runner: runnerSchema,
+    packet: packetSchema,
+    transcript: z.string(),
+    session: maybeText,
+    budget: z.object({ tokens: z.number().optional(), costUsd: z.number().optional() }),
+  }),
+  result: z.object({
+    ending: z.discriminatedUnion("type", [
+      z.object({ type: z.literal("exited"), lastMessage: maybeText }),
+      z.object({ type: z.literal("fault"), fault: faultSchema }),
+      z.object({ type: z.literal("bad_writeback"), detail: z.string() }),
+      z.object({ type: z.literal("worker_lost"), worker: z.string(), saved: z.boolean() }),
+    ]),
+    session: maybeText,
+    /** It wrote files, if only to what they already held. */
+    touched: z.boolean(),
+    /** What the agent left in its writeback file, for the server to hand in. */
+    writeback: z.record(z.string(), z.unknown()).nullable(),
+  }),
+};
+
+const verify: { input: z.ZodType<VerifyJob>; result: z.ZodType<VerifyResult> } = {
+  input: checking.extend({
+    card: z.object({
+      key,
+      title: z.string(),
+      kind: z.enum(["task", "fix", "experiment"]),
+      check: maybeText,
+      writeScope: strings,
+      // Redaction may have changed it since it passed its schema.
+      rootCause: rootCauseSchema.extend({ symptomAt: z.string(), causeAt: z.string() }).nullable(),
+      merges: commitId.nullable(),
+    }),
+    work: commitId.nullable(),
+    since: commitId.nullable(),
+    rerun: z.boolean(),
+  }),
+  result: z.union([z.object({ verdict: verdictSchema.extend({ candidate: commitId.nullable() }) }), conflict]),
+};
+
+const change: { input: z.ZodType<ChangeJob>; result: z.ZodType<ChangeResult> } = {
+  input: checking.extend({
+    change: z.discriminatedUnion("type", [
+      z.object({ type: z.literal("sync"), commit: commitId }),
+      z.object({ type: z.literal("revert"), commit: commitId, card: key }),
+    ]),
+  }),
+  result: z.union([z.object({ candidate: commitId, files: strings, rows: z.array(rowSchema) }), conflict]),
+};
+
+const refresh: { input: z.ZodType<RefreshJob>; result: z.ZodType<RefreshedProof[]> } = {
+  input: checking.extend({
+    cards: z.array(z.object({ key, check: maybeText, provingTests: strings, landedCommit: commitId.nullable() })),
+  }),
+  result: z.array(
+    z.object({ key, status: z.enum(["fresh", "regressed", "stale"]), detail: z.string(), rows: z.array(rowSchema) }),
+  ),
+};
+
+const trialResult: z.ZodType<TrialResult> = z.object({
+  status: z.enum(["passed", "failed", "unusable"]),
+  exitCode: z.number().nullable(),
+  output: z.string(),
+  artifact: maybeText,
+});
+
+/** A task is plain data that runs alike in the server and in a worker, and knows nothing of the log. */
+export const taskSchemas = {
+  turn,
+  verify,
+  change,
+  refresh,
+  trial: { input: checking.extend({ commit: commitId, command: z.string() }), result: trialResult },
+  probe: { input: onCard.extend({ command: z.string() }), result: sighting },
+  long: {
+    input: onCard.extend({ id: z.number().int(), command: z.string(), outputs: strings.optional() }),
+    result: sighting,
+  },
+  test: { input: z.object({ runner: runnerSchema }), result: z.object({ ok: z.boolean(), detail: z.string() }) },
+};
+
+export type TaskType = keyof typeof taskSchemas;
+export type TaskInput<Type extends TaskType> = z.output<(typeof taskSchemas)[Type]["input"]>;
+export type TaskResult<Type extends TaskType = TaskType> = z.output<(typeof taskSchemas)[Type]["result"]>;
+export type Task<Type extends TaskType = TaskType> = { [Each in Type]: { type: Each; input: TaskInput<Each> } }[Type];
+
+export const taskTypes = Object.keys(taskSchemas) as TaskType[];
+
+const variants = taskTypes.map((type) => z.object({ type: z.literal(type), input: taskSchemas[type].input }));
+export const taskSchema = z.discriminatedUnion("type", variants as never) as unknown as z.ZodType<Task>;

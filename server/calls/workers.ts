@@ -1,0 +1,8 @@
+import type { Handlers } from "./call";
+
+export const workerHandlers: Handlers<"listWorkers"> = {
+  listWorkers: async ({ runtime: { workers } }) => ({
+    items: (await workers?.list()) ?? [],
+    nextCursor: null,
+  }),
+};

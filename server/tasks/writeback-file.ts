@@ -1,0 +1,24 @@
+import { readFile, stat } from "node:fs/promises";
+import { limits } from "@/lib/core/fields";
+import { checkNesting, parseJsonObject } from "@/lib/core/parse";
+import { type Redact, redactDeep } from "@/lib/core/redact";
+import { isRefusal, refuse } from "@/lib/core/refusal";
+
+/** What the agent saved at LOOPBOARD_WRITEBACK, or why that cannot be read. Neither, when it saved nothing. */
+export async function readWritebackFile(
+  path: string,
+  redact: Redact,
+): Promise<{ writeback: Record<string, unknown> | null; refused?: string }> {
+  const facts = await stat(path).catch(() => null);
+  if (!facts?.isFile()) return { writeback: null };
+  try {
+    if (facts.size > limits.bodyBytes)
+      refuse("too_large", `A writeback may hold ${limits.bodyBytes} bytes. Shorten it.`);
+    const writeback = parseJsonObject(await readFile(path));
+    checkNesting(writeback);
+    return { writeback: redactDeep({ ...writeback }, redact) };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { writeback: null, refused: redact(error.problem.detail) };
+  }
+}

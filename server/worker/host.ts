@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import type { RunnerConfig } from "@/lib/agent/runner";
+import { redactor, secretsIn } from "@/lib/core/redact";
+import { refuse } from "@/lib/core/refusal";
+import { type ArtifactRange, Artifacts } from "@/server/artifacts/artifacts";
+import type { Host } from "@/server/host";
+import { killTagged } from "@/server/process/tree";
+import { secretsOf } from "@/server/runners/environment";
+import { digest } from "@/server/workspace/names";
+import type { JobLink } from "./link";
+
+/** A worker keeps no output: it goes to the server as it is written. */
+class SentArtifacts extends Artifacts {
+  private readonly sent = new Set<string>();
+
+  constructor(private readonly link: JobLink) {
+    super("");
+  }
+
+  override append(id: string, text: string): void {
+    this.sent.add(id);
+    this.link.send(id, text);
+  }
+
+  /** Tasks read only to learn whether they have written it. */
+  override async read(id: string): Promise<ArtifactRange> {
+    if (!this.sent.has(id)) refuse("not_found", `There is no output named ${id}.`);
+    return { text: "", offset: 0, nextOffset: 0, size: 0 };
+  }
+}
+
+export interface WorkerHost extends Host {
+  /** From now on, its secrets are redacted from every task's output. */
+  learn(runner: RunnerConfig): void;
+  forJob(link: JobLink): Host;
+}
+
+/** Also kills whatever an earlier worker on this data folder left running. */
+export async function openWorkerHost(dataDir: string): Promise<WorkerHost> {
+  const processTag = `worker-${digest(dataDir)}`;
+  await killTagged(processTag);
+  const secrets = new Set(secretsIn(process.env));
+  let redact = redactor([...secrets]);
+  const host: Host = {
+    dataDir,
+    processTag,
+    artifacts: new Artifacts(join(dataDir, "artifacts")),
+    redact: (text) => redact(text),
+  };
+  return {
+    ...host,
+    learn(runner) {
+      for (const secret of secretsOf(runner)) secrets.add(secret);
+      redact = redactor([...secrets]);
+    },
+    forJob: (link) => ({ ...host, artifacts: new SentArtifacts(link) }),
+  };
+}

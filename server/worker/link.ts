@@ -1,0 +1,164 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
+import type { Usage } from "@/lib/agent/turn";
+import { parse } from "@/lib/core/parse";
+import { isRefusal, refuse } from "@/lib/core/refusal";
+import { clip, messageOf } from "@/lib/core/text";
+import {
+  BEAT_MS,
+  type BodyOf,
+  JOBS_PATH,
+  type JobCall,
+  jobCalls,
+  type Output,
+  type ReplyOf,
+  type Report,
+  type Ticket,
+} from "@/lib/workers/protocol";
+import { log } from "@/server/log";
+
+/** With no server for this long, nobody holds the agent to its bounds, so it is stopped. */
+export const ALONE_MS = 120_000;
+const PARTING_MS = 5000;
+const RETRY_MS = 400;
+const BEAT_CHARS = 500_000;
+
+export interface Caller {
+  server: string;
+  name: string;
+  stopping: AbortSignal;
+}
+
+/** One job's line to the server. It rides out a server that restarts, and ends the task when the job has ended. */
+export class JobLink {
+  /** The task is to stop, for the reason given. */
+  readonly stop = new AbortController();
+  /** The stop is not the server's word about the task. */
+  readonly leaving = new AbortController();
+  turnToken: string | null = null;
+  usage: Usage | null = null;
+  begun = false;
+  /** The job's token no longer works. */
+  over = false;
+  private output: Output[] = [];
+  private seq = 0;
+  private heardAt = Date.now();
+  private readonly oneAtATime = pLimit(1);
+
+  constructor(
+    private readonly caller: Caller,
+    readonly ticket: Ticket,
+  ) {}
+
+  /** Null where the job is over, or no server answers. */
+  start(holds: string[]): Promise<ReplyOf<"start"> | null> {
+    return this.insist("start", { holds });
+  }
+
+  /** Sends heartbeats until the function that it returns is called. */
+  keepAlive(): () => void {
+    const { stopping } = this.caller;
+    const leave = (): void => this.leave("The worker is stopping.");
+    if (stopping.aborted) leave();
+    stopping.addEventListener("abort", leave);
+    const timer = setInterval(() => this.beatSoon(), BEAT_MS);
+    return () => {
+      clearInterval(timer);
+      stopping.removeEventListener("abort", leave);
+    };
+  }
+
+  send(artifact: string, text: string): void {
+    if (this.over) return;
+    this.output.push({ seq: ++this.seq, artifact, text });
+    this.beatSoon();
+  }
+
+  /** Returns whether the server answered. */
+  beat(): Promise<boolean> {
+    return this.oneAtATime(async () => {
+      let chars = 0;
+      const cut = this.output.findIndex(({ text }, index) => {
+        chars += text.length;
+        return index > 0 && chars > BEAT_CHARS;
+      });
+      const output = this.output.slice(0, cut < 0 ? undefined : cut);
+      try {
+        const reply = await this.call("beat", { begun: this.begun, output, usage: this.usage });
+        if (!reply) return false;
+        this.turnToken = reply.turnToken;
+        if (reply.stop !== null) this.stop.abort(reply.stop);
+      } catch (error) {
+        log.warn(error, "the server refused some output, which is left out");
+        this.usage = null;
+      }
+      this.output = this.output.slice(output.length);
+      return true;
+    });
+  }
+
+  /** Sends what is left of the output, then the report. A report that is refused becomes a failure that says why. */
+  async report(report: Report): Promise<void> {
+    const unsent = (): boolean => this.output.length > 0;
+    if (unsent() || this.usage) await this.persist(async () => ((await this.beat()) && !unsent()) || null);
+    await this.insist("report", { report }).catch((error) =>
+      this.insist("report", { report: { type: "failed", detail: clip(messageOf(error), 2000) } }),
+    );
+    this.over = true;
+  }
+
+  /** Tries until there is an answer, the job is over, or waiting has lost its point. */
+  async persist<Value>(attempt: () => Promise<Value | null>): Promise<Value | null> {
+    const since = Date.now();
+    while (!this.over) {
+      const value = await attempt();
+      if (value !== null) return value;
+      if (Date.now() - since > (this.caller.stopping.aborted ? PARTING_MS : ALONE_MS)) this.over = true;
+      else await sleep(RETRY_MS);
+    }
+    return null;
+  }
+
+  private insist<Call extends JobCall>(call: Call, body: Omit<BodyOf<Call>, "worker">): Promise<ReplyOf<Call> | null> {
+    return this.persist(() => this.call(call, body));
+  }
+
+  private beatSoon(): void {
+    if (this.oneAtATime.pendingCount === 0) void this.beat();
+  }
+
+  private leave(why: string): void {
+    if (this.stop.signal.aborted) return;
+    this.leaving.abort();
+    this.stop.abort(why);
+  }
+
+  /** Null where no active server answered. Rejects where it refused what was sent, or its answer makes no sense. */
+  private async call<Call extends JobCall>(call: Call, given: object): Promise<ReplyOf<Call> | null> {
+    if (this.over) return null;
+    const { server, name } = this.caller;
+    const body = JSON.stringify({ ...given, worker: name });
+    try {
+      const response = await fetch(`${server}${JOBS_PATH}/${this.ticket.id}/${call}`, {
+        method: "POST",
+        headers: { authorization: `Bearer ${this.ticket.token}`, "content-type": "application/json" },
+        body,
+        signal: AbortSignal.timeout(call === "start" ? 60_000 : 5000 + body.length / 100),
+      });
+      const text = await response.text();
+      if (response.ok) {
+        this.heardAt = Date.now();
+        return parse(jobCalls[call].reply, JSON.parse(text)) as ReplyOf<Call>;
+      }
+      if (response.status === 400 || response.status === 413) refuse("invalid", `The server refused it: ${text}`);
+      if (response.status === 401) {
+        this.over = true;
+        this.leave("The server has ended this job.");
+      }
+    } catch (error) {
+      if (isRefusal(error)) throw error;
+    }
+    if (Date.now() - this.heardAt > ALONE_MS) this.leave("The worker lost touch with the server.");
+    return null;
+  }
+}

@@ -1,0 +1,48 @@
+import { basename, isAbsolute, join } from "node:path";
+import which from "which";
+import type { RunnerConfig } from "@/lib/agent/runner";
+import { commitsOf, withWorkspace, workspaceOf } from "@/lib/workers/code";
+import type { ReplyOf } from "@/lib/workers/protocol";
+import type { Task } from "@/lib/workers/tasks";
+import type { Host } from "@/server/host";
+import { apiKeyVariable } from "@/server/runners/environment";
+import { probeRunner } from "@/server/runners/probe";
+import { programOf } from "@/server/runners/programs";
+import { unpackCopiedFiles } from "@/server/workers/copied-files";
+import { ensureClone, fetchRefs, sharedRef } from "@/server/workers/remote";
+import { git } from "@/server/workspace/git";
+import { digest } from "@/server/workspace/names";
+
+/** What this machine lacks for the runner. Running it all the same would mark the agent down for every machine. */
+export async function lackFor(host: Host, runner: RunnerConfig, signal: AbortSignal): Promise<string | null> {
+  if (runner.kind === "shell") {
+    const { ok, detail } = await probeRunner(host, runner, signal);
+    return ok ? null : detail;
+  }
+  if (runner.kind === "llm") {
+    const variable = apiKeyVariable(runner);
+    return variable && !process.env[variable]?.trim() ? `${variable} is not set. Set it for the worker.` : null;
+  }
+  const program = programOf(runner);
+  const livesInWorktree = program.includes("/") && !isAbsolute(program);
+  return livesInWorktree || (await which(program, { nothrow: true })) ? null : `${program} was not found. Install it.`;
+}
+
+/** Brings the task's commits and `copy` files to this machine, and returns the task with this machine's paths. */
+export async function fetchCode({ dataDir }: Host, { task, remote, files }: ReplyOf<"start">): Promise<Task> {
+  const theirs = workspaceOf(task);
+  if (!theirs || !remote) return task;
+  const copies = join(dataDir, "copies", basename(theirs.branch));
+  const workspace = {
+    ...theirs,
+    gitDir: join(dataDir, "repositories", `${digest(remote)}.git`),
+    checkout: files.length > 0 ? await unpackCopiedFiles(copies, files) : null,
+  };
+  await ensureClone(workspace.gitDir, remote);
+  // A commit is whole once it has its ref. One that a killed fetch left may lack its files.
+  const refs = commitsOf(task).map((commit) => sharedRef(workspace, commit));
+  const here = (await git(workspace.gitDir, ["for-each-ref", "--format=%(refname)", ...refs])).split("\n");
+  const missing = refs.filter((ref) => !here.includes(ref));
+  if (missing.length > 0) await fetchRefs(workspace, remote, missing);
+  return withWorkspace(task, workspace);
+}

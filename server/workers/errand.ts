@@ -1,0 +1,192 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { refuse } from "@/lib/core/refusal";
+import { messageOf } from "@/lib/core/text";
+import { candidateOf, commitsOf, workspaceOf } from "@/lib/workers/code";
+import { BEAT_MS } from "@/lib/workers/protocol";
+import { type Address, type Demand, type Route, routeOf } from "@/lib/workers/route";
+import type { Task, TaskResult } from "@/lib/workers/tasks";
+import { log } from "@/server/log";
+import { runTask, type Ties } from "@/server/tasks/run";
+import { Cargo } from "./cargo";
+import { type JobEnd, newTicket, RemoteJob } from "./job";
+import { nameOf } from "./queue";
+import { closedAmong, goalOfTask, Subject } from "./subject";
+import type { Workers } from "./workers";
+
+/** As long as a card waits for an agent before a person is asked. */
+const PATIENCE_MS = 3_600_000;
+const SECOND_CHANCE_MS = 30_000;
+/** A check that takes every worker down with it must not go round for ever. */
+const LOSSES_ALLOWED = 3;
+
+/** Sees one task through: offers it, offers it again when a worker is lost, and runs it here when there is none. */
+export class Errand {
+  private readonly subject: Subject;
+  private readonly cargo: Cargo;
+  private readonly refusals = new Map<string, string>();
+  private lookAgainAt = Date.now() + SECOND_CHANCE_MS;
+  private losses = 0;
+
+  constructor(
+    private readonly workers: Workers,
+    private readonly task: Task,
+    private readonly ties: Ties,
+  ) {
+    this.subject = new Subject(workers.runtime.engine, task);
+    this.cargo = new Cargo(workers, task);
+  }
+
+  async run(): Promise<TaskResult> {
+    try {
+      return (await this.takeOver()) ?? (await this.find());
+    } finally {
+      this.subject.waits(null);
+    }
+  }
+
+  /** A turn that a worker began under an earlier server goes on. */
+  private async takeOver(): Promise<TaskResult | null> {
+    const { turn, worker } = (this.task.type === "turn" && (await this.subject.card())) || {};
+    if (!turn?.job || !worker || !this.workers.inherited.delete(turn.job)) return null;
+    const job = this.open(turn.job);
+    job.takeOver(worker);
+    return this.conclude(job, await job.ended);
+  }
+
+  private async find(): Promise<TaskResult> {
+    const { signal, leaving } = this.ties;
+    let since = Date.now();
+    for (;;) {
+      const route = await this.route();
+      leaving.throwIfAborted();
+      signal.throwIfAborted();
+      if (route.to === "server") return this.runHere();
+      if (route.to === "queue") {
+        const result = (await this.cargo.send()) && (await this.offer(route.address));
+        if (result) return result;
+        if (this.refusals.size === 0 && !this.cargo.obstacle) since = Date.now();
+        continue;
+      }
+      if (this.task.type === "test") refuse("unavailable", `No worker could try the runner. ${route.reason}.`);
+      if (Date.now() - since > PATIENCE_MS) refuse("unavailable", `No worker took it in an hour. ${route.reason}.`);
+      this.subject.waits(route.reason);
+      await sleep(BEAT_MS, undefined, { signal }).catch(() => {});
+      if (Date.now() > this.lookAgainAt) this.forgive();
+    }
+  }
+
+  /** A remote or a worker that was broken may have been mended. */
+  private forgive(): void {
+    this.refusals.clear();
+    this.cargo.forget();
+    this.lookAgainAt = Date.now() + SECOND_CHANCE_MS;
+  }
+
+  private async route(): Promise<Route> {
+    const { roster, serverRunsTasks, lastCheckers } = this.workers;
+    const { type } = this.task;
+    const card = await this.subject.card();
+    // A monitor stays with the files that the card's last turn left, and a long command may be running here already.
+    const belongsHere = !card?.worker && (type === "long" || (type === "probe" && card?.lastFence !== 0));
+    if (serverRunsTasks && belongsHere) return { to: "server" };
+
+    await roster.refresh();
+    const wanted = await this.subject.demand(lastCheckers.get(goalOfTask(this.task) ?? "") ?? null);
+    const live = roster.live();
+    if (live.length > 0 || !serverRunsTasks) await this.cargo.inspect();
+    const demand: Demand = { ...wanted, obstacle: this.cargo.obstacle, refusals: this.refusals };
+    return routeOf(demand, live, serverRunsTasks);
+  }
+
+  private async runHere(): Promise<TaskResult> {
+    const { runtime, clones } = this.workers;
+    this.subject.waits(null);
+    const result = await runTask(runtime.host, await this.subject.placeOn(null), this.ties);
+    const [workspace, candidate] = [workspaceOf(this.task), candidateOf(this.task, result)];
+    if (workspace && candidate && !commitsOf(this.task).includes(candidate)) await clones.backUp(workspace, candidate);
+    return result;
+  }
+
+  private open(id: string): RemoteJob {
+    const { runtime, jobs } = this.workers;
+    const job = new RemoteJob(id, this.task, runtime.host, this.ties, {
+      brief: async (worker, holds) => ({
+        task: await this.subject.placeOn(worker, id),
+        remote: this.cargo.remote,
+        files: this.cargo.files,
+        closed: await closedAmong(runtime.engine, holds),
+      }),
+      onBegun: () => this.subject.waits(null),
+    });
+    jobs.set(id, job);
+    void job.ended.then(() => jobs.delete(id));
+    if (this.ties.leaving.aborted) job.withdraw();
+    return job;
+  }
+
+  /** Null where it has to be offered again. */
+  private async offer(address: Address): Promise<TaskResult | null> {
+    const { queue } = this.workers;
+    const ticket = newTicket();
+    const job = this.open(ticket.id);
+    const withdraw = (): void => job.withdraw();
+    const reconsider = async (): Promise<void> => {
+      if (job.begun) return;
+      this.subject.waits(job.worker ? `${job.worker} is fetching the code` : "Waits for a worker to be free");
+      const route = job.worker ? null : await this.route();
+      if (route && (route.to !== "queue" || nameOf(route.address) !== nameOf(address))) withdraw();
+    };
+    if (this.task.type === "turn") this.subject.waits("Goes to a worker");
+    const timer = setInterval(() => reconsider().catch(withdraw), BEAT_MS);
+    this.ties.signal.addEventListener("abort", withdraw);
+    try {
+      await queue.offer(address, ticket).catch(async (error) => {
+        log.warn(error, "a task could not be queued");
+        await sleep(BEAT_MS);
+        withdraw();
+      });
+      if (this.ties.signal.aborted) withdraw();
+      await job.ended;
+    } finally {
+      clearInterval(timer);
+      this.ties.signal.removeEventListener("abort", withdraw);
+      await queue.withdraw(address, ticket.id).catch((error) => log.warn(error, "a row was left in the queue"));
+    }
+    return this.conclude(job, await job.ended);
+  }
+
+  private async conclude({ worker }: RemoteJob, end: JobEnd): Promise<TaskResult | null> {
+    const { roster, clones, lastCheckers } = this.workers;
+    const { task, ties } = this;
+    if (end.type === "withdrawn" || !worker) {
+      ties.leaving.throwIfAborted();
+      return null;
+    }
+    if (task.type !== "turn") ties.signal.throwIfAborted();
+    switch (end.type) {
+      case "done":
+        roster.lastRefusals.delete(worker);
+        if ("checks" in task.input) lastCheckers.set(task.input.goal, worker);
+        await this.cargo.collect(end.result).catch((error) => {
+          refuse("workspace_unavailable", `What ${worker} made could not be fetched. ${messageOf(error)}`);
+        });
+        return end.result;
+      case "failed":
+        return refuse("workspace_unavailable", `It failed on the worker ${worker}. ${end.detail}`);
+      case "unable":
+        this.refusals.set(worker, end.detail);
+        roster.lastRefusals.set(worker, end.detail);
+        clones.forgetShared();
+        this.cargo.forget();
+        return null;
+      default:
+        if (task.type === "turn") {
+          const ending = { type: "worker_lost", worker, saved: await this.cargo.salvage() } as const;
+          return { ending, session: null, touched: false, writeback: null };
+        }
+        if (end.type === "lost" && task.type !== "long" && ++this.losses === LOSSES_ALLOWED)
+          refuse("unavailable", `Three workers in a row went silent while they ran it. The last was ${worker}.`);
+        return null;
+    }
+  }
+}

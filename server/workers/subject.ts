@@ -1,0 +1,87 @@
+import type { Card } from "@/lib/card/card";
+import { isClosed } from "@/lib/card/card";
+import { system } from "@/lib/core/actor";
+import { goalKeyOf } from "@/lib/core/keys";
+import { findCard } from "@/lib/goal/state";
+import { type Demand, HIDDEN_CHECKS } from "@/lib/workers/route";
+import type { Task } from "@/lib/workers/tasks";
+import { awaitWorker, place } from "@/lib/workers/waiting";
+import { laneOf } from "@/lib/workers/worker";
+import type { Engine } from "@/server/engine/engine";
+import { log } from "@/server/log";
+import { clientProgramOf } from "@/server/runners/programs";
+
+export function goalOfTask({ input }: Task): string | null {
+  return "goal" in input ? input.goal : null;
+}
+
+export function cardOfTask({ input }: Task): string | null {
+  if (!("card" in input)) return null;
+  return typeof input.card === "string" ? input.card : input.card.key;
+}
+
+/** Those of the cards that need their worktrees no more. */
+export function closedAmong(engine: Engine, keys: string[]): Promise<string[]> {
+  return engine.read(system, (goals) =>
+    keys.filter((key) => {
+      const card = goals.get(goalKeyOf(key))?.cards.get(key);
+      return card && isClosed(card) && !card.turn;
+    }),
+  );
+}
+
+/** The card that a task is for: what it asks of a worker, and where the task's wait and place are noted. */
+export class Subject {
+  private said: string | null = null;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly task: Task,
+  ) {}
+
+  async card(): Promise<Pick<Card, "needs" | "worker" | "turn" | "lastFence"> | null> {
+    const key = cardOfTask(this.task);
+    return key === null ? null : this.engine.inspect(goalKeyOf(key), (state) => ({ ...findCard(state, key) }));
+  }
+
+  async demand(lastChecker: string | null): Promise<Omit<Demand, "obstacle" | "refusals">> {
+    const { type, input } = this.task;
+    const { needs = [], worker = null } = (await this.card()) ?? {};
+    const lane = laneOf(type);
+    const hides = "checks" in input && input.checks.hidden && type !== "trial";
+    return {
+      lane,
+      needs: hides ? [...needs, HIDDEN_CHECKS] : needs,
+      client: "runner" in input ? clientProgramOf(input.runner) : null,
+      near: lane === "check" ? lastChecker : worker,
+      // It may be running there already.
+      bound: type === "long" && worker !== null,
+    };
+  }
+
+  /** Null: it waits no more. */
+  waits(reason: string | null): void {
+    const { type, input } = this.task;
+    const key = cardOfTask(this.task);
+    const fence = type === "turn" ? input.fence : undefined;
+    // A turn's bound is put off for as long as it waits, so that is said again and again.
+    if (!key || (reason === this.said && (fence === undefined || reason === null))) return;
+    this.said = reason;
+    this.engine
+      .decide(goalKeyOf(key), (state, { now }) => awaitWorker(findCard(state, key), reason, fence, now))
+      .catch((error) => log.warn(error, "a card's wait could not be noted"));
+  }
+
+  /** Notes which machine has the card's worktree from now on, and returns the task as that machine is to run it. */
+  async placeOn(worker: string | null, job?: string): Promise<Task> {
+    const { task } = this;
+    const key = cardOfTask(task);
+    if (!key || task.type === "verify") return task;
+    const stays = await this.engine.decide(goalKeyOf(key), (state) =>
+      place(findCard(state, key), worker, task.type === "turn" ? job : undefined),
+    );
+    if (task.type !== "turn" || stays) return task;
+    task.input.session = null;
+    return task;
+  }
+}
