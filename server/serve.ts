@@ -6,12 +6,13 @@ import { getRequestListener } from "@hono/node-server";
 
 import { owner } from "@/lib/core/actor";
 import { becomeActive } from "./active";
-import { refuseForeign } from "./auth/guard";
+import { publicUrlOf, refuseForeign } from "./auth/guard";
 import { Sessions } from "./auth/sessions";
 import { Tokens } from "./auth/tokens";
 import { performer } from "./calls/perform";
 import { Engine } from "./engine/engine";
 import { apiPaths, createApi } from "./http/api";
+import { refuseUnparsed } from "./http/client-error";
 import { listen, refuseRequest } from "./http/listen";
 import { createPages } from "./http/pages";
 import { Scheduler } from "./jobs/scheduler";
@@ -24,12 +25,15 @@ export interface ServeOptions {
   port: number;
   host: string;
   dataDir: string;
+  publicUrl?: string;
   /** Called once, if the server has to wait for PostgreSQL or for another server on it. */
   onStandby(url: string, why: string): void;
 }
 
 export interface Serving {
   url: string;
+  /** Where people reach it, if that is not `url`. */
+  publicUrl: string | undefined;
   dataDir: string;
   /** A fresh token of the owner's; null where LOOPBOARD_OWNER_TOKEN is the one. */
   ownerToken: string | null;
@@ -41,9 +45,10 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   // One failed promise must not take every running turn down with it.
   process.on("unhandledRejection", (error) => log.error(error, "a promise failed unhandled"));
   const settings = readSettings();
+  const publicUrl = publicUrlOf(options.host, options.publicUrl ?? settings.LOOPBOARD_PUBLIC_URL);
   await mkdir(options.dataDir, { recursive: true, mode: 0o700 });
   const dataDir = await realpath(options.dataDir);
-  const http = createServer({ keepAliveTimeout: 65_000 });
+  const http = createServer({ keepAliveTimeout: 65_000 }).on("clientError", refuseUnparsed);
   let listening: ReturnType<typeof listen> | undefined;
   let absence = "This server is starting. Try again in a moment.";
   http.on("request", (_, response) => refuseRequest(response, { code: "unavailable", detail: absence }));
@@ -61,16 +66,16 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const { url, port } = await (listening ?? listen(http, options));
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
-  const runtime = { engine, tokens, host, url, stopping: stopping.signal };
+  const runtime = { engine, tokens, host, url, publicUrl, stopping: stopping.signal };
   const perform = performer(runtime);
-  const sessions = new Sessions(tokens, install, settings.LOOPBOARD_RATE_LIMIT);
+  const sessions = new Sessions(tokens, install, settings.LOOPBOARD_RATE_LIMIT, publicUrl);
   const scheduler = new Scheduler(runtime, perform);
   const started = scheduler.start();
   // Next needs the platform's own Request and Response, so Hono may not replace them.
   const api = getRequestListener(createApi(sessions, perform).fetch, { overrideGlobalObjects: false });
   const pages = createPages(sessions, perform, port);
   http.removeAllListeners("request").on("request", (request, response) => {
-    const problem = refuseForeign(request.headers, options.host);
+    const problem = refuseForeign(request.headers, options.host, publicUrl);
     if (problem) return refuseRequest(response, problem);
     void (apiPaths.test(request.url ?? "") ? api : pages)(request, response);
   });
@@ -88,5 +93,5 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     await lock.release();
   };
   let stopped: Promise<void> | undefined;
-  return { url, dataDir, ownerToken, stop: () => (stopped ??= shutDown()) };
+  return { url, publicUrl, dataDir, ownerToken, stop: () => (stopped ??= shutDown()) };
 }

@@ -6,6 +6,7 @@ const unlessEmpty = <Schema extends z.ZodType>(schema: Schema) =>
 
 const settingsSchema = z.object({
   LOOPBOARD_OWNER_TOKEN: unlessEmpty(z.string().optional()),
+  LOOPBOARD_PUBLIC_URL: unlessEmpty(z.string().optional()),
   LOOPBOARD_RATE_LIMIT: unlessEmpty(z.coerce.number("must be a number of requests a second").min(0).default(2000)),
   LOOPBOARD_DATABASE_URL: unlessEmpty(
     z

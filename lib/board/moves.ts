@@ -90,7 +90,7 @@ const shelve =
 const verify: Planner = (state, card, context) => {
   const { key, lease } = card;
   refuseForRole(card, "is not verified");
-  if (lease?.holderKind === "agent") {
+  if (lease && (lease.holderKind === "agent" || lease.holder !== context.actor.name)) {
     refuse("already_claimed", `${lease.holder} is still working on ${key}. Wait, or stop it by moving it to Ready.`);
   }
   if (lease) {

@@ -37,7 +37,7 @@ function nextInChecks(state: GoalState, card: Card): string {
   return state.landing ? "Landing" : "Running the checks";
 }
 
-function nextFor(state: GoalState, card: Card): string {
+function nextFor(state: GoalState, card: Card, { actor }: Context): string {
   switch (card.column) {
     case "backlog":
       return "Parked";
@@ -45,7 +45,9 @@ function nextFor(state: GoalState, card: Card): string {
       if (card.resume) return `${card.resume} carries on`;
       return card.failures > 0 ? `Ready for attempt ${card.failures + 1}` : "Ready for an agent";
     case "running":
-      return card.lease?.holderKind === "person" ? "You are working on it" : `${card.lease?.holder} is working`;
+      return card.lease?.holderKind === "person" && card.lease.holder === actor.name
+        ? "You are working on it"
+        : `${card.lease?.holder} is working`;
     case "verifying":
       return nextInChecks(state, card);
     case "gated":
@@ -104,7 +106,7 @@ export function cardView(state: GoalState, card: Card, context: Context): CardVi
     column: card.column,
     reason: card.reason,
     waitingOn: waiting,
-    next: (card.column !== "gated" && waiting) || nextFor(state, card),
+    next: (card.column !== "gated" && waiting) || nextFor(state, card, context),
     grade: card.grade,
     stale: card.stale,
     failures: card.failures,

@@ -53,7 +53,9 @@ function summarise(cards: Card[], note: (card: Card) => string = (card) => card.
   return { count: cards.length, cards: first };
 }
 
-function firstInLine(state: GoalState, card: Card, reason: string, { agents, now }: Context): Act {
+const decider = ({ role }: Context["actor"]): string => (role === "viewer" ? "A member" : "You");
+
+function firstInLine(state: GoalState, card: Card, reason: string, { actor, agents, now }: Context): Act {
   const agent = bestAgent(state, card, agents, now)?.name;
   if (agent && state.goal.autopilot)
     return { who: agent, kind: "agent", card: card.key, what: `Starts ${card.title}`, byServer: true, why: reason };
@@ -67,7 +69,7 @@ function firstInLine(state: GoalState, card: Card, reason: string, { agents, now
       why: reason,
     };
   return {
-    who: "You",
+    who: decider(actor),
     kind: "person",
     card: card.key,
     what: `Move ${card.title} to Running`,
@@ -79,7 +81,7 @@ function firstInLine(state: GoalState, card: Card, reason: string, { agents, now
 function actsUnderWay(state: GoalState, context: Context): Act[] {
   const asked = [...state.openGates].map(
     ({ card, question, askedBy, purpose }): Act => ({
-      who: "You",
+      who: decider(context.actor),
       kind: "person",
       card,
       what: question,

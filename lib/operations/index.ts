@@ -1,6 +1,4 @@
 import type { z } from "zod";
-import { type Actor, callerKind } from "@/lib/core/actor";
-import { checkNesting, parse } from "@/lib/core/parse";
 import { type Problem, refuse } from "@/lib/core/refusal";
 import { agentOperations } from "./agents";
 import { cardOperations } from "./cards";
@@ -11,6 +9,7 @@ import { goalOperations } from "./goals";
 import { insightOperations } from "./insight";
 import { leaseOperations } from "./leases";
 import { loopOperations } from "./loops";
+import { peopleOperations } from "./people";
 import { webhookOperations } from "./webhooks";
 
 export const operations = {
@@ -19,6 +18,7 @@ export const operations = {
   ...leaseOperations,
   ...gateOperations,
   ...agentOperations,
+  ...peopleOperations,
   ...insightOperations,
   ...webhookOperations,
   ...loopOperations,
@@ -41,17 +41,4 @@ export function operationNamed(name: string): Operation {
   return operations[name as OperationName] as unknown as Operation;
 }
 
-/** Checks that the caller may make this call, and parses its input. */
-export function admit(operation: Operation, raw: unknown, actor: Actor): Record<string, unknown> {
-  const { turn } = actor;
-  const ownCardOnly = `A turn's token is good for its own card only, which is ${turn?.card}.`;
-  if (!operation.callers.includes(callerKind(actor))) {
-    const forAgents = operation.callers.includes("agent");
-    refuse("forbidden", forAgents ? ownCardOnly : "Only a person can do this. Ask one, with a gate on your card.");
-  }
-  checkNesting(raw);
-  const namesCard = turn && "card" in operation.input.shape;
-  const input = parse(operation.input, namesCard ? { card: turn.card, ...(raw as object) } : raw);
-  if (namesCard && input.card !== turn.card) refuse("forbidden", ownCardOnly);
-  return input;
-}
+export { admit } from "./admit";

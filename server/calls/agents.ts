@@ -1,6 +1,7 @@
 import { type Agent, findAgent, newAgent } from "@/lib/agent/agent";
 import { type AgentView, agentView } from "@/lib/agent/view";
 import type { Actor } from "@/lib/core/actor";
+import { refuseNameOfPerson } from "@/lib/people/person";
 import type { Batch } from "@/server/engine/batch";
 import { testAgent } from "@/server/jobs/agent-health";
 import { findClients } from "@/server/runners/detect";
@@ -18,6 +19,7 @@ export const agentHandlers: Handlers<
 > = {
   createAgent: ({ write, input, actor, runtime }) =>
     write((batch) => {
+      refuseNameOfPerson(batch.contextFor(actor).documents, input.name);
       const agent = newAgent(batch.contextFor(actor).agents, input, batch.now);
       return { ...save(batch, agent, actor), token: runtime.tokens.issue(batch, asActor(agent)) };
     }),

@@ -1,10 +1,12 @@
 import type { Actor } from "@/lib/core/actor";
+import { redactDeep } from "@/lib/core/redact";
 import { isRefusal, type Problem } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
 import { goalOf } from "@/lib/goal/world";
 import { admit, type OperationName, type Operations, operationNamed } from "@/lib/operations";
 import type { Operation } from "@/lib/operations/declare";
 import { redactInput } from "@/lib/operations/redact-input";
+import { confirmCaller, whileAllowed } from "@/server/auth/watched";
 import type { Batch } from "@/server/engine/batch";
 import { log } from "@/server/log";
 import { countRefusal } from "@/server/metrics/tally";
@@ -18,6 +20,7 @@ import { historyHandlers } from "./history";
 import { type Attempt, Idempotency, unkeyed } from "./idempotency";
 import { leaseHandlers } from "./leases";
 import { memoryHandlers } from "./memory";
+import { peopleHandlers } from "./people";
 import { replayHandlers } from "./replay";
 import { webhookHandlers } from "./webhooks";
 
@@ -34,6 +37,7 @@ const handlers: Handlers<ServiceName> & Partial<Handlers<OperationName>> = {
   ...replayHandlers,
   ...webhookHandlers,
   ...memoryHandlers,
+  ...peopleHandlers,
   ...deliveryHandlers,
   ...findingHandlers,
 };
@@ -66,6 +70,9 @@ export function performer(runtime: Runtime): Perform {
   const idempotency = new Idempotency(runtime.engine.store);
   return async (actor, name, raw, { idempotencyKey, signal = runtime.stopping } = {}) => {
     const operation = operationNamed(name);
+    // The caller is confirmed again wherever time has passed: after its body was read, and before it writes.
+    const confirm = (): void => confirmCaller(runtime.tokens, operation, actor);
+    runtime.tokens.confirm(actor);
     const admitted = admit(operation, raw, actor);
     const reads = operation.route.startsWith("GET");
     const input = reads ? admitted : redactInput(admitted, actor, runtime.host.redact);
@@ -74,6 +81,7 @@ export function performer(runtime: Runtime): Perform {
       const write: UntypedCall["write"] = async (work) =>
         replayed ??
         runtime.engine.write((batch) => {
+          confirm();
           const reply = work(batch);
           remember(batch, reply);
           return reply;
@@ -88,8 +96,12 @@ export function performer(runtime: Runtime): Perform {
         asDeclared: (): Promise<unknown> => asDeclared(operation, call),
       };
       const handler = handlers[name as OperationName] as ((call: UntypedCall) => Promise<unknown>) | undefined;
+      if (handler && operation.waits)
+        return whileAllowed(confirm, runtime.tokens, signal, (watched) => handler({ ...call, signal: watched }));
       return handler ? handler(call) : call.asDeclared();
     };
+    // A person's commands and addresses are stored as written, with any key or password in them.
+    if (reads && actor.role === "viewer") return redactDeep(await run(unkeyed), runtime.host.redact);
     return idempotencyKey && !reads ? idempotency.run(actor, idempotencyKey, [name, input], run) : run(unkeyed);
   };
 }

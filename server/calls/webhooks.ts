@@ -22,7 +22,7 @@ export const webhookHandlers: Handlers<"createWebhook" | "testWebhook" | "remove
 
   async testWebhook({ runtime, actor, input, signal }) {
     const webhook = await runtime.engine.read(actor, (_, context) => findWebhook(context, input.webhook));
-    return deliver(runtime, webhook, testNotice(runtime.url), signal);
+    return deliver(runtime, webhook, testNotice(runtime.publicUrl ?? runtime.url), signal);
   },
 
   removeWebhook: ({ write, actor, input }) =>

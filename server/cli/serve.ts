@@ -9,6 +9,7 @@ function portNumber(text: string): number {
 interface Flags {
   port: number;
   host: string;
+  publicUrl?: string;
   data?: string;
   open: boolean;
 }
@@ -19,14 +20,14 @@ async function run(flags: Flags): Promise<void> {
   setFlagsFromString("--semi-space-growth-factor=1");
   setFlagsFromString("--heap-growing-percent=30");
   const { serve } = await import("@/server/serve");
-  const { url, dataDir, ownerToken, stop } = await serve({
+  const { url, publicUrl, dataDir, ownerToken, stop } = await serve({
     ...flags,
     dataDir: flags.data ?? defaultDataDir(),
     onStandby: (at, why) => console.log(`Loopboard is standing by at ${at}\nDatabase: ${why}.`),
   });
   // Ctrl-C can arrive twice, from the terminal and from npm, so stopping is safe to repeat.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop().then(() => process.exit(0)));
-  const link = `${url}/sign-in?token=${ownerToken ?? "$LOOPBOARD_OWNER_TOKEN"}`;
+  const link = `${publicUrl ?? url}/sign-in?token=${ownerToken ?? "$LOOPBOARD_OWNER_TOKEN"}`;
   console.log(`Loopboard is running at ${url}\nData:    ${dataDir}\nSign in: ${link}`);
   if (!flags.open || !ownerToken || !process.stdout.isTTY) return;
   const { default: open } = await import("open");
@@ -38,6 +39,7 @@ export const serveCommand = new Command("serve")
   .description("Serve the board, the API, MCP and sockets on one port.")
   .option("--port <number>", "the port; 0 picks a free one", portNumber, DEFAULT_PORT)
   .option("--host <address>", "the address to listen on", "127.0.0.1")
+  .option("--public-url <url>", "the address that people use, needed beyond loopback. Default: LOOPBOARD_PUBLIC_URL")
   .option("--data <folder>", "where to keep the database, worktrees and output")
   .option("--no-open", "do not open the browser")
   .action(run);
