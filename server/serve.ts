@@ -13,10 +13,12 @@ import { performer } from "./calls/perform";
 import { Engine } from "./engine/engine";
 import { apiPaths, createApi } from "./http/api";
 import { refuseUnparsed } from "./http/client-error";
+import { trackRequests } from "./http/drain";
 import { listen, refuseRequest } from "./http/listen";
 import { createPages } from "./http/pages";
 import { Scheduler } from "./jobs/scheduler";
 import { log } from "./log";
+import { logCommits } from "./log-commits";
 import { openHost } from "./open-host";
 import { attachSockets } from "./realtime/sockets";
 import { readSettings } from "./settings";
@@ -59,6 +61,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     options.onStandby((await listening).url, why);
   });
   const engine = await Engine.open(store);
+  logCommits(engine);
   const tokens = await Tokens.open(engine, settings.LOOPBOARD_OWNER_TOKEN);
   const host = await openHost(dataDir, engine);
   const ownerToken = settings.LOOPBOARD_OWNER_TOKEN ? null : await engine.write((batch) => tokens.issue(batch, owner));
@@ -79,18 +82,23 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     if (problem) return refuseRequest(response, problem);
     void (apiPaths.test(request.url ?? "") ? api : pages)(request, response);
   });
+  const answered = trackRequests(http);
   const io = attachSockets(http, runtime, sessions, options.host);
   await Promise.all([started, lock.announce(url)]);
+  log.info({ event: "server.started", url, dataDir, pid: process.pid }, "the server started");
 
   const shutDown = async (): Promise<void> => {
+    log.info({ event: "server.stopping" }, "the server is stopping");
     stopping.abort();
     await scheduler.stopped();
     const closed = io.close();
+    await answered();
     await engine.write(() => {});
     http.closeAllConnections();
     await closed;
     await engine.close();
     await lock.release();
+    log.info({ event: "server.stopped" }, "the server stopped");
   };
   let stopped: Promise<void> | undefined;
   return { url, publicUrl, dataDir, ownerToken, stop: () => (stopped ??= shutDown()) };
