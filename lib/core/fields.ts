@@ -7,6 +7,7 @@ export const limits = {
   values: 20_000,
   importBytes: 20_000_000,
   importRows: 10_000,
+  importSeparators: 3_000_000,
   line: 300,
   text: 64_000,
   command: 8_000,
