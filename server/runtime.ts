@@ -12,6 +12,8 @@ export interface Runtime {
   workers?: Workers;
   /** Where a process on this machine reaches the server. */
   url: string;
+  /** Where people reach it, if that is not `url`. Links use it. */
+  publicUrl?: string;
   /** Aborted when the server starts to shut down. */
   stopping: AbortSignal;
 }

@@ -10,7 +10,7 @@ import { order } from "./order";
 export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Job[] {
   const { engine } = runtime;
   // A question about the card must not kill its long command.
-  const cards = [...state.cards.in("monitoring"), ...state.cards.in("gated").filter((card) => card.monitor?.watch.run)];
+  const cards = [...state.cards.in("monitoring"), ...state.cards.group("runningWhileGated")];
   return cards.flatMap((card) => {
     const { key, goal, monitor } = card;
     const probeDue = state.goal.status === "active" && (monitor?.nextProbeAt ?? Infinity) <= now;

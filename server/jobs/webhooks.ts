@@ -73,7 +73,7 @@ export function webhookJobs(runtime: Runtime, state: GoalState, { documents }: C
       .map((gate) => ({
         id: `notify/${gate.key}/${webhook.id}`,
         async run(signal: AbortSignal): Promise<void> {
-          const notice = noticeOf(state, gate, runtime.url);
+          const notice = noticeOf(state, gate, runtime.publicUrl ?? runtime.url);
           let { ok } = await deliver(runtime, webhook, notice, signal);
           for (const seconds of RETRY_SECONDS) {
             if (ok) break;
