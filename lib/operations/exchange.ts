@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { cardSchema } from "@/lib/card/card";
 import { cardView } from "@/lib/card/view";
-import { limits, line } from "@/lib/core/fields";
+import { limits, line, path } from "@/lib/core/fields";
 import { cardRef } from "@/lib/core/keys";
 import { gateSchema } from "@/lib/gate/gate";
 import { findCard } from "@/lib/goal/state";
+import { goalSchema } from "@/lib/goal/view";
 import { goalOf } from "@/lib/goal/world";
 import { fileImported, planImport, skippedSchema } from "@/lib/import/import";
-import { command, people, query, service } from "./declare";
+import { andViewers, command, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
 
 const file = ofGoal.extend({
@@ -82,6 +83,17 @@ export const exchangeOperations = {
     output: gateSchema,
   }),
 
+  openCard: service({
+    summary: "Name the folder that has a card's files: its worktree while it is held, or else a copy of its work.",
+    route: "POST /cards/:card/folder",
+    callers: people,
+    input: z.strictObject({ card: cardRef }),
+    output: z.object({
+      path: z.string().describe("On the server's machine."),
+      commit: z.string().nullable().describe("What the copy holds. Null for a folder that the card works in."),
+    }),
+  }),
+
   merge: service({
     summary:
       "Ask to merge the goal's branch into yours, or to apply it to a plain folder. It waits at the gate that this returns.",
@@ -92,3 +104,50 @@ export const exchangeOperations = {
     output: gateSchema,
   }),
 };
+
+/** A file is the reply or the body, so each of these has a route of its own, in `server/http/files.ts`. */
+export const fileOperations = {
+  exportGoal: service({
+    summary: "Download a goal whole: its log, output, memories and commits. The file holds its private data too.",
+    route: "GET /goals/:goal/archive",
+    callers: people,
+    input: ofGoal,
+    output: z.unknown(),
+  }),
+
+  loadGoal: service({
+    summary: "Add the goal of an export, paused behind a question that shows its commands. Loading twice adds nothing.",
+    route: "POST /goals/load",
+    creates: true,
+    upload: true,
+    callers: people,
+    input: z.strictObject({
+      repo: path.optional().describe("Its repository on this machine. Default: one that is made from the file."),
+      baseBranch: line.optional().describe("Your branch there. Default: the one that the goal followed."),
+      key: z
+        .string()
+        .trim()
+        .toUpperCase()
+        .regex(/^[A-Z][A-Z0-9]{0,11}$/, "must be up to 12 letters and digits, and start with a letter")
+        .optional()
+        .describe("Default: its own, or the next free one."),
+    }),
+    output: z.object({
+      added: z.boolean().describe("False where the goal was here already."),
+      from: z.string().describe("Its key in the file."),
+      goal: goalSchema,
+      gate: z.string().nullable().describe("The question that resumes it."),
+    }),
+  }),
+
+  metrics: service({
+    summary: "Show the server's figures, in Prometheus's text format.",
+    route: "GET /metrics",
+    callers: andViewers(people),
+    input: z.object({}),
+    output: z.unknown(),
+  }),
+};
+
+export type LoadInput = z.output<typeof fileOperations.loadGoal.input>;
+export type LoadedGoal = z.output<typeof fileOperations.loadGoal.output>;

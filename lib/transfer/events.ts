@@ -1,7 +1,7 @@
 import type { Workspace } from "@/lib/goal/settings";
 import { goalEvent } from "@/lib/log/event-type";
 
-interface Loaded {
+export interface Arrival {
   /** Its key in the install that exported it. */
   from: string;
   exportedAt: string;
@@ -9,7 +9,7 @@ interface Loaded {
 }
 
 export const transferEvents = {
-  "goal.loaded": goalEvent<Loaded>({
+  "goal.loaded": goalEvent<Arrival>({
     apply(state, { workspace }) {
       Object.assign(state, { goal: { ...state.goal, workspace }, held: true });
       // An agent client's session stayed on the other machine.

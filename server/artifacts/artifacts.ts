@@ -1,14 +1,18 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { appendFileSync, mkdirSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { appendFile, open, readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { refuse } from "@/lib/core/refusal";
+import type { Output } from "@/lib/retention/retention";
 
 /** `check` is readable by agents. The others are for people only. */
 export type ArtifactKind = "check" | "private";
 
 const ID = /^([A-Z][A-Z0-9]*)\.(check|private)\.[\w-]+$/;
+
+/** In each goal's folder: a line for each artifact that retention took, with the day. */
+export const REMOVED_LIST = "removed.txt";
 
 export interface ArtifactRange {
   text: string;
@@ -40,7 +44,7 @@ export class Artifacts extends EventEmitter<{ appended: [id: string] }> {
 
   /** Reads whole lines from a byte offset; a negative offset counts from the end. */
   async read(id: string, from: number, length: number): Promise<ArtifactRange> {
-    const file = await open(this.pathOf(id)).catch(() => refuse("not_found", `There is no output named ${id}.`));
+    const file = await open(this.pathOf(id)).catch(() => this.refuseMissing(id));
     try {
       const { size } = await file.stat();
       const start = from < 0 ? Math.max(0, size + from) : Math.min(from, size);
@@ -51,6 +55,35 @@ export class Artifacts extends EventEmitter<{ appended: [id: string] }> {
     } finally {
       await file.close();
     }
+  }
+
+  async list(goal: string): Promise<Output[]> {
+    const stored: Output[] = [];
+    for (const id of await readdir(join(this.root, goal)).catch(() => [])) {
+      const facts = ID.test(id) && (await stat(join(this.root, goal, id)).catch(() => null));
+      if (facts) stored.push({ id, bytes: facts.size, writtenAt: facts.mtimeMs });
+    }
+    return stored;
+  }
+
+  /** The file goes first, so that this also works on a full disk. */
+  async remove(id: string, day: string): Promise<void> {
+    await rm(this.pathOf(id), { force: true });
+    await appendFile(this.removedListOf(id), `${id} ${day}\n`);
+  }
+
+  private async refuseMissing(id: string): Promise<never> {
+    const removed = await readFile(this.removedListOf(id), "utf8").catch(() => "");
+    const day = removed
+      .split("\n")
+      .findLast((line) => line.startsWith(`${id} `))
+      ?.split(" ")[1];
+    if (!day) return refuse("not_found", `There is no output named ${id}.`);
+    return refuse("removed", `Retention removed this output on ${day}. A backup from before that day still has it.`);
+  }
+
+  private removedListOf(id: string): string {
+    return join(dirname(this.pathOf(id)), REMOVED_LIST);
   }
 
   private pathOf(id: string): string {

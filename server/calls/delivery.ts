@@ -8,6 +8,7 @@ import type { GoalState } from "@/lib/goal/state";
 import { goalOf } from "@/lib/goal/world";
 import type { Decision } from "@/lib/log/events";
 import { packageRoot } from "@/server/package-root";
+import { folderOfCard } from "@/server/transfer/copies";
 import { placeOfBase } from "@/server/workspace/deliver";
 import { tryGit } from "@/server/workspace/git";
 import { findOutgoing, listIssues } from "@/server/workspace/github";
@@ -23,7 +24,7 @@ function ask(
   });
 }
 
-export const deliveryHandlers: Handlers<"merge" | "deliver" | "fetchIssues" | "suggestRepository"> = {
+export const deliveryHandlers: Handlers<"merge" | "deliver" | "openCard" | "fetchIssues" | "suggestRepository"> = {
   async merge(call) {
     const workspace = await call.runtime.engine.inspect(call.input.goal, (state) => state.goal.workspace);
     const base = workspace ? await placeOfBase(workspace) : "local";
@@ -45,6 +46,8 @@ export const deliveryHandlers: Handlers<"merge" | "deliver" | "fetchIssues" | "s
     const outgoing = await findOutgoing(host, workspace, commit);
     return ask(call, (state) => askForPullRequest(state, card, outgoing));
   },
+
+  openCard: ({ runtime, input }) => folderOfCard(runtime, input.card),
 
   async fetchIssues({ runtime: { engine, host }, input, signal }) {
     const workspace = await engine.inspect(input.goal, (state) => state.goal.workspace);

@@ -1,0 +1,72 @@
+import { appendFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { refuse } from "@/lib/core/refusal";
+import { isoTime } from "@/lib/core/text";
+import type { Workspace } from "@/lib/goal/settings";
+import { EVENT_VERSION } from "@/lib/log/events";
+import { commitsOf } from "@/lib/transfer/soundness";
+import { pack } from "@/server/archive/archive";
+import { copyLive } from "@/server/archive/copy";
+import { eventsAfter } from "@/server/engine/load";
+import type { Runtime } from "@/server/runtime";
+import { git } from "@/server/workspace/git";
+import { borrowObjects } from "./borrow";
+import { files, goalFormat, stagingFolder } from "./format";
+import { goalRefs, keptPrefix, writeRefs } from "./refs";
+
+async function writeEvents({ engine }: Runtime, goal: string, upTo: number, file: string): Promise<void> {
+  for await (const page of eventsAfter(engine.store, goal, 0)) {
+    const events = page.filter(({ seq }) => seq <= upTo);
+    await appendFile(file, events.map((event) => `${JSON.stringify({ ...event, version: EVENT_VERSION })}\n`).join(""));
+    if (events.length < page.length) return;
+  }
+}
+
+/** The bundle's refs are set in a repository of its own, so an export changes nothing in the user's. */
+async function writeBundle(workspace: Workspace, tip: string, named: string[], folder: string): Promise<string[]> {
+  const repo = join(folder, "bundling.git");
+  const shallow = await borrowObjects(workspace, repo, tip);
+  const found = await git(repo, ["cat-file", "--batch-check=%(objectname)"], { input: `${named.join("\n")}\n` });
+  const present = found.split("\n").filter((line) => !line.endsWith(" missing"));
+  if (!present.includes(tip)) {
+    refuse("workspace_unavailable", `${workspace.gitDir} no longer has the goal's commit ${tip}. Fetch it back first.`);
+  }
+  const refs = await goalRefs(workspace.gitDir, workspace.branch);
+  refs.set(`refs/heads/${workspace.branch}`, tip);
+  await writeRefs(repo, refs);
+  // A candidate that was checked and has not landed is on no branch.
+  const input = `${present.join("\n")}\n`;
+  const loose = (await git(repo, ["rev-list", "--stdin", "--not", "--all"], { input })).split("\n").filter(Boolean);
+  const kept = loose.filter((commit) => present.includes(commit));
+  await writeRefs(repo, new Map(kept.map((commit) => [`${keptPrefix(workspace.branch)}named/${commit}`, commit])));
+  await git(repo, ["bundle", "create", "-q", join(folder, files.bundle), "--all"]);
+  await rm(repo, { recursive: true });
+  return shallow;
+}
+
+/** The goal as of one event. Its files are gathered afterwards, so they hold all that the log names. */
+export async function exportGoal(runtime: Runtime, goal: string): Promise<{ filename: string; content: Readable }> {
+  const { engine, host } = runtime;
+  const { seq, workspace, tip, commits, memories, exportedAt } = await engine.inspect(goal, (state, context) => ({
+    seq: state.seq,
+    workspace: state.goal.workspace,
+    tip: state.tip,
+    commits: commitsOf(state),
+    memories: [...context.documents.memory.values()].filter((memory) => memory.goal === goal),
+    exportedAt: isoTime(context.now),
+  }));
+  const { folder, discard } = await stagingFolder(host.dataDir);
+  try {
+    await writeEvents(runtime, goal, seq, join(folder, files.events));
+    await writeFile(join(folder, files.memories), JSON.stringify(memories));
+    await copyLive(host.dataDir, folder, join("artifacts", goal));
+    const shallow = workspace && tip ? await writeBundle(workspace, tip, commits, folder) : [];
+    const content = await pack(goalFormat, folder, { goal, exportedAt, events: seq, shallow });
+    content.once("close", () => discard().catch(() => {}));
+    return { filename: `${goal}-${exportedAt.slice(0, 10)}.loopboard.tar.gz`, content };
+  } catch (error) {
+    await discard();
+    throw error;
+  }
+}

@@ -1,0 +1,130 @@
+import { mkdir, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { isRefusal, refuse, refuseField } from "@/lib/core/refusal";
+import type { Workspace } from "@/lib/goal/settings";
+import type { GoalState } from "@/lib/goal/state";
+import { refuseDamaged } from "@/server/archive/archive";
+import type { Host } from "@/server/host";
+import { findCommit } from "@/server/workspace/commits";
+import { git, tryGit } from "@/server/workspace/git";
+import { digest } from "@/server/workspace/names";
+import { readWorkspace } from "@/server/workspace/open";
+import { changingRepository } from "@/server/workspace/queue";
+import { initRepository } from "./borrow";
+import { files, type GoalManifest } from "./format";
+import { deleteRefs, goalRefs, parseRefs, type Refs, renamedRefs, unusedBranch, writeRefs } from "./refs";
+
+export interface Where {
+  repo?: string;
+  baseBranch?: string;
+}
+
+export interface Placed {
+  workspace: Workspace;
+  undo(): Promise<void>;
+}
+
+interface Unbundled {
+  gitDir: string;
+  refs: Refs;
+  goal: string;
+  was: Workspace;
+  tip: string;
+  userHead: string;
+}
+
+/** Into a repository of its own first, so that a damaged bundle never reaches the user's. */
+async function unbundle(folder: string, manifest: GoalManifest, state: GoalState, was: Workspace): Promise<Unbundled> {
+  const { tip, userHead } = state;
+  if (!tip || !userHead || !/^loopboard\/[a-z0-9-]+$/.test(was.branch)) refuseDamaged("Its branch cannot be read.");
+  const gitDir = join(folder, "unbundled.git");
+  await initRepository(gitDir, tip, manifest.shallow);
+  const listed = await tryGit(gitDir, ["bundle", "unbundle", join(folder, files.bundle)]);
+  const refs = parseRefs(listed.stdout).set(`refs/heads/${was.branch}`, tip);
+  const input = `${[...refs.values()].join("\n")}\n`;
+  const whole = await tryGit(gitDir, ["rev-list", "--objects", "--quiet", "--stdin"], { input });
+  if (listed.exitCode !== 0 || whole.exitCode !== 0) refuseDamaged(`Git said: ${listed.stderr || whole.stderr}`);
+  return { gitDir, refs, goal: manifest.goal, was, tip, userHead };
+}
+
+/** A goal keeps its branch's name, unless its key has changed or that repository already has the name. */
+async function nameRefs(from: Unbundled, goal: string, target: string): Promise<{ branch: string; refs: Refs }> {
+  const free = goal === from.goal && (await goalRefs(target, from.was.branch)).size === 0;
+  const branch = free ? from.was.branch : await unusedBranch(target, goal);
+  const refs = renamedRefs(from.refs, { goal: from.goal, branch: from.was.branch }, { goal, branch });
+  await writeRefs(from.gitDir, refs);
+  return { branch, refs };
+}
+
+async function asOwnRepository(from: Unbundled, goal: string, gitDir: string, where: Where): Promise<Workspace> {
+  const { branch } = await nameRefs(from, goal, from.gitDir);
+  const baseBranch = where.baseBranch ?? from.was.baseBranch ?? "main";
+  const base = `refs/heads/${baseBranch}`;
+  const start = (await findCommit(from.gitDir, from.userHead)) ?? from.tip;
+  if ((await tryGit(from.gitDir, ["update-ref", base, start, ""])).exitCode !== 0) {
+    refuseField("baseBranch", `Git cannot make a branch named "${baseBranch}". Give another.`);
+  }
+  await git(from.gitDir, ["symbolic-ref", "HEAD", base]);
+  await mkdir(dirname(gitDir), { recursive: true });
+  await rename(from.gitDir, gitDir);
+  return { repo: gitDir, gitDir, checkout: null, baseBranch, branch, copy: from.was.copy };
+}
+
+async function sharesHistory({ gitDir, tip }: Unbundled, target: string): Promise<boolean> {
+  const input = `${await git(gitDir, ["rev-list", tip])}\n`;
+  return /^commit$/m.test(await git(target, ["cat-file", "--batch-check=%(objecttype)"], { input }));
+}
+
+async function intoRepository(
+  host: Host,
+  from: Unbundled,
+  goal: string,
+  own: string,
+  { repo, baseBranch }: Where & { repo: string },
+): Promise<Placed> {
+  const read = (base?: string | null) =>
+    readWorkspace(host, { repo, baseBranch: base ?? undefined, copy: from.was.copy }, own);
+  const { tip: _, ...opened } = await read(baseBranch ?? from.was.baseBranch).catch((error) => {
+    if (!isRefusal(error) || !error.problem.field?.startsWith("workspace.")) throw error;
+    return refuseField(error.problem.field.replace("workspace.", ""), error.message.replace(/^\S+: /, ""));
+  });
+  const { gitDir } = opened;
+  if (opened.baseBranch === null ? from.was.baseBranch !== null : !(await sharesHistory(from, gitDir))) {
+    refuseField(
+      "repo",
+      `${host.redact(repo)} shares no commit with this goal. Give a clone of its repository, or leave it out.`,
+    );
+  }
+  return changingRepository(gitDir, async () => {
+    const { branch, refs } = await nameRefs(from, goal, gitDir);
+    const fetch = ["fetch", "-q", "--atomic", "--no-tags", "--no-write-fetch-head", from.gitDir, "refs/*:refs/*"];
+    const { stderr } = await tryGit(gitDir, fetch);
+    const undo = (): Promise<void> => deleteRefs(gitDir, refs);
+    if ((await goalRefs(gitDir, branch)).size < refs.size) {
+      await undo().catch(() => {});
+      refuse("workspace_unavailable", `Git could not add the goal's commits to ${gitDir}. Git said: ${stderr.trim()}`);
+    }
+    return { workspace: { ...opened, repo, branch, copy: from.was.copy }, undo };
+  });
+}
+
+/** Puts the bundle's commits where the person said, or into a repository of Loopboard's own. Null: it has no workspace. */
+export async function placeRepository(
+  host: Host,
+  { folder, manifest, state }: { folder: string; manifest: GoalManifest; state: GoalState },
+  where: Where,
+): Promise<Placed | null> {
+  const { key, workspace: was } = state.goal;
+  if (!was) return where.repo ? refuseField("repo", "This goal has no workspace. Leave it out.") : null;
+  const from = await unbundle(folder, manifest, state, was);
+  const own = join(host.dataDir, "repositories", `${key}-${digest(folder)}.git`);
+  const removeOwn = (): Promise<void> => rm(own, { recursive: true, force: true });
+  try {
+    if (!where.repo) return { workspace: await asOwnRepository(from, key, own, where), undo: removeOwn };
+    const { workspace, undo } = await intoRepository(host, from, key, own, { ...where, repo: where.repo });
+    return { workspace, undo: () => undo().finally(removeOwn) };
+  } catch (error) {
+    await removeOwn();
+    throw error;
+  }
+}
