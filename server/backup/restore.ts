@@ -1,0 +1,144 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, open, readdir, realpath, rename, rm, rmdir, symlink, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import Sqlite from "libsql";
+import { check } from "proper-lockfile";
+import { refuse, refuseField } from "@/lib/core/refusal";
+import { isoTime, listed, messageOf } from "@/lib/core/text";
+import { refuseDamaged, refuseNewer, unpack } from "@/server/archive/archive";
+import { movedMark, runningServer } from "@/server/data-folder";
+import { lockDataFolder } from "@/server/data-lock";
+import { readMigrations } from "@/server/store/migrate";
+import { type BackupManifest, backupFormat, DATABASE, keptFolders, RESTORED_FROM } from "./format";
+
+const STOPPING_MS = 60_000;
+
+/** All that belongs to one install's state. The database leaves first and arrives last. */
+const state = [DATABASE, `${DATABASE}-wal`, `${DATABASE}-shm`, RESTORED_FROM, ...keptFolders];
+const madeFromIt = ["worktrees", "checks", "sessions", "copies", basename(movedMark(""))];
+
+export interface Restored extends Pick<BackupManifest, "madeAt" | "database"> {
+  dataDir: string;
+  /** Where the folder's earlier content is now. */
+  replaced: string | null;
+  /** The address of the server that was stopped. */
+  stopped: string | null;
+}
+
+async function checkDatabase(file: string, { loopboard }: BackupManifest): Promise<void> {
+  const known = (await readMigrations("sqlite")).map(({ name }) => name);
+  const connection = new Sqlite(file);
+  const column = (sql: string): unknown[] => {
+    try {
+      return connection.prepare(sql).raw().all().flat();
+    } catch (error) {
+      return refuseDamaged(`Its database cannot be read: ${messageOf(error)}`);
+    }
+  };
+  try {
+    const [verdict] = column("PRAGMA integrity_check(1)");
+    if (verdict !== "ok") refuseDamaged(`Its database cannot be read: ${verdict}`);
+    const applied = column(`SELECT "migration_name" FROM "_prisma_migrations"`);
+    if (applied.some((name) => !known.includes(String(name)))) refuseNewer(loopboard);
+  } finally {
+    connection.close();
+  }
+}
+
+async function flush(folder: string): Promise<void> {
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) await flush(join(folder, entry.name));
+    else if (entry.isFile()) await sync(join(folder, entry.name));
+  }
+  await sync(folder);
+}
+
+async function sync(path: string): Promise<void> {
+  const handle = await open(path);
+  await handle.sync().finally(() => handle.close());
+}
+
+async function stage(file: string, staging: string): Promise<BackupManifest> {
+  const manifest = await unpack(backupFormat, file, staging);
+  if (manifest.database === "sqlite") await checkDatabase(join(staging, DATABASE), manifest);
+  for (const { path, target } of manifest.links) {
+    const link = join(staging, path);
+    const direct = !path.split("/").includes("..") && (await realpath(dirname(link)).catch(() => "")) === dirname(link);
+    if (!direct) refuseDamaged(`It holds ${path}, which has no place in it.`);
+    await symlink(target, link);
+  }
+  await writeFile(join(staging, RESTORED_FROM), manifest.dataDir);
+  await flush(staging);
+  return manifest;
+}
+
+/** A pid that a crash left behind may be another program's by now, so the lock has to be fresh too. */
+async function liveServer(dataDir: string): Promise<{ pid: number; url: string } | null> {
+  const running = runningServer(dataDir);
+  const renewed = await check(dataDir, { lockfilePath: join(dataDir, "server.lock") });
+  return running?.url && renewed ? running : null;
+}
+
+async function stopServer(dataDir: string, allowed: boolean): Promise<string | null> {
+  const server = await liveServer(dataDir);
+  if (!server) return null;
+  if (!allowed) {
+    const advice = "Add --stop to stop it and restore here, or restore beside it with another --data.";
+    refuse("illegal_move", `The backup is sound, but the server at ${server.url} is using ${dataDir}. ${advice}`);
+  }
+  process.kill(server.pid, "SIGTERM");
+  for (const deadline = Date.now() + STOPPING_MS; runningServer(dataDir)?.pid === server.pid; await sleep(100)) {
+    if (Date.now() > deadline)
+      refuse("unavailable", "The server has not stopped yet, and nothing was changed. Try again.");
+  }
+  return server.url;
+}
+
+/** Inside the data folder, which may be a mount point and so cannot itself be renamed. */
+async function swap(dataDir: string, staging: string): Promise<string | null> {
+  const present = [...state, ...madeFromIt].filter((name) => existsSync(join(dataDir, name)));
+  const stamp = isoTime(Date.now()).slice(0, 19).replaceAll(":", "");
+  const replaced = present.length > 0 ? await mkdtemp(join(dataDir, `replaced-${stamp}-`)) : null;
+  if (replaced) {
+    // It can be served as it is, or its paths would lead into the data that took its place.
+    if (!present.includes(RESTORED_FROM)) await writeFile(join(replaced, RESTORED_FROM), dataDir);
+    for (const name of present) await rename(join(dataDir, name), join(replaced, name));
+    await sync(replaced);
+  }
+  for (const name of state.toReversed()) {
+    if (existsSync(join(staging, name))) await rename(join(staging, name), join(dataDir, name));
+  }
+  await sync(dataDir);
+  return replaced;
+}
+
+function refuseForeignFolder(dataDir: string): void {
+  const inTheWay = [...state, ...madeFromIt].filter((name) => existsSync(join(dataDir, name)));
+  const ours = [DATABASE, "artifacts", "repositories", RESTORED_FROM].some((name) => inTheWay.includes(name));
+  if (inTheWay.length > 0 && !ours) {
+    refuseField("--data", `${dataDir} is not a data folder, and has its own ${listed(inTheWay)}. Give a new folder.`);
+  }
+}
+
+/** Nothing is stopped or moved until the whole backup has been unpacked and checked. */
+export async function restore(file: string, folder: string, { stop }: { stop: boolean }): Promise<Restored> {
+  refuseForeignFolder(folder);
+  const made = await mkdir(folder, { recursive: true, mode: 0o700 });
+  const dataDir = await realpath(folder);
+  const staging = await mkdtemp(join(dataDir, ".restoring-"));
+  try {
+    const { madeAt, database } = await stage(file, staging);
+    if (database === "postgresql" && existsSync(join(dataDir, DATABASE)) && !existsSync(movedMark(dataDir))) {
+      refuseField("--data", `The backup holds no database, and ${dataDir} has one of its own. Give a new folder.`);
+    }
+    const stopped = await stopServer(dataDir, stop);
+    const lock = await lockDataFolder(dataDir);
+    const replaced = await swap(dataDir, staging).finally(() => lock.release());
+    return { dataDir, madeAt, database, replaced, stopped };
+  } finally {
+    await rm(staging, { recursive: true, force: true });
+    // It goes only if it is still empty.
+    if (made) await rmdir(dataDir).catch(() => {});
+  }
+}

@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { system } from "@/lib/core/actor";
+import { redactDeep } from "@/lib/core/redact";
+import type { Workspace } from "@/lib/goal/settings";
+import type { GoalState } from "@/lib/goal/state";
+import type { Engine } from "@/server/engine/engine";
+import { log } from "@/server/log";
+import { goalRefs, keptPrefix, type Refs, unusedBranch, writeRefs } from "@/server/transfer/refs";
+import { RESTORED_FROM, restoredFrom } from "./format";
+
+type Move = <Value>(value: Value) => Value;
+
+/** In any string, so that a command which names a script in the data folder is mended too. */
+function mover(from: string, to: string): Move {
+  const [old, inner] = [from, to].map((path) => path.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  // The new folder may lie inside the old one, and a crash may make this run twice.
+  const prefix = new RegExp(`(?<![\\w./-])(?:${to.startsWith(from) ? `${inner}|` : ""}${old})(?=/)`, "g");
+  return (value) => redactDeep(value, (text) => text.replace(prefix, () => to));
+}
+
+/** Turns were taken, or work landed, after the backup. The restored log would hand out those fences again. */
+function hasMovedOn({ cards, tip, landing }: GoalState, branch: string, refs: Refs): boolean {
+  const head = refs.get(`refs/heads/${branch}`);
+  if (head && head !== tip && head !== landing?.commit) return true;
+  return [...refs.keys()].some((ref) => {
+    const [kind, card = "", fence] = ref.replace(keptPrefix(branch), "").split("/");
+    return (kind === "turns" || kind === "starts") && Number(fence) > (cards.get(card)?.lastFence ?? 0);
+  });
+}
+
+/** A branch that has later work, or that the original may still be using, is left alone for a new one. */
+async function branchFor(
+  engine: Engine,
+  goal: string,
+  { gitDir, branch }: Workspace,
+  shared: boolean,
+): Promise<string> {
+  const refs = await goalRefs(gitDir, branch);
+  const { movedOn, tip } = await engine.inspect(goal, (state) => ({
+    movedOn: hasMovedOn(state, branch, refs),
+    tip: state.tip,
+  }));
+  if (!tip || !(movedOn || shared)) return branch;
+  const fresh = await unusedBranch(gitDir, goal);
+  await writeRefs(gitDir, new Map([[`refs/heads/${fresh}`, tip]]));
+  return fresh;
+}
+
+/** At the first start after a restore, and before any job: points what led into the old data folder into this one. */
+export async function takeOverRestored(engine: Engine, dataDir: string): Promise<void> {
+  const from = await restoredFrom(dataDir);
+  if (from === null) return;
+  const move = mover(from, dataDir);
+  const originalRemains = from !== dataDir && existsSync(from);
+  const moved = new Map<string, Workspace>();
+  for (const { key, workspace: was } of await engine.read(system, (goals) =>
+    [...goals.values()].map(({ goal }) => goal),
+  )) {
+    if (!was) continue;
+    const workspace = move(was);
+    const shared = originalRemains && !workspace.gitDir.startsWith(`${dataDir}/`);
+    const branch = await branchFor(engine, key, workspace, shared).catch((error) => {
+      log.warn({ err: error, goal: key }, "a restored goal's repository cannot be read");
+      return was.branch;
+    });
+    if (JSON.stringify({ ...workspace, branch }) !== JSON.stringify(was)) moved.set(key, { ...workspace, branch });
+  }
+  await engine.write((batch) => {
+    for (const state of batch.goals.values()) {
+      const workspace = moved.get(state.goal.key);
+      if (!workspace) continue;
+      batch.decide(state, system, function* () {
+        yield { type: "workspace.moved", data: { workspace } };
+      });
+    }
+    for (const agent of [...batch.contextFor(system).agents.values()]) {
+      const runner = move(agent.runner);
+      if (JSON.stringify(runner) !== JSON.stringify(agent.runner)) batch.putAgent({ ...agent, runner });
+    }
+  });
+  await rm(join(dataDir, RESTORED_FROM));
+}
