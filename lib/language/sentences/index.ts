@@ -1,5 +1,5 @@
 import { translatorFor } from "./translator";
-import { areas } from "./zh";
+import { catalog } from "./zh";
 
 let translate: ((text: string) => string) | undefined;
 
@@ -8,6 +8,6 @@ let translate: ((text: string) => string) | undefined;
  * and so does all that a sentence quotes. Never pass a field that holds only a user's own words, such as a title.
  */
 export function translateSentence(text: string): string {
-  translate ??= translatorFor(Object.assign({}, ...Object.values(areas)));
+  translate ??= translatorFor(catalog);
   return translate(text);
 }

@@ -10,7 +10,9 @@ export function indexTemplates(templates: readonly Template[]): (text: string) =
   const add = (index: Map<string, Template[]>, edge: string, template: Template): unknown =>
     index.get(edge)?.push(template) ?? index.set(edge, [template]);
 
-  for (const template of templates) {
+  // The most specific come first, so that they are tried even if a long text uses up its steps.
+  const size = ({ literals }: Template): number => literals.join("").length;
+  for (const template of templates.toSorted((a, b) => size(b) - size(a))) {
     const [first = "", last = ""] = [template.literals[0], template.literals.at(-1)];
     if (first.length >= EDGE) add(byStart, first.slice(0, EDGE), template);
     else if (last.length >= EDGE) add(byEnd, last.slice(-EDGE), template);

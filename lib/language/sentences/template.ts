@@ -6,13 +6,14 @@ export type Catalog = Readonly<Record<string, string>>;
 
 /**
  * - `{0}`: any text, kept as it is. All that users, agents and programs wrote.
- * - `{0:w}`: one word, kept as it is. A key, a name, a commit.
+ * - `{0:w}`: one word, kept as it is. A key, a commit.
+ * - `{0:a}`: the name of an agent or a person, kept as it is.
  * - `{0:n}`: a number.
  * - `{0:l}`: what `listed()` wrote. The names are kept.
  * - `{0:t}`: translated if the catalog knows it, and otherwise kept.
  * - `{0:p}`: translated, or empty. If the catalog does not know it, the template does not match.
  */
-export type SlotKind = "" | "w" | "n" | "l" | "t" | "p";
+export type SlotKind = "" | "w" | "a" | "n" | "l" | "t" | "p";
 
 export interface Template {
   /** The English around the slots: one more than there are slots. */
@@ -25,7 +26,7 @@ export interface Template {
 export function compile(catalog: Catalog): Template[] {
   return Object.entries(catalog).flatMap(([english, chinese]) => {
     const kinds: SlotKind[] = [];
-    const output = chinese.split(/(\{\d+(?::[wnltp])?\})/).map((part, index) => {
+    const output = chinese.split(/(\{\d+(?::[wanltp])?\})/).map((part, index) => {
       if (index % 2 === 0) return part;
       const [slot, kind = ""] = part.slice(1, -1).split(":");
       kinds[Number(slot)] ||= kind as SlotKind;

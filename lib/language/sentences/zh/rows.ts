@@ -1,0 +1,141 @@
+import type { Catalog } from "../template";
+
+export const rows: Catalog = {
+  'A fix must give its root cause. Write back "done" again with rootCause: {"symptomAt": "path:line", "causeAt": "path:line", "whys": [one to five reasons, from symptom to cause], "rule": "the general rule that the fix upholds"}. Both places are lines as they were before your change. If the symptom\'s file needs no change, add "symptomNote" to say why.':
+    '修复必须给出根因。请再次回写 "done"，并附上 rootCause: {"symptomAt": "path:line", "causeAt": "path:line", "whys": [从症状到根因的一至五条原因], "rule": "这次修复所维护的一般规则"}。两处位置都以更改之前的行号为准。如果症状所在的文件无需更改，请加上 "symptomNote" 说明原因。',
+  "Only a fix has to give a root cause.": "只有修复才需要给出根因。",
+  "The work changes no file, so it fixes nothing. Files that git ignores are not part of it.":
+    "成果没有改动任何文件，因此什么也没修复。被 git 忽略的文件不算在内。",
+  "{0}: the base has no file {1}. Name one that existed before your change, from the project's root.":
+    "{0:w}：基线中没有文件{1}。请指定更改之前就存在的文件，路径从项目根目录算起。",
+  "{0}: {1} has lines 1 to {2} on the base, and no line {3}.": "{0:w}：{1}在基线中只有第 1 到{2:n}行，没有第{3:n}行。",
+  "causeAt: the work does not change {0}. Fix the cause there, or name its true place.":
+    "causeAt：成果没有改动{0}。请在那里修复根因，或指出它真正的位置。",
+  "symptomAt: the work does not change {0}. Say why in symptomNote.":
+    "symptomAt：成果没有改动{0}。请在 symptomNote 中说明原因。",
+  "The symptom at {0} is traced to {1}, whose file the work changes.": "{0}处的症状已追溯到{1}，成果改动了该文件。",
+  "The root cause is the agent's account. Only its places were checked.": "根因是智能体的自述。只核对了其中的位置。",
+  "The entry check": "入口检查",
+  "The goal has no entry check.": "这个目标没有入口检查。",
+  "Nothing ran the product through its real entry point.": "没有任何检查通过真实入口运行过产品。",
+  "The hidden check failed.": "隐藏检查未通过。",
+  "The hidden check could not run.": "隐藏检查无法运行。",
+  "There is no hidden check, so code that special-cases the tested input would pass.":
+    "没有隐藏检查，因此专门针对测试输入做特殊处理的代码也能通过。",
+  "The goal has no hidden check.": "这个目标没有隐藏检查。",
+  "The hidden check": "隐藏检查",
+  "Lines of old tests were changed or removed in {0}": "{0:l}中旧测试的代码行被修改或删除",
+  "Added lines switch tests off": "新增的代码行关闭了测试",
+  "Old tests fail on the new code": "旧测试在新代码上失败",
+  "Old tests crash or fail to load on the new code": "旧测试在新代码上崩溃或无法加载",
+  "Old tests are skipped": "旧测试被跳过",
+  "Old tests are gone": "旧测试不见了",
+  "Failing tests pass only because test files changed": "原本失败的测试只因测试文件改动才通过",
+  "Old tests on the base": "基线上的旧测试",
+  "Old tests on the candidate": "候选版本上的旧测试",
+  "With the old tests, the test command {0}.": "使用旧测试时，测试命令{0:p}。",
+  "Both passed and failed on the same code": "在同一份代码上既通过又失败",
+  "The card's check passes only because test files changed.": "卡片的检查只因测试文件改动才通过。",
+  "The card's check with the old tests": "使用旧测试运行卡片的检查",
+  "On the new code, {0} exits before it reports any test.": "在新代码上，{0:l}还没报告任何测试就退出了。",
+  "The tests cannot run on the base.": "测试无法在基线上运行。",
+  "The goal has no test command.": "这个目标没有测试命令。",
+  "What passed before still passes, and no old test was changed.": "之前通过的仍然通过，旧测试也没有被改动。",
+  "The goal has no lint command.": "这个目标没有 Lint 命令。",
+  Lint: "Lint",
+  "Lint on the candidate": "候选版本上的 Lint",
+  "Lint passes.": "Lint 通过。",
+  "Lint {0}.": "Lint{0:p}。",
+  "Lint on the base": "基线上的 Lint",
+  "Lint has new problems: {0}.": "Lint 有新问题：{0:l}。",
+  "Lint already fails on the base, and prints no new problem.": "Lint 在基线上就已失败，且没有输出新问题。",
+  "Lint already fails on the base. If it stops at its first problem, a new one could hide behind that.":
+    "Lint 在基线上就已失败。如果它遇到第一个问题就停止，新问题可能被掩盖。",
+  "The goal has no metric.": "这个目标没有指标。",
+  "The metric": "指标",
+  "The metric on the base": "基线上的指标",
+  "The metric on the candidate": "候选版本上的指标",
+  "printed no number on its last line": "的最后一行没有输出数字",
+  "On the base, the metric {0}.": "在基线上，指标命令{0:p}。",
+  "The metric {0}.": "指标命令{0:p}。",
+  "The metric went from {0} to {1}, which {2} the base by more than {3}.":
+    "指标从{0:n}变为{1:n}，优于基线的幅度{2:p}{3:n}。",
+  "does not beat": "未超过",
+  "The metric was measured once on each side.": "指标在两边各测量了一次。",
+  "The checks cannot run on the base, though they do on the candidate, so nothing can be compared.":
+    "检查能在候选版本上运行，却无法在基线上运行，因此无从比较。",
+  "{0} No check can decide this work.": "{0:p}没有检查能判定这份成果。",
+  "Red on the base and green on the candidate": "在基线上为红，在候选版本上为绿",
+  "The card's check on the base": "基线上的卡片检查",
+  "The card's check on the candidate": "候选版本上的卡片检查",
+  "It has to fail before the change to the source, and pass after it.": "它必须在源码改动之前失败，改动之后通过。",
+  "The card's check also passes on the base, given the candidate's test files.":
+    "使用候选版本的测试文件时，卡片的检查在基线上也能通过。",
+  "The card's check is red on the base and green on the candidate": "卡片的检查在基线上为红，在候选版本上为绿",
+  "The card's check was judged by its exit code alone, which code that exits early with 0 would also give.":
+    "卡片的检查仅凭退出码判定，而提前以 0 退出的代码也会得到同样的结果。",
+  "{0} exits on the candidate before it reports any test.": "{0:l}在候选版本上还没报告任何测试就退出了。",
+  "The card's check exits with 0, but the report shows no test turning green, and {0} seems to fail still.":
+    "卡片的检查以 0 退出，但报告中没有测试变绿，而且{0:l}似乎仍然失败。",
+  "The card has no check of its own, so this proves only that a test its agent chose went from red to green.":
+    "这张卡片没有自己的检查，因此这只能证明其智能体选定的某个测试由红变绿。",
+  ", and the work changes no test file": "，而且成果没有改动任何测试文件",
+  "Add a test, in a test file, that fails without the fix and passes with it.":
+    "请在测试文件中添加一个测试：没有修复时失败，有修复时通过。",
+  "No test fails on the base and passes on the candidate{0}.": "没有哪个测试在基线上失败而在候选版本上通过{0:p}。",
+  "Only what already failed on the base turns green: {0}.": "变绿的只有在基线上本就失败的内容：{0:l}。",
+  "{0} A person decides whether that is this card's bug.": "{0:p}这是不是这张卡片的缺陷，由人决定。",
+  "The run dies inside a test on the base, and passes on the candidate":
+    "运行在基线上于某个测试中崩溃，在候选版本上通过",
+  "{0} fails on the base and exits with 0 on the candidate, but names no test, so an early exit would look the same.":
+    "{0:l}在基线上失败，在候选版本上以 0 退出，但没有列出任何测试，因此与提前退出无法区分。",
+  "These cannot load on the base, and pass on the candidate": "这些在基线上无法加载，在候选版本上通过",
+  "{0} fails on the base, but the report does not say whether a test crashed or the file never loaded.":
+    "{0:l}在基线上失败，但报告没有说明是测试崩溃还是文件根本没有加载。",
+  "The only test that goes from red to green is flaky, so it proves nothing.":
+    "唯一由红变绿的测试不稳定，因此证明不了什么。",
+  "Write a test that loads on the base, through code that exists there, and fails because of the bug.":
+    "请写一个测试：只用基线上已有的代码，能在基线上加载，并因这个缺陷而失败。",
+  "On the base, {0} merely fails to load, which does not show the bug.":
+    "在基线上，{0:l}只是无法加载，这不能说明缺陷存在。",
+  "Write a test that runs on the base and fails because of the bug.":
+    "请写一个能在基线上运行、并因这个缺陷而失败的测试。",
+  "With the new tests, the base's test command {0}.": "使用新测试时，基线的测试命令{0:p}。",
+  "the test command": "测试命令",
+  "Tests on the base": "基线上的测试",
+  "New tests on the base": "基线上的新测试",
+  "New tests on the candidate": "候选版本上的新测试",
+  "An experiment is judged by its metric.": "实验由它的指标来判定。",
+  "The work changes no file.": "成果没有改动任何文件。",
+  "Change the source.": "请修改源码。",
+  "The goal has no test command, and the card has no check.": "这个目标没有测试命令，卡片也没有检查。",
+  "The test command": "测试命令",
+  "No test report is configured, so exit codes decided. They cannot see a skipped or missing test, a run that exits early with 0, or whether the test that failed on the base is the one that passes now.":
+    "没有配置测试报告，因此由退出码判定。退出码看不出测试被跳过或缺失、运行提前以 0 退出，也看不出在基线上失败的测试是否就是现在通过的那个。",
+  "Failing tests: {0}.": "失败的测试：{0:l}。",
+  "Crashed or failed to load: {0}.": "崩溃或无法加载：{0:l}。",
+  "No test fails, but the command {0}.": "没有测试失败，但命令{0:p}。",
+  "Tests on the candidate": "候选版本上的测试",
+  "standard output": "标准输出",
+  "The {0} report ({1}) is missing or unfinished. The test command {2}.":
+    "{0:w}报告（{1:t}）缺失或不完整。测试命令{2:p}。",
+  "{0} passed.": "{0:p}通过。",
+  "{0} test(s)": "{0:n}个测试",
+  "The tests already fail on the base, and still do{0}.": "测试在基线上就已失败，现在仍然失败{0:p}。",
+  "The tests": "测试",
+  "Tests on the candidate, again": "候选版本上的测试（再次运行）",
+  "{0} both passed and failed on the same code.": "{0:l}在同一份代码上既通过又失败。",
+  "The tests pass.": "测试通过。",
+  "The tests already fail on the base": "测试在基线上就已失败",
+  "{0}. With no report, only their output was compared.": "{0:p}。由于没有报告，只比较了它们的输出。",
+  "{0}, and print no new failure.": "{0:p}，且没有输出新的失败。",
+  "{0}, but now print {1}.": "{0:p}，但现在输出了{1:l}。",
+  "The tests both failed and passed on the same code.": "测试在同一份代码上既失败又通过。",
+  "The card's check": "卡片的检查",
+  "Outside the goal's scope": "超出目标的范围",
+  "Outside the card's write scope": "超出卡片的写入范围",
+  "Protected by the goal": "受目标保护",
+  "Changes how checks run": "改变了检查的运行方式",
+  "{0} changed, none protected or out of scope.": "改动了{0:p}，均未受保护，也未超出范围。",
+  "{0} file(s)": "{0:n}个文件",
+};

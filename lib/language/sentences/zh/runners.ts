@@ -1,0 +1,110 @@
+import type { Catalog } from "../template";
+
+export const runners: Catalog = {
+  "must not be empty": "不能为空",
+  "must start with a letter or digit, and hold no slash or quote": "必须以字母或数字开头，且不能包含斜杠或引号",
+  "There is no agent named {0}. List the agents.": "没有名为{0}的智能体。请查看智能体列表。",
+  "name: {0} is taken. Choose another name.": "name：{0}已被占用。请换一个名称。",
+  "must be the name of an environment variable, such as OPENAI_API_KEY, not its value":
+    "必须是环境变量的名称（如 OPENAI_API_KEY），而不是它的值",
+  "must not be one of Loopboard's own variables": "不能是 Loopboard 自己的变量",
+  "must not start with a dash": "不能以短横线开头",
+  "must not hold a password: name the key's variable in apiKeyEnv": "不能包含密码：请在 apiKeyEnv 中填写密钥的变量名",
+  "is needed without a preset": "未选预设时必须填写",
+  "is needed for an OpenAI-compatible provider, such as https://api.openai.com/v1":
+    "使用兼容 OpenAI 的服务商时必须填写，例如 https://api.openai.com/v1",
+  "Shell command": "Shell 命令",
+  "ACP agent": "ACP 智能体",
+  "Model API": "模型 API",
+  "{0} has no runner to test. It claims cards by itself.": "{0:a}没有可测试的运行器。它自行认领卡片。",
+  "\nKept {0} in {1}": "\n已把{0:l}保存在{1}中",
+  "\nIts process is gone and left no exit code. The machine may have restarted.":
+    "\n它的进程已不存在，也没有留下退出码。机器可能重启过。",
+  "It could not be started. {0}": "它无法启动。{0}",
+  "The Converge loop reviews what is already there. Give its folder or repository.":
+    "收敛循环评审的是已有的内容。请提供它的文件夹或仓库。",
+  "Its folder could not be opened.": "无法打开它的文件夹。",
+  "{0} no longer has a runner. Give it one on the Agents page.": "{0:a}已没有运行器。请在“智能体”页面为它配置一个。",
+  "The server is stopping.": "服务器正在停止。",
+  "The turn could not be set up. {0}": "回合的准备工作失败了。{0:t}",
+  "The turn reached its time bound.": "回合达到了时间上限。",
+  "The turn was stopped.": "回合已停止。",
+  "The agent had written back, and was stopped.": "智能体已回写，随后被停止。",
+  "The turn's work could not be committed, and stays in its worktree. {0}":
+    "回合的成果无法提交，仍留在它的工作树中。{0:t}",
+  "Feishu refused it with code {0}: {1}": "飞书拒绝了它，错误码{0}：{1}",
+  "It answered {0}.": "它返回了{0:n}。",
+  "It could not be reached. Check its address. {0}": "无法连接。请检查它的地址。{0:t}",
+  "A writeback may hold {0} bytes. Shorten it.": "一次回写最多{0:n}字节。请缩短它。",
+  "It speaks ACP {0}, not {1}.": "它使用的是 ACP {0}，而不是{1}。",
+  "The agent stopped early: {0}.": "智能体提前停止了：{0:w}。",
+  "an error": "一个错误",
+  "The model call failed with {0}. The client tries again.": "模型调用失败：{0:t}。客户端将重试。",
+  "Claude Code's permission rules denied a use of: {0}.": "Claude Code 的权限规则拒绝了以下工具的使用：{0}。",
+  "Sign in with its own command, or name its key's variable in passEnv.":
+    "请用它自己的命令登录，或在 passEnv 中填写它的密钥变量名。",
+  "{0} was not found: the server has no executable {1}.": "没有找到{0:t}：服务器上没有可执行文件{1}。",
+  "{0} Install it{1}, or give its full path.": "{0:p}请{1:p}安装它，或提供它的完整路径。",
+  " with {0}": "用{0:t}",
+  "A message of over 4 MB from the client was left out.": "客户端发来的一条消息超过 4 MB，已略去。",
+  "{0} could not start. Reinstall it. {1}": "{0:t}无法启动。请重新安装它。{1}",
+  "exited with code {0}": "以退出码{0:n}退出",
+  "Its output ended with:\n{0}": "它的输出结尾是：\n{0}",
+  "It printed nothing else.": "它没有输出其他内容。",
+  "Check that the program is the right one and up to date.": "请检查程序是否正确，以及是否为最新版本。",
+  "{0} {1} without a readable result. {2} {3}": "{0:a}{1:p}，没有给出可解读的结果。{2:p}{3:p}",
+  "It said: {0}": "它的输出：{0}",
+  "{0}'s account has no credit left. Add credit with its provider. {1}": "{0:t}的账户已没有余额。请向服务商充值。{1:t}",
+  "{0} reached a rate limit, and will go on after a wait. {1}": "{0:t}触发了限流，等待一段时间后会继续。{1:t}",
+  "{0} is not signed in, or its key was refused. {1} {2}": "{0:t}未登录，或它的密钥被拒绝。{1:t}{2:p}",
+  "{0} failed. Check its settings, its model and its connection. {1}":
+    "{0:t}出错了。请检查它的设置、模型和网络连接。{1:t}",
+  "{0} has no key. Set {1} for the server, and start it again.": "{0:a}没有密钥。请为服务器设置{1}，然后重新启动。",
+  "The reply went on past 12 MB.": "回复超过了 12 MB。",
+  "Check the key in the server's {0}.": "请检查服务器的{0:w}中的密钥。",
+  "Name the key's variable in apiKeyEnv.": "请在 apiKeyEnv 中填写密钥的变量名。",
+  "no answer": "无响应",
+  "{0} sent no readable answer. Check that baseUrl is the API's address, and the provider.":
+    "{0:a}没有返回可解读的回答。请检查 baseUrl 是否为 API 的地址，以及服务商是否正确。",
+  "The model stopped early: {0}.": "模型提前停止了：{0:w}。",
+  "The turn reached its limit of {0} model calls.": "回合达到了{0:n}次模型调用的上限。",
+  "The model call failed ({0}), and is tried again.": "模型调用失败（{0:t}），将重试。",
+  "The test was stopped.": "测试已停止。",
+  "{0} answered: {1}": "{0:t}回答：{1}",
+  "gave no answer in {0} seconds": "在{0:n}秒内没有回答",
+  "ended without an answer": "没有回答就结束了",
+  "{0} {1}. Check its model and its connection.": "{0:a}{1:p}。请检查它的模型和网络连接。",
+  "The command is not valid shell. Correct it: {0}": "这条命令不是有效的 Shell 命令。请修正：{0}",
+  "The command is valid shell. Its program can only be found in a turn, so it was not run.":
+    "这是有效的 Shell 命令。它的程序只有在回合中才能找到，因此没有运行。",
+  "The command is valid shell and {0} exists. It was not run.": "这是有效的 Shell 命令，{0}也存在。没有运行它。",
+  "{0} was not found, or is not executable. Install it, or give its full path.":
+    "没有找到{0}，或它不可执行。请安装它，或提供它的完整路径。",
+  "Run `claude auth login`, or set ANTHROPIC_API_KEY for the server.":
+    "请运行 `claude auth login`，或为服务器设置 ANTHROPIC_API_KEY。",
+  "Run `codex login`, or set CODEX_API_KEY for the server.": "请运行 `codex login`，或为服务器设置 CODEX_API_KEY。",
+  "the installer at cursor.com/cli": "cursor.com/cli 上的安装程序",
+  "Run `cursor-agent login`, or set CURSOR_API_KEY for the server.":
+    "请运行 `cursor-agent login`，或为服务器设置 CURSOR_API_KEY。",
+  "Run `gemini` once to sign in, or set GEMINI_API_KEY for the server.":
+    "请运行一次 `gemini` 来登录，或为服务器设置 GEMINI_API_KEY。",
+  "Run `opencode auth login`, or name the provider's key in passEnv.":
+    "请运行 `opencode auth login`，或在 passEnv 中填写服务商的密钥变量名。",
+  "{0} could not run: {1}": "{0:t}无法运行：{1}",
+  "The agent's command": "智能体的命令",
+  "Sign its program in, or name its key's variable in passEnv.": "请登录它的程序，或在 passEnv 中填写它的密钥变量名。",
+  "The agent's command could not start: {0}": "智能体的命令无法启动：{0}",
+  "It printed nothing.": "它没有任何输出。",
+  "was not found": "没有找到",
+  "is not executable": "不可执行",
+  "A program in the agent's command {0}. Install it, or give its full path. {1}":
+    "智能体命令中的某个程序{0:p}。请安装它，或提供它的完整路径。{1:t}",
+  "was killed by a signal": "被信号终止",
+  "The agent's command {0}. Check the command and its output. {1}": "智能体的命令{0:p}。请检查命令及其输出。{1:t}",
+  "The transcript is full. Its end follows when the turn is over; what does not fit is left out here.":
+    "运行记录已满。回合结束后会附上结尾部分，放不下的内容在此略去。",
+  "Check its connection to its model, or raise silenceSeconds for a slow one.":
+    "请检查它与模型的连接；如果模型较慢，请调高 silenceSeconds。",
+  "{0} said nothing for {1} and was stopped.": "{0:t}已有{1:p}没有任何输出，已被停止。",
+  "{0} second(s)": "{0:n}秒",
+};
