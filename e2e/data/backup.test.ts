@@ -180,5 +180,12 @@ test("on PostgreSQL it saves the files only, and says to use pg_dump", async () 
   expect((await run(["restore", only, "--data", app.server.dataDir])).stderr).toMatch(/holds no database/);
   const dataDir = temporaryFolder("files");
   expect((await run(["restore", only, "--data", dataDir])).stdout).toMatch(/pg_dump/);
-  expect(readdirSync(dataDir)).toEqual(["artifacts", "projects", "repositories", "restored-from", "sample", "scratch"]);
+  expect(readdirSync(dataDir).filter((name) => name !== "server.lock")).toEqual([
+    "artifacts",
+    "projects",
+    "repositories",
+    "restored-from",
+    "sample",
+    "scratch",
+  ]);
 });

@@ -56,7 +56,7 @@ export function* arrive(state: GoalState, arrival: Arrival): Decision<Gate> {
     });
   }
   for (const { key, purpose } of [...state.openGates]) {
-    if (purpose.type !== "delivery" && purpose.type !== "arrival") continue;
+    if (!["delivery", "arrival", "repository"].includes(purpose.type)) continue;
     yield { type: "gate.withdrawn", data: { gate: key, reason: "It was asked about another machine." } };
   }
   return yield* raiseGate(state, null, question(state, status === "paused" ? "active" : status));

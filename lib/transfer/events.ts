@@ -12,8 +12,10 @@ export const transferEvents = {
   "goal.loaded": goalEvent<Arrival>({
     apply(state, { workspace }) {
       Object.assign(state, { goal: { ...state.goal, workspace }, held: true });
-      // An agent client's session stayed on the other machine.
-      for (const card of state.cards.all) if (card.session) state.cards.update(card, { session: null });
+      // Agent clients' sessions and workers stayed with the other install.
+      for (const card of state.cards.all.filter(({ session, worker, awaits }) => session || worker || awaits)) {
+        state.cards.update(card, { session: null, worker: null, awaits: null });
+      }
     },
     describe: ({ from, exportedAt }) => `Loaded the export of ${from} that was made at ${exportedAt}`,
   }),

@@ -3,12 +3,11 @@ import { mkdir, mkdtemp, open, readdir, realpath, rename, rm, rmdir, symlink, wr
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "libsql";
-import { check } from "proper-lockfile";
 import { refuse, refuseField } from "@/lib/core/refusal";
 import { isoTime, listed, messageOf } from "@/lib/core/text";
 import { refuseDamaged, refuseNewer, unpack } from "@/server/archive/archive";
 import { movedMark, runningServer } from "@/server/data-folder";
-import { lockDataFolder } from "@/server/data-lock";
+import { type DataLock, lockDataFolder } from "@/server/data-lock";
 import { readMigrations } from "@/server/store/migrate";
 import { type BackupManifest, backupFormat, DATABASE, keptFolders, RESTORED_FROM } from "./format";
 
@@ -16,7 +15,7 @@ const STOPPING_MS = 60_000;
 
 /** All that belongs to one install's state. The database leaves first and arrives last. */
 const state = [DATABASE, `${DATABASE}-wal`, `${DATABASE}-shm`, RESTORED_FROM, ...keptFolders];
-const madeFromIt = ["worktrees", "checks", "sessions", "copies", basename(movedMark(""))];
+const madeFromIt = ["worktrees", "checks", "sessions", "opened", basename(movedMark(""))];
 
 export interface Restored extends Pick<BackupManifest, "madeAt" | "database"> {
   dataDir: string;
@@ -73,26 +72,22 @@ async function stage(file: string, staging: string): Promise<BackupManifest> {
   return manifest;
 }
 
-/** A pid that a crash left behind may be another program's by now, so the lock has to be fresh too. */
-async function liveServer(dataDir: string): Promise<{ pid: number; url: string } | null> {
-  const running = runningServer(dataDir);
-  const renewed = await check(dataDir, { lockfilePath: join(dataDir, "server.lock") });
-  return running?.url && renewed ? running : null;
-}
-
-async function stopServer(dataDir: string, allowed: boolean): Promise<string | null> {
-  const server = await liveServer(dataDir);
-  if (!server) return null;
-  if (!allowed) {
+/** The lock is tried first, because a pid that a crash left behind may be another program's by now. */
+async function takeFolder(dataDir: string, mayStop: boolean): Promise<{ lock: DataLock; stopped: string | null }> {
+  const free = await lockDataFolder(dataDir).catch((error: Error) => error);
+  if (!(free instanceof Error)) return { lock: free, stopped: null };
+  const server = runningServer(dataDir);
+  if (!server?.url) throw free;
+  if (!mayStop) {
     const advice = "Add --stop to stop it and restore here, or restore beside it with another --data.";
     refuse("illegal_move", `The backup is sound, but the server at ${server.url} is using ${dataDir}. ${advice}`);
   }
   process.kill(server.pid, "SIGTERM");
-  for (const deadline = Date.now() + STOPPING_MS; runningServer(dataDir)?.pid === server.pid; await sleep(100)) {
-    if (Date.now() > deadline)
-      refuse("unavailable", "The server has not stopped yet, and nothing was changed. Try again.");
+  for (const deadline = Date.now() + STOPPING_MS; Date.now() < deadline; await sleep(100)) {
+    const lock = await lockDataFolder(dataDir).catch(() => null);
+    if (lock) return { lock, stopped: server.url };
   }
-  return server.url;
+  return refuse("unavailable", "The server still has the folder, and nothing was changed. Stop it, then try again.");
 }
 
 /** Inside the data folder, which may be a mount point and so cannot itself be renamed. */
@@ -132,8 +127,7 @@ export async function restore(file: string, folder: string, { stop }: { stop: bo
     if (database === "postgresql" && existsSync(join(dataDir, DATABASE)) && !existsSync(movedMark(dataDir))) {
       refuseField("--data", `The backup holds no database, and ${dataDir} has one of its own. Give a new folder.`);
     }
-    const stopped = await stopServer(dataDir, stop);
-    const lock = await lockDataFolder(dataDir);
+    const { lock, stopped } = await takeFolder(dataDir, stop);
     const replaced = await swap(dataDir, staging).finally(() => lock.release());
     return { dataDir, madeAt, database, replaced, stopped };
   } finally {

@@ -16,7 +16,7 @@ import { keyedQueue } from "@/server/workspace/queue";
 import { borrowObjects } from "./borrow";
 import { stagingFolder } from "./format";
 
-const copiesFolder = (dataDir: string): string => join(dataDir, "copies");
+const copiesFolder = (dataDir: string): string => join(dataDir, "opened");
 const inTurn = keyedQueue();
 
 /** The commit whose lines the card's diff shows, unless there has been more work since. */
