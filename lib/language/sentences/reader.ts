@@ -12,6 +12,7 @@ interface Reading<Value = string> {
 const MOST_STEPS = 20_000;
 const CHARACTERS_A_STEP = 250;
 const MOST_CUTS = 24;
+const MOST_DEPTH = 60;
 
 const shapes: Partial<Record<SlotKind, RegExp>> = {
   w: /^\S+$/,
@@ -46,17 +47,18 @@ export class Reader {
   private readonly wholes = new Map<string, Reading | null>();
   private readonly series = new Map<string, Reading | null>();
   private steps = 0;
+  private depth = 0;
 
   constructor(private readonly templatesFor: (text: string) => Template[]) {}
 
   /** All of the text, or else the sentences that it starts with: the rest is then output, or was cut short. */
-  readKnownPart(text: string): Reading {
+  readKnownPart(text: string, sentences = MOST_CUTS): Reading {
     const all = this.read(text);
     if (all) return all;
     for (const { head, gap, rest } of cutsOf(text)) {
       const first = /[.?]$/.test(head) ? this.readWhole(head) : null;
-      if (!first || first.open) continue;
-      const others = this.readKnownPart(rest);
+      if (!first || first.open || sentences === 0) continue;
+      const others = this.readKnownPart(rest, sentences - 1);
       return { value: first.value + gap + others.value, score: first.score + others.score, open: true };
     }
     return { value: text, score: 0, open: true };
@@ -134,7 +136,8 @@ export class Reader {
   private once(known: Map<string, Reading | null>, text: string, read: () => Reading | null): Reading | null {
     if (!known.has(text)) {
       known.set(text, null);
-      if (this.spend(text.length)) known.set(text, read());
+      if (++this.depth < MOST_DEPTH && this.spend(text.length)) known.set(text, read());
+      this.depth--;
     }
     return known.get(text) ?? null;
   }

@@ -101,6 +101,7 @@ export const glue: Catalog = {
   unproven: "未证实成果的处理方式",
   roles: "角色",
 
+  "{0} Install it with {1}, or give its full path.": "{0:p}请用{1:t}安装它，或提供它的完整路径。",
   // A monitor's command, and its schedule.
   "{0}\n\n{1}.": "{0}\n\n{1:p}。",
 

@@ -1,8 +1,8 @@
 import type { Catalog } from "../template";
 
 export const goals: Catalog = {
-  "Level {0}: {1} of {2} solved": "等级{0:t}：已解决{1:n}/{2:n}",
-  "Closed round {0} at level {1}": "第{0:n}轮结束，等级{1:t}",
+  "Level {0}: {1} of {2} solved": "水平{0:t}：已解决{1:n}/{2:n}",
+  "Closed round {0} at level {1}": "第{0:n}轮结束，水平{1:t}",
   "{0} must be done, dropped or parked first.": "{0:l}必须先完成、放弃或搁置。",
   "Only critics have seen {0}. Accept or reopen that first.": "{0:l}只有评审员看过。请先接受或重新打开。",
   "The goal was stopped.": "目标已停止。",

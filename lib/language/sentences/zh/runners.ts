@@ -56,7 +56,7 @@ export const runners: Catalog = {
   "It said: {0}": "它的输出：{0}",
   "{0}'s account has no credit left. Add credit with its provider. {1}": "{0:t}的账户已没有余额。请向服务商充值。{1:t}",
   "{0} reached a rate limit, and will go on after a wait. {1}": "{0:t}触发了限流，等待一段时间后会继续。{1:t}",
-  "{0} is not signed in, or its key was refused. {1} {2}": "{0:t}未登录，或它的密钥被拒绝。{1:t}{2:p}",
+  "{0} is not signed in, or its key was refused. {1} {2}": "{0:t}未登录，或它的密钥被拒绝。{1:p}{2:p}",
   "{0} failed. Check its settings, its model and its connection. {1}":
     "{0:t}出错了。请检查它的设置、模型和网络连接。{1:t}",
   "{0} has no key. Set {1} for the server, and start it again.": "{0:a}没有密钥。请为服务器设置{1}，然后重新启动。",
