@@ -21,6 +21,7 @@ import { log } from "./log";
 import { logCommits } from "./log-commits";
 import { openHost } from "./open-host";
 import { attachSockets } from "./realtime/sockets";
+import type { Runtime } from "./runtime";
 import { readSettings } from "./settings";
 
 export interface ServeOptions {
@@ -69,7 +70,16 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const { url, port } = await (listening ?? listen(http, options));
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
+<<<<<<< Updated upstream
   const runtime = { engine, tokens, host, url, publicUrl, stopping: stopping.signal };
+=======
+  const runtime: Runtime = { engine, tokens, host, url, stopping: stopping.signal };
+  const { LOOPBOARD_DATABASE_URL: databaseUrl, LOOPBOARD_WORKERS_ONLY: workersOnly } = settings;
+  if (databaseUrl) {
+    const { Workers } = await import("./workers/workers");
+    runtime.workers = await Workers.open(runtime, { databaseUrl, serverRunsTasks: !workersOnly });
+  }
+>>>>>>> Stashed changes
   const perform = performer(runtime);
   const sessions = new Sessions(tokens, install, settings.LOOPBOARD_RATE_LIMIT, publicUrl);
   const scheduler = new Scheduler(runtime, perform);
@@ -80,6 +90,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   http.removeAllListeners("request").on("request", (request, response) => {
     const problem = refuseForeign(request.headers, options.host, publicUrl);
     if (problem) return refuseRequest(response, problem);
+    if (runtime.workers?.answers(request)) return void runtime.workers.door(request, response);
     void (apiPaths.test(request.url ?? "") ? api : pages)(request, response);
   });
   const answered = trackRequests(http);
@@ -96,6 +107,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     await engine.write(() => {});
     http.closeAllConnections();
     await closed;
+    await runtime.workers?.close();
     await engine.close();
     await lock.release();
     log.info({ event: "server.stopped" }, "the server stopped");

@@ -8,6 +8,12 @@ const settingsSchema = z.object({
   LOOPBOARD_OWNER_TOKEN: unlessEmpty(z.string().optional()),
   LOOPBOARD_PUBLIC_URL: unlessEmpty(z.string().optional()),
   LOOPBOARD_RATE_LIMIT: unlessEmpty(z.coerce.number("must be a number of requests a second").min(0).default(2000)),
+  LOOPBOARD_WORKERS_ONLY: unlessEmpty(
+    z
+      .stringbool("must be 1 or 0")
+      .refine((only) => !only || process.env.LOOPBOARD_DATABASE_URL, "needs LOOPBOARD_DATABASE_URL. Set that too")
+      .optional(),
+  ),
   LOOPBOARD_DATABASE_URL: unlessEmpty(
     z
       .url({ protocol: /^postgres(ql)?$/, error: "must look like postgresql://user:password@host:5432/database" })

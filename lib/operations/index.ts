@@ -11,6 +11,7 @@ import { leaseOperations } from "./leases";
 import { loopOperations } from "./loops";
 import { peopleOperations } from "./people";
 import { webhookOperations } from "./webhooks";
+import { workerOperations } from "./workers";
 
 export const operations = {
   ...goalOperations,
@@ -18,7 +19,11 @@ export const operations = {
   ...leaseOperations,
   ...gateOperations,
   ...agentOperations,
+<<<<<<< Updated upstream
   ...peopleOperations,
+=======
+  ...workerOperations,
+>>>>>>> Stashed changes
   ...insightOperations,
   ...webhookOperations,
   ...loopOperations,

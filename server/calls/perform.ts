@@ -23,6 +23,7 @@ import { memoryHandlers } from "./memory";
 import { peopleHandlers } from "./people";
 import { replayHandlers } from "./replay";
 import { webhookHandlers } from "./webhooks";
+import { workerHandlers } from "./workers";
 
 type ServiceName = {
   [Name in OperationName]: Operations[Name]["type"] extends "service" ? Name : never;
@@ -31,6 +32,7 @@ type ServiceName = {
 /** Every service has a handler. A command or query has one where it needs git or waiting around it. */
 const handlers: Handlers<ServiceName> & Partial<Handlers<OperationName>> = {
   ...agentHandlers,
+  ...workerHandlers,
   ...goalHandlers,
   ...historyHandlers,
   ...leaseHandlers,

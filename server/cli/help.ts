@@ -3,6 +3,7 @@ import { type Command, Help } from "commander";
 const groups: Record<string, Record<string, string>> = {
   "Run it": {
     serve: "Serve the board, the API and MCP (the default)",
+    worker: "Run turns and checks for a server on PostgreSQL",
     doctor: "Check this machine and the server",
     mcp: "Offer an agent's tools on standard input and output",
   },

@@ -12,6 +12,7 @@ import { serveCommand } from "./serve";
 import { statusCommand } from "./status";
 import { verbCommand } from "./verbs/command";
 import { verbs } from "./verbs/table";
+import { workerCommand, workerRoleCommand } from "./worker";
 
 const program = new Command("loopboard")
   .version(version)
@@ -37,7 +38,16 @@ const args = withDefaultVerb(process.argv.slice(2));
 // Setting up every verb takes longer than a call, and only help and suggestions need them all.
 const named = verbs.filter(({ name }) => name === args[0]);
 const derived = named.length > 0 ? named.map(verbCommand) : [...loopCommands(), ...verbs.map(verbCommand)];
-for (const command of [serveCommand, statusCommand, doctorCommand, mcpCommand, moveCommand, ...derived]) {
+for (const command of [
+  serveCommand,
+  workerCommand,
+  workerRoleCommand,
+  statusCommand,
+  doctorCommand,
+  mcpCommand,
+  moveCommand,
+  ...derived,
+]) {
   program.addCommand(command.exitOverride().showHelpAfterError(`See: loopboard ${command.name()} --help`));
 }
 
