@@ -70,16 +70,12 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const { url, port } = await (listening ?? listen(http, options));
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
-<<<<<<< Updated upstream
-  const runtime = { engine, tokens, host, url, publicUrl, stopping: stopping.signal };
-=======
-  const runtime: Runtime = { engine, tokens, host, url, stopping: stopping.signal };
+  const runtime: Runtime = { engine, tokens, host, url, publicUrl, stopping: stopping.signal };
   const { LOOPBOARD_DATABASE_URL: databaseUrl, LOOPBOARD_WORKERS_ONLY: workersOnly } = settings;
   if (databaseUrl) {
     const { Workers } = await import("./workers/workers");
     runtime.workers = await Workers.open(runtime, { databaseUrl, serverRunsTasks: !workersOnly });
   }
->>>>>>> Stashed changes
   const perform = performer(runtime);
   const sessions = new Sessions(tokens, install, settings.LOOPBOARD_RATE_LIMIT, publicUrl);
   const scheduler = new Scheduler(runtime, perform);

@@ -19,11 +19,8 @@ export const operations = {
   ...leaseOperations,
   ...gateOperations,
   ...agentOperations,
-<<<<<<< Updated upstream
   ...peopleOperations,
-=======
   ...workerOperations,
->>>>>>> Stashed changes
   ...insightOperations,
   ...webhookOperations,
   ...loopOperations,
