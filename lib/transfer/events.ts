@@ -25,7 +25,7 @@ export const transferEvents = {
     describe: () => "Its commands may run on this machine",
   }),
 
-  "workspace.moved": goalEvent<{ workspace: Workspace }>({
+  "workspace.restored": goalEvent<{ workspace: Workspace }>({
     apply(state, { workspace }) {
       state.goal = { ...state.goal, workspace };
     },

@@ -72,7 +72,7 @@ export async function takeOverRestored(engine: Engine, dataDir: string): Promise
       const workspace = moved.get(state.goal.key);
       if (!workspace) continue;
       batch.decide(state, system, function* () {
-        yield { type: "workspace.moved", data: { workspace } };
+        yield { type: "workspace.restored", data: { workspace } };
       });
     }
     for (const agent of [...batch.contextFor(system).agents.values()]) {
