@@ -12,6 +12,11 @@ const documents: { is: RegExp; cuts: RegExp }[] = [
     is: /^### [a-z]+ \(/,
     cuts: /(\n\n(?=### [a-z]+ \(|### Decisions\n)|(?<=### Decisions)\n|\n(?=- [A-Z\d]+-F\d+ .*: [a-z]+\. ))/,
   },
+  // The commands of a goal that came from a file.
+  {
+    is: /^(# .*\n\$ |It holds no command\.)/,
+    cuts: /(^# [\s\S]*?(?:\n\n(?!# )|$)|\n\n)/,
+  },
   // A goal's terms, after its objective.
   { is: /\n\nCriteria\n- .*\n {2}\$ /, cuts: /(^[\s\S]*?\n\n(?=Constraints\n- |Criteria\n- )|\n\n(?=Criteria\n- ))/ },
 ];

@@ -16,6 +16,8 @@ const MOST_DEPTH = 60;
 
 const shapes: Partial<Record<SlotKind, RegExp>> = {
   w: /^\S+$/,
+  k: /^[A-Z\d]+-[QF]?\d+$/,
+  f: /^([a-z]\S*|Idempotency-Key|[A-Z\d]+-\d+)$/,
   a: /^(?!.*[:.?] )[^\n"]{1,100}$/,
   n: /^[-+]?\d[\d.e+-]*$/,
   l: /^[^\n]+$/,
@@ -28,6 +30,14 @@ function better<Value>(best: Reading<Value> | null, other: Reading<Value> | null
 /** A template that starts with a name or free text could match the end of any title, so it is the last resort. */
 function floats({ literals, kinds }: Template): boolean {
   return literals.length > 1 && literals[0] === "" && kinds[0] !== "p" && kinds[0] !== "n";
+}
+
+/** After "It said: " come someone's own words. No template that starts with less may find a sentence in them. */
+function withoutRivals(templates: Template[]): Template[] {
+  const start = ({ literals }: Template): number => literals[0]?.length ?? 0;
+  const quoting = templates.filter(({ literals, kinds }) => literals.length === 2 && !literals[1] && kinds[0] === "");
+  const longest = Math.max(0, ...quoting.map(start));
+  return templates.filter((template) => start(template) >= longest);
 }
 
 /** Where a text may fall into sentences or lines. Never inside a quotation. */
@@ -81,7 +91,7 @@ export class Reader {
 
   private readWhole(text: string): Reading | null {
     return this.once(this.wholes, text, () => {
-      const templates = this.templatesFor(text);
+      const templates = withoutRivals(this.templatesFor(text));
       const bestOf = (some: Template[]): Reading | null =>
         some.reduce<Reading | null>((best, template) => better(best, this.readAs(template, text)), null);
       return bestOf(templates.filter((template) => !floats(template))) ?? bestOf(templates.filter(floats));

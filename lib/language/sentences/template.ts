@@ -6,14 +6,16 @@ export type Catalog = Readonly<Record<string, string>>;
 
 /**
  * - `{0}`: any text, kept as it is. All that users, agents and programs wrote.
- * - `{0:w}`: one word, kept as it is. A key, a commit.
+ * - `{0:w}`: one word, kept as it is. A commit, a branch, a time.
+ * - `{0:k}`: the key of a card or a gate.
+ * - `{0:f}`: the path of a field, or a key.
  * - `{0:a}`: the name of an agent or a person, kept as it is.
  * - `{0:n}`: a number.
  * - `{0:l}`: what `listed()` wrote. The names are kept.
  * - `{0:t}`: translated if the catalog knows it, and otherwise kept.
  * - `{0:p}`: translated, or empty. If the catalog does not know it, the template does not match.
  */
-export type SlotKind = "" | "w" | "a" | "n" | "l" | "t" | "p";
+export type SlotKind = "" | "w" | "k" | "f" | "a" | "n" | "l" | "t" | "p";
 
 export interface Template {
   /** The English around the slots: one more than there are slots. */
@@ -26,14 +28,14 @@ export interface Template {
 export function compile(catalog: Catalog): Template[] {
   return Object.entries(catalog).flatMap(([english, chinese]) => {
     const kinds: SlotKind[] = [];
-    const output = chinese.split(/(\{\d+(?::[wanltp])?\})/).map((part, index) => {
+    const output = chinese.split(/(\{\d+(?::[a-z])?\})/).map((part, index) => {
       if (index % 2 === 0) return part;
       const [slot, kind = ""] = part.slice(1, -1).split(":");
       kinds[Number(slot)] ||= kind as SlotKind;
       return Number(slot);
     });
     const forms = english.endsWith("(s)") ? [english.slice(0, -3), `${english.slice(0, -3)}s`] : [english];
-    return forms.map((form) => ({ literals: form.split(/\{\d+\}/), kinds, output }));
+    return forms.map((form) => ({ literals: form.replace(/\. $/, ".").split(/\{\d+\}/), kinds, output }));
   });
 }
 

@@ -70,4 +70,5 @@ export const exchange: Catalog = {
   'It holds no task. Start each one\'s line with "- [ ]".': "其中没有任务。请让每项任务所在的行以“- [ ]”开头。",
   "A {0} is of the whole goal. Leave the card out.": "{0:p}针对整个目标。请不要指定卡片。",
   "The goal has no repository. Name one, as owner/name.": "这个目标没有仓库。请按 owner/name 的形式指定一个。",
+  "A file may hold {0} lines, cells and values. Split it.": "一个文件最多包含{0:n}个行、单元格和值。请拆分它。",
 };

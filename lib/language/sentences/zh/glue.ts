@@ -1,10 +1,15 @@
 import type { Catalog } from "../template";
 import { checks } from "./checks";
+import { exchange } from "./exchange";
+import { gates } from "./gates";
+import { goals } from "./goals";
+import { landing } from "./landing";
 import { loops } from "./loops";
 import { rows } from "./rows";
+import { transfer } from "./transfer";
 import { words } from "./words";
 
-const phrases: Catalog = { ...checks, ...loops, ...rows };
+const phrases: Catalog = { ...checks, ...gates, ...goals, ...landing, ...exchange, ...loops, ...rows, ...transfer };
 
 /** Entries for phrases of the catalog that the source sets into one frame. */
 function framed(english: string, chinese: string, ...inserted: string[]): Catalog {
@@ -13,12 +18,50 @@ function framed(english: string, chinese: string, ...inserted: string[]): Catalo
   );
 }
 
+const options = [
+  ...[
+    "Accept",
+    "Accept them",
+    "Admit it",
+    "Apply",
+    "Approve",
+    "Approve, and ask about later commands",
+    "Back to Ready",
+  ],
+  ...[
+    "Deny",
+    "Deploy",
+    "Discard it",
+    "Give up",
+    "Go on",
+    "Go on without it",
+    "It does not",
+    "It has moved",
+    "It holds",
+  ],
+  ...["Keep it", "Keep it whole", "Keep waiting", "Let any agent take it", "Merge", "Not now", "Open pull request"],
+  ...["Pause the goal", "Quarantine", "Raise it by half", "Release", "Reopen them", "Restate", "Resume it", "Revise"],
+  ...["Send back", "Split it", "Start", "Stop", "Try again", "Turn it down", "Allow them, and close it again"],
+];
+
+/** The only titles that are translated where a sentence quotes them. */
+const roleTitles = [
+  ...["Turn the sentence into checkable terms", "Research outside practice", "Plan round {0}", "Write up round {0}"],
+  ...[
+    "Keep the lessons of round {0}",
+    "Report on round {0}",
+    "Review ({0}), round {1}",
+    "Critic ({0}): {1}",
+    "Replan {0}",
+  ],
+];
+
 /** How the source joins phrases and sentences. No one literal holds these, so the catalog's test cannot find them. */
 export const glue: Catalog = {
   "{0}.": "{0:p}。",
   "{0}, {1}": "{0:p}、{1:p}",
   // A refusal's fields keep their names.
-  "{0}: {1}": "{0:w}：{1:p}",
+  "{0}: {1}": "{0:f}：{1:p}",
   "{0}; {1}": "{0:p}；{1:p}",
   "{0}: is not a known field. Check its spelling, or leave it out": "{0:l}：不是已知字段。请检查拼写，或把它去掉",
 
@@ -66,6 +109,19 @@ export const glue: Catalog = {
     "overridden, or tried past the ladder's end",
   ),
   "{0}: the {1} row did not pass or was skipped.": "{0:l}：“{1:p}”一项未通过或被跳过。",
+
+  ...framed("_: {0}", "_：{0:t}", "Its proof is fresh again", "Its proof no longer holds"),
+  ...framed("Answered: _", "已回答：_", ...options),
+  ...framed("Answered: _: {0}", "已回答：_：{0}", ...options),
+  ...framed("Answered {0}: _", "已回答{0:k}：_", ...options),
+  ...framed("Answered {0}: _: {1}", "已回答{0:k}：_：{1}", ...options),
+  ...framed("Created: _", "已创建：_", ...roleTitles),
+  ...framed("Starts _", "开始处理：_", ...roleTitles),
+  ...framed("May claim _", "可以认领：_", ...roleTitles),
+  ...framed("Move _ to Running", "把“_”移到“运行中”", ...roleTitles),
+  "Commented: Overrode the verdict: {0}": "评论：已强制通过，推翻裁定：{0}",
+  // A form shows a refusal without its field.
+  "It must be a JSON object.": "必须是 JSON 对象。",
 
   // Enum values, written with a space or in another sense.
   "needs person": "需要人来决定",

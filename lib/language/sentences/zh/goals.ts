@@ -45,4 +45,7 @@ export const goals: Catalog = {
   "{0} round(s)": "{0:n}轮",
   "The turn was stopped at the goal's limit on tokens.": "回合因达到目标的 token 上限而停止。",
   "The turn was stopped at the goal's limit on dollars.": "回合因达到目标的费用上限而停止。",
+  "This goal came from a file. Read its commands at the question {0}, and resume it there.":
+    "这个目标来自文件。请在问题{0:w}中查看它的命令，并在那里恢复它。",
+  "A member": "某位成员",
 };

@@ -9,10 +9,13 @@ import { landing } from "./landing";
 import { leases } from "./leases";
 import { loops } from "./loops";
 import { next } from "./next";
+import { people } from "./people";
 import { requests } from "./requests";
 import { rows } from "./rows";
 import { runners } from "./runners";
+import { transfer } from "./transfer";
 import { words } from "./words";
+import { workers } from "./workers";
 import { workspace } from "./workspace";
 import { zod } from "./zod";
 
@@ -30,6 +33,9 @@ export const areas: Record<string, Catalog> = {
   requests,
   rows,
   runners,
+  people,
+  transfer,
+  workers,
   words,
   workspace,
 };

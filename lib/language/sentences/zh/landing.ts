@@ -54,7 +54,7 @@ export const landing: Catalog = {
   "It measured {0} against {1}, so it did not land.": "它的测量值为{0:n}，基线为{1:n}，因此没有合入。",
   "Reverting commit {0} conflicts with later work in {1}. Undo its change, and keep the later work.":
     "还原提交{0:w}与之后的成果在{1:l}中冲突。请撤销它的更改，并保留之后的成果。",
-  "Revert {0}": "还原{0:w}",
+  "Revert {0}": "还原{0:k}",
   "Merge {0} into the goal's branch": "把{0:w}合并到目标的分支",
   "Commit {0} conflicts with landed work in {1}. Resolve the conflict markers, keeping what both sides meant.":
     "提交{0:w}与已合入的成果在{1:l}中冲突。请解决冲突标记，并保留双方的本意。",
@@ -71,4 +71,13 @@ export const landing: Catalog = {
   "There is no workspace to check.": "没有可检查的工作区。",
   "The server ran nothing. All that is known is what the card's holder said.":
     "服务器没有运行任何命令。已知的只有卡片持有者的自述。",
+  "Followed the repository to its new place": "已跟随仓库到它的新位置",
+  "Your text is the full path of its folder. Work goes on from there.":
+    "你填写的是它的文件夹的完整路径。工作将从那里继续。",
+  "The goal's repository is no longer where it was. Where is it now?": "目标的仓库已不在原来的位置。它现在在哪里？",
+  "It was at {0}.": "它原来在{0}。",
+  "Give its new path, or move it back, and this question withdraws itself.":
+    "请提供它的新路径；或者把它移回去，这个问题会自动撤回。",
+  "It has moved": "它已移到别处",
+  "The repository is back.": "仓库回来了。",
 };

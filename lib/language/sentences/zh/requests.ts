@@ -1,12 +1,10 @@
 import type { Catalog } from "../template";
 
 export const requests: Catalog = {
-  "must not contain a NUL character": "不能包含 NUL 字符",
   "must be a git commit id": "必须是 git 提交的 ID",
   "must be the nextCursor of the last reply": "必须是上一次响应中的 nextCursor",
   "is required": "必须填写",
   "is not a known field. Check its spelling, or leave it out": "不是已知字段。请检查拼写，或把它去掉",
-  "body: It is nested over {0} levels deep. Flatten it.": "body：嵌套超过了{0:n}层。请把它展平。",
   "body: It is not valid JSON. {0}": "body：不是有效的 JSON。{0:t}",
   "body: It must be a JSON object.": "body：必须是 JSON 对象。",
   "It is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.":
@@ -23,8 +21,6 @@ export const requests: Catalog = {
   "Only a person can do this. Ask one, with a gate on your card.": "只有人才能这样做。请在你的卡片上设一个关卡来询问。",
   "must be a full path on the server's machine": "必须是服务器所在机器上的完整路径",
   "There is no output named {0}.": "没有名为{0:w}的输出。",
-  "This server does not answer to that Host. Use the address that it printed.":
-    "这台服务器不响应该 Host。请使用它打印出的地址。",
   "Requests from another Origin are refused. Use Loopboard's own pages.":
     "来自其他 Origin 的请求会被拒绝。请使用 Loopboard 自己的页面。",
   "That token is not known. It may have been replaced, or its turn may be over. Get a new one.":
@@ -57,4 +53,14 @@ export const requests: Catalog = {
   "They are not built. Run `npm run build`.": "页面尚未构建。请运行 `npm run build`。",
   "Loopboard's pages could not be served. {0}\n": "无法提供 Loopboard 的页面。{0:t}\n",
   "Sign in, or give a person's or an agent's token as auth.token.": "请登录，或在 auth.token 中提供人或智能体的令牌。",
+  "must not contain a NUL character or half of a surrogate pair": "不能包含 NUL 字符或不完整的代理对",
+  "must be a glob such as src/**/*.ts, with each bracket closed":
+    "必须是形如 src/**/*.ts 的通配模式，且每个括号都要闭合",
+  "must have at most four stars in one name": "一个名称中最多只能有四个星号",
+  "The body holds over {0} values. Send less.": "正文包含的值超过了{0:n}个。请少发一些。",
+  "It is nested over {0} levels deep. Flatten it.": "嵌套超过了{0:n}层。请把它展平。",
+  "must be up to 12 letters and digits, and start with a letter": "最多 12 个字母或数字，且必须以字母开头",
+  "The worktree is the turn's own folder, on the worker {0}.": "工作树就是该回合自己的文件夹，位于工作节点{0:a}上。",
+  "A request's address and headers may hold {0} bytes. Send less.": "请求的地址和头部最多{0:n}字节。请少发一些。",
+  "The request is not valid HTTP. Check its address and headers. {0}": "请求不是有效的 HTTP。请检查它的地址和头部。{0}",
 };

@@ -22,11 +22,10 @@ export const runners: Catalog = {
     "\n它的进程已不存在，也没有留下退出码。机器可能重启过。",
   "It could not be started. {0}": "它无法启动。{0}",
   "The Converge loop reviews what is already there. Give its folder or repository.":
-    "收敛循环评审的是已有的内容。请提供它的文件夹或仓库。",
+    "收敛循环审查的是已有的内容。请提供它的文件夹或仓库。",
   "Its folder could not be opened.": "无法打开它的文件夹。",
   "{0} no longer has a runner. Give it one on the Agents page.": "{0:a}已没有运行器。请在“智能体”页面为它配置一个。",
   "The server is stopping.": "服务器正在停止。",
-  "The turn could not be set up. {0}": "回合的准备工作失败了。{0:t}",
   "The turn reached its time bound.": "回合达到了时间上限。",
   "The turn was stopped.": "回合已停止。",
   "The agent had written back, and was stopped.": "智能体已回写，随后被停止。",
@@ -107,4 +106,6 @@ export const runners: Catalog = {
     "请检查它与模型的连接；如果模型较慢，请调高 silenceSeconds。",
   "{0} said nothing for {1} and was stopped.": "{0:t}已有{1:p}没有任何输出，已被停止。",
   "{0} second(s)": "{0:n}秒",
+  "The turn could not be set up. ": "回合的准备工作失败了。",
+  "{0} was ended by {1}.": "{0:w}被{1:w}终止。",
 };

@@ -26,8 +26,6 @@ export const workspace: Catalog = {
   "It was stopped after {0} minutes.": "它在{0:n}分钟后被停止。",
   "It was stopped before its end.": "它在结束之前被停止。",
   "It exited with code {0}.": "它以退出码{0:w}退出。",
-  "Loopboard needs git 2.38 or later, and found {0}. Install it.":
-    "Loopboard 需要 git 2.38 或更高版本，而找到的是{0:t}。请安装它。",
   "There is no folder at {0}. Create it, or correct the path.": "{0}处没有文件夹。请创建它，或修正路径。",
   "{0} is a file. Give the folder that holds the project.": "{0}是一个文件。请提供项目所在的文件夹。",
   "Git cannot read {0}. Put this right and try again: {1}": "Git 无法读取{0}。请解决以下问题后重试：{1}",
@@ -39,4 +37,14 @@ export const workspace: Catalog = {
   "Commit in the card's worktree, or push the commit to that repository, then write back again.":
     "请在卡片的工作树中提交，或把提交推送到该仓库，然后再次回写。",
   "The goal's repository has no commit {0}. {1}": "目标的仓库中没有提交{0}。{1:t}",
+  "The disk was full while it ran.": "运行期间磁盘已满。",
+  "The disk that holds the data folder is full. Make room, and work goes on.":
+    "数据文件夹所在的磁盘已满。腾出空间后，工作会继续。",
+  "The goal's repository is missing. Move it back, or answer the goal's question about it.":
+    "找不到目标的仓库。请把它移回去，或回答目标中关于它的问题。",
+  "The repository was missing while it ran.": "运行期间找不到仓库。",
+  "Give a folder on this machine, not a URL.": "请提供这台机器上的文件夹，而不是 URL。",
+  "{0} has no branch {1}, so it is not this goal's repository.": "{0}中没有分支{1:w}，因此它不是这个目标的仓库。",
+  "Loopboard needs git {0} or later, and found {1}. Install it.":
+    "Loopboard 需要 git {0:w}或更高版本，而找到的是{1:t}。请安装它。",
 };

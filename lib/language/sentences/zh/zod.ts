@@ -11,9 +11,10 @@ const bounds = [
 export const zod: Catalog = {
   ...Object.fromEntries(
     bounds.flatMap(([fault, sign, number, size]) => [
-      [`${fault}: expected {0} to be ${sign}{1}`, `${number}{1:n}`],
+      [`${fault}: expected number to be ${sign}{0}`, `${number}{0:n}`],
+      [`${fault}: expected int to be ${sign}{0}`, `${number}{0:n}`],
       [`${fault}: expected string to have ${sign}{0} characters`, `${size}{0:n}个字符`],
-      [`${fault}: expected {0} to have ${sign}{1} items`, `${size}{1:n}项`],
+      [`${fault}: expected array to have ${sign}{0} items`, `${size}{0:n}项`],
     ]),
   ),
   "Invalid input": "输入无效",

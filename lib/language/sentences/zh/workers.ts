@@ -1,0 +1,41 @@
+import type { Catalog } from "../template";
+
+export const workers: Catalog = {
+  "Runs on the worker {0}": "在工作节点{0:a}上运行",
+  "Runs on the server": "在服务器上运行",
+  "A worker has begun": "工作节点已开始",
+  "Another server took over, and keeps a clone of its own": "另一台服务器已接管，并使用自己的克隆",
+  "must stay inside the project": "必须位于项目内部",
+  "Waits for a worker that can run it. {0} could not: {1}": "等待能运行它的工作节点。{0:a}无法运行：{1:t}",
+  "Waits for the worker {0}, which runs its long command": "等待工作节点{0:a}，它的长时间命令在那里运行",
+  "Waits for a worker with {0}": "等待具备{0:l}的工作节点",
+  "Waits for a worker": "等待工作节点",
+  "A turn needs a token for its agent.": "回合需要它的智能体的令牌。",
+  "The turn's work stays there, and is pushed as soon as it can be. ": "回合的成果留在那里，一旦可以就会推送。",
+  "The task could not be read. ": "无法读取任务。",
+  "The worker is stopping.": "工作节点正在停止。",
+  "The server refused it: {0}": "服务器拒绝了它：{0:t}",
+  "The server has ended this job.": "服务器已结束这项作业。",
+  "The worker lost touch with the server.": "工作节点与服务器失去了联系。",
+  "{0} is not set. Set it for the worker.": "没有设置{0:w}。请为工作节点设置它。",
+  "{0} was not found. Install it.": "没有找到{0:a}。请安装它。",
+  "Waits until its code can be pushed to the remote. {0}": "等待它的代码能推送到远程仓库。{0:t}",
+  "The goal's remote does not have the turn's work.": "目标的远程仓库中没有这个回合的成果。",
+  "The goal's repository has no remote named origin.": "目标的仓库没有名为 origin 的远程仓库。",
+  "No workspace": "没有工作区",
+  "Waits for a git remote: workers need the goal's repository to have an origin":
+    "等待 git 远程仓库：工作节点要求目标的仓库有 origin",
+  "Waits for smaller copy files: a worker is sent {0} MB of them at most":
+    "等待要复制的文件变小：最多向工作节点发送{0:n} MB",
+  "No worker could try the runner. {0}.": "没有工作节点能试用这个运行器。{0:t}。",
+  "No worker took it in an hour. {0}.": "一小时内没有工作节点接手。{0:t}。",
+  "{0} is fetching the code": "{0:a}正在获取代码",
+  "Waits for a worker to be free": "等待空闲的工作节点",
+  "Goes to a worker": "将交给工作节点",
+  "What {0} made could not be fetched. {1}": "无法获取{0:a}的产出。{1:t}",
+  "It failed on the worker {0}. {1}": "它在工作节点{0:a}上失败了。{1:t}",
+  "Three workers in a row went silent while they ran it. The last was {0}.":
+    "连续三个工作节点在运行它时失联。最后一个是{0:a}。",
+  "git {0} failed: {1}": "git {0:w}失败：{1}",
+  "The server is starting or stopping. Try again in a moment.": "服务器正在启动或停止。请稍后再试。",
+};
