@@ -9,7 +9,7 @@ import { timeoutOf } from "@/lib/oracle/wording";
 import type { Host } from "@/server/host";
 import { copyFiles, filesToCopy } from "@/server/workspace/copy";
 import { digest } from "@/server/workspace/names";
-import { Spoiled, watchForOutage } from "@/server/workspace/outage";
+import { DISK_WAS_FULL, Spoiled, watchForOutage } from "@/server/workspace/outage";
 import { commonDir } from "@/server/workspace/refs";
 import { namesFullDisk, roomIn } from "@/server/workspace/room";
 import { keepNewest } from "./cache";
@@ -142,7 +142,7 @@ export class Bench {
     const options = { cwd: checkout.path, timeoutSeconds: timeoutOf(job.checks), signal };
     const result = await runCommand(host, command, options).finally(stopWatching);
     const ranOut = result.exitCode !== 0 && namesFullDisk(result.output) && roomIn(this.folder) < TIGHT_BYTES;
-    const outage = stopWatching() ?? (ranOut && "The disk was full while it ran.");
+    const outage = stopWatching() ?? (ranOut && DISK_WAS_FULL);
     if (!outage) return result;
     // It may be the run itself that filled the disk.
     await remove(checkout.path);

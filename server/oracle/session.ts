@@ -7,7 +7,7 @@ import { timeoutOf } from "@/lib/oracle/wording";
 import { artifactId } from "@/server/artifacts/artifacts";
 import type { Host } from "@/server/host";
 import { digest } from "@/server/workspace/names";
-import { isOutage, unlessOutage } from "@/server/workspace/outage";
+import { messageUnlessOutage, unlessOutage } from "@/server/workspace/outage";
 import { keyedQueue } from "@/server/workspace/queue";
 import { Bench, type BenchJob, type Observation } from "./bench";
 import { keepNewest, readRecord, writeRecord } from "./cache";
@@ -120,8 +120,4 @@ export function inSession<Value>(
   });
 }
 
-/** Why a check could not run, for the record. An outage is not for the record, and is thrown on. */
-export function causeOf(host: Host, error: unknown): string {
-  if (isOutage(error)) throw error;
-  return host.redact(error instanceof Error ? error.message : String(error));
-}
+export const causeOf = (host: Host, error: unknown): string => host.redact(messageUnlessOutage(error));

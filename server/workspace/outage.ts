@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { isRefusal, refuse } from "@/lib/core/refusal";
+import { Refusal } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
 import type { Workspace } from "@/lib/goal/settings";
 import type { Host } from "@/server/host";
@@ -14,10 +14,20 @@ const WARN_EVERY_MS = 60_000;
 const lastWarned = new Memo<number>(1000);
 
 /** The machine cannot do this work just now. That is nobody's failure: a job reports nothing, and is run again. */
-export const isOutage = (error: unknown): boolean => isRefusal(error) && error.problem.code === "unavailable";
+class Outage extends Refusal {}
+
+export const isOutage = (error: unknown): boolean => error instanceof Outage;
+
+/** An error's words, for the record. An outage is not for the record, and is thrown on. */
+export function messageUnlessOutage(error: unknown): string {
+  if (isOutage(error)) throw error;
+  return messageOf(error);
+}
 
 /** Work that an outage overlapped, and whose result therefore says nothing. */
 export class Spoiled extends Error {}
+
+export const DISK_WAS_FULL = "The disk was full while it ran.";
 
 export const isRepository = (folder: string): boolean =>
   [".git", "HEAD"].some((name) => existsSync(join(folder, name)));
@@ -37,7 +47,7 @@ function requireMachine(host: Host, workspace: Workspace): void {
     lastWarned.set([branch, outage], Date.now());
     log.warn({ event: "outage", branch }, outage);
   }
-  refuse("unavailable", outage);
+  throw new Outage({ code: "unavailable", detail: outage });
 }
 
 /** Runs a task that is safe to repeat, so that no outage can pass for its result. */
@@ -65,7 +75,7 @@ export async function unlessOutage<Value>(
 export function watchForOutage(host: Host, workspace: Workspace | undefined): () => string | undefined {
   let seen: string | undefined;
   const look = (): void => {
-    if ([host.dataDir, tmpdir()].some(isFull)) seen ??= "The disk was full while it ran.";
+    if ([host.dataDir, tmpdir()].some(isFull)) seen ??= DISK_WAS_FULL;
     if (workspace && lacksFiles(workspace)) seen ??= "The repository was missing while it ran.";
   };
   const timer = setInterval(look, WATCH_MS).unref();

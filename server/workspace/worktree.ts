@@ -97,6 +97,12 @@ export function prepareWorktree(
   });
 }
 
+export const WORKTREE_DELETED = "The card's worktree was deleted in mid-turn, and only its commits could be kept.";
+
+export async function wasDeleted(workspace: Workspace, path: string): Promise<boolean> {
+  return (await preparationOf(await adminDir(workspace.gitDir, path), path)) === null;
+}
+
 export async function namedCommit(repo: string, name: string): Promise<string> {
   const advice = "Commit in the card's worktree, or push the commit to that repository, then write back again.";
   return (
