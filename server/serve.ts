@@ -6,14 +6,17 @@ import { getRequestListener } from "@hono/node-server";
 
 import { owner } from "@/lib/core/actor";
 import { becomeActive } from "./active";
+import { applyRetention } from "./artifacts/retention";
 import { publicUrlOf, refuseForeign } from "./auth/guard";
 import { Sessions } from "./auth/sessions";
 import { Tokens } from "./auth/tokens";
+import { takeOverRestored } from "./backup/take-over";
 import { performer } from "./calls/perform";
 import { Engine } from "./engine/engine";
 import { apiPaths, createApi } from "./http/api";
 import { refuseUnparsed } from "./http/client-error";
 import { trackRequests } from "./http/drain";
+import { fileRoutes } from "./http/files";
 import { listen, refuseRequest } from "./http/listen";
 import { createPages } from "./http/pages";
 import { Scheduler } from "./jobs/scheduler";
@@ -63,6 +66,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   });
   const engine = await Engine.open(store);
   logCommits(engine);
+  await takeOverRestored(engine, dataDir);
   const tokens = await Tokens.open(engine, settings.LOOPBOARD_OWNER_TOKEN);
   const host = await openHost(dataDir, engine);
   const ownerToken = settings.LOOPBOARD_OWNER_TOKEN ? null : await engine.write((batch) => tokens.issue(batch, owner));
@@ -80,8 +84,13 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const sessions = new Sessions(tokens, install, settings.LOOPBOARD_RATE_LIMIT, publicUrl);
   const scheduler = new Scheduler(runtime, perform);
   const started = scheduler.start();
+  void applyRetention(runtime, { days: settings.LOOPBOARD_KEEP_DAYS, megabytes: settings.LOOPBOARD_KEEP_MB });
+  const sockets = (): number => io.engine.clientsCount;
+  const files = fileRoutes(runtime, sessions, { loadMegabytes: settings.LOOPBOARD_LOAD_MB, sockets });
   // Next needs the platform's own Request and Response, so Hono may not replace them.
-  const api = getRequestListener(createApi(sessions, perform).fetch, { overrideGlobalObjects: false });
+  const api = getRequestListener(createApi(sessions, perform).route("/", files).fetch, {
+    overrideGlobalObjects: false,
+  });
   const pages = createPages(sessions, perform, port);
   http.removeAllListeners("request").on("request", (request, response) => {
     const problem = refuseForeign(request.headers, options.host, publicUrl);

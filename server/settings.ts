@@ -14,6 +14,9 @@ const settingsSchema = z.object({
       .refine((only) => !only || process.env.LOOPBOARD_DATABASE_URL, "needs LOOPBOARD_DATABASE_URL. Set that too")
       .optional(),
   ),
+  LOOPBOARD_KEEP_DAYS: unlessEmpty(z.coerce.number("must be a number of days").min(0).default(90)),
+  LOOPBOARD_KEEP_MB: unlessEmpty(z.coerce.number("must be a number of megabytes").min(0).default(5000)),
+  LOOPBOARD_LOAD_MB: unlessEmpty(z.coerce.number("must be a number of megabytes").min(0).default(2000)),
   LOOPBOARD_DATABASE_URL: unlessEmpty(
     z
       .url({ protocol: /^postgres(ql)?$/, error: "must look like postgresql://user:password@host:5432/database" })

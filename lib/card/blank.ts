@@ -1,9 +1,14 @@
 import type { Card } from "./card";
 
-type Given = "key" | "goal" | "number" | "rank" | "title" | "createdBy" | "createdAt";
-
-/** A card before anything has happened to it. */
-export const blankCard: Omit<Card, Given> = {
+/** A card before anything has happened to it. It has every field, so that all cards share one quick layout in memory. */
+export const blankCard: Required<Card> = {
+  key: "",
+  goal: "",
+  number: 0,
+  rank: 0,
+  title: "",
+  createdBy: "",
+  createdAt: "",
   kind: "task",
   body: "",
   priority: 2,
@@ -39,6 +44,8 @@ export const blankCard: Omit<Card, Given> = {
   lastFence: 0,
   transcript: null,
   session: null,
+  worker: null,
+  awaits: null,
   handoff: null,
   setback: null,
   freshSince: null,

@@ -78,20 +78,22 @@ export function evolve(before: GoalState | undefined, event: Recorded): GoalStat
   return state;
 }
 
-/** Runs a decision to its end, and hands over each event once it is applied. */
+/** Runs a decision to its end, and hands over each event once it is applied, with its data as JSON. */
 export function enact<Result>(
   state: GoalState,
   decision: Decision<Result>,
   { now, actor }: Context,
-  onEvent: (event: Recorded) => void,
+  onEvent: (event: Recorded, json: string) => void,
 ): Result {
+  const by = { kind: actor.kind, name: actor.name };
   for (let step = decision.next(); ; step = decision.next()) {
     if (step.done) return step.value;
     const seq = typeOf(step.value).transient ? state.seq : state.seq + 1;
     // It is applied as it will be read back, so that an undefined field cannot set memory and the log apart.
-    const data = JSON.parse(JSON.stringify(step.value.data));
-    const event = { ...step.value, data, seq, at: now, actor: { kind: actor.kind, name: actor.name } };
+    const { type, card, data } = step.value;
+    const json = JSON.stringify(data);
+    const event = { type, card, data: JSON.parse(json), seq, at: now, actor: by } as Recorded;
     evolve(state, event);
-    onEvent(event);
+    onEvent(event, json);
   }
 }

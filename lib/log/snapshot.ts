@@ -1,4 +1,5 @@
 import { CardIndex } from "@/lib/board/card-index";
+import { blankCard } from "@/lib/card/blank";
 import type { Card } from "@/lib/card/card";
 import type { Gate } from "@/lib/gate/gate";
 import { OpenGates } from "@/lib/gate/open-gates";
@@ -19,7 +20,7 @@ export function snapshotOf({ cards, gates, records, openGates: _, ...facts }: Go
 
 export function restore({ cards, gates, records, ...facts }: Snapshot): GoalState {
   const index = new CardIndex();
-  for (const card of cards) index.add(card);
+  for (const card of cards) index.add({ ...blankCard, ...card });
   return {
     ...facts,
     cards: index,

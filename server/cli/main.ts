@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { version } from "@/server/version";
+import { dataCommands } from "./data";
 import { doctorCommand } from "./doctor";
 import { exitCodeOfProblem, exitCodes } from "./exit-codes";
 import { topHelp } from "./help";
@@ -37,7 +38,8 @@ function report(error: unknown): number {
 const args = withDefaultVerb(process.argv.slice(2));
 // Setting up every verb takes longer than a call, and only help and suggestions need them all.
 const named = verbs.filter(({ name }) => name === args[0]);
-const derived = named.length > 0 ? named.map(verbCommand) : [...loopCommands(), ...verbs.map(verbCommand)];
+const derived =
+  named.length > 0 ? named.map(verbCommand) : [...loopCommands(), ...dataCommands(), ...verbs.map(verbCommand)];
 for (const command of [
   serveCommand,
   workerCommand,

@@ -16,8 +16,7 @@ interface Flags {
 
 async function run(flags: Flags): Promise<void> {
   const { setFlagsFromString } = await import("node:v8");
-  // A talkative agent makes garbage quickly. Left alone, V8 answers by growing the heap, where it could collect.
-  setFlagsFromString("--semi-space-growth-factor=1");
+  // Left alone, V8 lets the heap grow to four times what is in use before it collects.
   setFlagsFromString("--heap-growing-percent=30");
   const { serve } = await import("@/server/serve");
   const { url, publicUrl, dataDir, ownerToken, stop } = await serve({

@@ -30,7 +30,7 @@ export class Batch {
   steps = 0;
   /** For the metrics. */
   readonly startedAt = performance.now();
-  private adopted: EventRow[] = [];
+  private rows: EventRow[] = [];
 
   constructor(
     readonly goals: Map<string, GoalState>,
@@ -48,6 +48,7 @@ export class Batch {
     const state = evolve(undefined, event);
     this.goals.set(goal.key, state);
     this.changes.set(goal.key, { state, fromSeq: 0, events: [event] });
+    this.rows.push(eventRow(goal.key, event));
     this.steps++;
     this.decide(state, system, (context) => advanceLoop(state, context));
     return state;
@@ -57,7 +58,7 @@ export class Batch {
   adopt(state: GoalState, log: EventRow[]): void {
     this.goals.set(state.goal.key, state);
     this.changes.set(state.goal.key, { state, fromSeq: state.seq, events: [] });
-    this.adopted = this.adopted.concat(log);
+    this.rows = this.rows.concat(log);
     this.steps++;
   }
 
@@ -65,10 +66,11 @@ export class Batch {
   decide<Result>(state: GoalState, actor: Actor, decide: (context: Context) => Decision<Result>): Result {
     const change = this.changes.get(state.goal.key) ?? { state, fromSeq: state.seq, events: [] };
     const touched = new Set<string>();
-    const record = (event: Recorded): void => {
+    const record = (event: Recorded, json: string): void => {
       this.steps++;
       this.changes.set(state.goal.key, change);
       change.events.push(event);
+      if (!typeOf(event).transient) this.rows.push(eventRow(state.goal.key, event, json));
       if (event.card) touched.add(event.card);
       const agent = agentAfter(this.agents, state, event);
       if (agent) this.putAgent(agent);
@@ -102,12 +104,9 @@ export class Batch {
 
   /** Null when there is nothing to store. */
   toCommit(): Commit | null {
-    const events = [...this.changes].flatMap(([goal, change]) =>
-      change.events.filter((event) => !typeOf(event).transient).map((event) => eventRow(goal, event)),
-    );
     const { tokens, revokedTokenHashes, idempotency } = this;
     const commit = {
-      events: this.adopted.concat(events),
+      events: this.rows,
       agents: [...this.changedAgents.values()].map(agentRow),
       documents: this.changedDocuments,
       tokens,

@@ -6,9 +6,9 @@ import { EVENT_VERSION, type Recorded, typeOf } from "@/lib/log/events";
 import { SNAPSHOT_VERSION, snapshotOf } from "@/lib/log/snapshot";
 import type { AgentRow, DocumentRow, EventRow, SnapshotRow } from "@/server/store/store";
 
-export function eventRow(goal: string, { seq, type, at, actor, card, data }: Recorded): EventRow {
-  const by = { actorKind: actor.kind, actorName: actor.name };
-  return { goal, seq, type, version: EVENT_VERSION, at, ...by, card: card ?? null, data: JSON.stringify(data) };
+export function eventRow(goal: string, event: Recorded, data = JSON.stringify(event.data)): EventRow {
+  const { seq, type, at, actor, card = null } = event;
+  return { goal, seq, type, version: EVENT_VERSION, at, actorKind: actor.kind, actorName: actor.name, card, data };
 }
 
 export function eventOf({ goal, seq, type, version, at, actorKind, actorName, card, data }: EventRow): Recorded {

@@ -15,7 +15,8 @@ export const databaseFile = (dataDir: string): string => resolve(dataDir, "loopb
 export function sqliteWriter(file: string): Writer {
   const connection = new Sqlite(file, { timeout: busyTimeoutMs });
   try {
-    connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;");
+    // Fewer checkpoints copy a busy page less often. They have no bearing on durability.
+    connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 4000;");
   } catch (error) {
     connection.close();
     throw error;
