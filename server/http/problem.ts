@@ -1,5 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { type Problem, refusalStatus } from "@/lib/core/refusal";
+import { translateSentence } from "@/lib/language/sentences";
 
 export interface ProblemReply {
   status: number;
@@ -7,8 +8,9 @@ export interface ProblemReply {
   body: string;
 }
 
-/** RFC 9457. */
-export function problemReply(problem: Problem): ProblemReply {
+/** RFC 9457. Only `detail` follows the caller's first language: programs rely on the rest. */
+export function problemReply(problem: Problem, acceptLanguage = ""): ProblemReply {
+  const detail = /^zh\b/i.test(acceptLanguage) ? translateSentence(problem.detail) : problem.detail;
   const status = refusalStatus[problem.code];
   return {
     status,
@@ -17,6 +19,6 @@ export function problemReply(problem: Problem): ProblemReply {
       ...(status === 401 && { "www-authenticate": "Bearer" }),
       ...(status === 429 && { "retry-after": "1" }),
     },
-    body: JSON.stringify({ type: "about:blank", title: STATUS_CODES[status], status, ...problem }),
+    body: JSON.stringify({ type: "about:blank", title: STATUS_CODES[status], status, ...problem, detail }),
   };
 }

@@ -111,6 +111,7 @@ export const glue: Catalog = {
   "{0}: the {1} row did not pass or was skipped.": "{0:l}：“{1:p}”一项未通过或被跳过。",
 
   ...framed("_: {0}", "_：{0:t}", "Its proof is fresh again", "Its proof no longer holds"),
+  ...framed("_: {0}", "_：{0}", ...options),
   ...framed("Answered: _", "已回答：_", ...options),
   ...framed("Answered: _: {0}", "已回答：_：{0}", ...options),
   ...framed("Answered {0}: _", "已回答{0:k}：_", ...options),
@@ -119,6 +120,8 @@ export const glue: Catalog = {
   ...framed("Starts _", "开始处理：_", ...roleTitles),
   ...framed("May claim _", "可以认领：_", ...roleTitles),
   ...framed("Move _ to Running", "把“_”移到“运行中”", ...roleTitles),
+  "It may have done part of its work, and was not run again. See what it did before you ask again.":
+    "它可能已执行了一部分，没有再次运行。请先查看它做了什么，再重新发起。",
   "Commented: Overrode the verdict: {0}": "评论：已强制通过，推翻裁定：{0}",
   // A form shows a refusal without its field.
   "It must be a JSON object.": "必须是 JSON 对象。",
@@ -158,8 +161,14 @@ export const glue: Catalog = {
   roles: "角色",
 
   "{0} Install it with {1}, or give its full path.": "{0:p}请用{1:t}安装它，或提供它的完整路径。",
-  // A monitor's command, and its schedule.
-  "{0}\n\n{1}.": "{0}\n\n{1:p}。",
+
+  // The server's line after a command, or after its output.
+  "{0}\n\nProbes every {1} s.": "{0}\n\n每{1:n}秒探测一次。",
+  "{0}\n\nProbes at {1}.": "{0}\n\n按{1:l}探测。",
+  "{0}\n\nWaits for its long command to end.": "{0}\n\n等待长时间命令结束。",
+  "{0}\n\nIt exited with code {1}.": "{0}\n\n它以退出码{1:w}退出。",
+  "{0}\n\nIt was stopped after {1} minutes. {2}": "{0}\n\n它在{1:n}分钟后被停止。{2:p}",
+  "{0}\n\nIt was stopped before its end. {1}": "{0}\n\n它在结束之前被停止。{1:p}",
 
   // Give-up reports, records and terms, which `documents.ts` cuts into these pieces.
   "Attempt {0}, by {1}\nSaid: {2}\nFound: {3}": "第{0:n}次尝试，执行者：{1:t}\n自述：{2}\n查明：{3:t}",
