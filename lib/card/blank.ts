@@ -1,11 +1,12 @@
 import type { Card } from "./card";
 
 /** A card before anything has happened to it. It has every field, so that all cards share one quick layout in memory. */
-export const blankCard: Required<Card> = {
+export const blankCard: Card = {
   key: "",
   goal: "",
   number: 0,
   rank: 0,
+  queueRank: null,
   title: "",
   createdBy: "",
   createdAt: "",

@@ -176,16 +176,16 @@ export interface Card extends z.output<typeof storedSchema> {
   /** Its place in its column. */
   rank: number;
   /** The rank that a person gave it, which it has whenever it is in Backlog or Ready. */
-  queueRank?: number;
+  queueRank: number | null;
   lease: Lease | null;
   turn: Turn | null;
   lastFence: number;
   transcript: string | null;
   session: { agent: string; id: string } | null;
   /** The worker that has its latest worktree and its session; none where the server has. */
-  worker?: string | null;
+  worker: string | null;
   /** Why its turn, check or probe has not begun on a worker yet. */
-  awaits?: string | null;
+  awaits: string | null;
   handoff: { from: string; note: string } | null;
   /** Why the last turn or attempt came to nothing, for the next packet. */
   setback: string | null;

@@ -23,7 +23,7 @@ function peerWait(state: GoalState, card: Card, { agents, now }: Context): strin
 
 export function waitingOn(state: GoalState, card: Card, context: Context): string | null {
   if (card.column === "gated") return `Waits for an answer to ${listed(card.gates)}`;
-  if (card.column !== "ready") return card.awaits ?? null;
+  if (card.column !== "ready") return card.awaits;
   const own = cardObstacle(state, card, context.now);
   const peer = peerWait(state, card, context);
   if (own && !(peer && own.code === "backing_off")) return own.waitingOn;

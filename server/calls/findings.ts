@@ -3,13 +3,14 @@ import { fileFinding, findFinding, locateFinding, nextToLocate } from "@/lib/fin
 import { goalOf } from "@/lib/goal/world";
 import { checkingJob } from "@/lib/landing/queue";
 import { readPlace } from "@/server/jobs/trials";
+import { unlessOutage } from "@/server/workspace/outage";
 import type { Handlers } from "./call";
 
 export const findingHandlers: Handlers<"fileFinding"> = {
   /** Looking for a place is quick, so the reply says what came of it. A reproduction can take minutes. */
   async fileFinding({ runtime, actor, input: { goal, ...finding }, write }) {
     const job = await runtime.engine.inspect(goal, checkingJob);
-    const content = job && (await readPlace(job, finding));
+    const content = job && (await unlessOutage(runtime.host, job.workspace, () => readPlace(job, finding)));
     return write((batch) => {
       const state = goalOf(batch.goals, { goal });
       const id = batch.decide(state, actor, (context) => fileFinding(state, finding, null, context));

@@ -19,7 +19,7 @@ async function settled(runtime: Runtime, key: string): Promise<void> {
     const card = state.cards.get(key);
     return !card?.turn || card.lease !== null;
   };
-  await until(runtime.engine, goalKeyOf(key), atRest, { ms: SETTLE_MS }).catch(() => {});
+  await until(runtime.engine, goalKeyOf(key), atRest, { ms: SETTLE_MS, signal: runtime.stopping }).catch(() => {});
 }
 
 async function withWorktree<Reply extends Partial<Claim>>(runtime: Runtime, reply: Reply): Promise<Reply> {
