@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import type { Client } from "../support/client";
+import { all, contentOf } from "./support";
+
+/** A folder for each version that has been stored. One that has been released is never made again. */
+export const storedFolder = join(import.meta.dirname, "stored");
+export const storedFiles = { backup: "backup.tar.gz", goal: "goal.tar.gz", expected: "expected.json.gz" };
+
+/** The stored data says that it lived here. */
+export const storedAt = "/srv/loopboard";
+
+/** Sentences that are worded when they are read, which a later version may put differently. */
+const unworded = ({ next: _, waitingOn: __, ...card }) => card;
+
+export async function goalContent(owner: Client, goal: string) {
+  const { cards, events, columns, efficiency, artifacts } = await contentOf(owner, goal);
+  return {
+    cards: cards.map(unworded),
+    events: events.map(({ text: _, ...event }) => event),
+    columns: columns.map(({ name, cards: shown }) => [name, shown.map(({ key }) => key)]),
+    efficiency,
+    artifacts,
+  };
+}
+
+export async function installContent(owner: Client) {
+  const goals = await all(owner, "/goals");
+  return {
+    goals: goals.map(({ seq: _, ...goal }) => goal),
+    contents: await Promise.all(goals.map(({ key }) => goalContent(owner, key))),
+    gates: [...(await all(owner, "/gates?status=open")), ...(await all(owner, "/gates?status=answered"))],
+    agents: (await all(owner, "/agents")).map(({ name, capabilities, runner }) => ({ name, capabilities, runner })),
+    people: (await all(owner, "/people")).map(({ name, role }) => ({ name, role })),
+    webhooks: await all(owner, "/webhooks"),
+    memories: await all(owner, "/memories"),
+  };
+}
