@@ -47,4 +47,6 @@ export const workspace: Catalog = {
   "{0} has no branch {1}, so it is not this goal's repository.": "{0}中没有分支{1:w}，因此它不是这个目标的仓库。",
   "Loopboard needs git {0} or later, and found {1}. Install it.":
     "Loopboard 需要 git {0:w}或更高版本，而找到的是{1:t}。请安装它。",
+  "The card's worktree was deleted in mid-turn, and only its commits could be kept.":
+    "卡片的工作树在回合中途被删除，只保留下了它的提交。",
 };
