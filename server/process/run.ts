@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { holdYoungHeap } from "./heap";
 import { killTagged, signalProcess, TAG_VARIABLE } from "./tree";
 
 /** Claude Code reports its cost on SIGINT, so a stop starts politely. */
@@ -36,7 +37,9 @@ export function startProcess({ file, args, cwd, env, tag, signal }: ProcessOptio
   const child = spawn(file, args, { cwd, env: { ...env, [TAG_VARIABLE]: ownTag } as never, detached: true });
   // A process that does not read its input is no error.
   child.stdin.on("error", () => {});
-  return { child, ended: supervise(child, ownTag, signal) };
+  const ended = supervise(child, ownTag, signal);
+  holdYoungHeap(ended);
+  return { child, ended };
 }
 
 async function supervise(child: ChildProcessWithoutNullStreams, tag: string, signal: AbortSignal): Promise<ProcessEnd> {
