@@ -143,7 +143,7 @@ export class JobLink {
         method: "POST",
         headers: { authorization: `Bearer ${this.ticket.token}`, "content-type": "application/json" },
         body,
-        signal: AbortSignal.timeout(call === "start" ? 60_000 : 5000 + body.length / 100),
+        signal: AbortSignal.timeout(call === "start" ? 60_000 : 5000 + Math.ceil(body.length / 100)),
       });
       const text = await response.text();
       if (response.ok) {
@@ -151,12 +151,14 @@ export class JobLink {
         return parse(jobCalls[call].reply, JSON.parse(text)) as ReplyOf<Call>;
       }
       if (response.status === 400 || response.status === 413) refuse("invalid", `The server refused it: ${text}`);
+      log.info({ call, status: response.status, text }, "the server turned a call away");
       if (response.status === 401) {
         this.over = true;
         this.leave("The server has ended this job.");
       }
     } catch (error) {
       if (isRefusal(error)) throw error;
+      log.info({ err: error, call }, "the server did not answer");
     }
     if (Date.now() - this.heardAt > ALONE_MS) this.leave("The worker lost touch with the server.");
     return null;
