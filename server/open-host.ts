@@ -5,14 +5,14 @@ import { redactor, secretsIn } from "@/lib/core/redact";
 import { Artifacts } from "./artifacts/artifacts";
 import type { Engine } from "./engine/engine";
 import type { Host } from "./host";
-import { killTagged } from "./process/tree";
+import { takeOverTag } from "./process/tree";
 import { secretsOf } from "./runners/environment";
 import { digest } from "./workspace/names";
 
 /** Also kills whatever an earlier server on this data folder left running. */
 export async function openHost(dataDir: string, engine: Engine): Promise<Host> {
   const processTag = `server-${digest(dataDir)}`;
-  await killTagged(processTag);
+  await takeOverTag(processTag);
   let redact = redactor([]);
   const learnSecrets = (): Promise<void> =>
     engine.read(system, (_, { agents }) => {

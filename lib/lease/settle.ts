@@ -40,6 +40,8 @@ export interface TurnOutcome {
   ending?: Ending;
   /** Its worktree could not be made or saved. */
   workspaceError?: string;
+  /** What went wrong with the machine while it ran, such as a full disk. How it ended then says nothing. */
+  mishap?: string;
 }
 
 /** Its reset time where it gave one. Limits in a row wait ever longer, since waiting is free and must not spin. */
@@ -112,6 +114,13 @@ function* carryOnElsewhere(card: Card, turn: Turn, { worker, saved }: { worker: 
   yield { type: "card.resuming", card: card.key, data: { agent: turn.holder } };
 }
 
+function* takeAgain(card: Card, turn: Turn, mishap: string): Decision {
+  if (card.column !== "running" && card.column !== "verifying") return;
+  yield { type: "card.set_back", card: card.key, data: { detail: mishap } };
+  yield* returnToReady(card, "stopped", `${mishap} That is no failure.`);
+  if (turn.dispatched) yield { type: "card.resuming", card: card.key, data: { agent: turn.holder } };
+}
+
 function faultOf(card: Card, turn: Turn, { ending, changed }: TurnOutcome): Fault | null {
   if (card.lease && ending?.type === "fault") return ending.fault;
   if (!turn.dispatched || turn.end !== "timeout" || changed || card.column !== "ready") return null;
@@ -142,17 +151,18 @@ export function* askAboutManyTurns(state: GoalState, card: Card): Decision {
 export function* settleTurn(state: GoalState, card: Card, outcome: TurnOutcome, context: Context): Decision {
   const { turn } = card;
   if (turn?.fence !== outcome.fence) return;
-  const { work, changed, session = null, workspaceError } = outcome;
+  const { work, changed, session = null, workspaceError, mishap } = outcome;
   const usage = outcome.usage ?? turn.reportedUsage;
   if (usage) yield { type: "usage.recorded", card: card.key, data: { ...usage, agent: turn.holder } };
 
   const lost = outcome.ending?.type === "worker_lost" ? outcome.ending : null;
-  const fault = workspaceError || lost ? null : faultOf(card, turn, outcome);
+  const fault = workspaceError || lost || mishap ? null : faultOf(card, turn, outcome);
   const byAgent = turn.holderKind === "agent";
   let idle = byAgent && turn.end === "writeback" && card.column === "ready" && !turn.progressed && !changed;
-  idle &&= !lost;
+  idle &&= !lost && !mishap;
   if (fault) yield* handleFault(state, card, turn.holder, fault, context);
   else if (lost && !workspaceError) yield* carryOnElsewhere(card, turn, lost);
+  else if (mishap && !workspaceError) yield* takeAgain(card, turn, mishap);
   else if (card.lease && !workspaceError) idle = yield* endSilentTurn(state, card, turn, outcome, context);
 
   const seconds = Math.max(0, context.now - turn.startedAt - turn.pausedMs) / 1000;

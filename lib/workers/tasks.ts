@@ -73,6 +73,8 @@ const turn = {
     session: maybeText,
     /** It wrote files, if only to what they already held. */
     touched: z.boolean(),
+    /** What went wrong with the machine while it ran. */
+    mishap: z.string().optional(),
     /** What the agent left in its writeback file, for the server to hand in. */
     writeback: z.record(z.string(), z.unknown()).nullable(),
   }),

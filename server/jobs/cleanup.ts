@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { isClosed } from "@/lib/card/card";
 import type { GoalState } from "@/lib/goal/state";
 import type { Recorded } from "@/lib/log/events";
@@ -7,12 +7,14 @@ import { log } from "@/server/log";
 import { cardFolder } from "@/server/workspace/names";
 import { removeWorktrees } from "@/server/workspace/worktree";
 
-/** A closed card's worktrees are removed. Their commits stay. */
-export function removeFinishedWorktrees(host: Host, state: GoalState, events: Recorded[]): Promise<void>[] {
+/** A closed card's worktrees are removed. Their commits stay. With no events, it takes those that a crash left. */
+export function removeFinishedWorktrees(host: Host, state: GoalState, events?: Recorded[]): Promise<void>[] {
   const { workspace } = state.goal;
   if (!workspace) return [];
+  const folder = cardFolder(host, workspace, "");
   const keys = new Set(
-    events.filter(({ type }) => type === "card.moved" || type === "turn.settled").map(({ card }) => card),
+    events?.filter(({ type }) => type === "card.moved" || type === "turn.settled").map(({ card }) => card) ??
+      (existsSync(folder) ? readdirSync(folder) : []),
   );
   return [...keys].flatMap((key) => {
     const card = state.cards.get(key ?? "");

@@ -30,12 +30,14 @@ export function followJobs(runtime: Runtime, { goal: { key, workspace, status } 
 
   const look = async (): Promise<void> => {
     gitFolder ??= await commonDir(workspace.gitDir);
-    const stamp = await refStamp(gitFolder, workspace);
+    // A landing that could not move the branch changes only the tip.
+    const tip = await runtime.engine.inspect(key, (state) => state.tip);
+    const stamp = `${tip}/${await refStamp(gitFolder, workspace)}`;
     if (stamp === seen && !remote) return;
-    await alignBranch(runtime, key);
+    const aligned = await alignBranch(runtime, key);
     const head = await userBranchHead(workspace);
     if (head) await runtime.engine.decide(key, (state) => noticeUserCommit(state, head));
-    seen = stamp;
+    if (aligned) seen = stamp;
   };
   const run = async (signal: AbortSignal): Promise<void> => {
     for (;;) {
@@ -43,5 +45,5 @@ export function followJobs(runtime: Runtime, { goal: { key, workspace, status } 
       await look().catch((error) => log.info(error, "the user's branch could not be read"));
     }
   };
-  return [{ id: "follow", run }];
+  return [{ id: `follow/${workspace.gitDir}`, run }];
 }

@@ -1,5 +1,4 @@
 import pLimit from "p-limit";
-import { messageOf } from "@/lib/core/text";
 import { findCard, type GoalState } from "@/lib/goal/state";
 import { judge } from "@/lib/landing/judge";
 import { finishLanding, type HeadJob, headJob, recordChange } from "@/lib/landing/queue";
@@ -10,37 +9,41 @@ import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";
 import { moveBranch } from "@/server/workspace/branch";
 import { findCommit } from "@/server/workspace/commits";
+import { messageUnlessOutage } from "@/server/workspace/outage";
 import type { Job } from "./job";
 import { order } from "./order";
 
 /** Reading the tip and moving the ref are one step, or a slow repair could undo a landing. */
 const oneAtATime = pLimit(1);
 
-/** Puts the goal's branch where the log says it is. A failure loses nothing, and the next call tries again. */
-export function alignBranch({ engine }: Runtime, goal: string): Promise<void> {
+/** Puts the goal's branch where the log says it is, and says whether it could. A failure loses nothing. */
+export function alignBranch({ engine }: Runtime, goal: string): Promise<boolean> {
   return oneAtATime(async () => {
     const { workspace, commit } = await engine.inspect(goal, (state) => ({
       workspace: state.goal.workspace,
       commit: state.landing?.commit ?? state.tip,
     }));
-    if (!workspace || !commit || (await findCommit(workspace.gitDir, `refs/heads/${workspace.branch}`)) === commit)
-      return;
-    await moveBranch(workspace, commit);
-  }).catch((error) => log.info(error, "the goal's branch could not be moved"));
+    if (workspace && commit && (await findCommit(workspace.gitDir, `refs/heads/${workspace.branch}`)) !== commit)
+      await moveBranch(workspace, commit);
+    return true;
+  }).catch((error) => {
+    log.info(error, "the goal's branch could not be moved");
+    return false;
+  });
 }
 
 /** A check that no machine could finish says nothing about the work. */
 function verify(runtime: Runtime, input: VerifyJob, signal: AbortSignal): Promise<VerifyResult> {
   return order(runtime, { type: "verify", input }, { signal }).catch((error) => {
     signal.throwIfAborted();
-    const judgment = couldNotJudge(input.card.kind, messageOf(error));
+    const judgment = couldNotJudge(input.card.kind, messageUnlessOutage(error));
     return { verdict: { ...judgment, base: input.since ?? input.tip, candidate: null, files: [], diffArtifact: null } };
   });
 }
 
 function refresh(runtime: Runtime, input: RefreshJob, signal: AbortSignal): Promise<RefreshedProof[]> {
   return order(runtime, { type: "refresh", input }, { signal }).catch((error) => {
-    const detail = `The checks could not run: ${messageOf(error)}`;
+    const detail = `The checks could not run: ${messageUnlessOutage(error)}`;
     return input.cards.map(({ key }) => ({ key, status: "stale", detail, rows: [] }));
   });
 }
@@ -55,7 +58,7 @@ async function checkHead(runtime: Runtime, goal: string, job: HeadJob, signal: A
     });
   }
   const result = await order(runtime, { type: "change", input: job.change }, { signal }).catch((error) => ({
-    error: messageOf(error),
+    error: messageUnlessOutage(error),
   }));
   return engine.decide(goal, function* (state, context) {
     const [head] = state.queue;

@@ -1,9 +1,9 @@
-import { messageOf } from "@/lib/core/text";
 import { findCard, type GoalState } from "@/lib/goal/state";
 import { worktreeJob } from "@/lib/lease/jobs";
 import { recordSighting } from "@/lib/monitor/decide";
 import type { Task } from "@/lib/workers/tasks";
 import type { Runtime } from "@/server/runtime";
+import { messageUnlessOutage } from "@/server/workspace/outage";
 import type { Job } from "./job";
 import { order } from "./order";
 
@@ -26,7 +26,7 @@ export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Jo
     const run = async (signal: AbortSignal): Promise<void> => {
       const seen = await order(runtime, task, { signal }).catch((error) => {
         signal.throwIfAborted();
-        const output = `It could not be started. ${messageOf(error)}`;
+        const output = `It could not be started. ${messageUnlessOutage(error)}`;
         return { digest: "unavailable", exitCode: null, output, artifact: null };
       });
       signal.throwIfAborted();

@@ -7,6 +7,7 @@ import type { Perform } from "@/server/calls/perform";
 import type { Batch } from "@/server/engine/batch";
 import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";
+import { isOutage } from "@/server/workspace/outage";
 import { healthJobs } from "./agent-health";
 import { removeFinishedWorktrees } from "./cleanup";
 import { deliveryJobs } from "./delivery";
@@ -15,6 +16,7 @@ import type { Job } from "./job";
 import { landingJobs } from "./landing";
 import { monitorJobs } from "./monitor";
 import { openingJobs } from "./opening";
+import { repositoryJobs } from "./repository";
 import { trialJobs } from "./trials";
 import { Turns } from "./turn";
 import { webhookJobs } from "./webhooks";
@@ -42,7 +44,10 @@ export class Scheduler {
   async start(): Promise<void> {
     const { engine, stopping } = this.runtime;
     await engine.read(system, (goals) => {
-      for (const state of goals.values()) this.turns.noteInterrupted(state);
+      for (const state of goals.values()) {
+        this.turns.noteInterrupted(state);
+        for (const removal of removeFinishedWorktrees(this.runtime.host, state)) this.track(removal);
+      }
     });
     engine.on("committed", (batch) => this.afterCommit(batch));
     const timer = setInterval(() => this.tick(), TICK_MS);
@@ -101,6 +106,7 @@ export class Scheduler {
       monitorJobs(runtime, state, context.now),
       webhookJobs(runtime, state, context),
       followJobs(runtime, state),
+      repositoryJobs(runtime, state),
     ];
     this.reconcile(key, state.held || runtime.workers?.clones.isCatchingUp(key) ? [] : jobs.flat());
   }
@@ -123,7 +129,7 @@ export class Scheduler {
       await job.run(signal);
     } catch (error) {
       if (signal.aborted) return;
-      log.error({ err: error, job: job.id }, "a job failed, and will be tried again");
+      if (!isOutage(error)) log.error({ err: error, job: job.id }, "a job failed, and will be tried again");
       await sleep(RETRY_MS, undefined, { signal }).catch(() => {});
     }
   }

@@ -1,4 +1,3 @@
-import { messageOf } from "@/lib/core/text";
 import { findFinding, locateFinding, nextToLocate } from "@/lib/findings/decide";
 import { type FindingInput, placeOf } from "@/lib/findings/finding";
 import type { GoalState } from "@/lib/goal/state";
@@ -8,6 +7,7 @@ import { finishTrial } from "@/lib/trials/finish";
 import { notRun } from "@/lib/trials/trial";
 import type { Runtime } from "@/server/runtime";
 import { tryGit } from "@/server/workspace/git";
+import { messageUnlessOutage, unlessOutage } from "@/server/workspace/outage";
 import type { Job } from "./job";
 import { order } from "./order";
 
@@ -33,7 +33,7 @@ export function trialJobs(runtime: Runtime, state: GoalState): Job[] {
     const run = async (signal: AbortSignal): Promise<void> => {
       const result = await order(runtime, { type: "trial", input }, { signal }).catch((error) => {
         signal.throwIfAborted();
-        return notRun(messageOf(error));
+        return notRun(messageUnlessOutage(error));
       });
       await engine.decide(job.goal, (current, context) => finishTrial(current, trial.id, result, context));
     };
@@ -41,7 +41,7 @@ export function trialJobs(runtime: Runtime, state: GoalState): Job[] {
   }
   if (finding) {
     const run = async (): Promise<void> => {
-      const content = await readPlace(job, finding);
+      const content = await unlessOutage(runtime.host, job.workspace, () => readPlace(job, finding));
       await engine.decide(job.goal, function* (current, context) {
         if (!findFinding(current, finding.id).located) yield* locateFinding(current, finding, content, context);
       });

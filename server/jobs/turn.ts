@@ -13,7 +13,8 @@ import type { Perform } from "@/server/calls/perform";
 import { until } from "@/server/engine/until";
 import type { Runtime } from "@/server/runtime";
 import { turnMessage } from "@/server/tasks/turn";
-import { saveWork } from "@/server/workspace/worktree";
+import { isOutage, messageUnlessOutage } from "@/server/workspace/outage";
+import { saveWork, WORKTREE_DELETED } from "@/server/workspace/worktree";
 import type { Job } from "./job";
 import { order } from "./order";
 
@@ -105,11 +106,12 @@ export class Turns {
     try {
       const ties = { signal: stop.signal, api: { url, token }, onUsage };
       const result = await order(this.runtime, { type: "turn", input: { ...job, runner } }, ties);
-      const { session, touched } = result;
+      const { session, touched, mishap } = result;
       const ending = await this.handIn(actor, job, result);
       return {
         session,
         touched,
+        mishap,
         changed: touched && !worktree,
         usage: this.liveUsage.get(job),
         ending: ending.type === "worker_lost" ? ending : (imposed ?? ending),
@@ -119,6 +121,7 @@ export class Turns {
       if (workers && stopping.aborted) throw error;
       const usage = this.liveUsage.get(job);
       if (error === stop.signal.reason) return { usage, ending: imposed };
+      if (isOutage(error)) return { usage, mishap: messageOf(error) };
       const what = isRefusal(error) ? "" : "The turn could not be set up. ";
       return { usage, workspaceError: what + messageOf(error) };
     } finally {
@@ -134,6 +137,7 @@ export class Turns {
       return ending;
     } catch (error) {
       if (!isRefusal(error)) throw error;
+      if (error.problem.code === "unavailable") return { type: "interrupted" };
       if (ending.type !== "exited") return ending;
       const { detail, code } = error.problem;
       const notice = `${JSON.stringify({ type: "notice", text: detail })}\n`;
@@ -159,12 +163,12 @@ export class Turns {
     const named = await engine.inspect(goal, (state) => findCard(state, card).turn?.commit);
     try {
       const message = turnMessage({ card, fence, agent });
-      const { commit, changed } = await saveWork(host, { ...worktree, message, commit: named ?? undefined });
+      const { commit, changed, lost } = await saveWork(host, { ...worktree, message, commit: named ?? undefined });
       if (commit && (changed || named)) await workers?.clones.backUp(worktree.workspace, commit);
-      return { changed, work: changed || named ? commit : null };
+      return { changed, work: changed || named ? commit : null, ...(lost && { mishap: WORKTREE_DELETED }) };
     } catch (error) {
       return {
-        workspaceError: `The turn's work could not be committed, and stays in its worktree. ${messageOf(error)}`,
+        workspaceError: `The turn's work could not be committed, and stays in its worktree. ${messageUnlessOutage(error)}`,
       };
     }
   }

@@ -4,11 +4,13 @@ import type { TaskInput } from "@/lib/workers/tasks";
 import type { Host } from "@/server/host";
 import { causeOf, inSession } from "@/server/oracle/session";
 import { treeOf } from "@/server/workspace/commits";
+import { unlessOutage } from "@/server/workspace/outage";
 
 export async function runTrial(host: Host, job: TaskInput<"trial">, signal: AbortSignal): Promise<TrialResult> {
   const { commit, command } = job;
   try {
-    const target = { side: "candidate", commit, tree: await treeOf(job.workspace.gitDir, commit) } as const;
+    const tree = await unlessOutage(host, job.workspace, () => treeOf(job.workspace.gitDir, commit));
+    const target = { side: "candidate", commit, tree } as const;
     const { ok, trouble, run } = await inSession(host, job, signal, (session) => session.run(target, command));
     const status = trouble ? "unusable" : ok ? "passed" : "failed";
     return { status, exitCode: run.exitCode, output: clipStart(run.output, 2000), artifact: run.artifact };

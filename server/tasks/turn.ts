@@ -9,6 +9,8 @@ import type { Host } from "@/server/host";
 import { runTurn, secretsOf } from "@/server/runners/registry";
 import { openTranscript } from "@/server/runners/transcript";
 import { digest } from "@/server/workspace/names";
+import { watchForOutage } from "@/server/workspace/outage";
+import { WORKTREE_DELETED, wasDeleted } from "@/server/workspace/worktree";
 import type { Ties } from "./run";
 import { fingerprint, folderFor } from "./scratch";
 import { readWritebackFile } from "./writeback-file";
@@ -77,7 +79,12 @@ export async function takeTurn(host: Host, turn: Turn, ties: Ties): Promise<Task
   // A shell command that writes the same work again has no other way to say "done".
   const watched = !worktree || (runner.kind === "shell" && worktree.work !== null);
   const before = watched ? await fingerprint(folder.path) : null;
-  const result = await runAgent(host, turn, folder, ties);
+  const stopWatching = watchForOutage(host, worktree?.workspace);
+  const result = await runAgent(host, turn, folder, ties).finally(stopWatching);
+  const mishap =
+    stopWatching() ?? (worktree && (await wasDeleted(worktree.workspace, folder.path)) ? WORKTREE_DELETED : undefined);
+  // A "done" that may rest on half-written files is not handed in.
+  if (mishap) return { ...result, mishap, writeback: null, touched: false };
   return { ...result, touched: before !== null && before !== (await fingerprint(folder.path)) };
 }
 

@@ -7,6 +7,7 @@ import { runTask } from "@/server/tasks/run";
 import { turnMessage } from "@/server/tasks/turn";
 import { pushCommits, sharedRef } from "@/server/workers/remote";
 import { forceRef } from "@/server/workspace/branch";
+import { isOutage } from "@/server/workspace/outage";
 import type { WorkerHost } from "./host";
 import type { Entry, Journal } from "./journal";
 import type { Caller, JobLink } from "./link";
@@ -92,7 +93,7 @@ async function attempt(worker: Worker, link: JobLink, briefing: ReplyOf<"start">
   } catch (error) {
     if (signal.aborted) return { type: "left" };
     // This machine's disk or clone is at fault, and another's may not be.
-    return trouble(worker, error instanceof Error && error.name === "Outage" ? "unable" : "failed", error);
+    return trouble(worker, isOutage(error) ? "unable" : "failed", error);
   }
 }
 

@@ -4,7 +4,7 @@ import { redactor, secretsIn } from "@/lib/core/redact";
 import { refuse } from "@/lib/core/refusal";
 import { type ArtifactRange, Artifacts } from "@/server/artifacts/artifacts";
 import type { Host } from "@/server/host";
-import { killTagged } from "@/server/process/tree";
+import { takeOverTag } from "@/server/process/tree";
 import { secretsOf } from "@/server/runners/environment";
 import { digest } from "@/server/workspace/names";
 import type { JobLink } from "./link";
@@ -38,7 +38,7 @@ export interface WorkerHost extends Host {
 /** Also kills whatever an earlier worker on this data folder left running. */
 export async function openWorkerHost(dataDir: string): Promise<WorkerHost> {
   const processTag = `worker-${digest(dataDir)}`;
-  await killTagged(processTag);
+  await takeOverTag(processTag);
   const secrets = new Set(secretsIn(process.env));
   let redact = redactor([...secrets]);
   const host: Host = {

@@ -52,7 +52,8 @@ export class Cargo {
     const candidate = candidateOf(task, result);
     if (candidate && !commitsOf(task).includes(candidate))
       await this.workers.clones.fetchCommit(workspace, await this.url(), candidate);
-    if (!(await this.fetchTurn())) throw new Error("The goal's remote does not have the turn's work.");
+    const mayLackWork = "mishap" in result && result.mishap;
+    if (!(await this.fetchTurn()) && !mayLackWork) throw new Error("The goal's remote does not have the turn's work.");
   }
 
   /** Whether a lost worker had pushed the turn's work. */
