@@ -1,23 +1,21 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { clientOf } from "../support/client";
-import { startServer } from "../support/server";
-import { temporaryFolder } from "../support/temporary";
-import { test as base, expect } from "./support";
+import { firstRun, repositoryWithClient } from "./first-run";
+import { test as base, expect, startServerIn } from "./support";
 
-// The server's PATH holds one client, a stand-in that only knows its version.
 const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   async server({}, use) {
-    const bin = temporaryFolder("bin");
-    writeFileSync(join(bin, "codex"), "#!/bin/sh\necho codex-cli 1.2.3\n", { mode: 0o755 });
-    const server = await startServer({ env: { PATH: `${bin}:/usr/bin:/bin` } });
+    const { repo, PATH } = repositoryWithClient();
+    const server = await startServerIn(repo, { env: { PATH } });
     await use(server);
     await server.stop();
   },
 });
 
-test("agents are added, tested, edited, given a token and retired", async ({ page, server }) => {
+test("a first run starts a card with what is offered, and agents are added, tested, edited, given a token and retired", async ({
+  page,
+  server,
+}) => {
   const dialog = page.getByRole("dialog");
   const row = (name: string) => page.getByRole("list", { name: "Agents" }).getByRole("listitem", { name });
   const press = (name: string, within = dialog) => within.getByRole("button", { name, exact: true }).click();
@@ -26,12 +24,14 @@ test("agents are added, tested, edited, given a token and retired", async ({ pag
     await dialog.getByLabel("Name", { exact: true }).fill(name);
     await dialog.getByLabel("Runner").selectOption(runner);
   };
-  await page.goto("/agents");
 
-  await test.step("an installed client takes one click", async () => {
+  await test.step("the repository, its checks and an installed client each take one click", async () => {
+    await page.goto("/");
+    await firstRun(page);
+    await server.owner.post("/cards/SUMS-1/move", { column: "ready" });
+    await page.getByRole("link", { name: "Agents" }).click();
     const client = page.getByRole("listitem", { name: "Codex", exact: true });
-    await expect(client).toContainText("1.2.3");
-    await press("Add", client);
+    await expect(client).toContainText(/1\.2\.3.*Added/);
     await expect(row("codex")).toContainText("Idle");
     expect((await server.owner.get("/agents/codex")).runner).toEqual({ kind: "codex" });
   });

@@ -2,7 +2,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { agentThatWrites, calculator } from "../support/repository";
 import { calculatorGoal, card, expect, fileCards, panel, test } from "./support";
 
-test("axe finds nothing serious on any page, in either theme", async ({ page, server }) => {
+async function seed(server) {
   await server.addAgent("mender", agentThatWrites(calculator.fix, calculator.done));
   const { goal } = await calculatorGoal(server, { objective: "Tidy the shop" });
   const body = "# Steps\n\n- [x] Find a `broom`\n- [ ] Read [the guide](https://example.com)";
@@ -13,6 +13,9 @@ test("axe finds nothing serious on any page, in either theme", async ({ page, se
   await server.owner.post("/cards/TIDY-4/claim", { agent: "mender" });
   await server.owner.post("/cards/TIDY-2/gate", { question: "Which mop?", options: ["Old", "New"] });
   await server.owner.post("/cards/TIDY-3/move", { column: "running", self: true });
+}
+
+test("axe finds nothing serious on any page, in either theme", async ({ page, server }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
 
   const found: string[] = [];
@@ -21,7 +24,10 @@ test("axe finds nothing serious on any page, in either theme", async ({ page, se
     for (const colorScheme of ["light", "dark"] as const) {
       await page.emulateMedia({ colorScheme });
       // Legacy mode spares each run a second page. The themes differ only in colour.
-      const axe = new AxeBuilder({ page }).setLegacyMode().include(within);
+      const axe = new AxeBuilder({ page })
+        .setLegacyMode()
+        .include(within)
+        .options({ resultTypes: ["violations"] });
       if (colorScheme === "dark") axe.withRules(["color-contrast", "link-in-text-block"]);
       for (const { id, impact, nodes } of (await axe.analyze()).violations) {
         if (impact !== "serious" && impact !== "critical") continue;
@@ -30,6 +36,11 @@ test("axe finds nothing serious on any page, in either theme", async ({ page, se
     }
   }
 
+  await page.goto("/");
+  await expect(page.getByRole("button", { name: "Try the sample" })).toBeVisible();
+  await audit("Welcome", "main");
+
+  await seed(server);
   await page.goto("/goals/TIDY?card=TIDY-1&lanes=agent");
   await expect(page.getByRole("heading", { name: "Steps" })).toBeVisible();
   await card(page, "TIDY-1").click({ modifiers: ["Shift"] });

@@ -1,5 +1,18 @@
 import { startServer } from "../support/server";
-import { card, cardIn, centreOf, column, drag, dropOn, expect, fileCards, lift, test, toast } from "./support";
+import {
+  card,
+  cardIn,
+  centreOf,
+  column,
+  drag,
+  dropOn,
+  expect,
+  fileCards,
+  lift,
+  test as ownServerTest,
+  sharedTest as test,
+  toast,
+} from "./support";
 
 async function openBoard(page, server, ...cards) {
   const goal = await server.owner.post("/goals", { objective: "Tidy the shop" });
@@ -51,11 +64,11 @@ test("columns say what a drop would do, and an illegal drop springs back with it
 
 test("a card moves before the server replies, and springs back if it is then refused", async ({ page, server }) => {
   const [key] = await openBoard(page, server, "Sweep");
-  await server.addAgent("sweeper", "true");
-  const action = new Promise((resolve) => page.route(/\/goals\/TIDY$/, resolve));
+  await server.addAgent("idler", "true");
+  const action = new Promise((resolve) => page.route(page.url(), resolve));
   await drag(page, key, "running");
   await expect(cardIn(page, "running", key)).toBeVisible();
-  await server.owner.patch("/goals/TIDY", { status: "paused" });
+  await server.owner.patch(new URL(page.url()).pathname, { status: "paused" });
   await (await action).continue();
   await expect(toast(page)).toContainText("paused");
   await expect(cardIn(page, "ready", key)).toBeVisible();
@@ -91,12 +104,13 @@ test("a card's form picks dependencies by title, and a monitor and a drop ask fo
   server,
 }) => {
   const [first] = await openBoard(page, server, "Buy a broom");
+  const second = first.replace(/1$/, "2");
   await page.keyboard.press("c");
   await page.getByLabel("Title").fill("Sweep");
   await page.getByLabel("Depends on").fill("broom");
   await page.getByRole("dialog").getByRole("button", { name: "Buy a broom" }).click();
   await page.getByRole("button", { name: "Create card" }).click();
-  await expect(card(page, "TIDY-2")).toContainText(first);
+  await expect(card(page, second)).toContainText(first);
 
   await drag(page, first, "monitoring");
   await page.getByLabel("Probe", { exact: true }).fill("echo same");
@@ -108,37 +122,51 @@ test("a card's form picks dependencies by title, and a monitor and a drop ask fo
   await page.getByRole("button", { name: "Start watching" }).click();
   await expect(cardIn(page, "monitoring", first)).toContainText("Probes every");
 
-  await drag(page, "TIDY-2", "dropped");
+  await drag(page, second, "dropped");
   await page.getByLabel("Reason").fill("The floor is gone");
   await page.getByLabel("Drop it as").selectOption("obsolete");
   await page.getByRole("button", { name: "Drop the card" }).click();
-  await expect(cardIn(page, "dropped", "TIDY-2")).toContainText("The floor is gone");
+  await expect(cardIn(page, "dropped", second)).toContainText("The floor is gone");
 });
 
-test("a long column shows a page at a time, and the board catches up after the server was away", async ({
-  page,
-  server,
-}) => {
-  const keys = await openBoard(page, server, ...Array.from({ length: 55 }, (_, index) => `Shelf ${index}`));
-  const shown = column(page, "ready").locator("[data-card]");
-  await expect(shown).toHaveCount(50);
-  await page.getByRole("button", { name: "Show more (5)" }).click();
-  await expect(shown).toHaveCount(55);
+ownServerTest(
+  "a long column shows a page at a time, and the board catches up after the server was away",
+  async ({ page, server }) => {
+    const keys = await openBoard(page, server, "Shelf 0");
+    const shelves = Array.from({ length: 54 }, (_, index) => `- [ ] Shelf ${index + 1}`).join("\n");
+    await server.owner.post("/goals/TIDY/import?filename=shelves.md", shelves);
+    const shown = column(page, "ready").locator("[data-card]");
+    await expect(shown).toHaveCount(50);
+    await page.getByRole("button", { name: "Show more (5)" }).click();
+    await expect(shown).toHaveCount(55);
 
-  await server.stop();
-  await expect(page.getByText("Offline.")).toBeVisible();
-  // On another port, so that the page cannot hear of the change as it happens.
-  const unseen = await startServer({ dataDir: server.dataDir });
-  await unseen.owner.post(`/cards/${keys[0]}/move`, { column: "backlog" });
-  await unseen.stop();
-  const back = await server.restart();
-  try {
-    await expect(cardIn(page, "backlog", keys[0])).toBeVisible();
-    await expect(page.getByText("Offline.")).toBeHidden();
-  } finally {
-    await back.stop();
-  }
-});
+    await server.stop();
+    await expect(page.getByText("Offline.")).toBeVisible();
+    // On another port, so that the page cannot hear of the change as it happens.
+    const unseen = await startServer({ dataDir: server.dataDir });
+    await unseen.owner.post(`/cards/${keys[0]}/move`, { column: "backlog" });
+    const added = await fileCards(
+      unseen,
+      { key: "TIDY" },
+      { title: "Till", column: "backlog" },
+      { title: "Door", priority: 0 },
+    );
+    await unseen.stop();
+    const back = await server.restart();
+    try {
+      await expect(cardIn(page, "backlog", keys[0])).toBeVisible();
+      await expect(page.getByText("Offline.")).toBeHidden();
+      await expect(cardIn(page, "backlog", added[0])).toBeVisible();
+      const { items } = await back.owner.get("/goals/TIDY/cards?limit=100");
+      const keysShown = () =>
+        page.locator("[data-card]").evaluateAll((cards) => cards.map(({ dataset }) => dataset.card).sort());
+      await expect.poll(keysShown).toEqual(items.map(({ key }) => key).sort());
+      expect(items).toHaveLength(57);
+    } finally {
+      await back.stop();
+    }
+  },
+);
 
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true });

@@ -1,10 +1,10 @@
-import { card, cardIn, centreOf, column, expect, fileCards, lift, panel, test, toast } from "./support";
+import { card, cardIn, centreOf, column, expect, fileCards, lift, panel, sharedTest as test, toast } from "./support";
 
-async function openBoard(page, server, cards, query = "") {
-  const goal = await server.owner.post("/goals", { objective: "Tidy the shop" });
+async function openBoard(page, server, key, cards, query = "") {
+  const goal = await server.owner.post("/goals", { objective: `${key} the shop` });
   await fileCards(server, goal, ...cards);
-  await page.goto(`/goals/TIDY${query}`);
-  await expect(card(page, "TIDY-1")).toBeVisible();
+  await page.goto(`/goals/${key}${query}`);
+  await expect(card(page, `${key}-1`)).toBeVisible();
 }
 
 const shown = (page) => page.locator("[data-card]");
@@ -18,15 +18,15 @@ test("search and filters reach past the first page, live in the address and foll
   page,
   server,
 }) => {
-  await openBoard(page, server, ["Sweep"]);
+  await openBoard(page, server, "SIFT", ["Sweep"]);
   const shelves = Array.from({ length: 120 }, (_, index) => `- [ ] Shelf ${index}`).join("\n");
-  await server.owner.post("/goals/TIDY/import?filename=shelves.md", shelves);
-  await fileCards(server, { key: "TIDY" }, { title: "Oil the door", body: "Its HINGE 门 creaks", kind: "fix" });
+  await server.owner.post("/goals/SIFT/import?filename=shelves.md", shelves);
+  await fileCards(server, { key: "SIFT" }, { title: "Oil the door", body: "Its HINGE 门 creaks", kind: "fix" });
 
   await page.keyboard.press("/");
   await page.keyboard.type("门 hinge");
   await expect(shown(page)).toHaveText([/Oil the door/]);
-  await card(page, "TIDY-122").click();
+  await card(page, "SIFT-122").click();
   await expect(panel(page)).toBeVisible();
   await page.reload();
   await expect(page.getByRole("searchbox")).toHaveValue("门 hinge");
@@ -38,48 +38,48 @@ test("search and filters reach past the first page, live in the address and foll
   await expect(shown(page)).toHaveCount(100);
   await choose(page, page, "Priority", "Lowest");
   await expect(page.getByText("No card matches")).toBeVisible();
-  await server.owner.patch("/cards/TIDY-111", { priority: 4 });
+  await server.owner.patch("/cards/SIFT-111", { priority: 4 });
   await expect(shown(page)).toHaveText([/Shelf 109/]);
 
   await page.getByRole("button", { name: "Clear" }).click();
   await choose(page, page, "Kind", "Fix");
-  await expect(page).toHaveURL(/TIDY\?kind=fix$/);
+  await expect(page).toHaveURL(/SIFT\?kind=fix$/);
   await expect(shown(page)).toHaveText([/Oil the door/]);
 
-  await server.owner.post("/cards/TIDY-90/move", { column: "running", self: true });
-  await page.goto("/goals/TIDY?agent=owner&priority=nonsense");
+  await server.owner.post("/cards/SIFT-90/move", { column: "running", self: true });
+  await page.goto("/goals/SIFT?agent=owner&priority=nonsense");
   await expect(shown(page)).toHaveText([/Shelf 88/]);
 });
 
 test("the mouse and the keyboard reorder a queue, and lanes group cards by agent", async ({ page, server }) => {
-  await openBoard(page, server, [{ title: "Lock", priority: 1 }, "Sweep", "Mop", "Dust"]);
-  await lift(page, "TIDY-4");
-  const { x, y } = await centreOf(card(page, "TIDY-2"));
+  await openBoard(page, server, "RANK", [{ title: "Lock", priority: 1 }, "Sweep", "Mop", "Dust"]);
+  await lift(page, "RANK-4");
+  const { x, y } = await centreOf(card(page, "RANK-2"));
   await page.mouse.move(x, y, { steps: 3 });
-  await expect(page.locator("[data-lifted]")).toContainText("Put before TIDY-2");
+  await expect(page.locator("[data-lifted]")).toContainText("Put before RANK-2");
   await page.mouse.up();
   await expect(shown(page)).toHaveText([/Lock/, /Dust/, /Sweep/, /Mop/]);
   await expect(page.locator("[data-lifted]")).toHaveCount(0);
 
-  await card(page, "TIDY-1").focus();
+  await card(page, "RANK-1").focus();
   await page.keyboard.press("Space");
   await expect(column(page, "backlog")).toHaveAttribute("data-drop", "allowed");
   for (const [press, heard] of [
-    ["ArrowDown", "Put after TIDY-4, at Normal priority"],
-    ["ArrowDown", "Put after TIDY-2"],
-    ["Space", "Put TIDY-1 after TIDY-2."],
+    ["ArrowDown", "Put after RANK-4, at Normal priority"],
+    ["ArrowDown", "Put after RANK-2"],
+    ["Space", "Put RANK-1 after RANK-2."],
   ]) {
     await page.keyboard.press(press);
     await expect(page.locator("[id^=DndLiveRegion]")).toContainText(heard);
   }
-  await server.owner.card("TIDY-1", ({ priority }) => priority === 2);
-  await expect(card(page, "TIDY-1")).toBeFocused();
+  await server.owner.card("RANK-1", ({ priority }) => priority === 2);
+  await expect(card(page, "RANK-1")).toBeFocused();
   await page.reload();
   await expect(shown(page)).toHaveText([/Dust/, /Sweep/, /Lock/, /Mop/]);
 
   await page.getByRole("button", { name: "Lanes" }).click();
   await expect(column(page, "ready").getByRole("group", { name: "No agent" })).toContainText("Mop");
-  await lift(page, "TIDY-3");
+  await lift(page, "RANK-3");
   await page.locator('[data-choice="me"]').hover({ force: true });
   await expect(page.locator("[data-lifted]")).toContainText("Take it yourself");
   await page.mouse.up();
@@ -87,28 +87,28 @@ test("the mouse and the keyboard reorder a queue, and lanes group cards by agent
 });
 
 test("many cards change at once, each refusal is reported, and the palette finds things", async ({ page, server }) => {
-  await openBoard(page, server, ["Lock", "Sweep", "Mop", "Dust"]);
+  await openBoard(page, server, "BULK", ["Lock", "Sweep", "Mop", "Dust"]);
   const bar = page.getByRole("region", { name: "Selection" });
   await page.keyboard.press("j");
   await page.keyboard.press("x");
-  await card(page, "TIDY-3").click({ modifiers: ["Shift"] });
+  await card(page, "BULK-3").click({ modifiers: ["Shift"] });
   await expect(bar).toContainText("3 selected");
-  await server.owner.post("/cards/TIDY-2/gate", { question: "Which broom?" });
+  await server.owner.post("/cards/BULK-2/gate", { question: "Which broom?" });
   await choose(bar, page, "Move to", "Backlog");
-  await expect(page.getByRole("dialog", { name: "2 cards changed, 1 refused" })).toContainText(/TIDY-2.*answer/i);
+  await expect(page.getByRole("dialog", { name: "2 cards changed, 1 refused" })).toContainText(/BULK-2.*answer/i);
   await page.keyboard.press("Escape");
   await expect(column(page, "backlog").locator("[data-card]")).toHaveText([/Lock/, /Mop/]);
 
-  await card(page, "TIDY-4").click();
+  await card(page, "BULK-4").click();
   await choose(bar, page, "Priority", "Urgent");
   await expect(toast(page)).toContainText("2 cards changed.");
   await expect(page.getByRole("img", { name: "Urgent priority" })).toHaveCount(2);
 
-  await card(page, "TIDY-1").click({ modifiers: ["ControlOrMeta"] });
+  await card(page, "BULK-1").click({ modifiers: ["ControlOrMeta"] });
   await choose(bar, page, "Move to", "Dropped");
   await page.getByLabel("Reason").fill("There is no door");
   await page.getByRole("button", { name: "Drop", exact: true }).click();
-  await expect(cardIn(page, "dropped", "TIDY-1")).toBeVisible();
+  await expect(cardIn(page, "dropped", "BULK-1")).toBeVisible();
 
   async function run(words, option) {
     await page.keyboard.press("ControlOrMeta+k");
@@ -118,7 +118,7 @@ test("many cards change at once, each refusal is reported, and the palette finds
   }
   await run("effic", "Efficiency");
   await expect(page).toHaveURL(/efficiency$/);
-  await run("mop", "TIDY-3");
+  await run("mop", "BULK-3");
   await expect(panel(page).getByRole("heading", { name: "Mop" })).toBeVisible();
   await page.keyboard.press("?");
   await expect(page.getByRole("dialog")).toContainText("Select the card");
@@ -132,7 +132,7 @@ test("a body is Markdown that fetches nothing, and an edit in place never overwr
   server,
 }) => {
   const body = `**Hard** <u>raw</u> ![plan](${server.url}/plan.png) [run](javascript:alert(1))\n\n- [x] Broom`;
-  await openBoard(page, server, [{ title: "Sweep", body }], "?card=TIDY-1");
+  await openBoard(page, server, "EDIT", [{ title: "Sweep", body }], "?card=EDIT-1");
   const markdown = panel(page).locator(".markdown");
   await expect(markdown.locator("strong")).toHaveText("Hard");
   await expect(markdown).toContainText("<u>raw</u>");
@@ -141,22 +141,22 @@ test("a body is Markdown that fetches nothing, and an edit in place never overwr
 
   await panel(page).getByRole("button", { name: "Sweep" }).click();
   await page.getByLabel("Title").fill("Sweep twice");
-  await server.owner.patch("/cards/TIDY-1", { priority: 0 });
+  await server.owner.patch("/cards/EDIT-1", { priority: 0 });
   await expect(panel(page)).toContainText("Urgent");
   await page.keyboard.press("Enter");
-  await expect(card(page, "TIDY-1")).toContainText("Sweep twice");
+  await expect(card(page, "EDIT-1")).toContainText("Sweep twice");
 
   await page.getByRole("button", { name: "Change the description" }).click();
   await page.getByLabel("Description").fill("Mine");
-  const saving = new Promise((resolve) => page.route(/card=TIDY-1$/, resolve, { times: 1 }));
+  const saving = new Promise((resolve) => page.route(/card=EDIT-1$/, resolve, { times: 1 }));
   await page.getByRole("button", { name: "Save" }).click();
   const held = await saving;
-  await server.owner.patch("/cards/TIDY-1", { body: "Theirs" });
+  await server.owner.patch("/cards/EDIT-1", { body: "Theirs" });
   await held.continue();
   await expect(panel(page).locator("[data-editor]")).toContainText(/It now says:\s*Theirs/);
   const replace = page.getByRole("button", { name: "Replace it with mine" });
   await expect(replace).toBeEnabled();
-  expect(await server.owner.get("/cards/TIDY-1")).toMatchObject({ body: "Theirs" });
+  expect(await server.owner.get("/cards/EDIT-1")).toMatchObject({ body: "Theirs" });
   await replace.click();
   await expect(markdown).toHaveText("Mine");
 });

@@ -1,6 +1,6 @@
 import { eventually } from "../support/client";
 import { calculator, makeRepository } from "../support/repository";
-import { calculatorGoal, expect, test } from "./support";
+import { calculatorGoal, expect, sharedTest as test } from "./support";
 
 test("a goal is created with suggested checks that were tried on the base", async ({ page, server }) => {
   const manifest = JSON.stringify({ type: "module", scripts: { test: "node --test" } });
@@ -29,7 +29,7 @@ test("a goal is created with suggested checks that were tried on the base", asyn
   const create = page.getByRole("button", { name: "Create goal" });
   await create.click();
   await expect(page.getByLabel("Objective")).toHaveAccessibleDescription("Must not be empty");
-  await page.getByLabel("Objective").fill("Mend the calculator");
+  await page.getByLabel("Objective").fill("Tune the calculator");
   await page.getByLabel("Criterion 1", { exact: true }).fill("add gives the sum");
 
   // A refusal unfolds the field that it names.
@@ -41,8 +41,8 @@ test("a goal is created with suggested checks that were tried on the base", asyn
   await page.getByLabel("Window in hours").fill("4");
   await create.click();
 
-  await expect(page).toHaveURL("/goals/MEND");
-  const goal = await server.owner.get("/goals/MEND");
+  await expect(page).toHaveURL("/goals/TUNE");
+  const goal = await server.owner.get("/goals/TUNE");
   expect(goal.criteria).toEqual([{ id: "C1", text: "add gives the sum" }]);
   expect(goal.quota).toEqual({ turns: 200, concurrency: 2, turnSeconds: 1800, window: { hours: 4, turns: 5 } });
   expect(goal.checks.test).toContain("--test");

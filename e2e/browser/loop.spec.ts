@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { eventually } from "../support/client";
 import { calculator, makeRepository, writeFiles } from "../support/repository";
-import { cardIn, expect, panel, test } from "./support";
+import { cardIn, expect, panel, sharedTest as test } from "./support";
 
 const results = {
   goal: {
@@ -90,7 +90,7 @@ test("a sentence in the browser becomes approved terms, a plan, checked work, a 
   await expect(page.getByText("No lesson matches")).toBeVisible();
 });
 
-test("a file is previewed, then imported", async ({ page, server }) => {
+test("a file is previewed, then imported, and a second import adds nothing", async ({ page, server }) => {
   const goal = await server.owner.post("/goals", { objective: "Tidy up" });
   await page.goto(`/goals/${goal.key}`);
   await page.getByRole("button", { name: "Import" }).click();
@@ -99,4 +99,11 @@ test("a file is previewed, then imported", async ({ page, server }) => {
   await expect(page.getByRole("region", { name: "1 left out" })).toContainText('marked "done"');
   await page.getByRole("dialog").getByRole("button", { name: "Import" }).click();
   await expect(cardIn(page, "ready", `${goal.key}-1`)).toContainText("整理文档");
+
+  await page.getByRole("button", { name: "Import" }).click();
+  await page.getByLabel("File").setInputFiles({ name: "jira.csv", mimeType: "text/csv", buffer });
+  await expect(page.getByRole("region", { name: "0 cards to add" })).toBeVisible();
+  const list = Buffer.from("# Today\r\n\r\n- [ ] Sweep\r\n");
+  await page.getByLabel("File").setInputFiles({ name: "today.md", mimeType: "text/markdown", buffer: list });
+  await expect(page.getByRole("region", { name: "1 card to add" })).toContainText("Sweep");
 });

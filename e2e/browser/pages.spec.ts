@@ -4,7 +4,7 @@ import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { agentThatWrites, calculator } from "../support/repository";
-import { calculatorGoal, expect, test } from "./support";
+import { calculatorGoal, expect, test as ownServerTest, sharedTest as test } from "./support";
 
 test("the dashboard tells a false green from verified work", async ({ page, server }) => {
   const { goal } = await calculatorGoal(server);
@@ -39,7 +39,7 @@ test("the dashboard tells a false green from verified work", async ({ page, serv
   await expect(page.getByRole("listitem", { name: "careful" })).toContainText("100% verified, 1 of 1");
 });
 
-test("the browser notifies once for each gate, across tabs and reloads", async ({ page, context, server }) => {
+ownServerTest("the browser notifies once for each gate, across tabs and reloads", async ({ page, context, server }) => {
   const shown: string[] = [];
   await context.exposeFunction("recordNotification", (body: string) => void shown.push(body));
   // A headless browser has no desktop to show one on.

@@ -1,5 +1,15 @@
-import { agentThatWrites, calculator, git, writeFiles } from "../support/repository";
-import { calculatorGoal, card, cardIn, expect, fileCards, latch, moveByMenu, panel, test } from "./support";
+import { agentThatWrites, calculator, git, makeRepository, writeFiles } from "../support/repository";
+import {
+  calculatorGoal,
+  card,
+  cardIn,
+  expect,
+  fileCards,
+  latch,
+  moveByMenu,
+  panel,
+  sharedTest as test,
+} from "./support";
 
 async function openCard(page, server, fields) {
   const { goal, repo } = await calculatorGoal(server);
@@ -39,7 +49,10 @@ test("a message restarts the turn with it, Stop keeps its work, and giving up le
   await expect(panel(page).getByRole("region", { name: "Give-up report" })).toContainText("There is no door");
 });
 
-test("HTML in a title or a transcript stays text, and a long transcript stays light", async ({ page, server }) => {
+test("markup in a title, a transcript, evidence or a branch's name stays text, and a long transcript stays light", async ({
+  page,
+  server,
+}) => {
   const html = '<img src=x onerror="document.title=1"><b>bold</b>';
   await server.addAgent("loud", `echo First words; seq 1 100000; echo '${html}'; ${latch().wait}`);
   const { key } = await openCard(page, server, { title: html, body: html });
@@ -54,6 +67,21 @@ test("HTML in a title or a transcript stays text, and a long transcript stays li
   expect((await log.textContent()).length).toBeLessThan(130_000);
   await log.getByRole("button", { name: "Read from the start" }).click();
   await expect(page.getByRole("dialog")).toContainText("First words");
+
+  const repo = makeRepository(calculator.files);
+  const baseBranch = "<b>bold</b>{x}$(id)";
+  git(repo, "checkout", "-qb", baseBranch);
+  const goal = await server.owner.post("/goals", { objective: html, workspace: { repo } });
+  const [other] = await fileCards(server, goal, "=1+1");
+  const agent = await server.addAgent("marker");
+  const { lease } = await agent.post(`/cards/${other}/claim`);
+  const writeback = { summary: html, evidence: [{ text: html }], continuation: { type: "continue" } };
+  await agent.post(`/cards/${other}/writeback`, { fence: lease.fence, ...writeback });
+  await page.goto(`/goals/${goal.key}?card=${other}`);
+  await expect(panel(page).getByRole("region", { name: "Evidence" })).toContainText(html);
+  await page.getByRole("button", { name: "Deliver" }).click();
+  await expect(page.getByRole("menuitem").first()).toContainText(`Merge into ${baseBranch}`);
+  await expect(page.locator('img[src="x"], b:text-is("bold")')).toHaveCount(0);
 });
 
 test("work that no check can decide is accepted beside its diff, and can be reopened and reverted", async ({
@@ -102,7 +130,11 @@ test("a person's own fix is judged like an agent's, and overriding a failure tak
 });
 
 test("an edit is saved, unless someone else changed the card first", async ({ page, server }) => {
-  const { key } = await openCard(page, server, { title: "Old title", writeScope: ["src/**"], needs: ["gpu", "js"] });
+  const { key, goal } = await openCard(page, server, {
+    title: "Old title",
+    writeScope: ["src/**"],
+    needs: ["gpu", "js"],
+  });
   await panel(page).getByRole("button", { name: "Edit" }).click();
   await page.getByLabel("Title").fill("New title");
   await page.getByRole("button", { name: "Save" }).click();
@@ -118,6 +150,6 @@ test("an edit is saved, unless someone else changed the card first", async ({ pa
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("was edited since you opened it");
   await expect(page.getByLabel("Title")).toHaveValue("Mine");
 
-  await page.goto("/goals/MEND?card=MEND-99");
-  await expect(panel(page).getByRole("alert")).toContainText("MEND-99");
+  await page.goto(`/goals/${goal.key}?card=${goal.key}-99`);
+  await expect(panel(page).getByRole("alert")).toContainText(`${goal.key}-99`);
 });

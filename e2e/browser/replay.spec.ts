@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { agentThatWrites, calculator } from "../support/repository";
 import { temporaryFolder } from "../support/temporary";
-import { calculatorGoal, cardIn, expect, test } from "./support";
+import { calculatorGoal, cardIn, expect, sharedTest as test } from "./support";
 
 test("amending a goal makes its proof stale, and replay shows the board of an earlier turn", async ({
   page,

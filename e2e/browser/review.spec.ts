@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { issueUrl, repositoryWithOrigin, standInGh } from "../support/gh";
 import { calculator, writeFiles } from "../support/repository";
-import { startServer } from "../support/server";
-import { test as base, calculatorGoal, cardIn, expect, fileCards, panel } from "./support";
+
+import { test as base, calculatorGoal, cardIn, expect, fileCards, panel, sharedTest, startServerIn } from "./support";
 
 const gh = standInGh([{ number: 7, title: "Sums are wrong", body: "", url: issueUrl(7), labels: [] }]);
 const { repo } = repositoryWithOrigin(calculator.files);
@@ -11,18 +11,14 @@ const { repo } = repositoryWithOrigin(calculator.files);
 const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   async server({}, use) {
-    const before = process.cwd();
-    process.chdir(`${repo}/src`);
-    const starting = startServer({ env: { PATH: gh.PATH } });
-    process.chdir(before);
-    const server = await starting;
+    const server = await startServerIn(`${repo}/src`, { env: { PATH: gh.PATH } });
     await use(server);
     await server.stop();
   },
 });
 
 async function handIn(server, key, files) {
-  const agent = await server.addAgent("mender");
+  const agent = await server.addAgent("author");
   const { lease, workspace } = await agent.post(`/cards/${key}/claim`);
   writeFiles(workspace.path, files);
   await agent.post(`/cards/${key}/writeback`, { fence: lease.fence, ...calculator.done });
@@ -74,44 +70,53 @@ test("the server's repository becomes a goal, its issue a card, and the card a p
   await choose("Release cat src/add.js");
   await dialog.getByRole("button", { name: /^Release/ }).click();
   await expect(dialog).toContainText(/The release command succeeded.*a \+ b/);
+  await dialog.getByRole("button", { name: "Close" }).click();
+
+  await page.getByLabel("Deploy command").fill("echo no such host; exit 3");
+  await page.getByRole("button", { name: "Save commands" }).click();
+  await expect(page.getByRole("button", { name: "Save commands" })).toBeDisabled();
+  await choose(/^Deploy echo/);
+  await expect(dialog).toContainText("Production");
+  await dialog.getByRole("button", { name: /^Deploy/ }).click();
+  await expect(dialog).toContainText(/The deploy did not succeed.*no such host/s);
 });
 
-test("comments on a coloured diff survive a reload, and go back to the agent as one message", async ({
-  page,
-  server,
-}) => {
-  const { goal } = await calculatorGoal(server, { checks: {} });
-  const [key] = await fileCards(server, goal, "Mend add");
-  const agent = await handIn(server, key, { "src/add.js": '// <b>Sums</b>\nexport const add = () => "5";\n' });
-  await page.goto("/inbox");
-  const file = page.locator('[data-file="src/add.js"]');
-  await expect(file).toContainText("+// <b>Sums</b>");
-  const colourOf = (text) =>
-    file
-      .getByText(text, { exact: true })
-      .last()
-      .evaluate((piece) => getComputedStyle(piece).color);
-  expect(await colourOf("const")).not.toBe(await colourOf('"5"'));
+sharedTest(
+  "comments on a coloured diff survive a reload, and go back to the agent as one message",
+  async ({ page, server }) => {
+    const { goal } = await calculatorGoal(server, { checks: {} });
+    const [key] = await fileCards(server, goal, "Mend add");
+    const agent = await handIn(server, key, { "src/add.js": '// <b>Sums</b>\nexport const add = () => "5";\n' });
+    await page.goto("/inbox");
+    const file = page.locator('[data-file="src/add.js"]');
+    await expect(file).toContainText("+// <b>Sums</b>");
+    const colourOf = (text) =>
+      file
+        .getByText(text, { exact: true })
+        .last()
+        .evaluate((piece) => getComputedStyle(piece).color);
+    expect(await colourOf("const")).not.toBe(await colourOf('"5"'));
 
-  await file.getByRole("button", { name: "Comment on removed line 1" }).click();
-  await page.keyboard.type("Keep the 2 arguments.");
-  await file.getByRole("button", { name: "Comment on line 1" }).press("ArrowDown");
-  await page.keyboard.press("Enter");
-  await page.keyboard.type("Not always five.");
-  await page.reload();
-  await expect(page.getByRole("button", { name: "Send back with 2 comments" })).toBeVisible();
-  // The question's own Send back takes them along too.
-  await page.keyboard.press("2");
-  await expect(page.getByText("Nothing needs you")).toBeVisible();
+    await file.getByRole("button", { name: "Comment on removed line 1" }).click();
+    await page.keyboard.type("Keep the 2 arguments.");
+    await file.getByRole("button", { name: "Comment on line 1" }).press("ArrowDown");
+    await page.keyboard.press("Enter");
+    await page.keyboard.type("Not always five.");
+    await page.reload();
+    await expect(page.getByRole("button", { name: "Send back with 2 comments" })).toBeVisible();
+    // The question's own Send back takes them along too.
+    await page.keyboard.press("2");
+    await expect(page.getByText("Nothing needs you")).toBeVisible();
 
-  const { packet } = await agent.post(`/cards/${key}/claim`);
-  expect(packet.card.failures).toBe(0);
-  expect(packet.decisions.at(-1).text).toBe(
-    'Send back: src/add.js:1 (removed)\n> export const add = (a, b) => a - b;\nKeep the 2 arguments.\n\nsrc/add.js:2\n> export const add = () => "5";\nNot always five.',
-  );
-});
+    const { packet } = await agent.post(`/cards/${key}/claim`);
+    expect(packet.card.failures).toBe(0);
+    expect(packet.decisions.at(-1).text).toBe(
+      'Send back: src/add.js:1 (removed)\n> export const add = (a, b) => a - b;\nKeep the 2 arguments.\n\nsrc/add.js:2\n> export const add = () => "5";\nNot always five.',
+    );
+  },
+);
 
-test("several questions are answered at once from the keyboard", async ({ page, server }) => {
+sharedTest("several questions are answered at once from the keyboard", async ({ page, server }) => {
   const goal = await server.owner.post("/goals", { objective: "Tidy the shop" });
   const keys = await fileCards(server, goal, "Shelves", "Till", "Door");
   const offers = [["Yes", "No"], ["Red"], ["Later", "No", "Yes"]];

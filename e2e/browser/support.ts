@@ -3,13 +3,25 @@ import { join } from "node:path";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import type { Json } from "../support/client";
 import { calculator, makeRepository } from "../support/repository";
-import { startServer, type TestServer } from "../support/server";
+import { type ServerOptions, startServer, type TestServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
 
 export { expect };
 
 /** Each test has a real server of its own, and a page that is signed in to it. An error in the page fails the test. */
-export const test = base.extend<{ server: TestServer }>({
+export const test = base.extend<{ server: TestServer }, { workerServer: () => Promise<TestServer> }>({
+  workerServer: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use) => {
+      let started: Promise<TestServer> | undefined;
+      await use(() => {
+        started ??= startServer();
+        return started;
+      });
+      await (await started)?.stop();
+    },
+    { scope: "worker" },
+  ],
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   async server({}, use) {
     const server = await startServer();
@@ -25,6 +37,34 @@ export const test = base.extend<{ server: TestServer }>({
     expect(errors).toEqual([]);
   },
 });
+
+/**
+ * Saves a server's start by using the worker's. A test finds no agent and no open question there, but it must
+ * give its agents names of its own, and take a goal's key from the reply unless its objective is its own too.
+ */
+export const sharedTest = test.extend({
+  async server({ workerServer }, use) {
+    const server = await workerServer();
+    await use(server);
+    await tidy(server);
+  },
+});
+
+async function tidy({ owner }: TestServer): Promise<void> {
+  const all = async (path: string): Promise<Json[]> => (await owner.get(path)).items;
+  for (const { key, status } of await all("/goals")) {
+    if (status === "active" || status === "paused") await owner.patch(`/goals/${key}`, { status: "stopped" });
+  }
+  for (const { key } of await all("/gates?status=open")) await owner.post(`/gates/${key}/answer`, { text: "Moot." });
+  for (const { name } of await all("/agents")) await owner.request("DELETE", `/agents/${name}`);
+}
+
+/** A server that is started inside the folder. */
+export function startServerIn(folder: string, options: ServerOptions): Promise<TestServer> {
+  const before = process.cwd();
+  process.chdir(folder);
+  return startServer(options).finally(() => process.chdir(before));
+}
 
 /** A goal on a new repository whose `add` subtracts. */
 export async function calculatorGoal(server: TestServer, fields: object = {}): Promise<{ goal: Json; repo: string }> {
