@@ -13,7 +13,7 @@ import { Shell } from "@/components/shell/shell";
 import { SignIn } from "@/components/shell/sign-in";
 import { THEME_COOKIE, themeOf } from "@/components/shell/theme";
 import { operationNames, operations } from "@/lib/operations";
-import { bridge } from "@/server/bridge";
+import { bridge, PATH_HEADER } from "@/server/bridge";
 
 export const metadata: Metadata = { title: { default: "Loopboard", template: "%s · Loopboard" } };
 
@@ -26,14 +26,16 @@ const routes = Object.fromEntries(
 ) as Routes;
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const cookie = (await headers()).get("cookie");
+  const request = await headers();
   const theme = themeOf((await cookies()).get(THEME_COOKIE)?.value);
   const language = await requestLanguage();
   return (
     <html lang={language} data-theme={theme}>
       <body>
         <LanguageProvider language={language}>
-          {bridge().isSignedIn(cookie) ? (
+          {request.get(PATH_HEADER) === "/invitation" ? (
+            children
+          ) : bridge().isSignedIn(request.get("cookie")) ? (
             <Providers routes={routes}>
               <Shell theme={theme}>{children}</Shell>
               <Notifier />

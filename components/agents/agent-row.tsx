@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useWrite } from "@/components/data/hooks";
 import { CardLink } from "@/components/goal/card-link";
 import { useFormat, useSay, useT } from "@/components/language";
+import { OwnersOnly } from "@/components/people/only";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
@@ -76,16 +77,18 @@ export function AgentRow({ agent }: { agent: AgentView }): ReactNode {
           </p>
         </div>
         <TrackRecord agent={agent} />
-        <div className="flex items-center justify-end gap-0.5 sm:w-40">
-          {agent.runner && (
-            <Button size="sm" className="mr-1" busy={test.isPending} onClick={() => test.mutate(named)}>
-              {t("Test")}
-            </Button>
-          )}
-          <IconButton label={t("Edit")} icon={Pencil} onClick={() => setDialog("edit")} />
-          <IconButton label={t("New token")} icon={KeyRound} onClick={() => setDialog("token")} />
-          <IconButton label={t("Retire")} icon={Trash2} onClick={() => setDialog("retire")} />
-        </div>
+        <OwnersOnly>
+          <div className="flex items-center justify-end gap-0.5 sm:w-40">
+            {agent.runner && (
+              <Button size="sm" className="mr-1" busy={test.isPending} onClick={() => test.mutate(named)}>
+                {t("Test")}
+              </Button>
+            )}
+            <IconButton label={t("Edit")} icon={Pencil} onClick={() => setDialog("edit")} />
+            <IconButton label={t("New token")} icon={KeyRound} onClick={() => setDialog("token")} />
+            <IconButton label={t("Retire")} icon={Trash2} onClick={() => setDialog("retire")} />
+          </div>
+        </OwnersOnly>
       </div>
       {agent.detail ? (
         <Notice tone={tone}>

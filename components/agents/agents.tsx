@@ -4,6 +4,7 @@ import { Bot, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/hooks";
 import { useT } from "@/components/language";
+import { OwnersOnly } from "@/components/people/only";
 import { Button } from "@/components/ui/button";
 import { Page, PageHeader } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
@@ -13,6 +14,7 @@ import { AgentDialog } from "./agent-dialog";
 import { AgentRow } from "./agent-row";
 import { Clients } from "./clients";
 import { type Issued, TokenDialog } from "./token-dialog";
+import { Workers } from "./workers";
 
 export function Agents(): ReactNode {
   const t = useT();
@@ -25,9 +27,11 @@ export function Agents(): ReactNode {
         title={t("Agents")}
         description={t("Peers that any goal can use. Their record counts only what the checks confirmed.")}
         actions={
-          <Button variant="primary" icon={Plus} onClick={() => setAdding({ kind: "claude-code" })}>
-            {t("Add an agent")}
-          </Button>
+          <OwnersOnly>
+            <Button variant="primary" icon={Plus} onClick={() => setAdding({ kind: "claude-code" })}>
+              {t("Add an agent")}
+            </Button>
+          </OwnersOnly>
         }
       />
       <Loaded read={read}>
@@ -44,7 +48,10 @@ export function Agents(): ReactNode {
                 ))}
               </ul>
             )}
-            <Clients agents={items} onRefused={({ runner }) => setAdding(runner)} />
+            <Workers />
+            <OwnersOnly>
+              <Clients agents={items} onRefused={({ runner }) => setAdding(runner)} />
+            </OwnersOnly>
           </>
         )}
       </Loaded>

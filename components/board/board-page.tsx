@@ -9,6 +9,8 @@ import { useOpenCard } from "@/components/card/open-card";
 import { Panel } from "@/components/card/panel";
 import { useRead } from "@/components/data/hooks";
 import { useT } from "@/components/language";
+import { OwnersOnly, UnlessViewer, ViewerNote } from "@/components/people/only";
+import { useMyRole } from "@/components/people/roles";
 import { useGoal } from "@/components/shell/goal-frame";
 import { setQuery } from "@/components/ui/address";
 import { Kbd } from "@/components/ui/badge";
@@ -67,7 +69,9 @@ function NextStep(): ReactNode {
   return (
     <>
       <p>{t("No agent can be dispatched yet.")}</p>
-      <FoundClients />
+      <OwnersOnly>
+        <FoundClients />
+      </OwnersOnly>
       <ButtonLink href="/agents" size="sm" icon={Bot}>
         {t("Add an agent")}
       </ButtonLink>
@@ -79,6 +83,7 @@ export function BoardPage(): ReactNode {
   const t = useT();
   const goal = useGoal();
   const read = useBoard(goal.key);
+  const readOnly = useMyRole() === "viewer";
   const moves = useMoves(goal.key);
   const [openKey, open] = useOpenCard();
   const [importing, setImporting] = useState(false);
@@ -94,7 +99,7 @@ export function BoardPage(): ReactNode {
   }
   useKey((key, event) => {
     if (key === "Escape" && !openKey) selection.end();
-    if (key !== "c") return;
+    if (key !== "c" || readOnly) return;
     event.preventDefault();
     setCreating(true);
   });
@@ -102,26 +107,31 @@ export function BoardPage(): ReactNode {
     <div className="group/board relative flex min-h-0 flex-1">
       <div className="relative flex min-w-0 flex-1 flex-col">
         <div className="flex shrink-0 flex-wrap items-center gap-1.5 px-3 py-2 text-xs">
-          <Button size="sm" icon={Plus} aria-keyshortcuts="c" onClick={() => setCreating(true)}>
-            {t("New card")} <Kbd>C</Kbd>
-          </Button>
-          <Button size="sm" variant="ghost" icon={Upload} onClick={() => setImporting(true)}>
-            {t("Import")}
-          </Button>
+          <UnlessViewer>
+            <Button size="sm" icon={Plus} aria-keyshortcuts="c" onClick={() => setCreating(true)}>
+              {t("New card")} <Kbd>C</Kbd>
+            </Button>
+            <Button size="sm" variant="ghost" icon={Upload} onClick={() => setImporting(true)}>
+              {t("Import")}
+            </Button>
+          </UnlessViewer>
           <Filters />
-          <Button
-            size="sm"
-            variant="ghost"
-            icon={ListChecks}
-            aria-pressed={selection.isOn}
-            className={pressed}
-            onClick={() => (selection.isOn ? selection.end() : selection.set([]))}
-          >
-            <span className="max-sm:sr-only">{t("Select")}</span>
-          </Button>
+          <UnlessViewer>
+            <Button
+              size="sm"
+              variant="ghost"
+              icon={ListChecks}
+              aria-pressed={selection.isOn}
+              className={pressed}
+              onClick={() => (selection.isOn ? selection.end() : selection.set([]))}
+            >
+              <span className="max-sm:sr-only">{t("Select")}</span>
+            </Button>
+          </UnlessViewer>
         </div>
+
         <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 px-3.5 pb-2 text-muted text-xs empty:hidden">
-          <NextStep />
+          {readOnly ? <ViewerNote /> : <NextStep />}
         </div>
         {isFiltered && isBlank ? (
           <EmptyState
@@ -136,7 +146,7 @@ export function BoardPage(): ReactNode {
                 board={board}
                 moves={moves}
                 selection={selection}
-                onCreate={isBlank && !hasCards ? () => setCreating(true) : undefined}
+                onCreate={isBlank && !hasCards && !readOnly ? () => setCreating(true) : undefined}
               />
             )}
           </Loaded>

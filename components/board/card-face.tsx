@@ -7,8 +7,9 @@ import { memo, type ReactNode, useEffect } from "react";
 import { GradeBadge, kindLooks, priorityName } from "@/components/card/labels";
 import { Holder } from "@/components/card/lease";
 import { ProofMarks } from "@/components/card/marks";
-import { titleOf, useNext } from "@/components/card/wording";
+import { Next, titleOf } from "@/components/card/wording";
 import { useSay, useT } from "@/components/language";
+
 import type { CardView } from "@/lib/card/card";
 
 interface FaceProps {
@@ -22,7 +23,7 @@ interface FaceProps {
 export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceProps): ReactNode {
   const t = useT();
   const say = useSay();
-  const next = useNext(card);
+
   const kind = kindLooks[card.kind];
   const Urgency = [ChevronsUp, ChevronUp, null, ChevronDown, ChevronsDown][card.priority];
   return (
@@ -63,7 +64,7 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
       >
         {titleOf(card, say)}
       </p>
-      <Holder card={card} />
+      {card.lease && <Holder card={card} />}
       {(card.verdict || card.grade) && (
         <div className="flex flex-wrap items-center justify-between gap-1.5">
           {card.verdict && <ProofMarks rows={card.verdict.rows} />}
@@ -71,7 +72,7 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
         </div>
       )}
       <p className={clsx("wrap-anywhere line-clamp-2 text-xs", card.column === "gated" ? "text-warn" : "text-muted")}>
-        {next}
+        <Next card={card} />
       </p>
     </div>
   );
@@ -81,17 +82,29 @@ interface Props extends FaceProps {
   refused: boolean;
   /** It is shown where the server has yet to put it. */
   moving: boolean;
+  readOnly: boolean;
   onOpen: (key: string) => void;
   onTick: (key: string, range?: boolean) => void;
   children: ReactNode;
 }
 
-export function DraggableCard({ card, selected, ticked, refused, moving, onOpen, onTick, children }: Props): ReactNode {
+export function DraggableCard({
+  card,
+  selected,
+  ticked,
+  refused,
+  moving,
+  readOnly,
+  onOpen,
+  onTick,
+  children,
+}: Props): ReactNode {
   const t = useT();
+
   const { setNodeRef, node, attributes, listeners, isDragging, active } = useDraggable({
     id: card.key,
     data: card,
-    disabled: moving,
+    disabled: moving || readOnly,
     attributes: { roleDescription: t("draggable") },
   });
   useEffect(() => {
@@ -102,7 +115,7 @@ export function DraggableCard({ card, selected, ticked, refused, moving, onOpen,
     <div
       ref={setNodeRef}
       data-card={card.key}
-      {...attributes}
+      {...(readOnly ? { role: "button", tabIndex: 0 } : attributes)}
       {...listeners}
       onClick={({ shiftKey, ctrlKey, metaKey }) =>
         ticked !== undefined || shiftKey || ctrlKey || metaKey ? onTick(card.key, shiftKey) : onOpen(card.key)

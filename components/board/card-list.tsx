@@ -2,6 +2,7 @@
 
 import { Fragment, type ReactNode } from "react";
 import { useOpenCard } from "@/components/card/open-card";
+import { useMyRole } from "@/components/people/roles";
 import type { CardView, Column } from "@/lib/card/card";
 import { DraggableCard } from "./card-face";
 import { FoldedRoles, isFolded } from "./folded-roles";
@@ -19,6 +20,7 @@ interface Props {
 
 export function CardList({ column, cards, reordering, refused, selection }: Props): ReactNode {
   const [openKey, open] = useOpenCard();
+  const readOnly = useMyRole() === "viewer";
   const shown = cards.filter((card) => !isFolded(card));
   const origin = shown.findIndex(({ key }) => key === reordering);
   const ticked = new Set(selection.keys);
@@ -32,6 +34,7 @@ export function CardList({ column, cards, reordering, refused, selection }: Prop
             ticked={selection.isOn ? ticked.has(card.key) : undefined}
             refused={card.key === refused}
             moving={card.column !== column}
+            readOnly={readOnly}
             onOpen={open}
             onTick={selection.toggle}
           >

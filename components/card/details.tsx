@@ -134,7 +134,8 @@ export function Details({ card }: { card: CardView }): ReactNode {
                 {t.rich("{name}, {when}", { name: by, when: <RelativeTime at={at} /> })}
                 {question && t(", on “{question}”", { question: say(question) })}
               </p>
-              {text}
+              {/* The answer to one of the server's questions starts with the option that was chosen. */}
+              {question && say(question) !== question ? say(text) : text}
             </div>
           ))}
         </Section>

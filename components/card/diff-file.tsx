@@ -4,7 +4,9 @@ import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Trash2 } from "lucide-react";
 import { Fragment, type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { OpenLine } from "@/components/editor/open-in-editor";
 import { useT } from "@/components/language";
+import { UnlessViewer } from "@/components/people/only";
 import { Button, IconButton } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
 import { type Comments, placeOf } from "./diff-comments";
@@ -23,7 +25,7 @@ function moveAmongLines(event: KeyboardEvent<HTMLElement>): void {
   all[all.indexOf(event.currentTarget) + step]?.focus();
 }
 
-export function DiffFile({ file, comments }: { file: FileDiff; comments: Comments }): ReactNode {
+export function DiffFile({ card, file, comments }: { card: string; file: FileDiff; comments: Comments }): ReactNode {
   const t = useT();
   const [shown, setShown] = useState(STEP);
   const [opened, setOpened] = useState<string | null>(null);
@@ -43,6 +45,9 @@ export function DiffFile({ file, comments }: { file: FileDiff; comments: Comment
         <span className="wrap-anywhere flex-1 font-medium">{file.path}</span>
         <span className="text-good">+{file.added}</span>
         <span className="text-bad">−{file.removed}</span>
+        <UnlessViewer>
+          <OpenLine card={card} path={file.path} lines={lines} />
+        </UnlessViewer>
       </p>
       <div className="max-h-128 overflow-y-auto leading-4.5">
         {lines.map((line, index) => {
@@ -93,6 +98,7 @@ export function DiffFile({ file, comments }: { file: FileDiff; comments: Comment
                     value={draft}
                     onChange={(event) => comments.write(place, event.target.value)}
                   />
+                  <OpenLine card={card} path={file.path} lines={lines} index={index} />
                   <IconButton
                     label={t("Discard this comment")}
                     icon={Trash2}

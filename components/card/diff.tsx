@@ -28,7 +28,7 @@ function Files({ artifact, card, text }: Props & { text: string }): ReactNode {
     <>
       <p className="text-faint text-xs">{t("Choose a line's number to comment on it.")}</p>
       {files.slice(0, shown).map((file) => (
-        <DiffFile key={file.path} file={file} comments={comments} />
+        <DiffFile key={file.path} card={card.key} file={file} comments={comments} />
       ))}
       {files.length > shown && (
         <Button size="sm" onClick={() => setShown(shown + STEP)}>

@@ -6,7 +6,9 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { columnLooks } from "@/components/board/column-icon";
 import type { RequestMove } from "@/components/board/use-moves";
 import { useRead } from "@/components/data/hooks";
+import { OpenInEditor } from "@/components/editor/open-in-editor";
 import { msg, useSay, useT } from "@/components/language";
+import { UnlessViewer } from "@/components/people/only";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
@@ -94,7 +96,11 @@ function Body({ card }: { card: CardView }): ReactNode {
       >
         <Content card={card} />
       </Tabs.Content>
-      {card.column !== "done" && card.column !== "dropped" && <MessageBox card={card} />}
+      {card.column !== "done" && card.column !== "dropped" && (
+        <UnlessViewer>
+          <MessageBox card={card} />
+        </UnlessViewer>
+      )}
     </Tabs.Root>
   );
 }
@@ -129,19 +135,22 @@ export function Panel({ cardKey, onMove, onClose }: Props): ReactNode {
     >
       <div className="flex h-11 shrink-0 items-center gap-1.5 pr-2 pl-4">
         <p className="flex-1 truncate font-medium text-faint text-xs">{cardKey}</p>
-        {card?.lease?.holderKind === "agent" && (
-          <Button
-            size="sm"
-            variant="danger"
-            icon={Square}
-            title={t("Its work is kept")}
-            onClick={() => onMove(card, "ready", {})}
-          >
-            {t("Stop the turn")}
-          </Button>
-        )}
-        {card && <MoveMenu card={card} onMove={onMove} />}
-        {card && !card.role && <IconButton label={t("Edit")} icon={Pencil} onClick={() => setEditing(true)} />}
+        <UnlessViewer>
+          {card?.lease?.holderKind === "agent" && (
+            <Button
+              size="sm"
+              variant="danger"
+              icon={Square}
+              title={t("Its work is kept")}
+              onClick={() => onMove(card, "ready", {})}
+            >
+              {t("Stop the turn")}
+            </Button>
+          )}
+          {card && <OpenInEditor card={card} />}
+          {card && <MoveMenu card={card} onMove={onMove} />}
+          {card && !card.role && <IconButton label={t("Edit")} icon={Pencil} onClick={() => setEditing(true)} />}
+        </UnlessViewer>
         <IconButton label={t("Close the panel")} icon={X} onClick={close} />
       </div>
       <Loaded read={read}>{(loaded) => <Body card={loaded} />}</Loaded>

@@ -8,6 +8,7 @@ import { useT } from "@/components/language";
 import type { Routes } from "./api";
 import { ConnectionContext, connectionOf } from "./connection";
 import { useLiveReads } from "./live";
+import { useSession } from "./session";
 
 const toastTokens = {
   "--normal-bg": "var(--color-raised)",
@@ -20,6 +21,7 @@ export function Providers({ routes, children }: { routes: Routes; children: Reac
   const t = useT();
   const [connection] = useState(() => connectionOf(routes));
   useLiveReads(connection);
+  useSession(connection);
   return (
     <ConnectionContext value={connection}>
       <QueryClientProvider client={connection.client}>

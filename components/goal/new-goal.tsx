@@ -5,6 +5,7 @@ import { useRouter } from "next/navigation";
 import { type FormEvent, type KeyboardEvent, type ReactNode, useState } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { msg, useSay, useT } from "@/components/language";
+import { LoadGoal } from "@/components/transfer/load-goal";
 import { Button } from "@/components/ui/button";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { FormError, Notice } from "@/components/ui/states";
@@ -87,6 +88,7 @@ export function NewGoal(): ReactNode {
     <Page>
       <PageHeader
         title={t("New goal")}
+        actions={<LoadGoal />}
         description={t("Say what you want, and how the server can tell that it is done.")}
       />
       <DraftContext value={{ values, change: edit, error: create.error ?? error }}>

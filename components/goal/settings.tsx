@@ -4,7 +4,9 @@ import type { FormEvent, ReactNode } from "react";
 import { toast } from "sonner";
 import { useWrite } from "@/components/data/hooks";
 import { useT } from "@/components/language";
+import { UnlessViewer } from "@/components/people/only";
 import { useGoal } from "@/components/shell/goal-frame";
+import { ExportGoal } from "@/components/transfer/export-goal";
 import { Button } from "@/components/ui/button";
 import { Page, Section } from "@/components/ui/page";
 import type { GoalView } from "@/lib/goal/view";
@@ -122,6 +124,9 @@ export function Settings(): ReactNode {
           </Section>
         </>
       )}
+      <UnlessViewer>
+        <ExportGoal goal={goal.key} />
+      </UnlessViewer>
     </Page>
   );
 }

@@ -4,6 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useConnection } from "@/components/data/connection";
 import { msg, useT } from "@/components/language";
+import { OwnersOnly } from "@/components/people/only";
 import { Switch } from "@/components/ui/field";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { FormError } from "@/components/ui/states";
@@ -55,7 +56,9 @@ export function Notifications(): ReactNode {
       <Section title={t("In this browser")}>
         <BrowserSwitch />
       </Section>
-      <Webhooks />
+      <OwnersOnly>
+        <Webhooks />
+      </OwnersOnly>
     </Page>
   );
 }

@@ -8,6 +8,7 @@ import { problemOf } from "@/components/data/api";
 import { useRead } from "@/components/data/hooks";
 import { useWatchGoal } from "@/components/data/live";
 import { msg, useT } from "@/components/language";
+import { UnlessViewer } from "@/components/people/only";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState, Loaded } from "@/components/ui/states";
@@ -52,7 +53,7 @@ function GoalHeader({ goal, controls }: { goal: GoalView; controls: ReactNode })
           </Badge>
           {goal.sample && <Badge title={t("Its agents follow a script. Its checks are real.")}>{t("Sample")}</Badge>}
         </div>
-        {controls}
+        <UnlessViewer>{controls}</UnlessViewer>
       </div>
       <div className="flex items-center justify-between gap-4">
         <nav aria-label={t("Goal")} className="flex shrink-0 gap-3 sm:gap-4">

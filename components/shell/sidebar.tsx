@@ -12,12 +12,15 @@ import {
   Plus,
   Search,
   Target,
+  Users,
 } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
 import { msg, useT } from "@/components/language";
+import { UnlessViewer } from "@/components/people/only";
+import { SignedIn } from "@/components/people/signed-in";
 import { Badge, Kbd } from "@/components/ui/badge";
 import { Logo } from "./logo";
 
@@ -26,6 +29,7 @@ export const statusIcons = { active: Target, paused: CirclePause, finished: Circ
 export const pages = [
   { href: "/inbox", icon: Inbox, label: msg("Inbox") },
   { href: "/agents", icon: Bot, label: msg("Agents") },
+  { href: "/people", icon: Users, label: msg("People") },
   { href: "/memory", icon: Brain, label: msg("Memory") },
   { href: "/notifications", icon: Bell, label: msg("Notifications") },
 ];
@@ -105,8 +109,13 @@ export function Sidebar({ onNavigate, onFind, children }: Props): ReactNode {
           <p className="px-2 py-1 text-faint text-xs">{read.error ? t("Could not be loaded") : t("Loading…")}</p>
         )}
       </div>
-      <Item href="/goals/new" icon={Plus} label={t("New goal")} onNavigate={onNavigate} />
-      <div className="mt-auto flex gap-0.5 pt-2">{children}</div>
+      <UnlessViewer>
+        <Item href="/goals/new" icon={Plus} label={t("New goal")} onNavigate={onNavigate} />
+      </UnlessViewer>
+      <div className="mt-auto pt-2">
+        <SignedIn />
+        <div className="flex gap-0.5">{children}</div>
+      </div>
     </nav>
   );
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { useSearchParams } from "next/navigation";
+import { usePathname, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { useT } from "@/components/language";
 import { LanguageSwitch } from "@/components/language/switch";
@@ -10,7 +10,9 @@ import { Logo } from "./logo";
 
 export function SignIn(): ReactNode {
   const t = useT();
-  const failed = useSearchParams().get("signIn") === "failed";
+  const query = useSearchParams();
+  const here = usePathname() + (query.size > 0 ? `?${query}` : "");
+  const failed = query.get("signIn") === "failed";
   return (
     <main className="flex min-h-dvh items-center justify-center p-4">
       <form action="/sign-in" className="flex w-full max-w-sm flex-col gap-4 rounded-xl border bg-surface p-6">
@@ -30,6 +32,7 @@ export function SignIn(): ReactNode {
         >
           <Input name="token" type="password" mono required />
         </Field>
+        <input type="hidden" name="next" value={here} />
         <Button type="submit" variant="primary">
           {t("Sign in")}
         </Button>

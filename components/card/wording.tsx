@@ -1,0 +1,20 @@
+import type { ReactNode } from "react";
+import { useMyName } from "@/components/data/me";
+import { type Say, useSay, useT } from "@/components/language";
+import type { CardView } from "@/lib/card/card";
+
+/** The server names a role card. Any other title is its author's. */
+export function titleOf({ role, title }: CardView, say: Say): string {
+  return role ? say(title) : title;
+}
+
+/** Every open page is sent the same card, so only the page can tell its holder "you". */
+function HeldBy({ person }: { person: string }): ReactNode {
+  const t = useT();
+  return useMyName() === person ? t("You are working on it") : t("{name} is working", { name: person });
+}
+
+export function Next({ card: { column, lease, next } }: { card: CardView }): ReactNode {
+  const say = useSay();
+  return column === "running" && lease?.holderKind === "person" ? <HeldBy person={lease.holder} /> : say(next);
+}
