@@ -18,6 +18,10 @@ test.each([
     'red：在基线上为红，在候选版本上为绿："adds. It passes."。',
   ],
   ["title: is required; priority: Too big: expected number to be <=4", "title：必须填写；priority：不能大于 4"],
+  [
+    'kept: Lines of old tests were changed or removed in "t.js": "x".',
+    'kept："t.js" 中旧测试的代码行被修改或删除："x"。',
+  ],
   ["The delivery failed. error: no space left", "交付失败。error: no space left"],
   ["Merge the goal's work, up to commit 0a1b2c3d, into main?", "要把目标的成果（截至提交 0a1b2c3d）合并到 main 吗？"],
   [

@@ -29,7 +29,7 @@ function better<Value>(best: Reading<Value> | null, other: Reading<Value> | null
 
 /** A template that starts with a name or free text could match the end of any title, so it is the last resort. */
 function floats({ literals, kinds }: Template): boolean {
-  return literals.length > 1 && literals[0] === "" && kinds[0] !== "p" && kinds[0] !== "n";
+  return literals.length > 1 && literals[0] === "" && !["p", "n", "f"].includes(kinds[0] ?? "");
 }
 
 /** After "It said: " come someone's own words. No template that starts with less may find a sentence in them. */
