@@ -13,7 +13,7 @@ export const limits = {
   command: 8_000,
   list: 200,
   page: 1_000,
-  cardsPerGoal: 100_000,
+  cardsPerGoal: 50_000,
   tokens: 100,
   seconds: 30 * 24 * 3600,
 } as const;

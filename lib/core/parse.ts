@@ -3,6 +3,8 @@ import { isStorable, limits, UNSTORABLE } from "./fields";
 import { Refusal, refuse, refuseField } from "./refusal";
 import { clip, listed, messageOf } from "./text";
 
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
 const UNKNOWN = "is not a known field. Check its spelling, or leave it out";
 
 /** The parsed value, or an `invalid` refusal that names the field. */
@@ -45,9 +47,9 @@ export function checkShape(input: unknown): void {
 export const checkNesting = checkShape;
 
 export function parseJsonObject(bytes: ArrayBuffer | Uint8Array): object {
-  const text = new TextDecoder().decode(bytes);
   let value: unknown;
   try {
+    const text = utf8.decode(bytes);
     value = text.trim() === "" ? {} : JSON.parse(text);
   } catch (error) {
     refuse("invalid", `body: It is not valid JSON. ${messageOf(error)}`);
@@ -58,7 +60,7 @@ export function parseJsonObject(bytes: ArrayBuffer | Uint8Array): object {
 
 export function decodeFile(bytes: ArrayBuffer | Uint8Array): string {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return utf8.decode(bytes);
   } catch {
     return refuseField("file", "It is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.");
   }

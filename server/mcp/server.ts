@@ -1,5 +1,6 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { type CallToolRequest, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
 import type { CallerKind } from "@/lib/core/actor";
 import type { Problem } from "@/lib/core/refusal";
 import type { OperationName } from "@/lib/operations";
@@ -17,10 +18,13 @@ const instructions =
   "Loopboard is a board of cards for agents. Unless you were handed a card, `claim` one. Work in its worktree, " +
   "and end with one `writeback`. The server runs the checks itself, so say `done` only when they pass.";
 
+/** The SDK checks the params itself. Its own schema here would call bad ones an internal error, and drop some keys. */
+const toolCall = z.object({ method: z.literal("tools/call"), params: z.custom<CallToolRequest["params"]>() });
+
 export function mcpServer(board: Board): Server {
   const server = new Server({ name: "loopboard", version }, { capabilities: { tools: {} }, instructions });
   server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: toolsFor(await board.caller()) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+  server.setRequestHandler(toolCall, async ({ params }, { signal }) => {
     try {
       const text = await useTool((name, input) => board.call(name, input, signal), params.name, params.arguments ?? {});
       return { content: [{ type: "text", text }] };
