@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
+import { hash as hashText, randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { type Actor, owner, system } from "@/lib/core/actor";
 import type { Documents } from "@/lib/core/documents";
@@ -14,7 +14,7 @@ import type { TokenRow } from "@/server/store/store";
 
 const DAY_MS = 24 * 3600 * 1000;
 
-const hashOf = (token: string): string => createHash("sha256").update(token).digest("hex");
+const hashOf = (token: string): string => hashText("sha256", token);
 const idOfHash = (hash: string): string => hash.slice(0, 16);
 export const idOf = (token: string): string => idOfHash(hashOf(token));
 

@@ -1,5 +1,6 @@
 import type { HttpBindings } from "@hono/node-server";
-import { type Context, Hono } from "hono";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { type Context, Hono, type HonoRequest } from "hono";
 import type { Actor } from "@/lib/core/actor";
 import { limits } from "@/lib/core/fields";
 import { decodeFile, parseJsonObject } from "@/lib/core/parse";
@@ -15,19 +16,28 @@ import { openApiDocument } from "./openapi";
 import { problemReply } from "./problem";
 import { needOrigin, signInRoutes } from "./sign-in";
 
-function respond(problem: Problem): Response {
-  const { body, ...init } = problemReply(problem);
+function respond(req: HonoRequest, problem: Problem): Response {
+  const { body, ...init } = problemReply(problem, req.header("accept-language"));
   return new Response(body, init);
 }
 
-export function callerOf(sessions: Sessions, { req }: Context): Actor {
-  const authorization = req.header("authorization");
-  const actor = sessions.authenticate({ authorization, cookie: req.header("cookie") });
-  if (!authorization && req.method !== "GET") needOrigin(req.header("origin"));
+export function callerOf(sessions: Sessions, { env: { incoming } }: Context<Env>): Actor {
+  const { authorization, cookie, origin } = incoming.headers;
+  const actor = sessions.authenticate({ authorization, cookie });
+  if (!authorization && incoming.method !== "GET") needOrigin(origin);
   return actor;
 }
 
 type Env = { Bindings: HttpBindings };
+
+/** A Response and its stream would cost more than the command does. */
+function send({ env: { outgoing } }: Context<Env>, status: number, reply: unknown): Response {
+  const body = JSON.stringify(reply);
+  outgoing
+    .writeHead(status, { "content-type": "application/json", "content-length": Buffer.byteLength(body) })
+    .end(body);
+  return RESPONSE_ALREADY_SENT;
+}
 
 /** A file's bytes are the body, and the other fields are in the query. */
 async function inputOf(operation: Operation, { req, env }: Context<Env>): Promise<object> {
@@ -42,9 +52,9 @@ export const apiPaths = /^\/(api|mcp|metrics|sign-in|sign-out|join)([/?]|$)/;
 export function createApi(sessions: Sessions, perform: Perform): Hono<Env> {
   const app = new Hono<Env>({ strict: false });
   let document: object | undefined;
-  app.onError((error) => respond(problemOf(error)));
+  app.onError((error, { req }) => respond(req, problemOf(error)));
   app.notFound(({ req }) =>
-    respond({
+    respond(req, {
       code: "not_found",
       detail: `There is no route ${req.method} ${req.path}. See ${API_ROOT}/openapi.json.`,
     }),
@@ -73,9 +83,14 @@ export function createApi(sessions: Sessions, perform: Perform): Hono<Env> {
       const { req } = context;
       const actor = callerOf(sessions, context);
       const given = await inputOf(operation, context);
-      const options = { idempotencyKey: req.header("idempotency-key"), signal: req.raw.signal };
+      const idempotencyKey = context.env.incoming.headers["idempotency-key"] as string | undefined;
+      // A signal is slow to make, and most commands are over at once.
+      const options = {
+        idempotencyKey,
+        signal: operation.waits || operation.type === "service" ? req.raw.signal : undefined,
+      };
       const reply = await perform(actor, name, { ...given, ...req.param() }, options);
-      return context.json(reply as object, operation.creates ? 201 : 200);
+      return send(context, operation.creates ? 201 : 200, reply);
     });
   }
   return app;

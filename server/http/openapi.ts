@@ -4,8 +4,9 @@ import { cardSchema } from "@/lib/card/card";
 import { refusalStatus } from "@/lib/core/refusal";
 import { gateSchema } from "@/lib/gate/gate";
 import { goalSchema } from "@/lib/goal/view";
-import { operationNamed, operationNames } from "@/lib/operations";
+import { operationNamed, operationNames, operations } from "@/lib/operations";
 import type { Operation } from "@/lib/operations/declare";
+import { fileOperations } from "@/lib/operations/exchange";
 import { API_ROOT, routeOf } from "@/lib/operations/request";
 import { version } from "@/server/version";
 
@@ -17,7 +18,16 @@ const problemSchema = z.object({
   field: z.string().optional(),
 });
 
-const shared = { Card: cardSchema, Gate: gateSchema, Goal: goalSchema, Agent: agentSchema, Problem: problemSchema };
+const { exportGoal, loadGoal } = fileOperations;
+
+const shared = {
+  LoadedGoal: loadGoal.output,
+  Card: cardSchema,
+  Gate: gateSchema,
+  Goal: goalSchema,
+  Agent: agentSchema,
+  Problem: problemSchema,
+};
 const reference = (name: string): string => `#/components/schemas/${name}`;
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
@@ -78,7 +88,8 @@ function describe(name: string, operation: Operation): object {
     responses: {
       [operation.creates ? 201 : 200]: {
         description: "Done.",
-        content: reply("application/json", replyName(operation)),
+        content:
+          operation === exportGoal ? { "application/gzip": {} } : reply("application/json", replyName(operation)),
       },
       default: { description: "Refused.", content: reply("application/problem+json", "Problem") },
     },
@@ -93,8 +104,7 @@ export function openApiDocument(): object {
     "/health": open("Say that the server is up."),
     "/openapi.json": open("This document."),
   };
-  for (const name of operationNames) {
-    const operation = operationNamed(name);
+  for (const [name, operation] of Object.entries({ ...operations, exportGoal, loadGoal }) as [string, Operation][]) {
     const { method, path } = routeOf(operation);
     const template = path.replace(/:(\w+)/g, "{$1}");
     paths[template] = { ...paths[template], [method.toLowerCase()]: describe(name, operation) };

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { join } from "node:path";
 import { limits } from "@/lib/core/fields";
+import type { Problem } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
 import type { InvitationView } from "@/lib/people/invitation";
 import type { Sessions } from "@/server/auth/sessions";
@@ -11,6 +12,7 @@ import { log } from "@/server/log";
 import { packageRoot } from "@/server/package-root";
 import { tooLarge } from "./body";
 import { problemReply } from "./problem";
+import { originMissing } from "./sign-in";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -29,6 +31,14 @@ function describeToNext({ headers, url = "" }: IncomingMessage): void {
   headers["x-forwarded-host"] = headers.origin?.replace(/^https?:\/\//, "") ?? headers.host;
   headers["x-forwarded-proto"] = "http";
   headers[PATH_HEADER] = url.split("?", 1)[0];
+}
+
+/** Next would decode a stranger's body, and answer one that is too large with a 500. */
+function refuseAction(sessions: Sessions, { method, headers }: IncomingMessage): Problem | null {
+  if (method === "GET" || method === "HEAD") return null;
+  if (!sessions.identify({ cookie: headers.cookie })) return { code: "unauthenticated", detail: "Sign in first." };
+  if (!headers.origin) return originMissing;
+  return Number(headers["content-length"]) > limits.bodyBytes ? tooLarge(limits.bodyBytes) : null;
 }
 
 /** Next starts with the first request for a page, so a server that only agents use never pays for it. */
@@ -51,8 +61,9 @@ export function createPages(sessions: Sessions, perform: Perform, port: number):
   let started: Promise<Handler> | undefined;
   return async (request, response) => {
     try {
-      if (Number(request.headers["content-length"]) > limits.bodyBytes) {
-        const { status, headers, body } = problemReply(tooLarge(limits.bodyBytes));
+      const problem = refuseAction(sessions, request);
+      if (problem) {
+        const { status, headers, body } = problemReply(problem, request.headers["accept-language"]);
         return void response.writeHead(status, headers).end(body);
       }
       describeToNext(request);
