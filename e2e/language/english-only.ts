@@ -24,7 +24,7 @@ export const englishOnly = [
   // For programs.
   ...["Refusal", "Quotes", "Lax", "Authorization", "checked out", " and ", "a an and are*", "scripts jest*"],
   ...["{0}import os*", "{ /bin/sh*", "found=$(*", "[core]*", "A service has only its handler."],
-  ...["objective check checks*", "File", "Directory", "Outage", "attachment; *", "update {0} {1}\n", "gitdir: *"],
+  ...["objective check checks*", "File", "Directory", "attachment; *", "update {0} {1}\n", "gitdir: *"],
   // For the terminal.
   ...["such as https://board*", "The public URL must*"],
   // In the API's description.

@@ -63,4 +63,6 @@ export const requests: Catalog = {
   "The worktree is the turn's own folder, on the worker {0}.": "工作树就是该回合自己的文件夹，位于工作节点{0:a}上。",
   "A request's address and headers may hold {0} bytes. Send less.": "请求的地址和头部最多{0:n}字节。请少发一些。",
   "The request is not valid HTTP. Check its address and headers. {0}": "请求不是有效的 HTTP。请检查它的地址和头部。{0}",
+  "body: The connection closed before its end. Send it again.": "body：连接在正文结束前就关闭了。请重新发送。",
+  "Sign in first.": "请先登录。",
 };
