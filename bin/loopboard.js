@@ -7,5 +7,5 @@ if (!existsSync(bundle)) {
   console.error(`Loopboard is not built yet. Run "npm run build" in ${fileURLToPath(new URL("..", import.meta.url))}`);
   process.exit(1);
 }
-process.setSourceMapsEnabled(true);
+
 await import(bundle.href);

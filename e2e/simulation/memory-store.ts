@@ -15,11 +15,11 @@ export function memoryStore(): Store {
       }
       for (const row of commit.agents ?? []) agents.set(row.name, row);
       for (const row of commit.documents ?? []) documents.set(`${row.kind}/${row.id}`, row);
-      for (const row of commit.snapshots ?? []) snapshots.set(row.goal, row);
+      for (const row of commit.snapshots ?? []) snapshots.set(`${row.goal}/${row.part}`, row);
     },
     goals: async () => [...logs.keys()],
     events: async ({ goal, cursor = 0, limit }) => logs.get(goal)?.slice(cursor, cursor + limit) ?? [],
-    snapshot: async (goal) => snapshots.get(goal) ?? null,
+    snapshot: async (goal, part) => snapshots.get(`${goal}/${part}`) ?? null,
     idempotency: async () => null,
     agents: async () => [...agents.values()],
     documents: async () => [...documents.values()].filter((row) => row.data !== null),

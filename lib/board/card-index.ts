@@ -52,6 +52,8 @@ const inOrder = (cards: Iterable<Card>): Card[] => [...cards].sort((a, b) => a.n
 export class CardIndex {
   readonly all: Card[] = [];
   readonly tally: Tally = emptyTally();
+  /** Since the last snapshot. */
+  readonly changed = new Set<Card>();
   private readonly byKey = new Map<string, Card>();
   private readonly byColumn = new Map<Column, Card[]>(columns.map((column) => [column, []]));
   private readonly byGroup = new Links<Card>();
@@ -94,6 +96,7 @@ export class CardIndex {
 
   add(card: Card): void {
     this.all.push(card);
+    this.changed.add(card);
     this.byKey.set(card.key, card);
     this.link(card, true);
     this.tallyAndGroup(card, true);
@@ -105,6 +108,7 @@ export class CardIndex {
     if (relinks) this.link(card, false);
     this.tallyAndGroup(card, false);
     Object.assign(card, changes);
+    this.changed.add(card);
     this.tallyAndGroup(card, true);
     if (relinks) this.link(card, true);
   }

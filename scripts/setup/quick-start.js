@@ -50,12 +50,3 @@ export const inlinedPackages = {
     });
   },
 };
-
-/**
- * Node would parse the entry's source map for every client command, and those print no stack.
- * @param {import("esbuild").OutputFile} file
- * @returns {import("esbuild").OutputFile}
- */
-export function withoutSourceMap(file) {
-  return { ...file, contents: Buffer.from(file.text.replace(/^\/\/# sourceMappingURL=.*$/m, "")) };
-}

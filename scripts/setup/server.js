@@ -2,7 +2,7 @@ import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { bundle, writeWhole } from "./bundle.js";
 import { ensurePrismaClient } from "./prisma-client.js";
-import { inlinedPackages, precomputedVerbs, withoutSourceMap } from "./quick-start.js";
+import { inlinedPackages, precomputedVerbs } from "./quick-start.js";
 import { root, say } from "./shell.js";
 import { makeWhenStale } from "./stale.js";
 
@@ -36,8 +36,8 @@ async function build() {
     plugins: [await precomputedVerbs(), inlinedPackages],
   });
   // The entry goes last, so that it never names a chunk that is not there yet.
-  for (const file of outputFiles) if (!file.path.startsWith(entry)) writeWhole(file);
-  for (const file of outputFiles) if (file.path === entry) writeWhole(withoutSourceMap(file));
+  for (const file of outputFiles) if (file.path !== entry) writeWhole(file);
+  for (const file of outputFiles) if (file.path === entry) writeWhole(file);
   removeOldChunks();
 }
 

@@ -1,9 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
-
 import { GOAL, World } from "@/e2e/simulation/world";
-import { testStore } from "@/e2e/support/store";
+import { testDatabase, testStore } from "@/e2e/support/store";
 import { temporaryFolder } from "@/e2e/support/temporary";
 import { owner } from "@/lib/core/actor";
+import { snapshotOf } from "@/lib/log/snapshot";
+import { prismaStore } from "@/server/store/prisma-store";
 
 async function worldOn(commit) {
   const store = await testStore(temporaryFolder("engine"));
@@ -51,4 +52,38 @@ test("fifty claims that race for one card give one lease", async () => {
   await world.restart();
   expect(won).toHaveLength(1);
   expect((await world.call(owner, "getCard", { card: key })).lease.fence).toBe(1);
+});
+
+test("snapshots are written in parts, and give the state of a replay, whichever of them are deleted", async () => {
+  const folder = temporaryFolder("parts");
+  let [world, written] = [null, []];
+  const reopen = async (sql) => {
+    await world?.engine.close();
+    const database = await testDatabase(folder);
+    written = await database.writer.rows(
+      `SELECT "part" FROM "Snapshot" WHERE "seq" = (SELECT MAX("seq") FROM "Snapshot") ORDER BY 1`,
+    );
+    if (sql) await database.writer.script(sql);
+    world = new World(prismaStore(database), Infinity);
+    await world.restart();
+  };
+  const stateNow = () => world.look((state) => JSON.parse(JSON.stringify(snapshotOf(state))));
+  await reopen();
+  await world.open({}, []);
+  await Promise.all(
+    Array.from({ length: 450 }, (_, index) => world.call(owner, "createCard", { title: `Card ${index}` })),
+  );
+  const gate = await world.call(owner, "gate", { card: `${GOAL}-201`, question: "Why?" });
+  await reopen();
+  await world.call(owner, "answer", { gate: gate.key, text: "Because." });
+  const live = await stateNow();
+
+  await reopen();
+  expect(written.map(({ part }) => part)).toEqual(["cards/200", "gates/0", "goal"]);
+  expect(await stateNow()).toEqual(live);
+  for (const part of ["cards/400", "goal"]) {
+    await reopen(`DELETE FROM "Snapshot" WHERE "part" = '${part}'`);
+    expect(await stateNow()).toEqual(live);
+  }
+  await world.engine.close();
 });

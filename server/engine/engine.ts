@@ -12,7 +12,8 @@ import { log } from "@/server/log";
 import type { Store } from "@/server/store/store";
 import { Batch } from "./batch";
 import { loadGoal } from "./load";
-import { agentOf, shelve, snapshotRow } from "./rows";
+import { agentOf, shelve } from "./rows";
+import { snapshotRows } from "./snapshots";
 
 const SNAPSHOT_EVERY = 5000;
 const BATCH_LIMIT = 500;
@@ -102,7 +103,9 @@ export class Engine extends EventEmitter<{ committed: [batch: Batch] }> {
   async close(): Promise<void> {
     await this.draining;
     const behind = [...this.goals.values()].filter((state) => state.seq > (this.snapshotSeqs.get(state.goal.key) ?? 0));
-    await this.store.commit({ snapshots: behind.map(snapshotRow) }).catch((error) => log.warn(error, "no snapshot"));
+    await this.store
+      .commit({ snapshots: behind.flatMap(snapshotRows) })
+      .catch((error) => log.warn(error, "no snapshot"));
     await this.store.close();
   }
 
@@ -154,13 +157,13 @@ export class Engine extends EventEmitter<{ committed: [batch: Batch] }> {
   private async commit(batch: Batch): Promise<void> {
     const commit = batch.toCommit();
     if (!commit) return;
-    // A snapshot costs as much as the goal has cards, so a big goal takes one less often.
+    // A snapshot may cost as much as the goal has cards, so a big goal takes one less often.
     const due = [...batch.changes.values()]
       .map(({ state }) => state)
       .filter(
         ({ goal, seq, cards }) => seq - (this.snapshotSeqs.get(goal.key) ?? 0) > SNAPSHOT_EVERY + cards.all.length * 2,
       );
-    await this.store.commit({ ...commit, snapshots: due.map(snapshotRow) });
+    await this.store.commit({ ...commit, snapshots: due.flatMap(snapshotRows) });
     for (const { goal, seq } of due) this.snapshotSeqs.set(goal.key, seq);
   }
 

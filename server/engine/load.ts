@@ -1,8 +1,8 @@
 import type { GoalState } from "@/lib/goal/state";
 import { evolve, type Recorded } from "@/lib/log/events";
-import { restore, SNAPSHOT_VERSION } from "@/lib/log/snapshot";
 import type { Store } from "@/server/store/store";
 import { eventOf } from "./rows";
+import { readSnapshot } from "./snapshots";
 
 const PAGE = 5000;
 
@@ -20,8 +20,7 @@ export interface Loaded {
 }
 
 export async function loadGoal(store: Store, goal: string): Promise<Loaded> {
-  const snapshot = await store.snapshot(goal);
-  let state = snapshot?.version === SNAPSHOT_VERSION ? restore(JSON.parse(snapshot.state)) : undefined;
+  let state = await readSnapshot(store, goal);
   const snapshotSeq = state?.seq ?? 0;
   for await (const events of eventsAfter(store, goal, snapshotSeq)) {
     for (const event of events) state = evolve(state, event);

@@ -1,10 +1,10 @@
 import type { Agent } from "@/lib/agent/agent";
 import type { Actor } from "@/lib/core/actor";
 import { type Documents, documentKinds } from "@/lib/core/documents";
-import type { GoalState } from "@/lib/goal/state";
+
 import { EVENT_VERSION, type Recorded, typeOf } from "@/lib/log/events";
-import { SNAPSHOT_VERSION, snapshotOf } from "@/lib/log/snapshot";
-import type { AgentRow, DocumentRow, EventRow, SnapshotRow } from "@/server/store/store";
+
+import type { AgentRow, DocumentRow, EventRow } from "@/server/store/store";
 
 export function eventRow(goal: string, event: Recorded, data = JSON.stringify(event.data)): EventRow {
   const { seq, type, at, actor, card = null } = event;
@@ -26,10 +26,6 @@ export function agentRow({ name, createdAt, ...profile }: Agent): AgentRow {
 
 export function agentOf({ name, createdAt, profile }: AgentRow): Agent {
   return { name, createdAt, ...JSON.parse(profile) };
-}
-
-export function snapshotRow(state: GoalState): SnapshotRow {
-  return { goal: state.goal.key, seq: state.seq, version: SNAPSHOT_VERSION, state: JSON.stringify(snapshotOf(state)) };
 }
 
 export function shelve(rows: DocumentRow[]): Documents {

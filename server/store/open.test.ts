@@ -39,7 +39,7 @@ test("everything in a commit reads back the same after reopening", async () => {
     idempotency: [{ caller: "ada", key: "2026-01-01T00:00:00Z", requestHash: "007", reply: "{}", at }],
     agents: [{ name: "ada", profile: "{}", createdAt: at }],
     tokens: [token("1e3")],
-    snapshots: [{ goal: "A", seq: 2, version: 1, state: "{}" }],
+    snapshots: [{ goal: "A", part: "goal", seq: 2, version: 1, state: "{}" }],
   };
   await store.commit(commit);
   await store.close();
@@ -49,20 +49,20 @@ test("everything in a commit reads back the same after reopening", async () => {
     idempotency: [await store.idempotency("ada", "2026-01-01T00:00:00Z")],
     agents: await store.agents(),
     tokens: await store.tokens(),
-    snapshots: [await store.snapshot("A")],
+    snapshots: [await store.snapshot("A", "goal")],
   }).toEqual(commit);
-  expect(await store.snapshot("B")).toBeNull();
+  expect(await store.snapshot("B", "goal")).toBeNull();
   expect(await store.idempotency("bob", "2026-01-01T00:00:00Z")).toBeNull();
 });
 
 test("agents and snapshots are replaced, and tokens revoked", async () => {
   const rows = (text) => ({
     agents: [{ name: "ada", profile: text, createdAt: at }],
-    snapshots: [{ goal: "A", seq: 1, version: 1, state: text }],
+    snapshots: [{ goal: "A", part: "goal", seq: 1, version: 1, state: text }],
   });
   await store.commit({ ...rows("1"), tokens: [token("old")] });
   await store.commit({ ...rows("2"), tokens: [token("new")], revokedTokenHashes: ["old", "unknown"] });
-  expect({ agents: await store.agents(), snapshots: [await store.snapshot("A")] }).toEqual(rows("2"));
+  expect({ agents: await store.agents(), snapshots: [await store.snapshot("A", "goal")] }).toEqual(rows("2"));
   expect(await store.tokens()).toEqual([token("new")]);
 });
 

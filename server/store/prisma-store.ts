@@ -16,7 +16,7 @@ export function prismaStore({ prisma, writer }: Database): Store {
     commit: (commit) => inTurn(() => writer.write(statementsOf(commit))),
     goals: () => inTurn(() => readGoals(prisma)),
     events: (query) => inTurn(() => readEvents(prisma, query)),
-    snapshot: (goal) => inTurn(() => prisma.snapshot.findUnique({ where: { goal } })),
+    snapshot: (goal, part) => inTurn(() => prisma.snapshot.findUnique({ where: { goal_part: { goal, part } } })),
     idempotency: (caller, key) => inTurn(() => readIdempotency(prisma, caller, key)),
     agents: () => inTurn(async () => (await prisma.agent.findMany({ orderBy: { name: "asc" } })).map(withCreatedAt)),
     documents: () => inTurn(() => prisma.document.findMany({ orderBy: [{ kind: "asc" }, { id: "asc" }] })),

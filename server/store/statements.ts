@@ -19,7 +19,7 @@ const columns: { [Name in Table]: Record<Column<Name>, boolean> } = {
     card: false,
     data: false,
   },
-  Snapshot: { goal: true, seq: false, version: false, state: false },
+  Snapshot: { goal: true, part: true, seq: false, version: false, state: false },
   Idempotency: { caller: true, key: true, requestHash: false, reply: false, at: false },
   Agent: { name: true, profile: false, createdAt: false },
   Token: { hash: true, holderKind: false, holderName: false, createdAt: false },

@@ -44,6 +44,7 @@ export interface DocumentRow {
 
 export interface SnapshotRow {
   goal: string;
+  part: string;
   seq: number;
   /** Snapshots of another version are ignored. */
   version: number;
@@ -59,7 +60,7 @@ export interface Commit {
   documents?: DocumentRow[];
   tokens?: TokenRow[];
   revokedTokenHashes?: string[];
-  /** Replaces the goal's snapshot. */
+  /** Each replaces the part of that name. */
   snapshots?: SnapshotRow[];
 }
 
@@ -78,7 +79,7 @@ export interface Store {
   /** The key of every goal that has events. */
   goals(): Promise<string[]>;
   events(query: EventQuery): Promise<EventRow[]>;
-  snapshot(goal: string): Promise<SnapshotRow | null>;
+  snapshot(goal: string, part: string): Promise<SnapshotRow | null>;
   idempotency(caller: string, key: string): Promise<IdempotencyRow | null>;
   agents(): Promise<AgentRow[]>;
   documents(): Promise<DocumentRow[]>;
