@@ -2,12 +2,13 @@ import { z } from "zod";
 import { agentId } from "@/lib/agent/agent";
 import { type Card, cardSchema } from "@/lib/card/card";
 import { limits, line } from "@/lib/core/fields";
+import { numeric } from "@/lib/core/page";
 
 export const filterFields = {
   search: z.string().max(limits.line).optional().describe("Words that must all be in its key, title or body."),
   kind: cardSchema.shape.kind.optional(),
   agent: line.optional().describe("Who holds it, or else who last worked on it. The built-in owner is `owner`."),
-  priority: z.coerce.number().int().min(0).max(4).optional(),
+  priority: numeric(z.number().int().min(0).max(4)).optional(),
 };
 export type Filter = z.output<z.ZodObject<typeof filterFields>>;
 

@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { refuseField } from "@/lib/core/refusal";
 import type { ImportRow } from "./row";
+import { checkItems } from "./size";
 
 /** The names that Jira, Linear, GitHub and spreadsheets give each column, the best first. */
 const headings = {
@@ -15,6 +16,7 @@ const headings = {
 type Field = keyof typeof headings;
 
 const HEADER_WITHIN = 20;
+const HEADER_CHARACTERS = 200_000;
 const delimiters = [",", ";", "\t", "|"];
 const totals = /^((grand|sub)?totals?|sum|合计|总计|小计)$/;
 const known = new Set(Object.values(headings).flat());
@@ -51,19 +53,12 @@ function findHeader(text: string): Header {
 }
 
 export function readCsv(text: string): ImportRow[] {
-  const { delimiter, index: headerAt, names } = findHeader(text);
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter });
-  const broken = errors.find((error) => error.type === "Quotes");
-  if (broken)
-    refuseField(
-      "file",
-      `Row ${(broken.row ?? 0) + 1} has a quotation mark that is not closed or not doubled. Mend that cell.`,
-    );
+  const { delimiter, index: headerAt, names } = findHeader(text.slice(0, HEADER_CHARACTERS));
   const columnOf = (field: Field): number => names.indexOf(headings[field].find((name) => names.includes(name)) ?? "?");
 
-  return data.flatMap((cells, index) => {
+  const rowOf = (cells: string[], index: number): ImportRow | null => {
     const repeatsHeader = cells.every((cell, column) => headingOf(cell) === names[column]);
-    if (index <= headerAt || repeatsHeader || cells.every((cell) => cell.trim() === "")) return [];
+    if (index <= headerAt || repeatsHeader || cells.every((cell) => cell.trim() === "")) return null;
     if (cells.slice(names.length).some((cell) => cell.trim() !== "")) {
       refuseField(
         "file",
@@ -79,5 +74,21 @@ export function readCsv(text: string): ImportRow[] {
     const sums = totals.test(headingOf(cells[0] ?? "")) && !body && !status;
     const leftOut = sums ? "It is a row of totals." : undefined;
     return { place: `row ${index + 1}`, title, body, id, link, status, priority, tags, leftOut };
+  };
+
+  const rows: ImportRow[] = [];
+  let seen = 0;
+  Papa.parse<string[]>(text, {
+    delimiter,
+    // Row by row, so that neither blank rows nor surplus ones are all held at once.
+    fastMode: false,
+    step({ data, errors }) {
+      const index = seen++;
+      if (errors.some((error) => error.type === "Quotes"))
+        refuseField("file", `Row ${index + 1} has a quotation mark that is not closed or not doubled. Mend that cell.`);
+      const row = rowOf(data, index);
+      if (row) checkItems(rows.push(row));
+    },
   });
+  return rows;
 }

@@ -3,7 +3,7 @@ import { checkNewCards, fileCard } from "@/lib/card/create";
 import type { NewCard } from "@/lib/card/events";
 import { cardInputSchema } from "@/lib/card/input";
 import { limits, webUrl } from "@/lib/core/fields";
-import { refuse, refuseField } from "@/lib/core/refusal";
+import { refuseField } from "@/lib/core/refusal";
 import { clip, normalised } from "@/lib/core/text";
 import type { GoalState } from "@/lib/goal/state";
 import type { Context, Decision } from "@/lib/log/events";
@@ -11,6 +11,7 @@ import { readCsv } from "./csv";
 import { readJson } from "./json";
 import { readMarkdown } from "./markdown";
 import type { ImportRow } from "./row";
+import { checkSeparators } from "./size";
 
 export const skippedSchema = z.array(z.object({ place: z.string(), title: z.string(), reason: z.string() }));
 
@@ -71,8 +72,8 @@ export function planImport(state: GoalState, filename: string, content: string):
     refuseField("filename", "Give a .csv, .tsv, .json or .md file. Save a spreadsheet as CSV UTF-8.");
   if (content.includes("\0"))
     refuseField("file", "It is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.");
+  checkSeparators(content);
   const rows = read(unfenced(content.replace(/\r\n?/g, "\n")));
-  if (rows.length > limits.importRows) refuse("too_large", `A file may hold ${limits.importRows} items. Split it.`);
   const filed = new Map(state.cards.all.map((card) => [card.source, `It was imported before, as ${card.key}.`]));
   const plan: ImportPlan = { cards: [], skipped: [] };
   for (const row of rows) {

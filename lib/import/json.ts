@@ -2,6 +2,7 @@ import { z } from "zod";
 import { refuseField } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
 import type { ImportRow } from "./row";
+import { checkItems } from "./size";
 
 const word = z.union([z.string(), z.number()]).transform(String).nullish().catch(null);
 const label = z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)]);
@@ -37,7 +38,9 @@ function itemsOf(text: string): unknown[] {
 }
 
 export function readJson(text: string): ImportRow[] {
-  return itemsOf(text).map((item, index) => {
+  const items = itemsOf(text);
+  checkItems(items.length);
+  return items.map((item, index) => {
     const fields = Object.entries(Object(item)).map(([name, value]) => [name.toLowerCase(), value]);
     const issue = issueSchema.parse(Object.fromEntries(fields));
     return {

@@ -1,5 +1,6 @@
 import { refuseField } from "@/lib/core/refusal";
 import type { ImportRow } from "./row";
+import { checkItems } from "./size";
 
 const task = /^(\s*)(?:[-*+]|\d+[.)])\s*\[([\sxX]?)\](?![([])\s*(.*)$/;
 
@@ -17,7 +18,7 @@ export function readMarkdown(text: string): ImportRow[] {
         indent: indent.length,
         lines: [],
       };
-      tasks.push(open);
+      checkItems(tasks.push(open));
     } else if (open && (line.trim() === "" || line.search(/\S/) > open.indent)) open.lines.push(line);
     else open = undefined;
   }
