@@ -102,6 +102,16 @@ test("only the owner's token signs a browser in", async () => {
   expect([reply.statusCode, reply.headers["content-type"]]).toEqual([401, "application/problem+json"]);
 });
 
+test("signing in keeps a place on this site, and no other", async () => {
+  const placeAfter = async (next, token = app.owner.token) =>
+    (await raw(`/sign-in?${new URLSearchParams({ token, next })}`)).headers.location;
+  expect(await placeAfter("/goals/CART?card=CART-1", "wrong")).toBe("/goals/CART?card=CART-1&signIn=failed");
+  expect(await placeAfter("/goals/CART?card=CART-1&signIn=failed")).toBe("/goals/CART?card=CART-1");
+  expect(await placeAfter("/购物\r\nX: y")).toBe("/%E8%B4%AD%E7%89%A9X:%20y");
+  const elsewhere = ["//a.test", "/\\a.test", "/\t/a.test", "/.//a.test", "https://a.test", "javascript:1", "//", ""];
+  for (const next of elsewhere) expect([next, await placeAfter(next)]).toEqual([next, "/"]);
+});
+
 test("a replaced token stops working at once, on an open socket too", async () => {
   const agent = await app.server.addAgent("leaky");
   const socket = await connect({ auth: { token: agent.token } });

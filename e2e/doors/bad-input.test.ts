@@ -4,10 +4,14 @@ import { connect } from "node:net";
 import { json, text } from "node:stream/consumers";
 import fc from "fast-check";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { checkNewCards } from "@/lib/card/create";
+import { owner } from "@/lib/core/actor";
 import { limits } from "@/lib/core/fields";
 import { operationNamed, operationNames } from "@/lib/operations";
 import { requestOf, routeOf } from "@/lib/operations/request";
 import { loopInput } from "@/server/mcp/loop";
+import { memoryStore } from "../simulation/memory-store";
+import { GOAL, World } from "../simulation/world";
 import { useServer } from "../support/fixture";
 import { everythingStored } from "../support/team";
 import { badInputs, goodValue, type Known, oddInput, schemaOf } from "./generated-input";
@@ -134,6 +138,27 @@ test("a bad schedule is refused as `cron`", () =>
     }
   }));
 
+test("a goal takes no card past its limit", async () => {
+  const world = new World(memoryStore(), Number.POSITIVE_INFINITY);
+  await world.open({}, []);
+  await world.call(owner, "createCard", { title: "First" });
+  const add = (count) => world.engine.inspect(GOAL, (state) => checkNewCards(state, Array(count).fill({})));
+  await add(49_999);
+  await expect(add(50_000)).rejects.toThrow("at most 50000 cards");
+});
+
+test("a caller who hangs up in mid-body, or asks for a head alone, is no fault of the server's", async () => {
+  const headers = { authorization: `Bearer ${app.owner.token}` };
+  const url = `${app.server.url}/api/v1/goals`;
+  const call = request(url, { method: "POST", agent: false, headers: { ...headers, expect: "100-continue" } });
+  call.on("error", () => {}).flushHeaders();
+  await once(call, "continue");
+  call.destroy();
+  expect((await fetch(url, { method: "HEAD", headers })).status).toBe(200);
+  await app.owner.get("/goals");
+  expect(app.server.output()).not.toMatch(/"level":50|Error/);
+});
+
 test("what is not even HTTP, such as NUL in an Idempotency-Key, gets a problem too", () =>
   changingNothing(async () => {
     const post = (header) => {
@@ -200,7 +225,7 @@ describe("past a limit, with a heap of 256 MB", () => {
 });
 
 /** These would open folders, start programs or send requests to what the input names. */
-const reachOut = /Setup|Checks|Agent|Webhook|Clients|Issues|Sample|Editor|createGoal|proposeGoal|^join$/;
+const reachOut = /Setup|Checks|Agent|Webhook|Clients|Issues|Sample|createGoal|proposeGoal|^join$/;
 
 test("well-formed input with odd values never gets a 500", async () => {
   const faults = [];

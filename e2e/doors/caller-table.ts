@@ -14,9 +14,9 @@ const rows = {
     changeRole removePerson invite listInvitations withdrawInvitation`,
   "owner member": `createGoal createSample suggestSetup tryChecks suggestRepository configureGoal previewAmendment
     amendGoal restoreTests closeRound editCard comment move reorder gateGoal answer addMemory editMemory removeMemory
-    previewImport importCards fetchIssues deliver merge`,
+    previewImport importCards fetchIssues deliver merge openCard`,
   "owner member viewer": `getOverview exportEfficiency listTurns replayBoard
-    listPeople createToken listTokens revokeToken`,
+    listWorkers listPeople createToken listTokens revokeToken`,
   "owner member agent": "createCard claimNext claim proposeGoal fileFinding",
   "owner member agent turn": "monitor heartbeat release writeback worktree gate",
   "owner member viewer agent": `listGoals getGoal getBoard getEfficiency listEvents listCards next listGates getGate

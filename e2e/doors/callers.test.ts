@@ -2,6 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeAll, expect, test, vi } from "vitest";
 import { operationNamed, operationNames } from "@/lib/operations";
+import { fileOperations } from "@/lib/operations/exchange";
+import { routeOf } from "@/lib/operations/request";
 import { problemOf, verbFor } from "@/server/cli/request";
 import { verbCommand } from "@/server/cli/verbs/command";
 import { useServer } from "../support/fixture";
@@ -31,6 +33,28 @@ test("HTTP admits and refuses as the table says", async () => {
   const codeOf = async (name, caller) =>
     (await overHttp(app.server.url, cast.tokens[caller], name, probeOf(name, cast.goal))).code;
   expect(await wrongCells(operationNames, codeOf)).toEqual([]);
+});
+
+test("so do the routes that carry files", async () => {
+  const who = {
+    exportGoal: ["owner", "member"],
+    loadGoal: ["owner", "member"],
+    metrics: ["owner", "member", "viewer"],
+  };
+  const paths = {
+    exportGoal: `/api/v1/goals/${cast.goal}/archive`,
+    loadGoal: "/api/v1/goals/load",
+    metrics: "/metrics",
+  };
+  const codeOf = async (name, caller) => {
+    const headers = { authorization: `Bearer ${cast.tokens[caller]}` };
+    const { method } = routeOf(fileOperations[name]);
+    const reply = await fetch(`${app.server.url}${paths[name]}?unknownField=1`, { method, headers });
+    // A scraper may add any query to /metrics.
+    return reply.ok ? "invalid" : (await reply.json()).code;
+  };
+  const expected = (name, caller) => (who[name].includes(caller) ? "invalid" : expectedCode(name, caller));
+  expect(await wrongCells(Object.keys(fileOperations), codeOf, expected)).toEqual([]);
 });
 
 test("a viewer's reads go through, and none shows a runner's command", async () => {
@@ -90,6 +114,11 @@ test("the CLI's commands do too", async () => {
     );
   };
   expect(await wrongCells(operationNames, codeOf)).toEqual([]);
+});
+
+test("a start beyond loopback with no public URL is refused, with the reason", async () => {
+  const args = ["serve", "--host", "0.0.0.0", "--port", "0", "--data", temporaryFolder("data")];
+  expect(await cli({})(args)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("LOOPBOARD_PUBLIC_URL") });
 });
 
 test("the CLI as a process says why, with its exit code", async () => {

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { join } from "node:path";
-import { limits } from "@/lib/core/fields";
+import { limits, line } from "@/lib/core/fields";
+import { parse } from "@/lib/core/parse";
 import type { Problem } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
 import type { InvitationView } from "@/lib/people/invitation";
@@ -52,7 +53,9 @@ export function createPages(sessions: Sessions, perform: Perform, port: number):
     },
     async perform(cookie, name, input) {
       try {
-        return { ok: true, value: await perform(sessions.authenticate({ cookie }), name, input) };
+        const actor = sessions.authenticate({ cookie });
+        // An action's arguments come from the network, whatever their declared types.
+        return { ok: true, value: await perform(actor, parse(line, name), input) };
       } catch (error) {
         return { ok: false, problem: problemOf(error) };
       }
