@@ -28,6 +28,11 @@ async function run(flags: Flags): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop().then(() => process.exit(0)));
   const link = `${publicUrl ?? url}/sign-in?token=${ownerToken ?? "$LOOPBOARD_OWNER_TOKEN"}`;
   console.log(`Loopboard is running at ${url}\nData:    ${dataDir}\nSign in: ${link}`);
+  // Next starts with the first page that is asked for. Unless the server is headless, a person is about to.
+  if (ownerToken)
+    fetch(url)
+      .then((page) => page.text())
+      .catch(() => {});
   if (!flags.open || !ownerToken || !process.stdout.isTTY) return;
   const { default: open } = await import("open");
   // The link is on the screen, so a machine with no browser loses nothing.

@@ -4,6 +4,7 @@ import type { Board } from "./boards";
 import { againstFloor, atScale, commandLine, startLargeBoard } from "./commands";
 import { inBrowser } from "./screen";
 import { soak } from "./soak";
+import { takeover } from "./takeover";
 
 let large: Board | undefined;
 const largeBoard = async (): Promise<Board> => (large ??= await startLargeBoard());
@@ -16,7 +17,9 @@ const parts: Record<string, () => Promise<void>> = {
   soak: async () => soak(await largeBoard(), Number(process.env.SOAK_MINUTES ?? 20)),
   async postgres() {
     const cluster = await startCluster();
-    await againstFloor({ LOOPBOARD_DATABASE_URL: cluster.url }).finally(cluster.remove);
+    await againstFloor({ LOOPBOARD_DATABASE_URL: cluster.url });
+    await takeover(cluster.url);
+    await cluster.remove();
   },
 };
 
