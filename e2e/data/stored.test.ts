@@ -29,7 +29,7 @@ describe.each(readdirSync(storedFolder))("the data of version %s", (version) => 
     const dataDir = temporaryFolder("stored");
     expect((await cli({})(["restore", file(storedFiles.backup), "--data", dataDir])).stderr).toBe("");
     const database = new Sqlite(join(dataDir, "loopboard.db"));
-    expect(database.prepare("SELECT goal FROM Snapshot").all()).toHaveLength(content.goals.length);
+    expect(database.prepare("SELECT DISTINCT goal FROM Snapshot").all()).toHaveLength(content.goals.length);
     if (snapshots === "without") database.exec("DELETE FROM Snapshot");
     database.close();
     const { owner, url } = await serving(dataDir);
