@@ -16,9 +16,10 @@ export async function soak(board: Board, minutes: number): Promise<void> {
   const samples: number[] = [];
   let steps = 0;
   for (const end = Date.now() + minutes * 60_000; Date.now() < end; await sleep(40)) {
+    const type = Math.floor(steps / items.length) % 8 === 0 ? "done" : "continue";
     const { key } = items[steps++ % items.length];
-    const { gates } = JSON.parse(String(await turn(agent, key, "done", `Step ${steps} holds.`)));
-    await owner.post(`/gates/${gates[0]}/answer`, { option: "reject" });
+    const { gates } = JSON.parse(String(await turn(agent, key, type, `Step ${steps} holds.`)));
+    if (gates[0]) await owner.post(`/gates/${gates[0]}/answer`, { option: "reject" });
     await agent.raw("GET", `/goals/${goal}/next`);
     if (steps % 10 === 0) await owner.raw("GET", `/goals/${goal}/board`);
     if (steps % 10 === 5) await owner.raw("GET", `/cards/${key}/events`);
