@@ -53,6 +53,7 @@ export function useEditor(card: string): Opener {
           ? t("Opening a copy of its work. Edits there do not reach the card.")
           : t("Opening the folder that it works in."),
         {
+          id: CHOICE,
           description: path,
           action: { label: t("Copy the path"), onClick: () => copy(path) },
         },
