@@ -46,14 +46,17 @@ export function checkShape(input: unknown): void {
 
 export const checkNesting = checkShape;
 
-export function parseJsonObject(bytes: ArrayBuffer | Uint8Array): object {
-  let value: unknown;
+export function parseJson(bytes: ArrayBuffer | Uint8Array): unknown {
   try {
     const text = utf8.decode(bytes);
-    value = text.trim() === "" ? {} : JSON.parse(text);
+    return text.trim() === "" ? {} : JSON.parse(text);
   } catch (error) {
-    refuse("invalid", `body: It is not valid JSON. ${messageOf(error)}`);
+    return refuse("invalid", `body: It is not valid JSON. ${messageOf(error)}`);
   }
+}
+
+export function parseJsonObject(bytes: ArrayBuffer | Uint8Array): object {
+  const value = parseJson(bytes);
   const isObject = value !== null && typeof value === "object" && !Array.isArray(value);
   return isObject ? (value as object) : refuse("invalid", "body: It must be a JSON object.");
 }

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { type Problem, Refusal } from "@/lib/core/refusal";
 
-export function tooLarge(limit: number): Problem {
+function tooLarge(limit: number): Problem {
   return { code: "too_large", detail: `This request's body may hold ${limit} bytes. Send less, or link to it.` };
 }
 

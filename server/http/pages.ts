@@ -1,19 +1,18 @@
 import { existsSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { join } from "node:path";
-import { limits, line } from "@/lib/core/fields";
+import { line } from "@/lib/core/fields";
 import { parse } from "@/lib/core/parse";
-import type { Problem } from "@/lib/core/refusal";
+import { isRefusal } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
 import type { InvitationView } from "@/lib/people/invitation";
 import type { Sessions } from "@/server/auth/sessions";
-import { installBridge, PATH_HEADER } from "@/server/bridge";
+import { installBridge } from "@/server/bridge";
 import { type Perform, problemOf } from "@/server/calls/perform";
 import { log } from "@/server/log";
 import { packageRoot } from "@/server/package-root";
-import { tooLarge } from "./body";
+import { forNext } from "./next-request";
 import { problemReply } from "./problem";
-import { originMissing } from "./sign-in";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -25,21 +24,6 @@ async function startNext(port: number): Promise<Handler> {
   const app = next({ dev: false, dir: packageRoot, port, httpServer: createServer(), quiet: true });
   await app.prepare();
   return app.getRequestHandler();
-}
-
-/** Next refuses an action whose Origin is not the forwarded host. The guard has judged the Origin, proxy or none. */
-function describeToNext({ headers, url = "" }: IncomingMessage): void {
-  headers["x-forwarded-host"] = headers.origin?.replace(/^https?:\/\//, "") ?? headers.host;
-  headers["x-forwarded-proto"] = "http";
-  headers[PATH_HEADER] = url.split("?", 1)[0];
-}
-
-/** Next would decode a stranger's body, and answer one that is too large with a 500. */
-function refuseAction(sessions: Sessions, { method, headers }: IncomingMessage): Problem | null {
-  if (method === "GET" || method === "HEAD") return null;
-  if (!sessions.identify({ cookie: headers.cookie })) return { code: "unauthenticated", detail: "Sign in first." };
-  if (!headers.origin) return originMissing;
-  return Number(headers["content-length"]) > limits.bodyBytes ? tooLarge(limits.bodyBytes) : null;
 }
 
 /** Next starts with the first request for a page, so a server that only agents use never pays for it. */
@@ -64,15 +48,15 @@ export function createPages(sessions: Sessions, perform: Perform, port: number):
   let started: Promise<Handler> | undefined;
   return async (request, response) => {
     try {
-      const problem = refuseAction(sessions, request);
-      if (problem) {
-        const { status, headers, body } = problemReply(problem, request.headers["accept-language"]);
+      const checked = await forNext(sessions, request);
+      started ??= startNext(port);
+      await (await started)(checked, response);
+    } catch (error) {
+      if (isRefusal(error)) {
+        const { status, headers, body } = problemReply(problemOf(error), request.headers["accept-language"]);
+        request.resume();
         return void response.writeHead(status, headers).end(body);
       }
-      describeToNext(request);
-      started ??= startNext(port);
-      await (await started)(request, response);
-    } catch (error) {
       log.error(error, "a page failed");
       if (!response.headersSent) response.writeHead(503, { "content-type": "text/plain; charset=utf-8" });
       response.end(`Loopboard's pages could not be served. ${messageOf(error)}\n`);

@@ -1,6 +1,6 @@
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
-import { isRefusal, type Problem, Refusal } from "@/lib/core/refusal";
+import { isRefusal, refuse } from "@/lib/core/refusal";
 import type { OutputOf } from "@/lib/operations";
 import type { Sessions } from "@/server/auth/sessions";
 import type { Perform } from "@/server/calls/perform";
@@ -19,14 +19,9 @@ function sendTo(context: Context, { href }: URL, cookie: string | null, status: 
   return context.redirect(href.slice(SITE.length), status);
 }
 
-export const originMissing: Problem = {
-  code: "forbidden",
-  detail: "A write with the cookie needs an Origin header. Programs send a bearer token.",
-};
-
 /** A browser always names the origin of a write, and the guard has checked it. */
 export function needOrigin(origin: string | undefined): void {
-  if (!origin) throw new Refusal(originMissing);
+  if (!origin) refuse("forbidden", "A write with the cookie needs an Origin header. Programs send a bearer token.");
 }
 
 /** The routes that set and clear the browser's cookie. */
