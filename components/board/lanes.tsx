@@ -37,9 +37,9 @@ export function LaneLabels({ lanes }: { lanes: Lane[] }): ReactNode {
         const Icon = lane === null ? CircleDashed : lane === me ? User : Bot;
         return (
           <div key={lane ?? ""} title={laneLabel(lane)} className="min-w-0 border-line-strong border-t py-2.5">
-            <p className="sticky top-2 flex items-center gap-1.5 font-medium text-xs">
-              <Icon className="size-3.5 shrink-0 text-muted" />
-              <span className="truncate">{laneLabel(lane)}</span>
+            <p className="sticky top-2 flex gap-1.5 font-medium text-xs">
+              <Icon className="mt-px size-3.5 shrink-0 text-muted" />
+              <span className="wrap-anywhere line-clamp-3">{laneLabel(lane)}</span>
             </p>
           </div>
         );

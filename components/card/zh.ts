@@ -1,4 +1,8 @@
 export default {
+  Verdict: "裁定",
+  Reproduction: "复现命令",
+  "What it was like to use": "使用体验",
+  Text: "内容",
   "Create without a check": "不设检查，直接创建",
   "Create card": "创建卡片",
   Title: "标题",

@@ -6,6 +6,7 @@ import { Diff } from "@/components/card/diff";
 import { forgetComments, unsentComments } from "@/components/card/diff-comments";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { msg, useT } from "@/components/language";
+import { UnlessViewer } from "@/components/people/only";
 import { Badge, Kbd } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
@@ -212,7 +213,13 @@ export function Question(props: Props): ReactNode {
           <b className="font-medium">{t("Recommended:")}</b> {word(gate.recommendation)}
         </Notice>
       )}
-      {open ? <AnswerForm key={gate.key} {...props} /> : <Outcome gate={gate} />}
+      {open ? (
+        <UnlessViewer>
+          <AnswerForm key={gate.key} {...props} />
+        </UnlessViewer>
+      ) : (
+        <Outcome gate={gate} />
+      )}
     </div>
   );
 }

@@ -1,11 +1,11 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { goalKeyOf } from "@/lib/core/keys";
 
 /** Opens the card's panel on its board. */
 export function CardLink({ card, title }: { card: string; title?: string }): ReactNode {
   return (
-    <Link href={`/goals/${goalKeyOf(card)}?card=${card}`} prefetch={false} className="wrap-anywhere hover:underline">
+    <Link href={`/goals/${goalKeyOf(card)}?card=${card}`} className="wrap-anywhere hover:underline">
       <span className="whitespace-nowrap font-medium text-accent">{card}</span>
       {title && ` ${title}`}
     </Link>

@@ -101,7 +101,10 @@ export function GoalControls(): ReactNode {
   const configure = useWrite("configureGoal");
   const live = status === "active" || status === "paused";
   return (
-    <fieldset aria-label={t("Goal controls")} className="flex min-w-0 flex-wrap items-center gap-0.5">
+    <fieldset
+      aria-label={t("Goal controls")}
+      className="flex min-w-0 flex-wrap items-center gap-0.5 max-sm:[&_button>svg:first-child]:hidden"
+    >
       {live && <Autopilot />}
       <DeliverMenu />
       {status === "active" ? (

@@ -2,7 +2,6 @@
 
 import clsx from "clsx";
 import { Check, Target } from "lucide-react";
-import Link from "next/link";
 import { Checkbox } from "radix-ui";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
@@ -11,6 +10,7 @@ import { useRead } from "@/components/data/hooks";
 import { Question } from "@/components/gate/question";
 import { CardLink } from "@/components/goal/card-link";
 import { type T, useSay, useT } from "@/components/language";
+import { Link } from "@/components/ui/link";
 import { limits } from "@/lib/core/fields";
 import type { GateView } from "@/lib/gate/gate";
 

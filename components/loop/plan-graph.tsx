@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ColumnIcon } from "@/components/board/column-icon";
 import { useSay, useT } from "@/components/language";
+import { Link } from "@/components/ui/link";
 import { columnLabels } from "@/lib/card/card";
 import type { OutputOf } from "@/lib/operations";
 import { layOut, NODE } from "./plan-layout";
@@ -32,7 +32,6 @@ export function PlanGraph({ goal, plan }: { goal: string; plan: OutputOf<"getLoo
           <Link
             key={key}
             href={`/goals/${goal}?card=${key}`}
-            prefetch={false}
             title={title}
             style={{ ...NODE, left: x, top: y }}
             className="absolute flex flex-col justify-center rounded-lg border bg-raised px-2.5 shadow-card hover:border-line-strong"

@@ -1,13 +1,13 @@
 "use client";
 
 import { CircleCheck } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
 import { Question } from "@/components/gate/question";
 import { CardLink } from "@/components/goal/card-link";
 import { msg, useSay, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/states";
 import type { Loop } from "@/lib/loops/loop";
 
@@ -66,7 +66,7 @@ export function Progress({ loop, round }: { loop: Loop; round: number }): ReactN
             <li
               key={phase}
               aria-current={phase === loop.phase ? "step" : undefined}
-              className="flex-1 whitespace-nowrap rounded-md border border-transparent bg-sunken px-3 py-1.5 text-center text-muted aria-[current]:border-accent aria-[current]:bg-accent-soft aria-[current]:font-semibold aria-[current]:text-accent"
+              className="flex-1 whitespace-nowrap rounded-md border border-transparent bg-sunken px-1.5 py-1.5 text-center text-muted aria-[current]:border-accent aria-[current]:bg-accent-soft aria-[current]:font-semibold aria-[current]:text-accent"
             >
               {t(label)}
             </li>

@@ -1,13 +1,13 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import { type ReactNode, useEffect, useState } from "react";
 import { useConnection } from "@/components/data/connection";
 import { CardLink } from "@/components/goal/card-link";
 import { type T, useSay, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
@@ -44,7 +44,6 @@ function Digest({ goal, news }: { goal: string; news: NewsView }): ReactNode {
             </p>
             <Link
               href={`/goals/${goal}/replay?seq=${seq}`}
-              prefetch={false}
               aria-label={t("Replay this moment: {text}", { text: say(text) })}
               className="shrink-0 text-faint text-xs hover:underline"
             >

@@ -51,7 +51,7 @@ export function PastBoard({ board, selected, onSelect }: Props): ReactNode {
           aria-label={say(columnLabels[name])}
           className={clsx(
             "flex flex-col gap-1.5 rounded-lg bg-sunken p-1.5",
-            count > 0 ? "md:min-w-40 md:max-w-72 md:flex-1 md:overflow-y-auto" : "shrink-0 max-md:hidden",
+            count > 0 ? "md:min-w-36 md:max-w-72 md:flex-1 md:overflow-y-auto" : "shrink-0 max-md:hidden",
           )}
         >
           <h3 className={clsx("px-1 py-1 font-medium text-xs", count === 0 && "text-faint [writing-mode:vertical-rl]")}>

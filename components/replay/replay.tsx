@@ -47,7 +47,7 @@ function Player({ goal, steps, children }: { goal: string; steps: Step[]; childr
       </Scrubber>
       <div
         aria-busy={behind}
-        className="grid min-h-0 flex-1 content-start overflow-y-auto md:grid-cols-[1fr_22rem] md:grid-rows-[auto_1fr] md:content-stretch md:overflow-hidden"
+        className="grid min-h-0 flex-1 auto-rows-max content-start overflow-y-auto md:grid-cols-[1fr_22rem] md:grid-rows-[auto_1fr] md:content-stretch md:overflow-hidden"
       >
         <div className="max-h-[45vh] overflow-y-auto border-b p-4 md:col-start-2 md:border-l">
           <WhatHappened step={step} />

@@ -1,7 +1,6 @@
 "use client";
 
 import { GitBranch } from "lucide-react";
-import Link from "next/link";
 import { useSelectedLayoutSegment } from "next/navigation";
 import { createContext, type ReactNode, useContext } from "react";
 import { problemOf } from "@/components/data/api";
@@ -11,6 +10,7 @@ import { msg, useT } from "@/components/language";
 import { UnlessViewer } from "@/components/people/only";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import type { GoalView } from "@/lib/goal/view";
 import { statusIcons } from "./sidebar";

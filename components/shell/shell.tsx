@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Keyboard, Menu, WifiOff } from "lucide-react";
+import { Keyboard, WifiOff } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { useLink } from "@/components/data/live";
 import { useT } from "@/components/language";
@@ -10,7 +10,7 @@ import { Palette } from "@/components/palette/palette";
 import { Shortcuts } from "@/components/palette/shortcuts";
 import { Button, IconButton } from "@/components/ui/button";
 import { useInputMethodGuard, useKey } from "@/components/ui/use-key";
-import { Logo } from "./logo";
+import { PhoneBar } from "./phone-bar";
 import { Sidebar } from "./sidebar";
 import type { Theme } from "./theme";
 import { ThemeSwitch, useTheme } from "./theme-switch";
@@ -62,10 +62,7 @@ export function Shell({ theme: initial, children }: { theme: Theme; children: Re
   const closeMenu = (): void => setMenuOpen(false);
   return (
     <div className="flex h-dvh flex-col lg:flex-row">
-      <div className="flex h-11 shrink-0 items-center gap-2 border-b px-2 font-semibold lg:hidden">
-        <IconButton label={t("Menu")} icon={Menu} aria-expanded={menuOpen} onClick={() => setMenuOpen(!menuOpen)} />
-        <Logo /> Loopboard
-      </div>
+      <PhoneBar menuOpen={menuOpen} onMenu={() => setMenuOpen(!menuOpen)} />
       {menuOpen && (
         <button
           type="button"

@@ -14,7 +14,6 @@ import {
   Target,
   Users,
 } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
@@ -22,6 +21,7 @@ import { msg, useT } from "@/components/language";
 import { UnlessViewer } from "@/components/people/only";
 import { SignedIn } from "@/components/people/signed-in";
 import { Badge, Kbd } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { Logo } from "./logo";
 
 export const statusIcons = { active: Target, paused: CirclePause, finished: CircleCheck, stopped: CircleStop };

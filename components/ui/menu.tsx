@@ -30,7 +30,7 @@ export function Menu({ label, wide, children, className, ...button }: MenuProps)
           sideOffset={4}
           collisionPadding={8}
           className={clsx(
-            "z-30 max-h-(--radix-dropdown-menu-content-available-height) animate-appear overflow-y-auto rounded-lg border bg-raised p-1 shadow-float outline-none",
+            "z-30 max-h-(--radix-dropdown-menu-content-available-height) animate-appear overflow-y-auto rounded-lg border border-line-strong bg-raised p-1 shadow-float outline-none",
             wide ? "w-72" : "min-w-36",
           )}
         >

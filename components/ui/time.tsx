@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import { type ReactNode, useEffect, useState } from "react";
 import { useFormat } from "@/components/language";
 
@@ -16,7 +17,7 @@ export function RelativeTime({ at, className }: { at: string; className?: string
   const format = useFormat();
   const now = useNow(15_000);
   return (
-    <time dateTime={at} title={format.dateTime(at)} className={className}>
+    <time dateTime={at} title={format.dateTime(at)} className={clsx("whitespace-nowrap", className)}>
       {format.relative(Date.parse(at) - now)}
     </time>
   );

@@ -60,7 +60,7 @@ async function contactSheet(name: string, page: Page): Promise<void> {
   );
   const file = join(folder, "sheet.html");
   writeFileSync(file, `<body style="margin:0;background:#888;display:flex;flex-wrap:wrap;gap:8px">${images.join("")}`);
-  await page.setViewportSize({ width: 1990, height: 2000 });
+  await page.setViewportSize({ width: 1990, height: 2060 });
   await page.goto(pathToFileURL(file).href);
   await page.screenshot({ path: join(folder, `sheet-${name}.png`) });
 }
@@ -79,6 +79,8 @@ try {
   }
   await take("welcome", { address: "/" });
   await seed(server);
+  const { token } = await server.owner.post("/invitations", { name: "lin" });
+  await take("invitation", { address: `/invitation?token=${token}` });
   for (const [name, scene] of Object.entries(scenes)) await take(name, scene);
 } finally {
   await browser.close();

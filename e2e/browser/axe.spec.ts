@@ -71,6 +71,10 @@ test("axe finds nothing serious on any page, in either theme", async ({ page, se
 
   await page.context().clearCookies();
   await page.reload();
+  await expect(page.getByLabel("Token")).toBeVisible();
   await audit("Sign in");
+  const { token } = await server.owner.post("/invitations", { name: "lin" });
+  await page.goto(`/invitation?token=${token}`);
+  await audit("An invitation");
   expect(found).toEqual([]);
 });

@@ -19,7 +19,10 @@ export const scenes: Record<string, Scene> = {
   diff: { address: `${cart}?card=CART-2`, act: (page) => page.locator("[data-line]").first().click() },
   transcript: { address: `${cart}?card=CART-10` },
   history: { address: `${cart}?card=CART-1`, act: tab("history") },
-  "move-menu": { address: `${cart}?card=CART-3`, act: (page) => page.locator("aside [aria-haspopup=menu]").click() },
+  "move-menu": {
+    address: `${cart}?card=CART-3`,
+    act: (page) => page.locator("aside [aria-haspopup=menu]").last().click(),
+  },
   "new-card": { address: cart, act: key("c") },
   import: { address: cart, act: button("upload") },
   deliver: { address: cart, act: button("send") },

@@ -13,7 +13,7 @@ async function seedCart({ owner, addAgent }: TestServer): Promise<void> {
   await turn("CART-2", "careful", "done");
   await turn("CART-1", "hasty", "ready");
   await turn("CART-3", "hasty", "ready");
-  const scribe = await addAgent("scribe");
+  const scribe = await addAgent("scribe", undefined, ["sample"]);
   const { lease, workspace } = await scribe.post("/cards/CART-4/claim");
   writeFiles(workspace.path, { "README.md": "# Cart\n\nAll prices are in US cents.\n" });
   const done = { summary: "The README now names the currency.", continuation: { type: "done" } };
