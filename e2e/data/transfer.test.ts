@@ -108,6 +108,12 @@ test("another install shows the same board, history, proof, diff and efficiency,
   expect(turns(loaded.goal.repository)).toBe(turns(repo));
   expect(turns(repo).split("\n")).toHaveLength(2);
 
+  expect((await second.owner.get(`/gates/${loaded.gate}`)).context).toContain("echo Held out");
+  const toAgents = await Promise.all(
+    [`/gates/${loaded.gate}`, "/gates", "/goals/WORDS/events"].map((path) => there.get(path)),
+  );
+  expect(toAgents.map((reply) => JSON.stringify(reply).includes("Held out"))).toEqual([false, false, false]);
+
   const once = await state();
   expect(await load(second.server, archive)).toMatchObject({ status: 200, added: false, goal: { key: "WORDS" } });
   expect(await state()).toEqual(once);
