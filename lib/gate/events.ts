@@ -3,6 +3,7 @@ import { withNote } from "@/lib/card/evidence";
 import { clip, isoTime } from "@/lib/core/text";
 import { findCard, findGate, type GoalState } from "@/lib/goal/state";
 import { cardEvent, goalEvent } from "@/lib/log/event-type";
+import { gateForAgents } from "@/lib/transfer/privacy";
 import type { Gate } from "./gate";
 
 function close(state: GoalState, gate: Gate, status: Gate["status"]): void {
@@ -27,6 +28,7 @@ export const gateEvents = {
       if (card) state.cards.update(card, { gates: [...card.gates, gate.key] });
     },
     describe: ({ question }) => `Asked: ${clip(question, 300)}`,
+    forAgents: gateForAgents,
   }),
 
   "gate.joined": cardEvent<{ gate: string }>({

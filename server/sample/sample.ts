@@ -28,7 +28,7 @@ export async function prepareSample(host: Host): Promise<{ goal: GoalInput; fold
   await git(repo, ["add", "-A"]);
   await git(repo, ["commit", "-q", "-m", "Start the cart"]);
   const goal: GoalInput = {
-    objective: "Make the cart's receipt  correct",
+    objective: "Make the cart's receipt correct",
     criteria: [{ text: "The total is right for any order" }, { text: "A reader knows what the prices mean" }],
     workspace: { repo },
     checks: {
