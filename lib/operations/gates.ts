@@ -1,18 +1,22 @@
 import { z } from "zod";
 import { gateCard } from "@/lib/card/by-hand";
+import type { Actor } from "@/lib/core/actor";
 import { line, optionalText } from "@/lib/core/fields";
 import { gateRef, goalRef } from "@/lib/core/keys";
 import { pageFields, pageOf, pageSchema } from "@/lib/core/page";
 import { answerGate } from "@/lib/gate/answer";
-import { gateSchema, gateView, questionFields } from "@/lib/gate/gate";
+import { type Gate, type GateView, gateSchema, gateView, questionFields } from "@/lib/gate/gate";
 import { askOf, raiseGate } from "@/lib/gate/raise";
 import { findCard, findGate } from "@/lib/goal/state";
 import { goalOf } from "@/lib/goal/world";
+import { gateForAgents } from "@/lib/transfer/privacy";
 import { fence, ofCard } from "./cards";
 import { andViewers, command, holders, peers, people, query } from "./declare";
 import { ofGoal } from "./goals";
 
 const ofGate = z.strictObject({ gate: gateRef });
+
+const viewFor = ({ kind }: Actor, gate: Gate): GateView => gateView(kind === "agent" ? gateForAgents(gate) : gate);
 
 export const gateOperations = {
   gate: command({
@@ -47,13 +51,13 @@ export const gateOperations = {
     callers: andViewers(peers),
     input: z.strictObject({ ...pageFields, status: gateSchema.shape.status.optional(), goal: goalRef.optional() }),
     output: pageSchema(gateSchema),
-    read(goals, { status, goal, ...page }) {
+    read(goals, { status, goal, ...page }, { actor }) {
       const states = goal ? [goalOf(goals, { goal })] : [...goals.values()];
       const gates = states
         .flatMap((state) => [...(status === "open" ? state.openGates : state.gates.values())])
         .filter((gate) => !status || gate.status === status)
         .sort((a, b) => Date.parse(a.askedAt) - Date.parse(b.askedAt));
-      return pageOf(status === "open" ? gates : gates.reverse(), page, gateView);
+      return pageOf(status === "open" ? gates : gates.reverse(), page, (gate) => viewFor(actor, gate));
     },
   }),
 
@@ -63,7 +67,7 @@ export const gateOperations = {
     callers: andViewers(peers),
     input: ofGate,
     output: gateSchema,
-    read: (goals, input) => gateView(findGate(goalOf(goals, input), input.gate)),
+    read: (goals, input, { actor }) => viewFor(actor, findGate(goalOf(goals, input), input.gate)),
   }),
 
   answer: command({
