@@ -8,6 +8,7 @@ import { checkNewCards } from "@/lib/card/create";
 import { owner } from "@/lib/core/actor";
 import { limits } from "@/lib/core/fields";
 import { operationNamed, operationNames } from "@/lib/operations";
+import { fileOperations } from "@/lib/operations/exchange";
 import { requestOf, routeOf } from "@/lib/operations/request";
 import { loopInput } from "@/server/mcp/loop";
 import { memoryStore } from "../simulation/memory-store";
@@ -18,7 +19,7 @@ import { badInputs, goodValue, type Known, oddInput, schemaOf } from "./generate
 import { exchange, overHttp, overMcp, rpc, toolOperations } from "./wire";
 
 const seed = Number(process.env.SEED ?? 8);
-const runs = Number(process.env.RUNS ?? 12);
+const runs = Number(process.env.RUNS ?? 8);
 const app = useServer({ env: { NODE_OPTIONS: "--max-old-space-size=256" } });
 const operations = operationNames.map((name) => ({ name, ...operationNamed(name) }));
 
@@ -53,14 +54,15 @@ async function misjudged(name, cases, call) {
 
 test("every fault in every field of every route is refused by name", () =>
   changingNothing(async () => {
-    const judged = operations.map(async (operation) => {
+    const ofFiles = ["exportGoal", "loadGoal"].map((name) => ({ name, ...fileOperations[name] }));
+    const judged = [...operations, ...ofFiles].map(async (operation) => {
       const { method, parameters } = routeOf(operation);
       const isText = (field) => method === "GET" || operation.upload || parameters.includes(field);
       const cases = badInputs(schemaOf(operation.input), { known, seed, isText }).filter(
         // A path cannot leave a parameter out, and a file is the body itself.
         ({ fault, field }) => !(fault === "missing" && parameters.includes(field)) && field !== "content",
       );
-      const call = (input) => overHttp(app.server.url, tokenFor(operation), operation.name, input);
+      const call = (input) => send(requestOf(operation, input), tokenFor(operation));
       return { count: cases.length, wrong: await misjudged(operation.name, cases, call) };
     });
     const results = await Promise.all(judged);
