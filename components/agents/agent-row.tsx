@@ -26,7 +26,7 @@ function TrackRecord({ agent }: { agent: AgentView }): ReactNode {
     costUsd !== null && format.dollars(costUsd),
   ];
   return (
-    <div className="flex-1 text-xs sm:w-44 sm:flex-none tabular-nums">
+    <div className="flex-1 basis-36 text-xs sm:w-44 sm:flex-none tabular-nums">
       {successRate === null ? (
         <p className="text-muted leading-5">{t("Nothing verified yet")}</p>
       ) : (
