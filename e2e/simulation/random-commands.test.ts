@@ -121,7 +121,7 @@ async function play(world, ledger, command) {
         continuation: command.continuation,
         result: held.role && pickFrom(results[held.role.name], command.pick),
       };
-      const reply = await world.call({ kind: holderKind, name: holder }, "writeback", writeback);
+      const reply = await world.call(holderKind === "person" ? owner : agentActor(holder), "writeback", writeback);
       if (command.stale) expect(reply).toEqual({ refused: "stale_fence" });
       return;
     }

@@ -5,7 +5,7 @@ const groups: Record<string, Record<string, string>> = {
     serve: "Serve the board, the API and MCP (the default)",
     worker: "Run turns and checks for a server on PostgreSQL",
     doctor: "Check this machine and the server",
-    backup: "Save the whole install, while it runs",
+
     mcp: "Offer an agent's tools on standard input and output",
   },
   "Start a loop": {

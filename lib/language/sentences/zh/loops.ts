@@ -44,7 +44,7 @@ export const loops: Catalog = {
   "{0}: still pending.": "{0:l}：仍待处理。",
   "Root causes are given": "已给出根因",
   "Each fix was red before and green after": "每个修复都是先红后绿",
-  "The rows run, lint, entry and red are filled": "“运行”“Lint”“入口”和“先红后绿”各项均已填写",
+  "The rows run, lint, entry and red are filled": "“测试”“静态检查”“真实入口”和“先红后绿”各项均已填写",
   "The ladder was followed": "遵循了逐级处理的步骤",
   "overridden, or tried past the ladder's end": "已强制通过，或在逐级处理用尽后仍继续尝试",
   "Both records and every give-up report are written": "两份记录和所有放弃报告都已写好",

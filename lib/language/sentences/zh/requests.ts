@@ -65,4 +65,7 @@ export const requests: Catalog = {
   "The request is not valid HTTP. Check its address and headers. {0}": "请求不是有效的 HTTP。请检查它的地址和头部。{0}",
   "body: The connection closed before its end. Send it again.": "body：连接在正文结束前就关闭了。请重新发送。",
   "Sign in first.": "请先登录。",
+  "It has a % that does not start a UTF-8 escape. Copy the link again, whole.":
+    "其中有一个 % 不是有效的 UTF-8 转义。请重新复制完整的链接。",
+  "An action's arguments are a JSON list. Programs use /api/v1.": "操作的参数必须是 JSON 列表。程序请使用 /api/v1。",
 };
