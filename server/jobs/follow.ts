@@ -22,7 +22,7 @@ async function refStamp(gitFolder: string, { baseBranch, branch }: Workspace): P
 }
 
 /** While a goal is active, it takes in new commits on the user's branch, and keeps its own where the log says. */
-export function followJobs(runtime: Runtime, { goal: { key, workspace, status } }: GoalState): Job[] {
+export function followJobs(runtime: Runtime, { goal: { key, workspace, status }, tip: first }: GoalState): Job[] {
   if (!workspace || status !== "active") return [];
   const remote = isGitUrl(workspace.repo);
   let gitFolder: string | undefined;
@@ -40,6 +40,8 @@ export function followJobs(runtime: Runtime, { goal: { key, workspace, status } 
     if (aligned) seen = stamp;
   };
   const run = async (signal: AbortSignal): Promise<void> => {
+    // The first commit of a goal on an empty remote is nowhere else yet.
+    if (first) void runtime.workers?.clones.backUp(workspace, first);
     for (;;) {
       await sleep(remote ? REMOTE_POLL_MS : LOCAL_POLL_MS, undefined, { signal });
       await look().catch((error) => log.info(error, "the user's branch could not be read"));

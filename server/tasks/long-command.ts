@@ -21,6 +21,9 @@ const POLLS_BETWEEN_LIFE_CHECKS = 10;
 /** The shell keeps the exit code and the end of the output, so that no server has to be there when it ends. */
 const SUPERVISOR = `{ /bin/sh -c "$1"; echo $? >"$2/code"; } 2>&1 | tail -c 1000000 >"$2/output"; mv "$2/code" "$2/exit"`;
 
+/** Not under the host's own tag, which is what a restart kills. */
+export const longCommandTag = (host: Host, card: string): string => `long/${host.processTag}/${card}/`;
+
 async function keepOutputs(outputs: string[], cwd: string, folder: string): Promise<string> {
   const found = await glob(outputs, { cwd, dot: true, followSymbolicLinks: false });
   const files = found.filter((file) => !file.startsWith("../"));
@@ -36,8 +39,7 @@ export async function awaitLongCommand(
 ): Promise<Sighting> {
   const { path: cwd } = await folderFor(host, job);
   const folder = join(host.dataDir, "runs", job.card, String(job.id));
-  // Not under the server's own tag, which is what a restart kills.
-  const tag = `long/${host.processTag}/${job.card}/${job.id}/`;
+  const tag = `${longCommandTag(host, job.card)}${job.id}/`;
   if (!existsSync(folder)) {
     await mkdir(folder, { recursive: true });
     const env = { ...allowedEnvironment(), [TAG_VARIABLE]: tag } as never;

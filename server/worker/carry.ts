@@ -5,7 +5,7 @@ import type { Task, TaskResult } from "@/lib/workers/tasks";
 import { log } from "@/server/log";
 import { runTask } from "@/server/tasks/run";
 import { turnMessage } from "@/server/tasks/turn";
-import { pushCommits, sharedRef } from "@/server/workers/remote";
+import { patiently, pushCommits, sharedRef } from "@/server/workers/remote";
 import { forceRef } from "@/server/workspace/branch";
 import { isOutage } from "@/server/workspace/outage";
 import type { WorkerHost } from "./host";
@@ -42,7 +42,7 @@ async function carryTurn(worker: Worker, link: JobLink, task: Task<"turn">, remo
   }).finally(relay.close);
   if (link.leaving.signal.aborted) result.ending = { type: "worker_lost", worker: name, saved: true };
   try {
-    if (entry) await journal.deliver(entry);
+    if (entry) await patiently(() => journal.deliver(entry), worker.stopping);
     return { type: "done", result };
   } catch (error) {
     return trouble(worker, "failed", error, "The turn's work stays there, and is pushed as soon as it can be. ");

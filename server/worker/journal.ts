@@ -5,6 +5,8 @@ import { ticketSchema } from "@/lib/workers/protocol";
 import { worktreeJobSchema } from "@/lib/workers/tasks";
 import type { Host } from "@/server/host";
 import { readRecord, writeRecord } from "@/server/oracle/cache";
+import { killTagged } from "@/server/process/tree";
+import { longCommandTag } from "@/server/tasks/long-command";
 import { push, turnRefs } from "@/server/workers/remote";
 import { removeWorktrees, saveWork } from "@/server/workspace/worktree";
 
@@ -62,6 +64,8 @@ export class Journal {
       const { card, workspace } = worktree;
       if (!closed.includes(card) || this.owing().some((entry) => entry.worktree.card === card)) continue;
       if (!this.entries.delete(name)) continue;
+      // Its monitor may have ended while this worker was away.
+      await killTagged(longCommandTag(this.host, card));
       await removeWorktrees(this.host, workspace, card);
       await rm(join(this.folder, name), { force: true });
     }

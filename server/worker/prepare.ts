@@ -9,9 +9,11 @@ import { apiKeyVariable } from "@/server/runners/environment";
 import { probeRunner } from "@/server/runners/probe";
 import { programOf } from "@/server/runners/programs";
 import { unpackCopiedFiles } from "@/server/workers/copied-files";
-import { ensureClone, fetchRefs, sharedRef } from "@/server/workers/remote";
+import { ensureClone, fetchRefs, sharedRef, tryPush } from "@/server/workers/remote";
 import { git } from "@/server/workspace/git";
 import { digest } from "@/server/workspace/names";
+
+const writableRemotes = new Set<string>();
 
 /** What this machine lacks for the runner. Running it all the same would mark the agent down for every machine. */
 export async function lackFor(host: Host, runner: RunnerConfig, signal: AbortSignal): Promise<string | null> {
@@ -44,5 +46,9 @@ export async function fetchCode({ dataDir }: Host, { task, remote, files }: Repl
   const here = (await git(workspace.gitDir, ["for-each-ref", "--format=%(refname)", ...refs])).split("\n");
   const missing = refs.filter((ref) => !here.includes(ref));
   if (missing.length > 0) await fetchRefs(workspace, remote, missing);
+  // Better to learn this before a turn has been paid for.
+  const [tip] = commitsOf(task);
+  if (tip && !writableRemotes.has(remote)) await tryPush(workspace, remote, tip);
+  writableRemotes.add(remote);
   return withWorkspace(task, workspace);
 }

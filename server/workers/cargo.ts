@@ -4,7 +4,7 @@ import type { CopiedFile } from "@/lib/workers/protocol";
 import type { Task, TaskResult } from "@/lib/workers/tasks";
 import { log } from "@/server/log";
 import { COPIED_MEGABYTES, packCopiedFiles } from "./copied-files";
-import { remoteOf } from "./remote";
+import { patiently, remoteOf } from "./remote";
 import type { Workers } from "./workers";
 
 /** The code and files that one task takes to a worker, and the commits that it brings back. */
@@ -53,7 +53,8 @@ export class Cargo {
     if (candidate && !commitsOf(task).includes(candidate))
       await this.workers.clones.fetchCommit(workspace, await this.url(), candidate);
     const mayLackWork = "mishap" in result && result.mishap;
-    if (!(await this.fetchTurn()) && !mayLackWork) throw new Error("The goal's remote does not have the turn's work.");
+    const hasWork = await patiently(() => this.fetchTurn(), this.workers.runtime.stopping);
+    if (!hasWork && !mayLackWork) throw new Error("The goal's remote does not have the turn's work.");
   }
 
   /** Whether a lost worker had pushed the turn's work. */

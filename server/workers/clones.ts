@@ -7,6 +7,7 @@ import type { WorktreeJob } from "@/lib/lease/jobs";
 import { alignBranch } from "@/server/jobs/landing";
 import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";
+import { userBranchHead } from "@/server/workspace/branch";
 import { findCommit } from "@/server/workspace/commits";
 import { keptRef } from "@/server/workspace/names";
 import { findSource, isGitUrl } from "@/server/workspace/source";
@@ -94,6 +95,7 @@ export class Clones {
       if (source.kind !== "url") return;
       await ensureClone(workspace.gitDir, source.url);
       await fetchRefs(workspace, source.url, [keptRef(workspace, "*")]);
+      await userBranchHead(workspace);
       await alignBranch(this.runtime, goal);
     };
     while (!this.runtime.stopping.aborted) {

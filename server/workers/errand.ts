@@ -155,7 +155,7 @@ export class Errand {
     return this.conclude(job, await job.ended);
   }
 
-  private async conclude({ worker }: RemoteJob, end: JobEnd): Promise<TaskResult | null> {
+  private async conclude({ worker, begun }: RemoteJob, end: JobEnd): Promise<TaskResult | null> {
     const { roster, clones, lastCheckers } = this.workers;
     const { task, ties } = this;
     if (end.type === "withdrawn" || !worker) {
@@ -180,7 +180,7 @@ export class Errand {
         this.cargo.forget();
         return null;
       default:
-        if (task.type === "turn") {
+        if (task.type === "turn" && begun) {
           const ending = { type: "worker_lost", worker, saved: await this.cargo.salvage() } as const;
           return { ending, session: null, touched: false, writeback: null };
         }

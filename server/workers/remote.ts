@@ -11,6 +11,8 @@ import { changingRepository, keyedQueue } from "@/server/workspace/queue";
 import { isGitUrl } from "@/server/workspace/source";
 
 const PAUSES_MS = [200, 1500];
+const PATIENCE_MS = 120_000;
+const PATIENT_PAUSE_MS = 3000;
 const pushing = keyedQueue();
 
 /** The user's settings must not widen what is sent, or prune what only this side has. */
@@ -33,6 +35,17 @@ async function overNetwork(folder: string, args: string[]): Promise<void> {
   }
 }
 
+/** For a turn's work, which cost too much to be given up because the remote is away for a minute. */
+export async function patiently<Value>(work: () => Promise<Value>, leaving: AbortSignal): Promise<Value> {
+  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(PATIENT_PAUSE_MS)) {
+    try {
+      return await work();
+    } catch (error) {
+      if (leaving.aborted || Date.now() > deadline) throw error;
+    }
+  }
+}
+
 /** A ref named after its commit never moves, so no machine can overwrite another's. */
 export const sharedRef = (workspace: Workspace, commit: string): string => keptRef(workspace, "commits", commit);
 
@@ -47,6 +60,11 @@ export function push({ gitDir }: Workspace, url: string, refspecs: string[]): Pr
 export function pushCommits(workspace: Workspace, url: string, commits: string[]): Promise<void> {
   const refspecs = commits.map((commit) => `${commit}:${sharedRef(workspace, commit)}`);
   return push(workspace, url, refspecs);
+}
+
+/** Rejects unless this machine may push. It sends nothing. */
+export function tryPush(workspace: Workspace, url: string, commit: string): Promise<void> {
+  return overNetwork(workspace.gitDir, [...PUSH, "--dry-run", "--", url, `${commit}:${sharedRef(workspace, commit)}`]);
 }
 
 /** Each ref keeps its name. A pattern that matches nothing is no error. */
