@@ -1,7 +1,7 @@
 import type { Tokens } from "./auth/tokens";
+import type { Workers } from "./dispatch/workers";
 import type { Engine } from "./engine/engine";
 import type { Host } from "./host";
-import type { Workers } from "./workers/workers";
 
 /** The running server, as calls and jobs see it. */
 export interface Runtime {

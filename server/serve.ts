@@ -77,7 +77,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const runtime: Runtime = { engine, tokens, host, url, publicUrl, stopping: stopping.signal };
   const { LOOPBOARD_DATABASE_URL: databaseUrl, LOOPBOARD_WORKERS_ONLY: workersOnly } = settings;
   if (databaseUrl) {
-    const { Workers } = await import("./workers/workers");
+    const { Workers } = await import("./dispatch/workers");
     runtime.workers = await Workers.open(runtime, { databaseUrl, serverRunsTasks: !workersOnly });
   }
   const perform = performer(runtime);

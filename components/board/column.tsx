@@ -9,6 +9,7 @@ import { toast } from "sonner";
 import { COLUMN_PAGE } from "@/components/data/board-cache";
 import { useConnection } from "@/components/data/connection";
 import { useExplain, useSay, useT } from "@/components/language";
+import { UnlessViewer } from "@/components/people/only";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
 import type { Board } from "@/lib/board/view";
@@ -143,9 +144,11 @@ export function BoardColumn({ column, drag, onCreate, inLanes, children }: Props
             </Button>
           )}
           {count === 0 && name === "running" && !prospect && !inLanes && (
-            <p className="rounded-lg border border-line-strong border-dashed px-2.5 py-5 text-center text-faint text-xs">
-              {t("Drop a card here to start work on it")}
-            </p>
+            <UnlessViewer>
+              <p className="rounded-lg border border-line-strong border-dashed px-2.5 py-5 text-center text-faint text-xs">
+                {t("Drop a card here to start work on it")}
+              </p>
+            </UnlessViewer>
           )}
           <ShowMore column={column} />
         </div>

@@ -44,8 +44,6 @@ export function checkShape(input: unknown): void {
   visit(input);
 }
 
-export const checkNesting = checkShape;
-
 export function parseJson(bytes: ArrayBuffer | Uint8Array): unknown {
   try {
     const text = utf8.decode(bytes);

@@ -49,7 +49,7 @@ async function makeRole(name: string): Promise<void> {
   const url = databaseUrl("the server's database, as a user who may create roles");
   const given = process.env.LOOPBOARD_WORKER_PASSWORD;
   const password = given || randomBytes(24).toString("base64url");
-  const { makeWorkerRole } = await import("@/server/workers/role");
+  const { makeWorkerRole } = await import("@/server/dispatch/role");
   if (!(await makeWorkerRole(url, name, password)))
     console.error(`${name} can still hold the lock that servers wait for. Run this as a superuser to prevent that.`);
   const login = `${encodeURIComponent(name)}:${given ? "$LOOPBOARD_WORKER_PASSWORD" : password}`;

@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { limits } from "@/lib/core/fields";
-import { checkNesting, parseJsonObject } from "@/lib/core/parse";
+import { checkShape, parseJsonObject } from "@/lib/core/parse";
 import { type Redact, redactDeep } from "@/lib/core/redact";
 import { isRefusal, refuse } from "@/lib/core/refusal";
 
@@ -15,7 +15,7 @@ export async function readWritebackFile(
     if (facts.size > limits.bodyBytes)
       refuse("too_large", `A writeback may hold ${limits.bodyBytes} bytes. Shorten it.`);
     const writeback = parseJsonObject(await readFile(path));
-    checkNesting(writeback);
+    checkShape(writeback);
     return { writeback: redactDeep({ ...writeback }, redact) };
   } catch (error) {
     if (!isRefusal(error)) throw error;

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { messageOf } from "@/lib/core/text";
 import { JOBS_PATH } from "@/lib/workers/protocol";
+import { Queue, WAKE_CHANNEL } from "@/server/dispatch/queue";
 import { version } from "@/server/version";
-import { Queue, WAKE_CHANNEL } from "@/server/workers/queue";
 
 const RETRY_MS = 1000;
 

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { z } from "zod";
 import { ticketSchema } from "@/lib/workers/protocol";
 import { worktreeJobSchema } from "@/lib/workers/tasks";
+import { push, turnRefs } from "@/server/dispatch/remote";
 import type { Host } from "@/server/host";
 import { readRecord, writeRecord } from "@/server/oracle/cache";
 import { killTagged } from "@/server/process/tree";
 import { longCommandTag } from "@/server/tasks/long-command";
-import { push, turnRefs } from "@/server/workers/remote";
 import { removeWorktrees, saveWork } from "@/server/workspace/worktree";
 
 const entrySchema = z.object({

@@ -4,12 +4,12 @@ import type { RunnerConfig } from "@/lib/agent/runner";
 import { commitsOf, withWorkspace, workspaceOf } from "@/lib/workers/code";
 import type { ReplyOf } from "@/lib/workers/protocol";
 import type { Task } from "@/lib/workers/tasks";
+import { unpackCopiedFiles } from "@/server/dispatch/copied-files";
+import { ensureClone, fetchRefs, sharedRef, tryPush } from "@/server/dispatch/remote";
 import type { Host } from "@/server/host";
 import { apiKeyVariable } from "@/server/runners/environment";
 import { probeRunner } from "@/server/runners/probe";
 import { programOf } from "@/server/runners/programs";
-import { unpackCopiedFiles } from "@/server/workers/copied-files";
-import { ensureClone, fetchRefs, sharedRef, tryPush } from "@/server/workers/remote";
 import { git } from "@/server/workspace/git";
 import { digest } from "@/server/workspace/names";
 

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { limits } from "@/lib/core/fields";
-import { checkNesting, parseJsonObject } from "@/lib/core/parse";
+import { checkShape, parseJsonObject } from "@/lib/core/parse";
 import { type Redact, redactDeep } from "@/lib/core/redact";
 import { isRefusal, refuse } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
@@ -32,7 +32,7 @@ export async function openRelay(server: string, link: JobLink, redact: Redact): 
     const bytes = await readBody(request, limits.bodyBytes);
     if (bytes.length === 0 || request.method === "GET") return undefined;
     const body = parseJsonObject(bytes);
-    checkNesting(body);
+    checkShape(body);
     return JSON.stringify(redactDeep(body, redact));
   }
 

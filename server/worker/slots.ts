@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { answersTo } from "@/lib/workers/route";
 import { hasRoom, type Lane, type Presence } from "@/lib/workers/worker";
+import type { Queue } from "@/server/dispatch/queue";
 import { log } from "@/server/log";
-import type { Queue } from "@/server/workers/queue";
 import { carry, type Worker } from "./carry";
 import { JobLink } from "./link";
 
