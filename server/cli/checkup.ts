@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { messageOf } from "@/lib/core/text";
 import type { OutputOf } from "@/lib/operations";
 import { API_ROOT } from "@/lib/operations/request";
-import { packageRoot } from "@/server/package-root";
+import { packageRoot, pagesAreBuilt } from "@/server/package-root";
 import { findClients } from "@/server/runners/detect";
 import { version } from "@/server/version";
 import { OLDEST_GIT } from "@/server/workspace/git-version";
@@ -49,8 +49,7 @@ async function dataFolder(folder: string): Promise<string> {
 }
 
 async function pages(): Promise<string> {
-  const built = existsSync(join(packageRoot, ".next", "BUILD_ID"));
-  return built ? "Built." : fail(`They are not built. Run \`npm run build\` in ${packageRoot}`);
+  return pagesAreBuilt() ? "Built." : fail(`They are not built. Run \`npm run build\` in ${packageRoot}`);
 }
 
 async function server(options: ClientOptions): Promise<string> {

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from "commander";
 import { DEFAULT_PORT, defaultDataDir } from "@/server/data-folder";
+import { pagesAreBuilt } from "@/server/package-root";
 
 function portNumber(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Give a number from 0 to 65535.");
@@ -29,7 +30,7 @@ async function run(flags: Flags): Promise<void> {
   const link = `${publicUrl ?? url}/sign-in?token=${ownerToken ?? "$LOOPBOARD_OWNER_TOKEN"}`;
   console.log(`Loopboard is running at ${url}\nData:    ${dataDir}\nSign in: ${link}`);
   // Next starts with the first page that is asked for. Unless the server is headless, a person is about to.
-  if (ownerToken)
+  if (ownerToken && pagesAreBuilt())
     fetch(url)
       .then((page) => page.text())
       .catch(() => {});

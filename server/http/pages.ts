@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import { join } from "node:path";
+
 import { line } from "@/lib/core/fields";
 import { parse } from "@/lib/core/parse";
 import { isRefusal } from "@/lib/core/refusal";
@@ -10,14 +9,14 @@ import type { Sessions } from "@/server/auth/sessions";
 import { installBridge } from "@/server/bridge";
 import { type Perform, problemOf } from "@/server/calls/perform";
 import { log } from "@/server/log";
-import { packageRoot } from "@/server/package-root";
+import { packageRoot, pagesAreBuilt } from "@/server/package-root";
 import { forNext } from "./next-request";
 import { problemReply } from "./problem";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 async function startNext(port: number): Promise<Handler> {
-  if (!existsSync(join(packageRoot, ".next", "BUILD_ID"))) throw new Error("They are not built. Run `npm run build`.");
+  if (!pagesAreBuilt()) throw new Error("They are not built. Run `npm run build`.");
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
   const { default: next } = await import("next");
   // Next would otherwise listen for upgrades on the real server, where they are socket.io's.
