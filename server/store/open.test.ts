@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readlinkSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import Sqlite from "libsql";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { testCluster } from "@/e2e/support/postgres";
 import { testDatabase, testStore } from "@/e2e/support/store";
@@ -8,7 +9,7 @@ import { temporaryFolder } from "@/e2e/support/temporary";
 import { migrate, readMigrations } from "./migrate";
 import { openStore } from "./open";
 import { prismaStore } from "./prisma-store";
-import { sqliteWriter } from "./sqlite";
+import { databaseFile, sqliteWriter } from "./sqlite";
 
 const at = 1_798_000_000_123;
 const event = (goal, seq, card = null) => ({
@@ -163,6 +164,16 @@ describe.skipIf(testCluster)("SQLite", () => {
     ]);
     await small.close();
     expect(await seqs({})).toEqual([1]);
+  });
+
+  test("after another program has held the file, what is acknowledged is committed", async () => {
+    const other = new Sqlite(databaseFile(folder));
+    other.exec("BEGIN IMMEDIATE");
+    await expect(store.commit({ tokens: [token("refused")] })).rejects.toThrow("locked");
+    other.exec("ROLLBACK");
+    await store.commit({ events: [event("A", 1)] });
+    expect(other.prepare('SELECT "seq" FROM "Event"').all()).toEqual([{ seq: 1 }]);
+    other.close();
   });
 
   test.each(["my data", "a#b", "a?mode=ro", "100%", "a%20b", "看板数据"])("the data folder can be %s", async (name) => {

@@ -43,11 +43,8 @@ export function sqliteWriter(file: string): Writer {
 
   return {
     provider: "sqlite",
-    async write(statements) {
-      const runAll = (): void => statements.forEach(run);
-      if (statements.length > 1) atomically(runAll);
-      else runAll();
-    },
+    // One statement too: if it met a locked file by itself, libsql would leave it open, and no later one would commit.
+    write: async (statements) => atomically(() => statements.forEach(run)),
     script: async (sql) => atomically(() => connection.exec(sql)),
     rows: async (sql) => connection.prepare(sql).all() as Record<string, unknown>[],
     async keepCopy(name) {
