@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { movedMark } from "./data-folder";
 import { type DataLock, lockDataFolder } from "./data-lock";
 import { log } from "./log";
 import { killTagged } from "./process/tree";
-import { openShared, openStore } from "./store/open";
+import { databaseName, MOVED_FROM, openShared, openStore } from "./store/open";
 import { prismaStore } from "./store/prisma-store";
 import { databaseFile } from "./store/sqlite";
 import type { Store } from "./store/store";
@@ -19,8 +20,10 @@ export interface Active {
 
 async function onSqlite(dataDir: string): Promise<Active> {
   if (existsSync(movedMark(dataDir))) {
-    const back = `To go back to the data as it was before the move, delete ${movedMark(dataDir)}.`;
-    throw new Error(`This install has moved to PostgreSQL. Set LOOPBOARD_DATABASE_URL. ${back}`);
+    const otherwise = existsSync(databaseFile(dataDir))
+      ? `To go back to the data as it was before the move, delete ${movedMark(dataDir)}.`
+      : "For a new install, pass another --data.";
+    throw new Error(`This install is on PostgreSQL. Set LOOPBOARD_DATABASE_URL. ${otherwise}`);
   }
   const lock = await lockDataFolder(dataDir);
   return { lock, store: await openStore(dataDir), install: dataDir };
@@ -48,7 +51,10 @@ async function onPostgres(dataDir: string, url: string, onWait: (why: string) =>
     );
   }
   const store = prismaStore(await openShared(url, { onWait, onLost: (cause) => abdicate(dataDir, cause) }));
-  return { store, lock: await lockOnceLeft(dataDir), install: new URL(url).pathname };
+  const lock = await lockOnceLeft(dataDir);
+  await writeFile(movedMark(dataDir), `${databaseName(url)}\n`);
+  const moved = (await store.documents()).find(({ kind }) => kind === MOVED_FROM);
+  return { store, lock, install: moved?.id ?? new URL(url).pathname };
 }
 
 /** Resolves once this process is the only one that may write. On PostgreSQL, it stands by until then. */

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
+import { hostname } from "node:os";
 import { join } from "node:path";
 import envPaths from "env-paths";
 
@@ -10,7 +11,13 @@ export const defaultDataDir = (): string => envPaths("loopboard", { suffix: "" }
 export interface Running {
   pid: number;
   url: string;
+  /** Where the pid has its meaning. */
+  machine: string;
 }
+
+/** Containers on one host can share a name, but each counts its own pids. */
+export const thisMachine = (): string =>
+  `${hostname()}/${process.platform === "linux" ? readlinkSync("/proc/self/ns/pid") : ""}`;
 
 export const runningFile = (dataDir: string): string => join(dataDir, "server.json");
 
@@ -26,5 +33,5 @@ export function runningServer(dataDir: string): Running | null {
   }
 }
 
-/** Left beside the embedded database, which is kept, once PostgreSQL holds the data. */
+/** Says that PostgreSQL holds this folder's data. After a move, the embedded database is kept beside it. */
 export const movedMark = (dataDir: string): string => join(dataDir, "moved-to-postgres");

@@ -1,7 +1,7 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import Sqlite from "libsql";
-import { runningFile, runningServer } from "./data-folder";
+import { runningFile, runningServer, thisMachine } from "./data-folder";
 
 /** Long enough for a process that has just been killed to be gone. */
 const WAIT_MS = 500;
@@ -34,7 +34,7 @@ export async function lockDataFolder(dataDir: string): Promise<DataLock> {
   }
   held.add(holder);
   const announce = (url: string): Promise<void> =>
-    writeFile(runningFile(dataDir), JSON.stringify({ pid: process.pid, url }));
+    writeFile(runningFile(dataDir), JSON.stringify({ pid: process.pid, url, machine: thisMachine() }));
   await announce("");
   return {
     announce,

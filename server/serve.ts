@@ -1,9 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { mkdir, realpath } from "node:fs/promises";
 import { createServer } from "node:http";
-
+import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
-
 import { owner } from "@/lib/core/actor";
 import { becomeActive } from "./active";
 import { applyRetention } from "./artifacts/retention";
@@ -23,9 +22,12 @@ import { Scheduler } from "./jobs/scheduler";
 import { log } from "./log";
 import { logCommits } from "./log-commits";
 import { openHost } from "./open-host";
+
 import { attachSockets } from "./realtime/sockets";
 import type { Runtime } from "./runtime";
 import { readSettings } from "./settings";
+
+const JOBS_END_MS = 15_000;
 
 export interface ServeOptions {
   port: number;
@@ -106,7 +108,8 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const shutDown = async (): Promise<void> => {
     log.info({ event: "server.stopping" }, "the server is stopping");
     stopping.abort();
-    await scheduler.stopped();
+    // Git can wait minutes on a remote. What has not ended by then is left to the next start, as after a crash.
+    await Promise.race([scheduler.stopped(), sleep(JOBS_END_MS)]);
     const closed = io.close();
     await answered();
     await engine.write(() => {});

@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { request } from "node:http";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { io } from "socket.io-client";
 import { expect, onTestFinished, test } from "vitest";
+import { exported } from "../data/support";
 import { clientOf, eventually } from "../support/client";
 import { useServer } from "../support/fixture";
 import { addPerson } from "../support/team";
@@ -180,6 +182,50 @@ test("signing out ends an invited browser's token, and leaves a pasted one to it
     expect((await post("/sign-out", cookie)).headers.get("set-cookie")).toContain("Max-Age=0");
     expect(await statusOf(as(cookie.split("=")[1]))).toBe(after);
   }
+});
+
+/** Sent in one packet, so that they share a commit. */
+async function together(...calls) {
+  const socket = connect(Number(new URL(app.server.url).port), "127.0.0.1");
+  onTestFinished(() => void socket.destroy());
+  const written = calls.map(([{ token }, route, fields = {}]) => {
+    const body = JSON.stringify(fields);
+    const headers = `host: 127.0.0.1\r\nauthorization: Bearer ${token}\r\ncontent-length: ${body.length}`;
+    return `${route.replace(" ", " /api/v1")} HTTP/1.1\r\n${headers}\r\n\r\n${body}`;
+  });
+  let replies = "";
+  socket.on("data", (text) => (replies += text)).write(written.join(""));
+  const statuses = () => [...replies.matchAll(/HTTP\/1.1 (\d+)/g)].map(([, status]) => Number(status));
+  return eventually(statuses, ({ length }) => length === calls.length);
+}
+
+test("a write that shares its commit with its caller's removal or demotion is refused", async () => {
+  const [vera, noor] = [await person("Vera", "owner"), await person("Noor", "member")];
+  const { key } = await app.goal({}, "Tempting");
+  const back = [vera, "POST /invitations", { name: "Vera", role: "owner" }];
+  expect(await together([app.owner, "DELETE /people/Vera"], back)).toEqual([200, 401]);
+  const demotion = [app.owner, "PATCH /people/Noor", { role: "viewer" }];
+  expect(await together(demotion, [noor, `POST /cards/${key}/claim`])).toEqual([200, 403]);
+});
+
+test("an upload that ends after its sender was removed adds no goal", async () => {
+  const [rui, { goal }] = [await person("Rui", "member"), await app.goal()];
+  const archive = await exported(app.server, goal.key);
+  const headers = { authorization: `Bearer ${rui.token}`, expect: "100-continue" };
+  const upload = request(`${app.server.url}/api/v1/goals/load?key=LATE`, { method: "POST", headers });
+  await once(upload, "continue");
+  await app.owner.request("DELETE", "/people/Rui");
+  const [response] = await once(upload.end(archive), "response");
+  expect(response.resume().statusCode).toBe(401);
+  expect((await app.owner.request("GET", "/goals/LATE")).status).toBe(404);
+});
+
+test("retiring an agent ends its turn", async () => {
+  await app.server.addAgent("bot", "sleep 600");
+  const { key } = await app.goal({}, "Held");
+  await app.owner.post(`/cards/${key}/claim`, { agent: "bot" });
+  await app.owner.request("DELETE", "/agents/bot");
+  expect(await app.owner.get(`/cards/${key}`)).toMatchObject({ column: "ready", lease: null, failures: 0 });
 });
 
 test("people, roles, revocations and invitations outlive a crash", async () => {

@@ -5,6 +5,7 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
+  realpathSync,
   statSync,
   symlinkSync,
   writeFileSync,
@@ -13,12 +14,13 @@ import { join } from "node:path";
 import Sqlite from "libsql";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { cli } from "../doors/support";
+import { mountSmallDisk } from "../faults/support/disk";
 import { type Client, clientOf, eventually } from "../support/client";
 import { useServer } from "../support/fixture";
 import { git, makeRepository, writeFiles } from "../support/repository";
 import { startServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
-import { adding, all, altered, contentOf, land, project, replacing, saved } from "./support";
+import { adding, all, altered, contentOf, exported, land, load, project, replacing, saved } from "./support";
 
 const app = useServer();
 const run = cli({});
@@ -123,6 +125,12 @@ test("a backup that is damaged, foreign or newer is refused before anything is s
       /newer Loopboard/,
     ],
     [
+      altered(backup, (folder) =>
+        new Sqlite(join(folder, "loopboard.db")).exec("UPDATE Event SET type = 'later' WHERE seq = 2"),
+      ),
+      /newer Loopboard/,
+    ],
+    [
       altered(backup, (folder) => {
         mkdirSync(join(folder, "runs"), { recursive: true });
         replacing("manifest.json", '"links": [', `"links": [${JSON.stringify(links).slice(1, -1)},`)(folder);
@@ -144,6 +152,41 @@ test("a backup that is damaged, foreign or newer is refused before anything is s
   expect((await run(["restore", file, "--data", home])).stderr).toMatch(/not a data folder/);
   expect((await run(["backup", "--data", home], { cwd: outside })).stderr).toMatch(/no Loopboard data/);
   expect((await run(["backup", file, "--data", dataDir])).stderr).toMatch(/exists/);
+  expect((await run(["backup", `${outside}/nightly/`, "--data", dataDir])).stderr).toMatch(/no folder .*nightly/);
+});
+
+test("--stop signals no process where the server runs in another container", async () => {
+  const { dataDir } = app.server;
+  const record = readFileSync(join(dataDir, "server.json"), "utf8");
+  writeFileSync(join(dataDir, "server.json"), JSON.stringify({ ...JSON.parse(record), machine: "elsewhere" }));
+  expect((await run(["restore", file, "--data", dataDir, "--stop"])).stderr).toMatch(/Stop it there/);
+  writeFileSync(join(dataDir, "server.json"), record);
+});
+
+test.for(["a link", "a mount point"])("artifacts/ can be %s, for a restore and a load", async (kind, { skip }) => {
+  const dataDir = temporaryFolder("sharing");
+  const artifacts = join(dataDir, "artifacts");
+  if (kind === "a link") symlinkSync(temporaryFolder("shared"), artifacts);
+  else onTestFinished((mountSmallDisk(artifacts) ?? skip()).unmount);
+  writeFileSync(join(artifacts, "earlier"), "earlier");
+  const place = () => [realpathSync(artifacts), statSync(artifacts).dev];
+  const before = place();
+  const { replaced } = JSON.parse((await run(["restore", file, "--data", dataDir, "--json"])).stdout);
+  expect([place(), readdirSync(artifacts)]).toEqual([before, ["OWN"]]);
+  expect(readFileSync(join(replaced, "artifacts/earlier"), "utf8")).toBe("earlier");
+  const server = await serving(dataDir);
+  expect((await contentOf(server.owner, "OWN")).artifacts).toEqual(own.artifacts);
+  expect((await load(server, await exported(server, "OWN"), { key: "AGAIN" })).status).toBe(201);
+});
+
+test("a goal that goes on from a new branch keeps its earlier turns", async () => {
+  const [later, dataDir] = [join(temporaryFolder("later"), "backup.tar.gz"), temporaryFolder("branched")];
+  await run(["backup", later, "--data", app.server.dataDir]);
+  await run(["restore", later, "--data", dataDir]);
+  const [was, is] = [await app.owner.get("/goals/THEIRS"), await (await serving(dataDir)).owner.get("/goals/THEIRS")];
+  expect(is.branch).not.toBe(was.branch);
+  const turn = ({ branch }) => git(repo, "rev-parse", `refs/${branch}/turns/THEIRS-1/1`);
+  expect(turn(is)).toBe(turn(was));
 });
 
 test("over a running server it needs --stop, and keeps what it replaces; with no server, a backup still works", async () => {

@@ -2,12 +2,12 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { cli } from "../doors/support";
 import { type Client, eventually, type Json } from "../support/client";
 import { useServer } from "../support/fixture";
-import { commitFiles, git, makeRepository } from "../support/repository";
-import { ownerToken } from "../support/server";
+import { commitFiles, git, makeRepository, writeFiles } from "../support/repository";
+import { ownerToken, startServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
 import { adding, all, altered, contentOf, exported, land, load, project, replacing, unpacked, work } from "./support";
 
@@ -142,7 +142,7 @@ test("the command line loads it under another key into a clone, and leaves comma
   expect(loading.stdout).toMatch(/Loaded WORDS as COPY, paused.*loopboard answer COPY-Q2 resume/s);
 
   const { cards, artifacts, efficiency } = await contentOf(second.owner, "COPY");
-  const renamed = JSON.stringify(before.cards).replace(/(?<!echo )\bWORDS\b/g, "COPY");
+  const renamed = JSON.stringify(before.cards).replace(/(?<!echo |Is )\bWORDS\b/g, "COPY");
   expect(cards).toEqual(JSON.parse(renamed));
   expect(artifacts.map(({ text }) => text)).toEqual(before.artifacts.map(({ text }) => text));
   expect(efficiency).toEqual(before.efficiency);
@@ -188,6 +188,7 @@ test("a busy goal whose key is taken arrives at rest, and runs nothing until a p
   expect(await second.owner.get("/cards/BUSY2-2")).toMatchObject({ column: "ready", lease: null });
   expect((await there.refused("/cards/BUSY2-2/heartbeat", { fence: lease.fence })).code).toBe("stale_fence");
   const { context } = await second.owner.get(`/gates/${loaded.gate}`);
+  expect(context).not.toContain("timeoutSeconds");
   for (const command of [mark("lint"), mark("long"), project.checks.test, "\\u{1b}]0;; false"])
     expect(context).toContain(command);
 
@@ -203,6 +204,50 @@ test("a busy goal whose key is taken arrives at rest, and runs nothing until a p
   expect((await second.owner.card("BUSY2-1", "done")).grade).toBe("proven");
   await second.owner.card("BUSY2-3", "ready");
   expect(lines()).toContain("long");
+});
+
+test("what people wrote stays as written under another key", async () => {
+  const card = { title: "Decode UTF-8", body: "new TextDecoder('UTF-16')" };
+  await first.goal({ objective: "UTF handling" }, card);
+  await first.owner.post("/cards/UTF-1/comments", { text: "Not UTF-32" });
+  await first.owner.post("/cards/UTF-1/gate", { question: "And UTF-7?", options: ["UTF-7 too", "no"] });
+  await load(second.server, await exported(first.server, "UTF"), { key: "CODEC" });
+  expect(await second.owner.get("/cards/CODEC-1")).toMatchObject(card);
+  const history = JSON.stringify(await all(second.owner, "/goals/CODEC/events"));
+  expect([history.includes("Not UTF-32"), history.match(/CODEC-([2-9]|\d\d)/)]).toEqual([true, null]);
+});
+
+test("an export leaves out the password in a repository's URL", async () => {
+  const url = "https://me:hunter2-hunter2@git.invalid/words.git";
+  const home = temporaryFolder("home");
+  writeFileSync(join(home, ".gitconfig"), `[url "${repo}"]\ninsteadOf = ${url}\n`);
+  const server = await startServer({ env: { HOME: home } });
+  onTestFinished(() => server.stop());
+  const { key } = await server.owner.post("/goals", { objective: "Remote", workspace: { repo: url } });
+  const log = readFileSync(join(unpacked(await exported(server, key)), "events.jsonl"), "utf8");
+  expect([log.includes("hunter2"), log.includes("https://git.invalid/words.git")]).toEqual([false, true]);
+});
+
+test("a partial clone's export says how to complete it", async () => {
+  const origin = makeRepository({ "old.txt": "first\n" });
+  commitFiles(origin, { "old.txt": "second\n" });
+  git(origin, "config", "uploadpack.allowFilter", "true");
+  const partial = temporaryFolder("partial");
+  git(partial, "clone", "-q", "--filter=blob:none", `file://${origin}`, ".");
+  const { goal } = await first.goal({ objective: "Partial", workspace: { repo: partial } });
+  await expect(exported(first.server, goal.key)).rejects.toThrow("git fetch --refetch --no-filter");
+  git(partial, "fetch", "-q", "--refetch", "--no-filter");
+  expect((await load(second.server, await exported(first.server, goal.key))).status).toBe(201);
+});
+
+test("a plain folder's goal loads only into a copy of that folder", async () => {
+  const [folder, copy] = [temporaryFolder("folder"), temporaryFolder("copy")];
+  writeFiles(folder, project.files);
+  const { goal } = await first.goal({ objective: "Folder", workspace: { repo: folder } });
+  const file = await exported(first.server, goal.key);
+  expect((await load(second.server, file, { repo: copy })).detail).toContain("none of this goal's files");
+  writeFiles(copy, project.files);
+  expect((await load(second.server, file, { repo: copy })).status).toBe(201);
 });
 
 test("a goal's memories come along, and so does a goal with no workspace", async () => {

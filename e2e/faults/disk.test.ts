@@ -38,6 +38,7 @@ test.runIf(process.platform === "linux")("writes get a 503 that names the cause,
   expect(refused).toMatchObject({ status: 503, body: { code: "unavailable" } });
   expect(refused.body.detail).toMatch(disk ? /disk is full/ : /disk I\/O error/);
   expect(await titles()).toEqual(acknowledged);
+  if (disk) expect((await owner.request("GET", `/goals/${goal.key}/archive`)).body.code).toBe("unavailable");
 
   space.free();
   expect((await create(refused.title)).status).toBeLessThan(300);

@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, openSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
@@ -127,3 +128,27 @@ test.for(["a closed pipe", ...(existsSync("/dev/full") ? ["a full disk"] : [])])
     expect(await exited).toEqual([0, null]);
   },
 );
+
+test("a git remote that never answers does not hold up a shutdown", async () => {
+  const stalled = createServer().listen(0, "127.0.0.1");
+  onTestFinished(() => void stalled.close());
+  await once(stalled, "listening");
+  const server = await startServer();
+  const origin = temporaryFolder("origin");
+  git(origin, "clone", "-q", "--bare", makeProject(), ".");
+  const workspace = { repo: `file://${origin}` };
+  const goal = await server.owner.post("/goals", { objective: "Remote", workspace, checks: checks() });
+  const { key } = await server.owner.post(`/goals/${goal.key}/cards`, { title: "Card" });
+  await server.addAgent("ada", work);
+  await server.owner.post(`/cards/${key}/claim`, { agent: "ada" });
+  await server.owner.card(key, "done");
+  const gate = await server.owner.post(`/goals/${goal.key}/merge`);
+  const url = `http://127.0.0.1:${stalled.address().port}/stalled.git`;
+  git(goal.repository, "config", `url.${url}.insteadOf`, workspace.repo);
+  const reached = once(stalled, "connection");
+  await server.owner.post(`/gates/${gate.key}/answer`, { option: "approve" });
+  const [connection] = await reached;
+  onTestFinished(() => void connection.destroy());
+  await server.stop();
+  expect(server.process.exitCode).toBe(0);
+});

@@ -126,6 +126,21 @@ describe.concurrent("a moved repository", () => {
     await finish(repo);
   });
 
+  test("is not mistaken for a fresh clone in its old place", async () => {
+    const { repo, goal, key, dispatch } = await project("Recloned");
+    await dispatch(work);
+    await app.owner.card(key, "done");
+    const moved = `${repo}-old`;
+    git(repo, "clone", "-q", "--no-local", "--single-branch", ".", `${repo}-new`);
+    renameSync(repo, moved);
+    renameSync(`${repo}-new`, repo);
+    await app.owner.post(`/gates/${(await question(goal)).key}/answer`, { text: moved });
+    const { key: next } = await app.owner.post(`/goals/${goal.key}/cards`, { title: "Next" });
+    await eventually(async () => (await app.owner.get(`/goals/${goal.key}`)).repository === moved);
+    await dispatch(work, next);
+    expect(await outcome(app.owner, next)).toEqual(provenBlameless);
+  });
+
   test("is followed to its new place, once a person has named the right one", async () => {
     const { repo, moved, goal, gate, finish } = await moveUnderWork("Onward");
     await app.owner.post(`/gates/${gate.key}/answer`, { option: "moved", text: makeProject() });

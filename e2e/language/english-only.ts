@@ -6,7 +6,7 @@ export const SILENT_FILES = [
   /^lib\/(efficiency\/export|deliver\/description|oracle\/reports\/junit)\.ts$/,
   /^server\/(store|sample|metrics)\//,
   /^server\/(serve|active|settings|log|log-commits|http\/listen|data-lock|data-folder|http\/openapi|runners\/briefing)\.ts$/,
-  /^server\/(backup\/|worker\/(connect|relay|work)\.ts$|workers\/(door|job|queue|role)\.ts$)/,
+  /^server\/(backup\/|worker\/(connect|relay|work)\.ts$|dispatch\/(door|job|queue|role)\.ts$)/,
   /^server\/runners\/llm\/(board-tools|files|history|step|tools)\.ts$/,
 ];
 
@@ -24,7 +24,15 @@ export const englishOnly = [
   // For programs.
   ...["Refusal", "Quotes", "Lax", "Authorization", "checked out", " and ", "a an and are*", "scripts jest*"],
   ...["{0}import os*", "{ /bin/sh*", "found=$(*", "[core]*", "A service has only its handler."],
-  ...["objective check checks*", "File", "Directory", "attachment; *", "update {0} {1}\n", "gitdir: *"],
+  ...[
+    "objective check checks*",
+    "text question reason*",
+    "File",
+    "Directory",
+    "attachment; *",
+    "update {0} {1}\n",
+    "gitdir: *",
+  ],
   // For the terminal.
   ...["such as https://board*", "The public URL must*"],
   // In the API's description.

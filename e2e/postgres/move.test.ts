@@ -7,7 +7,7 @@ import { startServer } from "../support/server";
 
 test("one command moves an embedded install to PostgreSQL, whole", async () => {
   const [embedded, shared] = [{ LOOPBOARD_DATABASE_URL: "" }, { LOOPBOARD_DATABASE_URL: await temporaryDatabase() }];
-  const before = await startServer({ env: embedded });
+  const before = await startServer({ env: { ...embedded, LOOPBOARD_OWNER_TOKEN: "" } });
   const { dataDir } = before;
   const { goal, card } = await goalWithBug(before);
   const agent = await before.addAgent("fixer", agentThatWrites(calculator.fix, calculator.done));
@@ -30,17 +30,26 @@ test("one command moves an embedded install to PostgreSQL, whole", async () => {
   const everything = ({ owner }) => Promise.all(paths.map((path) => owner.get(path)));
   const seen = await everything(before);
 
+  const signedIn = await fetch(before.signInLink, { redirect: "manual" });
+  const cookie = signedIn.headers.get("set-cookie").split(";")[0];
+
+  const tried = await startServer({ env: { ...shared, LOOPBOARD_OWNER_TOKEN: "" } });
+  await tried.stop();
+  await expect(startServer({ dataDir: tried.dataDir, env: embedded })).rejects.toThrow("Set LOOPBOARD_DATABASE_URL");
+
   const move = () => cli(shared)(["move-to-postgres", "--data", dataDir]);
   expect((await move()).stderr).toContain("Another Loopboard");
   await before.stop();
   await expect(startServer({ dataDir, env: shared })).rejects.toThrow("loopboard move-to-postgres");
   expect(await move()).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^Moved \d{4} events, 1 agent/) });
-  expect((await move()).stderr).toContain("already moved");
-  await expect(startServer({ dataDir, env: embedded })).rejects.toThrow("has moved to PostgreSQL");
+  expect((await move()).stderr).toContain("already on PostgreSQL");
+  await expect(startServer({ dataDir, env: embedded })).rejects.toThrow("is on PostgreSQL");
 
-  const after = await startServer({ dataDir, env: shared });
+  const after = await startServer({ dataDir, env: { ...shared, LOOPBOARD_OWNER_TOKEN: "" } });
   onTestFinished(() => after.stop());
   expect(await everything(after)).toEqual(seen);
+  expect((await fetch(`${after.url}/api/v1/me`, { headers: { cookie } })).status).toBe(200);
+  expect((await clientOf(after.url, tried.owner.token).request("GET", "/me")).status).toBe(401);
   expect(await fileOnce(clientOf(after.url, agent.token))).toEqual(filed);
 
   await after.stop();

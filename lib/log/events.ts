@@ -64,6 +64,9 @@ export interface Context {
  */
 export type Decision<Result = void> = Generator<Event, Result, void>;
 
+export const isFromNewerVersion = ({ type, version }: { type: string; version: number }): boolean =>
+  version > EVENT_VERSION || !Object.hasOwn(eventTypes, type);
+
 export function typeOf(event: Event): EventType<Event["data"]> {
   return eventTypes[event.type] as EventType<Event["data"]>;
 }

@@ -62,7 +62,7 @@ export const agentOperations = {
   }),
 
   retireAgent: service({
-    summary: "Retire an agent. Its token stops working, and its history stays.",
+    summary: "Retire an agent. Its token stops working, its cards go back to Ready, and its history stays.",
     route: "DELETE /agents/:agent",
     callers: owners,
     input: named,

@@ -45,10 +45,10 @@ export function refuseNameOfPerson(documents: Documents, name: string): void {
   if (invited || personNamed(documents, name)) refuseField("name", `${name} is taken. Choose another name.`);
 }
 
-/** A person's lease never expires, so it has to end when they may no longer work. */
+/** For a person or an agent that may no longer work. A person's lease would never expire. */
 export function* releaseCardsOf(state: GoalState, name: string): Decision {
   for (const card of [...state.cards.in("running")]) {
-    if (card.lease?.holderKind !== "person" || card.lease.holder !== name) continue;
+    if (card.lease?.holder !== name) continue;
     yield* returnToReady(card, "stopped", `${name} can no longer work on cards. Its work is kept.`);
   }
 }

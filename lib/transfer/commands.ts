@@ -14,7 +14,10 @@ function commandsIn(value: unknown): string[] {
 /** Each command that the state holds and that could still run, with what it belongs to. */
 export function commandsOf({ goal, cards, openGates, trials, findings }: GoalState): Map<string, string[]> {
   const holders: [string, unknown][] = [
-    ...Object.entries(goal.checks).map(([name, check]): [string, unknown] => [`checks.${name}`, { check }]),
+    ...Object.entries({ ...goal.checks, timeoutSeconds: null }).map(([name, check]): [string, unknown] => [
+      `checks.${name}`,
+      { check },
+    ]),
     ...goal.criteria.map((criterion): [string, unknown] => [criterion.id, criterion]),
     ["release", goal.release],
     ["deploy", goal.deploy],

@@ -1,24 +1,31 @@
-/** These must stay as they were written: commands, what they printed, paths, tests' names and outside references. */
+import type { Recorded } from "@/lib/log/events";
+
+/** These must stay as they were written: what is asked for, commands, what they printed, paths and outside references. */
 const verbatim = new Set(
   `objective check checks command run repro script release deploy output workspace scope writeScope outputs files
-  tests provingTests flakyTests location symbols quote symptomAt causeAt link url source`.split(/\s+/),
+  tests provingTests flakyTests location symbols quote symptomAt causeAt link url source title body brief
+  constraints`.split(/\s+/),
 );
+
+/** In a person's or an agent's words, `UTF-8` need not be card 8 of the goal UTF. */
+const prose = new Set("text question reason context recommendation options option summary note cause".split(" "));
 
 export type Rekey = <Value>(value: Value) => Value;
 
-/** Gives a goal another key in its cards', gates', findings' and artifacts' names, and in the text that cites them. */
+/** Gives a goal another key in its cards', gates', findings' and artifacts' names, and where Loopboard cites them. */
 export function rekeyer(from: string, to: string): Rekey {
   const cited = new RegExp(`(?<![\\w/])${from}(?=-[QF]?\\d+\\b|\\.(?:check|private)\\.)`, "g");
-  const rekey = (value: unknown, field = ""): unknown => {
-    if (verbatim.has(field)) return value;
+  const rekey = (value: unknown, isOwn: boolean, field = ""): unknown => {
+    if (verbatim.has(field) || (!isOwn && prose.has(field))) return value;
     if (typeof value === "string") {
       return value === from && (field === "goal" || field === "key") ? to : value.replace(cited, to);
     }
-    if (Array.isArray(value)) return value.map((item) => rekey(item));
+    if (Array.isArray(value)) return value.map((item) => rekey(item, isOwn));
     if (value === null || typeof value !== "object") return value;
-    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, rekey(inner, name)]));
+    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, rekey(inner, isOwn, name)]));
   };
-  return from === to ? (value) => value : (rekey as Rekey);
+  return <Value>(value: Value): Value =>
+    from === to ? value : (rekey(value, (value as Partial<Recorded>).actor?.kind === "system") as Value);
 }
 
 /** The goal's own key, or else the first free one that counts on from it. */

@@ -1,5 +1,5 @@
 import { createReadStream, createWriteStream } from "node:fs";
-import { mkdir, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, open, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline as pipe, Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -9,6 +9,7 @@ import type { z } from "zod";
 import { isRefusal, refuse, refuseField } from "@/lib/core/refusal";
 import { clip, messageOf } from "@/lib/core/text";
 import { version as loopboard } from "@/server/version";
+import { asDraft } from "./draft";
 
 const MANIFEST = "manifest.json";
 
@@ -45,13 +46,14 @@ export async function pack<Manifest>(format: Format<Manifest>, folder: string, m
 /** The file appears whole and on disk, or not at all. Only its owner can read it. */
 export async function save(content: Readable, file: string): Promise<void> {
   const draft = `${file}.${process.pid}.part`;
+  const discard = asDraft(draft);
   try {
     await pipeline(content, createWriteStream(draft, { mode: 0o600, flush: true }));
     await rename(draft, file);
     const folder = await open(dirname(file));
     await folder.sync().finally(() => folder.close());
   } finally {
-    await rm(draft, { force: true });
+    discard();
   }
 }
 

@@ -77,8 +77,10 @@ export class Tokens extends EventEmitter<{ changed: [] }> {
   }
 
   /** For a call that has waited since its token was read. */
-  confirm(actor: Actor): void {
-    if (this.revoked.has(actor)) refuse("unauthenticated", "That token has just been revoked. Get a new one.");
+  confirm(actor: Actor, batch?: Batch): void {
+    if (this.revoked.has(actor) || batch?.revokedTokenHashes.some((hash) => this.holders.get(hash) === actor)) {
+      refuse("unauthenticated", "That token has just been revoked. Get a new one.");
+    }
   }
 
   /** Stored once after a start and then daily, so that reading costs no write. */

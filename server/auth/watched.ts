@@ -1,12 +1,15 @@
 import type { Actor } from "@/lib/core/actor";
 import { checkCaller } from "@/lib/operations/admit";
 import type { Declaration } from "@/lib/operations/declare";
+import { personNamed } from "@/lib/people/person";
+import type { Batch } from "@/server/engine/batch";
 import type { Tokens } from "./tokens";
 
-/** Refuses a caller whose token was revoked, or whose role was lowered, since the call came in. */
-export function confirmCaller(tokens: Tokens, operation: Declaration, actor: Actor): void {
-  tokens.confirm(actor);
-  checkCaller(operation, actor);
+/** Refuses a caller whose token was revoked, or whose role was lowered, since the call came in, or earlier in its batch. */
+export function confirmCaller(tokens: Tokens, operation: Declaration, actor: Actor, batch?: Batch): void {
+  tokens.confirm(actor, batch);
+  const person = batch && actor.role && personNamed(batch.contextFor(actor).documents, actor.name);
+  checkCaller(operation, person ? { ...actor, role: person.role } : actor);
 }
 
 /** Runs a call that waits. It is aborted, and refused, as soon as its caller may no longer make it. */

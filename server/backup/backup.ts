@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { mkdtemp, realpath, rm, stat } from "node:fs/promises";
+import { mkdtemp, realpath, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import Sqlite from "libsql";
 import { refuse, refuseField } from "@/lib/core/refusal";
 import { isoTime } from "@/lib/core/text";
 import { pack, save } from "@/server/archive/archive";
 import { copyLive, type Link } from "@/server/archive/copy";
+import { asDraft } from "@/server/archive/draft";
 import { movedMark } from "@/server/data-folder";
 import { type BackupManifest, backupFormat, DATABASE, keptFolders, restoredFrom } from "./format";
 
@@ -40,6 +41,7 @@ export async function backUp(folder: string, file: string, onPostgres: boolean):
     refuseField("file", "The backup would hold itself. Put it outside the data folder.");
   }
   const staging = await mkdtemp(join(beside, ".loopboard-backup-"));
+  const discard = asDraft(staging);
   try {
     const madeAt = isoTime(Date.now());
     const pointsInto = (await restoredFrom(dataDir)) ?? dataDir;
@@ -49,6 +51,6 @@ export async function backUp(folder: string, file: string, onPostgres: boolean):
     await save(await pack(backupFormat, staging, { madeAt, dataDir: pointsInto, database, links }), file);
     return { file, bytes: (await stat(file)).size, database };
   } finally {
-    await rm(staging, { recursive: true, force: true });
+    discard();
   }
 }

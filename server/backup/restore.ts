@@ -1,12 +1,27 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, open, readdir, realpath, rename, rm, rmdir, symlink, writeFile } from "node:fs/promises";
+import {
+  cp,
+  lstat,
+  mkdir,
+  mkdtemp,
+  open,
+  readdir,
+  realpath,
+  rename,
+  rm,
+  rmdir,
+  symlink,
+  writeFile,
+} from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "libsql";
 import { refuse, refuseField } from "@/lib/core/refusal";
 import { isoTime, listed, messageOf } from "@/lib/core/text";
+import { isFromNewerVersion } from "@/lib/log/events";
 import { refuseDamaged, refuseNewer, unpack } from "@/server/archive/archive";
-import { movedMark, runningServer } from "@/server/data-folder";
+import { asDraft } from "@/server/archive/draft";
+import { movedMark, runningServer, thisMachine } from "@/server/data-folder";
 import { type DataLock, lockDataFolder } from "@/server/data-lock";
 import { readMigrations } from "@/server/store/migrate";
 import { type BackupManifest, backupFormat, DATABASE, keptFolders, RESTORED_FROM } from "./format";
@@ -28,18 +43,20 @@ export interface Restored extends Pick<BackupManifest, "madeAt" | "database"> {
 async function checkDatabase(file: string, { loopboard }: BackupManifest): Promise<void> {
   const known = (await readMigrations("sqlite")).map(({ name }) => name);
   const connection = new Sqlite(file);
-  const column = (sql: string): unknown[] => {
+  const rows = (sql: string): unknown[][] => {
     try {
-      return connection.prepare(sql).raw().all().flat();
+      return connection.prepare(sql).raw().all() as unknown[][];
     } catch (error) {
       return refuseDamaged(`Its database cannot be read: ${messageOf(error)}`);
     }
   };
   try {
-    const [verdict] = column("PRAGMA integrity_check(1)");
+    const [verdict] = rows("PRAGMA integrity_check(1)").flat();
     if (verdict !== "ok") refuseDamaged(`Its database cannot be read: ${verdict}`);
-    const applied = column(`SELECT "migration_name" FROM "_prisma_migrations"`);
+    const applied = rows(`SELECT "migration_name" FROM "_prisma_migrations"`).flat();
     if (applied.some((name) => !known.includes(String(name)))) refuseNewer(loopboard);
+    const events = rows(`SELECT DISTINCT "type", "version" FROM "Event"`) as [string, number][];
+    if (events.some(([type, version]) => isFromNewerVersion({ type, version }))) refuseNewer(loopboard);
   } finally {
     connection.close();
   }
@@ -82,12 +99,34 @@ async function takeFolder(dataDir: string, mayStop: boolean): Promise<{ lock: Da
     const advice = "Add --stop to stop it and restore here, or restore beside it with another --data.";
     refuse("illegal_move", `The backup is sound, but the server at ${server.url} is using ${dataDir}. ${advice}`);
   }
+  if (server.machine !== thisMachine()) {
+    refuse(
+      "illegal_move",
+      "The server runs in another container or on another machine. Stop it there, then try again.",
+    );
+  }
   process.kill(server.pid, "SIGTERM");
   for (const deadline = Date.now() + STOPPING_MS; Date.now() < deadline; await sleep(100)) {
     const lock = await lockDataFolder(dataDir).catch(() => null);
     if (lock) return { lock, stopped: server.url };
   }
   return refuse("unavailable", "The server still has the folder, and nothing was changed. Stop it, then try again.");
+}
+
+/** A folder that is a link or a mount point, as a shared `artifacts/` is, stays where it is, and its content moves. */
+async function move(from: string, to: string): Promise<void> {
+  if (!existsSync(to) && !(await lstat(from)).isSymbolicLink()) {
+    try {
+      return await rename(from, to);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EBUSY") throw error;
+    }
+  }
+  await mkdir(to, { recursive: true });
+  const names = await readdir(from);
+  for (const name of names) await cp(join(from, name), join(to, name), { recursive: true, verbatimSymlinks: true });
+  await flush(to);
+  for (const name of names) await rm(join(from, name), { recursive: true });
 }
 
 /** Inside the data folder, which may be a mount point and so cannot itself be renamed. */
@@ -98,11 +137,11 @@ async function swap(dataDir: string, staging: string): Promise<string | null> {
   if (replaced) {
     // It can be served as it is, or its paths would lead into the data that took its place.
     if (!present.includes(RESTORED_FROM)) await writeFile(join(replaced, RESTORED_FROM), dataDir);
-    for (const name of present) await rename(join(dataDir, name), join(replaced, name));
+    for (const name of present) await move(join(dataDir, name), join(replaced, name));
     await sync(replaced);
   }
   for (const name of state.toReversed()) {
-    if (existsSync(join(staging, name))) await rename(join(staging, name), join(dataDir, name));
+    if (existsSync(join(staging, name))) await move(join(staging, name), join(dataDir, name));
   }
   await sync(dataDir);
   return replaced;
@@ -122,16 +161,22 @@ export async function restore(file: string, folder: string, { stop }: { stop: bo
   const made = await mkdir(folder, { recursive: true, mode: 0o700 });
   const dataDir = await realpath(folder);
   const staging = await mkdtemp(join(dataDir, ".restoring-"));
+  const discard = asDraft(staging);
   try {
     const { madeAt, database } = await stage(file, staging);
     if (database === "postgresql" && existsSync(join(dataDir, DATABASE)) && !existsSync(movedMark(dataDir))) {
       refuseField("--data", `The backup holds no database, and ${dataDir} has one of its own. Give a new folder.`);
     }
     const { lock, stopped } = await takeFolder(dataDir, stop);
-    const replaced = await swap(dataDir, staging).finally(() => lock.release());
+    const replaced = await swap(dataDir, staging)
+      .catch((cause) => {
+        const kept = `What it had moved is in ${join(dataDir, "replaced-*")}.`;
+        throw new Error(`The restore stopped part-way: ${messageOf(cause)}. ${kept} Put that right, and run it again.`);
+      })
+      .finally(() => lock.release());
     return { dataDir, madeAt, database, replaced, stopped };
   } finally {
-    await rm(staging, { recursive: true, force: true });
+    discard();
     // It goes only if it is still empty.
     if (made) await rmdir(dataDir).catch(() => {});
   }

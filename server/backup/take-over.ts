@@ -7,7 +7,7 @@ import type { Workspace } from "@/lib/goal/settings";
 import type { GoalState } from "@/lib/goal/state";
 import type { Engine } from "@/server/engine/engine";
 import { log } from "@/server/log";
-import { goalRefs, keptPrefix, type Refs, unusedBranch, writeRefs } from "@/server/transfer/refs";
+import { goalRefs, keptPrefix, type Refs, renamedRefs, unusedBranch, writeRefs } from "@/server/transfer/refs";
 import { RESTORED_FROM, restoredFrom } from "./format";
 
 type Move = <Value>(value: Value) => Value;
@@ -20,14 +20,18 @@ function mover(from: string, to: string): Move {
   return (value) => redactDeep(value, (text) => text.replace(prefix, () => to));
 }
 
-/** Turns were taken, or work landed, after the backup. The restored log would hand out those fences again. */
-function hasMovedOn({ cards, tip, landing }: GoalState, branch: string, refs: Refs): boolean {
+/** The refs of the turns that the restored log knows, and whether there is later work, whose fences it would reuse. */
+function compare({ cards, tip, landing }: GoalState, branch: string, refs: Refs): { known: Refs; movedOn: boolean } {
   const head = refs.get(`refs/heads/${branch}`);
-  if (head && head !== tip && head !== landing?.commit) return true;
-  return [...refs.keys()].some((ref) => {
+  let movedOn = !!head && head !== tip && head !== landing?.commit;
+  const known: Refs = new Map();
+  for (const [ref, commit] of refs) {
     const [kind, card = "", fence] = ref.replace(keptPrefix(branch), "").split("/");
-    return (kind === "turns" || kind === "starts") && Number(fence) > (cards.get(card)?.lastFence ?? 0);
-  });
+    if (kind !== "turns" && kind !== "starts") continue;
+    if (Number(fence) > (cards.get(card)?.lastFence ?? 0)) movedOn = true;
+    else known.set(ref, commit);
+  }
+  return { known, movedOn };
 }
 
 /** A branch that has later work, or that the original may still be using, is left alone for a new one. */
@@ -38,13 +42,14 @@ async function branchFor(
   shared: boolean,
 ): Promise<string> {
   const refs = await goalRefs(gitDir, branch);
-  const { movedOn, tip } = await engine.inspect(goal, (state) => ({
-    movedOn: hasMovedOn(state, branch, refs),
+  const { known, movedOn, tip } = await engine.inspect(goal, (state) => ({
+    ...compare(state, branch, refs),
     tip: state.tip,
   }));
   if (!tip || !(movedOn || shared)) return branch;
   const fresh = await unusedBranch(gitDir, goal);
-  await writeRefs(gitDir, new Map([[`refs/heads/${fresh}`, tip]]));
+  const turns = renamedRefs(known, { goal, branch }, { goal, branch: fresh });
+  await writeRefs(gitDir, turns.set(`refs/heads/${fresh}`, tip));
   return fresh;
 }
 

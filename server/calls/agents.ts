@@ -6,6 +6,7 @@ import type { Batch } from "@/server/engine/batch";
 import { testAgent } from "@/server/jobs/agent-health";
 import { findClients } from "@/server/runners/detect";
 import type { Handlers } from "./call";
+import { releaseCards } from "./people";
 
 function save(batch: Batch, agent: Agent, by: Actor): AgentView {
   batch.putAgent(agent);
@@ -35,6 +36,7 @@ export const agentHandlers: Handlers<
     write((batch) => {
       const agent = findAgent(batch.contextFor(actor).agents, input.agent);
       runtime.tokens.revoke(batch, asActor(agent));
+      releaseCards(batch, agent.name, actor);
       return save(batch, { ...agent, retired: true }, actor);
     }),
 

@@ -24,7 +24,7 @@ const concerning =
   (invitation: Invitation): boolean =>
     invitation.name === name || invitation.invitedBy === name;
 
-function releaseCards(batch: Batch, name: string, by: Actor): void {
+export function releaseCards(batch: Batch, name: string, by: Actor): void {
   for (const state of batch.goals.values()) batch.decide(state, by, () => releaseCardsOf(state, name));
 }
 
@@ -85,8 +85,7 @@ export const peopleHandlers: Handlers<
   createToken: ({ write, actor, input: { name }, runtime }) =>
     write((batch) => {
       const documents = documentsOf(batch);
-      // Its maker may have been removed earlier in this very batch.
-      if (!personNamed(documents, actor.name)) refuse("unauthenticated", "You have been removed. Ask an owner.");
+
       if ([...documents.token.values()].filter(({ person }) => person === actor.name).length >= limits.tokens) {
         refuse("too_large", `A person may have ${limits.tokens} tokens. Revoke one first.`);
       }

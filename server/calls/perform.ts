@@ -11,6 +11,7 @@ import type { Batch } from "@/server/engine/batch";
 import { log } from "@/server/log";
 import { countRefusal } from "@/server/metrics/tally";
 import type { Runtime } from "@/server/runtime";
+import { namesFullDisk } from "@/server/workspace/room";
 import { agentHandlers } from "./agents";
 import type { Call, Handlers } from "./call";
 import { deliveryHandlers } from "./delivery";
@@ -73,7 +74,7 @@ export function performer(runtime: Runtime): Perform {
   return async (actor, name, raw, { idempotencyKey, signal = runtime.stopping } = {}) => {
     const operation = operationNamed(name);
     // The caller is confirmed again wherever time has passed: after its body was read, and before it writes.
-    const confirm = (): void => confirmCaller(runtime.tokens, operation, actor);
+    const confirm = (batch?: Batch): void => confirmCaller(runtime.tokens, operation, actor, batch);
     runtime.tokens.confirm(actor);
     const admitted = admit(operation, raw, actor);
     const reads = operation.route.startsWith("GET");
@@ -83,7 +84,7 @@ export function performer(runtime: Runtime): Perform {
       const write: UntypedCall["write"] = async (work) =>
         replayed ??
         runtime.engine.write((batch) => {
-          confirm();
+          confirm(batch);
           const reply = work(batch);
           remember(batch, reply);
           return reply;
@@ -108,10 +109,16 @@ export function performer(runtime: Runtime): Perform {
   };
 }
 
+function failureOf(error: unknown): Problem {
+  log.error(error, "a call failed");
+  return namesFullDisk(messageOf(error))
+    ? { code: "unavailable", detail: "The server's disk is full. Make room, and try again." }
+    : { code: "internal", detail: `The server failed, and its log says more. ${messageOf(error)}` };
+}
+
 /** Anything that is not a refusal is the server's own fault, and is logged. */
 export function problemOf(error: unknown): Problem {
-  countRefusal(isRefusal(error) ? error.problem.code : "internal");
-  if (isRefusal(error)) return error.problem;
-  log.error(error, "a call failed");
-  return { code: "internal", detail: `The server failed, and its log says more. ${messageOf(error)}` };
+  const problem = isRefusal(error) ? error.problem : failureOf(error);
+  countRefusal(problem.code);
+  return problem;
 }

@@ -15,7 +15,8 @@ const size = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 /** A folder, or nothing, gets a file with the usual name. No file is ever overwritten. */
 function newFile(given: string | undefined, usual: string): string {
   const path = resolve(given ?? ".");
-  const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, usual) : path;
+  const isFolder = given?.endsWith("/") || statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const file = isFolder ? join(path, usual) : path;
   if (existsSync(file)) refuseField("file", `${file} exists. Give another name.`);
   if (!existsSync(dirname(file))) refuseField("file", `There is no folder ${dirname(file)}. Create it first.`);
   return file;

@@ -2,7 +2,7 @@ import type { Agent } from "@/lib/agent/agent";
 import type { Actor } from "@/lib/core/actor";
 import { type Documents, documentKinds } from "@/lib/core/documents";
 
-import { EVENT_VERSION, type Recorded, typeOf } from "@/lib/log/events";
+import { EVENT_VERSION, isFromNewerVersion, type Recorded } from "@/lib/log/events";
 
 import type { AgentRow, DocumentRow, EventRow } from "@/server/store/store";
 
@@ -14,7 +14,7 @@ export function eventRow(goal: string, event: Recorded, data = JSON.stringify(ev
 export function eventOf({ goal, seq, type, version, at, actorKind, actorName, card, data }: EventRow): Recorded {
   const actor = { kind: actorKind, name: actorName } as Actor;
   const event = { seq, type, at, actor, card: card ?? undefined, data: JSON.parse(data) } as Recorded;
-  if (version > EVENT_VERSION || !typeOf(event)) {
+  if (isFromNewerVersion({ type, version })) {
     throw new Error(`Event ${seq} of ${goal} (${type}) was written by a newer Loopboard. Upgrade to open this data.`);
   }
   return event;

@@ -8,22 +8,26 @@ import {
   placeNamedFor,
 } from "@/lib/landing/repository";
 import type { Runtime } from "@/server/runtime";
-import { missingFolder, relocate } from "@/server/workspace/relocate";
+import { holdsCommit, missingFolder, relocate } from "@/server/workspace/relocate";
 import type { Job } from "./job";
 
 const POLL_MS = 500;
 
 async function look({ engine }: Runtime, goal: string): Promise<void> {
-  const { workspace, missing, asked, named } = await engine.inspect(goal, (state) => {
-    const { workspace } = state.goal;
-    const missing = workspace && missingFolder(workspace);
-    return { workspace, missing, asked: !!openRepositoryGate(state), named: missing && placeNamedFor(state, missing) };
-  });
+  const { workspace, tip } = await engine.inspect(goal, ({ goal, tip }) => ({ workspace: goal.workspace, tip }));
+  if (!workspace || !tip) return;
+  const gone = missingFolder(workspace);
+  const missing = gone ?? ((await holdsCommit(workspace.gitDir, tip)) ? null : workspace.gitDir);
+  const { asked, named } = await engine.inspect(goal, (state) => ({
+    asked: !!openRepositoryGate(state),
+    named: missing && placeNamedFor(state, missing),
+  }));
   if (!missing && asked) await engine.decide(goal, noticeRepositoryIsBack);
-  if (!workspace || !missing || asked) return;
+  if (!missing || asked) return;
   const found = named ? await relocate(workspace, missing, named).catch(messageOf) : null;
+  const replaced = gone ? null : "The repository that is there now does not have this goal's commits.";
   await engine.decide(goal, function* (state) {
-    if (found === null || typeof found === "string") yield* askWhereRepositoryIs(state, missing, found);
+    if (found === null || typeof found === "string") yield* askWhereRepositoryIs(state, missing, found ?? replaced);
     else yield { type: "workspace.moved", data: { workspace: found } };
   });
 }

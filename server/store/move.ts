@@ -1,17 +1,20 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
+import { realpath, writeFile } from "node:fs/promises";
 import { movedMark } from "@/server/data-folder";
 import { lockDataFolder } from "@/server/data-lock";
 import type { Statement, Value, Writer } from "./database";
-import { databaseName, openEmbedded, openShared } from "./open";
+import { databaseName, MOVED_FROM, openEmbedded, openShared } from "./open";
 import { databaseFile } from "./sqlite";
 import { insert, type Table, tables } from "./statements";
 
 const PAGE = 2048;
 
 /** Snapshots only shorten the start, but they come too, or the first one would replay every event. */
-async function* copyOf(source: Writer): AsyncGenerator<Statement> {
+async function* copyOf(source: Writer, dataDir: string): AsyncGenerator<Statement> {
+  // What a start that was only tried printed must not open the install.
+  for (const table of ["Token", "Document"]) yield { sql: `DELETE FROM "${table}"`, values: [] };
+  yield* insert("Document", [{ kind: MOVED_FROM, id: dataDir, data: "{}" }]);
   for (const table of tables) {
     for (let after: unknown = 0; after !== undefined; ) {
       const page = `SELECT rowid AS "_row", * FROM "${table}" WHERE rowid > ${after} ORDER BY rowid LIMIT ${PAGE}`;
@@ -31,7 +34,7 @@ async function countsIn(writer: Writer): Promise<Record<Table, number>> {
 
 /** Copies every row in one transaction. The embedded database stays as it was. */
 export async function moveToPostgres(dataDir: string, url: string): Promise<Record<Table, number>> {
-  if (existsSync(movedMark(dataDir))) throw new Error(`${dataDir} has already moved to PostgreSQL.`);
+  if (existsSync(movedMark(dataDir))) throw new Error(`${dataDir} is already on PostgreSQL.`);
   if (!existsSync(databaseFile(dataDir))) throw new Error(`${dataDir} holds no Loopboard database. Check --data.`);
   const lock = await lockDataFolder(dataDir);
   try {
@@ -44,11 +47,12 @@ export async function moveToPostgres(dataDir: string, url: string): Promise<Reco
       onLost: (cause) => lost.abort(new Error(`PostgreSQL went away (${cause.message}). Run the move again.`)),
     });
     // A start that was only tried leaves a sign-in token, and nothing else.
-    const { Token: _, ...used } = await countsIn(target);
-    if (Object.values(used).some(Boolean)) {
+    const { Token: _, Document: __, ...used } = await countsIn(target);
+    const documents = await target.rows(`SELECT 1 FROM "Document" WHERE "kind" <> 'token' LIMIT 1`);
+    if (Object.values(used).some(Boolean) || documents.length > 0) {
       throw new Error(`${databaseName(url)} already holds Loopboard's data. Move into an empty database.`);
     }
-    await Promise.race([target.writeAll(copyOf(source)), once(lost.signal, "abort")]);
+    await Promise.race([target.writeAll(copyOf(source, await realpath(dataDir))), once(lost.signal, "abort")]);
     lost.signal.throwIfAborted();
     await writeFile(movedMark(dataDir), `${databaseName(url)}\n`, { flush: true });
     return await countsIn(source).finally(() => Promise.all([source.close(), target.close()]));

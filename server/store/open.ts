@@ -29,6 +29,9 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
   }
 }
 
+/** The kind of the document whose id is a moved install's old data folder, which still names its browsers' cookie. */
+export const MOVED_FROM = "moved_from";
+
 /** Without the password. */
 export function databaseName(url: string): string {
   const { host, pathname } = new URL(url);

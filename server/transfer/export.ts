@@ -10,15 +10,20 @@ import { pack } from "@/server/archive/archive";
 import { copyLive } from "@/server/archive/copy";
 import { eventsAfter } from "@/server/engine/load";
 import type { Runtime } from "@/server/runtime";
-import { git } from "@/server/workspace/git";
+import { git, tryGit } from "@/server/workspace/git";
 import { borrowObjects } from "./borrow";
 import { files, goalFormat, stagingFolder } from "./format";
 import { goalRefs, keptPrefix, writeRefs } from "./refs";
 
+/** Whoever may read the repository must not get the exporter's own key to it. */
+const withoutLogin = (field: string, value: unknown): unknown =>
+  field === "repo" && typeof value === "string" ? value.replace(/^(https?:\/\/)[^/]*@/i, "$1") : value;
+
 async function writeEvents({ engine }: Runtime, goal: string, upTo: number, file: string): Promise<void> {
   for await (const page of eventsAfter(engine.store, goal, 0)) {
     const events = page.filter(({ seq }) => seq <= upTo);
-    await appendFile(file, events.map((event) => `${JSON.stringify({ ...event, version: EVENT_VERSION })}\n`).join(""));
+    const lines = events.map((event) => `${JSON.stringify({ ...event, version: EVENT_VERSION }, withoutLogin)}\n`);
+    await appendFile(file, lines.join(""));
     if (events.length < page.length) return;
   }
 }
@@ -40,7 +45,13 @@ async function writeBundle(workspace: Workspace, tip: string, named: string[], f
   const loose = (await git(repo, ["rev-list", "--stdin", "--not", "--all"], { input })).split("\n").filter(Boolean);
   const kept = loose.filter((commit) => present.includes(commit));
   await writeRefs(repo, new Map(kept.map((commit) => [`${keptPrefix(workspace.branch)}named/${commit}`, commit])));
-  await git(repo, ["bundle", "create", "-q", join(folder, files.bundle), "--all"]);
+  const { exitCode, stderr } = await tryGit(repo, ["bundle", "create", "-q", join(folder, files.bundle), "--all"]);
+  if (exitCode !== 0) {
+    refuse(
+      "workspace_unavailable",
+      `Git could not pack the goal's commits. In a partial clone, run \`git fetch --refetch --no-filter\` first. Git said: ${stderr}`,
+    );
+  }
   await rm(repo, { recursive: true });
   return shallow;
 }

@@ -1,5 +1,5 @@
 import { createWriteStream } from "node:fs";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Actor } from "@/lib/core/actor";
@@ -8,12 +8,13 @@ import type { Goal } from "@/lib/goal/goal";
 import { goalView } from "@/lib/goal/view";
 import type { Goals } from "@/lib/goal/world";
 import type { Context } from "@/lib/log/events";
-import type { LoadedGoal, LoadInput } from "@/lib/operations/exchange";
+import { fileOperations, type LoadedGoal, type LoadInput } from "@/lib/operations/exchange";
 import { arrive } from "@/lib/transfer/arrival";
 import { freeKey, type Rekey, rekeyer } from "@/lib/transfer/rekey";
 import { checkSound } from "@/lib/transfer/soundness";
 import { refuseOversized, unpack, upTo } from "@/server/archive/archive";
 import { REMOVED_LIST } from "@/server/artifacts/artifacts";
+import { confirmCaller } from "@/server/auth/watched";
 import { takingGoalKey } from "@/server/calls/goals";
 import type { Runtime } from "@/server/runtime";
 import { type GoalManifest, goalFormat, stagingFolder } from "./format";
@@ -34,18 +35,19 @@ function chooseKey(goals: Goals, context: Context, created: Goal, from: string, 
   return wanted ?? freeKey(from, (key) => goals.has(key));
 }
 
-async function moveArtifacts(from: string, to: string, rekey: Rekey): Promise<void> {
+/** Not a rename, since servers may share `artifacts/` on a disk of its own. */
+async function copyArtifacts(from: string, to: string, rekey: Rekey): Promise<void> {
   // The key is free, so whatever is there was left by a load that crashed.
   await rm(to, { recursive: true, force: true });
   await mkdir(to, { recursive: true });
   for (const name of await readdir(from).catch(() => [])) {
     if (name === REMOVED_LIST) await writeFile(join(to, name), rekey(await readFile(join(from, name), "utf8")));
-    else await rename(join(from, name), join(to, rekey(name)));
+    else await copyFile(join(from, name), join(to, rekey(name)));
   }
 }
 
 async function adopt(
-  { engine, host }: Runtime,
+  { engine, host, tokens }: Runtime,
   actor: Actor,
   { key: wanted, ...where }: LoadInput,
   folder: string,
@@ -62,8 +64,9 @@ async function adopt(
   const placed = await placeRepository(host, { folder, manifest, state }, where);
   const artifacts = join(host.dataDir, "artifacts", key);
   try {
-    await moveArtifacts(join(folder, "artifacts", from), artifacts, rekey);
+    await copyArtifacts(join(folder, "artifacts", from), artifacts, rekey);
     return await engine.write((batch) => {
+      confirmCaller(tokens, fileOperations.loadGoal, actor, batch);
       batch.adopt(state, log);
       for (const memory of memories) batch.putDocument("memory", memory.id, memory);
       const { key: gate } = batch.decide(state, actor, () =>

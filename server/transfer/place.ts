@@ -6,7 +6,7 @@ import type { GoalState } from "@/lib/goal/state";
 import { refuseDamaged } from "@/server/archive/archive";
 import type { Host } from "@/server/host";
 import { findCommit } from "@/server/workspace/commits";
-import { git, tryGit } from "@/server/workspace/git";
+import { fields, git, tryGit } from "@/server/workspace/git";
 import { digest } from "@/server/workspace/names";
 import { readWorkspace } from "@/server/workspace/open";
 import { changingRepository } from "@/server/workspace/queue";
@@ -75,6 +75,14 @@ async function sharesHistory({ gitDir, tip }: Unbundled, target: string): Promis
   return /^commit$/m.test(await git(target, ["cat-file", "--batch-check=%(objecttype)"], { input }));
 }
 
+/** Applying writes only what the goal has changed, so the folder must hold the rest. */
+async function sharesFiles({ gitDir, userHead }: Unbundled, target: string, tip: string): Promise<boolean> {
+  const list = async (repo: string, commit: string): Promise<string[]> =>
+    fields(await git(repo, ["ls-tree", "-rz", "--name-only", commit]));
+  const [wanted, found] = [await list(gitDir, userHead), new Set(await list(target, tip))];
+  return wanted.length === 0 || wanted.some((file) => found.has(file));
+}
+
 async function intoRepository(
   host: Host,
   from: Unbundled,
@@ -84,7 +92,7 @@ async function intoRepository(
 ): Promise<Placed> {
   const read = (base?: string | null) =>
     readWorkspace(host, { repo, baseBranch: base ?? undefined, copy: from.was.copy }, own);
-  const { tip: _, ...opened } = await read(baseBranch ?? from.was.baseBranch).catch((error) => {
+  const { tip, ...opened } = await read(baseBranch ?? from.was.baseBranch).catch((error) => {
     if (!isRefusal(error) || !error.problem.field?.startsWith("workspace.")) throw error;
     return refuseField(error.problem.field.replace("workspace.", ""), error.message.replace(/^\S+: /, ""));
   });
@@ -94,6 +102,9 @@ async function intoRepository(
       "repo",
       `${host.redact(repo)} shares no commit with this goal. Give a clone of its repository, or leave it out.`,
     );
+  }
+  if (opened.baseBranch === null && !(await sharesFiles(from, gitDir, tip))) {
+    refuseField("repo", `${repo} has none of this goal's files. Give a copy of its folder, or leave it out.`);
   }
   return changingRepository(gitDir, async () => {
     const { branch, refs } = await nameRefs(from, goal, gitDir);

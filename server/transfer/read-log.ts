@@ -6,7 +6,7 @@ import { isRefusal, refuse } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
 import type { Goal } from "@/lib/goal/goal";
 import type { GoalState } from "@/lib/goal/state";
-import { EVENT_VERSION, evolve, type Recorded, typeOf } from "@/lib/log/events";
+import { evolve, isFromNewerVersion, type Recorded, typeOf } from "@/lib/log/events";
 import { type Memory, memorySchema } from "@/lib/memory/memory";
 import type { Rekey } from "@/lib/transfer/rekey";
 import { refuseDamaged, refuseNewer } from "@/server/archive/archive";
@@ -52,7 +52,7 @@ async function* linesOf(folder: string, { loopboard }: GoalManifest): AsyncGener
       rest = lines.pop() ?? "";
       for (const line of lines) {
         const event = lineSchema.parse(JSON.parse(line)) as Recorded & { version: number };
-        if (event.version > EVENT_VERSION || !typeOf(event)) refuseNewer(loopboard);
+        if (isFromNewerVersion(event)) refuseNewer(loopboard);
         yield event;
       }
     }

@@ -1,8 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { refuse } from "@/lib/core/refusal";
 import type { Workspace } from "@/lib/goal/settings";
 import { findCommit } from "./commits";
+import { Memo } from "./memo";
 import { isRepository } from "./outage";
 import { leaseAdmins } from "./refs";
 import { findSource, isGitUrl } from "./source";
@@ -11,6 +13,18 @@ import { findSource, isGitUrl } from "./source";
 export function missingFolder({ gitDir, checkout }: Workspace): string | null {
   if (!isRepository(gitDir)) return gitDir;
   return checkout && !existsSync(checkout) ? checkout : null;
+}
+
+const vouchedFor = new Memo<true>(1000);
+
+/** False of a fresh clone in the repository's place. Git is asked once for each folder that stands there. */
+export async function holdsCommit(repo: string, commit: string): Promise<boolean> {
+  const folders = [repo, join(repo, ".git")].map((path) => statSync(path, { throwIfNoEntry: false }));
+  const identity = [repo, ...folders.map((folder) => `${folder?.ino}/${folder?.birthtimeMs}`)];
+  if (vouchedFor.get(identity)) return true;
+  if (!(await findCommit(repo, commit))) return false;
+  vouchedFor.set(identity, true);
+  return true;
 }
 
 /** `git worktree repair` would do this to the person's own worktrees too. */

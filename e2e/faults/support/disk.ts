@@ -1,13 +1,13 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { temporaryFolder } from "../../support/temporary";
 
 const MEGABYTES = 48;
 
 /** A small file system of the test's own; null where mounting is not permitted. */
-export function mountSmallDisk() {
-  const path = temporaryFolder("disk");
+export function mountSmallDisk(path = temporaryFolder("disk")) {
+  mkdirSync(path, { recursive: true });
   if (spawnSync("mount", ["-t", "tmpfs", "-o", `size=${MEGABYTES}m`, "tmpfs", path]).status !== 0) return null;
   const filler = join(path, "filler");
   return {

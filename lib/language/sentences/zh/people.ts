@@ -18,7 +18,7 @@ export const people: Catalog = {
     "这台服务器不响应该 Host。请使用它打印出的地址，或设置它的公开 URL。",
   "That token has just been revoked. Get a new one.": "这个令牌刚刚被吊销。请获取新的令牌。",
   "There is no invitation {0}. List the invitations.": "没有邀请{0}。请查看邀请列表。",
-  "You have been removed. Ask an owner.": "你已被移除。请联系所有者。",
+
   "A person may have {0} tokens. Revoke one first.": "每人最多有{0:n}个令牌。请先吊销一个。",
   "You have no token {0}. List the tokens.": "你没有令牌{0}。请查看令牌列表。",
 };

@@ -49,4 +49,6 @@ export const workspace: Catalog = {
     "Loopboard 需要 git {0:w}或更高版本，而找到的是{1:t}。请安装它。",
   "The card's worktree was deleted in mid-turn, and only its commits could be kept.":
     "卡片的工作树在回合中途被删除，只保留下了它的提交。",
+  "The server's disk is full. Make room, and try again.": "服务器的磁盘已满。请腾出空间后重试。",
+  "The repository that is there now does not have this goal's commits.": "现在位于该处的仓库没有这个目标的提交。",
 };
