@@ -12,6 +12,7 @@ import {
   bareRemote,
   historyOf,
   notesGoal,
+  post,
   printed,
   runnerOf,
   startWorker,
@@ -40,7 +41,7 @@ test(`three workers prove ${CARDS} cards, though one is killed in a turn and one
   await eventually(() => socket.connected);
 
   // The first turn of card 1 says "done" and then hangs, so its work is nowhere but on its worker.
-  const done = `curl -s -H "Authorization: Bearer $LOOPBOARD_TOKEN" -d '{"summary":"Done.","continuation":{"type":"done"}}' "$LOOPBOARD_URL/api/v1/cards/$LOOPBOARD_CARD/writeback"`;
+  const done = post("writeback", { summary: "Done.", continuation: { type: "done" } });
   const marks = temporaryFolder("marks");
   const hang = `echo draft > draft; echo "Half way there "; until [ -e ${marks}/go ]; do sleep 0.1; done; ${done}; kill -9 $PPID; ${HANG}`;
   await server.addAgent(

@@ -13,6 +13,7 @@ import {
   historyOf,
   loopboard,
   notesGoal,
+  post,
   printed,
   runnerOf,
   startWorker,
@@ -54,8 +55,6 @@ afterAll(async () => {
   expect(worker.output()).not.toContain('"level":50');
 });
 
-const post = (path, body) =>
-  `curl -s -H "Authorization: Bearer $LOOPBOARD_TOKEN" -d '${JSON.stringify(body)}' "$LOOPBOARD_URL/api/v1/cards/$LOOPBOARD_CARD/${path}"`;
 const waitFor = (file) => `until [ -e ${file} ]; do sleep 0.1; done`;
 const placesOf = async (key) => (await historyOf(app.server, key, "card.placed")).map(({ data }) => data.worker);
 

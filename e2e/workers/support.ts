@@ -85,6 +85,10 @@ export function bareRemote(): { path: string; url: string } {
 /** An agent's command that does what its card's check asks for. */
 export const WRITE_NOTE = 'mkdir -p notes && echo "$LOOPBOARD_CARD" > "notes/$LOOPBOARD_CARD"';
 
+/** An agent's command that posts to its own card. */
+export const post = (path: string, body: object) =>
+  `curl -s -H "Authorization: Bearer $LOOPBOARD_TOKEN" -d '${JSON.stringify(body)}' "$LOOPBOARD_URL/api/v1/cards/$LOOPBOARD_CARD/${path}"`;
+
 /** A goal whose cards are each proven by a note of their own. */
 export async function notesGoal({ owner }: TestServer, repo: string, cards: number, fields: Json = {}) {
   const { card, ...rest } = fields;

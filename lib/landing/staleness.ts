@@ -35,20 +35,24 @@ export function* expireProof(state: GoalState, now: number): Decision {
 
 const pointOf = (state: GoalState): string => `${state.tip}/${state.goal.revision}`;
 
-/** One batch for each tip, once the queue is empty. */
+const needsOf = ({ needs, worker }: Card): string[] => (worker ? needs : []);
+
+/** One batch for each tip, once the queue is empty. Cards that needed a certain kind of worker come after the rest. */
 export function refreshJob(state: GoalState): { id: string; refresh: RefreshJob } | null {
   const job = checkingJob(state);
   if (!job || state.queue.length > 0) return null;
   const point = pointOf(state);
-  const due = state.cards.group("stale").filter((card) => card.grade === "proven" && card.refreshedAt !== point);
-  if (due.length === 0) return null;
+  const stale = state.cards.group("stale").filter((card) => card.grade === "proven" && card.refreshedAt !== point);
+  const [needs] = stale.map(needsOf).sort((a, b) => a.length - b.length);
+  if (!needs) return null;
+  const due = stale.filter((card) => needsOf(card).join() === needs.join());
   const cards = due.map(({ key, check, verdict, landedCommit }) => ({
     key,
     check,
     landedCommit,
     provingTests: verdict?.provingTests ?? [],
   }));
-  return { id: `${point}/${due.map((card) => `${card.number}.${card.version}`)}`, refresh: { ...job, cards } };
+  return { id: `${point}/${due.map((card) => `${card.number}.${card.version}`)}`, refresh: { ...job, cards, needs } };
 }
 
 export function* recordRefresh(state: GoalState, proofs: RefreshedProof[], context: Context): Decision {

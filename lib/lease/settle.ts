@@ -169,8 +169,8 @@ export function* settleTurn(state: GoalState, card: Card, outcome: TurnOutcome, 
   const counted = byAgent && !fault;
   const refunded = fault?.kind === "rate_limit" && !changed;
   yield { type: "turn.settled", card: card.key, data: { work, changed, session, seconds, counted, refunded, idle } };
+  if (workspaceError) yield { type: "card.set_back", card: card.key, data: { detail: workspaceError } };
   if (workspaceError && ["running", "ready", "verifying"].includes(card.column)) {
-    yield { type: "card.set_back", card: card.key, data: { detail: workspaceError } };
     yield* raiseGate(state, card, questions.stuck(card, "could not use the goal's repository"));
   }
   yield* brake(state, card, idle, context.now);

@@ -50,6 +50,8 @@ export type ChangeResult = { candidate: string; files: string[]; rows: Row[] } |
 /** Check stale proof again on the tip, in one batch. */
 export interface RefreshJob extends CheckingJob {
   cards: { key: string; check: string | null; provingTests: string[]; landedCommit: string | null }[];
+  /** What a worker must have to check them. */
+  needs?: string[];
 }
 
 export interface RefreshedProof {

@@ -48,6 +48,7 @@ export const jobCalls = {
     reply: z.object({
       stop: z.string().nullable().describe("Why the task has to stop."),
       turnToken: z.string().nullable().describe("The agent's token. A server that takes over lends a new one."),
+      commit: z.string().nullable().describe("The commit that the agent's writeback named, which has to be pushed."),
     }),
   },
   report: { body: from.extend({ report: reportSchema }), reply: z.object({}) },

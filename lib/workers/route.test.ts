@@ -26,7 +26,7 @@ test("a task is offered to the workers that have all that it needs, busy or not"
   expect(takers({ client: "codex" })).toEqual({ to: "server" });
 });
 
-test("it goes back to the worker that has its session, but waits for it only with a long command", () => {
+test("it goes back to the worker that has its session, but waits for it only if it is bound to it", () => {
   expect(takers({ near: "both" })).toEqual(["both"]);
   expect(takers({ near: "gpu" })).toEqual(["plain", "gpu", "both"]);
   expect(takers({ near: "gone" })).toEqual(["plain", "gpu", "both"]);

@@ -27,6 +27,7 @@ export interface Demand extends Pick<Address, "needs" | "client"> {
   near: string | null;
   /** It can run on `near` only. */
   bound: boolean;
+  workersOnly?: boolean;
   /** Why no worker could run it, whoever came. */
   obstacle: string | null;
   /** The workers that have handed it back, with their reasons. */
@@ -41,7 +42,7 @@ function whyNobody({ needs, client, near, bound, obstacle, refusals }: Demand): 
   const [refusal] = refusals;
   if (obstacle) return obstacle;
   if (refusal) return `Waits for a worker that can run it. ${refusal[0]} could not: ${refusal[1]}`;
-  if (bound) return `Waits for the worker ${near}, which runs its long command`;
+  if (bound) return `Waits for the worker ${near}, which has its files`;
   const lacking = client ? [...needs, client] : needs;
   return lacking.length > 0 ? `Waits for a worker with ${listed(lacking)}` : "Waits for a worker";
 }
@@ -55,7 +56,8 @@ export function routeOf(demand: Demand, workers: LiveWorker[], serverRunsTasks: 
     (worker) => !obstacle && !refusals.has(worker.name) && answersTo(worker, bound ? only(near) : anyone),
   );
   const [first] = able;
-  if (!first) return serverRunsTasks && !bound ? { to: "server" } : { to: "nobody", reason: whyNobody(demand) };
+  const runsHere = serverRunsTasks && !bound && !demand.workersOnly;
+  if (!first) return runsHere ? { to: "server" } : { to: "nobody", reason: whyNobody(demand) };
 
   const free = able.filter((worker) => hasRoom(worker, lane, worker.running));
   if (free.some(({ name }) => name === near)) return { to: "queue", address: only(near) };

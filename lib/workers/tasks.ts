@@ -112,6 +112,7 @@ const change: { input: z.ZodType<ChangeJob>; result: z.ZodType<ChangeResult> } =
 const refresh: { input: z.ZodType<RefreshJob>; result: z.ZodType<RefreshedProof[]> } = {
   input: checking.extend({
     cards: z.array(z.object({ key, check: maybeText, provingTests: strings, landedCommit: commitId.nullable() })),
+    needs: strings.optional(),
   }),
   result: z.array(
     z.object({ key, status: z.enum(["fresh", "regressed", "stale"]), detail: z.string(), rows: z.array(rowSchema) }),

@@ -16,8 +16,8 @@ import type { Workers } from "./workers";
 /** As long as a card waits for an agent before a person is asked. */
 const PATIENCE_MS = 3_600_000;
 const SECOND_CHANCE_MS = 30_000;
-/** A check that takes every worker down with it must not go round for ever. */
-const LOSSES_ALLOWED = 3;
+/** A check that takes every worker down with it, or runs on none, must not go round for ever. */
+const WORKERS_TRIED = 3;
 
 /** Sees one task through: offers it, offers it again when a worker is lost, and runs it here when there is none. */
 export class Errand {
@@ -26,6 +26,8 @@ export class Errand {
   private readonly refusals = new Map<string, string>();
   private lookAgainAt = Date.now() + SECOND_CHANCE_MS;
   private losses = 0;
+  /** A verdict that a worker could not reach, which stands if no other machine can try. */
+  private unsure: TaskResult | null = null;
 
   constructor(
     private readonly workers: Workers,
@@ -67,6 +69,7 @@ export class Errand {
         if (this.refusals.size === 0 && !this.cargo.obstacle) since = Date.now();
         continue;
       }
+      if (this.unsure) return this.unsure;
       if (this.task.type === "test") refuse("unavailable", `No worker could try the runner. ${route.reason}.`);
       if (Date.now() - since > PATIENCE_MS) refuse("unavailable", `No worker took it in an hour. ${route.reason}.`);
       this.subject.waits(route.reason);
@@ -117,6 +120,7 @@ export class Errand {
         closed: await closedAmong(runtime.engine, holds),
       }),
       onBegun: () => this.subject.waits(null),
+      namedCommit: async () => (await this.subject.card())?.turn?.commit ?? null,
     });
     jobs.set(id, job);
     void job.ended.then(() => jobs.delete(id));
@@ -155,8 +159,30 @@ export class Errand {
     return this.conclude(job, await job.ended);
   }
 
+  private passOver(worker: string, why: string): void {
+    this.refusals.set(worker, why);
+    this.workers.roster.lastRefusals.set(worker, why);
+  }
+
+  /** Null where a check could not run there: another machine may have what that one lacks. */
+  private async accept(worker: string, result: TaskResult): Promise<TaskResult | null> {
+    const { roster, lastCheckers } = this.workers;
+    const { input } = this.task;
+    await this.cargo.collect(result).catch((error) => {
+      refuse("workspace_unavailable", `What ${worker} made could not be fetched. ${messageOf(error)}`);
+    });
+    if ("verdict" in result && result.verdict.outcome === "inconclusive") {
+      this.passOver(worker, result.verdict.summary);
+      this.unsure = result;
+      return this.refusals.size < WORKERS_TRIED ? null : result;
+    }
+    roster.lastRefusals.delete(worker);
+    if ("checks" in input) lastCheckers.set(input.goal, worker);
+    return result;
+  }
+
   private async conclude({ worker, begun }: RemoteJob, end: JobEnd): Promise<TaskResult | null> {
-    const { roster, clones, lastCheckers } = this.workers;
+    const { clones } = this.workers;
     const { task, ties } = this;
     if (end.type === "withdrawn" || !worker) {
       ties.leaving.throwIfAborted();
@@ -165,17 +191,11 @@ export class Errand {
     if (task.type !== "turn") ties.signal.throwIfAborted();
     switch (end.type) {
       case "done":
-        roster.lastRefusals.delete(worker);
-        if ("checks" in task.input) lastCheckers.set(task.input.goal, worker);
-        await this.cargo.collect(end.result).catch((error) => {
-          refuse("workspace_unavailable", `What ${worker} made could not be fetched. ${messageOf(error)}`);
-        });
-        return end.result;
+        return this.accept(worker, end.result);
       case "failed":
         return refuse("workspace_unavailable", `It failed on the worker ${worker}. ${end.detail}`);
       case "unable":
-        this.refusals.set(worker, end.detail);
-        roster.lastRefusals.set(worker, end.detail);
+        this.passOver(worker, end.detail);
         clones.forgetShared();
         this.cargo.forget();
         return null;
@@ -184,7 +204,7 @@ export class Errand {
           const ending = { type: "worker_lost", worker, saved: await this.cargo.salvage() } as const;
           return { ending, session: null, touched: false, writeback: null };
         }
-        if (end.type === "lost" && task.type !== "long" && ++this.losses === LOSSES_ALLOWED)
+        if (end.type === "lost" && task.type !== "long" && ++this.losses === WORKERS_TRIED)
           refuse("unavailable", `Three workers in a row went silent while they ran it. The last was ${worker}.`);
         return null;
     }

@@ -51,7 +51,7 @@ export class RemoteJob {
     readonly task: Task,
     private readonly host: Host,
     private readonly ties: Ties,
-    private readonly hooks: { brief: Brief; onBegun(): void },
+    private readonly hooks: { brief: Brief; onBegun(): void; namedCommit(): Promise<string | null> },
   ) {
     this.ended = new Promise((resolve) => {
       this.resolve = resolve;
@@ -81,7 +81,8 @@ export class RemoteJob {
     for (const piece of output) await this.keep(piece);
     const { signal, api, onUsage } = this.ties;
     if (usage) onUsage?.(usage);
-    return { stop: signal.aborted ? String(signal.reason) : null, turnToken: api?.token ?? null };
+    const commit = await this.hooks.namedCommit();
+    return { stop: signal.aborted ? String(signal.reason) : null, turnToken: api?.token ?? null, commit };
   }
 
   report({ worker, report }: BodyOf<"report">): ReplyOf<"report"> {

@@ -46,6 +46,8 @@ export class Queue {
       if (side === "server") {
         await pool.query(`${CREATE_ROSTER}; DELETE FROM ${QUEUE_SCHEMA}.job;
           DELETE FROM ${QUEUE_SCHEMA}.worker WHERE seen_at < now() - interval '1 day'`);
+        // Each is a table that every look at the queue opens, and workers' names come and go.
+        for (const { name } of await boss.getQueues()) await boss.deleteQueue(name);
       }
       return new Queue(pool, boss);
     } catch (error) {

@@ -11,6 +11,9 @@ import type { Engine } from "@/server/engine/engine";
 import { log } from "@/server/log";
 import { clientProgramOf } from "@/server/runners/programs";
 
+/** How long a probe waits for its worker to come back. */
+const RESTART_MS = 600_000;
+
 export function goalOfTask({ input }: Task): string | null {
   return "goal" in input ? input.goal : null;
 }
@@ -33,6 +36,7 @@ export function closedAmong(engine: Engine, keys: string[]): Promise<string[]> {
 /** The card that a task is for: what it asks of a worker, and where the task's wait and place are noted. */
 export class Subject {
   private said: string | null = null;
+  private readonly madeAt = Date.now();
 
   constructor(
     private readonly engine: Engine,
@@ -46,7 +50,7 @@ export class Subject {
 
   async demand(lastChecker: string | null): Promise<Omit<Demand, "obstacle" | "refusals">> {
     const { type, input } = this.task;
-    const { needs = [], worker = null } = (await this.card()) ?? {};
+    const { needs = (type === "refresh" && input.needs) || [], worker = null } = (await this.card()) ?? {};
     const lane = laneOf(type);
     const hides = "checks" in input && input.checks.hidden && type !== "trial";
     return {
@@ -54,8 +58,10 @@ export class Subject {
       needs: hides ? [...needs, HIDDEN_CHECKS] : needs,
       client: "runner" in input ? clientProgramOf(input.runner) : null,
       near: lane === "check" ? lastChecker : worker,
-      // It may be running there already.
-      bound: type === "long" && worker !== null,
+      // A long command may be running there already, and a probe would take its files' absence for a change.
+      bound: worker !== null && (type === "long" || (type === "probe" && Date.now() < this.madeAt + RESTART_MS)),
+      // The server may lack what the work was done with, and would then fail it.
+      workersOnly: needs.length > 0 && (type === "refresh" || (type === "verify" && worker !== null)),
     };
   }
 

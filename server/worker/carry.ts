@@ -42,7 +42,9 @@ async function carryTurn(worker: Worker, link: JobLink, task: Task<"turn">, remo
   }).finally(relay.close);
   if (link.leaving.signal.aborted) result.ending = { type: "worker_lost", worker: name, saved: true };
   try {
-    if (entry) await patiently(() => journal.deliver(entry), worker.stopping);
+    await link.beat();
+    const named = link.commit ?? result.writeback?.commit;
+    if (entry) await patiently(() => journal.deliver(entry, typeof named === "string" ? named : null), worker.stopping);
     return { type: "done", result };
   } catch (error) {
     return trouble(worker, "failed", error, "The turn's work stays there, and is pushed as soon as it can be. ");

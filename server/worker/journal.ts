@@ -8,6 +8,7 @@ import type { Host } from "@/server/host";
 import { readRecord, writeRecord } from "@/server/oracle/cache";
 import { killTagged } from "@/server/process/tree";
 import { longCommandTag } from "@/server/tasks/long-command";
+import { findCommit } from "@/server/workspace/commits";
 import { removeWorktrees, saveWork } from "@/server/workspace/worktree";
 
 const entrySchema = z.object({
@@ -50,11 +51,14 @@ export class Journal {
     if (entry.owed || !this.entries.has(nameOf(entry))) await this.write(entry);
   }
 
-  /** Commits what the turn left, and pushes it. */
-  async deliver({ worktree, owed }: Entry): Promise<void> {
+  /** Commits what the turn left, and pushes it, or the commit that its writeback named if that is here. */
+  async deliver({ worktree, owed }: Entry, named: string | null = null): Promise<void> {
     if (!owed) return;
-    const { commit } = await saveWork(this.host, { ...worktree, message: owed.message });
-    if (commit) await push(worktree.workspace, owed.remote, turnRefs(worktree, worktree.fence));
+    const chosen = (named && (await findCommit(worktree.workspace.gitDir, named))) || undefined;
+    const { commit } = await saveWork(this.host, { ...worktree, message: owed.message, commit: chosen });
+    // By its id, since the commit of a worktree that was deleted has no turn's ref here.
+    const [start = "", turn] = turnRefs(worktree, worktree.fence);
+    if (commit) await push(worktree.workspace, owed.remote, [start, `${commit}:${turn}`]);
     await this.write({ worktree, owed: null });
   }
 

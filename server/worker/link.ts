@@ -19,6 +19,7 @@ import { log } from "@/server/log";
 
 /** With no server for this long, nobody holds the agent to its bounds, so it is stopped. */
 export const ALONE_MS = 120_000;
+const LOST_TOUCH = "The worker lost touch with the server.";
 const PARTING_MS = 5000;
 const RETRY_MS = 400;
 const BEAT_CHARS = 500_000;
@@ -36,6 +37,8 @@ export class JobLink {
   /** The stop is not the server's word about the task. */
   readonly leaving = new AbortController();
   turnToken: string | null = null;
+  /** The commit that the agent's writeback named. */
+  commit: string | null = null;
   usage: Usage | null = null;
   begun = false;
   /** The job's token no longer works. */
@@ -87,6 +90,7 @@ export class JobLink {
         const reply = await this.call("beat", { begun: this.begun, output, usage: this.usage });
         if (!reply) return false;
         this.turnToken = reply.turnToken;
+        this.commit = reply.commit;
         if (reply.stop !== null) this.stop.abort(reply.stop);
       } catch (error) {
         log.warn(error, "the server refused some output, which is left out");
@@ -113,7 +117,7 @@ export class JobLink {
     while (!this.over) {
       const value = await attempt();
       if (value !== null) return value;
-      if (Date.now() - since > (this.caller.stopping.aborted ? PARTING_MS : ALONE_MS)) this.over = true;
+      if (Date.now() - since > (this.caller.stopping.aborted ? PARTING_MS : ALONE_MS)) this.end(LOST_TOUCH);
       else await sleep(RETRY_MS);
     }
     return null;
@@ -125,6 +129,11 @@ export class JobLink {
 
   private beatSoon(): void {
     if (this.oneAtATime.pendingCount === 0) void this.beat();
+  }
+
+  private end(why: string): void {
+    this.over = true;
+    this.leave(why);
   }
 
   private leave(why: string): void {
@@ -152,15 +161,12 @@ export class JobLink {
       }
       if (response.status === 400 || response.status === 413) refuse("invalid", `The server refused it: ${text}`);
       log.info({ call, status: response.status, text }, "the server turned a call away");
-      if (response.status === 401) {
-        this.over = true;
-        this.leave("The server has ended this job.");
-      }
+      if (response.status === 401) this.end("The server has ended this job.");
     } catch (error) {
       if (isRefusal(error)) throw error;
       log.info({ err: error, call }, "the server did not answer");
     }
-    if (Date.now() - this.heardAt > ALONE_MS) this.leave("The worker lost touch with the server.");
+    if (Date.now() - this.heardAt > ALONE_MS) this.leave(LOST_TOUCH);
     return null;
   }
 }

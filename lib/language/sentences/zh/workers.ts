@@ -7,7 +7,7 @@ export const workers: Catalog = {
   "Another server took over, and keeps a clone of its own": "另一台服务器已接管，并使用自己的克隆",
   "must stay inside the project": "必须位于项目内部",
   "Waits for a worker that can run it. {0} could not: {1}": "等待能运行它的工作节点。{0:a}无法运行：{1:t}",
-  "Waits for the worker {0}, which runs its long command": "等待工作节点{0:a}，它的长时间命令在那里运行",
+  "Waits for the worker {0}, which has its files": "等待工作节点{0:a}，它的文件在那里",
   "Waits for a worker with {0}": "等待具备{0:l}的工作节点",
   "Waits for a worker": "等待工作节点",
   "A turn needs a token for its agent.": "回合需要它的智能体的令牌。",
