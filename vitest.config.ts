@@ -7,8 +7,8 @@ export default defineConfig({
     // Real git and real processes on a busy machine: the bound only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // Most tests wait on other processes, so no core is kept back.
-    maxWorkers: Math.min(8, availableParallelism()),
+    // Most tests wait on other processes, so there is one more than there are cores.
+    maxWorkers: Math.min(8, availableParallelism() + 1),
     projects: [
       {
         extends: true,
