@@ -10,7 +10,7 @@ test.each([
   ["It waits for A-1, A-2 and 4 more.", "它在等待 A-1, A-2 及另外 4 项。"],
   [
     "Moved to Ready: The run row failed. The test command ended with exit code 1.",
-    "已移到“就绪”：“运行”一项未通过。测试命令以退出码 1 结束。",
+    "已移到“就绪”：“测试”一项未通过。测试命令以退出码 1 结束。",
   ],
   ["1 test passed. The card's check passes.", "1 个测试通过。卡片的检查通过。"],
   [
@@ -78,7 +78,7 @@ test("a give-up report keeps what the agent said and what the command printed", 
   ];
   expect(translateSentence(report.join("\n\n")).split("\n\n")).toEqual([
     "A-1 已放弃。它失败了 4 次。",
-    "第 1 次尝试，执行者：ada，提交 0a1b2c3d\n自述：The tests pass.\n查明：“Lint”一项未通过。Lint 被终止。\n    $ lint",
+    "第 1 次尝试，执行者：ada，提交 0a1b2c3d\n自述：The tests pass.\n查明：“静态检查”一项未通过。Lint 被终止。\n    $ lint",
     "    Done",
     "已排除\n- The tests pass.",
     "达到的最佳状态\n提交 0a1b2c3d，通过的项：范围、根因。",
