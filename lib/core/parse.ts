@@ -7,11 +7,15 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 const UNKNOWN = "is not a known field. Check its spelling, or leave it out";
 
+const wording: z.core.ParseContext<z.core.$ZodIssue> = {
+  error: (issue) => (issue.code === "invalid_type" && issue.input === undefined ? "is required" : undefined),
+};
+
 /** The parsed value, or an `invalid` refusal that names the field. */
 export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const result = schema.safeParse(value, {
-    error: (issue) => (issue.code === "invalid_type" && issue.input === undefined ? "is required" : undefined),
-  });
+  // Options make a parse several times slower, so only a failure pays for them.
+  const plain = schema.safeParse(value);
+  const result = plain.success ? plain : schema.safeParse(value, wording);
   if (result.success) return result.data;
   const problems = result.error.issues.slice(0, 5).map((issue) => {
     if (issue.code !== "unrecognized_keys") return { field: nameOf(issue.path), message: issue.message };

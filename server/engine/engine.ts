@@ -15,7 +15,8 @@ import { loadGoal } from "./load";
 import { agentOf, shelve } from "./rows";
 import { snapshotRows } from "./snapshots";
 
-const SNAPSHOT_EVERY = 5000;
+/** Events. After a crash, replaying this many takes about a third of a second. */
+const SNAPSHOT_EVERY = 20_000;
 const BATCH_LIMIT = 500;
 
 export interface EngineOptions {

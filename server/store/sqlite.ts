@@ -23,7 +23,7 @@ export function sqliteWriter(file: string): Writer {
   }
 
   const prepared = new Map<string, Sqlite.Statement>();
-  function run({ sql, values }: Statement): void {
+  function runStatement({ sql, values }: Statement): void {
     const statement = prepared.get(sql) ?? connection.prepare(sql);
     prepared.set(sql, statement);
     statement.run(values);
@@ -44,14 +44,14 @@ export function sqliteWriter(file: string): Writer {
   return {
     provider: "sqlite",
     // One statement too: if it met a locked file by itself, libsql would leave it open, and no later one would commit.
-    write: async (statements) => atomically(() => statements.forEach(run)),
+    write: async (statements) => atomically(() => statements.forEach(runStatement)),
     script: async (sql) => atomically(() => connection.exec(sql)),
     rows: async (sql) => connection.prepare(sql).all() as Record<string, unknown>[],
     async keepCopy(name) {
       const copy = join(dirname(file), "backups", `${name}.db`);
       await mkdir(dirname(copy), { recursive: true });
       await rm(`${copy}.part`, { force: true });
-      run({ sql: "VACUUM INTO ?", values: [`${copy}.part`] });
+      runStatement({ sql: "VACUUM INTO ?", values: [`${copy}.part`] });
       await rename(`${copy}.part`, copy);
     },
     async close() {

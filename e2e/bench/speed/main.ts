@@ -1,10 +1,13 @@
 // npm run bench -- [PART...]. docs/performance.md has the method.
+import { cpus } from "node:os";
 import { startCluster } from "../../../scripts/setup/postgres.js";
 import type { Board } from "./boards";
 import { againstFloor, atScale, commandLine, startLargeBoard } from "./commands";
+import { profile } from "./profile";
 import { inBrowser } from "./screen";
 import { soak } from "./soak";
 import { takeover } from "./takeover";
+import { flushTime, ms } from "./timing";
 
 let large: Board | undefined;
 const largeBoard = async (): Promise<Board> => (large ??= await startLargeBoard());
@@ -15,6 +18,7 @@ const parts: Record<string, () => Promise<void>> = {
   browser: inBrowser,
   scale: async () => atScale(await largeBoard()),
   soak: async () => soak(await largeBoard(), Number(process.env.SOAK_MINUTES ?? 20)),
+  profile,
   async postgres() {
     const cluster = await startCluster();
     await againstFloor({ LOOPBOARD_DATABASE_URL: cluster.url });
@@ -27,6 +31,9 @@ const chosen = process.argv.length > 2 ? process.argv.slice(2) : ["floor", "cli"
 const unknown = chosen.find((name) => !parts[name]);
 if (unknown) throw new Error(`There is no part named ${unknown}. Choose from: ${Object.keys(parts).join(", ")}.`);
 
+console.log(
+  `${cpus().length} cores (${cpus()[0]?.model}). Writing and flushing a page takes ${ms(await flushTime())}.\n`,
+);
 console.log("| Measure | Result | Beside | Target | |\n| --- | --- | --- | --- | --- |");
 for (const name of chosen) await parts[name]?.();
 await large?.server.stop();

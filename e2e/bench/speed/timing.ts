@@ -1,3 +1,7 @@
+import { closeSync, fsyncSync, openSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { temporaryFolder } from "../../support/temporary";
+
 export const quantile = (values: number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))] ?? Number.NaN;
 
@@ -17,6 +21,15 @@ export async function sideBySide(blocks: number, perBlock: number, ...works: (()
       for (let run = 0; run < perBlock; run++) times[index]?.push(await timed(work));
   }
   return times.map(median);
+}
+
+/** The floor is mostly this, so every ratio to it depends on the disk. */
+export async function flushTime(): Promise<number> {
+  const file = openSync(join(temporaryFolder("flush"), "page"), "w");
+  const page = Buffer.alloc(4096, 1);
+  const [time = 0] = await sideBySide(1, 200, () => writeSync(file, page, 0, page.length, 0) && fsyncSync(file));
+  closeSync(file);
+  return time;
 }
 
 export const ms = (value = Number.NaN): string => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
