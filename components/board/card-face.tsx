@@ -129,6 +129,8 @@ export function DraggableCard({
         "relative shrink-0 cursor-pointer touch-manipulation select-none rounded-lg -outline-offset-1",
         isDragging && "opacity-40",
         refused && "animate-spring",
+        // Painting cards that are out of sight is a third of a move's time. Slots need their true heights, though.
+        !children && "*:[contain-intrinsic-block-size:auto_5rem] *:[content-visibility:auto]",
       )}
     >
       <CardFace card={card} selected={selected} ticked={ticked} />
