@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
-import { ChoiceField, More, SwitchField, TextField } from "@/components/goal/form";
+import { ChoiceField, SwitchField, TextField } from "@/components/goal/form";
 import { type Say, useSay, useT } from "@/components/language";
+import { More } from "@/components/ui/more";
 import { acpPresetLabels, llmProviderLabels, type RunnerKind } from "@/lib/agent/runner";
 
 export function saidLabels(labels: Record<string, string>, say: Say): Record<string, string> {

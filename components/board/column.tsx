@@ -114,7 +114,7 @@ export function BoardColumn({ column, drag, onCreate, inLanes, children }: Props
         <h2
           className={clsx(
             "flex items-center gap-1.5 whitespace-nowrap font-medium",
-            folded ? "pt-2.75 text-muted [writing-mode:vertical-rl]" : "h-9 px-2.5",
+            folded ? "pt-2.75 text-muted [writing-mode:vertical-rl] [&:lang(zh)]:tracking-widest" : "h-9 px-2.5",
           )}
         >
           <ColumnIcon column={name} />

@@ -8,6 +8,7 @@ import { useGoal } from "@/components/shell/goal-frame";
 import { FormDialog } from "@/components/ui/dialog";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { valuesOf } from "@/components/ui/form-values";
+import { More } from "@/components/ui/more";
 import { Notice } from "@/components/ui/states";
 import { type CardView, columnLabels } from "@/lib/card/card";
 import { type CardKind, cardKinds } from "@/lib/card/input";
@@ -134,39 +135,34 @@ export function CardForm({ card: given, onClose }: { card?: CardView; onClose: (
           </Select>
         </Field>
       )}
-      <details open={hasMore || undefined} onInvalid={(event) => event.currentTarget.setAttribute("open", "")}>
-        <summary className="w-fit rounded font-medium text-muted text-xs hover:text-ink">
-          {t("Write scope, needs and link")}
-        </summary>
-        <div className="mt-3 flex flex-col gap-4">
-          <div className="grid gap-3 sm:grid-cols-2">
-            <Field
-              label={t("Write scope")}
-              hint={t("Globs it may change, one on each line.")}
-              error={fieldError(error, "writeScope")}
-            >
-              <Textarea
-                name="writeScope"
-                mono
-                rows={1}
-                className="field-sizing-content"
-                defaultValue={card?.writeScope.join("\n")}
-                placeholder={t("Anywhere in the goal's scope")}
-              />
-            </Field>
-            <Field
-              label={t("Needs")}
-              hint={t("Its agent's capabilities, with commas.")}
-              error={fieldError(error, "needs")}
-            >
-              <Input name="needs" defaultValue={card?.needs.join(", ")} placeholder={t("Any agent")} />
-            </Field>
-          </div>
-          <Field label={t("Link to its issue")} error={fieldError(error, "link")}>
-            <Input name="link" type="url" defaultValue={card?.link ?? ""} placeholder="https://" />
+      <More summary={t("Write scope, needs and link")} open={hasMore}>
+        <div className="grid gap-3 sm:grid-cols-2">
+          <Field
+            label={t("Write scope")}
+            hint={t("Globs it may change, one on each line.")}
+            error={fieldError(error, "writeScope")}
+          >
+            <Textarea
+              name="writeScope"
+              mono
+              rows={1}
+              className="field-sizing-content"
+              defaultValue={card?.writeScope.join("\n")}
+              placeholder={t("Anywhere in the goal's scope")}
+            />
+          </Field>
+          <Field
+            label={t("Needs")}
+            hint={t("Its agent's capabilities, with commas.")}
+            error={fieldError(error, "needs")}
+          >
+            <Input name="needs" defaultValue={card?.needs.join(", ")} placeholder={t("Any agent")} />
           </Field>
         </div>
-      </details>
+        <Field label={t("Link to its issue")} error={fieldError(error, "link")}>
+          <Input name="link" type="url" defaultValue={card?.link ?? ""} placeholder="https://" />
+        </Field>
+      </More>
     </FormDialog>
   );
 }

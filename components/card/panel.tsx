@@ -70,12 +70,12 @@ function Body({ card }: { card: CardView }): ReactNode {
             <p className="wrap-anywhere line-clamp-2 text-muted text-xs">{say(card.next)}</p>
           )}
         </div>
-        <Tabs.List aria-label={t("About this card")} className="-mx-1.5 mt-1.5 flex gap-1">
+        <Tabs.List aria-label={t("About this card")} className="-mx-2 mt-1.5 flex">
           {Object.entries(tabs).map(([name, { label }]) => (
             <Tabs.Trigger
               key={name}
               value={name}
-              className="-mb-px flex items-center gap-1.5 border-transparent border-b-2 px-1.5 py-2 -outline-offset-4 font-medium text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+              className="-mb-px flex items-center gap-1.5 rounded-t-md border-transparent border-b-2 px-2 py-2 -outline-offset-2 font-medium text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
             >
               {t(label)}
               {name === "details" && card.gates.length > 0 && (

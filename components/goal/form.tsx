@@ -1,6 +1,5 @@
 "use client";
 
-import { ChevronRight } from "lucide-react";
 import { type ComponentProps, createContext, type ReactNode, useContext, useEffect, useRef, useState } from "react";
 import { fieldError } from "@/components/data/api";
 import { Field, Input, Select, Switch, Textarea } from "@/components/ui/field";
@@ -83,19 +82,6 @@ export function SwitchField({ name, label, hint }: Labelled): ReactNode {
   const { values, change } = useContext(DraftContext);
   const checked = values[name] === "true";
   return <Switch label={label} hint={hint} checked={checked} onChange={(on) => change({ [name]: String(on) })} />;
-}
-
-/** Folded fields stay mounted, so that a refusal can find its field and unfold it. */
-export function More({ summary, children }: { summary: string; children: ReactNode }): ReactNode {
-  return (
-    <details className="group min-w-0">
-      <summary className="flex w-fit list-none items-center gap-1 rounded py-0.5 font-medium text-muted text-xs hover:text-ink">
-        <ChevronRight aria-hidden className="size-3.5 shrink-0 transition-transform group-open:rotate-90" />
-        {summary}
-      </summary>
-      <div className="mt-3 flex flex-col gap-4">{children}</div>
-    </details>
-  );
 }
 
 /**

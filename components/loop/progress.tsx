@@ -61,7 +61,7 @@ export function Progress({ loop, round }: { loop: Loop; round: number }): ReactN
   return (
     <>
       <div className="flex flex-col gap-2">
-        <ol aria-label={t("Steps of the loop")} className="flex flex-wrap gap-1">
+        <ol aria-label={t("Steps of the loop")} className="grid grid-cols-4 gap-1 sm:flex">
           {Object.entries(phases[loop.kind]).map(([phase, label]) => (
             <li
               key={phase}
