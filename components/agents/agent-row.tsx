@@ -59,7 +59,7 @@ export function AgentRow({ agent }: { agent: AgentView }): ReactNode {
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
         <div className="min-w-0 flex-1 basis-64">
           <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-            <h3 className="wrap-anywhere font-medium">{agent.name}</h3>
+            <h2 className="wrap-anywhere font-medium">{agent.name}</h2>
             <Badge tone={tone} icon={icon}>
               {t(label)}
             </Badge>

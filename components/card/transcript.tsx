@@ -13,7 +13,9 @@ import { FullOutput } from "./full-output";
 import { Entries } from "./transcript-entries";
 import { entriesOf, extend, type Tail, WINDOW } from "./transcript-tail";
 
-function useTail(id: string): UseQueryResult<Tail> {
+type LiveTail = Tail & { connection?: string };
+
+function useTail(id: string): UseQueryResult<LiveTail> {
   const { api, client, socket, refresh } = useConnection();
   useEffect(() => {
     const readOn = (): void => refresh("transcript");
@@ -26,12 +28,15 @@ function useTail(id: string): UseQueryResult<Tail> {
   return useQuery({
     queryKey,
     async queryFn() {
-      const tail = client.getQueryData<Tail>(queryKey);
+      // A new connection may be to a standby with a file of its own, where the old offset means nothing.
+      const connection = socket.id;
+      const held = client.getQueryData<LiveTail>(queryKey);
+      const tail = held?.connection === connection ? held : undefined;
       try {
         const next = tail && (await api("readArtifact", { id, offset: tail.nextOffset, length: WINDOW }));
         // Rather than fall behind a turn that prints fast, skip to its end.
         const range = next && next.nextOffset >= next.size ? next : await api("readArtifact", { id, offset: -WINDOW });
-        return extend(tail, range);
+        return { ...extend(tail, range), connection };
       } catch (error) {
         // A turn is on the board a moment before its first line is written.
         if (problemOf(error as Error).code === "not_found") return { text: "", dropped: 0, cut: false, nextOffset: 0 };
