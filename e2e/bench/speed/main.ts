@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { startCluster } from "../../../scripts/setup/postgres.js";
 import type { Board } from "./boards";
+import { carry } from "./carry";
 import { againstFloor, atScale, commandLine, startLargeBoard } from "./commands";
 import { profile } from "./profile";
 import { inBrowser } from "./screen";
@@ -23,6 +24,11 @@ const parts: Record<string, () => Promise<void>> = {
     const cluster = await startCluster();
     await againstFloor({ LOOPBOARD_DATABASE_URL: cluster.url });
     await takeover(cluster.url);
+    await cluster.remove();
+  },
+  async carry() {
+    const cluster = await startCluster();
+    await carry(cluster.url, Number(process.env.TURNS ?? 200));
     await cluster.remove();
   },
 };
