@@ -18,7 +18,6 @@ export const gateKinds = [
 ] as const;
 
 const optionSchema = z.strictObject({ id: line, label: line, consequence: optionalText.optional() });
-export type Option = z.output<typeof optionSchema>;
 
 const optionsSchema = z
   .array(z.union([line, optionSchema]))

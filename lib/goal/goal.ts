@@ -48,7 +48,6 @@ export const termsSchema = z.strictObject({
   checks: checksSchema.optional(),
   scope: scopeSchema.optional(),
 });
-export type TermsInput = z.output<typeof termsSchema>;
 
 export const goalInputSchema = z.strictObject({
   ...termsSchema.shape,

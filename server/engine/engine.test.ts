@@ -87,3 +87,17 @@ test("snapshots are written in parts, and give the state of a replay, whichever 
   }
   await world.engine.close();
 });
+
+test("a goal that is never closed cleanly still gets a snapshot, so a start after a crash replays little", async () => {
+  const { world, commits, file } = await worldOn(() => {});
+  const { key } = await file("restless");
+  const snapshotted = () => commits.some(({ snapshots }) => snapshots?.length);
+  for (let round = 0; round < 50 && !snapshotted(); round++) {
+    const columns = Array.from({ length: 500 }, (_, index) => (index % 2 ? "ready" : "backlog"));
+    await Promise.all(columns.map((column) => world.call(owner, "move", { card: key, column })));
+  }
+  expect(commits.filter(({ snapshots }) => snapshots?.length)).toHaveLength(1);
+  const before = await world.call(owner, "getCard", { card: key });
+  await world.restart();
+  expect(await world.call(owner, "getCard", { card: key })).toEqual(before);
+});
