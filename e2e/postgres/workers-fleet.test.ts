@@ -20,7 +20,7 @@ import {
   workerRole,
 } from "../workers/support";
 
-const CARDS = Number(process.env.FLEET_CARDS ?? 8);
+const CARDS = 60;
 /** Told from any other sleep on this machine by its length. */
 const HANG = `sleep 600.${process.pid}`;
 const hanging = () => processesWith(HANG).filter((row) => /^\S+\s+sleep/.test(row.trim()));
