@@ -14,6 +14,7 @@ import {
   loopboard,
   notesGoal,
   post,
+  pretendWorker,
   printed,
   runnerOf,
   startWorker,
@@ -178,16 +179,7 @@ test("kept from running tasks, the server says what a card waits for, and a job'
   await app.owner.patch(`/goals/${goal.key}`, { quota: { turnSeconds: 60 } });
 
   // This test plays the worker.
-  const presence = {
-    name: "mock",
-    capabilities: ["gpu"],
-    clients: [],
-    concurrency: 1,
-    version: "",
-    problem: null,
-    stopped: false,
-  };
-  await query(queueUrl, `INSERT INTO loopboard_queue.worker VALUES ('mock', '', '${JSON.stringify(presence)}', now())`);
+  await pretendWorker(queueUrl, ["gpu"]);
   const [{ id, data }] = await eventually(
     () => query(queueUrl, "SELECT id, data FROM loopboard_queue.job"),
     (rows) => rows.length,

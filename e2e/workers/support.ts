@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { basename, dirname } from "node:path";
 import { execa } from "execa";
 import { eventually, type Json } from "../support/client";
+import { query } from "../support/postgres";
 import { git, makeRepository } from "../support/repository";
 import { bin, type TestServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
@@ -72,6 +73,23 @@ export async function startWorker(options: WorkerOptions): Promise<TestWorker> {
     },
     again: () => startWorker({ ...options, dataDir }),
   };
+}
+
+/** Lists a worker named "mock", for a test that makes its calls itself. */
+export function pretendWorker(queueUrl: string, capabilities: string[]) {
+  const presence = {
+    name: "mock",
+    capabilities,
+    clients: [],
+    concurrency: 1,
+    version: "",
+    problem: null,
+    stopped: false,
+  };
+  return query(
+    queueUrl,
+    `INSERT INTO loopboard_queue.worker VALUES ('mock', '', '${JSON.stringify(presence)}', now())`,
+  );
 }
 
 /** A bare repository with one commit on main, which is all that the server and its workers have in common. */
