@@ -238,3 +238,18 @@ test("people, roles, revocations and invitations outlive a crash", async () => {
   expect([(await kept.get("/me")).role, await statusOf(gone), await statusOf(earlier)]).toEqual(["viewer", 401, 200]);
   expect((await as(invitation.token).post("/invitation")).name).toBe("Later");
 });
+
+test("a key in a person's command is redacted on a socket from the moment that its person is a viewer", async () => {
+  const key = `ghp_${"a1B2".repeat(9)}`;
+  const { goal } = await app.goal({});
+  const { cards } = await watch(await person("Tove", "member"), goal.key);
+  const checkHeard = async (title) => {
+    await app.owner.post(`/goals/${goal.key}/cards`, { title, check: `probe ${key}` });
+    return (await eventually(() => cards.find((card) => card.title === title))).check;
+  };
+  expect(await checkHeard("As a member")).toContain(key);
+  await app.owner.patch("/people/Tove", { role: "viewer" });
+  expect(await checkHeard("As a viewer")).not.toContain(key);
+  await app.owner.patch("/people/Tove", { role: "member" });
+  expect(await checkHeard("As a member again")).toContain(key);
+});

@@ -3,6 +3,7 @@ import { Server, type Socket } from "socket.io";
 import { type BoardChange, boardChange, type ClientMessages, type ServerMessages } from "@/lib/board/view";
 import { type Actor, callerKind } from "@/lib/core/actor";
 import { goalRef } from "@/lib/core/keys";
+import { redactDeep } from "@/lib/core/redact";
 import { typeOf } from "@/lib/log/events";
 import { andViewers, peers } from "@/lib/operations/declare";
 import { refuseForeign } from "@/server/auth/guard";
@@ -13,8 +14,23 @@ import type { Runtime } from "@/server/runtime";
 const PEOPLE = "people";
 const listeners = andViewers(peers);
 
-const roomOf = (goal: string, kind: Actor["kind"]): string => `${goal}/${kind}`;
+const roomOf = (goal: string, audience: Actor["kind"] | "viewer"): string => `${goal}/${audience}`;
 const ownRoomOf = (goal: string, person: string): string => `${goal}/person/${person}`;
+
+interface Watcher {
+  actor: Actor;
+  goal?: string;
+}
+
+/** Puts a socket in the rooms of its goal that fit what its caller is now. */
+function seat(socket: Socket): void {
+  const { actor, goal }: Watcher = socket.data;
+  for (const room of socket.rooms) if (room.includes("/")) socket.leave(room);
+  if (!goal) return;
+  if (actor.role === "viewer") socket.join(roomOf(goal, "viewer"));
+  else if (actor.kind === "person") socket.join([roomOf(goal, "person"), ownRoomOf(goal, actor.name)]);
+  else socket.join(roomOf(goal, actor.kind));
+}
 
 function credentialsOf({ handshake: { auth, headers } }: Socket): Credentials {
   return {
@@ -29,7 +45,7 @@ export function attachSockets(
   sessions: Sessions,
   boundTo: string,
 ): Server {
-  const io = new Server<ClientMessages, ServerMessages, Record<string, never>, { actor: Actor }>(http, {
+  const io = new Server<ClientMessages, ServerMessages, Record<string, never>, Watcher>(http, {
     serveClient: false,
     maxHttpBufferSize: 10_000,
     allowRequest(request, allow) {
@@ -47,26 +63,30 @@ export function attachSockets(
     next();
   });
 
+  function confirm(socket: Socket): boolean {
+    const actor = sessions.identify(credentialsOf(socket));
+    if (actor) socket.data.actor = actor;
+    else socket.disconnect(true);
+    return Boolean(actor);
+  }
+
   io.on("connection", (socket) => {
-    const { actor } = socket.data;
     // It may have been revoked since the handshake, when it was not yet among the sockets.
-    if (!sessions.identify(credentialsOf(socket))) return void socket.disconnect(true);
+    if (!confirm(socket)) return;
+    const { actor } = socket.data;
     if (actor.kind === "person") socket.join(PEOPLE);
     socket.on("watch", (goal, reply) => {
       void engine.read(actor, (goals) => {
         const state = goals.get(goalRef.safeParse(goal).data ?? "");
-        for (const room of socket.rooms) if (room.includes("/")) socket.leave(room);
-        if (state) socket.join(roomOf(state.goal.key, actor.kind));
-        if (state && actor.kind === "person") socket.join(ownRoomOf(state.goal.key, actor.name));
+        socket.data.goal = state?.goal.key;
+        seat(socket);
         if (typeof reply === "function") reply(state?.seq ?? null);
       });
     });
   });
 
   tokens.on("changed", () => {
-    for (const socket of io.sockets.sockets.values()) {
-      if (!sessions.identify(credentialsOf(socket))) socket.disconnect(true);
-    }
+    for (const socket of io.sockets.sockets.values()) if (confirm(socket)) seat(socket);
     io.to(PEOPLE).emit("changed", { goal: null, gates: false, agents: false });
   });
 
@@ -76,6 +96,8 @@ export function attachSockets(
     const viewOf = (kind: Actor["kind"], name = ""): BoardChange =>
       boardChange(state, fromSeq, events, batch.contextFor({ kind, name }));
     if (rooms.has(roomOf(goal, "agent"))) io.to(roomOf(goal, "agent")).emit("board", viewOf("agent"));
+    if (rooms.has(roomOf(goal, "viewer")))
+      io.to(roomOf(goal, "viewer")).emit("board", redactDeep(viewOf("person"), host.redact));
     if (!rooms.has(roomOf(goal, "person"))) return;
     const shared = viewOf("person");
     const held = shared.cards.flatMap(({ card: { lease } }) => (lease?.holderKind === "person" ? lease.holder : []));
