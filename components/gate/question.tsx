@@ -3,7 +3,6 @@
 import { Check, Lightbulb, Undo2 } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { Diff } from "@/components/card/diff";
-import { forgetComments, unsentComments } from "@/components/card/diff-comments";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { msg, useT } from "@/components/language";
 import { UnlessViewer } from "@/components/people/only";
@@ -16,6 +15,7 @@ import { FormError, Loaded, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import { useKey } from "@/components/ui/use-key";
 import type { GateView } from "@/lib/gate/gate";
+import { forgetUnsent, isAboutWork, unsentWith, useNote } from "./unsent";
 import { useWording } from "./wording";
 
 const kindLabels: Record<GateView["kind"], string> = {
@@ -28,8 +28,6 @@ const kindLabels: Record<GateView["kind"], string> = {
   private_data: msg("Private data"),
   quota: msg("Quota"),
 };
-
-const isAboutWork = ({ kind }: GateView): boolean => kind === "acceptance" || kind === "scope";
 
 /** The work that a person is asked to accept. */
 function Work({ card: key }: { card: string }): ReactNode {
@@ -91,23 +89,27 @@ interface Props {
 function AnswerForm({ gate, hotkeys, onAnswered }: Props): ReactNode {
   const t = useT();
   const word = useWording(gate);
-  const [text, setText] = useState("");
+  const [text, setText] = useNote(gate);
   const [missing, setMissing] = useState<Error | null>(null);
   const box = useRef<HTMLTextAreaElement>(null);
   const work = useRead("getCard", { card: gate.card ?? "" }, { enabled: isAboutWork(gate) && gate.card !== null });
-  const diff = isAboutWork(gate) && work.data?.verdict?.diffArtifact;
+  const diff = isAboutWork(gate) ? work.data?.verdict?.diffArtifact : null;
   const answer = useWrite("answer", {
     inline: true,
     onSuccess(answered) {
-      if (diff) forgetComments(diff);
+      forgetUnsent(gate, diff);
       onAnswered?.(answered);
     },
   });
   const busy = answer.isPending || answer.isSuccess;
   const hasOptions = gate.options.length > 0;
+  const invitation = gate.needsOption
+    ? t("Add a note to your choice")
+    : t("Add a note to your choice, or answer in your own words");
 
   function send(option?: GateView["options"][number]): void {
-    const said = [text, ...(diff ? unsentComments(diff) : [])].join("\n\n").trim();
+    if (!option && gate.needsOption) return;
+    const said = unsentWith(gate, diff);
     const lacksText = (!option || option.needsText) && !said;
     setMissing(
       lacksText
@@ -158,13 +160,13 @@ function AnswerForm({ gate, hotkeys, onAnswered }: Props): ReactNode {
         ref={box}
         rows={2}
         aria-label={t("Your answer")}
-        placeholder={hasOptions ? t("Add a note to your choice, or answer in your own words") : t("Your answer")}
+        placeholder={hasOptions ? invitation : t("Your answer")}
         value={text}
         onChange={(event) => setText(event.target.value)}
         onKeyDown={(event) => event.key === "Enter" && (event.metaKey || event.ctrlKey) && send()}
       />
       <FormError error={missing ?? answer.error} />
-      {(!hasOptions || text.trim()) && (
+      {(!hasOptions || text.trim()) && !gate.needsOption && (
         <div className="flex items-center justify-end gap-3">
           {hasOptions && <p className="text-faint text-xs">{t("Text alone approves nothing.")}</p>}
           <Button variant={hasOptions ? "secondary" : "primary"} busy={busy} onClick={() => send()}>

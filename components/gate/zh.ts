@@ -21,4 +21,5 @@ export default {
   "Asked by {name}, {when}": "由 {name} 提出，{when}",
   "holds {what}": "阻塞：{what}",
   "Recommended:": "建议：",
+  "Add a note to your choice": "为所选项补充说明",
 };

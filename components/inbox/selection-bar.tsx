@@ -2,7 +2,9 @@
 
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
+import { useConnection } from "@/components/data/connection";
 import { useWrite } from "@/components/data/hooks";
+import { forgetUnsent, isAboutWork, unsentWith } from "@/components/gate/unsent";
 import { useWording } from "@/components/gate/wording";
 import { useExplain, useT } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
@@ -23,6 +25,7 @@ function sharedOptions(gates: GateView[]): Option[] {
 export function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: () => void }): ReactNode {
   const t = useT();
   const explain = useExplain();
+  const { api } = useConnection();
   const answer = useWrite("answer", { inline: true });
   const [busy, setBusy] = useState(false);
   const options = sharedOptions(gates);
@@ -32,9 +35,12 @@ export function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: (
     if (busy) return;
     setBusy(true);
     let sent = 0;
-    for (const { key } of gates) {
+    for (const gate of gates) {
+      const { key, card } = gate;
       try {
-        await answer.mutateAsync({ gate: key, option: id });
+        const diff = card && isAboutWork(gate) ? (await api("getCard", { card })).verdict?.diffArtifact : null;
+        await answer.mutateAsync({ gate: key, option: id, text: unsentWith(gate, diff) || undefined });
+        forgetUnsent(gate, diff);
         sent += 1;
       } catch (error) {
         toast.error(t("{gate} was not answered. {why}", { gate: key, why: explain(error) }));

@@ -118,7 +118,13 @@ test("another install shows the same board, history, proof, diff and efficiency,
   expect(await load(second.server, archive)).toMatchObject({ status: 200, added: false, goal: { key: "WORDS" } });
   expect(await state()).toEqual(once);
 
-  await resume(loaded);
+  await second.owner.post(`/gates/${loaded.gate}/answer`, { option: "deny" });
+  expect(await second.owner.patch("/goals/WORDS", { status: "active" })).toMatchObject({ status: "paused" });
+  const asked = (await second.owner.get("/gates?goal=WORDS&status=open")).items.find(
+    ({ kind }) => kind === "permission",
+  );
+  expect(asked).toMatchObject({ needsOption: true, context: expect.stringContaining("echo Held out") });
+  await resume({ gate: asked.key });
   expect(await land(second.owner, there, "WORDS", "three")).toMatchObject({ key: "WORDS-4", grade: "proven" });
   const merge = await second.owner.post("/goals/WORDS/merge");
   await second.owner.post(`/gates/${merge.key}/answer`, { option: "approve" });

@@ -7,7 +7,7 @@ import { normalised } from "@/lib/core/text";
 import { findCard, type GoalState } from "@/lib/goal/state";
 import { approve, requestVerification } from "@/lib/landing/submit";
 import type { Context, Decision } from "@/lib/log/events";
-import type { Gate, Purpose } from "./gate";
+import { type Gate, needsOption, type Purpose } from "./gate";
 import { applyToGoal } from "./goal-answers";
 
 export interface Answer {
@@ -66,13 +66,10 @@ const effects: { [Type in Purpose["type"]]?: Effect<Type> } = {
   },
 };
 
-/** With these, text alone would decide nothing. */
-const needAChoice: Purpose["type"][] = ["dependency", "quota", "start", "arrival", "finding", "criterion"];
-
 function chosenOption(gate: Gate, option: string | undefined): Gate["options"][number] | undefined {
   const ids = gate.options.map(({ id }) => id).join(", ");
   if (option === undefined) {
-    return needAChoice.includes(gate.purpose.type) ? refuseField("option", `Choose one of: ${ids}.`) : undefined;
+    return needsOption(gate.purpose) ? refuseField("option", `Choose one of: ${ids}.`) : undefined;
   }
   const advice = ids ? `Choose one of: ${ids}.` : "This question has no options. Answer with text.";
   return gate.options.find(({ id }) => id === option) ?? refuseField("option", advice);

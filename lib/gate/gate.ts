@@ -48,6 +48,7 @@ export const gateSchema = z.object({
   blocksGoal: z.boolean(),
   askedBy: z.string(),
   byServer: z.boolean().describe("The server worded it. Otherwise it is in its asker's own words."),
+  needsOption: z.boolean().describe("Text alone is refused as an answer."),
   askedAt: z.string(),
   status: z.enum(["open", "answered", "withdrawn"]),
   answer: z
@@ -82,12 +83,16 @@ export type Purpose =
   | { type: "monitor"; watch: Watch }
   | { type: "split"; cards: CardInput[] };
 
-export interface Gate extends Omit<GateView, "id" | "byServer"> {
+export interface Gate extends Omit<GateView, "id" | "byServer" | "needsOption"> {
   purpose: Purpose;
   /** The webhooks that have been told of it, or given up on. */
   notified: string[];
 }
 
+/** With these, text alone would decide nothing. */
+export const needsOption = ({ type }: Purpose): boolean =>
+  ["dependency", "quota", "start", "arrival", "finding", "criterion"].includes(type);
+
 export function gateView({ purpose, notified: _, ...gate }: Gate): GateView {
-  return { id: gate.key, ...gate, byServer: purpose.type !== "question" };
+  return { id: gate.key, ...gate, byServer: purpose.type !== "question", needsOption: needsOption(purpose) };
 }

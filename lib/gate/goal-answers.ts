@@ -37,7 +37,8 @@ const effects: { [Type in Purpose["type"]]?: Effect<Type> } = {
     if (option !== "start") return yield* turnedDown("the goal");
     yield { type: "goal.proposed", data: { folder: state.proposal?.folder ?? null, approved: true } };
   },
-  *arrival(state, _, { status }): Decision {
+  *arrival(state, { option }, { status }): Decision {
+    if (option !== "resume") return;
     yield { type: "goal.released", data: {} };
     if (state.goal.status === "paused") yield { type: "goal.status_changed", data: { status } };
   },

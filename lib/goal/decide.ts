@@ -11,6 +11,7 @@ import { markStale } from "@/lib/landing/staleness";
 import { returnToReady } from "@/lib/lease/hold";
 import type { Decision } from "@/lib/log/events";
 import { DEFAULT_ROUNDS } from "@/lib/loops/loop";
+import { arrivalQuestion } from "@/lib/transfer/arrival";
 import { type Controls, type Goal, type GoalInput, type GoalStatus, type Terms, termsSchema } from "./goal";
 import { defaultQuota, type Workspace } from "./settings";
 import { findCard, type GoalState } from "./state";
@@ -51,6 +52,7 @@ export function* setStatus(state: GoalState, status: GoalStatus): Decision {
   if (status === state.goal.status) return;
   if (status === "active" && state.held) {
     const gate = state.openGates.about("arrival")[0]?.key;
+    if (!gate) return void (yield* raiseGate(state, null, arrivalQuestion(state, status)));
     refuse("gated", `This goal came from a file. Read its commands at the question ${gate}, and resume it there.`);
   }
   const open = state.cards.all.filter((card) => !isClosed(card) && card.column !== "backlog");

@@ -22,7 +22,7 @@ function* endTurns(state: GoalState, exportedAt: number): Decision {
   }
 }
 
-function question(state: GoalState, status: GoalStatus): Ask {
+export function arrivalQuestion(state: GoalState, status: GoalStatus): Ask {
   const verb = status === "active" ? "Resume it" : "Allow them, and close it again";
   const unasked = state.goal.agentCommands === "allow";
   return {
@@ -39,6 +39,7 @@ function question(state: GoalState, status: GoalStatus): Ask {
           ? "These commands, and those that agents write later, run on this machine unasked."
           : "These commands run on this machine, as you.",
       ),
+      option("deny", "Not now", "The goal runs nothing. Resuming it asks again."),
     ],
   };
 }
@@ -59,5 +60,5 @@ export function* arrive(state: GoalState, arrival: Arrival): Decision<Gate> {
     if (!["delivery", "arrival", "repository"].includes(purpose.type)) continue;
     yield { type: "gate.withdrawn", data: { gate: key, reason: "It was asked about another machine." } };
   }
-  return yield* raiseGate(state, null, question(state, status === "paused" ? "active" : status));
+  return yield* raiseGate(state, null, arrivalQuestion(state, status === "paused" ? "active" : status));
 }

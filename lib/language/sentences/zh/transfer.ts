@@ -59,4 +59,5 @@ export const transfer: Catalog = {
     "Git 无法打包目标的提交。如果是部分克隆，请先运行 `git fetch --refetch --no-filter`。Git 输出：{0}",
   "{0} has none of this goal's files. Give a copy of its folder, or leave it out.":
     "{0} 中没有这个目标的任何文件。请提供其文件夹的副本，或者留空。",
+  "The goal runs nothing. Resuming it asks again.": "目标不会运行任何命令。恢复它时会再次询问。",
 };
