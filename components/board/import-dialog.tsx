@@ -4,6 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { kindLooks, priorityName } from "@/components/card/labels";
+import { fieldError } from "@/components/data/api";
 import { useConnection } from "@/components/data/connection";
 import { useSay, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
@@ -116,12 +117,13 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
       onClose();
     },
   });
+  const fileError = source === "file" ? fieldError(preview.error, "file") : undefined;
   return (
     <FormDialog
       title={t("Import cards")}
       submit={t("Import")}
       busy={run.isPending || preview.isPending}
-      error={preview.error ?? run.error}
+      error={fileError ? null : (preview.error ?? run.error)}
       onSubmit={(form) => run.mutate(form.get("column") === "backlog" ? "backlog" : "ready")}
       onClose={onClose}
     >
@@ -141,7 +143,11 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
       {source === "github" ? (
         <IssueFields onChange={preview.reset} onRead={preview.mutate} />
       ) : (
-        <Field label={t("File")} hint={t("CSV with a title column, GitHub issues as JSON, or a Markdown task list.")}>
+        <Field
+          label={t("File")}
+          error={fileError}
+          hint={t("CSV with a title column, GitHub issues as JSON, or a Markdown task list.")}
+        >
           <Input
             type="file"
             accept=".csv,.tsv,.json,.md,.markdown"

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
-import { calculator, git, makeRepository, writeFiles } from "../support/repository";
+import { calculator, commitFiles, git, makeRepository, writeFiles } from "../support/repository";
 import { bin } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
 
@@ -47,6 +47,15 @@ test.each([
   const { goal } = await app.goal();
   expect(await upload(goal, filename, body)).toMatchObject({ created: cards, skipped: [{ title: "Old" }] });
   expect((await upload(goal, filename, body)).created).toEqual([]);
+});
+
+test("a numbered row is known again after its description changes, but not under another title", async () => {
+  const { goal } = await app.goal();
+  await upload(goal, "a.csv", "ID,Title,Description\n101,Tax rounding,First\n");
+  expect(await upload(goal, "a.csv", "ID,Title,Description\n101,Tax rounding,Second\n101,Coupons,\n")).toMatchObject({
+    created: [{ title: "Coupons" }],
+    skipped: [{ title: "Tax rounding" }],
+  });
 });
 
 test("a spreadsheet's row of totals is no card", async () => {
@@ -147,6 +156,14 @@ test.each(["repository", "plain folder"])(
     expect(readFileSync(join(repo, "local.json"), "utf8")).toBe("mine");
   },
 );
+
+test("a merge into a branch that has moved on says what is missing", async () => {
+  const repo = makeRepository(calculator.files);
+  const { goal, merge } = await landFix(repo);
+  await app.owner.patch(`/goals/${goal.key}`, { status: "paused" });
+  commitFiles(repo, { "notes.txt": "mine" });
+  expect(await merge()).toMatchObject({ status: "failed", detail: expect.stringContaining("has not taken in") });
+});
 
 test("delivering to a git URL pushes, and the question is void once the commit has changed", async () => {
   const remote = temporaryFolder("remote");

@@ -127,6 +127,7 @@ test("a user's commit that conflicts becomes a card, and lands once it is resolv
     () => app.owner.get(`/goals/${goal.key}/cards`),
     ({ items }) => items.length === 2,
   );
+  expect((await app.owner.refused(`/goals/${goal.key}/merge`)).detail).toContain(`Finish ${goal.key}-2`);
   await finish(`${goal.key}-2`, { "src/add.js": "export const add = (x, y) => x + y;\n" });
   const { gates } = await app.owner.card(`${goal.key}-2`, "gated");
   await app.owner.post(`/gates/${gates[0]}/answer`, { option: "accept" });

@@ -3,6 +3,7 @@ import { shortCommit } from "@/lib/core/text";
 import type { Gate } from "@/lib/gate/gate";
 import type { Workspace } from "@/lib/goal/settings";
 import type { GoalState } from "@/lib/goal/state";
+import { openMergeCard } from "@/lib/landing/queue";
 import type { Decision } from "@/lib/log/events";
 import { askToDeliver, deliverable } from "./delivery";
 import { commandLine } from "./plan";
@@ -20,6 +21,10 @@ function mergeCommand({ baseBranch }: Workspace, from: string, commit: string, b
 export function* askToMerge(state: GoalState, base: BasePlace): Decision<Gate> {
   const { workspace, tip, userHead } = deliverable(state);
   if (tip === userHead) refuse("illegal_move", "Nothing has landed that you do not already have.");
+  const conflict = openMergeCard(state)?.key;
+  if (conflict) {
+    refuse("illegal_move", `Your commits conflict with the goal's work. Finish ${conflict} first, which merges them.`);
+  }
   const command = mergeCommand(workspace, userHead, tip, base);
   const [verb, target] = workspace.baseBranch ? ["Merge", `into ${workspace.baseBranch}`] : ["Apply", "to your folder"];
   return yield* askToDeliver(

@@ -47,8 +47,13 @@ function cardOf({ title, body, id, link, priority = "", tags = [] }: ImportRow):
     kind: tags.some((tag) => /^(bug|fix|defect|缺陷|故障)$/.test(normalised(tag))) ? "fix" : "task",
     priority: rank < 0 ? 2 : rank,
     link: url,
-    // A bare number means nothing outside its own file.
-    source: url ?? normalised(id && /\p{L}/u.test(id) ? id : `${oneLine}\n${body ?? ""}`).slice(0, 600),
+    // Another file may use the same bare number, so that needs its title too.
+    source:
+      url ??
+      normalised(id && /\p{L}/u.test(id) ? id : `${oneLine}\n${id?.trim() ? `#${id.trim()}` : (body ?? "")}`).slice(
+        0,
+        600,
+      ),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Card } from "@/lib/card/card";
 import { termsOf } from "@/lib/card/card";
 import { completeCard } from "@/lib/card/close";
 import { fileCard } from "@/lib/card/create";
@@ -58,6 +59,10 @@ export function* noticeUserCommit(state: GoalState, commit: string): Decision {
 
 type OwnChange = Exclude<QueuedChange, { type: "card" }>;
 
+export function openMergeCard(state: GoalState): Card | undefined {
+  return state.cards.all.find((card) => card.merges && card.column !== "done" && card.column !== "dropped");
+}
+
 function* handOverConflict(state: GoalState, change: OwnChange, files: string[], context: Context): Decision {
   if (change.type === "revert") {
     const body = `Reverting commit ${change.commit} conflicts with later work in ${listed(files, 20)}. Undo its change, and keep the later work.`;
@@ -66,7 +71,7 @@ function* handOverConflict(state: GoalState, change: OwnChange, files: string[],
   }
   const title = `Merge ${state.goal.workspace?.baseBranch} into the goal's branch`;
   // One open card is enough. The commits after it are taken in once it has landed.
-  if (state.cards.all.some((card) => card.merges && card.column !== "done" && card.column !== "dropped")) return;
+  if (openMergeCard(state)) return;
   const body = `Commit ${shortCommit(change.commit)} conflicts with landed work in ${listed(files, 20)}. Resolve the conflict markers, keeping what both sides meant.`;
   yield* fileCard(state, { title, body, priority: 0, merges: change.commit }, context);
 }

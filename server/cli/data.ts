@@ -10,7 +10,8 @@ import { lines } from "./print/layout";
 import { print } from "./print/terminal";
 
 const now = (): string => isoTime(Date.now()).slice(0, 19).replaceAll(":", "");
-const size = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
+const size = (bytes: number): string =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
 /** A folder, or nothing, gets a file with the usual name. No file is ever overwritten. */
 function newFile(given: string | undefined, usual: string): string {

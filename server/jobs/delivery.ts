@@ -13,7 +13,7 @@ import type { Job } from "./job";
 
 function carryOut(host: Host, workspace: Workspace, plan: Plan, signal: AbortSignal): Promise<DeliveryResult> {
   if ("script" in plan) return runScript(host, workspace, plan, signal);
-  return plan.kind === "pull_request" ? openPullRequest(workspace, plan, signal) : merge(workspace, plan.command);
+  return plan.kind === "pull_request" ? openPullRequest(workspace, plan, signal) : merge(workspace, plan);
 }
 
 /** A merge or a pull request does nothing the second time, so a restart runs it again. Nothing else is repeated. */

@@ -3,6 +3,7 @@ import type { DeliveryResult } from "@/lib/deliver/delivery";
 import type { BasePlace } from "@/lib/deliver/merge";
 import type { Workspace } from "@/lib/goal/settings";
 import { TAG_VARIABLE } from "@/server/process/tree";
+import { contains, findCommit } from "./commits";
 import { fields, type GitResult, git, tryGit } from "./git";
 import { isGitUrl } from "./source";
 
@@ -31,10 +32,20 @@ async function untrackedInTheWay(folder: string, env: Record<string, string>, co
 }
 
 /** Runs the git command that a person approved. */
-export async function merge(workspace: Workspace, command: string[]): Promise<DeliveryResult> {
+export async function merge(
+  workspace: Workspace,
+  { commit, command }: { commit: string; command: string[] },
+): Promise<DeliveryResult> {
   const { gitDir, checkout, baseBranch } = workspace;
   if (command[0] === "merge" && (await placeOfBase(workspace)) !== "checked out") {
     return { ok: false, detail: `${baseBranch} is no longer the branch that is checked out. Ask to merge again.` };
+  }
+  const theirs = baseBranch && (await findCommit(gitDir, `refs/heads/${baseBranch}`));
+  if (theirs && !(await contains(gitDir, commit, theirs)) && !(await contains(gitDir, theirs, commit))) {
+    return {
+      ok: false,
+      detail: `${baseBranch} has commits that the goal has not taken in. An active goal does so by itself. Ask to merge again then.`,
+    };
   }
   // With no tag, a restart lets it finish, and leaves no half of it in a person's files.
   const untagged = { [TAG_VARIABLE]: "" };
