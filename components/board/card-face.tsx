@@ -130,7 +130,8 @@ export function DraggableCard({
         isDragging && "opacity-40",
         refused && "animate-spring",
         // Painting cards that are out of sight is a third of a move's time. Slots need their true heights, though.
-        !children && "*:[contain-intrinsic-block-size:auto_5rem] *:[content-visibility:auto]",
+        !children && "*:[content-visibility:auto]",
+        "*:[contain-intrinsic-block-size:auto_5rem]",
       )}
     >
       <CardFace card={card} selected={selected} ticked={ticked} />

@@ -4,7 +4,7 @@ import { useDroppable } from "@dnd-kit/core";
 import { useMutation } from "@tanstack/react-query";
 import clsx from "clsx";
 import { ArrowDownToLine, Ban, Plus } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { toast } from "sonner";
 import { COLUMN_PAGE } from "@/components/data/board-cache";
 import { useConnection } from "@/components/data/connection";
@@ -13,7 +13,7 @@ import { UnlessViewer } from "@/components/people/only";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
 import type { Board } from "@/lib/board/view";
-import { columnLabels } from "@/lib/card/card";
+import { columnLabels, isQueue } from "@/lib/card/card";
 import { Choices } from "./choices";
 import { ColumnIcon } from "./column-icon";
 import { type Drag, offersChoice, type Prospect, prospectOf, type Target } from "./targets";
@@ -21,7 +21,13 @@ import { useFilter } from "./use-filter";
 
 type ColumnPage = Board["columns"][number];
 
-function ShowMore({ column: { name, cards, count, nextCursor } }: { column: ColumnPage }): ReactNode {
+function ShowMore({
+  column: { name, cards, count, nextCursor },
+  dragging,
+}: {
+  column: ColumnPage;
+  dragging: boolean;
+}): ReactNode {
   const t = useT();
   const explain = useExplain();
   const { api, client } = useConnection();
@@ -40,9 +46,19 @@ function ShowMore({ column: { name, cards, count, nextCursor } }: { column: Colu
       client.setQueryData<Board>(keyOf(goal), (board) => board && { ...board, columns: board.columns.map(extend) });
     },
   });
+  // Nobody can press it with a card in their hand.
+  const button = useRef<HTMLButtonElement>(null);
+  const { mutate } = more;
+  useEffect(() => {
+    if (!dragging || !nextCursor || !button.current) return;
+    const near = { root: button.current.parentElement, rootMargin: "200px" };
+    const observer = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && mutate(nextCursor), near);
+    observer.observe(button.current);
+    return () => observer.disconnect();
+  }, [dragging, nextCursor, mutate]);
   if (!nextCursor) return null;
   return (
-    <Button size="sm" variant="ghost" busy={more.isPending} onClick={() => more.mutate(nextCursor)}>
+    <Button ref={button} size="sm" variant="ghost" busy={more.isPending} onClick={() => more.mutate(nextCursor)}>
       {t("Show more ({count})", { count: count - cards.length })}
     </Button>
   );
@@ -150,7 +166,7 @@ export function BoardColumn({ column, drag, onCreate, inLanes, children }: Props
               </p>
             </UnlessViewer>
           )}
-          <ShowMore column={column} />
+          <ShowMore column={column} dragging={!inLanes && isQueue(name) && drag?.card.column === name} />
         </div>
       )}
       {!inLanes && choices}

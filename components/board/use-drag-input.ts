@@ -64,7 +64,13 @@ export function useDragInput(): DragInput {
     const under = pointerWithin(args);
     const choice = under.find(({ id }) => !columns.includes(id as Column));
     // A card that is scrolled out of sight still has a place on the page, outside its column.
-    return choice ? (under.length > 1 ? [choice] : []) : under;
+    if (choice) return under.length > 1 ? [choice] : [];
+    const last = args.droppableContainers.findLast(({ data }) => {
+      const { column, beside } = data.current as Target;
+      return beside?.side === "after" && column === under[0]?.id;
+    });
+    const isBelow = last && args.pointerCoordinates.y > (args.droppableRects.get(last.id)?.bottom ?? Infinity);
+    return isBelow ? [{ id: last.id }] : under;
   };
 
   const sensors = useSensors(

@@ -1,4 +1,16 @@
-import { card, cardIn, centreOf, column, expect, fileCards, lift, panel, sharedTest as test, toast } from "./support";
+import {
+  card,
+  cardIn,
+  centreOf,
+  column,
+  drag,
+  expect,
+  fileCards,
+  lift,
+  panel,
+  sharedTest as test,
+  toast,
+} from "./support";
 
 async function openBoard(page, server, key, cards, query = "") {
   const goal = await server.owner.post("/goals", { objective: `${key} the shop` });
@@ -84,6 +96,31 @@ test("the mouse and the keyboard reorder a queue, and lanes group cards by agent
   await expect(page.locator("[data-lifted]")).toContainText("Take it yourself");
   await page.mouse.up();
   await expect(column(page, "running").getByRole("group", { name: "You" })).toContainText("Mop");
+});
+
+test("a drag reaches the end of a long queue, and the queue keeps its place when a card leaves", async ({
+  page,
+  server,
+}) => {
+  const titles = Array.from({ length: 60 }, (_, index) => `Shelf ${index + 1}`);
+  await openBoard(page, server, "LONG", titles);
+  const list = column(page, "ready").locator(".overflow-y-auto");
+  const toEnd = () => list.evaluate((box) => box.scrollTo(0, box.scrollHeight));
+  await lift(page, "LONG-1");
+  await toEnd();
+  await expect(card(page, "LONG-60")).toBeAttached();
+  await toEnd();
+  const { x, y, width, height } = await column(page, "ready").boundingBox();
+  await page.mouse.move(x + width / 2, y + height - 2, { steps: 3 });
+  await expect(page.locator("[data-lifted]")).toContainText("Put after LONG-60");
+  await page.mouse.up();
+  await expect(shown(page).last()).toContainText("LONG-1");
+  await expect(page.locator("[data-lifted]")).toHaveCount(0);
+
+  await toEnd();
+  await drag(page, "LONG-58", "backlog");
+  await expect(cardIn(page, "backlog", "LONG-58")).toBeVisible();
+  await expect(card(page, "LONG-1")).toBeInViewport();
 });
 
 test("many cards change at once, each refusal is reported, and the palette finds things", async ({ page, server }) => {
