@@ -7,6 +7,7 @@ import { Fragment, type KeyboardEvent, type ReactNode, useMemo, useState } from 
 import { OpenLine } from "@/components/editor/open-in-editor";
 import { useT } from "@/components/language";
 import { UnlessViewer } from "@/components/people/only";
+import { useMyRole } from "@/components/people/roles";
 import { Button, IconButton } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
 import { type Comments, placeOf } from "./diff-comments";
@@ -28,6 +29,7 @@ function moveAmongLines(event: KeyboardEvent<HTMLElement>): void {
 export function DiffFile({ card, file, comments }: { card: string; file: FileDiff; comments: Comments }): ReactNode {
   const t = useT();
   const [shown, setShown] = useState(STEP);
+  const readOnly = useMyRole() === "viewer";
   const [opened, setOpened] = useState<string | null>(null);
   const lines = useMemo(() => numberLines(file.lines.slice(0, shown)), [file, shown]);
   // The grammars load with the first diff, not with the board.
@@ -63,6 +65,7 @@ export function DiffFile({ card, file, comments }: { card: string; file: FileDif
                   <button
                     type="button"
                     data-line={number}
+                    disabled={readOnly}
                     aria-label={t("Comment on {line}", { line: name })}
                     tabIndex={line === first ? 0 : -1}
                     onKeyDown={moveAmongLines}
@@ -70,7 +73,7 @@ export function DiffFile({ card, file, comments }: { card: string; file: FileDif
                       comments.write(place, draft ?? "");
                       setOpened(place);
                     }}
-                    className="flex w-11 shrink-0 justify-end pr-2 text-faint -outline-offset-2 before:content-[attr(data-line)] hover:bg-accent hover:text-on-accent"
+                    className="flex w-11 shrink-0 justify-end pr-2 text-faint -outline-offset-2 before:content-[attr(data-line)] enabled:hover:bg-accent enabled:hover:text-on-accent"
                   />
                 )}
                 <code className="wrap-anywhere flex min-w-0 flex-1 whitespace-pre-wrap pr-2">

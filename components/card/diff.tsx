@@ -3,6 +3,7 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { useRead } from "@/components/data/hooks";
 import { useT } from "@/components/language";
+import { UnlessViewer } from "@/components/people/only";
 import { Button } from "@/components/ui/button";
 import { Loaded, Notice } from "@/components/ui/states";
 import type { CardView } from "@/lib/card/card";
@@ -26,7 +27,9 @@ function Files({ artifact, card, text }: Props & { text: string }): ReactNode {
   if (files.length === 0) return <p className="text-faint">{t("No file changed.")}</p>;
   return (
     <>
-      <p className="text-faint text-xs">{t("Choose a line's number to comment on it.")}</p>
+      <UnlessViewer>
+        <p className="text-faint text-xs">{t("Choose a line's number to comment on it.")}</p>
+      </UnlessViewer>
       {files.slice(0, shown).map((file) => (
         <DiffFile key={file.path} card={card.key} file={file} comments={comments} />
       ))}

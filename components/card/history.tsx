@@ -17,10 +17,10 @@ function Entry({ event: { actor, actorKind, at, text } }: { event: EventView }):
   const say = useSay();
   const Icon = actorIcons[actorKind];
   return (
-    <li className="flex gap-2.5">
+    <li className="flex flex-wrap gap-x-2.5">
       <Icon aria-hidden className="size-5 shrink-0 rounded-full bg-hover p-1 text-muted" />
       <p className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap">{say(text)}</p>
-      <p className="max-w-2/5 text-right text-faint text-xs leading-5">
+      <p className="text-faint text-xs leading-5 max-sm:w-full max-sm:pl-7.5 sm:max-w-2/5 sm:text-right">
         {actor} · <RelativeTime at={at} />
       </p>
     </li>

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { useFollow } from "@/components/goal/use-follow";
 import { useT } from "@/components/language";
+import { LockedForViewer } from "@/components/people/only";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
@@ -76,7 +77,13 @@ function Dashboard({ goal, figures }: { goal: string; figures: Figures }): React
       <Section
         title={t("Round reports")}
         description={t("Each number opens the cards behind it.")}
-        actions={total > 0 && <CloseRound goal={goal} round={rounds} />}
+        actions={
+          total > 0 && (
+            <LockedForViewer>
+              <CloseRound goal={goal} round={rounds} />
+            </LockedForViewer>
+          )
+        }
       >
         <ReportTable reports={reports} />
       </Section>

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { Question } from "@/components/gate/question";
 import { msg, useSay, useT } from "@/components/language";
+import { useMyRole } from "@/components/people/roles";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
 import { CodeBlock, Commit } from "@/components/ui/code";
@@ -87,11 +88,12 @@ export function DeliveryDialog({ gate, onClose }: { gate?: string; onClose: () =
 export function PullRequestButton({ card }: { card: CardView }): ReactNode {
   const t = useT();
   const { workspace } = useGoal();
+  const readOnly = useMyRole() === "viewer";
   const [gate, setGate] = useState<string | null>(null);
   const deliver = useWrite("deliver", { onSuccess: ({ key }) => setGate(key) });
   return (
     <>
-      {card.column === "done" && card.landedCommit && workspace?.baseBranch && (
+      {card.column === "done" && card.landedCommit && workspace?.baseBranch && !readOnly && (
         <Button
           size="sm"
           icon={GitPullRequestArrow}

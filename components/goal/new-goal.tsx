@@ -1,10 +1,11 @@
 "use client";
 
 import { FolderGit2, Info } from "lucide-react";
-import { useRouter } from "next/navigation";
-import { type FormEvent, type KeyboardEvent, type ReactNode, useState } from "react";
+import { useRouter, useSearchParams } from "next/navigation";
+import { type FormEvent, type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { msg, useSay, useT } from "@/components/language";
+import { LockedForViewer } from "@/components/people/only";
 import { LoadGoal } from "@/components/transfer/load-goal";
 import { Button } from "@/components/ui/button";
 import { More } from "@/components/ui/more";
@@ -46,6 +47,11 @@ export function NewGoal(): ReactNode {
   const trial = useWrite("tryChecks", { inline: true });
   const { look, choose, looking, looked, found, error } = useSuggestion(values, change);
   const here = useRead("suggestRepository", {}).data?.repo;
+  const askedForHere = useSearchParams().has("here");
+  const chooseHere = useEffectEvent(choose);
+  useEffect(() => {
+    if (askedForHere && here) chooseHere(here);
+  }, [askedForHere, here]);
   const workspace = workspaceOf(values);
   const loop = values.loop === "build" || values.loop === "converge" ? values.loop : undefined;
   const busy = create.isPending || create.isSuccess;
@@ -87,97 +93,99 @@ export function NewGoal(): ReactNode {
 
   return (
     <Page>
-      <PageHeader
-        title={t("New goal")}
-        actions={<LoadGoal />}
-        description={t("Say what you want, and how the server can tell that it is done.")}
-      />
-      <DraftContext value={{ values, change: edit, error: create.error ?? error }}>
-        <form onSubmit={submit} onKeyDown={onKeyDown} className="flex flex-col gap-5">
-          <ObjectiveField autoFocus />
-          <ChoiceField
-            name="loop"
-            label={t("Who plans the work")}
-            options={{
-              "": t("I file the cards myself"),
-              build: t("Build loop: from my sentence to verified work"),
-              converge: t("Converge loop: review and fix until nothing is found"),
-            }}
-            hint={loop && t(loopHints[loop])}
-          />
-          <TextField
-            name="workspace.repo"
-            label={t("Repository")}
-            mono
-            placeholder="~/code/shop"
-            hint={about}
-            onBlur={look}
-          />
-          {here && !workspace && (
-            <Button size="sm" icon={FolderGit2} className="-mt-2 max-w-full self-start" onClick={() => choose(here)}>
-              <span className="truncate">
-                {t.rich("Use {folder}, where Loopboard was started", {
-                  folder: <span className="font-mono">{here}</span>,
-                })}
-              </span>
-            </Button>
-          )}
-          <ConstraintsField />
-          <CriteriaFields rows={criteria} onChange={setCriteria} />
-          {workspace && (
-            <div className="border-y py-5">
-              <Section
-                title={t("Checks")}
-                description={
-                  found?.runner
-                    ? t("Only these commands count as proof. Suggested for {runner}.", { runner: found.runner })
-                    : t("Only these commands count as proof.")
-                }
-              >
-                <div className="mt-1 flex flex-col gap-4">
-                  {found?.notes.map((note) => (
-                    <Notice key={note} icon={Info}>
-                      {say(note)}
-                    </Notice>
-                  ))}
-                  <CheckFields />
-                  <Trial trial={trial} input={{ workspace, checks: checksOf(values) }} />
-                  <FormError error={trial.error} />
-                </div>
-              </Section>
-            </div>
-          )}
-          <More summary={workspace ? t("More: scope, files to copy, quota and review") : t("More: quota and review")}>
-            {workspace && (
-              <>
-                <ScopeFields />
-                <div className="grid gap-4 sm:grid-cols-2">
-                  <TextField
-                    name="workspace.baseBranch"
-                    label={t("Base branch")}
-                    mono
-                    placeholder={found?.baseBranch ?? t("The current one")}
-                    onBlur={look}
-                  />
-                  <TextField
-                    name="workspace.copy"
-                    label={t("Files to copy")}
-                    mono
-                    rows={1}
-                    hint={t("Ignored files that checks need, such as .env. Never committed.")}
-                  />
-                </div>
-              </>
+      <LockedForViewer>
+        <PageHeader
+          title={t("New goal")}
+          actions={<LoadGoal />}
+          description={t("Say what you want, and how the server can tell that it is done.")}
+        />
+        <DraftContext value={{ values, change: edit, error: create.error ?? error }}>
+          <form onSubmit={submit} onKeyDown={onKeyDown} className="flex flex-col gap-5">
+            <ObjectiveField autoFocus />
+            <ChoiceField
+              name="loop"
+              label={t("Who plans the work")}
+              options={{
+                "": t("I file the cards myself"),
+                build: t("Build loop: from my sentence to verified work"),
+                converge: t("Converge loop: review and fix until nothing is found"),
+              }}
+              hint={loop && t(loopHints[loop])}
+            />
+            <TextField
+              name="workspace.repo"
+              label={t("Repository")}
+              mono
+              placeholder="~/code/shop"
+              hint={about}
+              onBlur={look}
+            />
+            {here && !workspace && (
+              <Button size="sm" icon={FolderGit2} className="-mt-2 max-w-full self-start" onClick={() => choose(here)}>
+                <span className="truncate">
+                  {t.rich("Use {folder}, where Loopboard was started", {
+                    folder: <span className="font-mono">{here}</span>,
+                  })}
+                </span>
+              </Button>
             )}
-            <QuotaFields />
-            <ReviewFields />
-          </More>
-          <DraftError focus={create.isError} />
-          <Button type="submit" variant="primary" className="self-end" busy={busy} disabled={looking}>
-            {t("Create goal")}
-          </Button>
-        </form>
-      </DraftContext>
+            <ConstraintsField />
+            <CriteriaFields rows={criteria} onChange={setCriteria} />
+            {workspace && (
+              <div className="border-y py-5">
+                <Section
+                  title={t("Checks")}
+                  description={
+                    found?.runner
+                      ? t("Only these commands count as proof. Suggested for {runner}.", { runner: found.runner })
+                      : t("Only these commands count as proof.")
+                  }
+                >
+                  <div className="mt-1 flex flex-col gap-4">
+                    {found?.notes.map((note) => (
+                      <Notice key={note} icon={Info}>
+                        {say(note)}
+                      </Notice>
+                    ))}
+                    <CheckFields />
+                    <Trial trial={trial} input={{ workspace, checks: checksOf(values) }} />
+                    <FormError error={trial.error} />
+                  </div>
+                </Section>
+              </div>
+            )}
+            <More summary={workspace ? t("More: scope, files to copy, quota and review") : t("More: quota and review")}>
+              {workspace && (
+                <>
+                  <ScopeFields />
+                  <div className="grid gap-4 sm:grid-cols-2">
+                    <TextField
+                      name="workspace.baseBranch"
+                      label={t("Base branch")}
+                      mono
+                      placeholder={found?.baseBranch ?? t("The current one")}
+                      onBlur={look}
+                    />
+                    <TextField
+                      name="workspace.copy"
+                      label={t("Files to copy")}
+                      mono
+                      rows={1}
+                      hint={t("Ignored files that checks need, such as .env. Never committed.")}
+                    />
+                  </div>
+                </>
+              )}
+              <QuotaFields />
+              <ReviewFields />
+            </More>
+            <DraftError focus={create.isError} />
+            <Button type="submit" variant="primary" className="self-end" busy={busy} disabled={looking}>
+              {t("Create goal")}
+            </Button>
+          </form>
+        </DraftContext>
+      </LockedForViewer>
     </Page>
   );
 }

@@ -4,7 +4,7 @@ import type { FormEvent, ReactNode } from "react";
 import { toast } from "sonner";
 import { useWrite } from "@/components/data/hooks";
 import { useT } from "@/components/language";
-import { UnlessViewer } from "@/components/people/only";
+import { LockedForViewer, UnlessViewer } from "@/components/people/only";
 import { useGoal } from "@/components/shell/goal-frame";
 import { ExportGoal } from "@/components/transfer/export-goal";
 import { Button } from "@/components/ui/button";
@@ -98,10 +98,14 @@ export function Settings(): ReactNode {
           { revision: goal.revision },
         )}
       >
-        <AmendForm key={goal.revision} goal={goal} />
+        <LockedForViewer>
+          <AmendForm key={goal.revision} goal={goal} />
+        </LockedForViewer>
       </Section>
       <Section title={t("Quota and review")} description={t("These take effect at once, and make no revision.")}>
-        <RunningForm key={JSON.stringify(stored)} goal={goal.key} stored={stored} />
+        <LockedForViewer>
+          <RunningForm key={JSON.stringify(stored)} goal={goal.key} stored={stored} />
+        </LockedForViewer>
       </Section>
       {goal.workspace && (
         <>
@@ -111,13 +115,17 @@ export function Settings(): ReactNode {
               "Each runs only when you approve it, in a clean checkout of the goal's branch with nothing installed.",
             )}
           >
-            <DeliveryForm key={JSON.stringify(commands)} goal={goal.key} stored={commands} />
+            <LockedForViewer>
+              <DeliveryForm key={JSON.stringify(commands)} goal={goal.key} stored={commands} />
+            </LockedForViewer>
           </Section>
           <Section
             title={t("Quarantined tests")}
             description={t("A test that both passed and failed on the same code neither blocks nor proves.")}
           >
-            <Quarantine goal={goal} />
+            <LockedForViewer>
+              <Quarantine goal={goal} />
+            </LockedForViewer>
           </Section>
           <Section title={t("Repository")}>
             <Repository goal={goal} />

@@ -4,6 +4,7 @@ import { Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { useT } from "@/components/language";
+import { LockedForViewer } from "@/components/people/only";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
@@ -72,38 +73,40 @@ export function Roles(): ReactNode {
   const configure = useWrite("configureGoal");
   return (
     <div className="flex flex-col gap-3">
-      <Loaded read={useRead("listRoles", {})}>
-        {({ items }) => (
-          <ul className="divide-y rounded-lg border">
-            {played[loop ?? "none"]
-              .flatMap((name) => items.filter((role) => role.name === name))
-              .map((role) => (
-                <li key={role.name} className="flex items-center gap-2 py-1 pr-1.5 pl-3">
-                  <span className="flex-1 font-medium capitalize">{roleName(role.name, t)}</span>
-                  {roles[role.name]?.prompt && <Badge>{t("Your prompt")}</Badge>}
-                  <span className="truncate text-muted text-xs">{roles[role.name]?.agent ?? t("Any agent")}</span>
-                  <IconButton
-                    label={t("Edit the {role} role", { role: roleName(role.name, t) })}
-                    icon={Pencil}
-                    onClick={() => setEditing(role)}
-                  />
-                </li>
-              ))}
-          </ul>
-        )}
-      </Loaded>
-      <Switch
-        label={t("Critics")}
-        hint={t("Three more turns try to refute each card that passes its checks.")}
-        checked={critics}
-        onChange={(on) => configure.mutate({ goal: key, critics: on })}
-      />
-      <Switch
-        label={t("Let critics land what no check can decide")}
-        hint={t("It lands as reviewed, and you accept those cards in one batch at the end.")}
-        checked={unproven === "critics"}
-        onChange={(on) => configure.mutate({ goal: key, unproven: on ? "critics" : "person" })}
-      />
+      <LockedForViewer>
+        <Loaded read={useRead("listRoles", {})}>
+          {({ items }) => (
+            <ul className="divide-y rounded-lg border">
+              {played[loop ?? "none"]
+                .flatMap((name) => items.filter((role) => role.name === name))
+                .map((role) => (
+                  <li key={role.name} className="flex items-center gap-2 py-1 pr-1.5 pl-3">
+                    <span className="flex-1 font-medium capitalize">{roleName(role.name, t)}</span>
+                    {roles[role.name]?.prompt && <Badge>{t("Your prompt")}</Badge>}
+                    <span className="truncate text-muted text-xs">{roles[role.name]?.agent ?? t("Any agent")}</span>
+                    <IconButton
+                      label={t("Edit the {role} role", { role: roleName(role.name, t) })}
+                      icon={Pencil}
+                      onClick={() => setEditing(role)}
+                    />
+                  </li>
+                ))}
+            </ul>
+          )}
+        </Loaded>
+        <Switch
+          label={t("Critics")}
+          hint={t("Three more turns try to refute each card that passes its checks.")}
+          checked={critics}
+          onChange={(on) => configure.mutate({ goal: key, critics: on })}
+        />
+        <Switch
+          label={t("Let critics land what no check can decide")}
+          hint={t("It lands as reviewed, and you accept those cards in one batch at the end.")}
+          checked={unproven === "critics"}
+          onChange={(on) => configure.mutate({ goal: key, unproven: on ? "critics" : "person" })}
+        />
+      </LockedForViewer>
       {editing && <RoleDialog role={editing} onClose={() => setEditing(null)} />}
     </div>
   );

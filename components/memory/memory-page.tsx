@@ -6,6 +6,7 @@ import { useConnection } from "@/components/data/connection";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { CardLink } from "@/components/goal/card-link";
 import { msg, useT } from "@/components/language";
+import { LockedForViewer } from "@/components/people/only";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
@@ -84,8 +85,10 @@ function Lesson({ lesson }: { lesson: Memory }): ReactNode {
           {lesson.card && <CardLink card={lesson.card} />}
         </p>
       </div>
-      <IconButton label={t("Edit")} icon={Pencil} onClick={() => setDialog("edit")} />
-      <IconButton label={t("Delete")} icon={Trash2} onClick={() => setDialog("delete")} />
+      <LockedForViewer>
+        <IconButton label={t("Edit")} icon={Pencil} onClick={() => setDialog("edit")} />
+        <IconButton label={t("Delete")} icon={Trash2} onClick={() => setDialog("delete")} />
+      </LockedForViewer>
       {dialog === "edit" && <LessonDialog lesson={lesson} onClose={close} />}
       {dialog === "delete" && (
         <FormDialog
@@ -120,9 +123,11 @@ export function MemoryPage(): ReactNode {
         title={t("Memory")}
         description={t("Lessons kept across goals. Each turn is given those that match its work.")}
         actions={
-          <Button icon={Plus} onClick={() => setAdding(true)}>
-            {t("Add a lesson")}
-          </Button>
+          <LockedForViewer>
+            <Button icon={Plus} onClick={() => setAdding(true)}>
+              {t("Add a lesson")}
+            </Button>
+          </LockedForViewer>
         }
       />
       <Input

@@ -14,6 +14,15 @@ export function UnlessViewer({ children }: { children: ReactNode }): ReactNode {
   return useMyRole() === "viewer" ? null : children;
 }
 
+/** A viewer can read what is in these controls, and use none. */
+export function LockedForViewer({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <fieldset role="none" disabled={useMyRole() === "viewer"} className="contents">
+      {children}
+    </fieldset>
+  );
+}
+
 export function ViewerNote(): ReactNode {
   const t = useT();
   if (useMyRole() !== "viewer") return null;

@@ -5,6 +5,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { msg, useT } from "@/components/language";
+import { LockedForViewer } from "@/components/people/only";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { FormError, Loaded, Loading } from "@/components/ui/states";
 import { Logo } from "./logo";
@@ -26,6 +27,7 @@ const steps = [
 function Welcome(): ReactNode {
   const t = useT();
   const sample = useWrite("createSample", { inline: true });
+  const here = useRead("suggestRepository", {}).data?.repo;
   return (
     <div className="flex flex-1 overflow-y-auto">
       <div className="m-auto flex max-w-md flex-col gap-6 p-6">
@@ -46,12 +48,22 @@ function Welcome(): ReactNode {
           ))}
         </ol>
         <div className="flex flex-wrap gap-2">
-          <ButtonLink href="/goals/new" variant="primary" icon={Plus}>
-            {t("Create a goal")}
+          <ButtonLink
+            href={here ? "/goals/new?here" : "/goals/new"}
+            title={here ?? undefined}
+            variant="primary"
+            icon={Plus}
+            className="max-w-full"
+          >
+            <span className="truncate">
+              {here ? t("Create a goal on {folder}", { folder: here.split("/").at(-1) ?? here }) : t("Create a goal")}
+            </span>
           </ButtonLink>
-          <Button icon={FlaskConical} busy={sample.isPending || sample.isSuccess} onClick={() => sample.mutate({})}>
-            {t("Try the sample")}
-          </Button>
+          <LockedForViewer>
+            <Button icon={FlaskConical} busy={sample.isPending || sample.isSuccess} onClick={() => sample.mutate({})}>
+              {t("Try the sample")}
+            </Button>
+          </LockedForViewer>
         </div>
         <FormError error={sample.error} />
         <p className="-mt-3 text-faint text-xs">

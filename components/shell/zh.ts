@@ -49,4 +49,5 @@ export default {
   "Follow the system's theme": "跟随系统主题",
   "Light theme": "浅色主题",
   "Dark theme": "深色主题",
+  "Create a goal on {folder}": "在 {folder} 上创建目标",
 };

@@ -36,7 +36,7 @@ export function Kbd({ children }: { children: ReactNode }): ReactNode {
   return (
     <kbd
       aria-hidden
-      className="inline-flex h-4.5 min-w-4.5 shrink-0 items-center justify-center rounded border border-current/25 px-1 font-sans text-xs"
+      className="inline-flex h-4.5 min-w-4.5 shrink-0 items-center justify-center rounded border border-current/25 px-1 font-sans text-xs [button>&]:pointer-coarse:hidden"
     >
       {children}
     </kbd>

@@ -18,10 +18,10 @@ export function repositoryWithClient(): { repo: string; PATH: string } {
 /** A newcomer types two lines, and takes what is offered: the repository, its checks and the client. */
 export async function firstRun(page: Page, reached: (step: string) => void = () => {}): Promise<void> {
   const press = (name: string | RegExp): Promise<void> => page.getByRole("button", { name }).click();
-  await page.getByRole("link", { name: "Create a goal" }).click();
+  await page.getByRole("link", { name: /^Create a goal on / }).click();
   reached("The welcome page");
   await page.getByLabel("Objective").fill("Sums should be right");
-  await press(/where Loopboard was started/);
+
   await expect(page.getByLabel("Test", { exact: true })).toHaveValue(/--test/, { timeout: 30_000 });
   reached("Checks are suggested");
   await press("Create goal");

@@ -34,6 +34,16 @@ test("an owner invites a viewer, who cannot drag until she is a member, and is o
   await expect(mei.locator("[data-lifted]")).toHaveCount(0);
   await mei.mouse.up();
 
+  for (const [address, control] of [
+    [`/goals/${goal.key}/settings`, mei.getByLabel("Objective")],
+    ["/goals/new", mei.getByLabel("Objective")],
+    ["/memory", mei.getByRole("button", { name: "Add a lesson" })],
+  ]) {
+    await mei.goto(server.url + address);
+    await expect(control).toBeDisabled();
+  }
+  await mei.goto(`${server.url}/goals/${goal.key}`);
+
   const row = page.getByRole("list", { name: "People" }).getByRole("listitem").filter({ hasText: "Mei Lin" });
   await row.getByRole("button", { name: "Viewer" }).click();
   await page.getByRole("menuitemradio", { name: /^Member/ }).click();

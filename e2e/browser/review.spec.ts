@@ -17,8 +17,8 @@ const test = base.extend({
   },
 });
 
-async function handIn(server, key, files) {
-  const agent = await server.addAgent("author");
+async function handIn(server, key, files, name = "author") {
+  const agent = await server.addAgent(name);
   const { lease, workspace } = await agent.post(`/cards/${key}/claim`);
   writeFiles(workspace.path, files);
   await agent.post(`/cards/${key}/writeback`, { fence: lease.fence, ...calculator.done });
@@ -29,9 +29,9 @@ test("the server's repository becomes a goal, its issue a card, and the card a p
   page,
   server,
 }) => {
-  await page.goto("/goals/new");
+  await page.goto("/");
+  await page.getByRole("link", { name: /^Create a goal on / }).click();
   await page.getByLabel("Objective").fill("Sums should be right");
-  await page.getByRole("button", { name: /where Loopboard was started/ }).click();
   await expect(page.getByLabel("Repository")).toHaveValue(realpathSync(repo));
   await expect(page.getByText("Work starts from main")).toBeVisible();
   await page.getByRole("button", { name: "Create goal" }).click();
@@ -115,6 +115,20 @@ sharedTest(
     );
   },
 );
+
+sharedTest("an answer to several questions takes each one's note and comments along", async ({ page, server }) => {
+  const { goal } = await calculatorGoal(server, { checks: {} });
+  const [key] = await fileCards(server, goal, "Mend add");
+  await handIn(server, key, { "src/add.js": "export const add = () => 5;\n" }, "drafter");
+  await page.goto("/inbox");
+  await page.getByRole("button", { name: "Comment on line 1" }).click();
+  await page.keyboard.type("Not always five.");
+  await page.getByLabel("Your answer").fill("Read the card again.");
+  await page.getByRole("list", { name: "Open questions" }).getByRole("checkbox").check();
+  await page.getByRole("region", { name: "Selected questions" }).getByRole("button", { name: "Send back" }).click();
+  const { notes } = await server.owner.card(key, "ready");
+  expect(notes.at(-1).text).toMatch(/Read the card again.*src\/add.js:1.*Not always five/s);
+});
 
 sharedTest("several questions are answered at once from the keyboard", async ({ page, server }) => {
   const goal = await server.owner.post("/goals", { objective: "Tidy the shop" });
