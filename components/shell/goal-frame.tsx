@@ -3,6 +3,7 @@
 import { GitBranch } from "lucide-react";
 import { useSelectedLayoutSegment } from "next/navigation";
 import { createContext, type ReactNode, useContext } from "react";
+import { useBoard } from "@/components/board/use-board";
 import { problemOf } from "@/components/data/api";
 import { useRead } from "@/components/data/hooks";
 import { useWatchGoal } from "@/components/data/live";
@@ -82,6 +83,12 @@ function GoalHeader({ goal, controls }: { goal: GoalView; controls: ReactNode })
   );
 }
 
+/** Reads the cards beside the goal, where the board itself would wait for it. */
+function EarlyBoard({ goal }: { goal: string }): null {
+  useBoard(goal);
+  return null;
+}
+
 interface Props {
   goalKey: string;
   /** Shown at the right of the header. It may call `useGoal`. */
@@ -92,6 +99,7 @@ interface Props {
 export function GoalFrame({ goalKey, controls, children }: Props): ReactNode {
   const t = useT();
   const read = useRead("getGoal", { goal: goalKey });
+  const isBoard = useSelectedLayoutSegment() === null;
   if (read.error && ["not_found", "invalid"].includes(problemOf(read.error).code)) {
     return (
       <EmptyState
@@ -103,13 +111,16 @@ export function GoalFrame({ goalKey, controls, children }: Props): ReactNode {
     );
   }
   return (
-    <Loaded read={read}>
-      {(goal) => (
-        <GoalContext value={goal}>
-          <GoalHeader goal={goal} controls={controls} />
-          {children}
-        </GoalContext>
-      )}
-    </Loaded>
+    <>
+      {isBoard && !read.data && <EarlyBoard goal={goalKey} />}
+      <Loaded read={read}>
+        {(goal) => (
+          <GoalContext value={goal}>
+            <GoalHeader goal={goal} controls={controls} />
+            {children}
+          </GoalContext>
+        )}
+      </Loaded>
+    </>
   );
 }
