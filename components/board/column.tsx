@@ -6,7 +6,7 @@ import clsx from "clsx";
 import { ArrowDownToLine, Ban, Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { toast } from "sonner";
-import { COLUMN_PAGE } from "@/components/data/board-cache";
+import { type CachedBoard, lengthen } from "@/components/data/board-cache";
 import { useConnection } from "@/components/data/connection";
 import { useExplain, useSay, useT } from "@/components/language";
 import { UnlessViewer } from "@/components/people/only";
@@ -30,21 +30,15 @@ function ShowMore({
 }): ReactNode {
   const t = useT();
   const explain = useExplain();
-  const { api, client } = useConnection();
-  const goal = useGoal().key;
-  const { filter, keyOf } = useFilter();
+  const { client } = useConnection();
+  const queryKey = useFilter().keyOf(useGoal().key);
   const more = useMutation({
-    mutationFn: (cursor: string) => api("listCards", { goal, ...filter, column: name, cursor, limit: COLUMN_PAGE }),
-    onError: (error) => toast.error(explain(error)),
-    onSuccess(page, cursor) {
-      // If the column has changed length meanwhile, this page no longer follows on from it.
-      const extend = (column: ColumnPage): ColumnPage => {
-        if (column.name !== name || column.nextCursor !== cursor) return column;
-        const added = page.items.filter(({ key }) => !column.cards.some((card) => card.key === key));
-        return { ...column, cards: [...column.cards, ...added], nextCursor: page.nextCursor };
-      };
-      client.setQueryData<Board>(keyOf(goal), (board) => board && { ...board, columns: board.columns.map(extend) });
+    mutationFn() {
+      client.setQueryData<CachedBoard>(queryKey, (board) => board && lengthen(board, name));
+      // This cancels a read that is under way, which would put the shorter column back.
+      return client.refetchQueries({ queryKey, exact: true }, { throwOnError: true });
     },
+    onError: (error) => toast.error(explain(error)),
   });
   // Nobody can press it with a card in their hand.
   const button = useRef<HTMLButtonElement>(null);
@@ -52,13 +46,13 @@ function ShowMore({
   useEffect(() => {
     if (!dragging || !nextCursor || !button.current) return;
     const near = { root: button.current.parentElement, rootMargin: "200px" };
-    const observer = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && mutate(nextCursor), near);
+    const observer = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && mutate(), near);
     observer.observe(button.current);
     return () => observer.disconnect();
   }, [dragging, nextCursor, mutate]);
   if (!nextCursor) return null;
   return (
-    <Button ref={button} size="sm" variant="ghost" busy={more.isPending} onClick={() => more.mutate(nextCursor)}>
+    <Button ref={button} size="sm" variant="ghost" busy={more.isPending} onClick={() => more.mutate()}>
       {t("Show more ({count})", { count: count - cards.length })}
     </Button>
   );

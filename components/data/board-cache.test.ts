@@ -1,7 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { memoryStore } from "@/e2e/simulation/memory-store";
+import { World } from "@/e2e/simulation/world";
 import { columns } from "@/lib/card/card";
-import { applyChange, COLUMN_PAGE, runsShort } from "./board-cache";
+import { owner } from "@/lib/core/actor";
+import { limits } from "@/lib/core/fields";
+import { applyChange, COLUMN_PAGE, lengthen, readBoard, runsShort } from "./board-cache";
 
 const used = columns.slice(0, 3);
 const moves = fc.array(fc.record({ card: fc.nat(199), to: fc.constantFrom(...used), at: fc.nat(80) }), {
@@ -38,4 +42,30 @@ test("after any changes, each column on the page is the start of the true one", 
     }),
     { seed: 1, numRuns: 60 },
   );
+});
+
+test("a lengthened column is read whole, past the size of one reply, and the others stay one page", async () => {
+  const world = new World(memoryStore(), 5000);
+  await world.open({}, []);
+  const api = (name, input) => world.call(owner, name, input);
+  const file = (length, column) =>
+    Promise.all(Array.from({ length }, async () => (await api("createCard", { title: "A card", column })).key));
+  const ready = await file(limits.page + 70, "ready");
+  const backlog = await file(COLUMN_PAGE + 5, "backlog");
+  const keysIn = (board, column) => board.columns.find(({ name }) => name === column).cards.map(({ key }) => key);
+  const query = { goal: "SIM" };
+
+  const full = await readBoard(api, query, { ready: limits.page });
+  const longer = await readBoard(api, query, lengthen(full, "ready").lengths);
+  expect(keysIn(longer, "ready")).toEqual(ready.slice(0, limits.page + COLUMN_PAGE));
+  expect(keysIn(longer, "backlog")).toEqual(backlog.slice(0, COLUMN_PAGE));
+
+  // A card that arrives between two replies moves the rest down, so that one of them is in both.
+  const interrupted = async (name, input) => {
+    const reply = await api(name, input);
+    if (name === "getBoard") await api("createCard", { title: "Urgent", priority: 0 });
+    return reply;
+  };
+  const whole = await readBoard(interrupted, query, lengthen(longer, "ready").lengths);
+  expect(keysIn(whole, "ready")).toEqual(ready);
 });

@@ -168,6 +168,31 @@ ownServerTest(
   },
 );
 
+test("a read of the board that was under way does not take back what Show more added", async ({ page, server }) => {
+  const [key] = await openBoard(page, server, "Shelf 0");
+  const goal = key.split("-")[0];
+  const shelves = Array.from({ length: 54 }, (_, index) => `- [ ] Shelf ${index + 1}`).join("\n");
+  await server.owner.post(`/goals/${goal}/import?filename=shelves.md`, shelves);
+  const shown = column(page, "ready").locator("[data-card]");
+  await expect(shown).toHaveCount(50);
+
+  const held = [];
+  await page.route("**/board?*", (route) => held.push(route), { times: 1 });
+  // A new agent makes the page read the board again.
+  await server.owner.post("/agents", { name: "shelver" });
+  await expect.poll(() => held.length).toBe(1);
+  const [slowRead] = held;
+  await page.getByRole("button", { name: "Show more (5)" }).click();
+  await expect(shown).toHaveCount(55);
+  const delivered = page.waitForEvent("requestfinished", (request) => request === slowRead.request());
+  await slowRead.continue();
+  await delivered;
+
+  await server.owner.post(`/cards/${key}/move`, { column: "backlog" });
+  await expect(cardIn(page, "backlog", key)).toBeVisible();
+  await expect(shown).toHaveCount(54);
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true });
 
