@@ -9,8 +9,8 @@ import { Holder } from "@/components/card/lease";
 import { ProofMarks } from "@/components/card/marks";
 import { Next, titleOf } from "@/components/card/wording";
 import { useSay, useT } from "@/components/language";
-
 import type { CardView } from "@/lib/card/card";
+import { isSuperseded } from "@/lib/card/superseded";
 
 interface FaceProps {
   card: CardView;
@@ -24,6 +24,7 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
   const t = useT();
   const say = useSay();
 
+  const verdict = isSuperseded(card) ? null : card.verdict;
   const kind = kindLooks[card.kind];
   const Urgency = [ChevronsUp, ChevronUp, null, ChevronDown, ChevronsDown][card.priority];
   return (
@@ -65,9 +66,9 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
         {titleOf(card, say)}
       </p>
       {card.lease && <Holder card={card} />}
-      {(card.verdict || card.grade) && (
+      {(verdict || card.grade) && (
         <div className="flex flex-wrap items-center justify-between gap-1.5">
-          {card.verdict && <ProofMarks rows={card.verdict.rows} />}
+          {verdict && <ProofMarks rows={verdict.rows} />}
           <GradeBadge card={card} />
         </div>
       )}

@@ -10,6 +10,7 @@ import { Code, Commit } from "@/components/ui/code";
 import { Section } from "@/components/ui/page";
 import { EmptyState, Loading, Notice } from "@/components/ui/states";
 import type { CardView } from "@/lib/card/card";
+import { isSuperseded } from "@/lib/card/superseded";
 import type { RootCause, Row } from "@/lib/oracle/verdict";
 import { Attempts } from "./attempts";
 import { Critique } from "./critique";
@@ -110,6 +111,9 @@ export function Proof({ card }: { card: CardView }): ReactNode {
       <div className="flex flex-col gap-2">
         {(column === "running" || (column === "verifying" && card.critique?.outcome !== null)) && (
           <Notice icon={History}>{t("This is the last verdict. A new one follows the work now under way.")}</Notice>
+        )}
+        {column !== "running" && isSuperseded(card) && (
+          <Notice icon={History}>{t("This verdict is of earlier work. The card will be checked again.")}</Notice>
         )}
         {card.critique?.outcome === "rejected" && (
           <Notice tone="bad">{t("Its checks passed, but the critics rejected it.")}</Notice>

@@ -162,6 +162,7 @@ export default {
     "智能体声称“完成”后，服务器会在干净的检出目录中运行检查，结果将显示在这里。",
   "This is the last verdict. A new one follows the work now under way.":
     "这是上一次的裁定。当前工作结束后会有新的裁定。",
+  "This verdict is of earlier work. The card will be checked again.": "这是对先前成果的裁定。该卡片将重新接受检查。",
   "Its checks passed, but the critics rejected it.": "检查已通过，但被评审员驳回。",
   "Stale.": "已过期。",
   "The server checked {candidate} against the base, {base}": "服务器以 {base} 为基线检查了 {candidate}",

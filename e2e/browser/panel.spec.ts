@@ -96,6 +96,8 @@ test("work that no check can decide is accepted beside its diff, and can be reop
   await expect(question).toContainText("+It adds.");
   await question.getByRole("button", { name: /^Accept/ }).click();
   await expect(cardIn(page, "done", key)).toContainText("Accepted");
+  const greenMarks = card(page, key).getByRole("img", { name: /passed/i });
+  await expect(greenMarks).toBeVisible();
 
   await moveByMenu(page, /^Ready/);
   await page.getByLabel("Reason").fill("It does not add yet");
@@ -103,6 +105,9 @@ test("work that no check can decide is accepted beside its diff, and can be reop
   await page.getByRole("button", { name: "Reopen" }).click();
   await expect(cardIn(page, "ready", key)).toBeVisible();
   await expect.poll(() => git(repo, "ls-tree", "--name-only", goal.branch)).not.toContain("GUIDE.md");
+  await expect(greenMarks).toBeHidden();
+  await panel(page).getByRole("tab", { name: "Proof" }).click();
+  await expect(panel(page)).toContainText("This verdict is of earlier work.");
 });
 
 test("a person's own fix is judged like an agent's, and overriding a failure takes a reason", async ({
