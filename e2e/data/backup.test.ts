@@ -216,6 +216,24 @@ test("over a running server it needs --stop, and keeps what it replaces; with no
   expect(git(repo, "rev-parse", theirs.branch)).toBe(theirs.tip);
 });
 
+test("Ctrl-C leaves no unpacked copy behind", async () => {
+  const { dataDir, process: server } = await serving(temporaryFolder("interrupted"));
+  const drafts = () => readdirSync(dataDir).filter((name) => name.startsWith(".restoring-"));
+  // A suspended server does not stop, so the restore waits with its copy in place.
+  server.kill("SIGSTOP");
+  try {
+    const restoring = run(["restore", file, "--data", dataDir, "--stop"]);
+    const isAskedToStop = () => /ShdPnd:\s+0*4000/.test(readFileSync(`/proc/${server.pid}/status`, "utf8"));
+    await eventually(isAskedToStop);
+    expect(drafts()).toHaveLength(1);
+    restoring.kill("SIGINT");
+    expect((await restoring).signal).toBe("SIGINT");
+    expect(drafts()).toEqual([]);
+  } finally {
+    server.kill("SIGCONT");
+  }
+});
+
 test("on PostgreSQL it saves the files only, and says to use pg_dump", async () => {
   const only = join(temporaryFolder("files"), "files.tar.gz");
   const onPostgres = cli({ LOOPBOARD_DATABASE_URL: "postgresql://unused" });

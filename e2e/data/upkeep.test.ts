@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "libsql";
 import { expect, test } from "vitest";
 import { type Client, eventually } from "../support/client";
 import { useServer } from "../support/fixture";
@@ -100,4 +101,19 @@ test("retention removes old and surplus output, says so, and spares open cards, 
   }
   expect((await read("WORDS.check.never")).status).toBe(404);
   expect((await figures()).artifacts_removed_total).toBeGreaterThanOrEqual(gone.length);
+});
+
+test("an idempotency key is kept for 30 days, and is then free again", async () => {
+  const file = (key: string) =>
+    app.owner.request("POST", "/goals/WORDS/cards", { title: key }, { "idempotency-key": key });
+  const first = { recent: await file("recent"), old: await file("old") };
+  await app.server.stop();
+  const database = new Sqlite(join(app.server.dataDir, "loopboard.db"));
+  const age = database.prepare(`UPDATE "Idempotency" SET "at" = "at" - ? WHERE "key" = ?`);
+  for (const [key, days] of Object.entries({ recent: 29, old: 31 })) age.run(days * 86_400_000, key);
+  database.close();
+
+  app.server = await app.server.restart();
+  await eventually(async () => (await file("old")).body.key !== first.old.body.key);
+  expect((await file("recent")).body).toEqual(first.recent.body);
 });

@@ -166,8 +166,11 @@ test("a stop reaches the worker, and SIGTERM saves a turn's work for the next ma
 
 test("kept from running tasks, the server says what a card waits for, and a job's token is good for one result", async () => {
   await app.server.stop();
+  const queues = () => query(databaseUrl, "SELECT name FROM loopboard_queue.queue");
+  expect(await queues()).not.toEqual([]);
   const { dataDir, url } = app.server;
   app.server = await startServer({ dataDir, port: Number(new URL(url).port), env: { LOOPBOARD_WORKERS_ONLY: "1" } });
+  expect(await queues()).toEqual([]);
   const fields = { capabilities: ["gpu"], card: { needs: ["gpu"] }, quota: { turnSeconds: 1 } };
   const { key, goal } = await dispatch("patient", WRITE_NOTE, fields);
   const { lease } = await app.owner.card(key, ({ next }) => next === "Waits for a worker with gpu");
