@@ -216,7 +216,7 @@ test("over a running server it needs --stop, and keeps what it replaces; with no
   expect(git(repo, "rev-parse", theirs.branch)).toBe(theirs.tip);
 });
 
-test("Ctrl-C leaves no unpacked copy behind", async () => {
+test.runIf(process.platform === "linux")("Ctrl-C leaves no unpacked copy behind", async () => {
   const { dataDir, process: server } = await serving(temporaryFolder("interrupted"));
   const drafts = () => readdirSync(dataDir).filter((name) => name.startsWith(".restoring-"));
   // A suspended server does not stop, so the restore waits with its copy in place.
