@@ -3,7 +3,14 @@ import { aptInstall } from "./apt.js";
 import { ensureDependencies } from "./dependencies.js";
 import { attemptTool, SetupError, say } from "./shell.js";
 
-const chromiumNames = ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome"];
+// The headless shell comes last, so that a benchmark times the browser that people use.
+const chromiumNames = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome-stable",
+  "google-chrome",
+  "chromium-headless-shell",
+];
 
 /**
  * The Chromium that the browser tests use: one on PATH, else Playwright's own.

@@ -32,8 +32,8 @@ async function ensureBrowserWith(programs: Record<string, string>) {
   return { ...result, downloads };
 }
 
-test("a browser on PATH needs no download", async () => {
-  expect(await ensureBrowserWith({ "google-chrome": "" })).toMatchObject({ exitCode: 0, downloads: 0 });
+test.each(["google-chrome", "chromium-headless-shell"])("%s on PATH needs no download", async (name) => {
+  expect(await ensureBrowserWith({ [name]: "" })).toMatchObject({ exitCode: 0, downloads: 0 });
 });
 
 test("a failed download falls back on the system's package", async () => {
