@@ -3,13 +3,13 @@ import { writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { movedMark } from "./data-folder";
 import { type DataLock, lockDataFolder } from "./data-lock";
+import { digest } from "./execution/git/names";
+import { killTagged } from "./execution/process/tree";
 import { log } from "./log";
-import { killTagged } from "./process/tree";
 import { databaseName, MOVED_FROM, openShared, openStore } from "./store/open";
 import { prismaStore } from "./store/prisma-store";
 import { databaseFile } from "./store/sqlite";
 import type { Store } from "./store/store";
-import { digest } from "./workspace/names";
 
 export interface Active {
   store: Store;

@@ -4,10 +4,10 @@ import { system } from "@/lib/core/actor";
 import { redactor, secretsIn } from "@/lib/core/redact";
 import { Artifacts } from "./artifacts/artifacts";
 import type { Engine } from "./engine/engine";
-import type { Host } from "./host";
-import { takeOverTag } from "./process/tree";
-import { secretsOf } from "./runners/environment";
-import { digest } from "./workspace/names";
+import { digest } from "./execution/git/names";
+import { takeOverTag } from "./execution/process/tree";
+import { secretsOf } from "./execution/runners/environment";
+import { type Host, workDirOf } from "./host";
 
 /** Also kills whatever an earlier server on this data folder left running. */
 export async function openHost(dataDir: string, engine: Engine): Promise<Host> {
@@ -21,5 +21,6 @@ export async function openHost(dataDir: string, engine: Engine): Promise<Host> {
     });
   await learnSecrets();
   engine.on("committed", (batch) => batch.changedAgents.size > 0 && learnSecrets());
-  return { dataDir, processTag, artifacts: new Artifacts(join(dataDir, "artifacts")), redact: (text) => redact(text) };
+  const artifacts = new Artifacts(join(dataDir, "artifacts"));
+  return { dataDir, workDir: workDirOf(dataDir), processTag, artifacts, redact: (text) => redact(text) };
 }

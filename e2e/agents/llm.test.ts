@@ -2,8 +2,8 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { runTurn } from "@/server/runners/registry";
-import { testTurn } from "@/server/runners/test-turn";
+import { runTurn } from "@/server/execution/runners/registry";
+import { testTurn } from "@/server/execution/runners/test-turn";
 import { DUMMY_KEY, startModel } from "./support/model";
 
 const root = mkdtempSync(join(tmpdir(), "loopboard-llm-"));

@@ -3,10 +3,10 @@ import { appendFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { findClients } from "@/server/runners/detect";
-import { probeRunner } from "@/server/runners/probe";
-import { runTurn } from "@/server/runners/registry";
-import { testTurn } from "@/server/runners/test-turn";
+import { findClients } from "@/server/execution/runners/detect";
+import { probeRunner } from "@/server/execution/runners/probe";
+import { runTurn } from "@/server/execution/runners/registry";
+import { testTurn } from "@/server/execution/runners/test-turn";
 import { signIn, stockPath } from "./support/clients";
 import { DUMMY_KEY, startModel } from "./support/model";
 import { subjects } from "./support/subjects";

@@ -5,9 +5,9 @@ export const SILENT_FILES = [
   /^lib\/roles\/(critic|executor|goal|memory|monitor|reviewer|synthesis)\.ts$/,
   /^lib\/(efficiency\/export|deliver\/description|oracle\/reports\/junit)\.ts$/,
   /^server\/(store|sample|metrics)\//,
-  /^server\/(serve|active|settings|log|log-commits|http\/listen|data-lock|data-folder|http\/openapi|runners\/briefing)\.ts$/,
+  /^server\/(serve|active|settings|log|log-commits|http\/listen|data-lock|data-folder|http\/openapi|execution\/runners\/briefing)\.ts$/,
   /^server\/(backup\/|worker\/(connect|relay|work)\.ts$|dispatch\/(door|job|queue|role)\.ts$)/,
-  /^server\/runners\/llm\/(board-tools|files|history|step|tools)\.ts$/,
+  /^server\/execution\/runners\/llm\/(board-tools|files|history|step|tools)\.ts$/,
 ];
 
 /** Functions whose arguments no person reads in the browser. */

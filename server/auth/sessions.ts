@@ -2,7 +2,7 @@ import { parse, serialize } from "hono/utils/cookie";
 import type { Actor } from "@/lib/core/actor";
 import { refuse } from "@/lib/core/refusal";
 import { SPENT_INVITATION } from "@/lib/people/invitation";
-import { digest } from "@/server/workspace/names";
+import { digest } from "@/server/execution/git/names";
 import type { Tokens } from "./tokens";
 
 const YEAR_SECONDS = 365 * 24 * 3600;

@@ -3,8 +3,8 @@ import { type AgentView, agentView } from "@/lib/agent/view";
 import type { Actor } from "@/lib/core/actor";
 import { refuseNameOfPerson } from "@/lib/people/person";
 import type { Batch } from "@/server/engine/batch";
+import { findClients } from "@/server/execution/runners/detect";
 import { testAgent } from "@/server/jobs/agent-health";
-import { findClients } from "@/server/runners/detect";
 import type { Handlers } from "./call";
 import { releaseCards } from "./people";
 

@@ -7,11 +7,11 @@ import { type Gate, type GateView, gateView } from "@/lib/gate/gate";
 import type { GoalState } from "@/lib/goal/state";
 import { goalOf } from "@/lib/goal/world";
 import type { Decision } from "@/lib/log/events";
+import { placeOfBase } from "@/server/execution/git/deliver";
+import { tryGit } from "@/server/execution/git/git";
+import { findOutgoing, listIssues } from "@/server/execution/git/github";
 import { packageRoot } from "@/server/package-root";
 import { folderOfCard } from "@/server/transfer/copies";
-import { placeOfBase } from "@/server/workspace/deliver";
-import { tryGit } from "@/server/workspace/git";
-import { findOutgoing, listIssues } from "@/server/workspace/github";
 import type { Call, Handlers } from "./call";
 
 function ask(

@@ -2,8 +2,8 @@ import { system } from "@/lib/core/actor";
 import { fileFinding, findFinding, locateFinding, nextToLocate } from "@/lib/findings/decide";
 import { goalOf } from "@/lib/goal/world";
 import { checkingJob } from "@/lib/landing/queue";
+import { unlessOutage } from "@/server/execution/git/outage";
 import { readPlace } from "@/server/jobs/trials";
-import { unlessOutage } from "@/server/workspace/outage";
 import type { Handlers } from "./call";
 
 export const findingHandlers: Handlers<"fileFinding"> = {

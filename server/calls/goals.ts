@@ -7,9 +7,9 @@ import type { GoalState } from "@/lib/goal/state";
 import { type GoalView, goalView } from "@/lib/goal/view";
 import type { Batch } from "@/server/engine/batch";
 import { until } from "@/server/engine/until";
+import { suggestSetup } from "@/server/execution/checks/suggest";
+import { tryChecks } from "@/server/execution/checks/trial";
 import { openPlace } from "@/server/jobs/opening";
-import { suggestSetup } from "@/server/oracle/suggest";
-import { tryChecks } from "@/server/oracle/trial";
 import { fillSample, prepareSample } from "@/server/sample/sample";
 import type { Call, Handlers } from "./call";
 

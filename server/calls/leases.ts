@@ -7,8 +7,8 @@ import { heldLease, returnToReady } from "@/lib/lease/hold";
 import { worktreeJob } from "@/lib/lease/jobs";
 import type { Claim } from "@/lib/operations/leases";
 import { until } from "@/server/engine/until";
+import { namedCommit, prepareWorktree, worktreeOf } from "@/server/execution/git/worktree";
 import type { Runtime } from "@/server/runtime";
-import { namedCommit, prepareWorktree, worktreeOf } from "@/server/workspace/worktree";
 import type { Call, Handlers } from "./call";
 
 const SETTLE_MS = 20_000;

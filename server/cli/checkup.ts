@@ -5,10 +5,10 @@ import { execa } from "execa";
 import { messageOf } from "@/lib/core/text";
 import type { OutputOf } from "@/lib/operations";
 import { API_ROOT } from "@/lib/operations/request";
+import { OLDEST_GIT } from "@/server/execution/git/git-version";
+import { findClients } from "@/server/execution/runners/detect";
 import { packageRoot, pagesAreBuilt } from "@/server/package-root";
-import { findClients } from "@/server/runners/detect";
 import { version } from "@/server/version";
-import { OLDEST_GIT } from "@/server/workspace/git-version";
 import { anyToken, type ClientOptions, dataDirOf, serverUrl } from "./connection";
 import { call, send } from "./request";
 

@@ -4,13 +4,13 @@ import pLimit from "p-limit";
 import { system } from "@/lib/core/actor";
 import type { Workspace } from "@/lib/goal/settings";
 import type { WorktreeJob } from "@/lib/lease/jobs";
+import { userBranchHead } from "@/server/execution/git/branch";
+import { findCommit } from "@/server/execution/git/commits";
+import { keptRef } from "@/server/execution/git/names";
+import { findSource, isGitUrl } from "@/server/execution/git/source";
 import { alignBranch } from "@/server/jobs/landing";
 import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";
-import { userBranchHead } from "@/server/workspace/branch";
-import { findCommit } from "@/server/workspace/commits";
-import { keptRef } from "@/server/workspace/names";
-import { findSource, isGitUrl } from "@/server/workspace/source";
 import { ensureClone, fetchRefs, pushCommits, remoteOf, sharedRef, turnRefs } from "./remote";
 
 const RETRY_MS = 10_000;

@@ -3,10 +3,10 @@ import { mkdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/pr
 import { dirname, join } from "node:path";
 import type { Workspace } from "@/lib/goal/settings";
 import type { CopiedFile } from "@/lib/workers/protocol";
-import { keepNewest } from "@/server/oracle/cache";
-import { filesToCopy } from "@/server/workspace/copy";
-import { digest } from "@/server/workspace/names";
-import { keyedQueue } from "@/server/workspace/queue";
+import { keepNewest } from "@/server/execution/checks/cache";
+import { filesToCopy } from "@/server/execution/git/copy";
+import { digest } from "@/server/execution/git/names";
+import { keyedQueue } from "@/server/execution/git/queue";
 
 export const COPIED_MEGABYTES = 10;
 const VERSIONS_KEPT = 3;

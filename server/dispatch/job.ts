@@ -5,8 +5,8 @@ import { refuse, refuseField } from "@/lib/core/refusal";
 import type { BodyOf, Output, ReplyOf, Report, Ticket } from "@/lib/workers/protocol";
 import { type Task, type TaskResult, taskSchemas } from "@/lib/workers/tasks";
 import { SILENT_SECONDS } from "@/lib/workers/worker";
+import type { Ties } from "@/server/execution/tasks/run";
 import type { Host } from "@/server/host";
-import type { Ties } from "@/server/tasks/run";
 
 /** The log keeps a job's id, and so any server can check its token, though none has stored it. */
 export function jobIdOf(token: string): string {

@@ -5,10 +5,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { redactor } from "@/lib/core/redact";
 import type { Workspace } from "@/lib/goal/settings";
 import type { WorktreeJob } from "@/lib/lease/jobs";
-import { tryGit } from "@/server/workspace/git";
-import { keptRef } from "@/server/workspace/names";
-import { changingRepository, keyedQueue } from "@/server/workspace/queue";
-import { isGitUrl } from "@/server/workspace/source";
+import { tryGit } from "@/server/execution/git/git";
+import { keptRef } from "@/server/execution/git/names";
+import { changingRepository, keyedQueue } from "@/server/execution/git/queue";
+import { isGitUrl } from "@/server/execution/git/source";
 
 const PAUSES_MS = [200, 1500];
 const PATIENCE_MS = 120_000;

@@ -8,8 +8,8 @@ import type { Task } from "@/lib/workers/tasks";
 import { awaitWorker, place } from "@/lib/workers/waiting";
 import { laneOf } from "@/lib/workers/worker";
 import type { Engine } from "@/server/engine/engine";
+import { clientProgramOf } from "@/server/execution/runners/programs";
 import { log } from "@/server/log";
-import { clientProgramOf } from "@/server/runners/programs";
 
 /** How long a probe waits for its worker to come back. */
 const RESTART_MS = 600_000;

@@ -2,10 +2,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { isClosed } from "@/lib/card/card";
 import type { GoalState } from "@/lib/goal/state";
 import type { Recorded } from "@/lib/log/events";
+import { cardFolder } from "@/server/execution/git/names";
+import { removeWorktrees } from "@/server/execution/git/worktree";
 import type { Host } from "@/server/host";
 import { log } from "@/server/log";
-import { cardFolder } from "@/server/workspace/names";
-import { removeWorktrees } from "@/server/workspace/worktree";
 
 /** A closed card's worktrees are removed. Their commits stay. With no events, it takes those that a crash left. */
 export function removeFinishedWorktrees(host: Host, state: GoalState, events?: Recorded[]): Promise<void>[] {

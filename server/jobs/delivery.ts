@@ -4,11 +4,11 @@ import type { Plan } from "@/lib/deliver/plan";
 import { launchOnce } from "@/lib/deliver/script";
 import type { Workspace } from "@/lib/goal/settings";
 import type { GoalState } from "@/lib/goal/state";
+import { merge } from "@/server/execution/git/deliver";
+import { openPullRequest } from "@/server/execution/git/github";
+import { runScript } from "@/server/execution/git/release";
 import type { Host } from "@/server/host";
 import type { Runtime } from "@/server/runtime";
-import { merge } from "@/server/workspace/deliver";
-import { openPullRequest } from "@/server/workspace/github";
-import { runScript } from "@/server/workspace/release";
 import type { Job } from "./job";
 
 function carryOut(host: Host, workspace: Workspace, plan: Plan, signal: AbortSignal): Promise<DeliveryResult> {

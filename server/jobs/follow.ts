@@ -4,10 +4,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Workspace } from "@/lib/goal/settings";
 import type { GoalState } from "@/lib/goal/state";
 import { noticeUserCommit } from "@/lib/landing/queue";
+import { commonDir, userBranchHead } from "@/server/execution/git/branch";
+import { isGitUrl } from "@/server/execution/git/source";
 import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";
-import { commonDir, userBranchHead } from "@/server/workspace/branch";
-import { isGitUrl } from "@/server/workspace/source";
 import type { Job } from "./job";
 import { alignBranch } from "./landing";
 

@@ -5,11 +5,11 @@ import { finishLanding, type HeadJob, headJob, recordChange } from "@/lib/landin
 import { recordRefresh, refreshJob } from "@/lib/landing/staleness";
 import type { RefreshedProof, RefreshJob, VerifyJob, VerifyResult } from "@/lib/oracle/jobs";
 import { couldNotJudge } from "@/lib/oracle/judge";
+import { moveBranch } from "@/server/execution/git/branch";
+import { findCommit } from "@/server/execution/git/commits";
+import { messageUnlessOutage } from "@/server/execution/git/outage";
 import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";
-import { moveBranch } from "@/server/workspace/branch";
-import { findCommit } from "@/server/workspace/commits";
-import { messageUnlessOutage } from "@/server/workspace/outage";
 import type { Job } from "./job";
 import { order } from "./order";
 

@@ -2,8 +2,8 @@ import { findCard, type GoalState } from "@/lib/goal/state";
 import { worktreeJob } from "@/lib/lease/jobs";
 import { recordSighting } from "@/lib/monitor/decide";
 import type { Task } from "@/lib/workers/tasks";
+import { messageUnlessOutage } from "@/server/execution/git/outage";
 import type { Runtime } from "@/server/runtime";
-import { messageUnlessOutage } from "@/server/workspace/outage";
 import type { Job } from "./job";
 import { order } from "./order";
 

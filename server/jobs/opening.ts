@@ -7,9 +7,9 @@ import type { GoalInput } from "@/lib/goal/goal";
 import type { WorkspaceInput } from "@/lib/goal/settings";
 import type { GoalState } from "@/lib/goal/state";
 import { end } from "@/lib/loops/phase";
+import { type OpenedWorkspace, openWorkspace } from "@/server/execution/git/open";
 import type { Host } from "@/server/host";
 import type { Runtime } from "@/server/runtime";
-import { type OpenedWorkspace, openWorkspace } from "@/server/workspace/open";
 import type { Job } from "./job";
 
 /** The Build loop needs somewhere to build. */

@@ -1,6 +1,6 @@
 import type { Task, TaskResult, TaskType } from "@/lib/workers/tasks";
+import { runTask, type Ties } from "@/server/execution/tasks/run";
 import type { Runtime } from "@/server/runtime";
-import { runTask, type Ties } from "@/server/tasks/run";
 
 /** Has a task run: by a worker where there is one for it, and otherwise here. */
 export function order<Type extends TaskType>(

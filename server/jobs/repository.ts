@@ -7,8 +7,8 @@ import {
   openRepositoryGate,
   placeNamedFor,
 } from "@/lib/landing/repository";
+import { holdsCommit, missingFolder, relocate } from "@/server/execution/git/relocate";
 import type { Runtime } from "@/server/runtime";
-import { holdsCommit, missingFolder, relocate } from "@/server/workspace/relocate";
 import type { Job } from "./job";
 
 const POLL_MS = 500;

@@ -5,9 +5,9 @@ import { checkingJob } from "@/lib/landing/queue";
 import type { CheckingJob } from "@/lib/oracle/jobs";
 import { finishTrial } from "@/lib/trials/finish";
 import { notRun } from "@/lib/trials/trial";
+import { tryGit } from "@/server/execution/git/git";
+import { messageUnlessOutage, unlessOutage } from "@/server/execution/git/outage";
 import type { Runtime } from "@/server/runtime";
-import { tryGit } from "@/server/workspace/git";
-import { messageUnlessOutage, unlessOutage } from "@/server/workspace/outage";
 import type { Job } from "./job";
 import { order } from "./order";
 

@@ -11,10 +11,10 @@ import { budgetOf, crossedBound } from "@/lib/quota/limits";
 import type { TaskResult } from "@/lib/workers/tasks";
 import type { Perform } from "@/server/calls/perform";
 import { until } from "@/server/engine/until";
+import { isOutage, messageUnlessOutage } from "@/server/execution/git/outage";
+import { saveWork, WORKTREE_DELETED } from "@/server/execution/git/worktree";
+import { turnMessage } from "@/server/execution/tasks/turn";
 import type { Runtime } from "@/server/runtime";
-import { turnMessage } from "@/server/tasks/turn";
-import { isOutage, messageUnlessOutage } from "@/server/workspace/outage";
-import { saveWork, WORKTREE_DELETED } from "@/server/workspace/worktree";
 import type { Job } from "./job";
 import { order } from "./order";
 

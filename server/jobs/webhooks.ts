@@ -6,7 +6,7 @@ import type { GoalState } from "@/lib/goal/state";
 import type { Context } from "@/lib/log/events";
 import { type Notice, noticeOf, shapes } from "@/lib/notify/notice";
 import { type Delivery, RETRY_SECONDS, type Webhook } from "@/lib/notify/webhook";
-import { withDeadline } from "@/server/runners/deadline";
+import { withDeadline } from "@/server/execution/runners/deadline";
 import type { Runtime } from "@/server/runtime";
 import type { Job } from "./job";
 

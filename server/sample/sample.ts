@@ -7,8 +7,8 @@ import type { Actor } from "@/lib/core/actor";
 import type { GoalInput } from "@/lib/goal/goal";
 import type { GoalState } from "@/lib/goal/state";
 import type { Batch } from "@/server/engine/batch";
+import { git } from "@/server/execution/git/git";
 import type { Host } from "@/server/host";
-import { git } from "@/server/workspace/git";
 import { type Bug, bugs, projectFiles } from "./project";
 import { scriptedAgent } from "./scripted-agent";
 

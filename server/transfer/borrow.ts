@@ -3,8 +3,8 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { refuse } from "@/lib/core/refusal";
 import type { Workspace } from "@/lib/goal/settings";
-import { commonDir } from "@/server/workspace/branch";
-import { git } from "@/server/workspace/git";
+import { commonDir } from "@/server/execution/git/branch";
+import { git } from "@/server/execution/git/git";
 
 /** An empty repository for commits like `commit`, whose history ends at `shallow`. */
 export async function initRepository(gitDir: string, commit: string, shallow: string[]): Promise<void> {

@@ -9,10 +9,10 @@ import type { Workspace } from "@/lib/goal/settings";
 import { findCard } from "@/lib/goal/state";
 import { goalOf } from "@/lib/goal/world";
 import type { OutputOf } from "@/lib/operations";
+import { git, tryGit } from "@/server/execution/git/git";
+import { leaseFolder } from "@/server/execution/git/names";
+import { keyedQueue } from "@/server/execution/git/queue";
 import type { Runtime } from "@/server/runtime";
-import { git, tryGit } from "@/server/workspace/git";
-import { leaseFolder } from "@/server/workspace/names";
-import { keyedQueue } from "@/server/workspace/queue";
 import { borrowObjects } from "./borrow";
 import { stagingFolder } from "./format";
 

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { git } from "@/server/workspace/git";
+import { git } from "@/server/execution/git/git";
 
 /** Commits by the full name of their ref. */
 export type Refs = Map<string, string>;

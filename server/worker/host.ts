@@ -3,10 +3,10 @@ import type { RunnerConfig } from "@/lib/agent/runner";
 import { redactor, secretsIn } from "@/lib/core/redact";
 import { refuse } from "@/lib/core/refusal";
 import { type ArtifactRange, Artifacts } from "@/server/artifacts/artifacts";
-import type { Host } from "@/server/host";
-import { takeOverTag } from "@/server/process/tree";
-import { secretsOf } from "@/server/runners/environment";
-import { digest } from "@/server/workspace/names";
+import { digest } from "@/server/execution/git/names";
+import { takeOverTag } from "@/server/execution/process/tree";
+import { secretsOf } from "@/server/execution/runners/environment";
+import { type Host, workDirOf } from "@/server/host";
 import type { JobLink } from "./link";
 
 /** A worker keeps no output: it goes to the server as it is written. */
@@ -43,6 +43,7 @@ export async function openWorkerHost(dataDir: string): Promise<WorkerHost> {
   let redact = redactor([...secrets]);
   const host: Host = {
     dataDir,
+    workDir: workDirOf(dataDir),
     processTag,
     artifacts: new Artifacts(join(dataDir, "artifacts")),
     redact: (text) => redact(text),

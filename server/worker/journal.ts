@@ -4,12 +4,12 @@ import { z } from "zod";
 import { ticketSchema } from "@/lib/workers/protocol";
 import { worktreeJobSchema } from "@/lib/workers/tasks";
 import { push, turnRefs } from "@/server/dispatch/remote";
+import { readRecord, writeRecord } from "@/server/execution/checks/cache";
+import { findCommit } from "@/server/execution/git/commits";
+import { removeWorktrees, saveWork } from "@/server/execution/git/worktree";
+import { killTagged } from "@/server/execution/process/tree";
+import { longCommandTag } from "@/server/execution/tasks/long-command";
 import type { Host } from "@/server/host";
-import { readRecord, writeRecord } from "@/server/oracle/cache";
-import { killTagged } from "@/server/process/tree";
-import { longCommandTag } from "@/server/tasks/long-command";
-import { findCommit } from "@/server/workspace/commits";
-import { removeWorktrees, saveWork } from "@/server/workspace/worktree";
 
 const entrySchema = z.object({
   worktree: worktreeJobSchema,

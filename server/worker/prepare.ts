@@ -6,12 +6,12 @@ import type { ReplyOf } from "@/lib/workers/protocol";
 import type { Task } from "@/lib/workers/tasks";
 import { unpackCopiedFiles } from "@/server/dispatch/copied-files";
 import { ensureClone, fetchRefs, sharedRef, tryPush } from "@/server/dispatch/remote";
+import { git } from "@/server/execution/git/git";
+import { digest } from "@/server/execution/git/names";
+import { apiKeyVariable } from "@/server/execution/runners/environment";
+import { probeRunner } from "@/server/execution/runners/probe";
+import { programOf } from "@/server/execution/runners/programs";
 import type { Host } from "@/server/host";
-import { apiKeyVariable } from "@/server/runners/environment";
-import { probeRunner } from "@/server/runners/probe";
-import { programOf } from "@/server/runners/programs";
-import { git } from "@/server/workspace/git";
-import { digest } from "@/server/workspace/names";
 
 const writableRemotes = new Set<string>();
 

@@ -1,0 +1,75 @@
+import { existsSync } from "node:fs";
+import { mkdir, rename, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { fields } from "@/server/execution/git/git";
+import { capture } from "@/server/execution/process/capture";
+import { readRecord, writeRecord } from "./cache";
+import { remove } from "./checkout";
+
+interface Inventory {
+  /** The files and folders that set-up added to the checkout. */
+  outputs: string[];
+  /** Every path in them. */
+  paths: string[];
+}
+
+/**
+ * What a set-up command left, lent to one run at a time by moving it into the checkout. It is taken back only
+ * if the run changed none of it. A file's change time cannot be set back, so that needs no copy and no hashing.
+ */
+export class Installation {
+  private constructor(
+    private readonly shelf: string,
+    private readonly checkout: string,
+    private readonly inventory: Inventory,
+  ) {}
+
+  static async record(shelf: string, checkout: string, outputs: string[]): Promise<Installation> {
+    await remove(shelf);
+    await mkdir(shelf, { recursive: true });
+    await writeFile(join(shelf, "installed-at"), "");
+    return new Installation(shelf, checkout, { outputs, paths: await find(checkout, outputs) });
+  }
+
+  static async borrow(shelf: string, checkout: string): Promise<Installation | null> {
+    const inventory = await readRecord<Inventory>(join(shelf, "inventory.json"));
+    if (!inventory || inventory.outputs.some((output) => existsSync(join(checkout, output)))) return null;
+    // Without its inventory the shelf counts as empty, which is right if the server dies during the run.
+    await remove(join(shelf, "inventory.json"));
+    for (const [slot, output] of inventory.outputs.entries()) {
+      await mkdir(dirname(join(checkout, output)), { recursive: true });
+      await rename(join(shelf, String(slot)), join(checkout, output));
+    }
+    return new Installation(shelf, checkout, inventory);
+  }
+
+  async takeBack(): Promise<void> {
+    const { outputs, paths } = this.inventory;
+    const stamp = join(this.shelf, "installed-at");
+    const [present, changed, rewritten] = await Promise.all([
+      find(this.checkout, outputs),
+      find(this.checkout, outputs, "!", "-type", "d", "-cnewer", stamp),
+      // Moving an output changes its own change time, so a top-level file is judged by when it was written.
+      find(this.checkout, outputs, "-prune", "!", "-type", "d", "-newer", stamp),
+    ]);
+    const known = new Set(paths);
+    const added = new Set(present.filter((path) => !known.has(path)));
+    const isTampered = (path: string): boolean => known.has(path) && !outputs.includes(path);
+    if (present.length - added.size < known.size || rewritten.length > 0 || changed.some(isTampered)) {
+      return remove(this.shelf);
+    }
+
+    for (const path of added) if (!added.has(dirname(path))) await remove(join(this.checkout, path));
+    for (const [slot, output] of outputs.entries())
+      await rename(join(this.checkout, output), join(this.shelf, String(slot)));
+    await writeRecord(join(this.shelf, "inventory.json"), this.inventory);
+  }
+}
+
+async function find(cwd: string, roots: string[], ...tests: string[]): Promise<string[]> {
+  if (roots.length === 0) return [];
+  const { stdout } = await capture("find", [...roots.map((root) => `./${root}`), ...tests, "-print0"], {
+    cwd,
+  });
+  return fields(stdout).map((path) => path.slice(2));
+}

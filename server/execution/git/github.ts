@@ -1,0 +1,92 @@
+import { execa } from "execa";
+import which from "which";
+import { limits } from "@/lib/core/fields";
+import { refuse } from "@/lib/core/refusal";
+import type { DeliveryResult } from "@/lib/deliver/delivery";
+import type { PullRequestPlan } from "@/lib/deliver/plan";
+import type { Outgoing } from "@/lib/deliver/pull-request";
+import type { Workspace } from "@/lib/goal/settings";
+import { allowedEnvironment } from "@/server/execution/process/environment";
+import type { Host } from "@/server/host";
+import { findCommit } from "./commits";
+import { git, tryGit } from "./git";
+import { isGitUrl } from "./source";
+
+const TIMEOUT_MS = 4 * 60_000;
+const signIn = [
+  ..."GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN GH_HOST GH_CONFIG_DIR".split(" "),
+  // The keyring, on Linux.
+  "DBUS_SESSION_BUS_ADDRESS",
+];
+
+async function requireGh(): Promise<void> {
+  if (await which("gh", { nothrow: true })) return;
+  refuse("workspace_unavailable", "GitHub's gh is not on the server's PATH. Install it, and run `gh auth login`.");
+}
+
+async function gh(cwd: string, args: string[], signal: AbortSignal, input = ""): Promise<DeliveryResult> {
+  const { failed, stdout, stderr, shortMessage } = await execa("gh", args, {
+    cwd,
+    input,
+    env: { ...allowedEnvironment(signIn), GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1", NO_COLOR: "1" },
+    extendEnv: false,
+    reject: false,
+    timeout: TIMEOUT_MS,
+    cancelSignal: signal,
+  });
+  signal.throwIfAborted();
+  return { ok: !failed, detail: failed ? stderr || shortMessage || "" : stdout };
+}
+
+/** It asks no remote: the base is where origin's branch was last seen. */
+export async function findOutgoing(
+  host: Host,
+  { repo, gitDir, baseBranch }: Workspace,
+  commit: string,
+): Promise<Outgoing> {
+  await requireGh();
+  const origin = await tryGit(gitDir, ["remote", "get-url", "--push", "origin"]);
+  if (origin.exitCode !== 0) {
+    refuse("workspace_unavailable", "The repository has no remote named origin. Add one with `git remote add`.");
+  }
+  // In Loopboard's own clone of a URL, origin's branch is a local one.
+  const base = await findCommit(gitDir, `refs/${isGitUrl(repo) ? "heads" : "remotes/origin"}/${baseBranch}`);
+  const commits = await git(gitDir, [
+    "rev-list",
+    "--reverse",
+    commit,
+    ...(base ? [`^${base}`] : ["--not", "--exclude=origin/loopboard/*", "--remotes=origin"]),
+  ]);
+  return { commit, origin: host.redact(origin.stdout), commits: commits.split("\n").filter(Boolean) };
+}
+
+export async function openPullRequest(
+  { gitDir }: Workspace,
+  { push, create, update, body }: PullRequestPlan,
+  signal: AbortSignal,
+): Promise<DeliveryResult> {
+  // Git may ask gh for the password.
+  const pushed = await tryGit(gitDir, push, { env: allowedEnvironment(signIn) });
+  if (pushed.exitCode !== 0) return { ok: false, detail: `Git could not push the branch.\n${pushed.stderr}` };
+  let result = await gh(gitDir, create, signal, body);
+  if (!result.ok && result.detail.includes("already exists")) result = await gh(gitDir, update, signal, body);
+  return result.ok ? result : { ok: false, detail: `The branch was pushed, and then gh failed.\n${result.detail}` };
+}
+
+/** The open issues, as gh's JSON. With no `repo`, gh takes the one that the folder's remotes name. */
+export async function listIssues(
+  host: Host,
+  folder: string,
+  { repo, label }: { repo?: string; label?: string },
+  signal: AbortSignal,
+): Promise<string> {
+  await requireGh();
+  const filters = Object.entries({ repo, label }).flatMap(([name, value]) => (value ? `--${name}=${value}` : []));
+  // One more than an import takes, so that too many are refused and none is silently left out.
+  const wanted = ["--state=open", `--limit=${limits.importRows + 1}`, "--json=number,title,body,url,labels"];
+  const { ok, detail } = await gh(folder, ["issue", "list", ...wanted, ...filters], signal);
+  const advice = "Check the repository's name, and `gh auth status`";
+  return ok
+    ? detail
+    : refuse("workspace_unavailable", host.redact(`gh listed no issues. ${advice}. It said: ${detail}`));
+}

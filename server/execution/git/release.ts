@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { clipStart } from "@/lib/core/text";
+import type { DeliveryResult } from "@/lib/deliver/delivery";
+import type { ScriptPlan } from "@/lib/deliver/plan";
+import { cutShort, SCRIPT_MINUTES } from "@/lib/deliver/script";
+import type { Workspace } from "@/lib/goal/settings";
+import { runShell } from "@/server/execution/process/run";
+import type { Host } from "@/server/host";
+import { findCommit } from "./commits";
+import { copyFiles, filesToCopy } from "./copy";
+import { git, tryGit } from "./git";
+import { digest, keptRef } from "./names";
+import { changingRepository } from "./queue";
+
+const OUTPUT_KEPT = 64_000;
+
+/** Read at start, since serving the first page sets NODE_ENV. */
+const startEnvironment = Object.entries(process.env);
+
+/** Unlike a check, a release needs the user's credentials. Loopboard's own stay out. */
+function environmentFor(commit: string): Record<string, string> {
+  const own = startEnvironment.filter(
+    ([name]) => !/^(LOOPBOARD_|npm_(package|lifecycle)_|npm_config_local_prefix$)/.test(name),
+  );
+  return { ...(Object.fromEntries(own) as Record<string, string>), LOOPBOARD_COMMIT: commit };
+}
+
+async function runIn(
+  host: Host,
+  cwd: string,
+  { commit, script }: ScriptPlan,
+  stopping: AbortSignal,
+): Promise<DeliveryResult> {
+  const timeout = AbortSignal.timeout(SCRIPT_MINUTES * 60_000);
+  let output = "";
+  const { exitCode, aborted, startError } = await runShell(script, {
+    cwd,
+    env: environmentFor(commit),
+    tag: `${host.processTag}/deliver`,
+    signal: AbortSignal.any([stopping, timeout]),
+    onOutput(text) {
+      output = clipStart(output + text, OUTPUT_KEPT);
+    },
+  });
+  if (exitCode === 0 && !aborted) return { ok: true, detail: output };
+  const stop = timeout.aborted ? `It was stopped after ${SCRIPT_MINUTES} minutes.` : "It was stopped before its end.";
+  const ending = startError ?? (aborted || exitCode === null ? cutShort(stop) : `It exited with code ${exitCode}.`);
+  return { ok: false, detail: `${output.trimEnd()}\n\n${ending}` };
+}
+
+/** Runs it in a worktree of the approved commit, which has the repository's tags and remotes and none of the user's edits. */
+export async function runScript(
+  host: Host,
+  workspace: Workspace,
+  plan: ScriptPlan,
+  signal: AbortSignal,
+): Promise<DeliveryResult> {
+  const { gitDir, branch } = workspace;
+  const folder = join(host.dataDir, "worktrees", `deliver-${digest(host.dataDir, branch)}`);
+  const clear = async (): Promise<void> => {
+    // A release may have made a commit, such as a version bump, which nothing else points to.
+    const made = existsSync(join(folder, ".git")) ? await findCommit(folder, "HEAD") : null;
+    if (made) await git(gitDir, ["update-ref", keptRef(workspace, "delivered", made), made]);
+    await tryGit(gitDir, ["worktree", "remove", "--force", "--force", folder]);
+    await rm(folder, { recursive: true, force: true });
+  };
+  await changingRepository(gitDir, async () => {
+    // A crash leaves the last one behind.
+    await clear();
+    await git(gitDir, ["worktree", "add", "-q", "--force", "--detach", folder, plan.commit]);
+  });
+  try {
+    await copyFiles(workspace, await filesToCopy(workspace, plan.commit), folder);
+    signal.throwIfAborted();
+    return await runIn(host, folder, plan, signal);
+  } finally {
+    // A folder that will not go must not make a finished release look failed.
+    await changingRepository(gitDir, clear).catch(() => {});
+  }
+}

@@ -1,0 +1,38 @@
+import type { Usage } from "@/lib/agent/turn";
+import type { Task, TaskInput, TaskResult, TaskType } from "@/lib/workers/tasks";
+import { prepareChange } from "@/server/execution/checks/change";
+import { refreshProof } from "@/server/execution/checks/refresh";
+import { verify } from "@/server/execution/checks/verify";
+import { probeRunner } from "@/server/execution/runners/probe";
+import type { Host } from "@/server/host";
+import { awaitLongCommand } from "./long-command";
+import { probe } from "./probe";
+import { runTrial } from "./trial";
+import { takeTurn } from "./turn";
+
+/** A running task's ties to whoever asked for it. */
+export interface Ties {
+  /** Stops the task. For a turn, its reason is shown in the transcript. */
+  signal: AbortSignal;
+  /** Aborted too where the stop is only this process letting go, which a long command outlives. */
+  leaving: AbortSignal;
+  /** Where a turn's agent reaches the API, and with which token. */
+  api?: { url: string; token: string };
+  onUsage?(usage: Usage): void;
+}
+
+const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ties) => Promise<TaskResult<Type>> } = {
+  turn: takeTurn,
+  verify: (host, job, { signal }) => verify(host, job, signal),
+  change: (host, job, { signal }) => prepareChange(host, job, signal),
+  refresh: (host, job, { signal }) => refreshProof(host, job, signal),
+  trial: (host, job, { signal }) => runTrial(host, job, signal),
+  probe: (host, job, { signal }) => probe(host, job, signal),
+  long: awaitLongCommand,
+  test: (host, { runner }, { signal }) => probeRunner(host, runner, signal),
+};
+
+/** Runs a task on this machine, be it the server's or a worker's. */
+export function runTask<Type extends TaskType>(host: Host, task: Task<Type>, ties: Ties): Promise<TaskResult<Type>> {
+  return tasks[task.type](host, task.input, ties);
+}
