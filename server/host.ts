@@ -11,6 +11,10 @@ export interface Host {
   workDir: string;
   artifacts: Artifacts;
   redact: Redact;
+  /** The values behind `redact`, for text that arrives in pieces. */
+  secrets(): string[];
+  /** From now on `redact` hides the secrets in these copied files, given by absolute path. Never rejects. */
+  learnFiles(paths: string[]): Promise<void>;
   /** Starts the tag of every process that must not outlive this server. */
   processTag: string;
 }

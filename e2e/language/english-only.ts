@@ -2,6 +2,7 @@
 export const SILENT_FILES = [
   /\/testing\.ts$|\/test-turn\.ts$/,
   /^lib\/packet\//,
+  /^lib\/core\/(find-secret|secret-values)\.ts$/,
   /^lib\/roles\/(critic|executor|goal|memory|monitor|reviewer|synthesis)\.ts$/,
   /^lib\/(efficiency\/export|deliver\/description|oracle\/reports\/junit)\.ts$/,
   /^server\/(store|sample|metrics)\//,

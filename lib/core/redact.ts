@@ -1,38 +1,35 @@
+import { anyOf, awsSecretKey, privateKeyShape, tokenShapes, urlPasswordShape } from "./secret-shapes";
+import { labelOf, SHORTEST_SECRET, secretsOfSetting } from "./secret-values";
+
 const MARK = "[redacted]";
-
-const knownShapes = new RegExp(
-  [
-    /\blb[a-z]_[\w-]{20,}/,
-    /\bsk-[\w-]{20,}/,
-    /\b(?:gh[pousr]_|github_pat_|glpat-|npm_)\w{20,}/,
-    /\bxox[abprs]-[\w-]{10,}/,
-    /\bAKIA[0-9A-Z]{16}\b/,
-    /\bAIza[\w-]{35}/,
-    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\sA-Za-z0-9+/=\\]*(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?/,
-    /(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@]{1,256}(?=@)/,
-  ]
-    .map((shape) => shape.source)
-    .join("|"),
-  "g",
-);
-
-/** Shorter values, such as "true" or a port, would blank out ordinary text. */
-const SHORTEST_SECRET = 8;
+const knownShapes = anyOf([...tokenShapes, privateKeyShape, urlPasswordShape]);
 
 export type Redact = (text: string) => string;
 
-/** Hides the given values, and anything shaped like a well-known kind of key. */
+/** Hides the given values, also as JSON escapes them, and anything shaped like a well-known kind of key. */
 export function redactor(secrets: readonly string[]): Redact {
-  const longestFirst = secrets.filter((secret) => secret.length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
+  const replacements = secrets.flatMap((secret): [string, string][] => {
+    const label = labelOf(secret);
+    if (!label && secret.length < SHORTEST_SECRET) return [];
+    return [
+      [secret, label + MARK],
+      [escaped(secret), escaped(label) + MARK],
+    ];
+  });
+  const hiddenLength = ([secret, mark]: [string, string]): number => secret.length - mark.length;
+  const longestFirst = [...new Map(replacements)].sort((a, b) => hiddenLength(b) - hiddenLength(a));
   return (text) =>
-    longestFirst.reduce((hidden, secret) => hidden.replaceAll(secret, MARK), text).replace(knownShapes, MARK);
+    longestFirst
+      .reduce((hidden, [secret, mark]) => hidden.replaceAll(secret, mark), text)
+      .replace(knownShapes, MARK)
+      .replace(awsSecretKey, `$1${MARK}`);
 }
 
-/** The values of the variables whose names say that they hold a secret. */
+const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+/** What to hide of an environment: the values whose names say that they are secret, and passwords inside any value. */
 export function secretsIn(env: Readonly<Record<string, string | undefined>>): string[] {
-  return Object.entries(env).flatMap(([name, value]) =>
-    value && /(^|_)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?|DATABASE_URL)$/i.test(name) ? [value] : [],
-  );
+  return [...new Set(Object.entries(env).flatMap(([name, value]) => secretsOfSetting(name, value ?? "")))];
 }
 
 export function redactDeep<Value>(value: Value, redact: Redact, except?: ReadonlySet<string>): Value {

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import type { RunnerConfig } from "@/lib/agent/runner";
-import { redactor, secretsIn } from "@/lib/core/redact";
+import { secretsIn } from "@/lib/core/redact";
 import { refuse } from "@/lib/core/refusal";
 import { type ArtifactRange, Artifacts } from "@/server/artifacts/artifacts";
 import { digest } from "@/server/execution/git/names";
 import { takeOverTag } from "@/server/execution/process/tree";
 import { secretsOf } from "@/server/execution/runners/environment";
 import { type Host, workDirOf } from "@/server/host";
+import { knownSecrets } from "@/server/secrets/known";
 import type { JobLink } from "./link";
 
 /** A worker keeps no output: it goes to the server as it is written. */
@@ -39,21 +40,17 @@ export interface WorkerHost extends Host {
 export async function openWorkerHost(dataDir: string): Promise<WorkerHost> {
   const processTag = `worker-${digest(dataDir)}`;
   await takeOverTag(processTag);
-  const secrets = new Set(secretsIn(process.env));
-  let redact = redactor([...secrets]);
+  const { learn, ...redaction } = knownSecrets(secretsIn(process.env));
   const host: Host = {
     dataDir,
     workDir: workDirOf(dataDir),
     processTag,
     artifacts: new Artifacts(join(dataDir, "artifacts")),
-    redact: (text) => redact(text),
+    ...redaction,
   };
   return {
     ...host,
-    learn(runner) {
-      for (const secret of secretsOf(runner)) secrets.add(secret);
-      redact = redactor([...secrets]);
-    },
+    learn: (runner) => learn(secretsOf(runner)),
     forJob: (link) => ({ ...host, artifacts: new SentArtifacts(link) }),
   };
 }

@@ -3,9 +3,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { redactor } from "@/lib/core/redact";
 import { Artifacts } from "@/server/artifacts/artifacts";
 import type { Host } from "@/server/host";
+import { knownSecrets } from "@/server/secrets/known";
 
 /** Contents by path; null deletes the file. */
 export type Files = Record<string, string | null>;
@@ -19,7 +19,8 @@ export function temporaryFolder(): string {
 export function testHost(secrets: string[] = []): Host {
   const dataDir = temporaryFolder();
   const artifacts = new Artifacts(join(dataDir, "artifacts"));
-  return { dataDir, workDir: dataDir, artifacts, redact: redactor(secrets), processTag: `test-${process.pid}` };
+  const { learn, ...redaction } = knownSecrets(secrets);
+  return { dataDir, workDir: dataDir, artifacts, ...redaction, processTag: `test-${process.pid}` };
 }
 
 export function writeFiles(folder: string, files: Files): void {
