@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { activeAgents } from "@/lib/agent/agent";
 import { system } from "@/lib/core/actor";
 import { secretsIn } from "@/lib/core/redact";
+import { removeScratch, scratchRoot } from "@/server/execution/sandbox/sandbox";
 import { Artifacts } from "./artifacts/artifacts";
 import type { Engine } from "./engine/engine";
 import { digest } from "./execution/git/names";
@@ -15,6 +16,7 @@ import { knownSecrets } from "./secrets/known";
 export async function openHost(dataDir: string, engine: Engine): Promise<Host> {
   const processTag = `server-${digest(dataDir)}`;
   await takeOverTag(processTag);
+  await removeScratch(scratchRoot({ workDir: workDirOf(dataDir) }));
   const { learn, ...redaction } = knownSecrets(secretsIn(process.env));
   const learnRunners = (): Promise<void> =>
     engine.read(system, (_, { agents }) =>

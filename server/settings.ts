@@ -14,6 +14,7 @@ const settingsSchema = z.object({
       .refine((only) => !only || process.env.LOOPBOARD_DATABASE_URL, "needs LOOPBOARD_DATABASE_URL. Set that too")
       .optional(),
   ),
+  LOOPBOARD_SANDBOX: unlessEmpty(z.enum(["on", "off"], "must be on or off").default("on")),
   LOOPBOARD_KEEP_DAYS: unlessEmpty(z.coerce.number("must be a number of days").min(0).default(90)),
   LOOPBOARD_KEEP_MB: unlessEmpty(z.coerce.number("must be a number of megabytes").min(0).default(5000)),
   LOOPBOARD_LOAD_MB: unlessEmpty(z.coerce.number("must be a number of megabytes").min(0).default(2000)),

@@ -2,11 +2,12 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { taggedProcesses } from "@/server/execution/process/tree";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
 import { memoryMb, processesWith } from "../support/processes";
 import { agentThatWrites, calculator, git, makeRepository } from "../support/repository";
-import { temporaryFolder } from "../support/temporary";
+import { mayWrite, writableFolder } from "../support/temporary";
 
 const apiKey = "dummy-key-9f8e7d6c5b4a";
 const app = useServer({ env: { MODEL_API_KEY: apiKey, DATABASE_URL: "postgres://nobody@db.invalid/board" } });
@@ -16,7 +17,7 @@ async function dispatch(runner, fields = {}) {
   const repo = makeRepository(calculator.files);
   const name = `agent${++agents}`;
   const { goal, keys, key } = await app.goal(
-    { workspace: { repo }, ...fields },
+    { workspace: { repo }, sandbox: mayWrite(), ...fields },
     { title: "Work", needs: [name] },
     "Other",
   );
@@ -28,9 +29,12 @@ async function dispatch(runner, fields = {}) {
 /** Edits a file, then hangs with children that ignore polite signals and leave its process group. */
 async function dispatchStubborn(fields) {
   const mark = `7${process.pid}${agents}`;
-  const started = join(temporaryFolder("turn"), "started");
+  const started = join(writableFolder("turn"), "started");
   const hang = `trap '' INT TERM; node -e 'require("child_process").spawn("sleep", ["${mark}"], { detached: true })' & sleep ${mark}`;
-  const turn = await dispatch(`echo "turn $LOOPBOARD_FENCE" >> edits.txt; echo $$ >> ${started}; ${hang}`, fields);
+  const turn = await dispatch(
+    `echo "turn $LOOPBOARD_FENCE" >> edits.txt; echo $LOOPBOARD_PROCESS >> ${started}; ${hang}`,
+    fields,
+  );
   await eventually(() => existsSync(started));
   return { ...turn, started, left: () => processesWith(`sleep ${mark}`) };
 }
@@ -53,9 +57,9 @@ test("after kill -9 of the server, the old turn is gone and its edits committed 
   app.server = await app.server.restart("SIGKILL");
   const [first] = await eventually(
     () => readFileSync(started, "utf8").trim().split("\n"),
-    (pids) => pids.length === 2,
+    (tags) => tags.length === 2,
   );
-  expect(spawnSync("ps", ["-o", "stat=", "-p", first], { encoding: "utf8" }).stdout.trim()).toMatch(/^(Z.*)?$/);
+  expect(await taggedProcesses(first)).toEqual([]);
   expect(await app.owner.get(`/cards/${key}`)).toMatchObject({ column: "running", failures: 0, lease: { fence: 2 } });
 
   await app.owner.post(`/cards/${key}/move`, { column: "ready" });
@@ -86,7 +90,7 @@ test("a turn that prints 500 MB raises the server's memory by under 50 MB, and i
 });
 
 test("a turn sees neither the owner's token nor a database URL, and a key that it prints is nowhere in the data folder", async () => {
-  const seen = join(temporaryFolder("seen"), "env");
+  const seen = join(writableFolder("seen"), "env");
   const writeback = `printf '{"summary":"My key is %s","continuation":{"type":"ask","question":"Is %s right?"}}' $MODEL_API_KEY $MODEL_API_KEY`;
   const { key } = await dispatch({
     kind: "shell",
@@ -107,7 +111,7 @@ test("a turn sees neither the owner's token nor a database URL, and a key that i
 });
 
 test("a turn's token is good for its own card only", async () => {
-  const log = join(temporaryFolder("calls"), "statuses");
+  const log = join(writableFolder("calls"), "statuses");
   const script = `const call = (path, body) => fetch(process.env.LOOPBOARD_URL + "/api/v1" + path, { method: body ? "POST" : "GET", body: JSON.stringify(body), headers: { authorization: "Bearer " + process.env.LOOPBOARD_TOKEN } }).then((reply) => reply.status);
     const own = "/cards/" + process.env.LOOPBOARD_CARD, other = own.replace(/1$/, "2");
     console.log(await call(own), await call(other), await call(other + "/claim", {}), await call("/goals"), await call(own + "/writeback", { summary: "s", continuation: { type: "continue" } }));`;

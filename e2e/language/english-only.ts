@@ -9,6 +9,7 @@ export const SILENT_FILES = [
   /^server\/(serve|active|settings|log|log-commits|http\/listen|data-lock|data-folder|http\/openapi|execution\/runners\/briefing)\.ts$/,
   /^server\/(backup\/|worker\/(connect|relay|work)\.ts$|dispatch\/(door|job|queue|role)\.ts$)/,
   /^server\/execution\/runners\/llm\/(board-tools|files|history|step|tools)\.ts$/,
+  /^server\/execution\/sandbox\/(caches|clients|places|seatbelt)\.ts$/,
 ];
 
 /** Functions whose arguments no person reads in the browser. */
@@ -24,7 +25,7 @@ export const englishOnly = [
   ...["Loopboard", "Makefile"],
   // For programs.
   ...["Refusal", "Quotes", "Lax", "Authorization", "checked out", " and ", "a an and are*", "scripts jest*"],
-  ...["{0}import os*", "{ /bin/sh*", "found=$(*", "[core]*", "A service has only its handler."],
+  ...["{0}import os*", "to=$1*", "echo allowed*", "found=$(*", "[core]*", "A service has only its handler."],
   ...[
     "objective check checks*",
     "text question reason*",

@@ -13,3 +13,16 @@ export function temporaryFolder(name: string): string {
   }
   return mkdtempSync(join(root, `${name}-`));
 }
+
+let writableRoot: string | undefined;
+
+/** A goal's `sandbox` setting that lets its agents and checks write to every `writableFolder`. */
+export function mayWrite(): { write: string[] } {
+  writableRoot ??= temporaryFolder("writable");
+  return { write: [writableRoot] };
+}
+
+/** A new folder in which the commands of a goal with `sandbox: mayWrite()` can leave signs for the test. */
+export function writableFolder(name: string): string {
+  return mkdtempSync(join(mayWrite().write[0] ?? "", `${name}-`));
+}

@@ -32,6 +32,7 @@ export function newGoal(key: string, input: GoalInput, workspace: Workspace | nu
     roles: input.roles ?? {},
     release: input.release ?? {},
     deploy: input.deploy ?? {},
+    ...(input.sandbox && { sandbox: input.sandbox }),
     autopilot: input.autopilot ?? Boolean(input.loop),
     review: input.review ?? "auto",
     agentCommands: input.agentCommands ?? "ask",

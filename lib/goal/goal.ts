@@ -2,6 +2,7 @@ import { z } from "zod";
 import { line, listOf, text } from "@/lib/core/fields";
 import { type Loop, loopKindSchema } from "@/lib/loops/loop";
 import { type Cast, castSchema } from "@/lib/roles/names";
+import { type SandboxSetting, sandboxSchema } from "@/lib/sandbox/policy";
 import {
   type Checks,
   checksSchema,
@@ -37,6 +38,7 @@ export const controlsSchema = z.strictObject({
   roles: castSchema.optional().describe("Each role's prompt and agent, where they are not the default."),
   release: scriptSchema.optional(),
   deploy: scriptSchema.optional(),
+  sandbox: sandboxSchema.optional().describe("More paths that its commands may reach. Only an owner sets it."),
 });
 export type Controls = z.output<typeof controlsSchema>;
 
@@ -84,6 +86,7 @@ export interface Goal extends Terms {
   roles: Cast;
   release?: Script;
   deploy?: Script;
+  sandbox?: SandboxSetting;
   sample: boolean;
   status: GoalStatus;
   revision: number;

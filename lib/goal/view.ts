@@ -5,6 +5,7 @@ import { deliverySchema } from "@/lib/deliver/plan";
 import type { Context } from "@/lib/log/events";
 import { loopKindSchema } from "@/lib/loops/loop";
 import { castSchema } from "@/lib/roles/names";
+import { sandboxSchema } from "@/lib/sandbox/policy";
 import { goalStatusSchema } from "./goal";
 import { visibleChecks } from "./privacy";
 import { checksSchema, criterionSchema, quotaSchema, scopeSchema, scriptSchema } from "./settings";
@@ -32,6 +33,7 @@ export const goalSchema = z.object({
   delivery: deliverySchema.nullable().describe("The latest one."),
   release: scriptSchema.optional(),
   deploy: scriptSchema.optional(),
+  sandbox: sandboxSchema.optional(),
   checks: checksSchema,
   scope: scopeSchema,
   quarantined: z.array(z.string()),

@@ -7,12 +7,15 @@ import { raiseGate } from "@/lib/gate/raise";
 import { findCard, type GoalState, type QueuedChange } from "@/lib/goal/state";
 import type { Context, Decision } from "@/lib/log/events";
 import type { ChangeJob, ChangeResult, CheckingJob, VerifyJob } from "@/lib/oracle/jobs";
+import { sandboxPolicy } from "@/lib/sandbox/policy";
 import { startLanding } from "./judge";
 import { staleByFiles } from "./staleness";
 
 export function checkingJob({ goal, tip, quarantined }: GoalState): CheckingJob | null {
   const { key, workspace, checks, scope } = goal;
-  return workspace && tip ? { goal: key, workspace, tip, checks, scope, quarantined } : null;
+  return workspace && tip
+    ? { goal: key, workspace, tip, checks, scope, quarantined, policy: sandboxPolicy(goal) }
+    : null;
 }
 
 /** Its id changes with anything that would change its result, so a result that comes late is ignored. */

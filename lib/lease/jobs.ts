@@ -7,6 +7,7 @@ import type { Context } from "@/lib/log/events";
 import { fitted } from "@/lib/packet/fit";
 import { fullPacket, type Packet } from "@/lib/packet/packet";
 import { type Budget, budgetOf } from "@/lib/quota/limits";
+import { type SandboxPolicy, sandboxPolicy } from "@/lib/sandbox/policy";
 
 export interface WorktreeJob {
   workspace: Workspace;
@@ -34,19 +35,22 @@ export interface TurnJob {
   transcript: string;
   session: string | null;
   budget: Budget;
+  policy: SandboxPolicy;
 }
 
 export function turnJob(state: GoalState, card: Card, { fence, holder }: Turn, context: Context): TurnJob {
+  const agent = context.agents.get(agentId(holder));
   return {
     goal: card.goal,
     card: card.key,
     fence,
     agent: holder,
-    runner: context.agents.get(agentId(holder))?.runner ?? null,
+    runner: agent?.runner ?? null,
     worktree: worktreeJob(state, card, fence),
     packet: fitted(fullPacket(state, card, context)),
     transcript: card.transcript ?? "",
     session: card.session?.agent === holder ? card.session.id : null,
     budget: budgetOf(state, context.now),
+    policy: sandboxPolicy({ ...state.goal, sample: state.goal.sample && agent?.scripted }),
   };
 }

@@ -33,5 +33,6 @@ export function admit(
   const namesCard = turn && "card" in operation.input.shape;
   const input = parse(operation.input, namesCard ? { card: turn.card, ...(raw as object) } : raw);
   if (namesCard && input.card !== turn.card) refuse("forbidden", ownCardOnly(turn.card));
+  if (input.sandbox && actor.role !== "owner") refuse("forbidden", "Only an owner can set a goal's sandbox. Ask one.");
   return input;
 }

@@ -58,7 +58,7 @@ export const goalOperations = {
     route: "POST /setup/try",
     waits: true,
     callers: people,
-    input: z.strictObject({ workspace: workspaceSchema, checks: checksSchema }),
+    input: z.strictObject({ workspace: workspaceSchema, checks: checksSchema, sandbox: controlsSchema.shape.sandbox }),
     output: pageSchema(
       z.object({
         name: z.string(),

@@ -1,4 +1,5 @@
 import type { Checks, Scope, Workspace } from "@/lib/goal/settings";
+import type { SandboxPolicy } from "@/lib/sandbox/policy";
 import type { RootCause, Row, RowStatus, Verdict } from "./verdict";
 
 /** Jobs are plain data, so that they can run on another machine. */
@@ -11,6 +12,7 @@ export interface CheckingJob {
   scope: Scope;
   /** Tests that neither block nor prove. */
   quarantined: string[];
+  policy: SandboxPolicy;
 }
 
 /** Merge a card's work onto the tip and judge the result. */

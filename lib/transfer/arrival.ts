@@ -48,6 +48,8 @@ export function arrivalQuestion(state: GoalState, status: GoalStatus): Ask {
 export function* arrive(state: GoalState, arrival: Arrival): Decision<Gate> {
   const { status } = state.goal;
   yield { type: "goal.loaded", data: arrival };
+  // Only an owner of this machine opens its paths.
+  if (state.goal.sandbox) yield { type: "goal.configured", data: { sandbox: {} } };
   if (status !== "paused") yield { type: "goal.status_changed", data: { status: "paused" } };
   yield* endTurns(state, Date.parse(arrival.exportedAt));
   if (state.delivery?.status === "running") {

@@ -11,7 +11,8 @@ export interface Arrival {
 export const transferEvents = {
   "goal.loaded": goalEvent<Arrival>({
     apply(state, { workspace }) {
-      Object.assign(state, { goal: { ...state.goal, workspace }, held: true });
+      // The sample may run with no sandbox, so no file can claim to be it.
+      Object.assign(state, { goal: { ...state.goal, workspace, sample: false }, held: true });
       // Agent clients' sessions and workers stayed with the other install.
       for (const card of state.cards.all.filter(({ session, worker, awaits }) => session || worker || awaits)) {
         state.cards.update(card, { session: null, worker: null, awaits: null });

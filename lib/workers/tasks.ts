@@ -8,6 +8,7 @@ import type { Sighting } from "@/lib/monitor/decide";
 import type { ChangeJob, ChangeResult, RefreshedProof, RefreshJob, VerifyJob, VerifyResult } from "@/lib/oracle/jobs";
 import { rootCauseSchema, rowSchema, verdictSchema } from "@/lib/oracle/verdict";
 import { packetSchema } from "@/lib/packet/packet";
+import { policySchema } from "@/lib/sandbox/policy";
 import type { TrialResult } from "@/lib/trials/trial";
 
 const strings = z.array(z.string());
@@ -33,7 +34,7 @@ export const worktreeJobSchema: z.ZodType<WorktreeJob> = z.object({
   merges: commitId.nullable(),
 });
 
-const onCard = z.object({ goal: key, card: key, worktree: worktreeJobSchema.nullable() });
+const onCard = z.object({ goal: key, card: key, worktree: worktreeJobSchema.nullable(), policy: policySchema });
 
 const checking = z.object({
   goal: key,
@@ -42,6 +43,7 @@ const checking = z.object({
   checks: checksSchema,
   scope: scopeSchema,
   quarantined: strings,
+  policy: policySchema,
 });
 
 const conflict = z.object({ conflict: strings });
@@ -138,7 +140,10 @@ export const taskSchemas = {
     input: onCard.extend({ id: z.number().int(), command: z.string(), outputs: strings.optional() }),
     result: sighting,
   },
-  test: { input: z.object({ runner: runnerSchema }), result: z.object({ ok: z.boolean(), detail: z.string() }) },
+  test: {
+    input: z.object({ runner: runnerSchema, policy: policySchema }),
+    result: z.object({ ok: z.boolean(), detail: z.string() }),
+  },
 };
 
 export type TaskType = keyof typeof taskSchemas;

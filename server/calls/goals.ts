@@ -5,6 +5,7 @@ import { newGoal, proposeGoal } from "@/lib/goal/decide";
 import type { GoalInput } from "@/lib/goal/goal";
 import type { GoalState } from "@/lib/goal/state";
 import { type GoalView, goalView } from "@/lib/goal/view";
+import { amongGoals, sandboxPolicy } from "@/lib/sandbox/policy";
 import type { Batch } from "@/server/engine/batch";
 import { until } from "@/server/engine/until";
 import { suggestSetup } from "@/server/execution/checks/suggest";
@@ -76,8 +77,9 @@ export const goalHandlers: Handlers<
 
   suggestSetup: ({ runtime, input }) => suggestSetup(runtime.host, input.workspace),
 
-  tryChecks: async ({ runtime, input, signal }) => ({
-    items: await tryChecks(runtime.host, { input: input.workspace, checks: input.checks }, signal),
-    nextCursor: null,
-  }),
+  async tryChecks({ runtime: { engine, host }, input, signal }) {
+    const policy = await engine.read(system, (goals) => amongGoals(sandboxPolicy(input), goals.values()));
+    const items = await tryChecks(host, { input: input.workspace, checks: input.checks, policy }, signal);
+    return { items, nextCursor: null };
+  },
 };

@@ -4,6 +4,7 @@ import { isProbeDue } from "@/lib/agent/health";
 import { system } from "@/lib/core/actor";
 import { refuse } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
+import { sandboxPolicy } from "@/lib/sandbox/policy";
 import type { Runtime } from "@/server/runtime";
 import type { Job } from "./job";
 import { order } from "./order";
@@ -15,9 +16,13 @@ export async function testAgent(
   onPass: Partial<Agent> = {},
 ): Promise<{ ok: boolean; detail: string }> {
   const { engine, host } = runtime;
-  const { runner } = await engine.read(system, (_, { agents }) => findAgent(agents, name));
+  const { runner, scripted } = await engine.read(system, (_, { agents }) => findAgent(agents, name));
   if (!runner) refuse("not_eligible", `${name} has no runner to test. It claims cards by itself.`);
-  const { ok, detail: said } = await order(runtime, { type: "test", input: { runner } }, { signal }).catch((error) => ({
+  const { ok, detail: said } = await order(
+    runtime,
+    { type: "test", input: { runner, policy: sandboxPolicy({ sample: scripted }) } },
+    { signal },
+  ).catch((error) => ({
     ok: false,
     detail: messageOf(error),
   }));

@@ -1,6 +1,7 @@
 import { findCard, type GoalState } from "@/lib/goal/state";
 import { worktreeJob } from "@/lib/lease/jobs";
 import { recordSighting } from "@/lib/monitor/decide";
+import { sandboxPolicy } from "@/lib/sandbox/policy";
 import type { Task } from "@/lib/workers/tasks";
 import { messageUnlessOutage } from "@/server/execution/git/outage";
 import type { Runtime } from "@/server/runtime";
@@ -18,7 +19,12 @@ export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Jo
     if (!monitor || card.turn || !(running || probeDue)) return [];
     const { id, watch } = monitor;
     // The card's latest worktree, so that a command finds what its agent left there.
-    const where = { goal, card: key, worktree: worktreeJob(state, card, card.lastFence) };
+    const where = {
+      goal,
+      card: key,
+      worktree: worktreeJob(state, card, card.lastFence),
+      policy: sandboxPolicy(state.goal),
+    };
     const task: Task<"probe" | "long"> = watch.run
       ? { type: "long", input: { ...where, id, command: watch.run, outputs: watch.outputs } }
       : { type: "probe", input: { ...where, command: watch.command ?? "" } };

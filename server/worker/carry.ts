@@ -78,7 +78,7 @@ async function attempt(worker: Worker, link: JobLink, briefing: ReplyOf<"start">
   try {
     const { input } = briefing.task;
     if ("runner" in input) host.learn(input.runner);
-    const lack = "runner" in input && (await lackFor(host, input.runner, signal));
+    const lack = "runner" in input && (await lackFor(host, input, signal));
     if (lack) throw new Error(lack);
     task = await fetchCode(host, briefing);
   } catch (error) {

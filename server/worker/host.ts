@@ -6,6 +6,7 @@ import { type ArtifactRange, Artifacts } from "@/server/artifacts/artifacts";
 import { digest } from "@/server/execution/git/names";
 import { takeOverTag } from "@/server/execution/process/tree";
 import { secretsOf } from "@/server/execution/runners/environment";
+import { removeScratch, scratchRoot } from "@/server/execution/sandbox/sandbox";
 import { type Host, workDirOf } from "@/server/host";
 import { knownSecrets } from "@/server/secrets/known";
 import type { JobLink } from "./link";
@@ -40,6 +41,7 @@ export interface WorkerHost extends Host {
 export async function openWorkerHost(dataDir: string): Promise<WorkerHost> {
   const processTag = `worker-${digest(dataDir)}`;
   await takeOverTag(processTag);
+  await removeScratch(scratchRoot({ workDir: workDirOf(dataDir) }));
   const { learn, ...redaction } = knownSecrets(secretsIn(process.env));
   const host: Host = {
     dataDir,

@@ -1,9 +1,8 @@
 import { basename, isAbsolute, join } from "node:path";
 import which from "which";
-import type { RunnerConfig } from "@/lib/agent/runner";
 import { commitsOf, withWorkspace, workspaceOf } from "@/lib/workers/code";
 import type { ReplyOf } from "@/lib/workers/protocol";
-import type { Task } from "@/lib/workers/tasks";
+import type { Task, TaskInput } from "@/lib/workers/tasks";
 import { unpackCopiedFiles } from "@/server/dispatch/copied-files";
 import { ensureClone, fetchRefs, sharedRef, tryPush } from "@/server/dispatch/remote";
 import { git } from "@/server/execution/git/git";
@@ -16,9 +15,13 @@ import type { Host } from "@/server/host";
 const writableRemotes = new Set<string>();
 
 /** What this machine lacks for the runner. Running it all the same would mark the agent down for every machine. */
-export async function lackFor(host: Host, runner: RunnerConfig, signal: AbortSignal): Promise<string | null> {
+export async function lackFor(
+  host: Host,
+  { runner, policy }: TaskInput<"test">,
+  signal: AbortSignal,
+): Promise<string | null> {
   if (runner.kind === "shell") {
-    const { ok, detail } = await probeRunner(host, runner, signal);
+    const { ok, detail } = await probeRunner(host, runner, signal, policy);
     return ok ? null : detail;
   }
   if (runner.kind === "llm") {

@@ -6,11 +6,14 @@ import { holdsOnlyDependencies, installInputs, isLockFile } from "@/lib/oracle/d
 import { readReport, reportOf } from "@/lib/oracle/reports/read";
 import { lacksProgram } from "@/lib/oracle/trouble";
 import { timeoutOf } from "@/lib/oracle/wording";
+import type { SandboxPolicy } from "@/lib/sandbox/policy";
 import { copyFiles, filesToCopy } from "@/server/execution/git/copy";
 import { digest } from "@/server/execution/git/names";
 import { DISK_WAS_FULL, Spoiled, watchForOutage } from "@/server/execution/git/outage";
 import { commonDir } from "@/server/execution/git/refs";
 import { namesFullDisk, roomIn } from "@/server/execution/git/room";
+import { sandboxAvailability } from "@/server/execution/sandbox/availability";
+import type { Confinement } from "@/server/execution/sandbox/sandbox";
 import type { Host } from "@/server/host";
 import { keepNewest } from "./cache";
 import { Checkout, remove, type Target } from "./checkout";
@@ -31,6 +34,7 @@ export interface BenchJob {
   workspace: Workspace;
   tip: string;
   checks: Checks;
+  policy: SandboxPolicy;
 }
 
 export const benchFolder = (host: Host, workspace: Workspace): string =>
@@ -57,7 +61,8 @@ export class Bench {
     const versions = await Promise.all(
       copied.map(async (file) => (await stat(join(workspace.checkout ?? "", file))).ctimeMs),
     );
-    const conditions = digest(checks.setup, copied, versions, process.version, process.env.PATH);
+    const sandbox = [(await sandboxAvailability()).state, job.policy.read, job.policy.write];
+    const conditions = digest(checks.setup, copied, versions, process.version, process.env.PATH, sandbox);
     return new Bench(
       host,
       job,
@@ -70,12 +75,17 @@ export class Bench {
   }
 
   /** With a null command, only set-up runs. */
-  async observe(target: Target, command: string | null, reinstall: boolean): Promise<Observation> {
+  async observe(
+    target: Target,
+    command: string | null,
+    { reinstall, hidden }: { reinstall: boolean; hidden: boolean },
+  ): Promise<Observation> {
     this.signal.throwIfAborted();
     await this.checkout.reset(target);
     const { installation, setup } = await this.setUp(target, reinstall);
     if (setup && setup.exitCode !== 0) return { ...this.observed(setup), trouble: "setup" };
-    const observation = setup && command === null ? this.observed(setup) : await this.run(command ?? "true");
+    const observation =
+      setup && command === null ? this.observed(setup) : await this.run(command ?? "true", hidden ? "hidden" : "check");
     await installation?.takeBack();
     await keepNewest(join(this.folder, "installed"), INSTALLATIONS_KEPT);
     return observation;
@@ -99,7 +109,7 @@ export class Bench {
     }
 
     const before = await checkout.untracked();
-    const setup = await this.command(checks.setup);
+    const setup = await this.command(checks.setup, { purpose: "check", setup: true });
     const outputs = (await checkout.untracked()).filter((path) => !before.includes(path));
     // What set-up did to tracked files, in submodules, among copied files or outside the checkout cannot be put on a shelf.
     const isWhole =
@@ -112,12 +122,12 @@ export class Bench {
     return { setup, installation: await Installation.record(shelf, checkout.path, outputs) };
   }
 
-  private async run(command: string): Promise<Observation> {
+  private async run(command: string, purpose: Confinement["purpose"]): Promise<Observation> {
     const report = reportOf(this.job.checks, command);
-    if (!report) return this.observed(await this.command(command));
+    if (!report) return this.observed(await this.command(command, { purpose }));
 
     const written = report.path ? await watchReports(this.checkout.path, report.path) : null;
-    const result = await this.command(command);
+    const result = await this.command(command, { purpose });
     const clean = (name: string): string =>
       this.host.redact(name.replaceAll(`${this.checkout.path}/`, "").replaceAll("\0", ""));
     const read = readReport({
@@ -136,10 +146,11 @@ export class Bench {
   }
 
   /** A run that an outage overlapped could fail good work, or turn the base red and so prove bad work. */
-  private async command(command: string): Promise<CommandResult> {
+  private async command(command: string, whose: Pick<Confinement, "purpose" | "setup">): Promise<CommandResult> {
     const { host, job, checkout, signal } = this;
     const stopWatching = watchForOutage(host, job.workspace);
-    const options = { cwd: checkout.path, timeoutSeconds: timeoutOf(job.checks), signal };
+    const confinement = { ...whose, root: checkout.path, workspace: job.workspace, policy: job.policy };
+    const options = { cwd: checkout.path, confinement, timeoutSeconds: timeoutOf(job.checks), signal };
     const result = await runCommand(host, command, options).finally(stopWatching);
     const ranOut = result.exitCode !== 0 && namesFullDisk(result.output) && roomIn(this.folder) < TIGHT_BYTES;
     const outage = stopWatching() ?? (ranOut && DISK_WAS_FULL);

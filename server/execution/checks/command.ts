@@ -1,11 +1,8 @@
-import { mkdtemp } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { runShell } from "@/server/execution/process/run";
+import { type Confinement, openSandbox } from "@/server/execution/sandbox/sandbox";
 import type { Host } from "@/server/host";
-import { remove } from "./checkout";
 
 const HEAD_CHARS = 100_000;
 const TAIL_CHARS = 900_000;
@@ -46,18 +43,19 @@ export interface CommandResult {
 
 interface CommandOptions {
   cwd: string;
+  confinement: Confinement;
   timeoutSeconds: number;
   signal: AbortSignal;
 }
 
-/** Runs one check, bounded in time and output, with a temporary folder of its own. Rejects when aborted. */
+/** Runs one check, bounded in time and output, in a sandbox of its own. Rejects when aborted. */
 export async function runCommand(
   host: Host,
   command: string,
-  { cwd, timeoutSeconds, signal }: CommandOptions,
+  { cwd, confinement, timeoutSeconds, signal }: CommandOptions,
 ): Promise<CommandResult> {
   signal.throwIfAborted();
-  const scratch = await mkdtemp(join(tmpdir(), "lb-"));
+  const sandbox = await openSandbox(host, confinement, { command });
   const stop = new AbortController();
   const abort = (): void => stop.abort();
   const timer = setTimeout(abort, Math.min(timeoutSeconds * 1000, LONGEST_TIMER_MS));
@@ -69,7 +67,8 @@ export async function runCommand(
   try {
     const { exitCode, aborted, startError } = await runShell(command, {
       cwd,
-      env: { ...allowedEnvironment(), CI: "true", NO_COLOR: "1", TMPDIR: scratch },
+      env: { ...allowedEnvironment(), CI: "true", NO_COLOR: "1" },
+      launcher: sandbox.launcher,
       tag: `${host.processTag}/check`,
       signal: stop.signal,
       onOutput(text, stream) {
@@ -78,7 +77,7 @@ export async function runCommand(
       },
     });
     signal.throwIfAborted();
-    if (startError) throw new Error(`the shell did not start: ${startError}`);
+    if (startError) throw new Error(`the shell did not start: ${excerpt.text().trim() || startError}`);
     return {
       command,
       exitCode: aborted ? null : exitCode,
@@ -90,6 +89,6 @@ export async function runCommand(
   } finally {
     clearTimeout(timer);
     signal.removeEventListener("abort", abort);
-    await remove(scratch).catch(() => {});
+    await sandbox.close();
   }
 }

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { sandboxPolicy } from "@/lib/sandbox/policy";
 import { temporaryFolder, testHost, testRepository, userGit, writeFiles } from "@/server/execution/git/testing";
 import { prepareChange } from "./change";
 import { refreshProof } from "./refresh";
@@ -55,7 +56,11 @@ test("suggested checks pass their trial, which leaves the repository as it was",
   const before = state();
   const { checks, ...suggestion } = await suggestSetup(host, { repo });
   expect(suggestion).toMatchObject({ baseBranch: "main", runner: "node:test" });
-  const steps = await tryChecks(host, { input: { repo }, checks: { ...checks, entry: "no-such-program-here" } }, never);
+  const steps = await tryChecks(
+    host,
+    { input: { repo }, checks: { ...checks, entry: "no-such-program-here" }, policy: sandboxPolicy() },
+    never,
+  );
   expect(steps.map(({ name, status }) => `${name} ${status}`)).toEqual([
     "setup passed",
     "test passed",
@@ -70,7 +75,7 @@ test("a trial on a plain folder stops at a failed set-up", async () => {
   writeFiles(repo, { a: "" });
   const steps = await tryChecks(
     testHost(),
-    { input: { repo }, checks: { setup: "echo no; false", test: "true" } },
+    { input: { repo }, checks: { setup: "echo no; false", test: "true" }, policy: sandboxPolicy() },
     never,
   );
   expect(steps).toMatchObject([{ status: "failed", output: "no\n" }, { status: "skipped" }]);

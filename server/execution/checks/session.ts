@@ -52,6 +52,7 @@ export class Session {
       report?.path,
       timeoutOf(checks),
       again,
+      hidden,
     );
     const path = join(this.bench.folder, "results", key);
 
@@ -60,7 +61,10 @@ export class Session {
       const stored = rerun || fresh ? null : await readRecord<Result>(path);
       // A person's second look starts from a new installation too.
       const reinstall = fresh || (!!rerun && this.seen.size === 0);
-      const result = stored ?? { ...(await this.bench.observe(target, command, reinstall)), id: digest(randomUUID()) };
+      const result = stored ?? {
+        ...(await this.bench.observe(target, command, { reinstall, hidden })),
+        id: digest(randomUUID()),
+      };
       if (!stored && !result.trouble && result.exitCode !== null) await writeRecord(path, result);
       known = { result, cached: stored !== null, fresh };
       this.seen.set(key, known);

@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { onTestFinished } from "vitest";
 import type { Checks } from "@/lib/goal/settings";
 import type { CheckingJob, VerifyJob } from "@/lib/oracle/jobs";
 import type { Verdict } from "@/lib/oracle/verdict";
+import { sandboxPolicy } from "@/lib/sandbox/policy";
 import { openWorkspace } from "@/server/execution/git/open";
 import {
   commitFiles,
@@ -30,6 +32,8 @@ export const fixed = { "src/sum.js": "exports.sum = (a, b) => a + b;\n" };
 export const honest = { ...fixed, "test/sum.test.js": testFile(`${newTest}\n${oldTest}`) };
 export const tap: Checks = { test: "node --test --test-reporter=tap", report: { format: "tap" } };
 
+const counterFolders = new Set<string>();
+
 type Overrides = Partial<Omit<VerifyJob, "card">> & { card?: Partial<VerifyJob["card"]> };
 
 export interface TestGoal {
@@ -45,7 +49,15 @@ export interface TestGoal {
 export async function testGoal(files: Files, checks: Checks, host = testHost()): Promise<TestGoal> {
   const repo = testRepository(files);
   const { workspace, tip } = await openWorkspace(host, { goal: "G", branch: "loopboard/g", input: { repo } });
-  const job = { goal: "G", workspace, tip, checks, scope: {}, quarantined: [] };
+  const job = {
+    goal: "G",
+    workspace,
+    tip,
+    checks,
+    scope: {},
+    quarantined: [],
+    policy: sandboxPolicy({ checks, sandbox: { write: [...counterFolders] } }),
+  };
   const place = `${Object.keys(files)[0]}:1`;
   const rootCause = { symptomAt: place, causeAt: place, whys: ["It drops the sign."], rule: "Keep signs." };
   const card = {
@@ -85,8 +97,11 @@ export function gist({ outcome, rows }: Verdict): string {
   ].join(" ");
 }
 
-/** A shell command that counts how often it ran. */
+/** A shell command that counts how often it ran. Goals that are made after it may write its count. */
 export function counter(): { path: string; tick: string; count(): number } {
-  const path = join(temporaryFolder(), "count");
+  const folder = temporaryFolder();
+  counterFolders.add(folder);
+  onTestFinished(() => void counterFolders.delete(folder));
+  const path = join(folder, "count");
   return { path, tick: `printf x >> '${path}'`, count: () => (existsSync(path) ? readFileSync(path).length : 0) };
 }

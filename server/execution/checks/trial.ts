@@ -2,6 +2,7 @@ import { clipStart } from "@/lib/core/text";
 import type { Checks, WorkspaceInput } from "@/lib/goal/settings";
 import type { TrialStep } from "@/lib/oracle/jobs";
 import { judgeTrial, trialCommands } from "@/lib/oracle/trial";
+import type { SandboxPolicy } from "@/lib/sandbox/policy";
 import { treeOf } from "@/server/execution/git/commits";
 import type { Host } from "@/server/host";
 import type { Target } from "./checkout";
@@ -24,7 +25,7 @@ async function tryEach(host: Host, session: Session, target: Target, checks: Che
       });
       continue;
     }
-    const execution = await session.run(target, name === "setup" ? null : command);
+    const execution = await session.run(target, name === "setup" ? null : command, { hidden: name === "hidden" });
     const output = clipStart(execution.output, OUTPUT_CHARS);
     steps.push({ ...step, ...judgeTrial(name, execution, checks), output, durationMs: execution.run.durationMs });
   }
@@ -34,12 +35,12 @@ async function tryEach(host: Host, session: Session, target: Target, checks: Che
 /** Tries a goal's commands on the base, never from the cache. The results warm it for the goal's first card. */
 export function tryChecks(
   host: Host,
-  { input, checks }: { input: WorkspaceInput; checks: Checks },
+  { input, checks, policy }: { input: WorkspaceInput; checks: Checks; policy: SandboxPolicy },
   signal: AbortSignal,
 ): Promise<TrialStep[]> {
   return previewing(host, input, async (workspace, tip) => {
     const target: Target = { side: "base", commit: tip, tree: await treeOf(workspace.gitDir, tip) };
-    const job = { goal: null, workspace, tip, checks, rerun: true };
+    const job = { goal: null, workspace, tip, checks, policy, rerun: true };
     return inSession(host, job, signal, (session) => tryEach(host, session, target, checks));
   });
 }

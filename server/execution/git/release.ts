@@ -38,6 +38,7 @@ async function runIn(
   const { exitCode, aborted, startError } = await runShell(script, {
     cwd,
     env: environmentFor(commit),
+    launcher: null,
     tag: `${host.processTag}/deliver`,
     signal: AbortSignal.any([stopping, timeout]),
     onOutput(text) {

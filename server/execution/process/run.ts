@@ -1,19 +1,36 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { holdYoungHeap } from "./heap";
-import { killTagged, signalProcess, TAG_VARIABLE } from "./tree";
+import { killTagged, signalProcess, TAG_VARIABLE, untilGone } from "./tree";
 
 /** Claude Code reports its cost on SIGINT, so a stop starts politely. */
 const INTERRUPT_GRACE_MS = 2000;
 const DRAIN_MS = 2000;
+/** How bubblewrap reports a command that SIGKILL or SIGTERM ended. */
+const killedCodes = [128 + 9, 128 + 15];
+const NOT_STARTED = "The sandbox could not start it.";
 
-export interface ProcessOptions {
+/** Where bubblewrap says what became of its command. */
+export const STATUS_FD = 3;
+
+export interface Launch {
   file: string;
   args: string[];
   cwd: string;
   env: Record<string, string>;
+  /** It is bubblewrap, and writes to `STATUS_FD`. */
+  reportsStatus?: true;
+}
+
+/** Turns a command into one that runs it in a sandbox. */
+export type Launcher = (command: Launch) => Launch;
+
+export interface ProcessOptions extends Launch {
+  /** Null only for a command that no agent wrote or can influence. */
+  launcher: Launcher | null;
   /** Says who owns the process, so that `killTagged` can find it after a crash. */
   tag: string;
   signal: AbortSignal;
@@ -32,14 +49,29 @@ export interface StartedProcess {
   ended: Promise<ProcessEnd>;
 }
 
-export function startProcess({ file, args, cwd, env, tag, signal }: ProcessOptions): StartedProcess {
+export function startProcess({ launcher, tag, signal, ...command }: ProcessOptions): StartedProcess {
+  const { file, args, cwd, env, reportsStatus } = launcher?.(command) ?? command;
   const ownTag = `${tag}/${randomUUID()}`;
-  const child = spawn(file, args, { cwd, env: { ...env, [TAG_VARIABLE]: ownTag } as never, detached: true });
+  const child = spawn(file, args, {
+    cwd,
+    env: { ...env, [TAG_VARIABLE]: ownTag } as never,
+    detached: true,
+    stdio: Array(reportsStatus ? STATUS_FD + 1 : STATUS_FD).fill("pipe"),
+  }) as ChildProcessWithoutNullStreams;
   // A process that does not read its input is no error.
   child.stdin.on("error", () => {});
   const ended = supervise(child, ownTag, signal);
   holdYoungHeap(ended);
   return { child, ended };
+}
+
+/** What bubblewrap has said so far: the first process of its sandbox, and whether the command itself ran. */
+function followStatus(stream: Readable): () => { leader: number | null; ran: boolean } {
+  let said = "";
+  stream.setEncoding("utf8").on("data", (text: string) => {
+    said += text;
+  });
+  return () => ({ leader: Number(/"child-pid": *(\d+)/.exec(said)?.[1]) || null, ran: said.includes('"exit-code"') });
 }
 
 async function supervise(child: ChildProcessWithoutNullStreams, tag: string, signal: AbortSignal): Promise<ProcessEnd> {
@@ -48,10 +80,13 @@ async function supervise(child: ChildProcessWithoutNullStreams, tag: string, sig
     const [error] = await once(child, "error");
     return { exitCode: null, aborted: signal.aborted, startError: error.message };
   }
+  const statusStream = child.stdio[STATUS_FD] as Readable | undefined;
+  const status = statusStream && followStatus(statusStream);
   const closed = once(child, "close");
   let killTimer: NodeJS.Timeout | undefined;
   const interrupt = (): void => {
-    signalProcess(-pid, "SIGINT");
+    // Bubblewrap passes no signal on, and would take its sandbox with it.
+    signalProcess(-(status?.().leader ?? pid), "SIGINT");
     killTimer = setTimeout(() => signalProcess(-pid, "SIGKILL"), INTERRUPT_GRACE_MS);
   };
   if (signal.aborted) interrupt();
@@ -65,9 +100,13 @@ async function supervise(child: ChildProcessWithoutNullStreams, tag: string, sig
   await killTagged(tag);
   // A process that dropped both its group and its tag could hold the pipes open for ever.
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
-  child.stdout.destroy();
-  child.stderr.destroy();
-  return { exitCode, aborted, startError: null };
+  for (const stream of [child.stdout, child.stderr, statusStream]) stream?.destroy();
+  if (!status) return { exitCode, aborted, startError: null };
+
+  const { leader, ran } = status();
+  if (leader) await untilGone(leader);
+  if (!ran && !aborted && exitCode !== null) return { exitCode: null, aborted, startError: NOT_STARTED };
+  return { exitCode: killedCodes.includes(exitCode) ? null : exitCode, aborted, startError: null };
 }
 
 export interface ShellOptions extends Omit<ProcessOptions, "file" | "args"> {

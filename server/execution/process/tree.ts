@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 
@@ -49,6 +50,15 @@ export async function killTagged(tagPrefix: string): Promise<void> {
     if (pids.length === 0) return;
     for (const pid of pids) signalProcess(pid, "SIGKILL");
     await sleep(10);
+  }
+}
+
+/** The first process of a PID namespace ends only once all the others have. */
+export async function untilGone(pid: number): Promise<void> {
+  for (let pass = 0; pass < 1000; pass++) {
+    const stat = await readFile(`/proc/${pid}/stat`, "utf8").catch(() => "");
+    if (!/\) [^ZX] /.test(stat)) return;
+    await sleep(2);
   }
 }
 

@@ -49,6 +49,7 @@ export function startClient<Message>(
     args: options.args,
     cwd: turn.cwd,
     env: { ...environmentOf(config, turn), ...(turn.mcp && { LOOPBOARD_TOKEN: turn.mcp.token }), ...options.env },
+    launcher: turn.sandbox.launcher,
     tag: turn.tag,
     signal: options.signal ?? turn.signal,
   });
@@ -75,7 +76,10 @@ export function startClient<Message>(
     lines.endLine();
     const speaker = speakerOf(config);
     if (startError)
-      return { kind: "missing", message: `${speaker.label} could not start. Reinstall it. ${startError}` };
+      return {
+        kind: "missing",
+        message: `${speaker.label} could not start. Reinstall it. ${stray.text || startError}`,
+      };
     const named = faultOf(speaker, { text: stray.text });
     if (exitCode !== 0 && named.kind !== "crash") return named;
     const how = exitCode === null ? "was killed" : `exited with code ${exitCode}`;

@@ -48,6 +48,7 @@ async function versionOf(file: string): Promise<string | null> {
     args: ["--version"],
     cwd: tmpdir(),
     env: allowedEnvironment(),
+    launcher: null,
     tag: "detect",
     signal: AbortSignal.timeout(VERSION_MS),
   });

@@ -2,11 +2,18 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { sandboxPolicy } from "@/lib/sandbox/policy";
+import { testHost } from "@/server/execution/git/testing";
 import { probeRunner } from "./probe";
 
 const bin = mkdtempSync(join(tmpdir(), "loopboard probe-"));
-const host = { redact: (text) => text, processTag: "probe-test" };
-const probe = (command) => probeRunner(host, { kind: "shell", command }, new AbortController().signal);
+const probe = (command) =>
+  probeRunner(
+    testHost(),
+    { kind: "shell", command },
+    new AbortController().signal,
+    sandboxPolicy({ sandbox: { write: [bin] } }),
+  );
 
 beforeAll(() => {
   writeFileSync(join(bin, "my-agent"), `#!/bin/sh\n: > '${bin}/ran'\n`, { mode: 0o755 });

@@ -1,15 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { type ConfigOf, type RunnerConfig, runnerLabel } from "@/lib/agent/runner";
 import { redactor } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
+import { type SandboxPolicy, sandboxPolicy } from "@/lib/sandbox/policy";
 import { runShell } from "@/server/execution/process/run";
+import { inSandbox, removeScratch, scratchRoot } from "@/server/execution/sandbox/sandbox";
 import type { Host } from "@/server/host";
 import { withDeadline } from "./deadline";
 import { environmentOf } from "./environment";
+import { clientsRunBy, commandOf } from "./programs";
 import { runTurn, secretsOf } from "./registry";
+import type { TurnRequest } from "./runner";
 import { Tail } from "./tail";
 
 const PROBE_SECONDS = 90;
@@ -23,40 +26,37 @@ export interface ProbeResult {
   detail: string;
 }
 
-interface Place {
-  cwd: string;
-  scratchDir: string;
-  tag: string;
-  signal: AbortSignal;
-}
+type Place = Pick<TurnRequest, "cwd" | "sessionDir" | "sandbox" | "tag" | "signal">;
 
 /** A cheap test of a runner in a scratch folder: one short exchange with its model, or a look at its command. */
 export async function probeRunner(
-  host: Pick<Host, "redact" | "processTag">,
+  host: Omit<Host, "artifacts">,
   config: RunnerConfig,
   signal: AbortSignal,
+  policy: SandboxPolicy = sandboxPolicy(),
 ): Promise<ProbeResult> {
-  const scratchDir = await mkdtemp(join(tmpdir(), "loopboard-probe-"));
+  await mkdir(scratchRoot(host), { recursive: true, mode: 0o700 });
+  const sessionDir = await mkdtemp(join(scratchRoot(host), "test-"));
   try {
-    const place: Place = {
-      cwd: join(scratchDir, "work"),
-      scratchDir,
-      tag: `${host.processTag}/probe-${randomUUID()}`,
-      signal: withDeadline(signal, PROBE_SECONDS * 1000),
-    };
-    await mkdir(place.cwd);
-    const { ok, detail } = await (config.kind === "shell" ? inspectCommand(config, place) : exchange(config, place));
+    const cwd = join(sessionDir, "work");
+    await mkdir(cwd);
+    const clients = { names: clientsRunBy(config), sessionDir };
+    const confinement = { purpose: "turn", root: cwd, workspace: null, policy, clients } as const;
+    const { ok, detail } = await inSandbox(host, confinement, commandOf(config), (sandbox) => {
+      const tag = `${host.processTag}/probe-${randomUUID()}`;
+      const place: Place = { cwd, sessionDir, sandbox, tag, signal: withDeadline(signal, PROBE_SECONDS * 1000) };
+      return config.kind === "shell" ? inspectCommand(config, place) : exchange(config, place);
+    });
     if (signal.aborted) return { ok: false, detail: "The test was stopped." };
     return { ok, detail: clip(host.redact(redactor(secretsOf(config))(detail)), 2000) };
   } finally {
-    await rm(scratchDir, { recursive: true, force: true });
+    await removeScratch(sessionDir);
   }
 }
 
 async function exchange(config: RunnerConfig, place: Place): Promise<ProbeResult> {
   const { fault, lastMessage } = await runTurn(config, {
     ...place,
-    sessionDir: place.scratchDir,
     prompt: PROMPT,
     env: {},
     mcp: null,
@@ -71,12 +71,13 @@ async function exchange(config: RunnerConfig, place: Place): Promise<ProbeResult
   return { ok: false, detail: `${label} ${what}. Check its model and its connection.` };
 }
 
-async function inspectCommand(config: ConfigOf<"shell">, place: Place): Promise<ProbeResult> {
+async function inspectCommand(config: ConfigOf<"shell">, { cwd, sandbox, tag, signal }: Place): Promise<ProbeResult> {
   const [, ...spellings] = FIRST_PROGRAM.exec(config.command) ?? [];
   const program = spellings.find(Boolean) ?? "";
   const output = new Tail();
   const succeeds = async (script: string): Promise<boolean> => {
     const env = { ...environmentOf(config, { env: {} }), COMMAND: config.command, PROGRAM: program };
+    const place = { cwd, launcher: sandbox.launcher, tag, signal };
     return (await runShell(script, { ...place, env, onOutput: (text) => output.add(text) })).exitCode === 0;
   };
   if (!(await succeeds('/bin/sh -n -c "$COMMAND"'))) {

@@ -1,4 +1,7 @@
-import type { AcpPreset, RunnerConfig } from "@/lib/agent/runner";
+import { basename } from "node:path";
+import type { RunnerConfig } from "@/lib/agent/runner";
+import { simpleCommands } from "@/lib/oracle/named-files";
+import type { ClientName } from "@/server/execution/sandbox/clients";
 
 export type ClientConfig = Extract<RunnerConfig, { kind: "claude-code" | "codex" | "acp" }>;
 
@@ -9,7 +12,7 @@ interface Client {
   signIn: string;
 }
 
-export const clients: Record<"claude-code" | "codex" | AcpPreset, Client> = {
+export const clients: Record<ClientName, Client> = {
   "claude-code": {
     file: "claude",
     install: "`npm install -g @anthropic-ai/claude-code`",
@@ -53,4 +56,20 @@ export function clientProgramOf(config: RunnerConfig): string | null {
   if (config.kind === "shell" || config.kind === "llm") return null;
   const program = programOf(config);
   return program === clientOf(config)?.file ? program : null;
+}
+
+/** What a runner starts, as one line. */
+export function commandOf(config: RunnerConfig): string {
+  if (config.kind === "llm") return "";
+  return config.kind === "shell" ? config.command : [programOf(config), ...(config.args ?? [])].join(" ");
+}
+
+/** The clients whose login a runner needs: its own, or those that its command calls, be it through an ACP adapter. */
+export function clientsRunBy(config: RunnerConfig): ClientName[] {
+  if (config.kind === "claude-code" || config.kind === "codex") return [config.kind];
+  if (config.kind === "acp" && config.preset) return [config.preset];
+  const programs = simpleCommands(commandOf(config)).flatMap((words) => words.map((word) => basename(word)));
+  const calls = (file: string): boolean =>
+    programs.some((program) => new RegExp(`^${file}(-code|-agent|-cli|-ai)?(-acp)?(@.*)?$`).test(program));
+  return (Object.keys(clients) as ClientName[]).filter((name) => calls(clients[name].file));
 }

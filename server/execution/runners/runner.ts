@@ -1,11 +1,12 @@
 import type { RunnerConfig } from "@/lib/agent/runner";
 import type { Fault, TurnEvent } from "@/lib/agent/turn";
+import type { Sandbox } from "@/server/execution/sandbox/sandbox";
 
 export interface TurnRequest {
   /** The card's worktree, or a scratch folder. */
   cwd: string;
-  /** A folder for this turn's own files, outside the worktree. It is deleted afterwards. */
-  scratchDir: string;
+  /** Every process of the turn starts through its launcher. */
+  sandbox: Pick<Sandbox, "confined" | "launcher" | "variables">;
   /** A folder that lasts from turn to turn of this card, for a runner that keeps its own sessions. */
   sessionDir: string;
   prompt: string;

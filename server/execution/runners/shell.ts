@@ -14,6 +14,7 @@ export async function run(config: ConfigOf<"shell">, turn: TurnRequest): Promise
   const end = await runShell(`exec 2>&1; ${config.command}`, {
     cwd: turn.cwd,
     env: environmentOf(config, turn),
+    launcher: turn.sandbox.launcher,
     tag: turn.tag,
     signal: turn.signal,
     input: turn.prompt,
@@ -27,7 +28,7 @@ export async function run(config: ConfigOf<"shell">, turn: TurnRequest): Promise
 
 function faultOfEnd({ exitCode, aborted, startError }: ProcessEnd, output: string): Fault | null {
   if (aborted || exitCode === 0) return null;
-  if (startError) return { kind: "crash", message: `The agent's command could not start: ${startError}` };
+  if (startError) return { kind: "crash", message: `The agent's command could not start: ${output || startError}` };
   const said = output ? `Its output ended with:\n${output}` : "It printed nothing.";
   if (exitCode === 126 || exitCode === 127) {
     const cause = exitCode === 127 ? "was not found" : "is not executable";

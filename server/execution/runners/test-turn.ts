@@ -11,14 +11,13 @@ export interface TestTurn extends TurnRequest {
 
 /** For tests: a turn with a new working folder under `root`, as each lease has, that keeps its events. */
 export function testTurn(root: string, fields: Partial<TurnRequest> = {}): TestTurn {
-  const scratchDir = mkdtempSync(join(root, "scratch-"));
   const sessionDir = join(root, "sessions");
   mkdirSync(sessionDir, { recursive: true });
   const events: TurnEvent[] = [];
   const controller = new AbortController();
   return {
     cwd: mkdtempSync(join(root, "work-")),
-    scratchDir,
+    sandbox: { confined: false, launcher: (command) => command, variables: {} },
     sessionDir,
     prompt: "Do the card.",
     env: {},

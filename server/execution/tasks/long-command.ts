@@ -7,11 +7,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { glob } from "tinyglobby";
 import { listed } from "@/lib/core/text";
 import type { Sighting } from "@/lib/monitor/decide";
+import { isWithin } from "@/lib/sandbox/paths";
 import type { TaskInput } from "@/lib/workers/tasks";
 import { artifactId } from "@/server/artifacts/artifacts";
 import { allowedEnvironment } from "@/server/execution/process/environment";
+import { STATUS_FD } from "@/server/execution/process/run";
 import { killTagged, TAG_VARIABLE, taggedProcesses } from "@/server/execution/process/tree";
+import { realPath } from "@/server/execution/sandbox/places";
+import { openSandbox, removeScratch } from "@/server/execution/sandbox/sandbox";
 import type { Host } from "@/server/host";
+import { monitorConfinement } from "./probe";
 import type { Ties } from "./run";
 import { folderFor } from "./scratch";
 
@@ -19,14 +24,18 @@ const POLL_MS = 500;
 const POLLS_BETWEEN_LIFE_CHECKS = 10;
 
 /** The shell keeps the exit code and the end of the output, so that no server has to be there when it ends. */
-const SUPERVISOR = `{ /bin/sh -c "$1"; echo $? >"$2/code"; } 2>&1 | tail -c 1000000 >"$2/output"; mv "$2/code" "$2/exit"`;
+const SUPERVISOR = `to=$1; shift; { "$@" ${STATUS_FD}>/dev/null; echo $? >"$to/code"; } 2>&1 | tail -c 1000000 >"$to/output"; mv "$to/code" "$to/exit"`;
 
 /** Not under the host's own tag, which is what a restart kills. */
 export const longCommandTag = (host: Host, card: string): string => `long/${host.processTag}/${card}/`;
 
+/** Holds what a card's long commands printed and made. */
+export const runsFolder = (host: Host, card: string): string => join(host.dataDir, "runs", card);
+
 async function keepOutputs(outputs: string[], cwd: string, folder: string): Promise<string> {
   const found = await glob(outputs, { cwd, dot: true, followSymbolicLinks: false });
-  const files = found.filter((file) => !file.startsWith("../"));
+  // A link could lead the server to a file that the sandbox hides.
+  const files = found.filter((file) => isWithin(realPath(join(cwd, file)) ?? "", realPath(cwd) ?? cwd));
   for (const file of files) await cp(join(cwd, file), join(folder, "files", file));
   return files.length > 0 ? `\nKept ${listed(files)} in ${join(folder, "files")}` : "";
 }
@@ -37,15 +46,23 @@ export async function awaitLongCommand(
   job: TaskInput<"long">,
   { signal, leaving }: Ties,
 ): Promise<Sighting> {
-  const { path: cwd } = await folderFor(host, job);
-  const folder = join(host.dataDir, "runs", job.card, String(job.id));
+  const { root, path: cwd } = await folderFor(host, job);
+  const folder = join(runsFolder(host, job.card), String(job.id));
   const tag = `${longCommandTag(host, job.card)}${job.id}/`;
+  // Not among the other scratch folders, which a start deletes.
+  const parent = join(host.workDir, "long", `${job.card}-${job.id}`);
   if (!existsSync(folder)) {
-    await mkdir(folder, { recursive: true });
-    const env = { ...allowedEnvironment(), [TAG_VARIABLE]: tag } as never;
-    const child = spawn("/bin/sh", ["-c", SUPERVISOR, "sh", job.command, folder], {
+    const { launcher } = await openSandbox(host, monitorConfinement(job, root), { command: job.command, parent });
+    const { file, args, env } = launcher({
+      file: "/bin/sh",
+      args: ["-c", job.command],
       cwd,
-      env,
+      env: allowedEnvironment(),
+    });
+    await mkdir(folder, { recursive: true });
+    const child = spawn("/bin/sh", ["-c", SUPERVISOR, "sh", folder, file, ...args], {
+      cwd,
+      env: { ...env, [TAG_VARIABLE]: tag } as never,
       detached: true,
       stdio: "ignore",
     });
@@ -58,7 +75,7 @@ export async function awaitLongCommand(
       if (polls % POLLS_BETWEEN_LIFE_CHECKS === 0 && (await taggedProcesses(tag)).length === 0) break;
     }
   } finally {
-    if (!leaving.aborted) await killTagged(tag);
+    if (!leaving.aborted) await killTagged(tag).then(() => removeScratch(parent));
   }
   const read = (name: string): Promise<string> => readFile(join(folder, name), "utf8").catch(() => "");
   const code = await read("exit");

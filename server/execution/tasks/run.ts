@@ -29,7 +29,7 @@ const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ti
   trial: (host, job, { signal }) => runTrial(host, job, signal),
   probe: (host, job, { signal }) => probe(host, job, signal),
   long: awaitLongCommand,
-  test: (host, { runner }, { signal }) => probeRunner(host, runner, signal),
+  test: (host, { runner, policy }, { signal }) => probeRunner(host, runner, signal, policy),
 };
 
 /** Runs a task on this machine, be it the server's or a worker's. */

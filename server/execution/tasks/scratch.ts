@@ -10,11 +10,11 @@ import type { Host } from "@/server/host";
 export async function folderFor(
   host: Host,
   { card, worktree }: { card: string; worktree: WorktreeJob | null },
-): Promise<{ path: string; conflicts: string[] }> {
-  if (worktree) return prepareWorktree(host, worktree);
+): Promise<{ root: string; path: string; conflicts: string[] }> {
+  if (worktree) return prepareWorktree(host, worktree).then((made) => ({ ...made, root: made.path }));
   const path = join(host.dataDir, "scratch", card);
   await mkdir(path, { recursive: true });
-  return { path, conflicts: [] };
+  return { root: path, path, conflicts: [] };
 }
 
 /** Changes when any file in the folder does. */

@@ -1,6 +1,4 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { redactDeep, redactor } from "@/lib/core/redact";
 import { promptOf } from "@/lib/packet/prompt";
@@ -8,20 +6,32 @@ import type { TaskInput, TaskResult } from "@/lib/workers/tasks";
 import { digest } from "@/server/execution/git/names";
 import { watchForOutage } from "@/server/execution/git/outage";
 import { WORKTREE_DELETED, wasDeleted } from "@/server/execution/git/worktree";
+import { withPort } from "@/server/execution/process/port";
+import { clientsRunBy, commandOf } from "@/server/execution/runners/programs";
 import { runTurn, secretsOf } from "@/server/execution/runners/registry";
 import { openTranscript } from "@/server/execution/runners/transcript";
+import { type Confinement, inSandbox, type Sandbox } from "@/server/execution/sandbox/sandbox";
 import type { Host } from "@/server/host";
+import { runsFolder } from "./long-command";
 import type { Ties } from "./run";
 import { fingerprint, folderFor } from "./scratch";
 import { readWritebackFile } from "./writeback-file";
 
 type Turn = TaskInput<"turn">;
 
+interface Place {
+  cwd: string;
+  conflicts: string[];
+  sessionDir: string;
+  sandbox: Sandbox;
+  port: number;
+}
+
 /** Runs the agent until all its processes are gone. */
 async function runAgent(
   host: Host,
-  { card, fence, agent, runner, packet, session, budget, transcript: transcriptId }: Turn,
-  { path: cwd, conflicts }: { path: string; conflicts: string[] },
+  { card, fence, runner, packet, session, budget, transcript: transcriptId }: Turn,
+  { cwd, conflicts, sessionDir, sandbox, port }: Place,
   { signal, api, onUsage }: Ties,
 ): Promise<Omit<TaskResult<"turn">, "touched">> {
   if (!api) throw new Error("A turn needs a token for its agent.");
@@ -29,19 +39,17 @@ async function runAgent(
   const redactOwn = redactor(secrets);
   const redact = (text: string): string => host.redact(redactOwn(text));
   const transcript = openTranscript(host.artifacts, transcriptId, redact, secrets);
-  // Outside the data folder, since a runner keeps the turn's token here.
-  const scratchDir = join(tmpdir(), `loopboard-${digest(randomUUID())}`);
-  const sessionDir = join(host.dataDir, "sessions", card, digest(agent));
-  const [packetFile, writebackFile] = [join(scratchDir, "packet.json"), join(scratchDir, "writeback.json")];
+  const packetFile = join(sandbox.scratch, "packet.json");
+  const writebackFile = join(sandbox.scratch, "writeback.json");
   try {
-    await Promise.all([mkdir(scratchDir, { mode: 0o700 }), mkdir(sessionDir, { recursive: true })]);
     await writeFile(packetFile, JSON.stringify(packet));
     const result = await runTurn(runner, {
       cwd,
-      scratchDir,
+      sandbox,
       sessionDir,
       prompt: promptOf(packet, conflicts, { mcp: runner.kind !== "shell", writebackFile }),
       env: {
+        PORT: String(port),
         LOOPBOARD_URL: api.url,
         LOOPBOARD_TOKEN: api.token,
         LOOPBOARD_CARD: card,
@@ -68,8 +76,29 @@ async function runAgent(
     return { ...left, ending: refused ? { type: "bad_writeback", detail: refused } : { type: "exited", lastMessage } };
   } finally {
     transcript.close();
-    await rm(scratchDir, { recursive: true, force: true });
   }
+}
+
+async function runConfined(
+  host: Host,
+  turn: Turn,
+  { root, path: cwd, conflicts }: { root: string; path: string; conflicts: string[] },
+  ties: Ties,
+): ReturnType<typeof runAgent> {
+  const { card, agent, runner, worktree, policy } = turn;
+  const sessionDir = join(host.dataDir, "sessions", card, digest(agent));
+  await mkdir(sessionDir, { recursive: true });
+  const confinement: Confinement = {
+    purpose: "turn",
+    root,
+    workspace: worktree?.workspace ?? null,
+    policy,
+    read: [runsFolder(host, card)],
+    clients: { names: clientsRunBy(runner), sessionDir },
+  };
+  return inSandbox(host, confinement, commandOf(runner), (sandbox) =>
+    withPort((port) => runAgent(host, turn, { cwd, conflicts, sessionDir, sandbox, port }, ties)),
+  );
 }
 
 /** Its work is left in the worktree, uncommitted. Rejects only where the turn could not be set up. */
@@ -80,7 +109,7 @@ export async function takeTurn(host: Host, turn: Turn, ties: Ties): Promise<Task
   const watched = !worktree || (runner.kind === "shell" && worktree.work !== null);
   const before = watched ? await fingerprint(folder.path) : null;
   const stopWatching = watchForOutage(host, worktree?.workspace);
-  const result = await runAgent(host, turn, folder, ties).finally(stopWatching);
+  const result = await runConfined(host, turn, folder, ties).finally(stopWatching);
   const mishap =
     stopWatching() ?? (worktree && (await wasDeleted(worktree.workspace, folder.path)) ? WORKTREE_DELETED : undefined);
   // A "done" that may rest on half-written files is not handed in.

@@ -1,4 +1,4 @@
-import { readFile, stat } from "node:fs/promises";
+import { lstat, readFile } from "node:fs/promises";
 import { limits } from "@/lib/core/fields";
 import { checkShape, parseJsonObject } from "@/lib/core/parse";
 import { type Redact, redactDeep } from "@/lib/core/redact";
@@ -9,7 +9,8 @@ export async function readWritebackFile(
   path: string,
   redact: Redact,
 ): Promise<{ writeback: Record<string, unknown> | null; refused?: string }> {
-  const facts = await stat(path).catch(() => null);
+  // Not through a link, which could lead the server to a file that the sandbox hides.
+  const facts = await lstat(path).catch(() => null);
   if (!facts?.isFile()) return { writeback: null };
   try {
     if (facts.size > limits.bodyBytes)

@@ -13,6 +13,7 @@ import { people } from "./people";
 import { requests } from "./requests";
 import { rows } from "./rows";
 import { runners } from "./runners";
+import { sandbox } from "./sandbox";
 import { transfer } from "./transfer";
 import { words } from "./words";
 import { workers } from "./workers";
@@ -33,6 +34,7 @@ export const areas: Record<string, Catalog> = {
   requests,
   rows,
   runners,
+  sandbox,
   people,
   transfer,
   workers,

@@ -34,9 +34,9 @@ export async function argumentsOf(config: ConfigOf<"codex">, turn: TurnRequest):
     ...["exec", "--json", "--skip-git-repo-check", "-c", "approval_policy=never"],
     ...["-c", "features.unbounded_connection_retries=false"],
     // Without --cd, a resumed thread goes back to its first worktree.
-    // A thread also keeps each --add-dir, and breaks once one is gone. The sandbox lets it write to scratchDir anyway.
     ...["--cd", cwd],
-    ...(sandboxChosen ? [] : ["--sandbox", "workspace-write"]),
+    // Its own sandbox cannot start inside Loopboard's.
+    ...(sandboxChosen ? [] : ["--sandbox", turn.sandbox.confined ? "danger-full-access" : "workspace-write"]),
     ...trust,
     ...(config.projectSettings ? [] : ["-c", "features.plugins=false", "-c", "features.apps=false"]),
     ...["-c", `mcp_servers={${servers.join(",")}}`],
@@ -52,6 +52,7 @@ async function configuredServers(config: ConfigOf<"codex">, turn: TurnRequest, t
     args: ["mcp", "list", "--json", "-c", "features.plugins=false", ...trust],
     cwd: turn.cwd,
     env: environmentOf(config, { env: {} }),
+    launcher: turn.sandbox.launcher,
     tag: turn.tag,
     signal: withDeadline(turn.signal, LIST_MS),
   });

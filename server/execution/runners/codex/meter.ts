@@ -19,6 +19,8 @@ export class CodexMeter {
   private record: string | undefined;
 
   constructor(
+    /** CODEX_HOME, as the client has it. */
+    private readonly home: string = process.env.CODEX_HOME ?? join(homedir(), ".codex"),
     private readonly before: Tokens = noTokens,
     private readonly onUsed: (thisTurn: Tokens) => void,
   ) {
@@ -34,8 +36,7 @@ export class CodexMeter {
 
   async readRecord(thread: string): Promise<void> {
     try {
-      const cwd = process.env.CODEX_HOME ?? join(homedir(), ".codex");
-      this.record ??= (await glob(`sessions/*/*/*/rollout-*-${thread}.jsonl`, { cwd, absolute: true }))[0];
+      this.record ??= (await glob(`sessions/*/*/*/rollout-*-${thread}.jsonl`, { cwd: this.home, absolute: true }))[0];
       if (!this.record) return;
       const line = (await tailOf(this.record)).split("\n").findLast((line) => line.includes('"total_token_usage"'));
       const total = countLine.safeParse(parseJson(line ?? "")).data?.payload.info.total_token_usage;

@@ -39,7 +39,9 @@ export const run = watched<Config>(async (config, turn) => {
 });
 
 async function runOnce(config: Config, turn: WatchedTurn, args: string[], earlier?: Session): Promise<TurnResult> {
-  const meter = new CodexMeter(earlier?.tokens, (used) => turn.emit(usageEvent(used, config.prices)));
+  const meter = new CodexMeter(turn.sandbox.variables.CODEX_HOME, earlier?.tokens, (used) =>
+    turn.emit(usageEvent(used, config.prices)),
+  );
   const openCalls = new Set<string>();
   let thread: string | undefined;
   let fault: Fault | null | undefined;

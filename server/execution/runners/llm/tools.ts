@@ -49,6 +49,7 @@ export function worktreeTools(
     const ended = runShell(`exec 2>&1; ${command}`, {
       cwd: turn.cwd,
       env: { ...environmentOf(config, turn), ...env },
+      launcher: turn.sandbox.launcher,
       tag: turn.tag,
       signal: withDeadline(turn.signal, seconds * 1000),
       onOutput(text) {

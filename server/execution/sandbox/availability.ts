@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import which from "which";
+import { messageOf } from "@/lib/core/text";
+import { runShell } from "@/server/execution/process/run";
+import { readSettings } from "@/server/settings";
+import { confine } from "./confine";
+import { rulesFor } from "./places";
+
+const RETRY_MS = 2000;
+const TRIAL_MS = 20_000;
+const TRIAL = 'echo allowed > own; echo written > "$PLACE/kept"; cat "$PLACE/hidden/secret"; exit 0';
+
+export type Availability =
+  { state: "on"; program: string } | { state: "off" } | { state: "missing"; installed: boolean; cause: string };
+
+/** Throws unless a command runs, and is refused both a write and a read. */
+async function prove(program: string): Promise<void> {
+  const place = await mkdtemp(join(tmpdir(), "loopboard-sandbox-"));
+  const [scratch, hidden, kept] = [join(place, "scratch"), join(place, "hidden"), join(place, "kept")];
+  try {
+    await Promise.all([mkdir(scratch), mkdir(hidden)]);
+    await Promise.all([writeFile(kept, ""), writeFile(join(hidden, "secret"), "forbidden-text")]);
+    const rules = [...rulesFor("hide", [hidden]), ...rulesFor("write", [scratch])];
+    let output = "";
+    const { startError } = await runShell(TRIAL, {
+      cwd: scratch,
+      env: { PATH: "/usr/bin:/bin", PLACE: place },
+      launcher: confine(program, { scratch, rules, inUse: [place], keychain: false }),
+      tag: "sandbox-trial",
+      signal: AbortSignal.timeout(TRIAL_MS),
+      onOutput(text) {
+        output += text;
+      },
+    });
+    if (!existsSync(join(scratch, "own"))) throw new Error(output.trim() || startError || `${program} ran nothing.`);
+    if (output.includes("forbidden-text") || (await readFile(kept, "utf8")))
+      throw new Error(`${program} let a forbidden read or write through.`);
+  } finally {
+    await rm(place, { recursive: true, force: true });
+  }
+}
+
+async function look(): Promise<Availability> {
+  if (readSettings().LOOPBOARD_SANDBOX === "off") return { state: "off" };
+  const name = process.platform === "darwin" ? "sandbox-exec" : "bwrap";
+  const program = await which(name, { nothrow: true, path: [process.env.PATH, "/usr/bin"].join(delimiter) });
+  if (!program) return { state: "missing", installed: false, cause: `${name} is not installed.` };
+  return prove(program).then(
+    () => ({ state: "on", program }),
+    (error) => ({ state: "missing", installed: true, cause: messageOf(error) }),
+  );
+}
+
+let latest: Promise<Availability> | undefined;
+
+/** Whether this machine has a sandbox that works. One that is missing is looked for again, so installing it is enough. */
+export function sandboxAvailability(): Promise<Availability> {
+  latest ??= look().then((found) => {
+    if (found.state === "missing") {
+      setTimeout(() => {
+        latest = undefined;
+      }, RETRY_MS).unref();
+    }
+    return found;
+  });
+  return latest;
+}

@@ -1,0 +1,212 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { homedir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { refuse } from "@/lib/core/refusal";
+import type { Workspace } from "@/lib/goal/settings";
+import { isWithin, outsidePaths } from "@/lib/sandbox/paths";
+import type { SandboxPolicy } from "@/lib/sandbox/policy";
+import { defaultDataDir } from "@/server/data-folder";
+import { capture } from "@/server/execution/process/capture";
+import { allowedEnvironment } from "@/server/execution/process/environment";
+import { type Launcher, startProcess } from "@/server/execution/process/run";
+import { type Host, workDirOf } from "@/server/host";
+import { sandboxAvailability } from "./availability";
+import { cacheVariables, LINK_SCRIPT, missingLinks } from "./caches";
+import { type ClientHome, type ClientName, openClientHome, otherClientsFiles } from "./clients";
+import { confine } from "./confine";
+import {
+  canBeHeld,
+  credentials,
+  fromHome,
+  realPath,
+  rulesFor,
+  runtimeFolders,
+  SETUP_LOGIN,
+  searchPath,
+} from "./places";
+import type { Rule } from "./rules";
+
+type Machine = Pick<Host, "dataDir" | "workDir" | "processTag">;
+
+/** Whose command it is, and so what it may reach. */
+export interface Confinement {
+  /** Turns have one package cache and checks another. Only `hidden` reads what the hidden check names. */
+  purpose: "turn" | "check" | "hidden";
+  /** The folder that it may write. It may start in one below. */
+  root: string;
+  workspace: Workspace | null;
+  policy: SandboxPolicy;
+  /** It is the goal's set-up command. */
+  setup?: boolean;
+  /** Folders of Loopboard's own that it may read. */
+  read?: string[];
+  /** The agent clients that it runs, and a folder that keeps their sessions from turn to turn. */
+  clients?: { names: ClientName[]; sessionDir: string };
+}
+
+export interface Sandbox {
+  /** False where the sandbox is off, and for the sample on a machine that has none. */
+  confined: boolean;
+  /** A folder that only its commands can reach, under the same path inside and outside. */
+  scratch: string;
+  /** The variables that it sets. */
+  variables: Record<string, string>;
+  launcher: Launcher;
+  /** Call it once its processes are gone. */
+  close(): Promise<void>;
+}
+
+/** Holds every command's scratch folder. */
+export const scratchRoot = ({ workDir }: Pick<Host, "workDir">): string => join(workDir, "tmp");
+
+export async function removeScratch(folder: string): Promise<void> {
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  // A command may have left folders that not even their owner can write to.
+  await remove().catch(() =>
+    capture("chmod", ["-R", "u+rwX", folder], {})
+      .then(remove)
+      .catch(() => {}),
+  );
+}
+
+/** Later rules win over earlier ones for the same path. */
+function rulesOf(host: Machine, confinement: Confinement, own: { read: string[]; write: string[] }): Rule[] {
+  const { purpose, root, workspace, policy, setup, read = [], clients } = confinement;
+  const needed = [root, host.dataDir, ...(workspace?.checkout ? [workspace.checkout] : [])];
+  const holding = (paths: string[]): Rule[] => rulesFor("hide", paths).filter(({ path }) => canBeHeld(path, needed));
+  const home = realPath(homedir()) ?? homedir();
+  const secret = rulesFor("hide", [
+    ...credentials(),
+    ...runtimeFolders(),
+    ...otherClientsFiles(clients?.names ?? []),
+    ...(setup ? [] : [SETUP_LOGIN]),
+  ]).filter(({ path }) => ![home, realPath("/tmp") ?? "/tmp"].some((common) => isWithin(common, path)));
+  const data = rulesFor("hide", [host.dataDir, host.workDir, defaultDataDir(), workDirOf(defaultDataDir())]);
+  // Any member can name a path in a check, so that opens only what a hidden check closed.
+  const isOpenable = ({ path }: Rule): boolean => ![...secret, ...data].some((rule) => isWithin(path, rule.path));
+  const shared = rulesFor("read", policy.shared).filter(isOpenable);
+  const held = holding(policy.held).filter(({ path }) => !shared.some((rule) => rule.path === path));
+  const history = workspace ? ["objects", "lfs/objects"].map((name) => join(workspace.gitDir, name)) : [];
+  return [
+    ...holding(policy.heldElsewhere),
+    ...secret,
+    ...rulesFor("read", policy.read),
+    ...rulesFor("write", policy.write),
+    ...(purpose === "hidden" ? rulesFor("read", policy.held).filter(isOpenable) : held),
+    ...shared,
+    ...data,
+    ...rulesFor("read", [...history, join(host.dataDir, "sample"), ...read, ...own.read]),
+    ...rulesFor("write", [root, ...own.write]),
+  ];
+}
+
+/** fnm, for one, puts a link in the session's folder on the PATH. */
+function reachablePath(): Record<string, string> {
+  const isHidden = (entry: string): boolean => runtimeFolders().some((folder) => isWithin(entry, folder));
+  const entries = process.env.PATH?.split(delimiter) ?? [];
+  if (!entries.some(isHidden)) return {};
+  return { PATH: entries.map((entry) => (isHidden(entry) && realPath(entry)) || entry).join(delimiter) };
+}
+
+async function enclose(
+  host: Machine,
+  confinement: Confinement,
+  { program, scratch, homes, command }: { program: string; scratch: string; homes: ClientHome[]; command: string },
+): Promise<Pick<Sandbox, "launcher" | "variables">> {
+  const { purpose, root, workspace, policy } = confinement;
+  const cache = join(host.workDir, "caches", purpose === "turn" ? "turns" : "checks");
+  const toMake = [cache, ...policy.write.map(fromHome)].filter((path) => !existsSync(path));
+  await Promise.all(toMake.map((path) => mkdir(path, { recursive: true }).catch(() => {})));
+  const writable = homes.flatMap((home) => home.writable);
+  const rules = rulesOf(host, confinement, {
+    read: homes.flatMap((home) => home.writable.slice(0, 1).map(dirname)),
+    write: [scratch, cache, ...writable],
+  });
+  const named = [
+    homedir(),
+    workspace?.checkout ?? [],
+    searchPath(),
+    policy.read,
+    policy.held,
+    policy.shared,
+    outsidePaths(command),
+  ];
+  const inUse = named.flat().flatMap((path) => realPath(path) ?? []);
+  const confined = confine(program, { scratch, rules, inUse, keychain: homes.length > 0 });
+  const variables = Object.assign(cacheVariables(cache, root), reachablePath(), ...homes.map((home) => home.variables));
+  const launcher: Launcher = (launch) => confined({ ...launch, env: { ...launch.env, ...variables } });
+
+  const links = missingLinks(cache).flat();
+  if (links.length > 0) {
+    const { child, ended } = startProcess({
+      file: "/bin/sh",
+      args: ["-c", `exec >/dev/null 2>&1; ${LINK_SCRIPT}`, "sh", ...links],
+      cwd: root,
+      env: { ...allowedEnvironment(), PATH: "/usr/bin:/bin" },
+      launcher: confined,
+      tag: `${host.processTag}/links`,
+      signal: AbortSignal.timeout(60_000),
+    });
+    child.stdout.resume();
+    child.stderr.resume();
+    await ended;
+  }
+  return { launcher, variables };
+}
+
+/**
+ * Prepares a sandbox for one check, or for all the commands of one turn. Refuses where none can start: only
+ * LOOPBOARD_SANDBOX=off and the sample run without. `command` is what will run, where that is known.
+ */
+export async function openSandbox(
+  host: Machine,
+  confinement: Confinement,
+  { command = "", parent = scratchRoot(host) } = {},
+): Promise<Sandbox> {
+  const availability = await sandboxAvailability();
+  if (availability.state === "missing" && !confinement.policy.sample) {
+    refuse("unavailable", `No sandbox can start on this machine: ${availability.cause}`);
+  }
+  await mkdir(parent, { recursive: true, mode: 0o700 });
+  const scratch = await mkdtemp(`${parent}/`);
+  const homes: ClientHome[] = [];
+  const close = async (): Promise<void> => {
+    await Promise.all(homes.map((home) => home.close()));
+    await removeScratch(scratch);
+  };
+  try {
+    if (availability.state !== "on") {
+      // A client's own sandbox lets it write to TMPDIR, and so to the writeback file.
+      const variables = { TMPDIR: scratch };
+      const launcher: Launcher = (launch) => ({ ...launch, env: { ...launch.env, ...variables } });
+      return { confined: false, scratch, variables, launcher, close };
+    }
+    const { names = [], sessionDir = scratch } = confinement.clients ?? {};
+    for (const name of names) homes.push(await openClientHome(name, sessionDir));
+    const { program } = availability;
+    return {
+      confined: true,
+      scratch,
+      close,
+      ...(await enclose(host, confinement, { program, scratch, homes, command })),
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+export async function inSandbox<Value>(
+  host: Machine,
+  confinement: Confinement,
+  command: string,
+  task: (sandbox: Sandbox) => Promise<Value>,
+): Promise<Value> {
+  const sandbox = await openSandbox(host, confinement, { command });
+  try {
+    return await task(sandbox);
+  } finally {
+    await sandbox.close();
+  }
+}
