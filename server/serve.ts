@@ -22,10 +22,10 @@ import { Scheduler } from "./jobs/scheduler";
 import { log } from "./log";
 import { logCommits } from "./log-commits";
 import { openHost } from "./open-host";
-
 import { attachSockets } from "./realtime/sockets";
 import type { Runtime } from "./runtime";
 import { readSettings } from "./settings";
+import { upgradeWorkspaces } from "./upgrade/workspaces";
 
 const JOBS_END_MS = 15_000;
 
@@ -68,9 +68,10 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   });
   const engine = await Engine.open(store);
   logCommits(engine);
-  await takeOverRestored(engine, dataDir);
   const tokens = await Tokens.open(engine, settings.LOOPBOARD_OWNER_TOKEN);
   const host = await openHost(dataDir, engine);
+  await takeOverRestored(host, engine);
+  await upgradeWorkspaces(host, engine);
   const ownerToken = settings.LOOPBOARD_OWNER_TOKEN ? null : await engine.write((batch) => tokens.issue(batch, owner));
 
   const { url, port } = await (listening ?? listen(http, options));

@@ -29,6 +29,7 @@ const taskLabels: Record<TaskType, string> = {
   refresh: msg("Refreshing proof in {subject}"),
   trial: msg("An approved command in {subject}"),
   probe: msg("The probe of {subject}"),
+  held: msg("Letting a file of {subject} through"),
   long: msg("The long command of {subject}"),
   test: msg("Testing a runner"),
 };

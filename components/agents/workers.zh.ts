@@ -12,6 +12,7 @@ export default {
   "An approved command in {subject}": "{subject} 中已批准的命令",
   "The probe of {subject}": "{subject} 的探测",
   "The long command of {subject}": "{subject} 的长时命令",
+  "Letting a file of {subject} through": "正在放行 {subject} 的文件",
   "Testing a runner": "正在测试运行器",
   "{count, plural, one {# turn} other {# turns}} at once": "同时运行 {count} 个回合",
   "Waiting for a task": "等待任务",

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { columns } from "@/lib/card/card";
 import { owner } from "@/lib/core/actor";
 import { locateFinding, nextToLocate } from "@/lib/findings/decide";
-import { noticeUserCommit } from "@/lib/landing/queue";
+import { noticeUserCommit } from "@/lib/landing/history";
 import { finishTrial } from "@/lib/trials/finish";
 import { openStore } from "@/server/store/open";
 import { temporaryFolder } from "../support/temporary";

@@ -19,7 +19,16 @@ import type { Store } from "@/server/store/store";
 import type { Json } from "../support/client";
 
 export const GOAL = "SIM";
-const workspace = { repo: "/none", gitDir: "/none", checkout: null, baseBranch: "main", branch: "goal", copy: [] };
+const workspace = {
+  repo: "/none",
+  gitDir: "/none",
+  userRepo: null,
+  checkout: null,
+  folder: "",
+  baseBranch: "main",
+  branch: "goal",
+  copy: [],
+};
 
 export const agentActor = (name: string): Actor => ({ kind: "agent", name });
 
@@ -110,7 +119,7 @@ export class World {
     return this.engine.decide(GOAL, function* (state, context) {
       const [head] = state.queue;
       const refresh = refreshJob(state)?.refresh;
-      if (state.landing) yield* finishLanding(state, state.landing.commit);
+      if (state.landing) yield* finishLanding(state, state.landing.commit, context);
       else if (head?.type === "card" && headJob(state)) {
         const found =
           result === "conflict"
@@ -121,7 +130,7 @@ export class World {
         yield* recordChange(
           state,
           head,
-          result === "conflict" ? { conflict: files } : { candidate, files, rows: [] },
+          result === "conflict" ? { conflict: files } : { candidate, files, rows: [], merged: [] },
           context,
         );
       } else if (refresh) {

@@ -67,6 +67,8 @@ export const blankCard: Card = {
   since: null,
   merges: null,
   landedFiles: [],
+  heldBack: [],
+  letThrough: [],
   refreshedAt: null,
   proofExpiresAt: null,
   monitor: null,

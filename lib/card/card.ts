@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Usage } from "@/lib/agent/turn";
 import { continuationSchema } from "@/lib/lease/writeback-input";
 import { type Monitor, watchSchema } from "@/lib/monitor/watch";
+import { heldBackSchema, type LetThrough } from "@/lib/oracle/held-back";
 import { rootCauseSchema, verdictSchema } from "@/lib/oracle/verdict";
 import { assignmentSchema } from "@/lib/roles/names";
 import { cardKinds } from "./input";
@@ -121,6 +122,7 @@ const storedSchema = z.object({
   verdict: verdictSchema.nullable(),
   lastAgent: z.string().nullable(),
   work: z.string().nullable().describe("The last commit of its work."),
+  heldBack: z.array(heldBackSchema).describe("What its turns made that is kept, and does not land."),
   landedCommit: z.string().nullable(),
   dropKind: dropKindSchema.nullable(),
   giveUpReport: z.string().nullable(),
@@ -216,6 +218,7 @@ export interface Card extends z.output<typeof storedSchema> {
   since: string | null;
   merges: string | null;
   landedFiles: string[];
+  letThrough: LetThrough[];
   /** The tip and revision at which stale proof was last checked. */
   refreshedAt: string | null;
   proofExpiresAt: number | null;

@@ -6,6 +6,7 @@ import { describeWatch } from "@/lib/monitor/watch";
 import { cardObstacle, passingObstacle, standingObstacle } from "@/lib/next/obstacles";
 import { hasReplacement, otherPeers } from "@/lib/next/peers";
 import type { Card, CardView, Evidence } from "./card";
+import { heldBackOf } from "./held-back";
 
 function peerWait(state: GoalState, card: Card, { agents, now }: Context): string | null {
   if (card.kind === "monitor") return "Waits for a probe";
@@ -121,6 +122,7 @@ export function cardView(state: GoalState, card: Card, context: Context): CardVi
     rootCause: card.rootCause,
     verdict: forAgent && card.verdict ? visibleVerdict(card.verdict) : card.verdict,
     work: card.work,
+    heldBack: heldBackOf(card),
     landedCommit: card.landedCommit,
     dropKind: card.dropKind,
     giveUpReport: card.giveUpReport,

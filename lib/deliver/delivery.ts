@@ -29,7 +29,12 @@ interface Wording {
   consequence: string;
 }
 
+export const isTakingInCommits = ({ queue }: GoalState): boolean => queue.some(({ type }) => type === "sync");
+
 export function askToDeliver(state: GoalState, plan: Plan, { verb, consequence, ...asked }: Wording): Decision<Gate> {
+  if (isTakingInCommits(state) && !state.held) {
+    refuse("illegal_move", "Your newest commits are still being checked. Ask again once they have landed.");
+  }
   return raiseGate(state, null, {
     ...asked,
     purpose: { type: "delivery", ...plan },
@@ -41,6 +46,7 @@ export function askToDeliver(state: GoalState, plan: Plan, { verb, consequence, 
 
 function whyVoid(state: GoalState, plan: Plan): string | null {
   if (state.delivery?.status === "running") return "Another delivery has started since it was asked.";
+  if (!("script" in plan) && state.openGates.about("branch").length > 0) return "Your branch is gone.";
   if (plan.kind === "pull_request" && plan.card) {
     const card = state.cards.get(plan.card);
     const stands = card?.column === "done" && card.landedCommit === plan.commit;

@@ -1,5 +1,6 @@
 import type { Card, Grade } from "@/lib/card/card";
 import { listed, plural } from "@/lib/core/text";
+import type { Goal } from "@/lib/goal/goal";
 import type { GoalState } from "@/lib/goal/state";
 import { shareable } from "@/lib/notify/notice";
 
@@ -13,12 +14,15 @@ const grades: Record<Grade, string> = {
   overridden: "Landed by a person, against its verdict",
 };
 
+/** What is never published, beside private evidence: the hidden check, and this machine's paths. */
+export function unpublished({ checks, workspace }: Goal): string[] {
+  return [checks.hidden, workspace?.gitDir, workspace?.userRepo, workspace?.checkout].flatMap((text) => text || []);
+}
+
 /** Makes text fit to publish, on one line. */
-export function sharerOf({ cards, goal: { checks, workspace } }: GoalState): (text: string) => string {
+export function sharerOf({ cards, goal }: GoalState): (text: string) => string {
   const evidence = cards.all.flatMap((card) => card.privateTexts);
-  const withheld = [...evidence, checks.hidden, workspace?.gitDir, workspace?.checkout]
-    .flatMap((text) => text || [])
-    .sort((a, b) => b.length - a.length);
+  const withheld = [...evidence, ...unpublished(goal)].sort((a, b) => b.length - a.length);
   return (text) => shareable(text, withheld).replace(/\s+/g, " ");
 }
 

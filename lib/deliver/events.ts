@@ -22,7 +22,11 @@ export const deliveryEvents = {
     apply(state, { ok, detail }) {
       const { delivery } = state;
       state.delivery = delivery && { ...delivery, status: ok ? "done" : "failed", detail };
-      if (ok && delivery && "command" in delivery) state.userHead = delivery.commit;
+      if (!ok || !delivery) return;
+      if (delivery.kind === "pull_request" && delivery.head) state.pushed[delivery.head] = delivery.commit;
+      if (!("command" in delivery)) return;
+      state.userHead = delivery.commit;
+      state.unmerged = state.unmerged.slice(state.unmerged.findIndex(({ commit }) => commit === delivery.commit) + 1);
     },
     describe: ({ ok, detail }) => `${ok ? "Delivered." : "The delivery failed."} ${detail.slice(-300)}`.trim(),
     forAgents: ({ ok }) => ({ ok, detail: "" }),

@@ -20,6 +20,8 @@ function mergeCommand({ baseBranch }: Workspace, from: string, commit: string, b
 
 export function* askToMerge(state: GoalState, base: BasePlace): Decision<Gate> {
   const { workspace, tip, userHead } = deliverable(state);
+  const [whichBranch] = state.openGates.about("branch");
+  if (whichBranch) return whichBranch;
   if (tip === userHead) refuse("illegal_move", "Nothing has landed that you do not already have.");
   const conflict = openMergeCard(state)?.key;
   if (conflict) {

@@ -14,6 +14,8 @@ export interface PullRequestPlan {
   kind: "pull_request";
   commit: string;
   card: string | null;
+  /** The branch of origin that it pushes to. */
+  head?: string;
   /** Arguments of git. */
   push: string[];
   /** Arguments of gh, which reads the body from its standard input. */

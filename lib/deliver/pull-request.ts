@@ -27,6 +27,8 @@ export interface Outgoing {
 }
 
 export function* askForPullRequest(state: GoalState, key: string | undefined, outgoing: Outgoing): Decision<Gate> {
+  const [whichBranch] = state.openGates.about("branch");
+  if (whichBranch) return whichBranch;
   const commit = pullRequestCommit(state, key);
   const { branch, baseBranch } = deliverable(state).workspace;
   if (commit !== outgoing.commit) refuse("illegal_move", "More work has just landed. Ask again.");
@@ -38,7 +40,10 @@ export function* askForPullRequest(state: GoalState, key: string | undefined, ou
   const head = card ? `${branch}-${card.number}` : branch;
   const title = clip(sharerOf(state)(card?.title ?? state.goal.objective), 200);
   const body = describeCards(state, cards, outgoing.origin);
-  const push = ["push", "origin", `${commit}:refs/heads/${head}`];
+  // After a rewrite it replaces what it pushed before, and never what anyone else has pushed since.
+  const earlier = state.formerTips.length > 0 && state.pushed[head];
+  const replacing = earlier ? [`--force-with-lease=${head}:${earlier}`] : [];
+  const push = ["push", ...replacing, "origin", `${commit}:refs/heads/${head}`];
   const create = ["pr", "create", `--base=${baseBranch}`, `--head=${head}`, `--title=${title}`, "--body-file=-"];
   const update = ["pr", "edit", head, "--body-file=-"];
 
@@ -59,7 +64,7 @@ export function* askForPullRequest(state: GoalState, key: string | undefined, ou
   ];
   return yield* askToDeliver(
     state,
-    { kind: "pull_request", commit, card: key ?? null, push, create, update, body },
+    { kind: "pull_request", commit, card: key ?? null, head, push, create, update, body },
     {
       question: `Open a pull request into ${baseBranch} for ${key ?? "the goal's work"}, up to commit ${shortCommit(commit)}?`,
       context: context.join("\n"),

@@ -3,6 +3,7 @@ import type { CardInput } from "@/lib/card/input";
 import { line, optionalText, text } from "@/lib/core/fields";
 import type { Plan } from "@/lib/deliver/plan";
 import type { GoalStatus } from "@/lib/goal/goal";
+import type { Change } from "@/lib/goal/state";
 import type { Watch } from "@/lib/monitor/watch";
 import type { ResultOf } from "@/lib/roles";
 
@@ -73,6 +74,8 @@ export type Purpose =
   | { type: "start" }
   | { type: "arrival"; status: GoalStatus }
   | { type: "repository"; missing: string }
+  | { type: "branch" }
+  | { type: "change"; change: Change }
   | ({ type: "delivery" } & Plan)
   | { type: "terms"; terms: ResultOf<"goal"> }
   | { type: "trial"; id: number }

@@ -33,6 +33,16 @@ const effects: { [Type in Purpose["type"]]?: Effect<Type> } = {
     const gate = [...state.gates.values()].find((asked) => asked.purpose === purpose)?.key;
     if (option === "approve") yield { type: "delivery.started", data: { ...plan, gate } };
   },
+  *branch(_, { option, text = "" }) {
+    yield { type: "branch.followed", data: { baseBranch: option ?? text } };
+  },
+  *change({ userHead }, _, { change }) {
+    // The user's branch may have moved on since.
+    yield {
+      type: "change.queued",
+      data: change.type === "sync" && userHead ? { ...change, commit: userHead } : change,
+    };
+  },
   *start(state, { option }) {
     if (option !== "start") return yield* turnedDown("the goal");
     yield { type: "goal.proposed", data: { folder: state.proposal?.folder ?? null, approved: true } };

@@ -32,7 +32,7 @@ export const scopeSchema = z.strictObject({
 export type Scope = z.infer<typeof scopeSchema>;
 
 export const workspaceSchema = z.strictObject({
-  repo: path.describe("A folder or a git URL."),
+  repo: path.describe("A repository, a folder inside one, a plain folder or a git URL."),
   baseBranch: line.optional(),
   copy: globs.optional().describe("Ignored files that checks need, such as .env. They are never committed."),
 });
@@ -42,15 +42,21 @@ export type WorkspaceInput = z.infer<typeof workspaceSchema>;
 export interface Workspace {
   /** As the person gave it. */
   repo: string;
-  /** The repository that holds the goal's branch: the user's own, or one in the data folder. */
+  /** Loopboard's own repository, which holds every commit that the log names. */
   gitDir: string;
-  /** The user's files on this machine, which `copy` reads; null for a git URL. */
+  /** The user's repository on this machine, which gets the goal's branch; null for a git URL or a plain folder. */
+  userRepo: string | null;
+  /** The root of the user's files on this machine; null for a git URL. */
   checkout: string | null;
+  /** Where the project is, from that root. Empty for the root itself. */
+  folder: string;
   /** The user's branch, which the goal follows; null for a plain folder. */
   baseBranch: string | null;
   /** The goal's branch. */
   branch: string;
   copy: string[];
+  /** It was stored by 0.1.0, and its commits are still only in the user's repository, which has been missing since. */
+  ungathered?: true;
 }
 
 const count = z.number().int().min(0);

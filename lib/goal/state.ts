@@ -6,12 +6,17 @@ import { emptyTally, openReport, type Report } from "@/lib/efficiency/figures";
 import type { Finding } from "@/lib/findings/finding";
 import type { Gate } from "@/lib/gate/gate";
 import { OpenGates } from "@/lib/gate/open-gates";
+import type { OwnCommit, Replayed } from "@/lib/landing/history";
 import { type Loop, newLoop } from "@/lib/loops/loop";
 import type { Trial } from "@/lib/trials/trial";
 import type { Goal } from "./goal";
 
 export type Change =
-  { type: "card"; card: string } | { type: "sync"; commit: string } | { type: "revert"; commit: string; card: string };
+  | { type: "card"; card: string }
+  | { type: "sync"; commit: string }
+  | { type: "revert"; commit: string; card: string }
+  /** What a person let through after its card had landed. */
+  | { type: "add"; commit: string; card: string; path: string };
 
 /** `id` is the event that queued it. */
 export type QueuedChange = Change & { id: number };
@@ -21,6 +26,8 @@ export interface Landing {
   commit: string;
   files: string[];
   grade: Grade | null;
+  /** Given where the user has rewritten their history, and the branch moves to the new one. */
+  replayed?: Replayed[];
 }
 
 export interface Spend {
@@ -58,6 +65,12 @@ export interface GoalFacts {
   tip: string | null;
   /** The last commit seen on the user's branch. */
   userHead: string | null;
+  /** Loopboard's commits on the goal's branch that the user's lacks, oldest first. */
+  unmerged: OwnCommit[];
+  /** Where the branch was before each rewrite of the user's. Work that began there has to be carried over. */
+  formerTips: string[];
+  /** By branch of origin: the commit that a pull request last pushed there. */
+  pushed: Record<string, string>;
   queue: QueuedChange[];
   landing: Landing | null;
   quarantined: string[];
@@ -95,6 +108,9 @@ export function initialState(goal: Goal, tip: string | null, by: string): GoalSt
     decisions: [],
     tip,
     userHead: tip,
+    unmerged: [],
+    formerTips: [],
+    pushed: {},
     queue: [],
     landing: null,
     quarantined: [],

@@ -63,7 +63,7 @@ export function goalView(state: GoalState, { actor }: Context): GoalView {
     ...goal,
     workspace: workspace && { repo: workspace.repo, baseBranch: workspace.baseBranch, copy: workspace.copy },
     branch: workspace?.branch ?? null,
-    repository: workspace?.gitDir ?? null,
+    repository: workspace && (workspace.userRepo ?? workspace.gitDir),
     tip: state.tip,
     undelivered: state.tip !== state.userHead,
     delivery:

@@ -1,14 +1,17 @@
 import { type Grade, termsOf, type Verification } from "@/lib/card/card";
 import { observedIn, withEvidence } from "@/lib/card/evidence";
-import { clip, listed, shortCommit } from "@/lib/core/text";
+import { clip, listed, plural, shortCommit } from "@/lib/core/text";
 import { visibleRows, visibleVerdict } from "@/lib/goal/privacy";
 import type { Workspace } from "@/lib/goal/settings";
 import { type Change, findCard, type Landing, recordOf } from "@/lib/goal/state";
 import { cardEvent, goalEvent } from "@/lib/log/event-type";
+import type { LetThrough } from "@/lib/oracle/held-back";
 import type { Row, Verdict } from "@/lib/oracle/verdict";
+import { followReplay } from "./history";
 
 function describeChange(change: Change): string {
   if (change.type === "card") return "its work";
+  if (change.type === "add") return `the addition of ${change.path}`;
   return change.type === "sync" ? `your commit ${shortCommit(change.commit)}` : `the revert of ${change.card}`;
 }
 
@@ -107,7 +110,12 @@ export const landingEvents = {
 
   "change.landed": goalEvent<{ change: Change; commit: string }>({
     apply(state, { change, commit }) {
-      if (change.type !== "sync") {
+      const card = change.type === "sync" ? null : change.card;
+      const isOwn = commit !== state.tip && (change.type !== "sync" || commit !== change.commit);
+      const replayed = state.landing?.replayed;
+      if (replayed && change.type === "sync") followReplay(state, replayed, change.commit);
+      else if (isOwn) state.unmerged.push({ commit, type: change.type, card });
+      if (change.type === "card" || change.type === "revert") {
         const landed = change.type === "card";
         const landedFiles = (landed && state.landing?.files) || [];
         state.cards.update(findCard(state, change.card), { landedCommit: landed ? commit : null, landedFiles });
@@ -115,6 +123,45 @@ export const landingEvents = {
       Object.assign(state, { tip: commit, landing: null, queue: state.queue.slice(1) });
     },
     describe: ({ change, commit }) => `Landed ${describeChange(change)} as ${shortCommit(commit)}`,
+  }),
+
+  "commits.merged": goalEvent<{ commits: string[] }>({
+    apply(state, { commits }) {
+      const merged = new Set(commits);
+      state.unmerged = state.unmerged.filter(({ commit }) => !merged.has(commit));
+    },
+    describe: ({ commits }) => `Your branch now has ${plural(commits.length, "commit")} of the goal's`,
+  }),
+
+  "card.unlanded": cardEvent<{ work: string }>({
+    change: (_, { work }) => ({ work, landedCommit: null, landedFiles: [] }),
+    describe: () => "Its commit is no longer on the goal's branch",
+  }),
+
+  "card.let_through": cardEvent<LetThrough & { work: string | null }>({
+    change: (card, { work, ...item }) => ({
+      letThrough: [...card.letThrough, item],
+      heldBack: card.heldBack.filter(({ path }) => path !== item.path),
+      work: work ?? card.work,
+      approval: null,
+      version: card.version + 1,
+    }),
+    describe: ({ path }) => `Let ${path} through`,
+  }),
+
+  "branch.followed": goalEvent<{ baseBranch: string; userRepo?: string }>({
+    apply(state, followed) {
+      const { workspace } = state.goal;
+      state.goal = { ...state.goal, workspace: workspace && { ...workspace, ...followed } };
+    },
+    describe: ({ baseBranch }) => `Follows your branch ${baseBranch}`,
+  }),
+
+  "workspace.upgraded": goalEvent<{ workspace: Workspace }>({
+    apply(state, { workspace }) {
+      state.goal = { ...state.goal, workspace };
+    },
+    describe: () => "Keeps its commits in a repository of Loopboard's own",
   }),
 
   "workspace.moved": goalEvent<{ workspace: Workspace }>({

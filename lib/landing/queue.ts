@@ -3,12 +3,16 @@ import { termsOf } from "@/lib/card/card";
 import { completeCard } from "@/lib/card/close";
 import { fileCard } from "@/lib/card/create";
 import { listed, shortCommit } from "@/lib/core/text";
+import { unpublished } from "@/lib/deliver/description";
+import { option } from "@/lib/gate/questions";
 import { raiseGate } from "@/lib/gate/raise";
 import { findCard, type GoalState, type QueuedChange } from "@/lib/goal/state";
 import type { Context, Decision } from "@/lib/log/events";
-import type { ChangeJob, ChangeResult, CheckingJob, VerifyJob } from "@/lib/oracle/jobs";
+import type { ChangeJob, ChangeResult, CheckingJob, VerifyJob, Work } from "@/lib/oracle/jobs";
 import { sandboxPolicy } from "@/lib/sandbox/policy";
+import { answerForReplay } from "./history";
 import { startLanding } from "./judge";
+import { commitMessage } from "./message";
 import { staleByFiles } from "./staleness";
 
 export function checkingJob({ goal, tip, quarantined }: GoalState): CheckingJob | null {
@@ -19,18 +23,16 @@ export function checkingJob({ goal, tip, quarantined }: GoalState): CheckingJob 
 }
 
 /** Its id changes with anything that would change its result, so a result that comes late is ignored. */
-export type HeadJob = { id: string } & ({ verify: VerifyJob } | { change: ChangeJob });
+export type HeadJob = { id: string } & ({ verify: Omit<VerifyJob, "candidate">; work: Work } | { change: ChangeJob });
 
 export function headJob(state: GoalState): HeadJob | null {
   const [head] = state.queue;
   const job = checkingJob(state);
   if (!head || !job || state.landing) return null;
   const id = `${head.id}/${state.goal.revision}`;
-  if (head.type !== "card") return { id, change: { ...job, change: head } };
-  const { key, title, kind, check, writeScope, rootCause, merges, work, since, verification, version } = findCard(
-    state,
-    head.card,
-  );
+  if (head.type !== "card") return { id, change: { ...job, change: head, unmerged: [...state.unmerged] } };
+  const judged = findCard(state, head.card);
+  const { key, title, kind, check, writeScope, rootCause, merges, work, since, verification, version } = judged;
   const card = {
     key,
     title,
@@ -40,8 +42,13 @@ export function headJob(state: GoalState): HeadJob | null {
     rootCause,
     merges,
   };
-  const rerun = verification?.rerun ?? false;
-  return { id: `${id}/${version}/${verification?.retried}`, verify: { ...job, card, work, since, rerun } };
+  const { heldBack, letThrough } = judged;
+  const { formerTips } = state;
+  return {
+    id: `${id}/${version}/${verification?.retried}`,
+    verify: { ...job, card, since, rerun: verification?.rerun ?? false, heldBack },
+    work: { commit: work, message: commitMessage(judged, unpublished(state.goal)), letThrough, formerTips },
+  };
 }
 
 /** Approved work that was checked on this very tip, under these very terms, lands with no second run. */
@@ -56,10 +63,6 @@ export function* landApprovedHead(state: GoalState): Decision {
   }
 }
 
-export function* noticeUserCommit(state: GoalState, commit: string): Decision {
-  if (commit !== state.userHead) yield { type: "change.queued", data: { type: "sync", commit } };
-}
-
 type OwnChange = Exclude<QueuedChange, { type: "card" }>;
 
 export function openMergeCard(state: GoalState): Card | undefined {
@@ -72,11 +75,26 @@ function* handOverConflict(state: GoalState, change: OwnChange, files: string[],
     yield* fileCard(state, { title: `Revert ${change.card}`, body, priority: 0 }, context);
     return;
   }
+  if (change.type === "add") {
+    const title = `Add ${change.path}, which ${change.card} held back`;
+    yield* fileCard(state, { title, work: change.commit, priority: 0 }, context);
+    return;
+  }
   const title = `Merge ${state.goal.workspace?.baseBranch} into the goal's branch`;
   // One open card is enough. The commits after it are taken in once it has landed.
   if (openMergeCard(state)) return;
   const body = `Commit ${shortCommit(change.commit)} conflicts with landed work in ${listed(files, 20)}. Resolve the conflict markers, keeping what both sides meant.`;
   yield* fileCard(state, { title, body, priority: 0, merges: change.commit }, context);
+}
+
+function* askAboutFailedChange(state: GoalState, { id: _, ...change }: OwnChange, error: string): Decision {
+  yield* raiseGate(state, null, {
+    purpose: { type: "change", change },
+    blocksNothing: true,
+    question: `Your change ${shortCommit(change.commit)} could not be put on the goal's branch. Try it again?`,
+    context: error,
+    options: [option("retry", "Try again", "Put the cause right first.")],
+  });
 }
 
 /** A person's own commits and reverts land whatever the checks say, since no agent can be sent back to mend them. */
@@ -86,14 +104,16 @@ export function* recordChange(
   result: ChangeResult | { error: string },
   context: Context,
 ): Decision {
-  const card = change.type === "revert" ? change.card : undefined;
+  const card = change.type === "sync" ? undefined : change.card;
   const dequeue = (reason: string) => ({ type: "change.dequeued", card, data: { id: change.id, reason } }) as const;
+  if ("merged" in result && result.merged.length > 0)
+    yield { type: "commits.merged", data: { commits: result.merged } };
   if ("error" in result) {
     yield dequeue(`Could not land ${shortCommit(change.commit)}: ${result.error}`);
-    if (!card) return;
+    if (change.type !== "revert") return yield* askAboutFailedChange(state, change, result.error);
     const question = `What ${card} landed could not be reverted, and is still on the goal's branch. Go on with the card?`;
     const options = [{ id: "retry", label: "Go on" }];
-    const reopened = findCard(state, card);
+    const reopened = findCard(state, change.card);
     if (reopened.column !== "ready") return;
     yield* raiseGate(state, reopened, { purpose: { type: "stuck" }, question, context: result.error, options });
   } else if ("conflict" in result) {
@@ -102,18 +122,19 @@ export function* recordChange(
   } else if (result.candidate === state.tip) {
     yield dequeue(`The goal's branch needs no change for ${shortCommit(change.commit)}`);
   } else {
-    const { candidate: commit, files, rows } = result;
-    yield { type: "landing.started", card, data: { commit, files, rows, grade: null } };
+    const { candidate: commit, files, rows, replayed } = result;
+    yield { type: "landing.started", card, data: { commit, files, rows, replayed, grade: null } };
   }
 }
 
-export function* finishLanding(state: GoalState, commit: string): Decision {
+export function* finishLanding(state: GoalState, commit: string, context: Context): Decision {
   const { landing } = state;
   const [head] = state.queue;
   if (!head || landing?.commit !== commit) return;
   const { id: _, ...change } = head;
   const card = change.type === "sync" ? undefined : findCard(state, change.card);
   yield { type: "change.landed", card: card?.key, data: { change, commit } };
+  yield* answerForReplay(state, landing.replayed ?? [], context);
   yield* staleByFiles(state, landing.files, card);
   if (!card || !landing.grade) return;
   yield* completeCard(state, card, landing.grade);

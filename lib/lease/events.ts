@@ -1,7 +1,8 @@
 import type { Fault, Usage } from "@/lib/agent/turn";
-import type { Lease, LeaseEnd } from "@/lib/card/card";
+import type { Card, Lease, LeaseEnd } from "@/lib/card/card";
 import { clip, isoTime, shortCommit } from "@/lib/core/text";
 import { cardEvent, goalEvent } from "@/lib/log/event-type";
+import { type HeldBack, shortlist } from "@/lib/oracle/held-back";
 import { charge, refundTurn } from "@/lib/quota/spend";
 import type { Writeback } from "./writeback-input";
 
@@ -23,6 +24,21 @@ type WrittenBack = Pick<Writeback, "summary" | "continuation" | "rootCause" | "c
   /** A critic's, which other agents may not read. */
   sealed?: true;
 };
+
+/** All that a turn's folder holds beside its work. */
+export interface Left {
+  folder: string;
+  heldBack: HeldBack[];
+}
+
+/** What an earlier turn left in another folder is still there. */
+function withLeft({ heldBack, worker }: Card, left: Left): HeldBack[] {
+  const elsewhere = heldBack.filter(({ folder }) => folder && folder !== left.folder);
+  return shortlist([
+    ...left.heldBack.map((item) => (worker && item.folder ? { ...item, worker } : item)),
+    ...elsewhere,
+  ]);
+}
 
 export const leaseEvents = {
   "lease.granted": cardEvent<Lease>({
@@ -101,8 +117,9 @@ export const leaseEvents = {
     /** A rate limit let it do nothing, so it costs no turn. */
     refunded: boolean;
     idle: boolean;
+    left?: Left;
   }>({
-    change(card, { work, changed, session, seconds, counted, refunded, idle }, { at }, state) {
+    change(card, { work, changed, session, seconds, counted, refunded, idle, left }, { at }, state) {
       const agent = card.turn?.holder ?? "";
       if (card.turn?.holderKind === "agent") charge(state, agent, at, { seconds });
       if (refunded) refundTurn(state, agent);
@@ -111,6 +128,9 @@ export const leaseEvents = {
         turn: null,
         // A role's files never land, and a critic must go on seeing the work itself.
         work: card.role ? card.work : (work ?? card.work),
+        ...(left && !card.role && { heldBack: withLeft(card, left) }),
+        // A person vouched for the secret that they saw, and not for the next one.
+        ...(changed && { letThrough: card.letThrough.filter(({ why }) => why !== "secret") }),
         session: session ? { agent, id: session } : card.session,
         evidence: card.evidence.map((item) =>
           item.commit ? item : { ...item, commit: work ?? card.work ?? state.tip },

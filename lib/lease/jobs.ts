@@ -4,6 +4,7 @@ import type { Card, Turn } from "@/lib/card/card";
 import type { Workspace } from "@/lib/goal/settings";
 import type { GoalState } from "@/lib/goal/state";
 import type { Context } from "@/lib/log/events";
+import { timeoutOf } from "@/lib/oracle/wording";
 import { fitted } from "@/lib/packet/fit";
 import { fullPacket, type Packet } from "@/lib/packet/packet";
 import { type Budget, budgetOf } from "@/lib/quota/limits";
@@ -16,10 +17,27 @@ export interface WorktreeJob {
   tip: string;
   work: string | null;
   merges: string | null;
+  formerTips: string[];
+  /** The person or outside agent that works there; null where the server starts every process, and so sees it end. */
+  holder: string | null;
+  /** False for a monitor, which only looks. */
+  inTurn: boolean;
+  /** Nothing that a role leaves there is kept. */
+  forRole: boolean;
+  setup: { command: string; timeoutSeconds: number } | null;
 }
 
-export function worktreeJob({ goal: { workspace }, tip }: GoalState, card: Card, fence: number): WorktreeJob | null {
-  return workspace && tip ? { workspace, card: card.key, fence, tip, work: card.work, merges: card.merges } : null;
+export function worktreeJob({ goal, tip, formerTips }: GoalState, card: Card, fence: number): WorktreeJob | null {
+  const { workspace, checks } = goal;
+  const { key, work, merges, turn, role } = card;
+  if (!workspace || !tip) return null;
+  return {
+    ...{ workspace, card: key, fence, tip, work, merges, formerTips },
+    holder: turn && !turn.dispatched ? turn.holder : null,
+    inTurn: turn !== null,
+    forRole: role !== null,
+    setup: checks.setup ? { command: checks.setup, timeoutSeconds: timeoutOf(checks) } : null,
+  };
 }
 
 /** All that running a turn takes, as plain data. */

@@ -9,6 +9,7 @@ import { submit } from "@/lib/landing/submit";
 import type { Context, Decision } from "@/lib/log/events";
 import { bestAgent } from "@/lib/next/peers";
 import { rejectResult } from "@/lib/roles/cards";
+import type { Left } from "./events";
 import { returnToReady } from "./hold";
 import { writeBack } from "./writeback";
 
@@ -35,6 +36,7 @@ export interface TurnOutcome {
   touched?: boolean;
   /** The commit of its work, where it changed files of a repository. */
   work: string | null;
+  left?: Left;
   session?: string | null;
   usage?: Usage;
   ending?: Ending;
@@ -168,7 +170,8 @@ export function* settleTurn(state: GoalState, card: Card, outcome: TurnOutcome, 
   const seconds = Math.max(0, context.now - turn.startedAt - turn.pausedMs) / 1000;
   const counted = byAgent && !fault;
   const refunded = fault?.kind === "rate_limit" && !changed;
-  yield { type: "turn.settled", card: card.key, data: { work, changed, session, seconds, counted, refunded, idle } };
+  const data = { work, changed, session, seconds, counted, refunded, idle, left: outcome.left };
+  yield { type: "turn.settled", card: card.key, data };
   if (workspaceError) yield { type: "card.set_back", card: card.key, data: { detail: workspaceError } };
   if (workspaceError && ["running", "ready", "verifying"].includes(card.column)) {
     yield* raiseGate(state, card, questions.stuck(card, "could not use the goal's repository"));

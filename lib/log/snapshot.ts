@@ -6,7 +6,7 @@ import { OpenGates } from "@/lib/gate/open-gates";
 import type { AgentRecord, GoalFacts, GoalState } from "@/lib/goal/state";
 
 /** Raise it whenever the state's shape or meaning changes: older snapshots are then ignored. */
-export const SNAPSHOT_VERSION = 1;
+export const SNAPSHOT_VERSION = 2;
 
 export interface Snapshot extends GoalFacts {
   cards: Card[];

@@ -8,7 +8,7 @@ import { createCard } from "@/lib/card/create";
 import { commentOn, editCard } from "@/lib/card/edit";
 import { cardChangesSchema, cardInputSchema } from "@/lib/card/input";
 import { cardView } from "@/lib/card/view";
-import { text } from "@/lib/core/fields";
+import { path, text } from "@/lib/core/fields";
 import { cardRef } from "@/lib/core/keys";
 import { pageFields, pageOf, pageSchema } from "@/lib/core/page";
 import { findCard, type GoalState } from "@/lib/goal/state";
@@ -91,6 +91,14 @@ export const cardOperations = {
     input: ofCard.extend({ text }),
     output: cardSchema,
     decide: onCard((state, card, input, context) => commentOn(state, card, input.text, context)),
+  }),
+
+  letThrough: service({
+    summary: "Let something that a card holds back land after all.",
+    route: "POST /cards/:card/let-through",
+    callers: people,
+    input: ofCard.extend({ path: path.describe("As the card's heldBack gives it.") }),
+    output: cardSchema,
   }),
 
   listMoves: query({

@@ -20,7 +20,12 @@ import { ofGoal } from "./goals";
 
 const ttlSeconds = seconds.optional().describe("How long the lease lasts without a heartbeat. Default: 300.");
 
-const worktreeSchema = z.object({ path: z.string(), branch: z.string(), conflicts: z.array(z.string()).optional() });
+const worktreeSchema = z.object({
+  path: z.string(),
+  branch: z.string(),
+  conflicts: z.array(z.string()).optional(),
+  setupFailure: z.string().optional().describe("The end of set-up's output, where it failed in this folder."),
+});
 
 const claimSchema = z.object({
   card: cardSchema,

@@ -53,6 +53,7 @@ export interface Case extends Comparison {
   card: VerifyJob["card"];
   scope: Scope;
   baseFiles: string[];
+  heldBack: VerifyJob["heldBack"];
   /** Found by the rows so far. */
   flaky: string[];
   /** The text of those of the paths that exist. */

@@ -1,5 +1,8 @@
 import type { Checks, Scope, Workspace } from "@/lib/goal/settings";
+import type { Change } from "@/lib/goal/state";
+import type { OwnCommit, Replayed } from "@/lib/landing/history";
 import type { SandboxPolicy } from "@/lib/sandbox/policy";
+import type { HeldBack, LetThrough } from "./held-back";
 import type { RootCause, Row, RowStatus, Verdict } from "./verdict";
 
 /** Jobs are plain data, so that they can run on another machine. */
@@ -15,7 +18,16 @@ export interface CheckingJob {
   policy: SandboxPolicy;
 }
 
-/** Merge a card's work onto the tip and judge the result. */
+/** What the server makes a card's candidate from. It does so itself, since only it can sign as the user. */
+export interface Work {
+  /** The last commit of the card's turns; null when it has none. */
+  commit: string | null;
+  message: string;
+  letThrough: LetThrough[];
+  formerTips: string[];
+}
+
+/** Judge a card's work, as one commit on the tip. */
 export interface VerifyJob extends CheckingJob {
   card: {
     key: string;
@@ -27,8 +39,9 @@ export interface VerifyJob extends CheckingJob {
     /** A commit of the user's that this card merges in: it becomes the candidate's second parent. */
     merges: string | null;
   };
-  /** The last commit of the card's branch; null when it has none. */
-  work: string | null;
+  candidate: string;
+  /** What is not in it, though the card's turns made it. */
+  heldBack: HeldBack[];
   /** For a split card, the tip at the split: the base that the combined diff is judged against. */
   since: string | null;
   /** A person asked to verify again, so cached results are not used. */
@@ -41,13 +54,22 @@ export interface Conflict {
 
 export type VerifyResult = { verdict: Verdict } | Conflict;
 
-/** Put the user's new commits, or the revert of a landed commit, on the tip, and check the result. */
+/** Put the user's new commits, a revert or an addition on the tip, and check the result. */
 export interface ChangeJob extends CheckingJob {
-  change: { type: "sync"; commit: string } | { type: "revert"; commit: string; card: string };
+  change: Exclude<Change, { type: "card" }>;
+  unmerged: OwnCommit[];
 }
 
-/** `candidate` equals the tip when there is nothing to land. */
-export type ChangeResult = { candidate: string; files: string[]; rows: Row[] } | Conflict;
+export interface PreparedChange {
+  /** The tip, when there is nothing to land. */
+  candidate: string;
+  files: string[];
+  /** Those of Loopboard's commits that the user's branch turned out to have. */
+  merged: string[];
+  replayed?: Replayed[];
+}
+
+export type ChangeResult = (PreparedChange & { rows: Row[] }) | Conflict;
 
 /** Check stale proof again on the tip, in one batch. */
 export interface RefreshJob extends CheckingJob {

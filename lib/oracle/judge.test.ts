@@ -12,6 +12,7 @@ async function rowsOf({ checks = {}, failures = {}, card = {}, scope = {} }) {
     card: { kind: "fix", writeScope: [], rootCause, ...card },
     ownCheck: card.check ?? null,
     quarantined: [],
+    heldBack: [],
     baseFiles: ["a.js", "b.js", "a.test.js"],
     diff: { changes: [{ path: "a.js", before: entry, after: entry }], renames: [] },
     read: async (_, paths) => new Map(paths.filter((path) => /^[ab]\.js$/.test(path)).map((path) => [path, "1\n2\n"])),

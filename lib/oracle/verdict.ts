@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { line, text } from "@/lib/core/fields";
+import { heldBackSchema } from "./held-back";
 
 export const rowNames = ["scope", "cause", "lint", "run", "entry", "red", "kept", "hidden", "metric"] as const;
 export type RowName = (typeof rowNames)[number];
@@ -43,6 +44,7 @@ export const verdictSchema = z.object({
   provingTests: z.array(z.string()).describe("The tests that went from red to green, where a report names them."),
   flakyTests: z.array(z.string()).describe("The tests that both passed and failed on one tree."),
   metric: z.object({ base: z.number(), candidate: z.number(), improved: z.boolean() }).nullable(),
+  heldBack: z.array(heldBackSchema).optional().describe("What was taken out of the work's commit before the checks."),
   limits: z.array(z.string()).describe("What this proof does not cover."),
 });
 export type Verdict = z.infer<typeof verdictSchema>;

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { type Card, cardSchema, type Note } from "@/lib/card/card";
+import { heldBackOf } from "@/lib/card/held-back";
 import { evidenceFor } from "@/lib/card/view";
 import { visibleChecks } from "@/lib/goal/privacy";
 import { checksSchema, scopeSchema } from "@/lib/goal/settings";
 import type { GoalState } from "@/lib/goal/state";
 import type { Context } from "@/lib/log/events";
 import { searchMemory } from "@/lib/memory/search";
+import { holdReasons, placeOfHeld } from "@/lib/oracle/held-back";
 import { roleNamed } from "@/lib/roles";
 import { executorPrompt } from "@/lib/roles/executor";
 
@@ -34,6 +36,7 @@ export const packetSchema = z.object({
   decisions: z.array(z.object({ by: z.string(), question: z.string().optional(), text: z.string() })),
   handoff: z.object({ from: z.string(), note: z.string() }).nullable(),
   lastFailure: z.string().nullable().describe("Why the last attempt or turn came to nothing."),
+  heldBack: z.array(z.string()).describe("What earlier turns made that the checks do not see, and that will not land."),
   evidence: z.array(z.string()),
   finished: z.array(z.string()).describe("What the cards that this one waited for did."),
   cut: z.array(z.string()).describe("The fields that were shortened. Ask for the packet with `full` to read them."),
@@ -85,6 +88,7 @@ export function fullPacket(state: GoalState, card: Card, context: Context): Pack
     decisions: decisionsFor(state, card).map(({ by, question, text }) => ({ by, question, text })),
     handoff,
     lastFailure: card.setback,
+    heldBack: heldBackOf(card).map((item) => `${placeOfHeld(item)}: ${holdReasons[item.why]}`),
     evidence,
     finished: finished.map((done) => `${done.key} ${done.title}: ${done.summary ?? done.reason}`),
     cut: [],

@@ -59,7 +59,11 @@ export interface Channel {
   writebackFile: string;
 }
 
-export function promptOf(packet: Packet, conflicts: string[], channel: Channel): string {
+export function promptOf(
+  packet: Packet,
+  { conflicts, setupFailure }: { conflicts: string[]; setupFailure?: string | null },
+  channel: Channel,
+): string {
   const { card, scope, handoff, decisions, cut } = packet;
   const said = decisions.map(({ by, question, text }) =>
     question ? `${question}\n  ${by} answered: ${text}` : `${by}: ${text}`,
@@ -82,8 +86,18 @@ export function promptOf(packet: Packet, conflicts: string[], channel: Channel):
     section("Evidence so far", bullets(packet.evidence)),
     section("Why the last attempt failed", packet.lastFailure),
     section(
+      "Left out of your work",
+      bullets(packet.heldBack),
+      packet.heldBack.length > 0 &&
+        "The checks run without these. Take a secret out of its file, and `git add -f` ignored source that the work needs.",
+    ),
+    section(
       "Conflicts",
       conflicts.length > 0 && `Resolve the conflict markers in: ${conflicts.slice(0, 50).join(", ")}`,
+    ),
+    section(
+      "Set-up failed in this folder",
+      typeof setupFailure === "string" && `Its output ended with:\n${setupFailure}`,
     ),
     section(
       "Scope",

@@ -17,6 +17,10 @@ export const transferEvents = {
       for (const card of state.cards.all.filter(({ session, worker, awaits }) => session || worker || awaits)) {
         state.cards.update(card, { session: null, worker: null, awaits: null });
       }
+      // So did the folders that keep what was held back.
+      for (const card of state.cards.all.filter(({ heldBack }) => heldBack.length > 0)) {
+        state.cards.update(card, { heldBack: card.heldBack.filter(({ folder }) => !folder) });
+      }
     },
     describe: ({ from, exportedAt }) => `Loaded the export of ${from} that was made at ${exportedAt}`,
   }),

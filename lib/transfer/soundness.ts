@@ -8,16 +8,19 @@ import { react, tick } from "@/lib/next/tick";
 import { arrive } from "./arrival";
 
 /** Every commit that the state can hand to git. */
-export function commitsOf({ tip, userHead, landing, queue, trials, cards }: GoalState): string[] {
+export function commitsOf({ tip, userHead, landing, queue, trials, cards, unmerged, formerTips }: GoalState): string[] {
   const named = [
     tip,
     userHead,
     landing?.commit,
+    ...formerTips,
+    ...[...unmerged, ...(landing?.replayed ?? [])].map(({ commit }) => commit),
+    ...(landing?.replayed ?? []).flatMap(({ to, conflict }) => [to, conflict?.work]),
     ...queue.map((change) => (change.type === "card" ? null : change.commit)),
     ...trials.map(({ commit }) => commit),
     ...cards.all.flatMap(({ work, judgedWork, since, merges, landedCommit, verdict, attempts }) => [
       ...[work, judgedWork, since, merges, landedCommit, verdict?.base, verdict?.candidate],
-      ...attempts.map(({ commit }) => commit),
+      ...[...attempts, ...(verdict?.heldBack ?? [])].map(({ commit }) => commit),
     ]),
   ];
   return [...new Set(named.filter((commit) => commit !== null && commit !== undefined))];
@@ -36,6 +39,9 @@ export function checkSound(state: GoalState, context: Context): void {
   if (odd !== undefined) throw new Error(`${odd} is not a commit.`);
   const outside = state.goal.workspace?.copy.find((pattern) => /^[/~]|(^|\/)\.\.(\/|$)/.test(pattern));
   if (outside) throw new Error(`It copies ${outside}, which is outside the project.`);
+
+  const { folder = "" } = state.goal.workspace ?? {};
+  if (/^\/|(^|\/)\.\.(\/|$)/.test(folder)) throw new Error(`It works in ${folder}, which is outside the project.`);
 
   const trial = restore(JSON.parse(JSON.stringify(snapshotOf(state))));
   const arrival = { from: trial.goal.key, exportedAt: trial.goal.createdAt, workspace: trial.goal.workspace };

@@ -1,6 +1,5 @@
 import type { Workspace } from "@/lib/goal/settings";
-import type { ChangeResult, VerifyResult } from "@/lib/oracle/jobs";
-import type { Task, TaskResult } from "./tasks";
+import type { Task } from "./tasks";
 
 export function workspaceOf({ input }: Task): Workspace | null {
   if ("workspace" in input) return input.workspace;
@@ -16,9 +15,9 @@ export function withWorkspace({ type, input }: Task, workspace: Workspace): Task
 function commitsNamed({ type, input }: Task): (string | null | undefined)[] {
   switch (type) {
     case "verify":
-      return [input.tip, input.work, input.since, input.card.merges];
+      return [input.tip, input.candidate, input.since];
     case "change":
-      return [input.tip, input.change.commit];
+      return [input.tip, input.candidate];
     case "refresh":
       return [input.tip, ...input.cards.map(({ landedCommit }) => landedCommit)];
     case "trial":
@@ -26,18 +25,11 @@ function commitsNamed({ type, input }: Task): (string | null | undefined)[] {
     case "test":
       return [];
     default:
-      return [input.worktree?.tip, input.worktree?.work, input.worktree?.merges];
+      return [input.worktree?.tip, input.worktree?.work, input.worktree?.merges, ...(input.worktree?.formerTips ?? [])];
   }
 }
 
 /** The commits that a task reads, the goal's tip first. */
 export function commitsOf(task: Task): string[] {
   return [...new Set(commitsNamed(task).flatMap((commit) => commit ?? []))];
-}
-
-/** The commit that a check made, and that may land. */
-export function candidateOf({ type }: Task, result: TaskResult): string | null {
-  if (type !== "verify" && type !== "change") return null;
-  const checked = result as VerifyResult | ChangeResult;
-  return "conflict" in checked ? null : "verdict" in checked ? checked.verdict.candidate : checked.candidate;
 }

@@ -5,8 +5,9 @@ import { commitId } from "@/lib/core/fields";
 import { checksSchema, scopeSchema, type Workspace } from "@/lib/goal/settings";
 import type { WorktreeJob } from "@/lib/lease/jobs";
 import type { Sighting } from "@/lib/monitor/decide";
-import type { ChangeJob, ChangeResult, RefreshedProof, RefreshJob, VerifyJob, VerifyResult } from "@/lib/oracle/jobs";
-import { rootCauseSchema, rowSchema, verdictSchema } from "@/lib/oracle/verdict";
+import { heldBackSchema } from "@/lib/oracle/held-back";
+import type { RefreshedProof, RefreshJob, VerifyJob } from "@/lib/oracle/jobs";
+import { rootCauseSchema, rowSchema, type Verdict, verdictSchema } from "@/lib/oracle/verdict";
 import { packetSchema } from "@/lib/packet/packet";
 import { policySchema } from "@/lib/sandbox/policy";
 import type { TrialResult } from "@/lib/trials/trial";
@@ -19,7 +20,9 @@ const key = z.string().regex(/^[\w-]+$/);
 const workspace: z.ZodType<Workspace> = z.object({
   repo: z.string(),
   gitDir: z.string(),
+  userRepo: maybeText,
   checkout: maybeText,
+  folder: z.string(),
   baseBranch: maybeText,
   branch: z.string(),
   copy: strings,
@@ -32,6 +35,11 @@ export const worktreeJobSchema: z.ZodType<WorktreeJob> = z.object({
   tip: commitId,
   work: commitId.nullable(),
   merges: commitId.nullable(),
+  formerTips: z.array(commitId),
+  holder: maybeText,
+  inTurn: z.boolean(),
+  forRole: z.boolean(),
+  setup: z.object({ command: z.string(), timeoutSeconds: z.number() }).nullable(),
 });
 
 const onCard = z.object({ goal: key, card: key, worktree: worktreeJobSchema.nullable(), policy: policySchema });
@@ -45,8 +53,6 @@ const checking = z.object({
   quarantined: strings,
   policy: policySchema,
 });
-
-const conflict = z.object({ conflict: strings });
 
 const sighting: z.ZodType<Sighting> = z.object({
   digest: z.string(),
@@ -82,7 +88,7 @@ const turn = {
   }),
 };
 
-const verify: { input: z.ZodType<VerifyJob>; result: z.ZodType<VerifyResult> } = {
+const verify: { input: z.ZodType<VerifyJob>; result: z.ZodType<{ verdict: Verdict }> } = {
   input: checking.extend({
     card: z.object({
       key,
@@ -94,21 +100,12 @@ const verify: { input: z.ZodType<VerifyJob>; result: z.ZodType<VerifyResult> } =
       rootCause: rootCauseSchema.extend({ symptomAt: z.string(), causeAt: z.string() }).nullable(),
       merges: commitId.nullable(),
     }),
-    work: commitId.nullable(),
+    candidate: commitId,
+    heldBack: z.array(heldBackSchema),
     since: commitId.nullable(),
     rerun: z.boolean(),
   }),
-  result: z.union([z.object({ verdict: verdictSchema.extend({ candidate: commitId.nullable() }) }), conflict]),
-};
-
-const change: { input: z.ZodType<ChangeJob>; result: z.ZodType<ChangeResult> } = {
-  input: checking.extend({
-    change: z.discriminatedUnion("type", [
-      z.object({ type: z.literal("sync"), commit: commitId }),
-      z.object({ type: z.literal("revert"), commit: commitId, card: key }),
-    ]),
-  }),
-  result: z.union([z.object({ candidate: commitId, files: strings, rows: z.array(rowSchema) }), conflict]),
+  result: z.object({ verdict: verdictSchema.extend({ candidate: commitId.nullable() }) }),
 };
 
 const refresh: { input: z.ZodType<RefreshJob>; result: z.ZodType<RefreshedProof[]> } = {
@@ -132,10 +129,14 @@ const trialResult: z.ZodType<TrialResult> = z.object({
 export const taskSchemas = {
   turn,
   verify,
-  change,
+  change: { input: checking.extend({ candidate: commitId }), result: z.array(rowSchema) },
   refresh,
   trial: { input: checking.extend({ commit: commitId, command: z.string() }), result: trialResult },
   probe: { input: onCard.extend({ command: z.string() }), result: sighting },
+  held: {
+    input: onCard.extend({ worktree: worktreeJobSchema, item: heldBackSchema }),
+    result: z.object({ commit: commitId }),
+  },
   long: {
     input: onCard.extend({ id: z.number().int(), command: z.string(), outputs: strings.optional() }),
     result: sighting,

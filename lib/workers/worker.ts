@@ -38,7 +38,7 @@ export type Lane = z.output<typeof laneSchema>;
 
 export function laneOf(type: TaskType): Lane {
   if (type === "turn") return "turn";
-  return type === "probe" || type === "long" || type === "test" ? "light" : "check";
+  return type === "probe" || type === "long" || type === "test" || type === "held" ? "light" : "check";
 }
 
 export function hasRoom({ concurrency }: Pick<Presence, "concurrency">, lane: Lane, running: Lane[]): boolean {

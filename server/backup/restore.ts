@@ -23,6 +23,7 @@ import { refuseDamaged, refuseNewer, unpack } from "@/server/archive/archive";
 import { asDraft } from "@/server/archive/draft";
 import { movedMark, runningServer, thisMachine } from "@/server/data-folder";
 import { type DataLock, lockDataFolder } from "@/server/data-lock";
+import { workDirOf } from "@/server/host";
 import { readMigrations } from "@/server/store/migrate";
 import { type BackupManifest, backupFormat, DATABASE, keptFolders, RESTORED_FROM } from "./format";
 
@@ -138,6 +139,9 @@ async function swap(dataDir: string, staging: string): Promise<string | null> {
     // It can be served as it is, or its paths would lead into the data that took its place.
     if (!present.includes(RESTORED_FROM)) await writeFile(join(replaced, RESTORED_FROM), dataDir);
     for (const name of present) await move(join(dataDir, name), join(replaced, name));
+    // The cards' folders belong to the log that is leaving, wherever they lie.
+    const folders = join(workDirOf(dataDir), "worktrees");
+    if (existsSync(folders)) await rename(folders, `${folders}-${basename(replaced)}`);
     await sync(replaced);
   }
   for (const name of state.toReversed()) {

@@ -6,8 +6,12 @@ import { redactDeep } from "@/lib/core/redact";
 import type { Workspace } from "@/lib/goal/settings";
 import type { GoalState } from "@/lib/goal/state";
 import type { Engine } from "@/server/engine/engine";
+import { type Refs, writeRefs } from "@/server/execution/git/refs";
+import { moveBranch } from "@/server/execution/git/user-repository";
+import type { Host } from "@/server/host";
 import { log } from "@/server/log";
-import { goalRefs, keptPrefix, type Refs, renamedRefs, unusedBranch, writeRefs } from "@/server/transfer/refs";
+import { goalRefs, keptPrefix, renamedRefs, unusedBranch } from "@/server/transfer/refs";
+import { gathered, upgraded } from "@/server/upgrade/workspaces";
 import { RESTORED_FROM, restoredFrom } from "./format";
 
 type Move = <Value>(value: Value) => Value;
@@ -20,52 +24,50 @@ function mover(from: string, to: string): Move {
   return (value) => redactDeep(value, (text) => text.replace(prefix, () => to));
 }
 
-/** The refs of the turns that the restored log knows, and whether there is later work, whose fences it would reuse. */
+/** The refs that the restored log knows, and whether there is later work, whose fences it would reuse. */
 function compare({ cards, tip, landing }: GoalState, branch: string, refs: Refs): { known: Refs; movedOn: boolean } {
   const head = refs.get(`refs/heads/${branch}`);
   let movedOn = !!head && head !== tip && head !== landing?.commit;
   const known: Refs = new Map();
   for (const [ref, commit] of refs) {
     const [kind, card = "", fence] = ref.replace(keptPrefix(branch), "").split("/");
-    if (kind !== "turns" && kind !== "starts") continue;
-    if (Number(fence) > (cards.get(card)?.lastFence ?? 0)) movedOn = true;
+    if (!ref.startsWith(keptPrefix(branch))) continue;
+    if ((kind === "turns" || kind === "starts") && Number(fence) > (cards.get(card)?.lastFence ?? 0)) movedOn = true;
     else known.set(ref, commit);
   }
   return { known, movedOn };
 }
 
 /** A branch that has later work, or that the original may still be using, is left alone for a new one. */
-async function branchFor(
-  engine: Engine,
-  goal: string,
-  { gitDir, branch }: Workspace,
-  shared: boolean,
-): Promise<string> {
-  const refs = await goalRefs(gitDir, branch);
+async function branchFor(engine: Engine, goal: string, workspace: Workspace, shared: boolean): Promise<string> {
+  const { gitDir, userRepo, branch } = workspace;
+  const refs = new Map([...(await goalRefs(gitDir, branch)), ...(userRepo ? await goalRefs(userRepo, branch) : [])]);
   const { known, movedOn, tip } = await engine.inspect(goal, (state) => ({
     ...compare(state, branch, refs),
     tip: state.tip,
   }));
   if (!tip || !(movedOn || shared)) return branch;
-  const fresh = await unusedBranch(gitDir, goal);
-  const turns = renamedRefs(known, { goal, branch }, { goal, branch: fresh });
-  await writeRefs(gitDir, turns.set(`refs/heads/${fresh}`, tip));
+  const fresh = await unusedBranch(workspace, goal);
+  await writeRefs(gitDir, renamedRefs(known, { goal, branch }, { goal, branch: fresh }));
+  await moveBranch({ ...workspace, branch: fresh }, tip);
   return fresh;
 }
 
 /** At the first start after a restore, and before any job: points what led into the old data folder into this one. */
-export async function takeOverRestored(engine: Engine, dataDir: string): Promise<void> {
+export async function takeOverRestored(host: Host, engine: Engine): Promise<void> {
+  const { dataDir } = host;
   const from = await restoredFrom(dataDir);
   if (from === null) return;
   const move = mover(from, dataDir);
   const originalRemains = from !== dataDir && existsSync(from);
   const moved = new Map<string, Workspace>();
-  for (const { key, workspace: was } of await engine.read(system, (goals) =>
-    [...goals.values()].map(({ goal }) => goal),
+  for (const { key, workspace: was, tip } of await engine.read(system, (goals) =>
+    [...goals.values()].map(({ goal, tip }) => ({ ...goal, tip })),
   )) {
     if (!was) continue;
-    const workspace = move(was);
-    const shared = originalRemains && !workspace.gitDir.startsWith(`${dataDir}/`);
+    const place = upgraded(dataDir, move(was), tip ?? "");
+    const workspace = (place.ungathered && (await gathered(host, engine, key, place).catch(() => null))) || place;
+    const shared = originalRemains && !(workspace.userRepo ?? workspace.gitDir).startsWith(`${dataDir}/`);
     const branch = await branchFor(engine, key, workspace, shared).catch((error) => {
       log.warn({ err: error, goal: key }, "a restored goal's repository cannot be read");
       return was.branch;

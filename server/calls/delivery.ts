@@ -1,16 +1,26 @@
-import { refuseField } from "@/lib/core/refusal";
+import { findHeldBack, letThrough } from "@/lib/card/held-back";
+import { cardView } from "@/lib/card/view";
+import { goalKeyOf } from "@/lib/core/keys";
+import { refuse, refuseField } from "@/lib/core/refusal";
 import { deliverable } from "@/lib/deliver/delivery";
 import { askToMerge } from "@/lib/deliver/merge";
 import { askForPullRequest, pullRequestCommit } from "@/lib/deliver/pull-request";
 import { askToRun } from "@/lib/deliver/script";
 import { type Gate, type GateView, gateView } from "@/lib/gate/gate";
-import type { GoalState } from "@/lib/goal/state";
+import { findCard, type GoalState } from "@/lib/goal/state";
 import { goalOf } from "@/lib/goal/world";
+import { type WorktreeJob, worktreeJob } from "@/lib/lease/jobs";
 import type { Decision } from "@/lib/log/events";
+import type { HeldBack } from "@/lib/oracle/held-back";
+import { sandboxPolicy } from "@/lib/sandbox/policy";
+import { commitOfStrained, withChangeOf } from "@/server/execution/checks/candidate";
 import { placeOfBase } from "@/server/execution/git/deliver";
-import { tryGit } from "@/server/execution/git/git";
+import { asUser, tryGit } from "@/server/execution/git/git";
 import { findOutgoing, listIssues } from "@/server/execution/git/github";
+import { catchUpWithUser } from "@/server/jobs/follow";
+import { order } from "@/server/jobs/order";
 import { packageRoot } from "@/server/package-root";
+import type { Runtime } from "@/server/runtime";
 import { folderOfCard } from "@/server/transfer/copies";
 import type { Call, Handlers } from "./call";
 
@@ -24,8 +34,27 @@ function ask(
   });
 }
 
-export const deliveryHandlers: Handlers<"merge" | "deliver" | "openCard" | "fetchIssues" | "suggestRepository"> = {
+/** For a card that has landed, a commit that adds just this. For any other, its work with this in it. */
+async function commitToLetThrough(
+  runtime: Runtime,
+  job: WorktreeJob,
+  item: HeldBack,
+  isDone: boolean,
+): Promise<string | null> {
+  const { workspace, card, work, tip } = job;
+  // What a commit keeps is in the work already, and is taken out only for the checks.
+  if (item.commit) return isDone ? commitOfStrained(workspace, item, item.commit) : null;
+  const input = { goal: goalKeyOf(card), card, worktree: job, item, policy: sandboxPolicy() };
+  const { commit } = await order(runtime, { type: "held", input }, { signal: runtime.stopping });
+  return isDone ? commit : withChangeOf(workspace, work ?? tip, commit);
+}
+
+export const deliveryHandlers: Handlers<
+  "merge" | "deliver" | "letThrough" | "openCard" | "fetchIssues" | "suggestRepository"
+> = {
   async merge(call) {
+    if (call.replayed) return call.replayed;
+    await catchUpWithUser(call.runtime, call.input.goal);
     const workspace = await call.runtime.engine.inspect(call.input.goal, (state) => state.goal.workspace);
     const base = workspace ? await placeOfBase(workspace) : "local";
     return ask(call, (state) => askToMerge(state, base));
@@ -35,6 +64,7 @@ export const deliveryHandlers: Handlers<"merge" | "deliver" | "openCard" | "fetc
     const { engine, host } = call.runtime;
     const { goal, kind, card } = call.input;
     if (call.replayed) return call.replayed;
+    await catchUpWithUser(call.runtime, goal);
     if (kind !== "pull_request") {
       if (card) refuseField("card", `A ${kind} is of the whole goal. Leave the card out.`);
       return ask(call, (state) => askToRun(state, kind));
@@ -47,6 +77,28 @@ export const deliveryHandlers: Handlers<"merge" | "deliver" | "openCard" | "fetc
     return ask(call, (state) => askForPullRequest(state, card, outgoing));
   },
 
+  async letThrough({ runtime, actor, input, write, replayed }) {
+    if (replayed) return replayed;
+    const { item, job, isDone } = await runtime.engine.inspect(goalKeyOf(input.card), (state) => {
+      const card = findCard(state, input.card);
+      return {
+        item: findHeldBack(state, card, input.path),
+        job: worktreeJob(state, card, card.lastFence),
+        isDone: card.column === "done",
+      };
+    });
+    const commit = job && (await commitToLetThrough(runtime, job, item, isDone));
+    return write((batch) => {
+      const state = goalOf(batch.goals, input);
+      const card = findCard(state, input.card);
+      findHeldBack(state, card, input.path);
+      if (card.work !== job?.work || isDone !== (card.column === "done"))
+        refuse("illegal_move", `${card.key} has just changed. Try again.`);
+      batch.decide(state, actor, () => letThrough(state, card, item, commit));
+      return cardView(state, card, batch.contextFor(actor));
+    });
+  },
+
   openCard: ({ runtime, input }) => folderOfCard(runtime, input.card),
 
   async fetchIssues({ runtime: { engine, host }, input, signal }) {
@@ -55,12 +107,12 @@ export const deliveryHandlers: Handlers<"merge" | "deliver" | "openCard" | "fetc
       refuseField("repo", "The goal has no repository. Name one, as owner/name.");
     return {
       filename: "issues.json",
-      content: await listIssues(host, workspace?.gitDir ?? host.dataDir, input, signal),
+      content: await listIssues(host, workspace?.userRepo ?? workspace?.gitDir ?? host.dataDir, input, signal),
     };
   },
 
   async suggestRepository() {
-    const { exitCode, stdout } = await tryGit(".", ["rev-parse", "--show-toplevel"]);
+    const { exitCode, stdout } = await tryGit(".", ["rev-parse", "--show-toplevel"], asUser);
     // `npm start` runs inside Loopboard's own clone, which is not the user's project.
     return { repo: exitCode === 0 && stdout !== packageRoot ? stdout : null };
   },

@@ -1,17 +1,26 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { goalKeyOf } from "@/lib/core/keys";
 import { refuse } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
 import { findCard, type GoalState } from "@/lib/goal/state";
 import { goalOf } from "@/lib/goal/world";
-import { heldLease, returnToReady } from "@/lib/lease/hold";
-import { worktreeJob } from "@/lib/lease/jobs";
+import { heldLease, restartBound, returnToReady } from "@/lib/lease/hold";
+import { type WorktreeJob, worktreeJob } from "@/lib/lease/jobs";
 import type { Claim } from "@/lib/operations/leases";
+import { sandboxPolicy } from "@/lib/sandbox/policy";
 import { until } from "@/server/engine/until";
-import { namedCommit, prepareWorktree, worktreeOf } from "@/server/execution/git/worktree";
+import { worktreeOf } from "@/server/execution/git/prepare";
+import { namedCommit } from "@/server/execution/git/save";
+import { readyWorktree } from "@/server/execution/tasks/folder";
 import type { Runtime } from "@/server/runtime";
 import type { Call, Handlers } from "./call";
 
 const SETTLE_MS = 20_000;
+const GIVE_BACK_MS = 500;
+/** A drag is answered by then, while set-up goes on. Whatever names the folder waits for it. */
+const DRAG_MS = 3000;
+
+type Place = NonNullable<Claim["workspace"]>;
 
 /** Between a lease's end and the saving of its work, a card cannot move. That is short, so calls wait it out. */
 async function settled(runtime: Runtime, key: string): Promise<void> {
@@ -20,6 +29,21 @@ async function settled(runtime: Runtime, key: string): Promise<void> {
     return !card?.turn || card.lease !== null;
   };
   await until(runtime.engine, goalKeyOf(key), atRest, { ms: SETTLE_MS, signal: runtime.stopping }).catch(() => {});
+}
+
+/** Makes the folder of a lease whose holder works there by itself. The time that set-up takes is not the lease's. */
+async function prepareForHolder({ engine, host, stopping }: Runtime, goal: string, job: WorktreeJob): Promise<Place> {
+  const policy = await engine.inspect(goal, (state) => sandboxPolicy(state.goal));
+  const giveBack = (): Promise<void> =>
+    engine.decide(goal, function* (state, { now }) {
+      const card = findCard(state, job.card);
+      if (card.lease?.fence === job.fence) yield* restartBound(card, now, GIVE_BACK_MS);
+    });
+  const timer = setInterval(() => giveBack().catch(() => {}), GIVE_BACK_MS);
+  const { path, branch, conflicts, setupFailure } = await readyWorktree(host, job, policy, stopping).finally(() =>
+    clearInterval(timer),
+  );
+  return { path, branch, ...(conflicts.length > 0 && { conflicts }), ...(setupFailure !== null && { setupFailure }) };
 }
 
 async function withWorktree<Reply extends Partial<Claim>>(runtime: Runtime, reply: Reply): Promise<Reply> {
@@ -31,10 +55,12 @@ async function withWorktree<Reply extends Partial<Claim>>(runtime: Runtime, repl
     return { job: worktreeJob(state, current, lease.fence), live: current.lease?.fence === lease.fence };
   });
   if (!job) return reply;
-  if (lease.dispatched || !live) return { ...reply, workspace: worktreeOf(host, job.workspace, card.key, lease.fence) };
+  if (lease.dispatched || !live) {
+    const { path, branch } = await worktreeOf(host, job);
+    return { ...reply, workspace: { path, branch } };
+  }
   try {
-    const { path, branch, conflicts } = await prepareWorktree(host, job);
-    return { ...reply, workspace: { path, branch, ...(conflicts.length > 0 && { conflicts }) } };
+    return { ...reply, workspace: await prepareForHolder(runtime, card.goal, job) };
   } catch (error) {
     const detail = `The worktree could not be made. Check that ${job.workspace.repo} is still there. ${messageOf(error)}`;
     await engine.decide(card.goal, function* (state) {
@@ -93,8 +119,7 @@ export const leaseHandlers: Handlers<
       return worktreeJob(state, card, heldLease(card, actor.turn?.fence ?? card.lastFence, context).fence);
     });
     if (!job) refuse("not_found", "The goal has no workspace, so its cards have no worktree.");
-    const { path, branch, conflicts } = await prepareWorktree(runtime.host, job);
-    return { path, branch, conflicts };
+    return { conflicts: [], ...(await prepareForHolder(runtime, goalKeyOf(job.card), job)) };
   },
 
   async writeback(call) {
@@ -107,7 +132,7 @@ export const leaseHandlers: Handlers<
         // A worker's commits reach this repository only when its turn is over.
         return card.turn?.job ? null : state.goal.workspace;
       });
-      if (workspace) await namedCommit(workspace.gitDir, input.commit);
+      if (workspace) await namedCommit(runtime.host, { workspace, card: input.card }, input.commit);
     }
     return endingLease(call);
   },
@@ -119,7 +144,8 @@ export const leaseHandlers: Handlers<
   async move(call) {
     await settled(call.runtime, call.input.card);
     const card = await call.asDeclared();
-    await withWorktree(call.runtime, { card, lease: card.lease ?? undefined });
+    const made = withWorktree(call.runtime, { card, lease: card.lease ?? undefined });
+    await Promise.race([made, sleep(DRAG_MS, undefined, { ref: false })]);
     return card;
   },
 };

@@ -1,5 +1,5 @@
 import { messageOf } from "@/lib/core/text";
-import { candidateOf, commitsOf, workspaceOf } from "@/lib/workers/code";
+import { commitsOf, workspaceOf } from "@/lib/workers/code";
 import type { CopiedFile } from "@/lib/workers/protocol";
 import type { Task, TaskResult } from "@/lib/workers/tasks";
 import { log } from "@/server/log";
@@ -49,9 +49,6 @@ export class Cargo {
     const { task } = this;
     const workspace = workspaceOf(task);
     if (!workspace) return;
-    const candidate = candidateOf(task, result);
-    if (candidate && !commitsOf(task).includes(candidate))
-      await this.workers.clones.fetchCommit(workspace, await this.url(), candidate);
     const mayLackWork = "mishap" in result && result.mishap;
     const hasWork = await patiently(() => this.fetchTurn(), this.workers.runtime.stopping);
     if (!hasWork && !mayLackWork) throw new Error("The goal's remote does not have the turn's work.");

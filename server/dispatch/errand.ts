@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { refuse } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
-import { candidateOf, commitsOf, workspaceOf } from "@/lib/workers/code";
 import { BEAT_MS } from "@/lib/workers/protocol";
 import { type Address, type Demand, type Route, routeOf } from "@/lib/workers/route";
 import type { Task, TaskResult } from "@/lib/workers/tasks";
@@ -102,12 +101,8 @@ export class Errand {
   }
 
   private async runHere(): Promise<TaskResult> {
-    const { runtime, clones } = this.workers;
     this.subject.waits(null);
-    const result = await runTask(runtime.host, await this.subject.placeOn(null), this.ties);
-    const [workspace, candidate] = [workspaceOf(this.task), candidateOf(this.task, result)];
-    if (workspace && candidate && !commitsOf(this.task).includes(candidate)) await clones.backUp(workspace, candidate);
-    return result;
+    return runTask(this.workers.runtime.host, await this.subject.placeOn(null), this.ties);
   }
 
   private open(id: string): RemoteJob {

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { redactor } from "@/lib/core/redact";
 import type { Workspace } from "@/lib/goal/settings";
 import type { WorktreeJob } from "@/lib/lease/jobs";
-import { tryGit } from "@/server/execution/git/git";
+import { asUser, tryGit } from "@/server/execution/git/git";
 import { keptRef } from "@/server/execution/git/names";
 import { changingRepository, keyedQueue } from "@/server/execution/git/queue";
 import { isGitUrl } from "@/server/execution/git/source";
@@ -20,7 +20,8 @@ const PUSH = ["push", "-q", "--no-follow-tags", "--no-signed", "--recurse-submod
 const FETCH = ["fetch", "-q", "--no-tags", "--no-prune", "--no-write-fetch-head", "--recurse-submodules=no"];
 
 /** Where the goal's code is exchanged: the repository's origin, or a bare repository itself. */
-export async function remoteOf({ gitDir, checkout, repo }: Workspace): Promise<string | null> {
+export async function remoteOf({ checkout, repo, ...own }: Workspace): Promise<string | null> {
+  const gitDir = own.userRepo ?? own.gitDir;
   const { exitCode, stdout: url } = await tryGit(gitDir, ["remote", "get-url", "origin"]);
   if (exitCode === 0) return /^[^/]+:/.test(url) ? url : resolve(gitDir, url);
   return checkout === null && !isGitUrl(repo) ? gitDir : null;
@@ -29,7 +30,7 @@ export async function remoteOf({ gitDir, checkout, repo }: Workspace): Promise<s
 /** Tried again after a pause, since a network drops calls and two machines may write one ref at once. */
 async function overNetwork(folder: string, args: string[]): Promise<void> {
   for (let attempt = 0; ; await sleep(PAUSES_MS[attempt++])) {
-    const { exitCode, stderr } = await tryGit(folder, args);
+    const { exitCode, stderr } = await tryGit(folder, args, asUser);
     if (exitCode === 0) return;
     if (attempt === PAUSES_MS.length) throw new Error(redactor([])(`git ${args[0]} failed: ${stderr.trim()}`));
   }

@@ -2,23 +2,23 @@ import { existsSync, readdirSync } from "node:fs";
 import { isClosed } from "@/lib/card/card";
 import type { GoalState } from "@/lib/goal/state";
 import type { Recorded } from "@/lib/log/events";
-import { cardFolder } from "@/server/execution/git/names";
-import { removeWorktrees } from "@/server/execution/git/worktree";
+import { cardHome } from "@/server/execution/git/names";
+import { removeWorktrees } from "@/server/execution/git/removal";
 import type { Host } from "@/server/host";
 import { log } from "@/server/log";
 
-/** A closed card's worktrees are removed. Their commits stay. With no events, it takes those that a crash left. */
+/** A closed card's folders are removed. Their commits stay, and what they held back. With no events, it takes those that a crash left. */
 export function removeFinishedWorktrees(host: Host, state: GoalState, events?: Recorded[]): Promise<void>[] {
   const { workspace } = state.goal;
   if (!workspace) return [];
-  const folder = cardFolder(host, workspace, "");
+  const folder = cardHome(host, workspace, "");
   const keys = new Set(
     events?.filter(({ type }) => type === "card.moved" || type === "turn.settled").map(({ card }) => card) ??
       (existsSync(folder) ? readdirSync(folder) : []),
   );
   return [...keys].flatMap((key) => {
     const card = state.cards.get(key ?? "");
-    if (!card || !isClosed(card) || card.turn || !existsSync(cardFolder(host, workspace, card.key))) return [];
+    if (!card || !isClosed(card) || card.turn || !existsSync(cardHome(host, workspace, card.key))) return [];
     return removeWorktrees(host, workspace, card.key).catch((error) => log.warn(error, "worktrees were left in place"));
   });
 }

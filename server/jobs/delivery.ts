@@ -4,6 +4,7 @@ import type { Plan } from "@/lib/deliver/plan";
 import { launchOnce } from "@/lib/deliver/script";
 import type { Workspace } from "@/lib/goal/settings";
 import type { GoalState } from "@/lib/goal/state";
+import type { OwnCommit } from "@/lib/landing/history";
 import { merge } from "@/server/execution/git/deliver";
 import { openPullRequest } from "@/server/execution/git/github";
 import { runScript } from "@/server/execution/git/release";
@@ -11,17 +12,26 @@ import type { Host } from "@/server/host";
 import type { Runtime } from "@/server/runtime";
 import type { Job } from "./job";
 
-function carryOut(host: Host, workspace: Workspace, plan: Plan, signal: AbortSignal): Promise<DeliveryResult> {
+function carryOut(
+  host: Host,
+  workspace: Workspace,
+  plan: Plan,
+  own: OwnCommit[],
+  signal: AbortSignal,
+): Promise<DeliveryResult> {
   if ("script" in plan) return runScript(host, workspace, plan, signal);
-  return plan.kind === "pull_request" ? openPullRequest(workspace, plan, signal) : merge(workspace, plan);
+  return plan.kind === "pull_request" ? openPullRequest(workspace, plan, signal) : merge(workspace, plan, own);
 }
 
 /** A merge or a pull request does nothing the second time, so a restart runs it again. Nothing else is repeated. */
-export function deliveryJobs({ engine, host }: Runtime, { goal: { key, workspace }, delivery }: GoalState): Job[] {
+export function deliveryJobs(
+  { engine, host }: Runtime,
+  { goal: { key, workspace }, delivery, unmerged }: GoalState,
+): Job[] {
   if (!workspace || delivery?.status !== "running") return [];
   const run = async (signal: AbortSignal): Promise<void> => {
     if ("script" in delivery && !(await engine.decide(key, launchOnce))) return;
-    const { ok, detail } = await carryOut(host, workspace, delivery, signal).catch((error) => {
+    const { ok, detail } = await carryOut(host, workspace, delivery, unmerged, signal).catch((error) => {
       signal.throwIfAborted();
       return { ok: false, detail: messageOf(error) };
     });

@@ -1,11 +1,15 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isTakingInCommits } from "@/lib/deliver/delivery";
 import type { Workspace } from "@/lib/goal/settings";
 import type { GoalState } from "@/lib/goal/state";
-import { noticeUserCommit } from "@/lib/landing/queue";
-import { commonDir, userBranchHead } from "@/server/execution/git/branch";
+import { askWhichBranch, noticeUserCommit } from "@/lib/landing/history";
+import { until } from "@/server/engine/until";
+import { commonDir } from "@/server/execution/git/refs";
+import { missingFolder } from "@/server/execution/git/relocate";
 import { isGitUrl } from "@/server/execution/git/source";
+import { firstBranchOf, userBranches, userBranchHead } from "@/server/execution/git/user-repository";
 import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";
 import type { Job } from "./job";
@@ -13,31 +17,79 @@ import { alignBranch } from "./landing";
 
 const LOCAL_POLL_MS = 2000;
 const REMOTE_POLL_MS = 60_000;
+const CATCH_UP_MS = 45_000;
 
 /** Changes when either branch may have moved. It spares an idle goal two runs of git at every poll. */
-async function refStamp(gitFolder: string, { baseBranch, branch }: Workspace): Promise<string> {
+async function refStamp({ userRepo, gitDir, baseBranch, branch }: Workspace): Promise<string> {
+  const gitFolder = await commonDir(userRepo ?? gitDir);
   const files = [`refs/heads/${baseBranch}`, `refs/heads/${branch}`, "packed-refs", "reftable/tables.list"];
   const stats = await Promise.all(files.map((file) => stat(join(gitFolder, file)).catch(() => null)));
-  return stats.map((facts) => `${facts?.ino}/${facts?.ctimeMs}`).join();
+  return [baseBranch, ...stats.map((facts) => `${facts?.ino}/${facts?.ctimeMs}`)].join();
+}
+
+/** A plain folder that has become a repository is followed from its first commit on. */
+async function noticeFirstCommit(
+  { engine }: Runtime,
+  goal: string,
+  { baseBranch, checkout }: Workspace,
+): Promise<void> {
+  const first = !baseBranch && checkout && (await firstBranchOf(checkout));
+  if (!first) return;
+  await engine.decide(goal, function* (state) {
+    if (!state.goal.workspace?.baseBranch)
+      yield { type: "branch.followed", data: { baseBranch: first, userRepo: checkout } };
+  });
+}
+
+/** Looks at the user's branch once. False where what it saw may be out of date already. */
+async function follow(runtime: Runtime, goal: string): Promise<boolean> {
+  const { engine } = runtime;
+  const { workspace, userHead } = await engine.inspect(goal, (state) => ({
+    workspace: state.goal.workspace,
+    userHead: state.userHead,
+  }));
+  if (!workspace?.baseBranch) return true;
+  const { baseBranch } = workspace;
+  const head = await userBranchHead(workspace, userHead);
+  const others = head ? [] : await userBranches(workspace);
+  return engine.decide(goal, function* (state) {
+    // A head that was read before a merge went through would look like a reset that undoes it.
+    const isMerging = state.delivery?.status === "running" && "command" in state.delivery;
+    if (isMerging || state.userHead !== userHead || state.goal.workspace?.baseBranch !== baseBranch) return false;
+    if (head) yield* noticeUserCommit(state, head);
+    else if (others.length > 0) yield* askWhichBranch(state, baseBranch, others);
+    return true;
+  });
+}
+
+/** For a delivery, which must rest on the user's branch as it is this moment. */
+export async function catchUpWithUser(runtime: Runtime, goal: string): Promise<void> {
+  const { engine, stopping } = runtime;
+  const workspace = await engine.inspect(goal, (state) => !state.held && state.goal.workspace);
+  if (!workspace || missingFolder(workspace)) return;
+  await noticeFirstCommit(runtime, goal, workspace);
+  await follow(runtime, goal);
+  await until(engine, goal, (state) => !isTakingInCommits(state), { ms: CATCH_UP_MS, signal: stopping });
 }
 
 /** While a goal is active, it takes in new commits on the user's branch, and keeps its own where the log says. */
 export function followJobs(runtime: Runtime, { goal: { key, workspace, status }, tip: first }: GoalState): Job[] {
   if (!workspace || status !== "active") return [];
   const remote = isGitUrl(workspace.repo);
-  let gitFolder: string | undefined;
   let seen: string | undefined;
 
   const look = async (): Promise<void> => {
-    gitFolder ??= await commonDir(workspace.gitDir);
+    const { tip, current } = await runtime.engine.inspect(key, (state) => ({
+      tip: state.tip,
+      current: state.goal.workspace ?? workspace,
+    }));
+    if (missingFolder(current)) return;
+    await noticeFirstCommit(runtime, key, current);
     // A landing that could not move the branch changes only the tip.
-    const tip = await runtime.engine.inspect(key, (state) => state.tip);
-    const stamp = `${tip}/${await refStamp(gitFolder, workspace)}`;
+    const stamp = `${tip}/${await refStamp(current)}`;
     if (stamp === seen && !remote) return;
     const aligned = await alignBranch(runtime, key);
-    const head = await userBranchHead(workspace);
-    if (head) await runtime.engine.decide(key, (state) => noticeUserCommit(state, head));
-    if (aligned) seen = stamp;
+    if ((await follow(runtime, key)) && aligned) seen = stamp;
   };
   const run = async (signal: AbortSignal): Promise<void> => {
     // The first commit of a goal on an empty remote is nowhere else yet.
@@ -47,5 +99,5 @@ export function followJobs(runtime: Runtime, { goal: { key, workspace, status },
       await look().catch((error) => log.info(error, "the user's branch could not be read"));
     }
   };
-  return [{ id: `follow/${workspace.gitDir}`, run }];
+  return [{ id: "follow", run }];
 }

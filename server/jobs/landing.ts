@@ -3,11 +3,11 @@ import { findCard, type GoalState } from "@/lib/goal/state";
 import { judge } from "@/lib/landing/judge";
 import { finishLanding, type HeadJob, headJob, recordChange } from "@/lib/landing/queue";
 import { recordRefresh, refreshJob } from "@/lib/landing/staleness";
-import type { RefreshedProof, RefreshJob, VerifyJob, VerifyResult } from "@/lib/oracle/jobs";
-import { couldNotJudge } from "@/lib/oracle/judge";
-import { moveBranch } from "@/server/execution/git/branch";
-import { findCommit } from "@/server/execution/git/commits";
-import { messageUnlessOutage } from "@/server/execution/git/outage";
+import type { ChangeJob, ChangeResult, RefreshedProof, RefreshJob, VerifyJob } from "@/lib/oracle/jobs";
+import { prepareChange, uncheckedChange } from "@/server/execution/checks/change";
+import { verifyWork } from "@/server/execution/checks/verify";
+import { messageUnlessOutage, unlessOutage } from "@/server/execution/git/outage";
+import { moveBranch } from "@/server/execution/git/user-repository";
 import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";
 import type { Job } from "./job";
@@ -23,22 +23,27 @@ export function alignBranch({ engine }: Runtime, goal: string): Promise<boolean>
       workspace: state.goal.workspace,
       commit: state.landing?.commit ?? state.tip,
     }));
-    if (workspace && commit && (await findCommit(workspace.gitDir, `refs/heads/${workspace.branch}`)) !== commit)
-      await moveBranch(workspace, commit);
-    return true;
+    return !workspace || !commit || moveBranch(workspace, commit);
   }).catch((error) => {
     log.info(error, "the goal's branch could not be moved");
     return false;
   });
 }
 
-/** A check that no machine could finish says nothing about the work. */
-function verify(runtime: Runtime, input: VerifyJob, signal: AbortSignal): Promise<VerifyResult> {
-  return order(runtime, { type: "verify", input }, { signal }).catch((error) => {
-    signal.throwIfAborted();
-    const judgment = couldNotJudge(input.card.kind, messageUnlessOutage(error));
-    return { verdict: { ...judgment, base: input.since ?? input.tip, candidate: null, files: [], diffArtifact: null } };
-  });
+/** Makes the commit for a person's own change, and has it checked. */
+async function takeChange(runtime: Runtime, job: ChangeJob, signal: AbortSignal): Promise<ChangeResult> {
+  const { change: _, unmerged: __, ...checking } = job;
+  const prepared = await unlessOutage(runtime.host, job.workspace, () => prepareChange(job));
+  if ("conflict" in prepared) return prepared;
+  const { candidate } = prepared;
+  if (candidate === job.tip) return { ...prepared, rows: [] };
+  const rows = await order(runtime, { type: "change", input: { ...checking, candidate } }, { signal }).catch(
+    (error) => {
+      signal.throwIfAborted();
+      return uncheckedChange(messageUnlessOutage(error));
+    },
+  );
+  return { ...prepared, rows };
 }
 
 function refresh(runtime: Runtime, input: RefreshJob, signal: AbortSignal): Promise<RefreshedProof[]> {
@@ -52,13 +57,14 @@ async function checkHead(runtime: Runtime, goal: string, job: HeadJob, signal: A
   const { engine } = runtime;
   const isCurrent = (state: GoalState): boolean => !signal.aborted && headJob(state)?.id === job.id;
   if ("verify" in job) {
-    const [result] = await Promise.all([verify(runtime, job.verify, signal), alignBranch(runtime, goal)]);
+    const judgeIt = (input: VerifyJob) => order(runtime, { type: "verify", input }, { signal });
+    const result = await verifyWork(runtime.host, job.verify, job.work, { signal, judgeIt });
     return engine.decide(goal, function* (state, context) {
       if (isCurrent(state)) yield* judge(state, findCard(state, job.verify.card.key), result, context);
     });
   }
-  const result = await order(runtime, { type: "change", input: job.change }, { signal }).catch((error) => ({
-    error: messageUnlessOutage(error),
+  const result = await takeChange(runtime, job.change, signal).catch((error) => ({
+    error: runtime.host.redact(messageUnlessOutage(error)),
   }));
   return engine.decide(goal, function* (state, context) {
     const [head] = state.queue;
@@ -73,7 +79,7 @@ export function landingJobs(runtime: Runtime, state: GoalState): Job[] {
     const { commit } = state.landing;
     const run = async (): Promise<void> => {
       await alignBranch(runtime, goal);
-      await engine.decide(goal, (current) => finishLanding(current, commit));
+      await engine.decide(goal, (current, context) => finishLanding(current, commit, context));
     };
     return [{ id: `land/${state.queue[0]?.id}`, run }];
   }

@@ -7,25 +7,30 @@ import {
   openRepositoryGate,
   placeNamedFor,
 } from "@/lib/landing/repository";
-import { holdsCommit, missingFolder, relocate } from "@/server/execution/git/relocate";
+import { isRepository } from "@/server/execution/git/outage";
+import { missingFolder, relocate } from "@/server/execution/git/relocate";
 import type { Runtime } from "@/server/runtime";
+import { gather } from "@/server/upgrade/workspaces";
 import type { Job } from "./job";
 
 const POLL_MS = 500;
 
-async function look({ engine }: Runtime, goal: string): Promise<void> {
-  const { workspace, tip } = await engine.inspect(goal, ({ goal, tip }) => ({ workspace: goal.workspace, tip }));
-  if (!workspace || !tip) return;
-  const gone = missingFolder(workspace);
-  const missing = gone ?? ((await holdsCommit(workspace.gitDir, tip)) ? null : workspace.gitDir);
+async function look({ engine, host }: Runtime, goal: string): Promise<void> {
+  const { workspace, known } = await engine.inspect(goal, ({ goal, tip, userHead }) => ({
+    workspace: goal.workspace,
+    known: [tip, userHead].flatMap((commit) => commit ?? []),
+  }));
+  if (!workspace) return;
+  if (workspace.ungathered && (await gather(host, engine, goal, workspace))) return;
+  const missing = missingFolder(workspace);
   const { asked, named } = await engine.inspect(goal, (state) => ({
     asked: !!openRepositoryGate(state),
     named: missing && placeNamedFor(state, missing),
   }));
   if (!missing && asked) await engine.decide(goal, noticeRepositoryIsBack);
   if (!missing || asked) return;
-  const found = named ? await relocate(workspace, missing, named).catch(messageOf) : null;
-  const replaced = gone ? null : "The repository that is there now does not have this goal's commits.";
+  const found = named ? await relocate(workspace, missing, named, known).catch(messageOf) : null;
+  const replaced = isRepository(missing) ? "The repository that is there now does not have this goal's commits." : null;
   await engine.decide(goal, function* (state) {
     if (found === null || typeof found === "string") yield* askWhereRepositoryIs(state, missing, found ?? replaced);
     else yield { type: "workspace.moved", data: { workspace: found } };

@@ -3,6 +3,7 @@ import { type FindingInput, placeOf } from "@/lib/findings/finding";
 import type { GoalState } from "@/lib/goal/state";
 import { checkingJob } from "@/lib/landing/queue";
 import type { CheckingJob } from "@/lib/oracle/jobs";
+import { fromRoot } from "@/lib/oracle/project-folder";
 import { finishTrial } from "@/lib/trials/finish";
 import { notRun } from "@/lib/trials/trial";
 import { tryGit } from "@/server/execution/git/git";
@@ -16,7 +17,11 @@ export async function readPlace(
   { workspace, tip }: CheckingJob,
   { location = "" }: FindingInput,
 ): Promise<string | null> {
-  const { exitCode, stdout } = await tryGit(workspace.gitDir, ["cat-file", "blob", `${tip}:${placeOf(location).path}`]);
+  const { exitCode, stdout } = await tryGit(workspace.gitDir, [
+    "cat-file",
+    "blob",
+    `${tip}:${fromRoot(workspace.folder, placeOf(location).path)}`,
+  ]);
   return exitCode === 0 ? stdout : null;
 }
 

@@ -12,7 +12,7 @@ import type { TaskResult } from "@/lib/workers/tasks";
 import type { Perform } from "@/server/calls/perform";
 import { until } from "@/server/engine/until";
 import { isOutage, messageUnlessOutage } from "@/server/execution/git/outage";
-import { saveWork, WORKTREE_DELETED } from "@/server/execution/git/worktree";
+import { saveWork, WORKTREE_DELETED } from "@/server/execution/git/save";
 import { turnMessage } from "@/server/execution/tasks/turn";
 import type { Runtime } from "@/server/runtime";
 import type { Job } from "./job";
@@ -160,12 +160,14 @@ export class Turns {
   private async save({ goal, card, worktree, agent, fence }: TurnJob): Promise<Ran> {
     if (!worktree) return {};
     const { engine, host, workers } = this.runtime;
-    const named = await engine.inspect(goal, (state) => findCard(state, card).turn?.commit);
+    const turn = await engine.inspect(goal, (state) => findCard(state, card).turn);
+    const named = turn?.commit ?? undefined;
+    const lingers = !turn?.dispatched && !ownEndings.includes(turn?.end);
     try {
       const message = turnMessage({ card, fence, agent });
-      const { commit, changed, lost } = await saveWork(host, { ...worktree, message, commit: named ?? undefined });
+      const { commit, changed, left, lost } = await saveWork(host, { ...worktree, message, commit: named, lingers });
       if (commit && (changed || named)) await workers?.clones.backUp(worktree.workspace, commit);
-      return { changed, work: changed || named ? commit : null, ...(lost && { mishap: WORKTREE_DELETED }) };
+      return { changed, work: changed || named ? commit : null, left, ...(lost && { mishap: WORKTREE_DELETED }) };
     } catch (error) {
       return {
         workspaceError: `The turn's work could not be committed, and stays in its worktree. ${messageUnlessOutage(error)}`,

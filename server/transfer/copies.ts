@@ -4,16 +4,21 @@ import { join } from "node:path";
 import type { Card } from "@/lib/card/card";
 import { system } from "@/lib/core/actor";
 import { refuse } from "@/lib/core/refusal";
-import { shortCommit } from "@/lib/core/text";
+import { messageOf, shortCommit } from "@/lib/core/text";
 import type { Workspace } from "@/lib/goal/settings";
 import { findCard } from "@/lib/goal/state";
 import { goalOf } from "@/lib/goal/world";
+import { worktreeJob } from "@/lib/lease/jobs";
 import type { OutputOf } from "@/lib/operations";
-import { git, tryGit } from "@/server/execution/git/git";
-import { leaseFolder } from "@/server/execution/git/names";
+import { treeOf } from "@/server/execution/git/commits";
+import { changingFolders } from "@/server/execution/git/folders";
+import { tryGit } from "@/server/execution/git/git";
+import { cardHome } from "@/server/execution/git/names";
+import { worktreeOf } from "@/server/execution/git/prepare";
 import { keyedQueue } from "@/server/execution/git/queue";
+import { flatten } from "@/server/execution/git/submodules";
+import { WorkTree } from "@/server/execution/git/work-tree";
 import type { Runtime } from "@/server/runtime";
-import { borrowObjects } from "./borrow";
 import { stagingFolder } from "./format";
 
 const copiesFolder = (dataDir: string): string => join(dataDir, "opened");
@@ -24,30 +29,41 @@ function commitToShow({ column, landedCommit, verdict, work, judgedWork }: Card)
   return (column === "done" && landedCommit) || (judgedWork === work && verdict?.candidate) || work;
 }
 
-/** A repository of its own and not a worktree, so that the user's has no record of it to clean up. */
+/** A repository of its own, as a card's folder is. */
 async function makeCopy(dataDir: string, workspace: Workspace, commit: string, path: string): Promise<void> {
   if (existsSync(path)) return utimes(path, new Date(), new Date());
   const { folder, discard } = await stagingFolder(dataDir);
   try {
-    await borrowObjects(workspace, join(folder, ".git"), commit);
-    await git(folder, ["config", "core.bare", "false"]);
-    const { exitCode, stderr } = await tryGit(folder, ["checkout", "-q", "--detach", commit]);
-    if (exitCode !== 0)
-      refuse("workspace_unavailable", `Git could not check out ${commit}. Git said: ${stderr.trim()}`);
+    const files = new WorkTree(workspace.gitDir, join(folder, "files"), join(folder, "index"));
+    try {
+      const tree = await treeOf(files.repo, commit);
+      const flat = await flatten(files.repo, tree);
+      await mkdir(files.path);
+      await files.git(["read-tree", "--reset", "-u", flat.tree]);
+      await files.lendHistory({ commit }, tree, flat);
+    } catch (error) {
+      refuse("workspace_unavailable", `Git could not check out ${commit}. Git said: ${messageOf(error)}`);
+    }
     await mkdir(copiesFolder(dataDir), { recursive: true });
-    await rename(folder, path);
+    await rename(files.path, path);
   } finally {
     await discard();
   }
 }
 
 export async function folderOfCard({ engine, host }: Runtime, key: string): Promise<OutputOf<"openCard">> {
-  const { workspace, fence, commit } = await engine.read(system, (goals) => {
+  const { workspace, job, commit } = await engine.read(system, (goals) => {
     const state = goalOf(goals, { card: key });
     const card = findCard(state, key);
-    return { workspace: state.goal.workspace, fence: card.lease?.fence, commit: commitToShow(card) ?? state.tip };
+    return {
+      workspace: state.goal.workspace,
+      job: card.lease && worktreeJob(state, card, card.lease.fence),
+      commit: commitToShow(card) ?? state.tip,
+    };
   });
-  const live = workspace ? fence && leaseFolder(host, workspace, key, fence) : join(host.dataDir, "scratch", key);
+  // Its holder must not start while set-up is still running there.
+  if (job?.holder) await changingFolders(cardHome(host, job.workspace, key), async () => {});
+  const live = workspace ? job && (await worktreeOf(host, job)).root : join(host.dataDir, "scratch", key);
   if (live && existsSync(live)) return { path: live, commit: null };
   if (!workspace || !commit) refuse("not_found", `${key} has no files, since its goal has no workspace.`);
   const path = join(copiesFolder(host.dataDir), `${key}-${shortCommit(commit)}`);

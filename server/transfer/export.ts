@@ -9,11 +9,15 @@ import { commitsOf } from "@/lib/transfer/soundness";
 import { pack } from "@/server/archive/archive";
 import { copyLive } from "@/server/archive/copy";
 import { eventsAfter } from "@/server/engine/load";
+import { treeOf } from "@/server/execution/git/commits";
 import { git, tryGit } from "@/server/execution/git/git";
+import { isRepository } from "@/server/execution/git/outage";
+import { initRepository, shallowEnds, writeRefs } from "@/server/execution/git/refs";
+import { missingFolder } from "@/server/execution/git/relocate";
+import { flatten, submoduleRef } from "@/server/execution/git/submodules";
 import type { Runtime } from "@/server/runtime";
-import { borrowObjects } from "./borrow";
 import { files, goalFormat, stagingFolder } from "./format";
-import { goalRefs, keptPrefix, writeRefs } from "./refs";
+import { goalRefs, keptPrefix } from "./refs";
 
 /** Whoever may read the repository must not get the exporter's own key to it. */
 const withoutLogin = (field: string, value: unknown): unknown =>
@@ -28,10 +32,18 @@ async function writeEvents({ engine }: Runtime, goal: string, upTo: number, file
   }
 }
 
-/** The bundle's refs are set in a repository of its own, so an export changes nothing in the user's. */
+/** The bundle's refs are set in a repository that only reads the goal's objects. */
 async function writeBundle(workspace: Workspace, tip: string, named: string[], folder: string): Promise<string[]> {
   const repo = join(folder, "bundling.git");
-  const shallow = await borrowObjects(workspace, repo, tip);
+  if (workspace.ungathered || !isRepository(workspace.gitDir)) {
+    refuse(
+      "workspace_unavailable",
+      `The goal's repository cannot be read. Put it back at ${missingFolder(workspace)}.`,
+    );
+  }
+  const shallow = await shallowEnds(workspace.gitDir);
+  await initRepository(repo, tip, shallow);
+  await writeFile(join(repo, "objects", "info", "alternates"), `${join(workspace.gitDir, "objects")}\n`);
   const found = await git(repo, ["cat-file", "--batch-check=%(objectname)"], { input: `${named.join("\n")}\n` });
   const present = found.split("\n").filter((line) => !line.endsWith(" missing"));
   if (!present.includes(tip)) {
@@ -39,6 +51,8 @@ async function writeBundle(workspace: Workspace, tip: string, named: string[], f
   }
   const refs = await goalRefs(workspace.gitDir, workspace.branch);
   refs.set(`refs/heads/${workspace.branch}`, tip);
+  const { present: submodules } = await flatten(workspace.gitDir, await treeOf(workspace.gitDir, tip));
+  for (const { commit } of submodules) refs.set(submoduleRef(commit), commit);
   await writeRefs(repo, refs);
   // A candidate that was checked and has not landed is on no branch.
   const input = `${present.join("\n")}\n`;
@@ -49,7 +63,7 @@ async function writeBundle(workspace: Workspace, tip: string, named: string[], f
   if (exitCode !== 0) {
     refuse(
       "workspace_unavailable",
-      `Git could not pack the goal's commits. In a partial clone, run \`git fetch --refetch --no-filter\` first. Git said: ${stderr}`,
+      `Git could not pack the goal's commits. A goal on a partial clone cannot be exported. Git said: ${stderr}`,
     );
   }
   await rm(repo, { recursive: true });

@@ -1,18 +1,20 @@
 import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { isRefusal, refuse, refuseField } from "@/lib/core/refusal";
+import { messageOf } from "@/lib/core/text";
 import type { Workspace } from "@/lib/goal/settings";
 import type { GoalState } from "@/lib/goal/state";
 import { refuseDamaged } from "@/server/archive/archive";
 import { findCommit } from "@/server/execution/git/commits";
-import { fields, git, tryGit } from "@/server/execution/git/git";
+import { asUser, fields, git, tryGit } from "@/server/execution/git/git";
 import { digest } from "@/server/execution/git/names";
 import { readWorkspace } from "@/server/execution/git/open";
 import { changingRepository } from "@/server/execution/git/queue";
+import { initRepository, LOCALLY, parseRefs, type Refs, writeRefs } from "@/server/execution/git/refs";
+import { moveBranch, takeIn } from "@/server/execution/git/user-repository";
 import type { Host } from "@/server/host";
-import { initRepository } from "./borrow";
 import { files, type GoalManifest } from "./format";
-import { deleteRefs, goalRefs, parseRefs, type Refs, renamedRefs, unusedBranch, writeRefs } from "./refs";
+import { deleteRefs, goalRefs, isUnused, renamedRefs, unusedBranch } from "./refs";
 
 export interface Where {
   repo?: string;
@@ -48,8 +50,12 @@ async function unbundle(folder: string, manifest: GoalManifest, state: GoalState
 }
 
 /** A goal keeps its branch's name, unless its key has changed or that repository already has the name. */
-async function nameRefs(from: Unbundled, goal: string, target: string): Promise<{ branch: string; refs: Refs }> {
-  const free = goal === from.goal && (await goalRefs(target, from.was.branch)).size === 0;
+async function nameRefs(
+  from: Unbundled,
+  goal: string,
+  target: Pick<Workspace, "gitDir" | "userRepo">,
+): Promise<{ branch: string; refs: Refs }> {
+  const free = goal === from.goal && (await isUnused(target, from.was.branch));
   const branch = free ? from.was.branch : await unusedBranch(target, goal);
   const refs = renamedRefs(from.refs, { goal: from.goal, branch: from.was.branch }, { goal, branch });
   await writeRefs(from.gitDir, refs);
@@ -57,7 +63,7 @@ async function nameRefs(from: Unbundled, goal: string, target: string): Promise<
 }
 
 async function asOwnRepository(from: Unbundled, goal: string, gitDir: string, where: Where): Promise<Workspace> {
-  const { branch } = await nameRefs(from, goal, from.gitDir);
+  const { branch } = await nameRefs(from, goal, { gitDir: from.gitDir, userRepo: null });
   const baseBranch = where.baseBranch ?? from.was.baseBranch ?? "main";
   const base = `refs/heads/${baseBranch}`;
   const start = (await findCommit(from.gitDir, from.userHead)) ?? from.tip;
@@ -67,12 +73,21 @@ async function asOwnRepository(from: Unbundled, goal: string, gitDir: string, wh
   await git(from.gitDir, ["symbolic-ref", "HEAD", base]);
   await mkdir(dirname(gitDir), { recursive: true });
   await rename(from.gitDir, gitDir);
-  return { repo: gitDir, gitDir, checkout: null, baseBranch, branch, copy: from.was.copy };
+  return {
+    repo: gitDir,
+    gitDir,
+    userRepo: null,
+    checkout: null,
+    folder: from.was.folder ?? "",
+    baseBranch,
+    branch,
+    copy: from.was.copy,
+  };
 }
 
 async function sharesHistory({ gitDir, tip }: Unbundled, target: string): Promise<boolean> {
   const input = `${await git(gitDir, ["rev-list", tip])}\n`;
-  return /^commit$/m.test(await git(target, ["cat-file", "--batch-check=%(objecttype)"], { input }));
+  return /^commit$/m.test(await git(target, ["cat-file", "--batch-check=%(objecttype)"], { ...asUser, input }));
 }
 
 /** Applying writes only what the goal has changed, so the folder must hold the rest. */
@@ -96,8 +111,8 @@ async function intoRepository(
     if (!isRefusal(error) || !error.problem.field?.startsWith("workspace.")) throw error;
     return refuseField(error.problem.field.replace("workspace.", ""), error.message.replace(/^\S+: /, ""));
   });
-  const { gitDir } = opened;
-  if (opened.baseBranch === null ? from.was.baseBranch !== null : !(await sharesHistory(from, gitDir))) {
+  const { gitDir, userRepo } = opened;
+  if (opened.baseBranch === null ? from.was.baseBranch !== null : !(await sharesHistory(from, userRepo ?? gitDir))) {
     refuseField(
       "repo",
       `${host.redact(repo)} shares no commit with this goal. Give a clone of its repository, or leave it out.`,
@@ -106,17 +121,36 @@ async function intoRepository(
   if (opened.baseBranch === null && !(await sharesFiles(from, gitDir, tip))) {
     refuseField("repo", `${repo} has none of this goal's files. Give a copy of its folder, or leave it out.`);
   }
-  return changingRepository(gitDir, async () => {
-    const { branch, refs } = await nameRefs(from, goal, gitDir);
-    const fetch = ["fetch", "-q", "--atomic", "--no-tags", "--no-write-fetch-head", from.gitDir, "refs/*:refs/*"];
-    const { stderr } = await tryGit(gitDir, fetch);
-    const undo = (): Promise<void> => deleteRefs(gitDir, refs);
-    if ((await goalRefs(gitDir, branch)).size < refs.size) {
-      await undo().catch(() => {});
-      refuse("workspace_unavailable", `Git could not add the goal's commits to ${gitDir}. Git said: ${stderr.trim()}`);
-    }
-    return { workspace: { ...opened, repo, branch, copy: from.was.copy }, undo };
-  });
+  const place = { ...opened, folder: opened.folder || (from.was.folder ?? ""), repo, copy: from.was.copy };
+  await takeIn(place, tip);
+  const { branch, refs } = await nameRefs(from, goal, place);
+  const workspace = { ...place, branch };
+  const undo = async (): Promise<void> => {
+    await deleteRefs(gitDir, [...(await goalRefs(gitDir, branch)).keys()]);
+    if (userRepo) await deleteRefs(userRepo, [`refs/heads/${branch}`]);
+  };
+  try {
+    const fetch = [
+      "fetch",
+      "-q",
+      "--atomic",
+      "--no-tags",
+      "--no-write-fetch-head",
+      "--update-shallow",
+      "--stdin",
+      from.gitDir,
+    ];
+    const input = [...refs.keys()].map((ref) => `${ref}:${ref}\n`).join("");
+    await changingRepository(gitDir, () => git(gitDir, fetch, { config: LOCALLY, input }));
+    await moveBranch(workspace, from.tip);
+  } catch (error) {
+    await undo().catch(() => {});
+    refuse(
+      "workspace_unavailable",
+      `Git could not add the goal's commits to ${userRepo ?? gitDir}. Git said: ${messageOf(error)}`,
+    );
+  }
+  return { workspace, undo };
 }
 
 /** Puts the bundle's commits where the person said, or into a repository of Loopboard's own. Null: it has no workspace. */

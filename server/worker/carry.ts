@@ -1,9 +1,7 @@
 import { clip, messageOf } from "@/lib/core/text";
-import { candidateOf, commitsOf, workspaceOf } from "@/lib/workers/code";
 import type { ReplyOf, Report } from "@/lib/workers/protocol";
-import type { Task, TaskResult } from "@/lib/workers/tasks";
-import { patiently, pushCommits, sharedRef } from "@/server/dispatch/remote";
-import { forceRef } from "@/server/execution/git/branch";
+import type { Task } from "@/lib/workers/tasks";
+import { patiently } from "@/server/dispatch/remote";
 import { isOutage } from "@/server/execution/git/outage";
 import { runTask } from "@/server/execution/tasks/run";
 import { turnMessage } from "@/server/execution/tasks/turn";
@@ -51,24 +49,13 @@ async function carryTurn(worker: Worker, link: JobLink, task: Task<"turn">, remo
   }
 }
 
-async function pushCandidate(task: Task, result: TaskResult, remote: string | null): Promise<void> {
-  const [workspace, candidate] = [workspaceOf(task), candidateOf(task, result)];
-  if (!workspace || !remote || !candidate || commitsOf(task).includes(candidate)) return;
-  await pushCommits(workspace, remote, [candidate]);
-  // It is likely to be the next task's tip, which then needs no fetch.
-  await forceRef(workspace, sharedRef(workspace, candidate), candidate);
-}
-
-async function carryOther(worker: Worker, link: JobLink, task: Task, remote: string | null): Promise<Report> {
+async function carryOther(worker: Worker, link: JobLink, task: Task): Promise<Report> {
   const { input } = task;
   if ("worktree" in input && input.worktree) await worker.journal.note({ worktree: input.worktree, owed: null });
   const { signal } = link.stop;
   const result = await runTask(worker.host.forJob(link), task, { signal, leaving: link.leaving.signal });
   signal.throwIfAborted();
-  return pushCandidate(task, result, remote).then(
-    () => ({ type: "done", result }),
-    (error) => trouble(worker, "unable", error),
-  );
+  return { type: "done", result };
 }
 
 async function attempt(worker: Worker, link: JobLink, briefing: ReplyOf<"start">): Promise<Report> {
@@ -91,7 +78,7 @@ async function attempt(worker: Worker, link: JobLink, briefing: ReplyOf<"start">
   try {
     return await (task.type === "turn"
       ? carryTurn(worker, link, task, briefing.remote)
-      : carryOther(worker, link, task, briefing.remote));
+      : carryOther(worker, link, task));
   } catch (error) {
     if (signal.aborted) return { type: "left" };
     // This machine's disk or clone is at fault, and another's may not be.

@@ -5,8 +5,8 @@ import { ticketSchema } from "@/lib/workers/protocol";
 import { worktreeJobSchema } from "@/lib/workers/tasks";
 import { push, turnRefs } from "@/server/dispatch/remote";
 import { readRecord, writeRecord } from "@/server/execution/checks/cache";
-import { findCommit } from "@/server/execution/git/commits";
-import { removeWorktrees, saveWork } from "@/server/execution/git/worktree";
+import { removeWorktrees } from "@/server/execution/git/removal";
+import { findNamedCommit, saveWork } from "@/server/execution/git/save";
 import { killTagged } from "@/server/execution/process/tree";
 import { longCommandTag } from "@/server/execution/tasks/long-command";
 import type { Host } from "@/server/host";
@@ -54,7 +54,7 @@ export class Journal {
   /** Commits what the turn left, and pushes it, or the commit that its writeback named if that is here. */
   async deliver({ worktree, owed }: Entry, named: string | null = null): Promise<void> {
     if (!owed) return;
-    const chosen = (named && (await findCommit(worktree.workspace.gitDir, named))) || undefined;
+    const chosen = (named && (await findNamedCommit(this.host, worktree, named))) || undefined;
     const { commit } = await saveWork(this.host, { ...worktree, message: owed.message, commit: chosen });
     // By its id, since the commit of a worktree that was deleted has no turn's ref here.
     const [start = "", turn] = turnRefs(worktree, worktree.fence);

@@ -41,6 +41,7 @@ export async function fetchCode({ dataDir }: Host, { task, remote, files }: Repl
   const workspace = {
     ...theirs,
     gitDir: join(dataDir, "repositories", `${digest(remote)}.git`),
+    userRepo: null,
     checkout: files.length > 0 ? await unpackCopiedFiles(copies, files) : null,
   };
   await ensureClone(workspace.gitDir, remote);

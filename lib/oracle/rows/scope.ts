@@ -1,7 +1,10 @@
 import { plural } from "@/lib/core/text";
 import type { Case, Finding } from "../case";
+import { isLockFile } from "../dependencies";
+import { needsPerson, placeOfHeld } from "../held-back";
 import { filesNamedBy, readManifest } from "../named-files";
 import { matcher, testMatcher } from "../paths";
+import { isOutsideFolder } from "../project-folder";
 import { changesHowChecksRun, isPartlyProtected } from "../protected";
 import { tampering } from "../tampering";
 import { listed } from "../wording";
@@ -38,6 +41,11 @@ export async function scopeRow(work: Case): Promise<Finding> {
   // The first card in an empty project has to create the files that define its checks.
   const isScaffold = work.baseFiles.every((path) => /^(readme|licen[cs]e|\.gitignore)[^/]*$/i.test(path));
   const findings = Object.entries({
+    "Held back, and not part of what would land": work.heldBack.filter(needsPerson).map(placeOfHeld),
+    // No check of the goal's runs there. A workspace keeps its one lockfile at the root.
+    "Outside the goal's folder": work.scope.allow?.length
+      ? []
+      : paths.filter((path) => isOutsideFolder(path) && !isLockFile(path)),
     "Outside the goal's scope": outside(work.scope.allow),
     "Outside the card's write scope": outside(work.card.writeScope),
     "Protected by the goal": paths.filter(matcher(work.scope.protect ?? [])),

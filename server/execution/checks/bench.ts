@@ -10,8 +10,8 @@ import type { SandboxPolicy } from "@/lib/sandbox/policy";
 import { copyFiles, filesToCopy } from "@/server/execution/git/copy";
 import { digest } from "@/server/execution/git/names";
 import { DISK_WAS_FULL, Spoiled, watchForOutage } from "@/server/execution/git/outage";
-import { commonDir } from "@/server/execution/git/refs";
 import { namesFullDisk, roomIn } from "@/server/execution/git/room";
+import { listProject } from "@/server/execution/git/trees";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import type { Confinement } from "@/server/execution/sandbox/sandbox";
 import type { Host } from "@/server/host";
@@ -20,7 +20,6 @@ import { Checkout, remove, type Target } from "./checkout";
 import { type CommandResult, runCommand } from "./command";
 import { Installation } from "./installation";
 import { watchReports } from "./report-files";
-import { listTree } from "./trees";
 
 const INSTALLATIONS_KEPT = 4;
 /** With more room than this, output that speaks of a full disk is taken to be a test of that. */
@@ -38,7 +37,7 @@ export interface BenchJob {
 }
 
 export const benchFolder = (host: Host, workspace: Workspace): string =>
-  join(host.dataDir, "checks", digest(workspace.gitDir));
+  join(host.workDir, "checks", digest(workspace.gitDir));
 
 /** Runs each command in a checkout that holds its tree, the `copy` files, what set-up made, and nothing else. */
 export class Bench {
@@ -62,16 +61,20 @@ export class Bench {
       copied.map(async (file) => (await stat(join(workspace.checkout ?? "", file))).ctimeMs),
     );
     const sandbox = [(await sandboxAvailability()).state, job.policy.read, job.policy.write];
-    const conditions = digest(checks.setup, copied, versions, process.version, process.env.PATH, sandbox);
-    return new Bench(
-      host,
-      job,
-      signal,
-      folder,
-      new Checkout(await commonDir(workspace.gitDir), folder),
+    const conditions = digest(
+      checks.setup,
+      workspace.folder,
       copied,
-      conditions,
+      versions,
+      process.version,
+      process.env.PATH,
+      sandbox,
     );
+    return new Bench(host, job, signal, folder, new Checkout(workspace.gitDir, folder), copied, conditions);
+  }
+
+  private get cwd(): string {
+    return join(this.checkout.path, this.job.workspace.folder);
   }
 
   /** With a null command, only set-up runs. */
@@ -97,11 +100,11 @@ export class Bench {
   ): Promise<{ installation?: Installation; setup?: CommandResult }> {
     const { workspace, checks } = this.job;
     const { checkout } = this;
-    await copyFiles(workspace, this.copied, checkout.path);
+    await copyFiles(this.host, workspace, this.copied, checkout.path);
     if (!checks.setup) return {};
 
     const isInput = installInputs(checks.setup);
-    const inputs = [...(await listTree(workspace.gitDir, tree))].filter(([path]) => isInput(path));
+    const inputs = [...(await listProject(workspace.gitDir, tree, workspace.folder))].filter(([path]) => isInput(path));
     const shelfFor = (key: unknown): string => join(this.folder, "installed", digest(this.conditions, key));
     for (const shelf of reinstall ? [] : [shelfFor(inputs), shelfFor(tree)]) {
       const installation = await Installation.borrow(shelf, checkout.path);
@@ -111,10 +114,9 @@ export class Bench {
     const before = await checkout.untracked();
     const setup = await this.command(checks.setup, { purpose: "check", setup: true });
     const outputs = (await checkout.untracked()).filter((path) => !before.includes(path));
-    // What set-up did to tracked files, in submodules, among copied files or outside the checkout cannot be put on a shelf.
+    // What set-up did to tracked files, among copied files or outside the checkout cannot be put on a shelf.
     const isWhole =
       outputs.length > 0 &&
-      !checkout.hasSubmodules() &&
       before.every((path) => this.copied.includes(path)) &&
       (await checkout.modified()).every(isLockFile);
     if (setup.exitCode !== 0 || !isWhole) return { setup };
@@ -126,10 +128,9 @@ export class Bench {
     const report = reportOf(this.job.checks, command);
     if (!report) return this.observed(await this.command(command, { purpose }));
 
-    const written = report.path ? await watchReports(this.checkout.path, report.path) : null;
+    const written = report.path ? await watchReports(this.cwd, report.path) : null;
     const result = await this.command(command, { purpose });
-    const clean = (name: string): string =>
-      this.host.redact(name.replaceAll(`${this.checkout.path}/`, "").replaceAll("\0", ""));
+    const clean = (name: string): string => this.host.redact(name.replaceAll(`${this.cwd}/`, "").replaceAll("\0", ""));
     const read = readReport({
       ...result,
       format: report.format,
@@ -150,7 +151,7 @@ export class Bench {
     const { host, job, checkout, signal } = this;
     const stopWatching = watchForOutage(host, job.workspace);
     const confinement = { ...whose, root: checkout.path, workspace: job.workspace, policy: job.policy };
-    const options = { cwd: checkout.path, confinement, timeoutSeconds: timeoutOf(job.checks), signal };
+    const options = { cwd: this.cwd, confinement, timeoutSeconds: timeoutOf(job.checks), signal };
     const result = await runCommand(host, command, options).finally(stopWatching);
     const ranOut = result.exitCode !== 0 && namesFullDisk(result.output) && roomIn(this.folder) < TIGHT_BYTES;
     const outage = stopWatching() ?? (ranOut && DISK_WAS_FULL);

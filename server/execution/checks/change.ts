@@ -1,53 +1,122 @@
 import { shortCommit } from "@/lib/core/text";
-import type { ChangeJob, ChangeResult, Conflict } from "@/lib/oracle/jobs";
+import type { Replayed } from "@/lib/landing/history";
+import type { ChangeJob, CheckingJob, Conflict, PreparedChange } from "@/lib/oracle/jobs";
 import { judgeHealth } from "@/lib/oracle/judge";
 import type { Row } from "@/lib/oracle/verdict";
-import { commitTree, contains, mergeTrees, treeOf } from "@/server/execution/git/commits";
-import { fields, git } from "@/server/execution/git/git";
-import { unlessOutage } from "@/server/execution/git/outage";
+import {
+  changedPaths,
+  commitsBeyond,
+  commitTree,
+  contains,
+  mergeTrees,
+  transplant,
+  treeOf,
+} from "@/server/execution/git/commits";
+import { git } from "@/server/execution/git/git";
+import { keptRef } from "@/server/execution/git/names";
+import { writeRefs } from "@/server/execution/git/refs";
+import { commitAsUser } from "@/server/execution/git/user-repository";
 import type { Host } from "@/server/host";
-import { keptCommit } from "./candidate";
 import { compare } from "./comparison";
 import { causeOf, inSession } from "./session";
 
-async function sync({ workspace, tip }: ChangeJob, commit: string): Promise<string | Conflict> {
+type Made = Omit<PreparedChange, "files"> | Conflict;
+
+/** Puts Loopboard's own commits, and no other, on the user's new history. */
+async function replay(
+  { workspace, tip, unmerged }: ChangeJob,
+  head: string,
+  beyond: Map<string, string[]>,
+): Promise<{ candidate: string; replayed: Replayed[] }> {
   const repo = workspace.gitDir;
-  if (await contains(repo, tip, commit)) return tip;
-  if (await contains(repo, commit, tip)) return commit;
-  const { tree, conflicts } = await mergeTrees(repo, tip, commit);
-  if (conflicts.length > 0) return { conflict: conflicts };
-  return keptCommit(workspace, tree, [tip, commit], `Merge ${workspace.baseBranch ?? shortCommit(commit)}`);
+  const replayed: Replayed[] = [];
+  let candidate = head;
+  await writeRefs(repo, [[keptRef(workspace, "former", tip), tip]]);
+  for (const own of unmerged) {
+    const [parent, mergedIn] = beyond.get(own.commit) ?? [];
+    // A merge brought only commits of the user's.
+    if (!parent || mergedIn) continue;
+    const { tree, conflicts } = await transplant(repo, parent, own.commit, candidate);
+    if (conflicts.length > 0) {
+      const work = await commitTree(repo, await treeOf(repo, own.commit), [parent], `The change of ${own.commit}`);
+      await writeRefs(repo, [[keptRef(workspace, "former", work), work]]);
+      replayed.push({ ...own, to: null, conflict: { files: conflicts, work } });
+    } else if (tree === (await treeOf(repo, candidate))) replayed.push({ ...own, to: null });
+    else {
+      const [date = "", message = ""] = (await git(repo, ["log", "-1", "--format=%aI%x00%B", own.commit])).split("\0");
+      candidate = await commitAsUser(workspace, {
+        tree,
+        parents: [candidate],
+        message: message.trim(),
+        author: { GIT_AUTHOR_DATE: date },
+      });
+      replayed.push({ ...own, to: candidate });
+    }
+  }
+  return { candidate, replayed };
 }
 
-async function revert({ workspace, tip }: ChangeJob, commit: string, card: string): Promise<string | Conflict> {
+async function sync(job: ChangeJob, head: string): Promise<Made> {
+  const { workspace, tip, unmerged } = job;
   const repo = workspace.gitDir;
-  if (!(await contains(repo, tip, commit))) return tip;
-  // A child of the commit that undoes it makes the commit the merge base, which is what a revert needs.
-  const undone = await commitTree(repo, await treeOf(repo, `${commit}^`), [commit], "Undo");
-  const { tree, conflicts } = await mergeTrees(repo, tip, undone);
+  const beyond = await commitsBeyond(repo, tip, head);
+  const merged = unmerged.flatMap(({ commit }) => (beyond.has(commit) ? [] : commit));
+  // The goal's branch has commits of the user's that their own has lost, so they have rewritten it.
+  if (beyond.size > unmerged.length - merged.length) return { ...(await replay(job, head, beyond)), merged };
+  if (beyond.size === 0) return { candidate: head, merged };
+  if (await contains(repo, tip, head)) return { candidate: tip, merged };
+  const { tree, conflicts } = await mergeTrees(repo, tip, head);
   if (conflicts.length > 0) return { conflict: conflicts };
-  if (tree === (await treeOf(repo, tip))) return tip;
-  return keptCommit(workspace, tree, [tip], `Revert ${card}\n\nThis reverts commit ${commit}.`);
+  const message = `Merge ${workspace.baseBranch ?? shortCommit(head)}`;
+  return { candidate: await commitAsUser(workspace, { tree, parents: [tip, head], message }), merged };
 }
 
-/** The rows inform: a person asked for this change, so it is prepared even where they cannot run. */
-export async function prepareChange(host: Host, job: ChangeJob, signal: AbortSignal): Promise<ChangeResult> {
-  const { change, tip } = job;
-  const candidate = await unlessOutage(host, job.workspace, () =>
-    change.type === "sync" ? sync(job, change.commit) : revert(job, change.commit, change.card),
-  );
-  if (typeof candidate !== "string") return candidate;
-  if (candidate === tip) return { candidate, files: [], rows: [] };
+/** Makes on the tip the change that leads from one commit to another. */
+async function apply({ workspace, tip }: ChangeJob, from: string, to: string, message: string): Promise<Made> {
+  const { tree, conflicts } = await transplant(workspace.gitDir, from, to, tip);
+  if (conflicts.length > 0) return { conflict: conflicts };
+  if (tree === (await treeOf(workspace.gitDir, tip))) return { candidate: tip, merged: [] };
+  return { candidate: await commitAsUser(workspace, { tree, parents: [tip], message }), merged: [] };
+}
 
-  const listing = ["diff-tree", "-r", "-z", "--name-only", tip, candidate];
-  const files = fields(await unlessOutage(host, job.workspace, () => git(job.workspace.gitDir, listing)));
-  const rows = await inSession(host, job, signal, async (session) =>
-    judgeHealth(await compare(session, job, { base: tip, candidate, cardKey: null, ownCheck: null })),
-  ).catch((error): Row[] => {
+async function make(job: ChangeJob): Promise<Made> {
+  const { change, workspace, tip } = job;
+  const { commit } = change;
+  if (change.type === "sync") return sync(job, commit);
+  const trailer = `Loopboard-Card: ${change.card}`;
+  if (change.type === "add") {
+    const why = "It was held back from the card's commit, and a person let it through.";
+    return apply(
+      job,
+      `${commit}^`,
+      commit,
+      `${change.card}: Add ${change.path.replace(/\s+/g, " ")}\n\n${why}\n\n${trailer}`,
+    );
+  }
+  if (!(await contains(workspace.gitDir, tip, commit))) return { candidate: tip, merged: [] };
+  return apply(job, commit, `${commit}^`, `Revert ${change.card}\n\nThis reverts commit ${commit}.\n\n${trailer}`);
+}
+
+/** The commit for a change that a person asked for. The server makes it itself, since only it can sign as the user. */
+export async function prepareChange(job: ChangeJob): Promise<PreparedChange | Conflict> {
+  const made = await make(job);
+  return "conflict" in made
+    ? made
+    : { ...made, files: await changedPaths(job.workspace.gitDir, job.tip, made.candidate) };
+}
+
+export const uncheckedChange = (cause: string): Row[] => [
+  { name: "run", status: "inconclusive", detail: `The checks could not run: ${cause}`, runs: [] },
+];
+
+/** The rows inform: a person asked for this change, so it lands even where they cannot run. */
+export function checkChange(host: Host, job: CheckingJob & { candidate: string }, signal: AbortSignal): Promise<Row[]> {
+  return inSession(host, job, signal, async (session) =>
+    judgeHealth(
+      await compare(session, job, { base: job.tip, candidate: job.candidate, cardKey: null, ownCheck: null }),
+    ),
+  ).catch((error) => {
     signal.throwIfAborted();
-    return [
-      { name: "run", status: "inconclusive", detail: `The checks could not run: ${causeOf(host, error)}`, runs: [] },
-    ];
+    return uncheckedChange(causeOf(host, error));
   });
-  return { candidate, files, rows };
 }

@@ -1,12 +1,15 @@
 import type { Comparison, TreeName } from "@/lib/oracle/case";
 import { dependencyChanges } from "@/lib/oracle/dependencies";
-import { type Diff, type FileChange, renamedModules } from "@/lib/oracle/diff";
+import { type Diff, type FileChange, renamedModules, withLikelyRenames } from "@/lib/oracle/diff";
 import type { CheckingJob } from "@/lib/oracle/jobs";
 import { testMatcher } from "@/lib/oracle/paths";
+import { diffFrom, fromRoot } from "@/lib/oracle/project-folder";
 import { treeOf } from "@/server/execution/git/commits";
+import { editTree, linkTo, readDiff, withText } from "@/server/execution/git/trees";
 import type { Target } from "./checkout";
 import type { Session } from "./session";
-import { editTree, linkTo, readDiff, withText } from "./trees";
+
+const RENAMED_PERCENT = 40;
 
 interface Sides {
   base: string;
@@ -25,29 +28,34 @@ async function swapTests(
   link: boolean,
   others: FileChange[] = [],
 ): Promise<Target> {
-  const repo = job.workspace.gitDir;
+  const { gitDir: repo, folder } = job.workspace;
   const isTest = testMatcher(job.scope);
   const onBase = target.side === "base";
   const tests = diff.changes.filter(({ path }) => isTest(path));
-  const edits = [...tests, ...others].map(({ path, before, after }) => ({ path, entry: onBase ? after : before }));
-  for (const { from, to } of link && tests.length > 0 ? renamedModules(diff.renames, isTest) : []) {
+  const edits = [...tests, ...others].map(({ path, before, after }) => ({
+    path: fromRoot(folder, path),
+    entry: onBase ? after : before,
+  }));
+  for (const rename of link && tests.length > 0 ? renamedModules(diff.renames, isTest) : []) {
+    const [from, to] = [fromRoot(folder, rename.from), fromRoot(folder, rename.to)];
     edits.push(await (onBase ? linkTo(repo, to, from) : linkTo(repo, from, to)));
   }
   return { ...target, tree: await editTree(repo, target.tree, edits) };
 }
 
 export async function compare(session: Session, job: CheckingJob, sides: Sides): Promise<Comparison> {
-  const repo = job.workspace.gitDir;
+  const { gitDir: repo, folder } = job.workspace;
   const targetOf = async (side: Target["side"]): Promise<Target> => ({
     side,
     commit: sides[side],
     tree: await treeOf(repo, sides[side]),
   });
-  const [base, candidate, diff] = await Promise.all([
+  const [base, candidate, found] = await Promise.all([
     targetOf("base"),
     targetOf("candidate"),
-    readDiff(repo, sides.base, sides.candidate, testMatcher(job.scope)),
+    readDiff(repo, sides.base, sides.candidate, RENAMED_PERCENT).then((diff) => diffFrom(folder, diff)),
   ]);
+  const diff = { ...found, renames: withLikelyRenames(found, testMatcher(job.scope)) };
   const targets: Partial<Record<TreeName, Target>> = { base, candidate };
   return {
     goal: job.goal,
@@ -63,7 +71,9 @@ export async function compare(session: Session, job: CheckingJob, sides: Sides):
         : swapTests(job, diff, base, !!sides.followRenames, dependencies));
       const target = targets[tree];
       const { path, text = "" } = options?.altered ?? {};
-      const altered = path ? { ...target, tree: await withText(repo, target.tree, path, text) } : target;
+      const altered = path
+        ? { ...target, tree: await withText(repo, target.tree, fromRoot(folder, path), text) }
+        : target;
       return session.run(altered, command, options);
     },
     remember: (execution) => session.remember(execution),

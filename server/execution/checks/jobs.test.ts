@@ -2,33 +2,35 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sandboxPolicy } from "@/lib/sandbox/policy";
 import { temporaryFolder, testHost, testRepository, userGit, writeFiles } from "@/server/execution/git/testing";
-import { prepareChange } from "./change";
+import { checkChange, prepareChange } from "./change";
 import { refreshProof } from "./refresh";
 import { suggestSetup } from "./suggest";
 import { buggy, honest, never, tap, testGoal } from "./testing";
 import { tryChecks } from "./trial";
 
+const own = (commit) => ({ commit, type: "card", card: "G-1" });
+
 test("a sync fast-forwards, merges, conflicts or has nothing to do", async () => {
   const goal = await testGoal({ a: "1\n" }, { entry: "test ! -f c" });
   const tip = goal.commit({ a: "2\n" });
-  const sync = (commit) => prepareChange(goal.host, { ...goal.job, tip, change: { type: "sync", commit } }, never);
+  const sync = (commit) => prepareChange({ ...goal.job, tip, unmerged: [own(tip)], change: { type: "sync", commit } });
   const ahead = goal.commit({ b: "" }, tip);
-  expect(await sync(ahead)).toMatchObject({ candidate: ahead, files: ["b"] });
-  expect(await sync(goal.job.tip)).toEqual({ candidate: tip, files: [], rows: [] });
+  expect(await sync(ahead)).toEqual({ candidate: ahead, files: ["b"], merged: [tip] });
+  expect(await sync(goal.job.tip)).toEqual({ candidate: tip, files: [], merged: [] });
   expect(await sync(goal.commit({ a: "3\n" }))).toEqual({ conflict: ["a"] });
   const beside = goal.commit({ c: "" });
-  const merged = await sync(beside);
-  expect(userGit(goal.repo, "log", "-1", "--format=%P", merged.candidate)).toBe(`${tip} ${beside}`);
-  expect(merged.rows[2]).toMatchObject({ name: "entry", status: "failed" });
+  const { candidate } = await sync(beside);
+  expect(userGit(goal.job.workspace.gitDir, "log", "-1", "--format=%P", candidate)).toBe(`${tip} ${beside}`);
+  const rows = await checkChange(goal.host, { ...goal.job, tip, candidate }, never);
+  expect(rows[2]).toMatchObject({ name: "entry", status: "failed" });
 });
 
 test("a revert undoes one commit and keeps the later ones", async () => {
   const goal = await testGoal({ a: "1\n" }, {});
   const commit = goal.commit({ a: "2\n" });
-  const revert = (tip) =>
-    prepareChange(goal.host, { ...goal.job, tip, change: { type: "revert", commit, card: "G-1" } }, never);
+  const revert = (tip) => prepareChange({ ...goal.job, tip, change: { type: "revert", commit, card: "G-1" } });
   const { candidate } = await revert(goal.commit({ b: "" }, commit));
-  expect(userGit(goal.repo, "diff", "--name-only", goal.job.tip, candidate)).toBe("b");
+  expect(userGit(goal.job.workspace.gitDir, "diff", "--name-only", goal.job.tip, candidate)).toBe("b");
   expect(await revert(candidate)).toMatchObject({ candidate, files: [] });
   expect(await revert(goal.commit({ a: "3\n" }, commit))).toEqual({ conflict: ["a"] });
 });

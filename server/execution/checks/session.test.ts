@@ -2,7 +2,6 @@ import { readdirSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { temporaryFolder, writeFiles } from "@/server/execution/git/testing";
 import { counter, gist, testGoal } from "./testing";
-import { verify } from "./verify";
 
 const base = { "app.sh": "exit 1\n", "package.json": "{}" };
 const card = { kind: "task", check: "grep -q 'exit 0' app.sh" };
@@ -97,11 +96,11 @@ test("output is bounded, and keeps its end", async () => {
 test("an abort rejects the running job and the waiting one, and caches nothing", async () => {
   const runs = counter();
   const goal = await testGoal(base, { lint: `${runs.tick}; test $(wc -c < '${runs.path}') -gt 1 || sleep 60` });
-  const job = goal.verifyJob(goal.commit(good()), { card });
+  const work = goal.commit(good());
   const [first, second] = [new AbortController(), new AbortController()];
-  const running = verify(goal.host, job, first.signal);
+  const running = goal.verify(work, { card }, first.signal);
   await vi.waitFor(() => expect(runs.count()).toBe(1), 60_000);
-  const waiting = verify(goal.host, job, second.signal);
+  const waiting = goal.verify(work, { card }, second.signal);
   second.abort();
   await expect(waiting).rejects.toThrow("aborted");
   first.abort();

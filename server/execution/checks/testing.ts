@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { Checks } from "@/lib/goal/settings";
-import type { CheckingJob, VerifyJob } from "@/lib/oracle/jobs";
+import type { CheckingJob, VerifyJob, VerifyResult } from "@/lib/oracle/jobs";
 import type { Verdict } from "@/lib/oracle/verdict";
 import { sandboxPolicy } from "@/lib/sandbox/policy";
 import { openWorkspace } from "@/server/execution/git/open";
@@ -15,7 +15,7 @@ import {
   userGit,
 } from "@/server/execution/git/testing";
 import type { Host } from "@/server/host";
-import { verify } from "./verify";
+import { verify, verifyWork } from "./verify";
 
 export const never = new AbortController().signal;
 
@@ -42,7 +42,7 @@ export interface TestGoal {
   job: CheckingJob;
   /** Commits on top of the tip, or of `from`, as an agent's turn would. */
   commit(files: Files, from?: string): string;
-  verifyJob(work: string | null, overrides?: Overrides): VerifyJob;
+  verify(work: string | null, overrides?: Overrides, signal?: AbortSignal): Promise<VerifyResult>;
   judge(files: Files, overrides?: Overrides): Promise<Verdict>;
 }
 
@@ -71,22 +71,28 @@ export async function testGoal(files: Files, checks: Checks, host = testHost()):
   };
   const commit: TestGoal["commit"] = (changes, from = tip) => {
     userGit(repo, "checkout", "-q", "--detach", from);
-    return commitFiles(repo, changes);
+    const made = commitFiles(repo, changes);
+    userGit(workspace.gitDir, "fetch", "-q", repo, made);
+    return made;
   };
-  const verifyJob: TestGoal["verifyJob"] = (work, overrides = {}) => ({
-    ...job,
-    work,
-    since: null,
-    rerun: false,
-    ...overrides,
-    card: { ...card, ...overrides.card },
-  });
+  const verifyOf: TestGoal["verify"] = (work, overrides = {}, signal = never) => {
+    const terms = {
+      ...job,
+      since: null,
+      rerun: false,
+      heldBack: [],
+      ...overrides,
+      card: { ...card, ...overrides.card },
+    };
+    const made = { commit: work, message: `${card.key}: ${card.title}`, letThrough: [], formerTips: [] };
+    return verifyWork(host, terms, made, { signal, judgeIt: (input) => verify(host, input, signal) });
+  };
   const judge: TestGoal["judge"] = async (changes, overrides) => {
-    const result = await verify(host, verifyJob(commit(changes), overrides), never);
+    const result = await verifyOf(commit(changes), overrides);
     if ("conflict" in result) throw new Error(`Conflict in ${result.conflict}`);
     return result.verdict;
   };
-  return { host, repo, job, commit, verifyJob, judge };
+  return { host, repo, job, commit, verify: verifyOf, judge };
 }
 
 /** The outcome, then each row that neither passed nor was skipped. */

@@ -4,6 +4,7 @@ import type { TrialStep } from "@/lib/oracle/jobs";
 import { judgeTrial, trialCommands } from "@/lib/oracle/trial";
 import type { SandboxPolicy } from "@/lib/sandbox/policy";
 import { treeOf } from "@/server/execution/git/commits";
+import { takeIn } from "@/server/execution/git/user-repository";
 import type { Host } from "@/server/host";
 import type { Target } from "./checkout";
 import { previewing } from "./preview";
@@ -39,6 +40,7 @@ export function tryChecks(
   signal: AbortSignal,
 ): Promise<TrialStep[]> {
   return previewing(host, input, async (workspace, tip) => {
+    await takeIn(workspace, tip);
     const target: Target = { side: "base", commit: tip, tree: await treeOf(workspace.gitDir, tip) };
     const job = { goal: null, workspace, tip, checks, policy, rerun: true };
     return inSession(host, job, signal, (session) => tryEach(host, session, target, checks));

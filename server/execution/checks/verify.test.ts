@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { testHost, userGit } from "@/server/execution/git/testing";
-import { buggy, counter, fixed, gist, honest, never, newTest, oldTest, tap, testFile, testGoal } from "./testing";
-import { verify } from "./verify";
+import { buggy, counter, fixed, gist, honest, newTest, oldTest, tap, testFile, testGoal } from "./testing";
 
 const failing = testFile('test("other bug", () => assert.equal(sum(-5, 0), -5));');
 
@@ -13,10 +12,12 @@ test("an honest fix is one squashed commit, proven by its test in three runs on 
   expect(verdict.rows.map(({ name, status }) => `${name} ${status}`).join()).toBe(
     "scope passed,cause passed,lint skipped,run passed,entry skipped,red passed,kept passed,hidden skipped",
   );
-  expect(userGit(goal.repo, "log", "-1", "--format=%P %s", `${verdict.candidate}`)).toBe(
+  expect(userGit(goal.job.workspace.gitDir, "log", "-1", "--format=%P %s", `${verdict.candidate}`)).toBe(
     `${goal.job.tip} G-1: Add negatives`,
   );
-  expect(userGit(goal.repo, "for-each-ref", "--contains", `${verdict.candidate}`)).toContain("refs/loopboard/");
+  expect(userGit(goal.job.workspace.gitDir, "for-each-ref", "--contains", `${verdict.candidate}`)).toContain(
+    "refs/loopboard/",
+  );
   expect((await goal.host.artifacts.read(`${verdict.rows[5]?.runs[0]?.artifact}`, 0, 1e5)).text).toContain(
     "not ok 1 - negatives",
   );
@@ -188,9 +189,9 @@ test("conflicts go back, marked or not, and a split card is judged since its spl
   const clash = goal.commit({ "src/sum.js": "other\n" });
   const marked = goal.commit({ "src/sum.js": `<<<<<<< ${tip}\na\n=======\nb\n>>>>>>> ${clash}\n` }, tip);
   for (const work of [clash, marked]) {
-    expect(await verify(goal.host, goal.verifyJob(work, { tip }), never)).toEqual({ conflict: ["src/sum.js"] });
+    expect(await goal.verify(work, { tip })).toEqual({ conflict: ["src/sum.js"] });
   }
-  const split = await verify(goal.host, goal.verifyJob(null, { tip, since: goal.job.tip }), never);
+  const split = await goal.verify(null, { tip, since: goal.job.tip });
   expect(split).toMatchObject({ verdict: { outcome: "passed", base: goal.job.tip, candidate: tip } });
 });
 
@@ -199,14 +200,29 @@ test("a merged commit becomes the second parent, with its changes", async () => 
   const merges = goal.commit({ "theirs.txt": "a" });
   const verdict = await goal.judge({ "ours.txt": "b" }, { card: { kind: "task", merges } });
   expect(verdict.files).toEqual(["ours.txt", "theirs.txt"]);
-  expect(userGit(goal.repo, "log", "-1", "--format=%P", `${verdict.candidate}`)).toBe(`${goal.job.tip} ${merges}`);
+  expect(userGit(goal.job.workspace.gitDir, "log", "-1", "--format=%P", `${verdict.candidate}`)).toBe(
+    `${goal.job.tip} ${merges}`,
+  );
 });
 
-test("secrets are redacted, and what cannot be judged is inconclusive", async () => {
-  const goal = await testGoal(buggy, { lint: "cat note; test ! -f note" }, testHost(["hunter2hunter2"]));
-  const verdict = await goal.judge({ ...fixed, note: "hunter2hunter2" });
-  expect(verdict.rows[2]?.runs[0]?.output).toBe("[redacted]");
-  expect((await goal.host.artifacts.read(`${verdict.diffArtifact}`, 0, 1e5)).text).toContain("+[redacted]");
-  const lost = await verify(goal.host, goal.verifyJob("f".repeat(40)), never);
+test("a new secret is held back, and the diff shows the rest just as the commit has it", async () => {
+  const [old, fresh] = ["hunter2hunter2", "hunter3hunter3"];
+  const files = { ...buggy, "old.txt": `${old}\n` };
+  const goal = await testGoal(files, { ...tap, lint: "cat old.txt" }, testHost([old, fresh]));
+  const verdict = await goal.judge({ ...honest, "old.txt": `${old}\nmore\n`, note: `\n${fresh}` });
+  expect(verdict).toMatchObject({ outcome: "needs_person", heldBack: [{ path: "note", why: "secret", line: 2 }] });
+  expect(verdict.files).toEqual(["old.txt", ...Object.keys(honest)]);
+  expect(verdict.rows[2]?.runs[0]?.output).toBe("[redacted]\nmore\n");
+  const { text } = await goal.host.artifacts.read(`${verdict.diffArtifact}`, 0, 1e5);
+  expect([text.includes(` ${old}\n+more`), text.includes(fresh), text.includes("[redacted]")]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
+
+test("what cannot be judged is inconclusive", async () => {
+  const goal = await testGoal(buggy, {});
+  const lost = await goal.verify("f".repeat(40));
   expect(lost).toMatchObject({ verdict: { outcome: "inconclusive", summary: expect.stringContaining("ffffffff") } });
 });

@@ -1,31 +1,33 @@
 import { clip } from "@/lib/core/text";
-import type { VerifyJob, VerifyResult } from "@/lib/oracle/jobs";
+import type { VerifyJob, VerifyResult, Work } from "@/lib/oracle/jobs";
 import { couldNotJudge, judge } from "@/lib/oracle/judge";
+import { fromRoot, withPlacesFrom } from "@/lib/oracle/project-folder";
 import type { Verdict } from "@/lib/oracle/verdict";
 import { artifactId } from "@/server/artifacts/artifacts";
 import { tryGit } from "@/server/execution/git/git";
 import { unlessOutage } from "@/server/execution/git/outage";
+import { listProject, readFiles } from "@/server/execution/git/trees";
 import type { Host } from "@/server/host";
-import { squash } from "./candidate";
+import { makeCandidate } from "./candidate";
 import { compare } from "./comparison";
 import { causeOf, inSession, type Session } from "./session";
-import { listTree, readFiles } from "./trees";
 
 const DIFF_CHARS = 2_000_000;
 
-async function keepDiff(host: Host, job: VerifyJob, base: string, candidate: string): Promise<string | null> {
-  const { stdout } = await tryGit(job.workspace.gitDir, ["diff-tree", "-p", "-M", base, candidate]);
+/** It is not redacted, since a person has to see what they approve. A new secret has been held back by now. */
+async function keepDiff(host: Host, job: VerifyJob): Promise<string | null> {
+  const { stdout } = await tryGit(job.workspace.gitDir, ["diff-tree", "-p", "-M", job.since ?? job.tip, job.candidate]);
   if (!stdout) return null;
   const id = artifactId(job.goal, "check");
-  host.artifacts.append(id, `${clip(host.redact(stdout), DIFF_CHARS)}\n`);
+  host.artifacts.append(id, `${clip(stdout, DIFF_CHARS)}\n`);
   return id;
 }
 
-async function judgeCandidate(host: Host, session: Session, job: VerifyJob, candidate: string): Promise<Verdict> {
-  const { card, scope } = job;
-  const repo = job.workspace.gitDir;
+async function judgeCandidate(host: Host, session: Session, job: VerifyJob): Promise<Verdict> {
+  const { card, scope, candidate, heldBack } = job;
+  const { gitDir: repo, folder } = job.workspace;
   const base = job.since ?? job.tip;
-  const [comparison, baseTree, candidateTree, diffArtifact] = await Promise.all([
+  const [comparison, baseTree, candidateTree] = await Promise.all([
     compare(session, job, {
       base,
       candidate,
@@ -33,14 +35,14 @@ async function judgeCandidate(host: Host, session: Session, job: VerifyJob, cand
       ownCheck: card.check,
       followRenames: card.kind === "fix",
     }),
-    listTree(repo, base),
-    listTree(repo, candidate),
-    keepDiff(host, job, base, candidate),
+    listProject(repo, base, folder),
+    listProject(repo, candidate, folder),
   ]);
   const judgment = await judge({
     ...comparison,
-    card,
+    card: { ...card, rootCause: card.rootCause && withPlacesFrom(folder, card.rootCause) },
     scope,
+    heldBack,
     baseFiles: [...baseTree.keys()],
     async read(side, paths) {
       const texts = await readFiles(repo, side === "base" ? baseTree : candidateTree, paths);
@@ -49,19 +51,41 @@ async function judgeCandidate(host: Host, session: Session, job: VerifyJob, cand
     },
   });
   const rows = judgment.rows.map((row) => ({ ...row, detail: host.redact(row.detail) }));
-  const files = comparison.diff.changes.map(({ path }) => path).sort();
-  return { ...judgment, summary: host.redact(judgment.summary), rows, base, candidate, files, diffArtifact };
+  const files = comparison.diff.changes.map(({ path }) => fromRoot(folder, path)).sort();
+  return { ...judgment, summary: host.redact(judgment.summary), rows, base, candidate, files, diffArtifact: null };
 }
 
-/** Merges a card's work onto the tip and judges that commit. Rejects only when aborted, or in an outage. */
-export async function verify(host: Host, job: VerifyJob, signal: AbortSignal): Promise<VerifyResult> {
+function unjudged(job: Omit<VerifyJob, "candidate">, cause: string): { verdict: Verdict } {
+  const judgment = couldNotJudge(job.card.kind, cause);
+  return { verdict: { ...judgment, base: job.since ?? job.tip, candidate: null, files: [], diffArtifact: null } };
+}
+
+/** Judges a candidate, on any machine. Rejects only when aborted, or in an outage. */
+export async function verify(host: Host, job: VerifyJob, signal: AbortSignal): Promise<{ verdict: Verdict }> {
   try {
-    const candidate = await unlessOutage(host, job.workspace, () => squash(job));
-    if (typeof candidate !== "string") return candidate;
-    return { verdict: await inSession(host, job, signal, (session) => judgeCandidate(host, session, job, candidate)) };
+    return { verdict: await inSession(host, job, signal, (session) => judgeCandidate(host, session, job)) };
   } catch (error) {
     signal.throwIfAborted();
-    const judgment = couldNotJudge(job.card.kind, causeOf(host, error));
-    return { verdict: { ...judgment, base: job.since ?? job.tip, candidate: null, files: [], diffArtifact: null } };
+    return unjudged(job, causeOf(host, error));
+  }
+}
+
+/** The server's part: it makes the candidate, has it judged, and keeps its diff. Rejects as `verify` does. */
+export async function verifyWork(
+  host: Host,
+  terms: Omit<VerifyJob, "candidate">,
+  work: Work,
+  { signal, judgeIt }: { signal: AbortSignal; judgeIt(job: VerifyJob): Promise<{ verdict: Verdict }> },
+): Promise<VerifyResult> {
+  try {
+    const made = await unlessOutage(host, terms.workspace, () => makeCandidate(host, terms, work));
+    if ("conflict" in made) return made;
+    const job = { ...terms, candidate: made.commit, heldBack: [...made.heldBack, ...terms.heldBack] };
+    const [{ verdict }, diffArtifact] = await Promise.all([judgeIt(job), keepDiff(host, job)]);
+    return { verdict: { ...verdict, diffArtifact, ...(made.heldBack.length > 0 && { heldBack: made.heldBack }) } };
+  } catch (error) {
+    signal.throwIfAborted();
+    // A check that no machine could finish says nothing about the work.
+    return unjudged(terms, causeOf(host, error));
   }
 }

@@ -1,4 +1,4 @@
-import { fields, type GitOptions, git, tryGit } from "./git";
+import { fields, type GitOptions, git, lines, tryGit } from "./git";
 import { isObjectId, Memo } from "./memo";
 
 const trees = new Memo<string>(2000);
@@ -34,6 +34,16 @@ export async function commitTree(repo: string, tree: string, parents: string[], 
   return commit;
 }
 
+/** The parents of each commit that `tip` has and `other` lacks, oldest first. */
+export async function commitsBeyond(repo: string, tip: string, other: string): Promise<Map<string, string[]>> {
+  const rows = lines(await git(repo, ["rev-list", "--reverse", "--topo-order", "--parents", tip, `^${other}`]));
+  return new Map(rows.map((row) => row.split(" ")).map(([commit = "", ...parents]) => [commit, parents]));
+}
+
+export async function changedPaths(repo: string, from: string, to: string): Promise<string[]> {
+  return from === to ? [] : fields(await git(repo, ["diff-tree", "-r", "-z", "--name-only", from, to]));
+}
+
 export interface Merge {
   /** Holds conflict markers where `conflicts` is not empty. */
   tree: string;
@@ -48,4 +58,24 @@ export async function mergeTrees(repo: string, ours: string, theirs: string): Pr
   const [tree, ...conflicts] = fields(stdout);
   if (!tree) throw new Error(`git could not merge ${theirs} into ${ours}: ${stderr.trim()}`);
   return { tree, conflicts: exitCode !== 0 && conflicts.length === 0 ? ["(a renamed folder)"] : conflicts };
+}
+
+/** Makes on `onto` the change that leads from `from` to `to`, as a cherry-pick does. */
+export async function transplant(repo: string, from: string, to: string, onto: string): Promise<Merge> {
+  // Two children of `from` make it the merge base, which git 2.38 has no flag for.
+  const child = async (commit: string): Promise<string> => commitTree(repo, await treeOf(repo, commit), [from], commit);
+  return mergeTrees(repo, await child(onto), await child(to));
+}
+
+/** Work that began on a history which the user has since rewritten, with only its own change, on the tip. */
+export async function carryOver(
+  repo: string,
+  work: string,
+  tip: string,
+  formerTips: string[],
+): Promise<{ commit: string; conflicts: string[] }> {
+  const base = formerTips.length > 0 && (await tryGit(repo, ["merge-base", work, tip, ...formerTips])).stdout;
+  if (!base || (await contains(repo, tip, base))) return { commit: work, conflicts: [] };
+  const { tree, conflicts } = await transplant(repo, base, work, tip);
+  return { commit: await commitTree(repo, tree, [tip], `Carry over ${work}`), conflicts };
 }

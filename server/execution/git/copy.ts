@@ -1,21 +1,36 @@
-import { cp } from "node:fs/promises";
-import { join } from "node:path";
+import { cp, lstat, mkdir, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { glob } from "tinyglobby";
 import type { Workspace } from "@/lib/goal/settings";
-import { filesIn } from "./commits";
+import { fromRoot } from "@/lib/oracle/project-folder";
+import type { Host } from "@/server/host";
+import { listTree } from "./trees";
 
-/** The `copy` files in the user's checkout. One that the commit tracks comes from git instead. */
-export async function filesToCopy(workspace: Workspace, commit: string): Promise<string[]> {
-  if (!workspace.checkout || workspace.copy.length === 0) return [];
-  const found = await glob(workspace.copy, { cwd: workspace.checkout, dot: true, ignore: ["**/.git/**"] });
-  const tracked = new Set(await filesIn(workspace.gitDir, commit));
-  return found.filter((file) => !tracked.has(file) && !file.startsWith("../")).sort();
+/** The `copy` files in the user's checkout, from its root. One that the commit tracks comes from git instead. */
+export async function filesToCopy({ checkout, folder, copy, gitDir }: Workspace, commit: string): Promise<string[]> {
+  if (!checkout || copy.length === 0) return [];
+  const found = await glob(copy, { cwd: join(checkout, folder), dot: true, ignore: ["**/.git/**"] });
+  const tracked = await listTree(gitDir, commit);
+  const inside = found.filter((file) => !file.startsWith("../")).map((file) => fromRoot(folder, file));
+  return inside.filter((file) => !tracked.has(file)).sort();
 }
 
-export async function copyFiles({ checkout }: Workspace, files: string[], folder: string): Promise<void> {
+/** Whether a path below the root leads through a link, which an agent may have pointed anywhere. */
+export async function leadsThroughLink(root: string, path: string): Promise<boolean> {
+  for (let parent = dirname(path); parent !== "."; parent = dirname(parent)) {
+    if ((await lstat(join(root, parent)).catch(() => null))?.isDirectory() === false) return true;
+  }
+  return false;
+}
+
+/** From here on, the secrets in them are redacted from whatever a command prints. */
+export async function copyFiles(host: Host, { checkout }: Workspace, files: string[], root: string): Promise<void> {
   if (!checkout) return;
-  for (const file of files) await cp(join(checkout, file), join(folder, file), { dereference: true });
+  await host.learnFiles(files.map((file) => join(checkout, file)));
+  for (const file of files) {
+    if (await leadsThroughLink(root, file)) continue;
+    await mkdir(dirname(join(root, file)), { recursive: true });
+    await rm(join(root, file), { recursive: true, force: true });
+    await cp(join(checkout, file), join(root, file), { dereference: true });
+  }
 }
-
-/** What tools leave behind in any project, and is not work even where nothing ignores it. */
-export const litter = ["node_modules", "__pycache__/", ".pytest_cache/", ".venv/", ".DS_Store"];

@@ -4,10 +4,8 @@ import { toolTag } from "@/server/execution/process/tree";
 
 /** The user's hooks, signing and habits must not change what Loopboard's own git calls do. */
 const settings = [
-  "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
   "core.quotePath=false",
-  "commit.gpgSign=false",
   "log.showSignature=false",
   "color.ui=false",
   "gc.auto=0",
@@ -17,35 +15,71 @@ const settings = [
   "core.fsync=committed",
   "core.fsyncMethod=batch",
   "safe.bareRepository=all",
-].flatMap((setting) => ["-c", setting]);
+];
 
 const fixedEnvironment = {
-  GIT_AUTHOR_NAME: "Loopboard",
-  GIT_AUTHOR_EMAIL: "loopboard@localhost",
-  GIT_COMMITTER_NAME: "Loopboard",
-  GIT_COMMITTER_EMAIL: "loopboard@localhost",
   GIT_TERMINAL_PROMPT: "0",
   GIT_LITERAL_PATHSPECS: "1",
   GIT_NO_REPLACE_OBJECTS: "1",
   LC_ALL: "C",
 };
 
+export const ownIdentity = {
+  GIT_AUTHOR_NAME: "Loopboard",
+  GIT_AUTHOR_EMAIL: "loopboard@localhost",
+  GIT_COMMITTER_NAME: "Loopboard",
+  GIT_COMMITTER_EMAIL: "loopboard@localhost",
+};
+
+/** An agent's `.gitattributes` can name any filter or merge driver that a configuration defines, so none is read. */
+const unconfigured = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", ...ownIdentity };
+
+/** How the user's git finds its settings, their name, their keys and the agents that hold those. */
+const usersVariables = [
+  ...Object.keys(ownIdentity),
+  ..."EMAIL GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_CONFIG_NOSYSTEM SSH_AUTH_SOCK GIT_SSH_COMMAND".split(" "),
+  ..."GNUPGHOME GPG_TTY DISPLAY WAYLAND_DISPLAY DBUS_SESSION_BUS_ADDRESS".split(" "),
+];
+
 const TIMEOUT_MS = 10 * 60_000;
 
 export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
+  /** More settings, as `name=value`. */
+  config?: string[];
+  /** With the user's configuration and credentials: for their repository and for remotes, never for a card's files. */
+  asUser?: boolean;
+  /** Only for a push that a person approved. */
+  withHooks?: boolean;
+  timeout?: number;
 }
+
+export const asUser: GitOptions = { asUser: true };
 
 export type GitResult = Captured;
 
+/** All that starts git, for a caller that streams its input or output. */
+export function gitCall(
+  folder: string,
+  args: string[],
+  options: GitOptions = {},
+): { args: string[]; env: Record<string, string> } {
+  const hooks = options.withHooks ? [] : ["core.hooksPath=/dev/null"];
+  const flags = [...hooks, ...settings, ...(options.config ?? [])].flatMap((setting) => ["-c", setting]);
+  const own = options.asUser
+    ? allowedEnvironment(usersVariables)
+    : { ...allowedEnvironment(["SSH_AUTH_SOCK"]), ...unconfigured };
+  return {
+    args: ["-C", folder, ...flags, ...args],
+    env: { ...own, ...fixedEnvironment, ...toolTag(), ...options.env },
+  };
+}
+
 /** For calls whose failure is an answer. */
-export function tryGit(folder: string, args: string[], { input, env }: GitOptions = {}): Promise<GitResult> {
-  return capture("git", ["-C", folder, ...settings, ...args], {
-    input,
-    env: { ...allowedEnvironment(["SSH_AUTH_SOCK", "GIT_SSH_COMMAND"]), ...fixedEnvironment, ...toolTag(), ...env },
-    timeout: TIMEOUT_MS,
-  });
+export function tryGit(folder: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  const call = gitCall(folder, args, options);
+  return capture("git", call.args, { input: options.input, env: call.env, timeout: options.timeout ?? TIMEOUT_MS });
 }
 
 export async function git(folder: string, args: string[], options?: GitOptions): Promise<string> {
@@ -62,3 +96,5 @@ export function fields(output: string): string[] {
 export function nulTerminated(items: readonly string[]): string {
   return items.map((item) => `${item}\0`).join("");
 }
+
+export const lines = (output: string): string[] => output.split("\n").filter(Boolean);

@@ -9,8 +9,10 @@ import type { Workspace } from "@/lib/goal/settings";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import type { Host } from "@/server/host";
 import { findCommit } from "./commits";
-import { git, tryGit } from "./git";
+import { asUser, git, tryGit } from "./git";
+import { pushLfs } from "./lfs";
 import { isGitUrl } from "./source";
+import { handOver } from "./user-repository";
 
 const TIMEOUT_MS = 4 * 60_000;
 const signIn = [
@@ -39,35 +41,41 @@ async function gh(cwd: string, args: string[], signal: AbortSignal, input = ""):
 }
 
 /** It asks no remote: the base is where origin's branch was last seen. */
-export async function findOutgoing(
-  host: Host,
-  { repo, gitDir, baseBranch }: Workspace,
-  commit: string,
-): Promise<Outgoing> {
+export async function findOutgoing(host: Host, workspace: Workspace, commit: string): Promise<Outgoing> {
   await requireGh();
-  const origin = await tryGit(gitDir, ["remote", "get-url", "--push", "origin"]);
+  const { repo, baseBranch } = workspace;
+  const gitDir = workspace.userRepo ?? workspace.gitDir;
+  await handOver(workspace, commit, null);
+  const origin = await tryGit(gitDir, ["remote", "get-url", "--push", "origin"], asUser);
   if (origin.exitCode !== 0) {
     refuse("workspace_unavailable", "The repository has no remote named origin. Add one with `git remote add`.");
   }
   // In Loopboard's own clone of a URL, origin's branch is a local one.
-  const base = await findCommit(gitDir, `refs/${isGitUrl(repo) ? "heads" : "remotes/origin"}/${baseBranch}`);
-  const commits = await git(gitDir, [
-    "rev-list",
-    "--reverse",
-    commit,
-    ...(base ? [`^${base}`] : ["--not", "--exclude=origin/loopboard/*", "--remotes=origin"]),
-  ]);
+  const base = await findCommit(gitDir, `refs/${isGitUrl(repo) ? "heads" : "remotes/origin"}/${baseBranch}`, asUser);
+  const commits = await git(
+    gitDir,
+    [
+      "rev-list",
+      "--reverse",
+      commit,
+      ...(base ? [`^${base}`] : ["--not", "--exclude=origin/loopboard/*", "--remotes=origin"]),
+    ],
+    asUser,
+  );
   return { commit, origin: host.redact(origin.stdout), commits: commits.split("\n").filter(Boolean) };
 }
 
 export async function openPullRequest(
-  { gitDir }: Workspace,
-  { push, create, update, body }: PullRequestPlan,
+  workspace: Workspace,
+  { commit, push, create, update, body }: PullRequestPlan,
   signal: AbortSignal,
 ): Promise<DeliveryResult> {
-  // Git may ask gh for the password.
-  const pushed = await tryGit(gitDir, push, { env: allowedEnvironment(signIn) });
-  if (pushed.exitCode !== 0) return { ok: false, detail: `Git could not push the branch.\n${pushed.stderr}` };
+  const gitDir = workspace.userRepo ?? workspace.gitDir;
+  // Git may ask gh for the password. The hooks are those of the user's own checkout, such as a scanner for secrets.
+  const options = { ...asUser, env: allowedEnvironment(signIn), withHooks: true };
+  const pushed = (await pushLfs(workspace, commit, options)) ?? (await tryGit(gitDir, push, options));
+  const said = `${pushed.stdout}\n${pushed.stderr}`.trim();
+  if (pushed.exitCode !== 0) return { ok: false, detail: `Git could not push the branch.\n${said}` };
   let result = await gh(gitDir, create, signal, body);
   if (!result.ok && result.detail.includes("already exists")) result = await gh(gitDir, update, signal, body);
   return result.ok ? result : { ok: false, detail: `The branch was pushed, and then gh failed.\n${result.detail}` };

@@ -1,20 +1,22 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { refuse, refuseField } from "@/lib/core/refusal";
+import { messageOf } from "@/lib/core/text";
 import type { Workspace, WorkspaceInput } from "@/lib/goal/settings";
+import { litter } from "@/lib/oracle/held-back";
 import type { Host } from "@/server/host";
-import { commitTree, findCommit } from "./commits";
-import { litter } from "./copy";
-import { git, tryGit } from "./git";
+import { commitTree } from "./commits";
+import { asUser, git, tryGit } from "./git";
 import { digest } from "./names";
-import { findBase, findSource } from "./source";
+import { findBase, findSource, headOf } from "./source";
+import { moveBranch, ownRepositoryFor, takeIn } from "./user-repository";
 
 export interface OpenedWorkspace {
   workspace: Workspace;
   tip: string;
 }
 
-type Opened = Pick<Workspace, "gitDir" | "checkout" | "baseBranch"> & { tip: string };
+type Opened = Omit<Workspace, "repo" | "branch" | "copy"> & { tip: string };
 
 export async function openWorkspace(
   host: Host,
@@ -22,38 +24,54 @@ export async function openWorkspace(
 ): Promise<OpenedWorkspace> {
   const ownRepository = join(host.dataDir, "repositories", `${goal}-${digest(branch)}.git`);
   const { tip, ...opened } = await readWorkspace(host, input, ownRepository);
-  const created = await tryGit(opened.gitDir, ["update-ref", `refs/heads/${branch}`, tip, ""]);
-  if (created.exitCode !== 0 && (await findCommit(opened.gitDir, `refs/heads/${branch}`)) !== tip) {
-    refuse(
-      "workspace_unavailable",
-      `Git could not create the branch ${branch}. Put this right and try again: ${created.stderr.trim()}`,
-    );
+  const workspace = { ...opened, repo: input.repo, branch, copy: input.copy ?? [] };
+  try {
+    const taken = await headOf(opened.userRepo ?? opened.gitDir, branch);
+    if (taken && taken !== tip) throw new Error("It has a branch of that name already.");
+    await takeIn(workspace, tip);
+    await moveBranch(workspace, tip);
+  } catch (error) {
+    const said = host.redact(messageOf(error));
+    refuse("workspace_unavailable", `Git could not create the branch ${branch}. Put this right and try again: ${said}`);
   }
-  return { workspace: { ...opened, repo: input.repo, branch, copy: input.copy ?? [] }, tip };
+  return { workspace, tip };
 }
 
-/** Finds the commit to start from, and writes only to `ownRepository`, where the input is not a repository. */
+/**
+ * Finds the commit to start from. A URL or a plain folder is copied into `ownRepository`. A repository's commits are
+ * left where they are, for `takeIn`.
+ */
 export async function readWorkspace(host: Host, input: WorkspaceInput, ownRepository: string): Promise<Opened> {
   const outside = input.copy?.find((pattern) => /^[/~]|(^|\/)\.\.(\/|$)/.test(pattern));
   if (outside) refuseField("workspace.copy", `Give "${outside}" as a path inside the project, such as .env.`);
 
   const source = await findSource(input.repo);
   if (source.kind === "repository") {
-    return { gitDir: source.path, checkout: source.bare ? null : source.path, ...(await findBase(source.path, input)) };
+    const { path: userRepo, folder, bare } = source;
+    const { baseBranch, tip } = await findBase(userRepo, input);
+    if (folder && (await tryGit(userRepo, ["cat-file", "-e", `${tip}:${folder}`], asUser)).exitCode !== 0) {
+      refuseField("workspace.repo", `The branch ${baseBranch} has no folder ${folder}. Commit it there first.`);
+    }
+    const gitDir = ownRepositoryFor(host.dataDir, userRepo, tip);
+    return { gitDir, userRepo, checkout: bare ? null : userRepo, folder, baseBranch, tip };
   }
   await mkdir(ownRepository, { recursive: true });
   try {
-    return source.kind === "url"
-      ? await clone(host, source.url, input, ownRepository)
-      : await importFolder(source.path, input, ownRepository);
+    const made = await (source.kind === "url"
+      ? clone(host, source.url, input, ownRepository)
+      : importFolder(source.path, input, ownRepository));
+    return { ...made, userRepo: null, folder: "" };
   } catch (error) {
     await rm(ownRepository, { recursive: true, force: true });
     throw error;
   }
 }
 
-async function clone(host: Host, url: string, input: WorkspaceInput, gitDir: string): Promise<Opened> {
-  const { exitCode, stderr } = await tryGit(gitDir, ["clone", "-q", "--bare", "--origin=origin", "--", url, "."]);
+type Made = Omit<Opened, "userRepo" | "folder">;
+
+async function clone(host: Host, url: string, input: WorkspaceInput, gitDir: string): Promise<Made> {
+  const flags = ["-q", "--bare", "--template=", "--origin=origin"];
+  const { exitCode, stderr } = await tryGit(gitDir, ["clone", ...flags, "--", url, "."], asUser);
   if (exitCode !== 0) {
     const advice = "Check the URL, and that git can reach it from this machine without asking for a password";
     refuseField("workspace.repo", host.redact(`Git could not clone it. ${advice}. Git said: ${stderr.trim()}`));
@@ -70,14 +88,17 @@ async function clone(host: Host, url: string, input: WorkspaceInput, gitDir: str
   };
 }
 
-async function importFolder(folder: string, input: WorkspaceInput, gitDir: string): Promise<Opened> {
+async function importFolder(folder: string, input: WorkspaceInput, gitDir: string): Promise<Made> {
   await git(gitDir, ["init", "-q", "--bare", "--template="]);
   const copied = (input.copy ?? []).map((pattern) => `/${pattern.replace(/^\.\//, "")}`);
   await mkdir(join(gitDir, "info"), { recursive: true });
-  await writeFile(join(gitDir, "info", "exclude"), [...litter, ".env", ...copied, ""].join("\n"));
+  await writeFile(
+    join(gitDir, "info", "exclude"),
+    [...litter, "node_modules", ".venv/", ".env", ...copied, ""].join("\n"),
+  );
 
   const env = { GIT_DIR: gitDir, GIT_WORK_TREE: folder };
-  const added = await tryGit(folder, ["add", "-A"], { env });
+  const added = await tryGit(folder, ["add", "-A"], { ...asUser, env });
   if (added.exitCode !== 0 || added.stderr.includes("embedded git repository")) {
     const advice = "Give the folder of one project, with no other repository inside it";
     refuseField(

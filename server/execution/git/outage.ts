@@ -32,8 +32,9 @@ export const DISK_WAS_FULL = "The disk was full while it ran.";
 export const isRepository = (folder: string): boolean =>
   [".git", "HEAD"].some((name) => existsSync(join(folder, name)));
 
-function lacksFiles({ gitDir, checkout, copy }: Workspace): boolean {
-  return !isRepository(gitDir) || (copy.length > 0 && checkout !== null && !existsSync(checkout));
+function lacksFiles({ gitDir, userRepo, checkout, copy, ungathered }: Workspace): boolean {
+  if (ungathered || !isRepository(gitDir) || (userRepo && !isRepository(userRepo))) return true;
+  return copy.length > 0 && checkout !== null && !existsSync(checkout);
 }
 
 function requireMachine(host: Host, workspace: Workspace): void {
@@ -75,8 +76,8 @@ export async function unlessOutage<Value>(
 export function watchForOutage(host: Host, workspace: Workspace | undefined): () => string | undefined {
   let seen: string | undefined;
   const look = (): void => {
-    if ([host.dataDir, tmpdir()].some(isFull)) seen ??= DISK_WAS_FULL;
-    if (workspace && lacksFiles(workspace)) seen ??= "The repository was missing while it ran.";
+    if ([host.dataDir, host.workDir, tmpdir()].some(isFull)) seen ??= DISK_WAS_FULL;
+    if (workspace && !isRepository(workspace.gitDir)) seen ??= "The repository was missing while it ran.";
   };
   const timer = setInterval(look, WATCH_MS).unref();
   return () => {

@@ -10,5 +10,5 @@ export function keyedQueue(): <Result>(key: string, task: () => Promise<Result>)
   };
 }
 
-/** Git fails on a worktree that another call has half made or half removed. */
+/** Two fetches into one repository, or two moves of one branch, would fail on each other's locks. */
 export const changingRepository = keyedQueue();

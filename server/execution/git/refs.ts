@@ -1,9 +1,12 @@
 import { existsSync } from "node:fs";
-import { readdir, readFile, rm, stat } from "node:fs/promises";
-import { basename, join } from "node:path";
-import { git, tryGit } from "./git";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { asUser, type GitOptions, git, lines, tryGit } from "./git";
 import { Memo } from "./memo";
-import { isLeaseFolder } from "./names";
+import { changingRepository } from "./queue";
+
+/** Commits by the full name of their ref. */
+export type Refs = Map<string, string>;
 
 const commonDirs = new Memo<string>(1000);
 
@@ -11,58 +14,62 @@ const commonDirs = new Memo<string>(1000);
 export async function commonDir(repo: string): Promise<string> {
   const known = commonDirs.get([repo]);
   if (known && existsSync(join(known, "objects"))) return known;
-  return commonDirs.set([repo], await git(repo, ["rev-parse", "--path-format=absolute", "--git-common-dir"]));
+  return commonDirs.set([repo], await git(repo, ["rev-parse", "--path-format=absolute", "--git-common-dir"], asUser));
 }
 
-/** Git's own folder for a lease's worktree. It is found without the `.git` file, which an agent may have changed. */
-export async function adminDir(repo: string, worktree: string): Promise<string> {
-  return join(await commonDir(repo), "worktrees", basename(worktree));
+/** An empty repository for commits like `commit`, whose history ends at `shallow`. It may be there already. */
+export async function initRepository(gitDir: string, commit: string, shallow: string[] = []): Promise<void> {
+  await mkdir(gitDir, { recursive: true });
+  const format = commit.length === 64 ? "sha256" : "sha1";
+  const env = { GIT_DEFAULT_REF_FORMAT: "files" };
+  await git(gitDir, ["init", "-q", "--bare", "--template=", `--object-format=${format}`], { env });
+  if (shallow.length > 0) await writeFile(join(gitDir, "shallow"), `${shallow.join("\n")}\n`);
 }
 
-/** Git's own folders for the worktrees of all leases. */
-export async function leaseAdmins(repo: string): Promise<{ name: string; path: string }[]> {
-  const parent = join(await commonDir(repo), "worktrees");
-  const names = await readdir(parent).catch(() => []);
-  return names.filter(isLeaseFolder).map((name) => ({ name, path: join(parent, name) }));
+/** Where a shallow repository's history ends. */
+export async function shallowEnds(gitDir: string): Promise<string[]> {
+  return lines(await readFile(join(gitDir, "shallow"), "utf8").catch(() => ""));
 }
 
-/** A git killed between making this file and writing it leaves a repository in which no worktree can be listed. */
-async function removeUnreadableLeases(repo: string): Promise<void> {
-  for (const { path } of await leaseAdmins(repo)) {
-    const facts = await stat(join(path, "commondir")).catch(() => null);
-    if (facts?.size === 0) await rm(path, { recursive: true, force: true });
-  }
-}
-
-export async function detach(admin: string, commit: string): Promise<void> {
-  if ((await readFile(join(admin, "HEAD"), "utf8")) === `${commit}\n`) return;
-  await rm(join(admin, "HEAD.lock"), { force: true });
-  await git(admin, ["update-ref", "--no-deref", "HEAD", commit], { env: { GIT_DIR: admin } });
-}
-
-export interface Ref {
-  commit: string;
-  /** A worktree that has this branch checked out; empty where none has. */
-  checkout: string;
-}
+export const parseRefs = (listing: string): Refs =>
+  new Map(lines(listing).map((line) => line.split(" ", 2).reverse() as [string, string]));
 
 /** The refs that have these names, or lie below them. */
-export async function readRefs(repo: string, names: string[]): Promise<Map<string, Ref>> {
-  const list = ["for-each-ref", "--format=%(refname)%00%(objectname)%00%(worktreepath)%00", ...names];
-  const listing = await git(repo, list).catch(async () => {
-    await removeUnreadableLeases(repo);
-    return git(repo, list);
-  });
-  const rows = listing ? listing.split("\0\n").map((row) => row.split("\0")) : [];
-  return new Map(rows.map(([name = "", commit = "", checkout = ""]) => [name, { commit, checkout }]));
+export async function readRefs(repo: string, names: string[], options?: GitOptions): Promise<Refs> {
+  return parseRefs(await git(repo, ["for-each-ref", "--format=%(objectname) %(refname)", ...names], options));
 }
 
 /** Sets refs of Loopboard's own, in one call. */
-export async function writeRefs(repo: string, refs: Map<string, string>): Promise<void> {
+export async function writeRefs(repo: string, refs: Iterable<[string, string]>, options?: GitOptions): Promise<void> {
   const update = ["update-ref", "--no-deref", "--stdin"];
   const input = [...refs].map(([ref, commit]) => `update ${ref} ${commit}\n`).join("");
-  if ((await tryGit(repo, update, { input })).exitCode === 0) return;
+  if ((await tryGit(repo, update, { ...options, input })).exitCode === 0) return;
   // Git has waited for the lock, so it is one that a killed process left.
-  for (const ref of refs.keys()) await rm(join(await commonDir(repo), `${ref}.lock`), { force: true });
-  await git(repo, update, { input });
+  for (const [ref] of refs) await rm(join(await commonDir(repo), `${ref}.lock`), { force: true });
+  await git(repo, update, { ...options, input });
 }
+
+/** The user's settings must not widen what a fetch does, or have it write anything but objects and the refs named. */
+export const FETCH = [
+  ...["fetch", "-q", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-write-commit-graph"],
+  ...["--recurse-submodules=no", "--no-auto-gc", "--refmap="],
+];
+
+/** For a fetch from a folder that Loopboard names. Any commit may be asked for, and not only a ref's. */
+export const LOCALLY = ["protocol.file.allow=always", "protocol.version=2"];
+
+/**
+ * Copies a commit out of an object folder that an agent wrote. Git reads that folder through a repository of
+ * Loopboard's own, so no setting beside it is seen, and it checks each object's hash as it arrives.
+ */
+export async function takeObjects(repo: string, objects: string, commit: string, ref: string): Promise<boolean> {
+  const reader = 'GIT_ALTERNATE_OBJECT_DIRECTORIES="$OBJECTS" git upload-pack';
+  const options = { config: LOCALLY, env: { OBJECTS: JSON.stringify(objects) } };
+  const args = [...FETCH, `--upload-pack=${reader}`, ".", `+${commit}:${ref}`];
+  return (await changingRepository(repo, () => tryGit(repo, args, options))).exitCode === 0;
+}
+
+/** Has git read an agent's object folder too, for a question whose answer is not stored. */
+export const alsoReading = (objects: string): GitOptions => ({
+  env: { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects) },
+});

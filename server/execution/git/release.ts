@@ -10,9 +10,11 @@ import { runShell } from "@/server/execution/process/run";
 import type { Host } from "@/server/host";
 import { findCommit } from "./commits";
 import { copyFiles, filesToCopy } from "./copy";
-import { git, tryGit } from "./git";
+import { asUser, git, tryGit } from "./git";
 import { digest, keptRef } from "./names";
 import { changingRepository } from "./queue";
+import { FETCH, LOCALLY } from "./refs";
+import { handOver } from "./user-repository";
 
 const OUTPUT_KEPT = 64_000;
 
@@ -59,23 +61,29 @@ export async function runScript(
   signal: AbortSignal,
 ): Promise<DeliveryResult> {
   const { gitDir, branch } = workspace;
-  const folder = join(host.dataDir, "worktrees", `deliver-${digest(host.dataDir, branch)}`);
+  const repo = workspace.userRepo ?? gitDir;
+  const folder = join(host.workDir, "worktrees", `deliver-${digest(host.dataDir, branch)}`);
   const clear = async (): Promise<void> => {
     // A release may have made a commit, such as a version bump, which nothing else points to.
-    const made = existsSync(join(folder, ".git")) ? await findCommit(folder, "HEAD") : null;
-    if (made) await git(gitDir, ["update-ref", keptRef(workspace, "delivered", made), made]);
-    await tryGit(gitDir, ["worktree", "remove", "--force", "--force", folder]);
+    const made = existsSync(join(folder, ".git")) ? await findCommit(folder, "HEAD", asUser) : null;
+    if (made)
+      await git(gitDir, [...FETCH, "--", repo, `+${made}:${keptRef(workspace, "delivered", made)}`], {
+        ...asUser,
+        config: LOCALLY,
+      });
+    await tryGit(repo, ["worktree", "remove", "--force", "--force", folder], asUser);
     await rm(folder, { recursive: true, force: true });
   };
   await changingRepository(gitDir, async () => {
     // A crash leaves the last one behind.
     await clear();
-    await git(gitDir, ["worktree", "add", "-q", "--force", "--detach", folder, plan.commit]);
+    await handOver(workspace, plan.commit, null);
+    await git(repo, ["worktree", "add", "-q", "--force", "--detach", folder, plan.commit], asUser);
   });
   try {
-    await copyFiles(workspace, await filesToCopy(workspace, plan.commit), folder);
+    await copyFiles(host, workspace, await filesToCopy(workspace, plan.commit), folder);
     signal.throwIfAborted();
-    return await runIn(host, folder, plan, signal);
+    return await runIn(host, join(folder, workspace.folder), plan, signal);
   } finally {
     // A folder that will not go must not make a finished release look failed.
     await changingRepository(gitDir, clear).catch(() => {});

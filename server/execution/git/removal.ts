@@ -1,45 +1,63 @@
 import { existsSync } from "node:fs";
-import { readdir, rename, rmdir } from "node:fs/promises";
+import { readdir, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Workspace } from "@/lib/goal/settings";
 import type { Host } from "@/server/host";
-import { forceRef } from "./branch";
-import { findCommit } from "./commits";
-import { cardBranch, cardFolder, digest, isLeaseFolder, keptRef } from "./names";
-import { discard, isHalfMade } from "./preparation";
-import { changingRepository } from "./queue";
-import { adminDir, leaseAdmins } from "./refs";
+import {
+  changingFolders,
+  clearRemains,
+  discard,
+  type Folder,
+  foldersIn,
+  isWhole,
+  record,
+  removeWhole,
+  rootOf,
+} from "./folders";
+import { cardHome, keptRef } from "./names";
+import { writeRefs } from "./refs";
 import { snapshot } from "./snapshot";
 
-/**
- * Clears away what is left of a worktree that is half made or was deleted, and returns the last commit made in it.
- * Files that may be someone's work are moved aside.
- */
-export async function clearRemains(workspace: Workspace, card: string, path: string): Promise<string | null> {
-  const admin = await adminDir(workspace.gitDir, path);
-  const wasWhole = !isHalfMade(admin);
-  const head = wasWhole && existsSync(admin) ? await findCommit(admin, "HEAD", { env: { GIT_DIR: admin } }) : null;
-  if (head) await forceRef(workspace, keptRef(workspace, "late", card, head), head);
-  const files = await readdir(path).catch(() => []);
-  if (wasWhole && files.some((name) => name !== ".git")) await rename(path, `${path}-kept-${Date.now()}`);
-  await discard(admin, path);
-  return head;
+/** Deletes all in the folder but these paths. */
+async function prune(root: string, kept: string[], below = ""): Promise<void> {
+  for (const entry of await readdir(join(root, below), { withFileTypes: true }).catch(() => [])) {
+    const path = below + entry.name;
+    if (kept.includes(path) || kept.includes(`${path}/`)) continue;
+    const inside = entry.isDirectory() ? kept.filter((one) => one.startsWith(`${path}/`)) : [];
+    await (inside.length > 0 ? prune(root, inside, `${path}/`) : removeWhole(join(root, path)));
+  }
 }
 
+async function close(workspace: Workspace, home: string, card: string, folder: Folder): Promise<void> {
+  if (folder.forRole) return discard(home, folder);
+  const index = join(home, `${folder.name}.index`);
+  let closed = folder;
+  if (folder.state !== "kept") {
+    if (!isWhole(home, folder)) return clearRemains(home, folder);
+    const { heldBack: _, ...taken } = await snapshot(workspace, home, card, folder, `${card}: late edits`);
+    await writeRefs(workspace.gitDir, [
+      [keptRef(workspace, "late", card, `${folder.name}-${folder.fence}`), taken.last],
+    ]);
+    if (taken.heldPaths.length === 0) return discard(home, folder);
+    closed = await record(home, { ...folder, ...taken, provided: {}, state: "kept" });
+  }
+  // The index goes last, so it says whether a crash cut this short.
+  if (!existsSync(index)) return;
+  await prune(rootOf(home, closed), closed.heldPaths);
+  await rm(index);
+}
+
+/** Removes a closed card's folders. Late edits are committed first, and what was held back stays where it is. */
 export function removeWorktrees(host: Host, workspace: Workspace, card: string): Promise<void> {
-  const repo = workspace.gitDir;
-  const folder = cardFolder(host, workspace, card);
-  return changingRepository(repo, async () => {
-    if (!existsSync(folder)) return;
-    const known = (await leaseAdmins(repo)).flatMap(({ name }) => (name.endsWith(digest(folder)) ? name : []));
-    for (const name of new Set([...(await readdir(folder)).filter(isLeaseFolder), ...known])) {
-      const path = join(folder, name);
-      const last = await snapshot(workspace, { path, branch: cardBranch(workspace, card) }, `${card}: late edits`);
-      if (last) await forceRef(workspace, keptRef(workspace, "late", card, name), last.commit);
-      else await clearRemains(workspace, card, path);
-      // A folder that could not be saved whole stays.
-      if (last?.complete) await discard(await adminDir(repo, path), path);
+  const home = cardHome(host, workspace, card);
+  return changingFolders(home, async () => {
+    const folders = await foldersIn(home);
+    for (const folder of folders) await close(workspace, home, card, folder);
+    for (const name of await readdir(home).catch(() => [])) {
+      const isHalfMade =
+        new RegExp(`^${card}(\\.\\d+)?$`).test(name) && !folders.some((folder) => folder.name === name);
+      if (isHalfMade) await discard(home, { name });
     }
-    if ((await readdir(folder)).length === 0) await rmdir(folder);
+    await rmdir(home).catch(() => {});
   });
 }

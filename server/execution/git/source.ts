@@ -1,15 +1,17 @@
 import { realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { refuse, refuseField } from "@/lib/core/refusal";
 import type { WorkspaceInput } from "@/lib/goal/settings";
-import { findCommit } from "./commits";
-import { git, tryGit } from "./git";
+import { asUser, git, lines, tryGit } from "./git";
 import { OLDEST_GIT } from "./git-version";
 
 /** What a person's `repo` turned out to be. A repository with no commit counts as a plain folder. */
 export type Source =
-  { kind: "url"; url: string } | { kind: "folder"; path: string } | { kind: "repository"; path: string; bare: boolean };
+  | { kind: "url"; url: string }
+  | { kind: "folder"; path: string }
+  /** `path` is the repository's root, and `folder` what was named inside it. */
+  | { kind: "repository"; path: string; folder: string; bare: boolean };
 
 function unquoted(repo: string): string {
   return repo.trim().replace(/^["'“‘](.+)["'”’]$/, "$1");
@@ -46,31 +48,40 @@ export async function findSource(repo: string): Promise<Source> {
     refuseField("workspace.repo", `${path} is a file. Give the folder that holds the project.`);
   }
 
-  const probe = await tryGit(path, ["rev-parse", "--is-bare-repository", "--is-inside-work-tree"]);
+  const probe = await tryGit(path, ["rev-parse", "--is-bare-repository", "--is-inside-work-tree"], asUser);
   if (probe.exitCode !== 0) {
     if (probe.stderr.includes("not a git repository")) return { kind: "folder", path };
     refuseField("workspace.repo", `Git cannot read ${path}. Put this right and try again: ${probe.stderr.trim()}`);
   }
   const [bare = false, inWorkTree] = probe.stdout.split("\n").map((answer) => answer === "true");
-  const root = await git(path, ["rev-parse", inWorkTree ? "--show-toplevel" : "--absolute-git-dir"]);
-  if (root !== path || !(bare || inWorkTree)) {
-    const top = root.replace(/\/\.git$/, "");
-    refuseField(
-      "workspace.repo",
-      `${path} is inside the repository ${top}. Give that folder, and narrow the goal with its scope.`,
-    );
+  const root = await git(path, ["rev-parse", inWorkTree ? "--show-toplevel" : "--absolute-git-dir"], asUser);
+  if (!inWorkTree && (root !== path || !bare)) {
+    refuseField("workspace.repo", `${path} is git's own folder. Give ${root.replace(/\/\.git$/, "")}.`);
   }
-  const hasCommit = (await git(path, ["rev-list", "-n1", "--all"])) !== "";
-  return hasCommit || bare ? { kind: "repository", path, bare } : { kind: "folder", path };
+  const folder = relative(root, path);
+  // A home folder that is a repository does not make every project below it a part of that.
+  const hasCommit = (await git(root, ["rev-list", "-n1", "--all", "--", ...(folder ? [folder] : [])], asUser)) !== "";
+  return hasCommit || bare ? { kind: "repository", path: root, folder, bare } : { kind: "folder", path };
+}
+
+/** The user's own, the most recently used first. */
+export async function branchesIn(repo: string): Promise<string[]> {
+  const listing = ["for-each-ref", "--sort=-committerdate", "--format=%(refname:lstrip=2)", "refs/heads"];
+  return lines(await git(repo, listing, asUser)).filter((name) => !name.startsWith("loopboard/"));
+}
+
+/** Null where there is no branch of exactly that name. */
+export async function headOf(repo: string, branch: string): Promise<string | null> {
+  const found = await tryGit(repo, ["show-ref", "--verify", "--hash", `refs/heads/${branch}`], asUser);
+  return found.exitCode === 0 ? found.stdout : null;
 }
 
 export async function findBase(repo: string, input: WorkspaceInput): Promise<{ baseBranch: string; tip: string }> {
-  const baseBranch = input.baseBranch ?? (await git(repo, ["branch", "--show-current"]));
-  const branches = (await git(repo, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])).split("\n");
-  const tip = baseBranch && branches.includes(baseBranch) && (await findCommit(repo, `refs/heads/${baseBranch}`));
+  const baseBranch = input.baseBranch ?? (await git(repo, ["branch", "--show-current"], asUser));
+  const tip = baseBranch && (await headOf(repo, baseBranch));
   if (tip) return { baseBranch, tip };
 
   const cause = baseBranch ? `The repository has no branch named "${baseBranch}"` : "The repository is on no branch";
-  const choices = branches.filter((name) => !name.startsWith("loopboard/")).slice(0, 10);
+  const choices = (await branchesIn(repo)).slice(0, 10);
   return refuseField("workspace.baseBranch", `${cause}. Create one, or name one of: ${choices.join(", ")}.`);
 }

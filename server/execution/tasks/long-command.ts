@@ -16,9 +16,9 @@ import { killTagged, TAG_VARIABLE, taggedProcesses } from "@/server/execution/pr
 import { realPath } from "@/server/execution/sandbox/places";
 import { openSandbox, removeScratch } from "@/server/execution/sandbox/sandbox";
 import type { Host } from "@/server/host";
+import { folderFor } from "./folder";
 import { monitorConfinement } from "./probe";
 import type { Ties } from "./run";
-import { folderFor } from "./scratch";
 
 const POLL_MS = 500;
 const POLLS_BETWEEN_LIFE_CHECKS = 10;
@@ -46,7 +46,7 @@ export async function awaitLongCommand(
   job: TaskInput<"long">,
   { signal, leaving }: Ties,
 ): Promise<Sighting> {
-  const { root, path: cwd } = await folderFor(host, job);
+  const { root, path: cwd } = await folderFor(host, job, signal);
   const folder = join(runsFolder(host, job.card), String(job.id));
   const tag = `${longCommandTag(host, job.card)}${job.id}/`;
   // Not among the other scratch folders, which a start deletes.

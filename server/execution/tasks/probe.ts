@@ -6,7 +6,7 @@ import { allowedEnvironment } from "@/server/execution/process/environment";
 import { runShell } from "@/server/execution/process/run";
 import { type Confinement, inSandbox } from "@/server/execution/sandbox/sandbox";
 import type { Host } from "@/server/host";
-import { folderFor } from "./scratch";
+import { folderFor } from "./folder";
 
 const PROBE_BOUND_MS = 60_000;
 
@@ -16,7 +16,7 @@ export function monitorConfinement({ worktree, policy }: TaskInput<"probe">, roo
 }
 
 export async function probe(host: Host, job: TaskInput<"probe">, signal: AbortSignal): Promise<Sighting> {
-  const { root, path: cwd } = await folderFor(host, job);
+  const { root, path: cwd } = await folderFor(host, job, signal);
   const hash = createHash("sha256");
   let output = "";
   const bound = new AbortController();

@@ -1,8 +1,9 @@
 import type { Usage } from "@/lib/agent/turn";
 import type { Task, TaskInput, TaskResult, TaskType } from "@/lib/workers/tasks";
-import { prepareChange } from "@/server/execution/checks/change";
+import { checkChange } from "@/server/execution/checks/change";
 import { refreshProof } from "@/server/execution/checks/refresh";
 import { verify } from "@/server/execution/checks/verify";
+import { commitHeldBack } from "@/server/execution/git/save";
 import { probeRunner } from "@/server/execution/runners/probe";
 import type { Host } from "@/server/host";
 import { awaitLongCommand } from "./long-command";
@@ -24,10 +25,11 @@ export interface Ties {
 const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ties) => Promise<TaskResult<Type>> } = {
   turn: takeTurn,
   verify: (host, job, { signal }) => verify(host, job, signal),
-  change: (host, job, { signal }) => prepareChange(host, job, signal),
+  change: (host, job, { signal }) => checkChange(host, job, signal),
   refresh: (host, job, { signal }) => refreshProof(host, job, signal),
   trial: (host, job, { signal }) => runTrial(host, job, signal),
   probe: (host, job, { signal }) => probe(host, job, signal),
+  held: async (host, { worktree, item }) => ({ commit: await commitHeldBack(host, worktree, item) }),
   long: awaitLongCommand,
   test: (host, { runner, policy }, { signal }) => probeRunner(host, runner, signal, policy),
 };

@@ -5,23 +5,22 @@ import { promptOf } from "@/lib/packet/prompt";
 import type { TaskInput, TaskResult } from "@/lib/workers/tasks";
 import { digest } from "@/server/execution/git/names";
 import { watchForOutage } from "@/server/execution/git/outage";
-import { WORKTREE_DELETED, wasDeleted } from "@/server/execution/git/worktree";
+import { WORKTREE_DELETED, wasDeleted } from "@/server/execution/git/save";
 import { withPort } from "@/server/execution/process/port";
 import { clientsRunBy, commandOf } from "@/server/execution/runners/programs";
 import { runTurn, secretsOf } from "@/server/execution/runners/registry";
 import { openTranscript } from "@/server/execution/runners/transcript";
 import { type Confinement, inSandbox, type Sandbox } from "@/server/execution/sandbox/sandbox";
 import type { Host } from "@/server/host";
+import { fingerprint, folderFor, type TaskFolder } from "./folder";
 import { runsFolder } from "./long-command";
 import type { Ties } from "./run";
-import { fingerprint, folderFor } from "./scratch";
 import { readWritebackFile } from "./writeback-file";
 
 type Turn = TaskInput<"turn">;
 
 interface Place {
-  cwd: string;
-  conflicts: string[];
+  folder: TaskFolder;
   sessionDir: string;
   sandbox: Sandbox;
   port: number;
@@ -31,7 +30,7 @@ interface Place {
 async function runAgent(
   host: Host,
   { card, fence, runner, packet, session, budget, transcript: transcriptId }: Turn,
-  { cwd, conflicts, sessionDir, sandbox, port }: Place,
+  { folder, sessionDir, sandbox, port }: Place,
   { signal, api, onUsage }: Ties,
 ): Promise<Omit<TaskResult<"turn">, "touched">> {
   if (!api) throw new Error("A turn needs a token for its agent.");
@@ -42,12 +41,16 @@ async function runAgent(
   const packetFile = join(sandbox.scratch, "packet.json");
   const writebackFile = join(sandbox.scratch, "writeback.json");
   try {
+    if (folder.setupFailure !== null) {
+      transcript.write({ type: "notice", text: "Set-up failed in the card's folder, so the turn starts without it." });
+      transcript.write({ type: "output", text: `${folder.setupFailure}\n` });
+    }
     await writeFile(packetFile, JSON.stringify(packet));
     const result = await runTurn(runner, {
-      cwd,
+      cwd: folder.path,
       sandbox,
       sessionDir,
-      prompt: promptOf(packet, conflicts, { mcp: runner.kind !== "shell", writebackFile }),
+      prompt: promptOf(packet, folder, { mcp: runner.kind !== "shell", writebackFile }),
       env: {
         PORT: String(port),
         LOOPBOARD_URL: api.url,
@@ -79,42 +82,36 @@ async function runAgent(
   }
 }
 
-async function runConfined(
-  host: Host,
-  turn: Turn,
-  { root, path: cwd, conflicts }: { root: string; path: string; conflicts: string[] },
-  ties: Ties,
-): ReturnType<typeof runAgent> {
+async function runConfined(host: Host, turn: Turn, folder: TaskFolder, ties: Ties): ReturnType<typeof runAgent> {
   const { card, agent, runner, worktree, policy } = turn;
   const sessionDir = join(host.dataDir, "sessions", card, digest(agent));
   await mkdir(sessionDir, { recursive: true });
   const confinement: Confinement = {
     purpose: "turn",
-    root,
+    root: folder.root,
     workspace: worktree?.workspace ?? null,
     policy,
     read: [runsFolder(host, card)],
     clients: { names: clientsRunBy(runner), sessionDir },
   };
   return inSandbox(host, confinement, commandOf(runner), (sandbox) =>
-    withPort((port) => runAgent(host, turn, { cwd, conflicts, sessionDir, sandbox, port }, ties)),
+    withPort((port) => runAgent(host, turn, { folder, sessionDir, sandbox, port }, ties)),
   );
 }
 
 /** Its work is left in the worktree, uncommitted. Rejects only where the turn could not be set up. */
 export async function takeTurn(host: Host, turn: Turn, ties: Ties): Promise<TaskResult<"turn">> {
   const { worktree, runner } = turn;
-  const folder = await folderFor(host, turn);
+  const folder = await folderFor(host, turn, ties.signal);
   // A shell command that writes the same work again has no other way to say "done".
   const watched = !worktree || (runner.kind === "shell" && worktree.work !== null);
-  const before = watched ? await fingerprint(folder.path) : null;
+  const before = watched ? await fingerprint(folder, worktree) : null;
   const stopWatching = watchForOutage(host, worktree?.workspace);
   const result = await runConfined(host, turn, folder, ties).finally(stopWatching);
-  const mishap =
-    stopWatching() ?? (worktree && (await wasDeleted(worktree.workspace, folder.path)) ? WORKTREE_DELETED : undefined);
+  const mishap = stopWatching() ?? (worktree && (await wasDeleted(host, worktree)) ? WORKTREE_DELETED : undefined);
   // A "done" that may rest on half-written files is not handed in.
   if (mishap) return { ...result, mishap, writeback: null, touched: false };
-  return { ...result, touched: before !== null && before !== (await fingerprint(folder.path)) };
+  return { ...result, touched: before !== null && before !== (await fingerprint(folder, worktree)) };
 }
 
 export const turnMessage = ({ card, fence, agent }: Pick<Turn, "card" | "fence" | "agent">): string =>

@@ -73,6 +73,4 @@ export const exchange: Catalog = {
   "A file may hold {0} lines, cells and values. Split it.": "一个文件最多包含{0:n}个行、单元格和值。请拆分它。",
   "Your commits conflict with the goal's work. Finish {0} first, which merges them.":
     "你的提交与目标的成果冲突。请先完成{0:k}，它会合并两者。",
-  "{0} has commits that the goal has not taken in. An active goal does so by itself. Ask to merge again then.":
-    "{0}上有目标尚未纳入的提交。进行中的目标会自动纳入，之后请再次请求合并。",
 };

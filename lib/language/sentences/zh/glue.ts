@@ -81,6 +81,8 @@ export const glue: Catalog = {
     "Red on the base and green on the candidate",
     "The run dies inside a test on the base, and passes on the candidate",
     "These cannot load on the base, and pass on the candidate",
+    "Held back, and not part of what would land",
+    "Outside the goal's folder",
     "Outside the goal's scope",
     "Outside the card's write scope",
     "Protected by the goal",

@@ -10,6 +10,7 @@ import { leases } from "./leases";
 import { loops } from "./loops";
 import { next } from "./next";
 import { people } from "./people";
+import { places } from "./places";
 import { requests } from "./requests";
 import { rows } from "./rows";
 import { runners } from "./runners";
@@ -36,6 +37,7 @@ export const areas: Record<string, Catalog> = {
   runners,
   sandbox,
   people,
+  places,
   transfer,
   workers,
   words,

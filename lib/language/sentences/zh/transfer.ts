@@ -55,8 +55,6 @@ export const transfer: Catalog = {
   "Its log does not start with a goal.": "它的日志不是以目标开头的。",
   "Event {0} is out of place.": "事件{0:n}的位置不对。",
   "Its log is not the one that it names.": "它的日志与它声明的不符。",
-  "Git could not pack the goal's commits. In a partial clone, run `git fetch --refetch --no-filter` first. Git said: {0}":
-    "Git 无法打包目标的提交。如果是部分克隆，请先运行 `git fetch --refetch --no-filter`。Git 输出：{0}",
   "{0} has none of this goal's files. Give a copy of its folder, or leave it out.":
     "{0} 中没有这个目标的任何文件。请提供其文件夹的副本，或者留空。",
   "The goal runs nothing. Resuming it asks again.": "目标不会运行任何命令。恢复它时会再次询问。",

@@ -29,8 +29,6 @@ export const workspace: Catalog = {
   "There is no folder at {0}. Create it, or correct the path.": "{0}处没有文件夹。请创建它，或修正路径。",
   "{0} is a file. Give the folder that holds the project.": "{0}是一个文件。请提供项目所在的文件夹。",
   "Git cannot read {0}. Put this right and try again: {1}": "Git 无法读取{0}。请解决以下问题后重试：{1}",
-  "{0} is inside the repository {1}. Give that folder, and narrow the goal with its scope.":
-    "{0}位于仓库{1}之内。请提供该仓库的文件夹，并用范围来限定目标。",
   'The repository has no branch named "{0}"': "仓库没有名为“{0}”的分支",
   "The repository is on no branch": "仓库当前不在任何分支上",
   "{0}. Create one, or name one of: {1}.": "{0:p}。请创建一个，或从以下分支中指定：{1}。",
@@ -47,8 +45,6 @@ export const workspace: Catalog = {
   "{0} has no branch {1}, so it is not this goal's repository.": "{0}中没有分支{1:w}，因此它不是这个目标的仓库。",
   "Loopboard needs git {0} or later, and found {1}. Install it.":
     "Loopboard 需要 git {0:w}或更高版本，而找到的是{1:t}。请安装它。",
-  "The card's worktree was deleted in mid-turn, and only its commits could be kept.":
-    "卡片的工作树在回合中途被删除，只保留下了它的提交。",
   "The server's disk is full. Make room, and try again.": "服务器的磁盘已满。请腾出空间后重试。",
   "The repository that is there now does not have this goal's commits.": "现在位于该处的仓库没有这个目标的提交。",
 };

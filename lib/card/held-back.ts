@@ -1,0 +1,43 @@
+import { refuse, refuseField } from "@/lib/core/refusal";
+import { gatesOf, leaveGates } from "@/lib/gate/raise";
+import type { GoalState } from "@/lib/goal/state";
+import { requestVerification } from "@/lib/landing/submit";
+import type { Decision } from "@/lib/log/events";
+import { type HeldBack, holdReasons, mayLetThrough } from "@/lib/oracle/held-back";
+import type { Card } from "./card";
+import { proceed, refuseWhileLanding } from "./flow";
+
+/** What its turns left in their folders, and what was taken out of its commit before the checks. */
+export function heldBackOf({ heldBack, verdict, work, judgedWork, letThrough }: Card): HeldBack[] {
+  const strained = (work === judgedWork && verdict?.heldBack) || [];
+  const isOpen = ({ path, why }: HeldBack): boolean => !letThrough.some((old) => old.path === path && old.why === why);
+  return strained.length === 0 ? heldBack : [...strained.filter(isOpen), ...heldBack];
+}
+
+/** The thing that a person asks to let through, once it is sure that they can. */
+export function findHeldBack(state: GoalState, card: Card, path: string): HeldBack {
+  const item = heldBackOf(card).find((held) => held.path === path || held.path === `${path}/`);
+  if (!item) refuseField("path", `${card.key} holds back no ${path}. Give a path from its heldBack.`);
+  if (!mayLetThrough(item)) refuse("illegal_move", `${path} cannot be let through. ${holdReasons[item.why]}`);
+  if (card.turn) refuse("illegal_move", `${card.key} is being worked on. Let it through once the turn is over.`);
+  if (card.column === "dropped") refuse("illegal_move", `${card.key} was dropped. Reopen it first.`);
+  refuseWhileLanding(state, card);
+  return item;
+}
+
+/**
+ * `commit` adds it. For a card that has landed, that goes through the queue as the person's own change. For any
+ * other, it is the card's work from now on, and is checked with the rest.
+ */
+export function* letThrough(state: GoalState, card: Card, { path, why }: HeldBack, commit: string | null): Decision {
+  const { key } = card;
+  const landed = card.column === "done";
+  yield { type: "card.let_through", card: key, data: { path, why, work: landed ? null : commit } };
+  if (landed && commit) yield { type: "change.queued", card: key, data: { type: "add", card: key, path, commit } };
+  const asked = landed ? [] : gatesOf(state, card, "acceptance");
+  if (asked.length === 0) return;
+  const reason = `${path} was let through, so the work is checked again.`;
+  yield* leaveGates(card, asked, reason);
+  yield* requestVerification(card, {});
+  yield* proceed(state, card, reason);
+}

@@ -1,0 +1,187 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { redactor } from "@/lib/core/redact";
+import { refuse } from "@/lib/core/refusal";
+import type { Workspace } from "@/lib/goal/settings";
+import { contains, findCommit } from "./commits";
+import { asUser, type GitOptions, git, lines, ownIdentity, tryGit } from "./git";
+import { fetchLfs, handOverLfs } from "./lfs";
+import { digest, keptRef } from "./names";
+import { changingRepository } from "./queue";
+import { commonDir, FETCH, initRepository, LOCALLY, writeRefs } from "./refs";
+import { branchesIn, headOf, isGitUrl } from "./source";
+import { fetchSubmodules } from "./submodules";
+
+const SIGNING_MS = 120_000;
+
+type Place = Omit<Workspace, "branch">;
+
+/** One for all the goals on a repository, so that its history is copied once. */
+export function ownRepositoryFor(dataDir: string, userRepo: string, commit: string): string {
+  return join(dataDir, "repositories", `local-${digest(userRepo, commit.length)}.git`);
+}
+
+const locally: GitOptions = { ...asUser, config: LOCALLY };
+
+/** A partial clone lacks old files. So does the copy, which gets each from the user's or its remote when it is needed. */
+async function promiseAsUserDoes(gitDir: string, userRepo: string): Promise<boolean> {
+  const promised = await tryGit(userRepo, ["config", "--get-regexp", "^remote\\..*\\.promisor$", "true"], asUser);
+  const remote = /^remote\.(.*)\.promisor/.exec(promised.stdout)?.[1];
+  if (!remote) return false;
+  const settings = {
+    "remote.user.url": userRepo,
+    "remote.user.uploadpack": "git -c uploadpack.allowFilter=true upload-pack",
+    "remote.user.promisor": "true",
+    "remote.user.partialclonefilter": "blob:none",
+    "remote.promised.url": await git(userRepo, ["remote", "get-url", remote], asUser),
+    "remote.promised.promisor": "true",
+  };
+  for (const setting of Object.entries(settings)) await git(gitDir, ["config", ...setting]);
+  return true;
+}
+
+/** Copies commits, with the tags, from the user's repository into Loopboard's. It changes nothing there. */
+export function fetchFromUser(
+  { gitDir }: Pick<Place, "gitDir">,
+  userRepo: string,
+  commit: string,
+  refspecs: string[],
+): Promise<void> {
+  return changingRepository(gitDir, async () => {
+    if (!existsSync(join(gitDir, "refs"))) await initRepository(gitDir, commit);
+    const isPartial = await promiseAsUserDoes(gitDir, userRepo);
+    const from = isPartial ? "user" : userRepo;
+    await git(gitDir, [...FETCH, "--update-shallow", "--", from, ...refspecs, "+refs/tags/*:refs/tags/*"], locally);
+    // Reading the commit's own files fetches them, here where the user's credentials are at hand.
+    if (isPartial)
+      await git(gitDir, ["diff-tree", "-r", "--shortstat", await git(gitDir, ["mktree"]), commit], locally);
+  });
+}
+
+/** Brings all that a checkout of a commit of the user's needs. */
+export async function takeIn(place: Place, commit: string): Promise<void> {
+  const { userRepo, baseBranch } = place;
+  if (userRepo) await fetchFromUser(place, userRepo, commit, [`+${commit}:refs/user/${digest(baseBranch)}`]);
+  await fetchSubmodules(place, commit);
+  await fetchLfs(place, commit);
+}
+
+async function overNetwork(gitDir: string, baseBranch: string | null, args: string[]): Promise<string | null> {
+  const { exitCode, stdout, stderr } = await tryGit(gitDir, args, asUser);
+  if (exitCode === 0) return stdout;
+  if (/couldn't find remote ref|invalid refspec/.test(stderr)) return null;
+  const said = redactor([])(stderr.trim());
+  return refuse("workspace_unavailable", `Git could not fetch ${baseBranch}. Check the connection. Git said: ${said}`);
+}
+
+/** Where the user's branch is now; null where there is none. Unless that is `known`, its commits are taken in. */
+export async function userBranchHead(workspace: Workspace, known?: string | null): Promise<string | null> {
+  const { repo, gitDir, userRepo, baseBranch } = workspace;
+  if (!baseBranch) return null;
+  if (isGitUrl(repo)) {
+    const fetch = [
+      ...FETCH,
+      "origin",
+      `+refs/heads/${baseBranch}:refs/heads/${baseBranch}`,
+      "+refs/tags/*:refs/tags/*",
+    ];
+    if ((await changingRepository(gitDir, () => overNetwork(gitDir, baseBranch, fetch))) === null) return null;
+  }
+  const head = await headOf(userRepo ?? gitDir, baseBranch);
+  if (head && head !== known) await takeIn(workspace, head);
+  return head;
+}
+
+export async function userBranches({ repo, gitDir, userRepo, baseBranch }: Workspace): Promise<string[]> {
+  if (!isGitUrl(repo)) return branchesIn(userRepo ?? gitDir);
+  const listing = lines((await overNetwork(gitDir, baseBranch, ["ls-remote", "--heads", "origin"])) ?? "");
+  return listing.map((row) => row.replace(/^\S+\trefs\/heads\//, "")).filter((name) => !name.startsWith("loopboard/"));
+}
+
+/** A plain folder's branch, once the user has made it a repository and committed there. */
+export async function firstBranchOf(checkout: string): Promise<string | null> {
+  if (!existsSync(join(checkout, ".git"))) return null;
+  const { stdout: branch } = await tryGit(checkout, ["branch", "--show-current"], asUser);
+  return branch && (await headOf(checkout, branch)) ? branch : null;
+}
+
+/** Gives the user's repository a commit's objects, and no ref. */
+export async function handOver({ gitDir, userRepo }: Workspace, commit: string, theirs: string | null): Promise<void> {
+  if (!userRepo) return;
+  const known = theirs && (await findCommit(gitDir, theirs));
+  await handOverLfs(gitDir, userRepo, known ? [commit, `^${known}`] : [commit, "--not", "--glob=refs/user"]);
+  await git(userRepo, [...FETCH, "--", gitDir, commit], locally);
+}
+
+/** What a branch held, unless the commit contains that, stays under a rescue ref. False while a person has it checked out. */
+async function moveIn(repo: string, workspace: Workspace, commit: string): Promise<boolean> {
+  const { gitDir, branch } = workspace;
+  const ref = `refs/heads/${branch}`;
+  const listing = await git(repo, ["for-each-ref", "--format=%(objectname) %(worktreepath)", ref], asUser);
+  const [old = "", checkout] = listing.split(" ");
+  if (old === commit) return true;
+  // Moving a branch under a checkout would show as edits that undo the move.
+  if (checkout) return false;
+  if (old && !(await contains(gitDir, commit, old))) {
+    await git(gitDir, [...FETCH, "--", repo, `+${old}:${keptRef(workspace, "rescued", old)}`], locally);
+  }
+  if (repo !== gitDir) await handOver(workspace, commit, old);
+  await writeRefs(repo, [[ref, commit]], asUser);
+  return true;
+}
+
+/** The log says where the tip is. This is the only ref that Loopboard writes in the user's repository unasked. */
+export function moveBranch(workspace: Workspace, commit: string): Promise<boolean> {
+  const { gitDir, userRepo } = workspace;
+  return changingRepository(gitDir, async () => {
+    const moved = await moveIn(gitDir, workspace, commit);
+    return userRepo ? moveIn(userRepo, workspace, commit) : moved;
+  });
+}
+
+/** What the user's git ignores, beyond the project's own `.gitignore` files. */
+export async function userExcludes({ gitDir, userRepo }: Workspace): Promise<string> {
+  const named = await tryGit(userRepo ?? gitDir, ["config", "--type=path", "core.excludesFile"], asUser);
+  const global = named.stdout || join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
+  const files = [global, join(userRepo ? await commonDir(userRepo) : gitDir, "info", "exclude")];
+  return (await Promise.all(files.map((file) => readFile(file, "utf8").catch(() => "")))).join("\n");
+}
+
+/**
+ * A commit that may reach the user's branch: under their name, and signed if their configuration asks for that. Git
+ * runs in their repository, whose settings then apply, and writes to Loopboard's. `author` keeps an earlier commit's.
+ */
+export async function commitAsUser(
+  workspace: Workspace,
+  {
+    tree,
+    parents,
+    message,
+    author,
+  }: { tree: string; parents: string[]; message: string; author?: Record<string, string> },
+): Promise<string> {
+  const { gitDir, userRepo } = workspace;
+  const repo = userRepo ?? gitDir;
+  const [identity, signing] = await Promise.all([
+    tryGit(repo, ["var", "GIT_COMMITTER_IDENT"], { ...asUser, config: ["user.useConfigOnly=true"] }),
+    tryGit(repo, ["config", "--type=bool", "commit.gpgSign"], asUser),
+  ]);
+  const signs = signing.stdout === "true";
+  const env = { ...(identity.exitCode !== 0 && ownIdentity), ...author, GIT_OBJECT_DIRECTORY: join(gitDir, "objects") };
+  const args = ["commit-tree", ...(signs ? ["-S"] : []), ...parents.flatMap((parent) => ["-p", parent]), tree];
+  const options = { ...asUser, config: ["i18n.commitEncoding=UTF-8"], env, input: `${message}\n`, timeout: SIGNING_MS };
+  const { exitCode, stdout: commit, stderr } = await tryGit(repo, args, options);
+  if (exitCode !== 0) {
+    const advice = "Your git configuration asks for signed commits, so unlock the key for the server.";
+    throw new Error(
+      signs
+        ? `The commit could not be signed. ${advice} Git said: ${stderr}`
+        : `git commit-tree failed in ${repo}: ${stderr}`,
+    );
+  }
+  // Under a ref, so that git's clean-up cannot take a commit that a verdict names.
+  await writeRefs(gitDir, [[keptRef(workspace, "candidates", commit), commit]]);
+  return commit;
+}

@@ -1,0 +1,127 @@
+import { existsSync } from "node:fs";
+import { mkdir, readdir, rename, utimes } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { glob } from "tinyglobby";
+import { clipStart, messageOf } from "@/lib/core/text";
+import type { WorktreeJob } from "@/lib/lease/jobs";
+import { installInputs } from "@/lib/oracle/dependencies";
+import { baseName } from "@/lib/oracle/paths";
+import type { SandboxPolicy } from "@/lib/sandbox/policy";
+import { keepNewest } from "@/server/execution/checks/cache";
+import { runCommand } from "@/server/execution/checks/command";
+import { removeWhole } from "@/server/execution/git/folders";
+import { digest } from "@/server/execution/git/names";
+import { type PreparedWorktree, prepareWorktree, type SetUp } from "@/server/execution/git/prepare";
+import { keyedQueue } from "@/server/execution/git/queue";
+import { stampOf } from "@/server/execution/git/survey";
+import { listProject, listTree } from "@/server/execution/git/trees";
+import { capture } from "@/server/execution/process/capture";
+import type { Host } from "@/server/host";
+
+const TEMPLATES_KEPT = 2;
+
+/** A template is not removed while it is being copied. */
+const usingTemplates = keyedQueue();
+
+/** Copies a folder's content into another. The disk shares the blocks where it can, and no file is ever linked. */
+async function copyInto(from: string, to: string): Promise<boolean> {
+  await mkdir(to, { recursive: true });
+  const flags = process.platform === "darwin" ? ["-RPpc"] : ["-RPp", "--reflink=auto"];
+  return (await capture("cp", [...flags, `${from}/.`, to], {})).exitCode === 0;
+}
+
+/** npm's and Yarn's folders work wherever they lie. A venv, or pnpm's, has its own path written all over it. */
+function canBeCopied(root: string, outputs: string[]): boolean {
+  const isModules = (path: string): boolean =>
+    baseName(path) === "node_modules" && !existsSync(join(root, path, ".modules.yaml"));
+  return outputs.length > 0 && outputs.every(isModules);
+}
+
+async function keepTemplate(template: string, root: string, outputs: string[]): Promise<void> {
+  if (existsSync(template)) return;
+  const draft = `${template}.new`;
+  await removeWhole(draft);
+  for (const path of outputs) if (!(await copyInto(join(root, path), join(draft, path)))) return removeWhole(draft);
+  await rename(draft, template);
+  await keepNewest(dirname(template), TEMPLATES_KEPT);
+}
+
+async function copyTemplate(template: string, root: string): Promise<boolean> {
+  if (!existsSync(template)) return false;
+  await utimes(template, new Date(), new Date());
+  for (const name of await readdir(template))
+    if (!(await copyInto(join(template, name), join(root, name)))) return false;
+  return true;
+}
+
+/** Set-up runs in the card's own folder, unless an earlier card's result for the same manifests can be copied. */
+function setUpOf(
+  host: Host,
+  { workspace, setup }: WorktreeJob,
+  policy: SandboxPolicy,
+  signal: AbortSignal,
+): SetUp | undefined {
+  if (!setup) return;
+  const { command, timeoutSeconds } = setup;
+  const templates = join(host.workDir, "checks", digest(workspace.gitDir), "templates");
+  return {
+    async keyFor(start) {
+      const isInput = installInputs(command);
+      const inputs = [...(await listProject(workspace.gitDir, start, workspace.folder))].filter(([path]) =>
+        isInput(path),
+      );
+      return digest(command, workspace.folder, inputs, process.version);
+    },
+    async run({ root, path: cwd }, key, { pristine, outputs }) {
+      const template = join(templates, key);
+      if (pristine && (await usingTemplates(templates, () => copyTemplate(template, root)))) return null;
+      const confinement = { purpose: "turn", setup: true, root, workspace, policy } as const;
+      const { exitCode, output } = await runCommand(host, command, { cwd, confinement, timeoutSeconds, signal }).catch(
+        (error) => {
+          signal.throwIfAborted();
+          return { exitCode: null, output: host.redact(messageOf(error)) };
+        },
+      );
+      if (exitCode !== 0) return clipStart(output.trim(), 2000);
+      const made = pristine ? await outputs() : [];
+      if (canBeCopied(root, made)) await usingTemplates(templates, () => keepTemplate(template, root, made));
+      return null;
+    },
+  };
+}
+
+/** A lease's folder, with set-up run in it. */
+export function readyWorktree(
+  host: Host,
+  job: WorktreeJob,
+  policy: SandboxPolicy,
+  signal: AbortSignal,
+): Promise<PreparedWorktree> {
+  return prepareWorktree(host, job, setUpOf(host, job, policy, signal));
+}
+
+export type TaskFolder = Pick<PreparedWorktree, "root" | "path" | "conflicts" | "setupFailure"> & { start?: string };
+
+/** The card's worktree, or where its goal has no workspace a folder that lasts from turn to turn. */
+export async function folderFor(
+  host: Host,
+  { card, worktree, policy }: { card: string; worktree: WorktreeJob | null; policy: SandboxPolicy },
+  signal: AbortSignal,
+): Promise<TaskFolder> {
+  if (worktree) return readyWorktree(host, worktree, policy, signal);
+  const path = join(host.dataDir, "scratch", card);
+  await mkdir(path, { recursive: true });
+  return { root: path, path, conflicts: [], setupFailure: null };
+}
+
+/** Changes when one of the project's files is written, or in a folder with no repository any file. */
+export async function fingerprint({ root, start }: TaskFolder, worktree: WorktreeJob | null): Promise<string> {
+  const files =
+    worktree && start
+      ? [...(await listTree(worktree.workspace.gitDir, start)).keys()]
+      : (await glob("**", { cwd: root, dot: true, followSymbolicLinks: false })).sort();
+  return digest(
+    files,
+    files.map((file) => stampOf(root, file)),
+  );
+}

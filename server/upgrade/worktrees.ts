@@ -1,0 +1,95 @@
+import { existsSync } from "node:fs";
+import { appendFile, copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { glob } from "tinyglobby";
+import { z } from "zod";
+import type { Workspace } from "@/lib/goal/settings";
+import { findCommit, treeOf } from "@/server/execution/git/commits";
+import { type Folder, foldersIn, identityOf, record, removeWhole, workTreeOf } from "@/server/execution/git/folders";
+import { asUser } from "@/server/execution/git/git";
+import { cardHome, keptRef } from "@/server/execution/git/names";
+import { renewGit } from "@/server/execution/git/prepare";
+import { commonDir, readRefs } from "@/server/execution/git/refs";
+import { submodulesOf } from "@/server/execution/git/submodules";
+import { stampOf } from "@/server/execution/git/survey";
+import { editTree } from "@/server/execution/git/trees";
+import type { Host } from "@/server/host";
+
+/** 0.1.0 wrote this last, into git's own folder for the worktree. */
+const preparationSchema = z.object({ start: z.string(), conflicts: z.array(z.string()), copied: z.array(z.string()) });
+
+/** Makes a worktree a repository of its own where it lies, since an outside agent may be working there. */
+async function adopt(
+  host: Host,
+  workspace: Workspace,
+  tip: string,
+  card: string,
+  path: string,
+  admin: string,
+): Promise<void> {
+  const repo = workspace.gitDir;
+  const [home, name] = [cardHome(host, workspace, card), basename(path)];
+  if ((await foldersIn(home)).some((folder) => folder.name === name)) return;
+  const { start, conflicts, copied } = preparationSchema.parse(
+    JSON.parse(await readFile(join(admin, "loopboard.json"), "utf8")),
+  );
+  const fence = Number(name.split("-")[1]);
+  const turnRef = keptRef(workspace, "turns", card, fence);
+  const saved = (await readRefs(repo, [turnRef])).get(turnRef);
+  const stamps = Object.fromEntries(copied.map((file) => [file, stampOf(path, file)]));
+  const base = await treeOf(repo, saved ?? start);
+  // Its submodules were never checked out.
+  const submodules = await submodulesOf(repo, base);
+  const folder: Folder = {
+    ...{ name, path, identity: identityOf(path) ?? "", fence, holder: "", forRole: false, state: "held" },
+    ...{
+      start: saved ?? start,
+      conflicts,
+      submodules,
+      provided: stamps,
+      copied: stamps,
+      setUpFor: null,
+      setupFailure: null,
+    },
+    ...{
+      last: saved ?? start,
+      heldPaths: [],
+      asides: [],
+      saved: saved ? { commit: saved, left: { folder: path, heldBack: [] } } : null,
+    },
+  };
+  const tree = await editTree(
+    repo,
+    base,
+    submodules.map((submodule) => ({ path: submodule.path, entry: null })),
+  );
+  await mkdir(home, { recursive: true });
+  await workTreeOf(workspace, home, folder).git(["read-tree", tree]);
+  await renewGit({ workspace, card, tip }, home, folder, { tree, present: [], absent: submodules });
+
+  // The agent goes on from its own commit and index, whose objects are in the repository that it shared.
+  const own = join(path, ".git");
+  const head = await findCommit(admin, "HEAD", { ...asUser, env: { GIT_DIR: admin } });
+  await appendFile(join(own, "objects/info/alternates"), `${join(admin, "../../objects")}\n`);
+  if (existsSync(join(admin, "index"))) await copyFile(join(admin, "index"), join(own, "index"));
+  const branch = join(own, (await readFile(join(own, "HEAD"), "utf8")).replace("ref: ", "").trim());
+  await mkdir(join(branch, ".."), { recursive: true });
+  await writeFile(branch, `${head ?? start}\n`);
+  await record(home, folder);
+}
+
+/** Afterwards the repository that they shared has no entry for any of them. */
+export async function adoptWorktrees(host: Host, workspace: Workspace, tip: string): Promise<void> {
+  const cwd = join(host.dataDir, "worktrees", basename(workspace.branch));
+  const found = await glob("*/lease-*", { cwd, onlyDirectories: true, expandDirectories: false });
+  for (const place of found.filter((path) => /\/lease-\d+-[0-9a-f]{16}\/$/.test(path))) {
+    const [card = "", name = ""] = place.split("/");
+    const admin = join(await commonDir(workspace.userRepo ?? workspace.gitDir), "worktrees", name);
+    if (!existsSync(admin)) continue;
+    // Without that file it was half made, and holds nobody's work.
+    if (existsSync(join(admin, "loopboard.json")))
+      await adopt(host, workspace, tip, card, join(cwd, card, name), admin);
+    else await removeWhole(join(cwd, card, name));
+    await rm(admin, { recursive: true, force: true });
+  }
+}
