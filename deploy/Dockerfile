@@ -7,7 +7,7 @@ RUN npm pack --pack-destination /tmp
 
 FROM node:20-bookworm-slim
 RUN apt-get update \
- && apt-get install -y --no-install-recommends ca-certificates curl git openssh-client \
+ && apt-get install -y --no-install-recommends bubblewrap ca-certificates curl git git-lfs openssh-client \
  && rm -rf /var/lib/apt/lists/*
 RUN --mount=from=build,source=/tmp,target=/package \
     npm install -g --ignore-scripts /package/loopboard-*.tgz && npm cache clean --force

@@ -30,6 +30,10 @@ x-worker: &worker
   <<: *loopboard
   environment:
     LOOPBOARD_DATABASE_URL: postgresql://loopboard_worker:${LOOPBOARD_WORKER_PASSWORD:?Set it in deploy/.env}@postgres/loopboard
+  # Docker's default profiles forbid the namespaces and the /proc that the sandbox needs. To keep those profiles,
+  # delete these lines and put LOOPBOARD_SANDBOX=off in worker.env. Turns on one worker can then reach each other.
+  security_opt: [seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
+  cap_drop: [ALL]
   # The runners' keys, such as ANTHROPIC_API_KEY.
   env_file:
     - path: worker.env

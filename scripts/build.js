@@ -1,6 +1,7 @@
 import { ensureBrowser } from "./setup/browser.js";
 import { ensureDependencies } from "./setup/dependencies.js";
 import { ensurePrismaClient } from "./setup/prisma-client.js";
+import { ensureSandbox } from "./setup/sandbox.js";
 import { ensureServer } from "./setup/server.js";
 import { main, SetupError } from "./setup/shell.js";
 import { ensureWeb } from "./setup/web.js";
@@ -10,6 +11,7 @@ const steps = new Map([
   ["client", ensurePrismaClient],
   ["server", ensureServer],
   ["web", ensureWeb],
+  ["sandbox", ensureSandbox],
   ["browser", ensureBrowser],
 ]);
 

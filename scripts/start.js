@@ -1,10 +1,12 @@
 // package.json starts this with `exec`: Debian's sh would otherwise stay in between and swallow npm's signals.
 import { delimiter, dirname, join, sep } from "node:path";
+import { ensureSandbox } from "./setup/sandbox.js";
 import { ensureServer } from "./setup/server.js";
 import { main, root } from "./setup/shell.js";
 import { ensureWeb } from "./setup/web.js";
 
 await main(async () => {
+  await ensureSandbox();
   await ensureServer();
   await ensureWeb();
 });

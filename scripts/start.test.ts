@@ -8,6 +8,7 @@ import { folderWith } from "./testing";
 /** The real start script and launcher, around builds that do nothing. */
 async function checkout(files: Record<string, string>) {
   const folder = await folderWith({
+    "scripts/setup/sandbox.js": "export function ensureSandbox() {}",
     "scripts/setup/server.js": "export function ensureServer() {}",
     "scripts/setup/web.js": "export function ensureWeb() {}",
     ...files,
