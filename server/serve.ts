@@ -12,6 +12,7 @@ import { Tokens } from "./auth/tokens";
 import { takeOverRestored } from "./backup/take-over";
 import { performer } from "./calls/perform";
 import { Engine } from "./engine/engine";
+import { problemWithSandbox } from "./execution/sandbox/availability";
 import { apiPaths, createApi } from "./http/api";
 import { refuseUnparsed } from "./http/client-error";
 import { trackRequests } from "./http/drain";
@@ -54,6 +55,8 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   process.on("unhandledRejection", (error) => log.error(error, "a promise failed unhandled"));
   const settings = readSettings();
   const publicUrl = publicUrlOf(options.host, options.publicUrl ?? settings.LOOPBOARD_PUBLIC_URL);
+  // Proved now, so that the first command need not wait for it.
+  void problemWithSandbox().then((problem) => problem && log.warn(problem));
   await mkdir(options.dataDir, { recursive: true, mode: 0o700 });
   const dataDir = await realpath(options.dataDir);
   const http = createServer({ keepAliveTimeout: 65_000 }).on("clientError", refuseUnparsed);

@@ -135,6 +135,11 @@ export function Proof({ card }: { card: CardView }): ReactNode {
               })}
             </p>
           )}
+          {verdict.sandboxed !== undefined && (
+            <p className="text-muted text-xs">
+              {verdict.sandboxed ? t("The checks ran in a sandbox.") : t("The checks ran with no sandbox.")}
+            </p>
+          )}
         </Notice>
         {verdict.rows.length > 0 && (
           <ul className="divide-y overflow-hidden rounded-lg border">

@@ -1,4 +1,6 @@
 export default {
+  "The checks ran in a sandbox.": "检查在沙箱中运行。",
+  "The checks ran with no sandbox.": "检查未在沙箱中运行。",
   Verdict: "裁定",
   Reproduction: "复现命令",
   "What it was like to use": "使用体验",

@@ -3,6 +3,7 @@
 import { type FormEvent, type ReactNode, useState } from "react";
 import { useWrite } from "@/components/data/hooks";
 import { useT } from "@/components/language";
+import { useMyRole } from "@/components/people/roles";
 import { Button } from "@/components/ui/button";
 import { More } from "@/components/ui/more";
 import { FormError } from "@/components/ui/states";
@@ -37,6 +38,7 @@ function edited(now: Terms, before: Terms): Terms {
 
 export function AmendForm({ goal }: { goal: GoalView }): ReactNode {
   const t = useT();
+  const isOwner = useMyRole() === "owner";
   const { key, objective, constraints, criteria, checks, scope, workspace } = goal;
   const stored = valuesOf({ objective, constraints, checks, scope });
   const storedRows = criteria.map((criterion, row) => ({ ...criterion, row }));
@@ -67,6 +69,7 @@ export function AmendForm({ goal }: { goal: GoalView }): ReactNode {
               input={{
                 workspace: defined({ ...workspace, baseBranch: workspace.baseBranch ?? undefined }),
                 checks: checksOf(values),
+                ...(isOwner && goal.sandbox && { sandbox: goal.sandbox }),
               }}
             />
             <FormError error={trial.error} />

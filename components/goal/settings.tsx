@@ -15,6 +15,7 @@ import { DeliveryForm } from "./delivery-form";
 import { DraftContext, DraftError, useValues } from "./form";
 import { quotaOf, quotaValues, reviewOf } from "./goal-values";
 import { QuotaFields, ReviewFields } from "./quota-fields";
+import { SandboxForm } from "./sandbox-form";
 import { type Values, valuesOf } from "./values";
 
 function RunningForm({ goal, stored }: { goal: string; stored: Values }): ReactNode {
@@ -88,6 +89,7 @@ export function Settings(): ReactNode {
   const goal = useGoal();
   const stored = { ...quotaValues(goal.quota), review: goal.review, agentCommands: goal.agentCommands };
   const commands = valuesOf({ release: goal.release, deploy: goal.deploy });
+  const paths = valuesOf({ sandbox: goal.sandbox });
   // Each form starts again when what it edits is changed elsewhere, so that it cannot put old values back.
   return (
     <Page>
@@ -106,6 +108,12 @@ export function Settings(): ReactNode {
         <LockedForViewer>
           <RunningForm key={JSON.stringify(stored)} goal={goal.key} stored={stored} />
         </LockedForViewer>
+      </Section>
+      <Section
+        title={t("Sandbox")}
+        description={t("Agents and checks write only in their own folder, and cannot read your keys.")}
+      >
+        <SandboxForm key={JSON.stringify(paths)} goal={goal.key} stored={paths} />
       </Section>
       {goal.workspace && (
         <>

@@ -1,4 +1,14 @@
 export default {
+  Sandbox: "沙箱",
+  "Agents and checks write only in their own folder, and cannot read your keys.":
+    "智能体和检查只能写入自己的文件夹，也读不到你的密钥。",
+  "They may also write": "另外允许写入",
+  "They may also read": "另外允许读取",
+  "One path a line. A path that does not exist is made as a folder.": "每行一个路径。不存在的路径会被创建为文件夹。",
+  "Only for what the sandbox hides, such as a cloud's login. One path a line.":
+    "仅用于被沙箱隐藏的内容，例如云服务的登录凭据。每行一个路径。",
+  "Save paths": "保存路径",
+  "Only an owner can change these.": "只有所有者才能修改这些设置。",
   "The goal is now at revision {revision}.": "目标已更新为第 {revision} 版。",
   "Amend the goal": "修订目标",
   "This changes its {terms}, and affects {count, plural, =0 {no card} one {# card} other {# cards}}.":

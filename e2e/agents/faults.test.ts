@@ -61,7 +61,7 @@ test.concurrent.for(withOneAcpAgent)("$name: a model that hangs marks the agent 
   const product = await openProduct(subject, context);
   product.model.play([], { broken: "hang" });
   // It has to get as far as its model, and an ACP agent is slow to start.
-  await product.dispatch({ silenceSeconds: subject.resumes ? 8 : 25 });
+  await product.dispatch({ silenceSeconds: subject.viaAcp ? 25 : 8 });
   await expectDown(product, "hang", /said nothing for \d+ seconds/);
   expect(product.model.requests).not.toEqual([]);
 });

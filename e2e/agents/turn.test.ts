@@ -3,10 +3,13 @@ import { appendFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { sandboxPolicy } from "@/lib/sandbox/policy";
 import { findClients } from "@/server/execution/runners/detect";
 import { probeRunner } from "@/server/execution/runners/probe";
-import { runTurn } from "@/server/execution/runners/registry";
+import { clientsRunBy } from "@/server/execution/runners/programs";
+import { runTurn as runUnconfined } from "@/server/execution/runners/registry";
 import { testTurn } from "@/server/execution/runners/test-turn";
+import { inSandbox } from "@/server/execution/sandbox/sandbox";
 import { signIn, stockPath } from "./support/clients";
 import { DUMMY_KEY, startModel } from "./support/model";
 import { subjects } from "./support/subjects";
@@ -20,6 +23,20 @@ const save = (path, text) => {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
 };
+
+const host = {
+  dataDir: join(root, "data"),
+  workDir: join(root, "data"),
+  redact: (text) => text,
+  processTag: "turn-test",
+};
+
+/** In the sandbox, as every turn of one card. */
+function runTurn(config, turn) {
+  const clients = { names: clientsRunBy(config), session: "card" };
+  const confinement = { purpose: "turn", root: turn.cwd, workspace: null, policy: sandboxPolicy(), clients };
+  return inSandbox(host, confinement, "", (sandbox) => runUnconfined(config, { ...turn, sandbox }));
+}
 
 const clients = subjects.flatMap((subject) => subject.clients);
 
@@ -45,10 +62,9 @@ test("the installed clients are found, with their versions", async () => {
   ]);
 });
 
-describe.each(subjects)("$name", ({ name, runner, resumes }) => {
+describe.each(subjects)("$name", ({ name, runner, viaAcp }) => {
   test("passes the probe", async () => {
     model.play([{ say: "ready" }]);
-    const host = { redact: (text) => text, processTag: "turn-test" };
     const result = await probeRunner(host, runner(model.url), new AbortController().signal);
     expect(result).toEqual({ ok: true, detail: expect.stringMatching(/answered: ready$/) });
     expect(model.requests.at(-1).key).toBe(DUMMY_KEY);
@@ -59,7 +75,7 @@ describe.each(subjects)("$name", ({ name, runner, resumes }) => {
     model.play([{ run: "echo one" }, { run: ": > started; sleep 600" }]);
     const running = runTurn(runner(model.url), turn);
     await expect.poll(() => existsSync(join(turn.cwd, "started")), { timeout: 60_000 }).toBe(true);
-    if (resumes) await expect.poll(() => usageOf(turn)?.inputTokens, { timeout: 60_000 }).toBeGreaterThanOrEqual(1000);
+    if (!viaAcp) await expect.poll(() => usageOf(turn)?.inputTokens, { timeout: 60_000 }).toBeGreaterThanOrEqual(1000);
     turn.stop();
     expect((await running).fault).toBeNull();
     // Gemini CLI reports no usage for a turn that was cancelled.
@@ -67,19 +83,42 @@ describe.each(subjects)("$name", ({ name, runner, resumes }) => {
   });
 });
 
-describe.each(subjects.filter(({ resumes }) => resumes))("$name", ({ runner }) => {
+describe.each(subjects.filter(({ viaAcp }) => viaAcp))("$name", ({ runner }) => {
+  test("resumes in the same folder and counts only this turn, and starts afresh in another", async () => {
+    const first = testTurn(root, { prompt: "Remember the walrus." });
+    model.play([{ run: "echo one" }, { say: "Noted." }]);
+    const { session } = await runTurn(runner(model.url), first);
+
+    const second = testTurn(root, { session, cwd: first.cwd });
+    model.play([{ run: "echo two" }, { say: "Again." }]);
+    expect(await runTurn(runner(model.url), second)).toMatchObject({ fault: null, lastMessage: "Again." });
+    expect(model.requests.at(-1).body).toMatch(/Remember the walrus.*in the same folder/s);
+    expect(JSON.stringify(second.events)).not.toMatch(/echo one|Noted/);
+    expect(usageOf(second).costUsd).toBeCloseTo(usageOf(first).costUsd, 6);
+
+    for (const fields of [{ session }, { session: JSON.stringify({ id: "ses_gone", cost: 0 }), cwd: first.cwd }]) {
+      const turn = testTurn(root, fields);
+      model.play([]);
+      expect(await runTurn(runner(model.url), turn)).toMatchObject({ fault: null, lastMessage: "Done." });
+      expect(model.requests.at(-1).body).not.toContain("walrus");
+      expect(turn.events).toContainEqual({ type: "notice", text: expect.stringContaining("could not be resumed") });
+    }
+  });
+});
+
+describe.each(subjects.filter(({ viaAcp }) => !viaAcp))("$name", ({ runner }) => {
   test("resumes in a new folder, and counts only this turn", async () => {
     const first = testTurn(root, { prompt: "Remember the walrus." });
     model.play([{ run: "echo one" }, { run: "echo two" }, { say: "Noted." }]);
     const { session, ...result } = await runTurn(runner(model.url), first);
     expect(result).toEqual({ fault: null, lastMessage: "Noted." });
     expect(usageOf(first)).toMatchObject({ inputTokens: 3000, outputTokens: 150 });
-    for (const folder of [first.cwd, first.scratchDir]) rmSync(folder, { recursive: true });
+    rmSync(first.cwd, { recursive: true });
 
     const second = testTurn(root, { session });
     model.play([{ run: "echo hello > made; pwd" }]);
     expect((await runTurn(runner(model.url), second)).fault).toBeNull();
-    expect(model.requests.at(-1).body).toContain("Remember the walrus.");
+    expect(model.requests.at(-1).body).toMatch(/Remember the walrus.*Your working folder is now/s);
     expect(existsSync(join(second.cwd, "made"))).toBe(true);
     expect(second.events.filter(({ type }) => type.startsWith("tool_"))).toMatchObject([
       { type: "tool_call", input: expect.stringContaining("echo hello") },
@@ -137,7 +176,7 @@ describe("a repository's settings are loaded only when asked for", () => {
   test.each(subjects.filter(({ name }) => name in settings))("$name", async ({ name, runner }) => {
     for (const projectSettings of [false, true]) {
       const turn = testTurn(root);
-      const marker = join(turn.scratchDir, "ran");
+      const marker = join(turn.cwd, "ran");
       const [file, text] = settings[name](marker);
       execFileSync("git", ["init", "-q"], { cwd: turn.cwd });
       save(join(turn.cwd, file), text);
@@ -148,14 +187,15 @@ describe("a repository's settings are loaded only when asked for", () => {
   });
 
   test("and so are the MCP servers in the user's own Codex settings", async () => {
-    const marker = join(root, "user-server-ran");
+    const cwd = mkdtempSync(join(root, "work-"));
+    const marker = join(cwd, "user-server-ran");
     appendFileSync(
       join(home, ".codex/config.toml"),
       `[mcp_servers.mine]\ncommand = "sh"\nargs = ${JSON.stringify(starts(marker).args)}\n`,
     );
     for (const projectSettings of [false, true]) {
       model.play([{ run: "echo working" }]);
-      expect((await runTurn({ kind: "codex", projectSettings }, testTurn(root))).fault).toBeNull();
+      expect((await runTurn({ kind: "codex", projectSettings }, testTurn(root, { cwd }))).fault).toBeNull();
       expect(existsSync(marker)).toBe(projectSettings);
     }
   });

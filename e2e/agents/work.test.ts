@@ -1,7 +1,9 @@
-import { appendFileSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { writeFiles } from "../support/repository";
 import { ownerToken } from "../support/server";
+import { temporaryFolder } from "../support/temporary";
 import { DUMMY_KEY } from "./support/model";
 import { fixTheCalculator, openProduct, writeBack } from "./support/product";
 import { replyTokens } from "./support/protocols";
@@ -57,10 +59,10 @@ test.concurrent.for(subjects)("$name: asks a question, and goes on with the answ
   expect(await owner.card(key, "done")).toMatchObject({ grade: "proven", failures: 0 });
   const { body } = model.requests.at(-1);
   expect(body).toContain("half+way");
-  expect(body.includes("walrus")).toBe(subject.resumes);
+  expect(body).toContain("walrus");
 });
 
-test.concurrent.for(subjects.filter(({ resumes }) => resumes))(
+test.concurrent.for(subjects.filter(({ viaAcp }) => !viaAcp))(
   "$name: is stopped in mid-turn at the goal's tokens, with its work kept",
   async (subject, context) => {
     const { owner, model, key, dispatch, events } = await openProduct(subject, context, { quota: { tokens: 5000 } });
@@ -70,6 +72,56 @@ test.concurrent.for(subjects.filter(({ resumes }) => resumes))(
     expect(await owner.get(`/cards/${key}`)).toMatchObject({ lease: null, failures: 0, work: expect.any(String) });
     expect((await owner.get("/agents/peer")).tokens).toBeGreaterThanOrEqual(5000);
     expect((await owner.get("/gates?status=open")).items).toMatchObject([{ kind: "quota" }]);
+  },
+);
+
+const settingsFiles = [
+  ".claude/settings.json",
+  ".codex/config.toml",
+  ".config/opencode/opencode.json",
+  ".gemini/settings.json",
+];
+const logins = {
+  claude: ".claude/.credentials.json",
+  codex: ".codex/auth.json",
+  opencode: ".local/share/opencode/auth.json",
+  gemini: ".gemini/oauth_creds.json",
+};
+
+test.concurrent.for(subjects)(
+  "$name: is confined, and the card says which write was refused",
+  async (subject, context) => {
+    const { server, owner, model, home, key, dispatch } = await openProduct(subject, context);
+    const othersLogins = Object.entries(logins).flatMap(([client, path]) =>
+      subject.clients.includes(client) ? [] : path,
+    );
+    const secrets = [".ssh/id_dummy", ...othersLogins];
+    writeFiles(home, {
+      ".bashrc": "",
+      ".claude/settings.json": "{}",
+      ...Object.fromEntries(secrets.map((path) => [path, '{"a":"dummy-login"}'])),
+    });
+    const kept = [".bashrc", ...settingsFiles].map((path) => join(home, path));
+    const before = kept.map((path) => readFileSync(path, "utf8"));
+    const script = join(temporaryFolder("script"), "try.sh");
+    const viaOwnFolder =
+      '"$CLAUDE_CONFIG_DIR/settings.json" "$CODEX_HOME/config.toml" "$XDG_CONFIG_HOME/opencode/opencode.json"';
+    writeFileSync(
+      script,
+      `for file in ${kept.join(" ")} ${viaOwnFolder}; do echo changed >> "$file"; done
+    cat ${secrets.map((path) => join(home, path)).join(" ")}; ls ${server.dataDir}; echo "tried $((6 * 7))"`,
+    );
+    model.play([{ run: `sh ${script} 2>&1` }, ...fixTheCalculator(subject)]);
+    await dispatch();
+
+    const card = await owner.card(key, "done");
+    expect(card).toMatchObject({ grade: "proven", verdict: { sandboxed: true } });
+    expect(kept.map((path) => readFileSync(path, "utf8"))).toEqual(before);
+    expect(model.requests.at(-1).body).toContain("tried 42");
+    expect(model.requests.at(-1).body).not.toMatch(/dummy-login|loopboard\.db/);
+    expect(card.evidence.map(({ text }) => text)).toContainEqual(
+      expect.stringContaining(`refused a write to ${kept[0]}`),
+    );
   },
 );
 

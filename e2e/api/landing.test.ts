@@ -12,7 +12,7 @@ import {
   testFile,
   writeFiles,
 } from "../support/repository";
-import { temporaryFolder } from "../support/temporary";
+import { mayWrite, writableFolder } from "../support/temporary";
 
 const app = useServer();
 let workers = 0;
@@ -57,12 +57,12 @@ test("two cards that pass alone and break together never both land", async () =>
 });
 
 test("ten cards finishing at once all land, and every commit on the branch was checked as that exact tree", async () => {
-  const checked = join(temporaryFolder("checked"), "trees");
+  const checked = join(writableFolder("checked"), "trees");
   const contents = "cat src/* test/* | cksum";
   const suite = `node --test-reporter=tap -e 'for (const f of require("fs").readdirSync("test")) import("./test/" + f)' && ${contents} >> ${checked}`;
   const checks = { ...calculator.checks, test: suite };
   const names = Array.from({ length: 10 }, (_, index) => `f${index}`);
-  const { repo, goal, keys } = await project({ checks, quota: { concurrency: 10 } }, ...names);
+  const { repo, goal, keys } = await project({ checks, quota: { concurrency: 10 }, sandbox: mayWrite() }, ...names);
   await (
     await prepare(
       keys,
@@ -178,13 +178,16 @@ test("a person overrides a failure only with a reason, and it does not count as 
 });
 
 test("a flaky test raises one gate, and once quarantined no longer blocks", async () => {
-  const coin = join(temporaryFolder("coin"), "tosses");
+  const coin = join(writableFolder("coin"), "tosses");
   const toss = `const fs = await import("node:fs"); fs.appendFileSync("${coin}", "x"); assert.notEqual(fs.statSync("${coin}").size, 1);`;
   const repo = makeRepository({
     ...calculator.files,
     "test/coin.test.js": testFile("lands heads", toss).replace("() =>", "async () =>"),
   });
-  const { goal, key } = await app.goal({ workspace: { repo }, checks: calculator.checks }, "Mend add");
+  const { goal, key } = await app.goal(
+    { workspace: { repo }, checks: calculator.checks, sandbox: mayWrite() },
+    "Mend add",
+  );
   await finish(key, calculator.fix);
   const { gates } = await app.owner.card(key, "gated");
   await app.owner.post(`/gates/${gates[0]}/answer`, { option: "quarantine" });
@@ -203,9 +206,9 @@ test("a missing tool counts as no failure: it is retried, then asked about", asy
 });
 
 test("a restart in mid-check counts as no failure", async () => {
-  const folder = temporaryFolder("hold");
+  const folder = writableFolder("hold");
   const lint = `touch ${folder}/started; until [ -e ${folder}/go ]; do sleep 0.1; done`;
-  const { key } = await project({ checks: { ...calculator.checks, lint } }, "Mend add");
+  const { key } = await project({ checks: { ...calculator.checks, lint }, sandbox: mayWrite() }, "Mend add");
   await finish(key, calculator.fix);
   await eventually(() => existsSync(join(folder, "started")));
   app.server = await app.server.restart("SIGKILL");

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { eventually } from "../support/client";
 import { agentThatWrites, calculator, git, makeRepository, writeFiles } from "../support/repository";
 import { startServer, type TestServer } from "../support/server";
-import { temporaryFolder } from "../support/temporary";
+import { mayWrite, writableFolder } from "../support/temporary";
 
 let server: TestServer;
 beforeAll(async () => {
@@ -91,8 +91,8 @@ test('"done" over a failing test does not reach Done, and the next packet holds 
 });
 
 test("an answer reaches the next turn, and what no check decides goes to a person", async () => {
-  const { repo, goal, key } = await calculatorCard({}, { kind: "task", title: "Write a README" });
-  const prompt = join(temporaryFolder("seen"), "prompt");
+  const { repo, goal, key } = await calculatorCard({ sandbox: mayWrite() }, { kind: "task", title: "Write a README" });
+  const prompt = join(writableFolder("seen"), "prompt");
   const ask = {
     summary: "Unsure.",
     continuation: { type: "ask", question: "Which language?", options: ["English", "Chinese"] },

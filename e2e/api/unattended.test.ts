@@ -8,15 +8,15 @@ import { expect, onTestFinished, test } from "vitest";
 import { eventually } from "../support/client";
 import { takeTurn, useServer } from "../support/fixture";
 import { agentThatWrites, calculator, git, makeRepository } from "../support/repository";
-import { temporaryFolder } from "../support/temporary";
+import { mayWrite, writableFolder } from "../support/temporary";
 
 const app = useServer();
 
 test("an agent's probe waits for approval, costs nothing while unchanged, and wakes the card on a change", async () => {
-  const folder = temporaryFolder("probe");
+  const folder = writableFolder("probe");
   writeFileSync(join(folder, "status"), "pending");
   writeFileSync(join(folder, "runs"), "");
-  const { goal, key } = await app.goal({}, "Wait for the build");
+  const { goal, key } = await app.goal({ sandbox: mayWrite() }, "Wait for the build");
   const monitor = { type: "monitor", command: `printf x >> ${folder}/runs; cat ${folder}/status`, everySeconds: 1 };
   const { gates } = await takeTurn(await app.server.addAgent("watcher"), key, monitor);
   expect(await app.owner.get(`/gates/${gates[0]}`)).toMatchObject({
@@ -43,17 +43,21 @@ test("an experiment goal: improvements land, the others are charted and closed, 
   const checks = { metric: { command: "node score.js", direction: "min", margin: 0.5 } };
   const slopes = [2, 7, 2.01];
   const cards = slopes.map((slope) => ({ title: `Slope ${slope}`, kind: "experiment" }));
-  const { goal, keys } = await app.goal({ workspace: { repo }, checks, agentCommands: "allow" }, ...cards, {
-    title: "Train",
-    kind: "experiment",
-  });
+  const { goal, keys } = await app.goal(
+    { workspace: { repo }, checks, agentCommands: "allow", sandbox: mayWrite() },
+    ...cards,
+    {
+      title: "Train",
+      kind: "experiment",
+    },
+  );
   for (const [index, slope] of slopes.entries()) {
     await app.server.addAgent(`tuner${index}`, agentThatWrites(model(slope)));
     await app.owner.post(`/cards/${keys[index]}/claim`, { agent: `tuner${index}` });
     await app.owner.card(keys[index], index === 0 ? "done" : "dropped");
   }
 
-  const folder = temporaryFolder("training");
+  const folder = writableFolder("training");
   const run = `echo started >> ${folder}/starts; until [ -e ${folder}/go ]; do sleep 0.1; done; echo 3 > slope.txt; echo best slope 3`;
   const train = agentThatWrites(
     {},

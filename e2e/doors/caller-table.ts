@@ -5,7 +5,7 @@ import { routeOf } from "../../lib/operations/request";
 import { eventually } from "../support/client";
 import type { TestServer } from "../support/server";
 import { addPerson } from "../support/team";
-import { temporaryFolder } from "../support/temporary";
+import { mayWrite, writableFolder } from "../support/temporary";
 
 /** Who may call what. It is written out, and not derived, so that a new operation fails the tests until it is here. */
 const rows = {
@@ -55,9 +55,9 @@ export interface Cast {
 /** One caller of each kind, and a goal whose first card the turn holds. */
 export async function gatherCallers(server: TestServer): Promise<Cast> {
   const { owner } = server;
-  const { key: goal } = await owner.post("/goals", { objective: "Table" });
+  const { key: goal } = await owner.post("/goals", { objective: "Table", sandbox: mayWrite() });
   const { key: card } = await owner.post(`/goals/${goal}/cards`, { title: "Held" });
-  const file = join(temporaryFolder("turn"), "token");
+  const file = join(writableFolder("turn"), "token");
   const command = `printf %s "$LOOPBOARD_TOKEN" > ${file}.new; mv ${file}.new ${file}; sleep 600`;
   const agent = await server.addAgent("holder", command);
   await owner.post(`/cards/${card}/claim`, { agent: "holder" });

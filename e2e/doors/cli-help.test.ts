@@ -53,6 +53,7 @@ test("doctor reports what works", async () => {
   expect(await doctor({ PATH, LOOPBOARD_TOKEN: ownerToken }, "--data", server.dataDir)).toMatchObject({
     node: `ok: ${process.versions.node}`,
     git: expect.stringMatching(/^ok/),
+    sandbox: expect.stringMatching(/^ok: .* refused a forbidden read and write/),
     data: `ok: ${server.dataDir}`,
     server: `ok: ${server.url}`,
     token: "ok: You are owner (person).",

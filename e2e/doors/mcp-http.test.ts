@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { eventually } from "../support/client";
 import { calculator, writeFiles } from "../support/repository";
 import { ownerToken, startServer, type TestServer } from "../support/server";
-import { temporaryFolder } from "../support/temporary";
+import { mayWrite, writableFolder } from "../support/temporary";
 import { connectMcp, goalWithBug } from "./support";
 
 let server: TestServer;
@@ -93,9 +93,10 @@ test("an agent proposes a goal, plays a role, and is told plainly when its resul
 });
 
 test("a turn sees only its card's tools, and need name neither card nor fence", async () => {
-  const { card } = await goalWithBug(server);
+  const { goal, card } = await goalWithBug(server);
   const other = await goalWithBug(server);
-  const file = join(temporaryFolder("turn"), "token");
+  await server.owner.patch(`/goals/${goal}`, { sandbox: mayWrite() });
+  const file = join(writableFolder("turn"), "token");
   await server.addAgent("runner", `printf %s "$LOOPBOARD_TOKEN" > ${file}.new && mv ${file}.new ${file}; sleep 600`);
   await server.owner.post(`/cards/${card}/claim`, { agent: "runner" });
   await eventually(() => existsSync(file));

@@ -4,7 +4,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { eventually } from "../support/client";
 import { bin, ownerToken, startServer, type TestServer } from "../support/server";
-import { temporaryFolder } from "../support/temporary";
+import { mayWrite, temporaryFolder, writableFolder } from "../support/temporary";
 import { cli, connectMcp, goalWithBug } from "./support";
 
 let server: TestServer;
@@ -43,8 +43,9 @@ test("with no token each call says what to set, and the owner's is not used inst
 });
 
 test("a turn's token needs neither card nor fence", async () => {
-  const { card } = await goalWithBug(server);
-  const file = join(temporaryFolder("turn"), "token");
+  const { goal, card } = await goalWithBug(server);
+  await server.owner.patch(`/goals/${goal}`, { sandbox: mayWrite() });
+  const file = join(writableFolder("turn"), "token");
   await server.addAgent("runner", `printf %s "$LOOPBOARD_TOKEN" > ${file}.new && mv ${file}.new ${file}; sleep 600`);
   await server.owner.post(`/cards/${card}/claim`, { agent: "runner" });
   await eventually(() => existsSync(file));

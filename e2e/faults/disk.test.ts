@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { eventually } from "../support/client";
 import { git } from "../support/repository";
 import { startServer } from "../support/server";
+import { mayWrite } from "../support/temporary";
 import { fileSizeLimit, mountSmallDisk } from "./support/disk";
 import { checks, everyItem, makeProject, outcome, pause, provenBlameless, work } from "./support/project";
 
@@ -49,7 +50,12 @@ test.runIf(process.platform === "linux")("writes get a 503 that names the cause,
 async function dispatch(name, command, before) {
   await server.addAgent(name, command);
   const repo = makeProject();
-  const goal = await server.owner.post("/goals", { objective: name, workspace: { repo }, checks: checks(before) });
+  const goal = await server.owner.post("/goals", {
+    objective: name,
+    workspace: { repo },
+    checks: checks(before),
+    sandbox: mayWrite(),
+  });
   const { key } = await server.owner.post(`/goals/${goal.key}/cards`, { title: name });
   await server.owner.post(`/cards/${key}/claim`, { agent: name });
   return { key, branch: goal.branch, landed: () => git(repo, "show", `${goal.branch}:src/${key}.txt`) };

@@ -10,7 +10,7 @@ import { clientOf, eventually } from "../support/client";
 import { processesWith } from "../support/processes";
 import { git } from "../support/repository";
 import { bin, ownerToken, startServer } from "../support/server";
-import { temporaryFolder } from "../support/temporary";
+import { mayWrite, temporaryFolder } from "../support/temporary";
 import { Load, writesIn } from "./support/load";
 import { checks, everyItem, logLines, makeProject, outcome, pause, provenBlameless, work } from "./support/project";
 
@@ -22,7 +22,12 @@ test("SIGTERM under load answers what is in flight, saves the turn's work and ex
   onTestFinished(() => server.stop());
   const { owner } = server;
   const [repo, wait] = [makeProject(), pause()];
-  const code = await owner.post("/goals", { objective: "Code", workspace: { repo }, checks: checks() });
+  const code = await owner.post("/goals", {
+    objective: "Code",
+    workspace: { repo },
+    checks: checks(),
+    sandbox: mayWrite(),
+  });
   const board = await owner.post("/goals", { objective: "Board", quota: { turns: 100_000, concurrency: 10 } });
   const { key } = await owner.post(`/goals/${code.key}/cards`, { title: "Card" });
   await server.addAgent("ada", `${work}; ${wait.command}`);

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { ModelRequest, Step } from "../agents/support/model";
 import { type Client, eventually } from "../support/client";
 import { agentThatWrites, calculator, testFile } from "../support/repository";
@@ -81,8 +83,10 @@ export function turnOf({ body }: ModelRequest): Turn {
 export function script(plan: object[]): (turn: Turn) => Step {
   const met = temporaryFolder("met");
   // Neither of the two cards can end unless the other runs beside it.
-  const meet = (own: string, other: string): string =>
-    `touch ${met}/${own}; until [ -e ${met}/${other} ]; do sleep 0.1; done`;
+  const meet = (own: string, other: string): string => {
+    writeFileSync(join(met, own), "");
+    return `until [ -e ${met}/${other} ]; do sleep 0.1; done`;
+  };
   const work = ({ title, prompt }: Turn): string => {
     if (title === "Count lines") return `${meet("lines", "words")}; ${agentThatWrites(lines)}`;
     if (title !== "Count words") return agentThatWrites(title === "Scaffold" ? scaffold : wholeProgram);

@@ -17,6 +17,7 @@ import { writeBack } from "@/lib/lease/writeback";
 import type { Context, Decision } from "@/lib/log/events";
 import { watchSchema } from "@/lib/monitor/watch";
 import { rootCauseSchema } from "@/lib/oracle/verdict";
+import { FRESH_CHECK_ASKED } from "@/lib/sandbox/pins";
 
 export const moveDetailsSchema = z.strictObject({
   agent: agentName.optional().describe("Running: the agent to dispatch. Default: the best one."),
@@ -99,7 +100,7 @@ const verify: Planner = (state, card, context) => {
     return { action: "Write back done", needs: "writeback", make };
   }
   if (card.column === "done" && card.grade === "proven") {
-    return { action: "Refresh its proof", make: () => markStale(state, card, "A person asked for a fresh check.") };
+    return { action: "Refresh its proof", make: () => markStale(state, card, FRESH_CHECK_ASKED) };
   }
   if (card.column === "done" || card.column === "dropped") {
     refuse("illegal_move", `${key} is ${card.column}. Reopen it first, by moving it to Ready.`);

@@ -71,6 +71,7 @@ export type Purpose =
   | { type: "peer" }
   | { type: "dependency"; dropped: string }
   | { type: "quota" }
+  | { type: "sandbox" }
   | { type: "start" }
   | { type: "arrival"; status: GoalStatus }
   | { type: "repository"; missing: string }

@@ -8,6 +8,7 @@ import type { Gate } from "@/lib/gate/gate";
 import { OpenGates } from "@/lib/gate/open-gates";
 import type { OwnCommit, Replayed } from "@/lib/landing/history";
 import { type Loop, newLoop } from "@/lib/loops/loop";
+import type { Pins } from "@/lib/sandbox/pins";
 import type { Trial } from "@/lib/trials/trial";
 import type { Goal } from "./goal";
 
@@ -78,6 +79,8 @@ export interface GoalFacts {
   proposal: { folder: string | null; approved: boolean } | null;
   /** It came from a file, and no job runs until a person has approved its commands. */
   held?: boolean;
+  /** By check, the hashes of the files outside the repository that it names. */
+  pins?: Pins;
   loop: Loop | null;
   findings: Finding[];
   trials: Trial[];

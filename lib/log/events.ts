@@ -14,6 +14,7 @@ import { leaseEvents } from "@/lib/lease/events";
 import { loopEvents } from "@/lib/loops/loop";
 import { monitorEvents } from "@/lib/monitor/events";
 import { roleEvents } from "@/lib/roles/events";
+import { pinEvents } from "@/lib/sandbox/pins";
 import { transferEvents } from "@/lib/transfer/events";
 import { trialEvents } from "@/lib/trials/trial";
 import { workerEvents } from "@/lib/workers/events";
@@ -38,6 +39,7 @@ const eventTypes = {
   ...loopEvents,
   ...deliveryEvents,
   ...transferEvents,
+  ...pinEvents,
 };
 type EventTypes = typeof eventTypes;
 

@@ -46,6 +46,10 @@ export const verdictSchema = z.object({
   metric: z.object({ base: z.number(), candidate: z.number(), improved: z.boolean() }).nullable(),
   heldBack: z.array(heldBackSchema).optional().describe("What was taken out of the work's commit before the checks."),
   limits: z.array(z.string()).describe("What this proof does not cover."),
+  sandboxed: z
+    .boolean()
+    .optional()
+    .describe("Whether its checks ran in a sandbox. Absent where none ran, and before 0.2."),
 });
 export type Verdict = z.infer<typeof verdictSchema>;
 

@@ -59,7 +59,7 @@ export function* arrive(state: GoalState, arrival: Arrival): Decision<Gate> {
     });
   }
   for (const { key, purpose } of [...state.openGates]) {
-    if (!["delivery", "arrival", "repository", "branch"].includes(purpose.type)) continue;
+    if (!["delivery", "arrival", "repository", "branch", "sandbox"].includes(purpose.type)) continue;
     yield { type: "gate.withdrawn", data: { gate: key, reason: "It was asked about another machine." } };
   }
   return yield* raiseGate(state, null, arrivalQuestion(state, status === "paused" ? "active" : status));

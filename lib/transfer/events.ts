@@ -12,7 +12,7 @@ export const transferEvents = {
   "goal.loaded": goalEvent<Arrival>({
     apply(state, { workspace }) {
       // The sample may run with no sandbox, so no file can claim to be it.
-      Object.assign(state, { goal: { ...state.goal, workspace, sample: false }, held: true });
+      Object.assign(state, { goal: { ...state.goal, workspace, sample: false }, held: true, pins: {} });
       // Agent clients' sessions and workers stayed with the other install.
       for (const card of state.cards.all.filter(({ session, worker, awaits }) => session || worker || awaits)) {
         state.cards.update(card, { session: null, worker: null, awaits: null });

@@ -83,6 +83,8 @@ const turn = {
     touched: z.boolean(),
     /** What went wrong with the machine while it ran. */
     mishap: z.string().optional(),
+    /** Where the sandbox refused it a write. */
+    refusedWrites: strings.optional(),
     /** What the agent left in its writeback file, for the server to hand in. */
     writeback: z.record(z.string(), z.unknown()).nullable(),
   }),

@@ -5,8 +5,10 @@ import { execa } from "execa";
 import { messageOf } from "@/lib/core/text";
 import type { OutputOf } from "@/lib/operations";
 import { API_ROOT } from "@/lib/operations/request";
+import { describeLack } from "@/lib/sandbox/lack";
 import { OLDEST_GIT } from "@/server/execution/git/git-version";
 import { findClients } from "@/server/execution/runners/detect";
+import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import { packageRoot, pagesAreBuilt } from "@/server/package-root";
 import { version } from "@/server/version";
 import { anyToken, type ClientOptions, dataDirOf, serverUrl } from "./connection";
@@ -38,6 +40,15 @@ async function git(): Promise<string> {
   const found = /\d+(\.\d+)+/.exec(stdout ?? "")?.[0];
   if (found && isAtLeast(found, OLDEST_GIT)) return found;
   return fail(`${found ? `${found} is too old` : "It is not on PATH"}. Install git ${OLDEST_GIT} or later.`);
+}
+
+async function sandbox(): Promise<Finding> {
+  const availability = await sandboxAvailability();
+  const name = "sandbox";
+  if (availability.state === "missing") return { name, status: "failed", detail: describeLack(availability) };
+  return availability.state === "on"
+    ? { name, status: "ok", detail: `${availability.program} refused a forbidden read and write.` }
+    : { name, status: "warning", detail: "LOOPBOARD_SANDBOX is off, so agents and checks can reach all that you can." };
 }
 
 async function dataFolder(folder: string): Promise<string> {
@@ -87,6 +98,7 @@ export async function checkUp(
   return Promise.all([
     check("node", node()),
     check("git", git()),
+    sandbox().catch((error): Finding => ({ name: "sandbox", status: "failed", detail: messageOf(error) })),
     check("data", dataFolder(dataDirOf(options))),
     check("pages", pages()),
     reached,

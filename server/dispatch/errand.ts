@@ -5,6 +5,7 @@ import { BEAT_MS } from "@/lib/workers/protocol";
 import { type Address, type Demand, type Route, routeOf } from "@/lib/workers/route";
 import type { Task, TaskResult } from "@/lib/workers/tasks";
 import { runTask, type Ties } from "@/server/execution/tasks/run";
+import { canRunHere } from "@/server/jobs/sandbox";
 import { log } from "@/server/log";
 import { Cargo } from "./cargo";
 import { type JobEnd, newTicket, RemoteJob } from "./job";
@@ -61,7 +62,11 @@ export class Errand {
       const route = await this.route();
       leaving.throwIfAborted();
       signal.throwIfAborted();
-      if (route.to === "server") return this.runHere();
+      if (route.to === "server") {
+        if (await canRunHere(this.workers.runtime, this.task, this.subject)) return this.runHere();
+        await sleep(BEAT_MS, undefined, { signal }).catch(() => {});
+        continue;
+      }
       if (route.to === "queue") {
         const result = (await this.cargo.send()) && (await this.offer(route.address));
         if (result) return result;

@@ -1,9 +1,7 @@
 import type { IncomingMessage, RequestListener } from "node:http";
-import { system } from "@/lib/core/actor";
 import { refuse } from "@/lib/core/refusal";
 import { BEAT_MS, JOBS_PATH } from "@/lib/workers/protocol";
 import type { Task, TaskResult } from "@/lib/workers/tasks";
-import { awaitWorker } from "@/lib/workers/waiting";
 import type { WorkerView } from "@/lib/workers/worker";
 import type { Ties } from "@/server/execution/tasks/run";
 import { log } from "@/server/log";
@@ -53,9 +51,6 @@ export class Workers {
     await runtime.engine.write((batch) => {
       for (const state of batch.goals.values()) {
         for (const { turn } of state.cards.group("inTurn")) if (turn?.job) workers.inherited.add(turn.job);
-        // A snapshot may have caught a card in mid-wait.
-        for (const card of state.cards.all.filter(({ awaits }) => awaits))
-          batch.decide(state, system, () => awaitWorker(card, null, undefined, batch.now));
       }
     });
     await workers.clones.takeOver();

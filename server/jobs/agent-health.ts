@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Agent, Agents } from "@/lib/agent/agent";
 import { activeAgents, findAgent, type Health } from "@/lib/agent/agent";
 import { isProbeDue } from "@/lib/agent/health";
@@ -5,9 +6,12 @@ import { system } from "@/lib/core/actor";
 import { refuse } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
 import { sandboxPolicy } from "@/lib/sandbox/policy";
+import { problemWithSandbox } from "@/server/execution/sandbox/availability";
 import type { Runtime } from "@/server/runtime";
 import type { Job } from "./job";
 import { order } from "./order";
+
+const UNTESTED_PAUSE_MS = 5000;
 
 export async function testAgent(
   runtime: Runtime,
@@ -27,6 +31,8 @@ export async function testAgent(
     detail: messageOf(error),
   }));
   const detail = host.redact(said);
+  // With no sandbox the agent is not at fault, so it is not marked down.
+  if (said === (await problemWithSandbox())) return { ok, detail };
   await engine.write((batch) => {
     const agent = findAgent(batch.contextFor(system).agents, name);
     const health: Health = ok ? { state: "up" } : { state: "down", reason: detail, since: batch.now };
@@ -43,7 +49,11 @@ export function healthJobs(runtime: Runtime, agents: Agents, now: number): Job[]
     return [
       {
         id: `${name}/${health.since}`,
-        run: async (signal: AbortSignal) => void (await testAgent(runtime, name, signal)),
+        async run(signal: AbortSignal) {
+          await testAgent(runtime, name, signal);
+          // A test that could not be made leaves the agent due. Any other ends this job.
+          await sleep(UNTESTED_PAUSE_MS, undefined, { signal });
+        },
       },
     ];
   });

@@ -3,6 +3,7 @@ import { system } from "@/lib/core/actor";
 import type { GoalState } from "@/lib/goal/state";
 import type { Context } from "@/lib/log/events";
 import { tick } from "@/lib/next/tick";
+import { awaitWorker } from "@/lib/workers/waiting";
 import type { Perform } from "@/server/calls/perform";
 import type { Batch } from "@/server/engine/batch";
 import { isOutage } from "@/server/execution/git/outage";
@@ -16,7 +17,9 @@ import type { Job } from "./job";
 import { landingJobs } from "./landing";
 import { monitorJobs } from "./monitor";
 import { openingJobs } from "./opening";
+import { pinAfter } from "./pins";
 import { repositoryJobs } from "./repository";
+import { sandboxJobs } from "./sandbox";
 import { trialJobs } from "./trials";
 import { Turns } from "./turn";
 import { webhookJobs } from "./webhooks";
@@ -43,8 +46,11 @@ export class Scheduler {
   /** Call it before any request is served. It runs until the runtime is stopping. */
   async start(): Promise<void> {
     const { engine, stopping } = this.runtime;
-    await engine.read(system, (goals) => {
-      for (const state of goals.values()) {
+    await engine.write((batch) => {
+      for (const state of batch.goals.values()) {
+        // A snapshot may have caught a card in mid-wait.
+        for (const card of state.cards.all.filter(({ awaits }) => awaits))
+          batch.decide(state, system, () => awaitWorker(card, null, undefined, batch.now));
         this.turns.noteInterrupted(state);
         for (const removal of removeFinishedWorktrees(this.runtime.host, state)) this.track(removal);
       }
@@ -65,6 +71,7 @@ export class Scheduler {
   private afterCommit(batch: Batch): void {
     const changes = [...batch.changes.values()];
     for (const { state, events } of changes) {
+      for (const pinning of pinAfter(this.runtime, state, events)) this.track(pinning);
       this.reconcileGoal(state, batch.contextFor(system));
       for (const removal of removeFinishedWorktrees(this.runtime.host, state, events)) this.track(removal);
     }
@@ -107,6 +114,7 @@ export class Scheduler {
       webhookJobs(runtime, state, context),
       followJobs(runtime, state),
       repositoryJobs(runtime, state),
+      sandboxJobs(runtime, state),
     ];
     this.reconcile(key, state.held || runtime.workers?.clones.isCatchingUp(key) ? [] : jobs.flat());
   }

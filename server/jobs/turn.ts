@@ -8,6 +8,7 @@ import { findCard, type GoalState } from "@/lib/goal/state";
 import { type TurnJob, turnJob } from "@/lib/lease/jobs";
 import { type Ending, settleTurn, type TurnOutcome } from "@/lib/lease/settle";
 import { budgetOf, crossedBound } from "@/lib/quota/limits";
+import { noteRefusedWrites } from "@/lib/sandbox/refusals";
 import type { TaskResult } from "@/lib/workers/tasks";
 import type { Perform } from "@/server/calls/perform";
 import { until } from "@/server/engine/until";
@@ -108,6 +109,7 @@ export class Turns {
       const result = await order(this.runtime, { type: "turn", input: { ...job, runner } }, ties);
       const { session, touched, mishap } = result;
       const ending = await this.handIn(actor, job, result);
+      await engine.decide(job.goal, (state, { now }) => noteRefusedWrites(state, card, result.refusedWrites, now));
       return {
         session,
         touched,

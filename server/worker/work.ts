@@ -9,6 +9,7 @@ import { lockDataFolder } from "@/server/data-lock";
 import type { Queue } from "@/server/dispatch/queue";
 import { digest } from "@/server/execution/git/names";
 import { installedClients } from "@/server/execution/runners/detect";
+import { problemWithSandbox } from "@/server/execution/sandbox/availability";
 import { log } from "@/server/log";
 import { version } from "@/server/version";
 import type { Worker } from "./carry";
@@ -73,7 +74,14 @@ export async function work(options: WorkOptions): Promise<() => Promise<void>> {
   const home = digest(hostname(), dataDir);
   const presence: Presence = parse(presenceSchema, {
     name: options.name ?? `${hostname().slice(0, 40)}-${home.slice(0, 4)}`,
-    ...{ capabilities, concurrency, version, clients: await installedClients(), problem: null, stopped: false },
+    ...{
+      capabilities,
+      concurrency,
+      version,
+      clients: await installedClients(),
+      problem: await problemWithSandbox(),
+      stopped: false,
+    },
   });
   const { name } = presence;
   let said: string | undefined;
@@ -99,7 +107,7 @@ export async function work(options: WorkOptions): Promise<() => Promise<void>> {
     presence.clients = await installedClients();
   });
   const announcing = every(BEAT_MS, stopping, async () => {
-    presence.problem = await problemWith(server);
+    presence.problem = (await problemWithSandbox()) ?? (await problemWith(server));
     const unheard = await queue.announce(home, presence).then(() => null, unreachable);
     say(unheard ?? presence.problem);
     slots.fill();

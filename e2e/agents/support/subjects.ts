@@ -5,8 +5,8 @@ export interface Subject {
   name: string;
   clients: ClientName[];
   runner(modelUrl: string): RunnerConfig;
-  /** Whether its next turn on a card sees the conversation of the last. */
-  resumes: boolean;
+  /** It resumes only in the same folder, and says what it spent only when its turn ends. */
+  viaAcp?: true;
   /** It has no MCP tools, and saves its writeback as a file. */
   writesBackByFile?: true;
 }
@@ -14,8 +14,8 @@ export interface Subject {
 const prices = { input: 2, output: 10 };
 
 const all: Subject[] = [
-  { name: "Claude Code", clients: ["claude"], runner: () => ({ kind: "claude-code" }), resumes: true },
-  { name: "Codex", clients: ["codex"], runner: () => ({ kind: "codex", prices }), resumes: true },
+  { name: "Claude Code", clients: ["claude"], runner: () => ({ kind: "claude-code" }) },
+  { name: "Codex", clients: ["codex"], runner: () => ({ kind: "codex", prices }) },
   {
     name: "OpenCode",
     clients: ["opencode"],
@@ -24,13 +24,13 @@ const all: Subject[] = [
       preset: "opencode",
       passEnv: ["OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_DISABLE_DEFAULT_PLUGINS"],
     }),
-    resumes: false,
+    viaAcp: true,
   },
   {
     name: "Gemini CLI",
     clients: ["gemini"],
     runner: () => ({ kind: "acp", preset: "gemini", prices }),
-    resumes: false,
+    viaAcp: true,
     writesBackByFile: true,
   },
   ...(["anthropic", "openai-compatible"] as const).map(
@@ -45,7 +45,6 @@ const all: Subject[] = [
         apiKeyEnv: "OPENAI_API_KEY",
         prices,
       }),
-      resumes: true,
     }),
   ),
 ];

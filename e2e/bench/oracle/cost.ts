@@ -3,7 +3,7 @@ import { loadavg } from "node:os";
 import { join } from "node:path";
 import { eventually, type Json } from "@/e2e/support/client";
 import { makeRepository, writeFiles } from "@/e2e/support/repository";
-import { temporaryFolder } from "@/e2e/support/temporary";
+import { mayWrite, writableFolder } from "@/e2e/support/temporary";
 import { causeIn } from "./corpus/case";
 import { imports, testOf } from "./corpus/js-project";
 import type { Part } from "./parts";
@@ -21,7 +21,7 @@ const testFor = (number: number, sum: string): string =>
 
 /** A command that logs its name and its own time, so that neither figure rests on the server's word. */
 function stopwatch() {
-  const folder = temporaryFolder("stopwatch");
+  const folder = writableFolder("stopwatch");
   const log = join(folder, "log");
   const script = `TIMEFORMAT="$1 %3R"; shift; { time "$@" 2>&3; } 3>&2 2>> "${log}"\n`;
   writeFiles(folder, { "timed.sh": script });
@@ -54,7 +54,12 @@ export const costPart: Part = async ({ server }) => {
     hidden: timed("hidden", `node ${source(97)}`),
     report: { format: "tap" },
   };
-  const goal = await server.owner.post("/goals", { objective: "Mend the units", workspace: { repo }, checks });
+  const goal = await server.owner.post("/goals", {
+    objective: "Mend the units",
+    workspace: { repo },
+    checks,
+    sandbox: mayWrite(),
+  });
   const agent = await server.addAgent("timed");
 
   const faults: string[] = [];

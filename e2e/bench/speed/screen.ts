@@ -6,7 +6,7 @@ import { findBrowser } from "../../../scripts/setup/browser.js";
 import { eventually } from "../../support/client";
 import { calculator, makeRepository } from "../../support/repository";
 import type { TestServer } from "../../support/server";
-import { temporaryFolder } from "../../support/temporary";
+import { mayWrite, writableFolder } from "../../support/temporary";
 import { type Board, roomyQuota, startBoard } from "./boards";
 import { median, ms, quantile, row } from "./timing";
 
@@ -66,10 +66,15 @@ async function commitToScreen(board: Board): Promise<void> {
 
 /** From the mouse button's release in Chromium to the first line of the agent's command. */
 async function dropToProcess(server: TestServer): Promise<void> {
-  const stamp = join(temporaryFolder("drop"), "started");
+  const stamp = join(writableFolder("drop"), "started");
   await server.addAgent("clock", `date +%s%3N > ${stamp}.part && mv ${stamp}.part ${stamp} && sleep 60`);
   const workspace = { repo: makeRepository(calculator.files) };
-  const { key: goal } = await server.owner.post("/goals", { objective: "Drop", workspace, quota: roomyQuota });
+  const { key: goal } = await server.owner.post("/goals", {
+    objective: "Drop",
+    workspace,
+    quota: roomyQuota,
+    sandbox: mayWrite(),
+  });
   const keys: string[] = [];
   for (let count = 0; count < 15; count++)
     keys.push((await server.owner.post(`/goals/${goal}/cards`, { title: `Card ${count}` })).key);

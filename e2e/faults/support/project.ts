@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Client, eventually, type Json } from "../../support/client";
 import { makeRepository } from "../../support/repository";
-import { temporaryFolder } from "../../support/temporary";
+import { writableFolder } from "../../support/temporary";
 
 const suite = `count=0
 for file in test/*.test.sh; do
@@ -29,9 +29,9 @@ export const workFor = (card: string) => ({
 export const work =
   'echo made > src/$LOOPBOARD_CARD.txt && echo "test -s src/$LOOPBOARD_CARD.txt" > test/$LOOPBOARD_CARD.test.sh';
 
-/** A shell step that holds its first caller until the test lets it go, and never holds another. */
+/** A shell step that holds its first caller until the test lets it go, and never holds another. Its goal needs `mayWrite`. */
 export function pause() {
-  const folder = temporaryFolder("pause");
+  const folder = writableFolder("pause");
   const [reached, released] = [join(folder, "reached"), join(folder, "released")];
   return {
     command: `{ pwd > ${reached}; until [ -e ${released} ]; do sleep 0.02; done; }`,

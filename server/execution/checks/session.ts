@@ -8,6 +8,7 @@ import { artifactId } from "@/server/artifacts/artifacts";
 import { digest } from "@/server/execution/git/names";
 import { messageUnlessOutage, unlessOutage } from "@/server/execution/git/outage";
 import { keyedQueue } from "@/server/execution/git/queue";
+import { hashNamedFiles } from "@/server/execution/sandbox/named-files";
 import type { Host } from "@/server/host";
 import { Bench, type BenchJob, type Observation } from "./bench";
 import { keepNewest, readRecord, writeRecord } from "./cache";
@@ -53,6 +54,8 @@ export class Session {
       timeoutOf(checks),
       again,
       hidden,
+      // Or a pass that a changed script gave would outlive the change.
+      [checks.setup, command].map((text) => hashNamedFiles(text ?? "", { ...this.job, hidden })),
     );
     const path = join(this.bench.folder, "results", key);
 

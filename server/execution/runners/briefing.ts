@@ -18,10 +18,12 @@ export function briefing(
   turn: TurnRequest,
   { resumed, projectSettings }: { resumed: boolean; projectSettings?: boolean },
 ): string {
-  const moved = `This is a new turn. Your working folder is now ${turn.cwd}. Use no path or fence from an earlier turn.`;
+  const anew = turn.moved
+    ? `This is a new turn. Your working folder is now ${turn.cwd}. Use no path or fence from an earlier turn.`
+    : "This is a new turn, in the same folder. Use no fence, port or temporary file from an earlier turn.";
   // Clients leave these files out together with the repository's hooks, but reading them runs nothing.
   const guide =
     !projectSettings && !resumed && ["AGENTS.md", "CLAUDE.md"].find((name) => existsSync(join(turn.cwd, name)));
   const pointer = `Read ${guide} first: it holds this repository's instructions for agents.`;
-  return [resumed && moved, turn.prompt, guide && pointer].filter(Boolean).join("\n\n");
+  return [resumed && anew, turn.prompt, guide && pointer].filter(Boolean).join("\n\n");
 }

@@ -40,7 +40,7 @@ export async function probeRunner(
   try {
     const cwd = join(sessionDir, "work");
     await mkdir(cwd);
-    const clients = { names: clientsRunBy(config), sessionDir };
+    const clients = { names: clientsRunBy(config) };
     const confinement = { purpose: "turn", root: cwd, workspace: null, policy, clients } as const;
     const { ok, detail } = await inSandbox(host, confinement, commandOf(config), (sandbox) => {
       const tag = `${host.processTag}/probe-${randomUUID()}`;
@@ -61,6 +61,7 @@ async function exchange(config: RunnerConfig, place: Place): Promise<ProbeResult
     env: {},
     mcp: null,
     session: null,
+    moved: false,
     budget: {},
     emit() {},
   });

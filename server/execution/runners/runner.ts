@@ -16,6 +16,8 @@ export interface TurnRequest {
   mcp: { url: string; token: string } | null;
   /** What this runner returned as `session` on the card's last turn. */
   session: string | null;
+  /** That turn had another folder. */
+  moved: boolean;
   /** What is left of the quota. The caller also stops the turn when a `usage` event crosses it. */
   budget: { tokens?: number; costUsd?: number };
   tag: string;

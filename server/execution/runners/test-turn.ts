@@ -9,7 +9,7 @@ export interface TestTurn extends TurnRequest {
   stop(): void;
 }
 
-/** For tests: a turn with a new working folder under `root`, as each lease has, that keeps its events. */
+/** For tests: a turn with a new working folder under `root`, unless it is given one, that keeps its events. */
 export function testTurn(root: string, fields: Partial<TurnRequest> = {}): TestTurn {
   const sessionDir = join(root, "sessions");
   mkdirSync(sessionDir, { recursive: true });
@@ -23,6 +23,7 @@ export function testTurn(root: string, fields: Partial<TurnRequest> = {}): TestT
     env: {},
     mcp: null,
     session: null,
+    moved: !fields.cwd,
     budget: {},
     tag: `test-${randomUUID()}`,
     signal: controller.signal,

@@ -3,7 +3,8 @@ import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import which from "which";
-import { messageOf } from "@/lib/core/text";
+import { clip, messageOf } from "@/lib/core/text";
+import { commandToMend, describeLack, type Lack } from "@/lib/sandbox/lack";
 import { runShell } from "@/server/execution/process/run";
 import { readSettings } from "@/server/settings";
 import { confine } from "./confine";
@@ -13,8 +14,7 @@ const RETRY_MS = 2000;
 const TRIAL_MS = 20_000;
 const TRIAL = 'echo allowed > own; echo written > "$PLACE/kept"; cat "$PLACE/hidden/secret"; exit 0';
 
-export type Availability =
-  { state: "on"; program: string } | { state: "off" } | { state: "missing"; installed: boolean; cause: string };
+export type Availability = { state: "on"; program: string } | { state: "off" } | ({ state: "missing" } & Lack);
 
 /** Throws unless a command runs, and is refused both a write and a read. */
 async function prove(program: string): Promise<void> {
@@ -43,14 +43,27 @@ async function prove(program: string): Promise<void> {
   }
 }
 
+async function remedy(installed: boolean): Promise<string | null> {
+  if (process.platform !== "linux") return null;
+  const setting = async (name: string): Promise<string> =>
+    (await readFile(`/proc/sys/${name}`, "utf8").catch(() => "")).trim();
+  return commandToMend({
+    installed,
+    isRoot: process.getuid?.() === 0,
+    hasProgram: (name) => ["/usr/bin", "/sbin"].some((folder) => existsSync(join(folder, name))),
+    appArmorRestricts: (await setting("kernel/apparmor_restrict_unprivileged_userns")) === "1",
+    namespacesOff: (await setting("user/max_user_namespaces")) === "0",
+  });
+}
+
 async function look(): Promise<Availability> {
   if (readSettings().LOOPBOARD_SANDBOX === "off") return { state: "off" };
   const name = process.platform === "darwin" ? "sandbox-exec" : "bwrap";
   const program = await which(name, { nothrow: true, path: [process.env.PATH, "/usr/bin"].join(delimiter) });
-  if (!program) return { state: "missing", installed: false, cause: `${name} is not installed.` };
+  if (!program) return { state: "missing", cause: `${name} is not installed.`, command: await remedy(false) };
   return prove(program).then(
     () => ({ state: "on", program }),
-    (error) => ({ state: "missing", installed: true, cause: messageOf(error) }),
+    async (error) => ({ state: "missing", cause: clip(messageOf(error), 300), command: await remedy(true) }),
   );
 }
 
@@ -67,4 +80,9 @@ export function sandboxAvailability(): Promise<Availability> {
     return found;
   });
   return latest;
+}
+
+export async function problemWithSandbox(): Promise<string | null> {
+  const availability = await sandboxAvailability();
+  return availability.state === "missing" ? describeLack(availability) : null;
 }

@@ -1,6 +1,19 @@
 import { randomUUID } from "node:crypto";
-import { constants, existsSync } from "node:fs";
-import { lstat, mkdir, open, readdir, readFile, realpath, rename, rm, symlink, writeFile } from "node:fs/promises";
+import { constants, existsSync, statSync } from "node:fs";
+import {
+  lstat,
+  mkdir,
+  mkdtemp,
+  open,
+  readdir,
+  readFile,
+  realpath,
+  rename,
+  rm,
+  symlink,
+  utimes,
+  writeFile,
+} from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { AcpPreset } from "@/lib/agent/runner";
@@ -10,6 +23,7 @@ import { fromHome, xdgHome } from "./places";
 export type ClientName = "claude-code" | "codex" | AcpPreset;
 
 const LOGIN_SYNC_MS = 1000;
+const SESSIONS_KEPT = 200;
 const LOGIN_BYTES = 1_000_000;
 
 interface ClientFiles {
@@ -27,12 +41,14 @@ interface ClientFiles {
   loginFolder?: string;
   /** The variables that make it use `own` in place of the user's folder. */
   variables(own: string): Record<string, string>;
+  /** Folders of settings in which it insists on writing, each with the variables that name a stand-in. */
+  mirrored?: { folder: string; variables(own: string): Record<string, string> }[];
   /** Its variable moves the folder's neighbours too, which other programs need. */
   movesNeighbours?: true;
 }
 
 function clientFiles(): Record<ClientName, ClientFiles> {
-  const { CLAUDE_CONFIG_DIR, CODEX_HOME } = process.env;
+  const { CLAUDE_CONFIG_DIR, CODEX_HOME, OPENCODE_CONFIG_DIR } = process.env;
   const claudeState = join(CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
   return {
     "claude-code": {
@@ -61,6 +77,12 @@ function clientFiles(): Record<ClientName, ClientFiles> {
       logins: ["auth.json", "mcp-auth.json"],
       variables: (own) => ({ XDG_DATA_HOME: dirname(own) }),
       movesNeighbours: true,
+      mirrored: [
+        { folder: join(xdgHome("CONFIG"), "opencode"), variables: (own) => ({ XDG_CONFIG_HOME: dirname(own) }) },
+        ...(OPENCODE_CONFIG_DIR
+          ? [{ folder: OPENCODE_CONFIG_DIR, variables: (own: string) => ({ OPENCODE_CONFIG_DIR: own }) }]
+          : []),
+      ],
     },
     gemini: {
       folder: fromHome("~/.gemini"),
@@ -128,7 +150,36 @@ async function linkEach(theirs: string, ours: string, wanted: (name: string) => 
   await Promise.all(names.map((name) => symlink(join(theirs, name), join(ours, name)).catch(() => {})));
 }
 
+/** A folder under `scratch` that is all links to the user's, as is the one around it. */
+async function mirror(folder: string, scratch: string): Promise<string> {
+  const own = join(await mkdtemp(join(scratch, "settings-")), basename(folder));
+  await mkdir(own);
+  await linkEach(folder, own, () => true);
+  await linkEach(dirname(folder), dirname(own), (entry) => entry !== basename(folder));
+  return own;
+}
+
+/** Outside the data folder, since a client keeps its conversations as they were, with any secret that a tool printed. */
+export const clientSessionsRoot = (): string => join(xdgHome("STATE"), "loopboard", "clients");
+
+/** The folder that keeps one conversation's files. The least recently used are deleted, and then start afresh. */
+export async function clientSessionFolder(id: string): Promise<string> {
+  const root = clientSessionsRoot();
+  const folder = join(root, id);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await utimes(folder, new Date(), new Date());
+  const dated = (await readdir(root)).map((name) => ({
+    name,
+    at: statSync(join(root, name), { throwIfNoEntry: false })?.mtimeMs ?? 0,
+  }));
+  for (const { name } of dated.sort((a, b) => b.at - a.at).slice(SESSIONS_KEPT)) {
+    await rm(join(root, name), { recursive: true, force: true }).catch(() => {});
+  }
+  return folder;
+}
+
 export interface ClientHome {
+  readable: string;
   writable: string[];
   variables: Record<string, string>;
   /** Hands back a renewed login, and deletes the copy. */
@@ -136,8 +187,17 @@ export interface ClientHome {
 }
 
 /** Gives a client a folder of its own under `parent`, which keeps its sessions. The user's folder stays read-only. */
-export async function openClientHome(name: ClientName, parent: string): Promise<ClientHome> {
-  const { folder, settings, copied = [], logins, loginFolder, variables, movesNeighbours } = clientFiles()[name];
+export async function openClientHome(name: ClientName, parent: string, scratch: string): Promise<ClientHome> {
+  const {
+    folder,
+    settings,
+    copied = [],
+    logins,
+    loginFolder,
+    variables,
+    mirrored = [],
+    movesNeighbours,
+  } = clientFiles()[name];
   const own = join(parent, name, basename(folder));
   if ((await lstat(own).catch(() => null))?.isDirectory() === false) await rm(own);
   await mkdir(own, { recursive: true, mode: 0o700 });
@@ -153,6 +213,8 @@ export async function openClientHome(name: ClientName, parent: string): Promise<
   if (movesNeighbours) await linkEach(dirname(folder), dirname(own), (entry) => entry !== basename(folder));
   for (const path of copied.filter(existsSync)) await replaceFile(join(own, basename(path)), await readFile(path));
 
+  const ofMirrors = await Promise.all(mirrored.map(async (each) => each.variables(await mirror(each.folder, scratch))));
+
   const keepers = logins.map((login) => loginKeeper(join(folder, login), join(own, login)));
   let syncing: Promise<unknown> = Promise.resolve();
   const sync = (): Promise<unknown> => {
@@ -164,8 +226,9 @@ export async function openClientHome(name: ClientName, parent: string): Promise<
   await sync();
   const timer = setInterval(sync, LOGIN_SYNC_MS).unref();
   return {
+    readable: dirname(own),
     writable: loginFolder ? [own, loginFolder] : [own],
-    variables: variables(own),
+    variables: Object.assign(variables(own), ...ofMirrors),
     async close() {
       clearInterval(timer);
       await sync();

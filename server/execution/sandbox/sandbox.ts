@@ -1,19 +1,28 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { homedir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, join } from "node:path";
 import { refuse } from "@/lib/core/refusal";
 import type { Workspace } from "@/lib/goal/settings";
+import { describeLack } from "@/lib/sandbox/lack";
 import { isWithin, outsidePaths } from "@/lib/sandbox/paths";
 import type { SandboxPolicy } from "@/lib/sandbox/policy";
 import { defaultDataDir } from "@/server/data-folder";
+import { digest } from "@/server/execution/git/names";
 import { capture } from "@/server/execution/process/capture";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { type Launcher, startProcess } from "@/server/execution/process/run";
 import { type Host, workDirOf } from "@/server/host";
 import { sandboxAvailability } from "./availability";
 import { cacheVariables, LINK_SCRIPT, missingLinks } from "./caches";
-import { type ClientHome, type ClientName, openClientHome, otherClientsFiles } from "./clients";
+import {
+  type ClientHome,
+  type ClientName,
+  clientSessionFolder,
+  clientSessionsRoot,
+  openClientHome,
+  otherClientsFiles,
+} from "./clients";
 import { confine } from "./confine";
 import {
   canBeHeld,
@@ -41,8 +50,8 @@ export interface Confinement {
   setup?: boolean;
   /** Folders of Loopboard's own that it may read. */
   read?: string[];
-  /** The agent clients that it runs, and a folder that keeps their sessions from turn to turn. */
-  clients?: { names: ClientName[]; sessionDir: string };
+  /** The agent clients that it runs, and a name under which their sessions last from turn to turn. */
+  clients?: { names: ClientName[]; session?: string };
 }
 
 export interface Sandbox {
@@ -82,7 +91,13 @@ function rulesOf(host: Machine, confinement: Confinement, own: { read: string[];
     ...otherClientsFiles(clients?.names ?? []),
     ...(setup ? [] : [SETUP_LOGIN]),
   ]).filter(({ path }) => ![home, realPath("/tmp") ?? "/tmp"].some((common) => isWithin(common, path)));
-  const data = rulesFor("hide", [host.dataDir, host.workDir, defaultDataDir(), workDirOf(defaultDataDir())]);
+  const data = rulesFor("hide", [
+    host.dataDir,
+    host.workDir,
+    defaultDataDir(),
+    workDirOf(defaultDataDir()),
+    clientSessionsRoot(),
+  ]);
   // Any member can name a path in a check, so that opens only what a hidden check closed.
   const isOpenable = ({ path }: Rule): boolean => ![...secret, ...data].some((rule) => isWithin(path, rule.path));
   const shared = rulesFor("read", policy.shared).filter(isOpenable);
@@ -116,11 +131,12 @@ async function enclose(
 ): Promise<Pick<Sandbox, "launcher" | "variables">> {
   const { purpose, root, workspace, policy } = confinement;
   const cache = join(host.workDir, "caches", purpose === "turn" ? "turns" : "checks");
-  const toMake = [cache, ...policy.write.map(fromHome)].filter((path) => !existsSync(path));
+  // What does not exist yet cannot be hidden, and another card's client may start at any moment.
+  const toMake = [cache, clientSessionsRoot(), ...policy.write.map(fromHome)].filter((path) => !existsSync(path));
   await Promise.all(toMake.map((path) => mkdir(path, { recursive: true }).catch(() => {})));
   const writable = homes.flatMap((home) => home.writable);
   const rules = rulesOf(host, confinement, {
-    read: homes.flatMap((home) => home.writable.slice(0, 1).map(dirname)),
+    read: homes.map((home) => home.readable),
     write: [scratch, cache, ...writable],
   });
   const named = [
@@ -166,7 +182,7 @@ export async function openSandbox(
 ): Promise<Sandbox> {
   const availability = await sandboxAvailability();
   if (availability.state === "missing" && !confinement.policy.sample) {
-    refuse("unavailable", `No sandbox can start on this machine: ${availability.cause}`);
+    refuse("unavailable", describeLack(availability));
   }
   await mkdir(parent, { recursive: true, mode: 0o700 });
   const scratch = await mkdtemp(`${parent}/`);
@@ -182,8 +198,11 @@ export async function openSandbox(
       const launcher: Launcher = (launch) => ({ ...launch, env: { ...launch.env, ...variables } });
       return { confined: false, scratch, variables, launcher, close };
     }
-    const { names = [], sessionDir = scratch } = confinement.clients ?? {};
-    for (const name of names) homes.push(await openClientHome(name, sessionDir));
+    const { names = [], session } = confinement.clients ?? {};
+    for (const name of names) {
+      const sessions = session ? await clientSessionFolder(digest(host.dataDir, session)) : scratch;
+      homes.push(await openClientHome(name, sessions, scratch));
+    }
     const { program } = availability;
     return {
       confined: true,

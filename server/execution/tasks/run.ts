@@ -1,10 +1,12 @@
 import type { Usage } from "@/lib/agent/turn";
+import { withSandboxNotes } from "@/lib/sandbox/refusals";
 import type { Task, TaskInput, TaskResult, TaskType } from "@/lib/workers/tasks";
 import { checkChange } from "@/server/execution/checks/change";
 import { refreshProof } from "@/server/execution/checks/refresh";
 import { verify } from "@/server/execution/checks/verify";
 import { commitHeldBack } from "@/server/execution/git/save";
 import { probeRunner } from "@/server/execution/runners/probe";
+import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import type { Host } from "@/server/host";
 import { awaitLongCommand } from "./long-command";
 import { probe } from "./probe";
@@ -24,7 +26,14 @@ export interface Ties {
 
 const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ties) => Promise<TaskResult<Type>> } = {
   turn: takeTurn,
-  verify: (host, job, { signal }) => verify(host, job, signal),
+  async verify(host, job, { signal }) {
+    // Asked first, so that a sandbox that is installed meanwhile gets no credit.
+    const sandboxed = (await sandboxAvailability()).state === "on";
+    const result = await verify(host, job, signal);
+    return "verdict" in result
+      ? { ...result, verdict: withSandboxNotes(result.verdict, sandboxed, process.platform) }
+      : result;
+  },
   change: (host, job, { signal }) => checkChange(host, job, signal),
   refresh: (host, job, { signal }) => refreshProof(host, job, signal),
   trial: (host, job, { signal }) => runTrial(host, job, signal),

@@ -1,7 +1,8 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { redactDeep, redactor } from "@/lib/core/redact";
 import { promptOf } from "@/lib/packet/prompt";
+import { explainRefusal, RefusedWrites } from "@/lib/sandbox/refusals";
 import type { TaskInput, TaskResult } from "@/lib/workers/tasks";
 import { digest } from "@/server/execution/git/names";
 import { watchForOutage } from "@/server/execution/git/outage";
@@ -22,6 +23,7 @@ type Turn = TaskInput<"turn">;
 interface Place {
   folder: TaskFolder;
   sessionDir: string;
+  moved: boolean;
   sandbox: Sandbox;
   port: number;
 }
@@ -30,7 +32,7 @@ interface Place {
 async function runAgent(
   host: Host,
   { card, fence, runner, packet, session, budget, transcript: transcriptId }: Turn,
-  { folder, sessionDir, sandbox, port }: Place,
+  { folder, sessionDir, moved, sandbox, port }: Place,
   { signal, api, onUsage }: Ties,
 ): Promise<Omit<TaskResult<"turn">, "touched">> {
   if (!api) throw new Error("A turn needs a token for its agent.");
@@ -38,12 +40,14 @@ async function runAgent(
   const redactOwn = redactor(secrets);
   const redact = (text: string): string => host.redact(redactOwn(text));
   const transcript = openTranscript(host.artifacts, transcriptId, redact, secrets);
+  const refusals = new RefusedWrites(process.platform);
   const packetFile = join(sandbox.scratch, "packet.json");
   const writebackFile = join(sandbox.scratch, "writeback.json");
   try {
     if (folder.setupFailure !== null) {
       transcript.write({ type: "notice", text: "Set-up failed in the card's folder, so the turn starts without it." });
       transcript.write({ type: "output", text: `${folder.setupFailure}\n` });
+      if (sandbox.confined) refusals.add(`${folder.setupFailure}\n`);
     }
     await writeFile(packetFile, JSON.stringify(packet));
     const result = await runTurn(runner, {
@@ -62,11 +66,13 @@ async function runAgent(
       },
       mcp: { url: `${api.url}/mcp`, token: api.token },
       session,
+      moved,
       budget,
       tag: `${host.processTag}/${card}`,
       signal,
       emit(event) {
         transcript.write(event);
+        if (sandbox.confined) refusals.read(event, runner.kind);
         if (event.type === "usage") onUsage?.(event.usage);
       },
     });
@@ -74,7 +80,9 @@ async function runAgent(
     const { writeback, refused } = await readWritebackFile(writebackFile, redact);
     const why = signal.aborted ? String(signal.reason) : (fault?.message ?? refused);
     if (why) transcript.write({ type: "notice", text: why });
-    const left = { session: result.session, writeback };
+    const refusedWrites = refusals.paths().map(redact);
+    if (refusedWrites.length > 0) transcript.write({ type: "notice", text: explainRefusal(refusedWrites) });
+    const left = { session: result.session, writeback, refusedWrites };
     if (fault) return { ...left, ending: { type: "fault", fault } };
     return { ...left, ending: refused ? { type: "bad_writeback", detail: refused } : { type: "exited", lastMessage } };
   } finally {
@@ -86,16 +94,19 @@ async function runConfined(host: Host, turn: Turn, folder: TaskFolder, ties: Tie
   const { card, agent, runner, worktree, policy } = turn;
   const sessionDir = join(host.dataDir, "sessions", card, digest(agent));
   await mkdir(sessionDir, { recursive: true });
+  const lastFolder = join(sessionDir, "folder");
+  const moved = (await readFile(lastFolder, "utf8").catch(() => null)) !== folder.path;
+  if (moved) await writeFile(lastFolder, folder.path);
   const confinement: Confinement = {
     purpose: "turn",
     root: folder.root,
     workspace: worktree?.workspace ?? null,
     policy,
     read: [runsFolder(host, card)],
-    clients: { names: clientsRunBy(runner), sessionDir },
+    clients: { names: clientsRunBy(runner), session: `${card}/${agent}` },
   };
   return inSandbox(host, confinement, commandOf(runner), (sandbox) =>
-    withPort((port) => runAgent(host, turn, { folder, sessionDir, sandbox, port }, ties)),
+    withPort((port) => runAgent(host, turn, { folder, sessionDir, moved, sandbox, port }, ties)),
   );
 }
 

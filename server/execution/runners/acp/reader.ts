@@ -32,6 +32,8 @@ export class AcpReader {
   private message = "";
   private messageOver = false;
   private cost: number | undefined;
+  private start: { id: string; cost: number; resumable: boolean } | null = null;
+  private sessionCost = 0;
   private readonly calls = new Map<string, OpenCall>();
 
   constructor(
@@ -43,7 +45,19 @@ export class AcpReader {
     return lastWords(this.message);
   }
 
+  /** What the next turn can resume, with its cost so far. */
+  get session(): { id: string; cost: number } | null {
+    return this.start?.resumable ? { id: this.start.id, cost: this.sessionCost } : null;
+  }
+
+  /** Updates before this are an earlier turn's, which an agent plays back as it loads a session. */
+  begin(session: { id: string; cost: number }, { resumable }: { resumable: boolean }): void {
+    this.start = { ...session, resumable };
+    this.sessionCost = session.cost;
+  }
+
   read(update: SessionUpdate): void {
+    if (!this.start) return;
     if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
       this.message = ((this.messageOver ? "" : this.message) + update.content.text).slice(0, MESSAGE_KEPT);
       this.messageOver = false;
@@ -53,9 +67,10 @@ export class AcpReader {
     } else if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") {
       this.readCall(update);
     } else if (update.sessionUpdate === "usage_update" && update.cost?.currency === "USD") {
+      this.sessionCost = update.cost.amount;
       // An agent says zero for a model whose price it does not know.
-      if (update.cost.amount <= 0 || this.prices) return;
-      this.cost = update.cost.amount;
+      if (this.sessionCost <= this.start.cost || this.prices) return;
+      this.cost = this.sessionCost - this.start.cost;
       this.emit({ type: "usage", usage: { costUsd: this.cost } });
     }
   }

@@ -1,17 +1,20 @@
 import {
   type ClientContext,
   client,
+  type InitializeResponse,
   type McpServer,
   PROTOCOL_VERSION,
   RequestError,
   type RequestPermissionRequest,
   type RequestPermissionResponse,
 } from "@agentclientprotocol/sdk";
+import { z } from "zod";
 import type { ConfigOf } from "@/lib/agent/runner";
 import type { Fault } from "@/lib/agent/turn";
-import { briefing, NO_MCP } from "../briefing";
+import { briefing, FRESH_SESSION, NO_MCP } from "../briefing";
 import { missingProgram, speakerOf } from "../client";
 import { faultOf } from "../faults";
+import { parseJson } from "../json-lines";
 import { type WatchedTurn, watched } from "../watch";
 import { AcpReader } from "./reader";
 import { startAgent } from "./transport";
@@ -22,10 +25,13 @@ type Config = ConfigOf<"acp">;
 const CANCEL_MS = 1500;
 const AUTH_REQUIRED = -32000;
 
-/** An ACP session is tied to its folder, and every lease has a new one. So each turn starts from the packet. */
+/** An agent reports the cost of its whole session, so the next turn's count starts from `cost`. */
+const sessionSchema = z.object({ id: z.string().max(200), cost: z.number().min(0) });
+type Session = z.infer<typeof sessionSchema>;
+
 export const run = watched<Config>(async (config, turn) => {
   const missing = await missingProgram(config);
-  if (missing || turn.signal.aborted) return { fault: missing, session: null, lastMessage: null };
+  if (missing || turn.signal.aborted) return { fault: missing, session: turn.session, lastMessage: null };
   const stop = new AbortController();
   turn.signal.addEventListener("abort", () => setTimeout(() => stop.abort(), CANCEL_MS).unref());
   const { stream, ended } = startAgent(config, turn, stop.signal);
@@ -38,8 +44,36 @@ export const run = watched<Config>(async (config, turn) => {
     .catch((error: unknown) => (error instanceof RequestError ? refusal(config, error) : undefined));
   stop.abort();
   const unexplained = await ended;
-  return { fault: fault === undefined ? unexplained : fault, session: null, lastMessage: reader.lastMessage };
+  const session = reader.session && JSON.stringify(reader.session satisfies Session);
+  return { fault: fault === undefined ? unexplained : fault, session, lastMessage: reader.lastMessage };
 });
+
+function resumeMethod({ agentCapabilities: can }: InitializeResponse): "session/resume" | "session/load" | null {
+  return can?.sessionCapabilities?.resume ? "session/resume" : can?.loadSession ? "session/load" : null;
+}
+
+function startSession(
+  agent: ClientContext,
+  { cwd }: WatchedTurn,
+  mcpServers: McpServer[],
+): Promise<{ sessionId: string }> {
+  return agent.request("session/new", { cwd, mcpServers });
+}
+
+/** Null where the agent no longer has the session, or the card has left the folder that the session is tied to. */
+async function resumeSession(
+  agent: ClientContext,
+  method: string,
+  turn: WatchedTurn,
+  mcpServers: McpServer[],
+): Promise<Session | null> {
+  const earlier = sessionSchema.safeParse(parseJson(turn.session ?? "")).data;
+  if (!earlier || turn.moved) return null;
+  return agent.request(method, { cwd: turn.cwd, mcpServers, sessionId: earlier.id }).then(
+    () => earlier,
+    () => null,
+  );
+}
 
 async function converse(
   config: Config,
@@ -59,10 +93,14 @@ async function converse(
     mcpServers.push({ type: "http", name: "loopboard", url: turn.mcp.url, headers });
   } else if (turn.mcp) turn.emit(NO_MCP);
 
-  const { sessionId } = await agent.request("session/new", { cwd: turn.cwd, mcpServers });
+  const resume = resumeMethod(hello);
+  const earlier = resume && (await resumeSession(agent, resume, turn, mcpServers));
+  if (turn.session && !earlier) turn.emit(FRESH_SESSION);
+  const { sessionId } = earlier ? { sessionId: earlier.id } : await startSession(agent, turn, mcpServers);
+  reader.begin(earlier ?? { id: sessionId, cost: 0 }, { resumable: resume !== null });
   if (turn.signal.aborted) return null;
   turn.signal.addEventListener("abort", () => agent.notify("session/cancel", { sessionId }).catch(() => {}));
-  const text = briefing(turn, { resumed: false, projectSettings: config.projectSettings });
+  const text = briefing(turn, { resumed: earlier !== null, projectSettings: config.projectSettings });
   const response = await agent.request("session/prompt", { sessionId, prompt: [{ type: "text", text }] });
   reader.readResponse(response);
   if (response.stopReason !== "end_turn" && !turn.signal.aborted) {
