@@ -25,8 +25,6 @@ export const englishOnly = [
   ...["Loopboard", "Makefile"],
   // For programs.
   ...["Refusal", "Quotes", "Lax", "Authorization", "checked out", " and ", "a an and are*", "scripts jest*"],
-<<<<<<< HEAD
-=======
   ...[
     "{0}import os*",
     "to=$1*",
@@ -34,15 +32,6 @@ export const englishOnly = [
     "abi <abi*",
     "sudo ",
     "echo '{0}' | sudo*",
-    "found=$(*",
-    "[core]*",
-    "A service has only its handler.",
-  ],
->>>>>>> ee0fcaa (Wait for a sandbox, explain refusals and pin checks' files)
-  ...[
-    "{0}import os*",
-    "to=$1*",
-    "echo allowed*",
     "found=$(*",
     "git-lfs *",
     "GIT_*",

@@ -1,6 +1,5 @@
 import type { GoalState } from "@/lib/goal/state";
 import type { Decision, Recorded } from "@/lib/log/events";
-import type { RefreshedProof, VerifyResult } from "@/lib/oracle/jobs";
 import {
   changedFiles,
   checksOfCards,
@@ -89,13 +88,12 @@ export async function againstPins(
 
   if (task.type === "trial") return notRun(describeChange(changes));
   if (task.type === "verify") {
-    const judged = result as VerifyResult;
-    return "verdict" in judged
-      ? { ...judged, verdict: withChangedCheck(judged.verdict, describeChange(changes)) }
-      : judged;
+    const judged = result as TaskResult<"verify">;
+    if (!("verdict" in judged)) return judged;
+    return { ...judged, verdict: withChangedCheck(judged.verdict, describeChange(changes)) };
   }
   const others = new Set(task.input.cards.map(({ key }) => key));
-  return (result as RefreshedProof[]).map((proof) => {
+  return (result as TaskResult<"refresh">).map((proof) => {
     const own = changes.filter(({ name }) => name === proof.key || !others.has(name));
     return own.length > 0 ? { ...proof, status: "stale", detail: describeChange(own) } : proof;
   });
