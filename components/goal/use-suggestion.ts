@@ -36,8 +36,8 @@ export function useSuggestion(values: Values, change: (changes: Values) => void)
   const current = JSON.stringify(asked) === JSON.stringify(source);
   return {
     look() {
-      // The person may have created the missing folder meanwhile.
-      if (current && read.isError) void read.refetch();
+      // The person may have created the missing folder, or mended a manifest, meanwhile.
+      if (current && (read.isError || read.data?.runner === null)) void read.refetch();
       setAsked(source.repo ? source : undefined);
     },
     choose(repo) {

@@ -1,5 +1,7 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { eventually } from "../support/client";
-import { calculator, makeRepository } from "../support/repository";
+import { calculator, git, makeRepository } from "../support/repository";
 import { calculatorGoal, expect, sharedTest as test } from "./support";
 
 test("a goal is created with suggested checks that were tried on the base", async ({ page, server }) => {
@@ -84,4 +86,19 @@ test("the header's controls and the settings change how a goal is run", async ({
   await eventually(stored, ({ status }) => status === "stopped");
   await button("Resume").click();
   await expect(button("Pause")).toBeVisible();
+});
+
+test("a manifest that cannot be parsed is named with its line, and is read again once mended", async ({ page }) => {
+  const repo = makeRepository({ "package.json": '{\n  "scripts": { "test": "node --test" },\n}\n' });
+  await page.goto("/goals/new");
+  await page.getByLabel("Repository").fill(repo);
+  await page.getByLabel("Constraints").focus();
+  await expect(page.getByText("package.json cannot be parsed at line 3.")).toBeVisible();
+  await expect(page.getByText("No tests were found")).toHaveCount(0);
+
+  writeFileSync(join(repo, "package.json"), '{ "scripts": { "test": "node --test" } }');
+  git(repo, "commit", "-am", "Mend the manifest");
+  await page.getByLabel("Repository").focus();
+  await page.getByLabel("Constraints").focus();
+  await expect(page.getByLabel("Test", { exact: true })).toHaveValue(/--test/);
 });

@@ -11,7 +11,18 @@ interface Rule {
 }
 
 /** Add a library here only if it does no I/O. */
-const pureLibraries = ["zod", "picomatch", "croner", "minisearch", "papaparse", "tap-parser", "fast-xml-parser"];
+const pureLibraries = [
+  "zod",
+  "picomatch",
+  "croner",
+  "minisearch",
+  "papaparse",
+  "tap-parser",
+  "fast-xml-parser",
+  "jsonc-parser",
+  "smol-toml",
+  "yaml",
+];
 
 const rules: Record<string, Rule> = {
   lib: { project: ["lib"], allowsPackage: (name) => pureLibraries.some((library) => within(name, library)) },

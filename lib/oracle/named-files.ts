@@ -4,14 +4,19 @@ import { baseName, testMatcher } from "./paths";
 import { parseJson } from "./reports/json-lines";
 
 const manifestSchema = z.object({
-  scripts: z.record(z.string(), z.string()).catch({}),
+  // People keep notes among their scripts, as lists under "//".
+  scripts: z.record(z.string(), z.string().catch("")).catch({}),
   main: z.string().catch(""),
   bin: z.union([z.string().transform((only) => ({ only })), z.record(z.string(), z.string())]).catch({}),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
+export function manifestOf(parsed: unknown): Manifest {
+  return manifestSchema.safeParse(parsed).data ?? { scripts: {}, main: "", bin: {} };
+}
+
 export function readManifest(text = ""): Manifest {
-  return parseJson(text.replace(/^\uFEFF/, ""), manifestSchema) ?? { scripts: {}, main: "", bin: {} };
+  return manifestOf(parseJson(text.replace(/^\uFEFF/, ""), z.unknown()));
 }
 
 const interpreter = /^(node|tsx|ts-node|bun|deno|python[\d.]*|sh|bash|zsh|ruby|perl|php|source|\.)$/;

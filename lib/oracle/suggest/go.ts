@@ -1,6 +1,6 @@
-import type { Project, Recipe } from "./project";
+import type { Package, Recipe } from "./project";
 
-export function goRecipe({ files }: Project): Recipe | null {
+export function goRecipe({ files }: Package): Recipe | null {
   if (!files.includes("go.mod")) return null;
   return {
     runner: "Go",

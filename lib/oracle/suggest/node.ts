@@ -1,6 +1,8 @@
 import type { Checks } from "@/lib/goal/settings";
-import { readManifest } from "../named-files";
-import { commands, type Project, type Recipe } from "./project";
+import { manifestOf } from "../named-files";
+import { stringsIn, valueAt } from "./manifests";
+import { commands, type Package, type Recipe } from "./project";
+import { workspaceRoot } from "./workspace";
 
 const tests = [
   "**/{test,tests,spec,__tests__,__snapshots__,__mocks__,__fixtures__}/**",
@@ -47,40 +49,61 @@ const runners: Runner[] = [
 type TestRecipe = Pick<Recipe, "runner"> & Pick<Checks, "test" | "report">;
 
 /** Node ignores a reporter flag that comes after a path, so the flag goes into the script's own text. */
-function nodeTest(script: string): TestRecipe {
+function nodeTest(script: string, root: string | null): TestRecipe {
   const bare = script.replace(/ --test-reporter(-destination)?[= ]\S+/g, "");
   const command = bare.replace(/ --test(?= |$)/g, " --test --test-reporter=tap");
-  const test = /^node [^&;|]*$/.test(command) ? command : `export PATH="$PWD/node_modules/.bin:$PATH"; ${command}`;
+  const hoisted = root ? `$PWD/${root}/node_modules/.bin:` : "";
+  const test = /^node [^&;|]*$/.test(command)
+    ? command
+    : `export PATH="$PWD/node_modules/.bin:${hoisted}$PATH"; ${command}`;
   return { runner: "node:test", test, report: { format: "tap" } };
 }
 
-function testRecipe({ files, texts }: Project, script: string | undefined): TestRecipe {
-  if (script && / --test( |$)/.test(script)) return nodeTest(script);
+function testRecipe({ files, manifests }: Package, script: string | undefined, root: string | null): TestRecipe {
+  if (script && / --test( |$)/.test(script)) return nodeTest(script, root);
   // npm adds arguments at the end of a script, so they reach only its last command.
   const last = script?.split(/&&|;/).at(-1) ?? "";
   const scripted = runners.find(({ call }) => call.test(last));
-  const runner =
-    scripted ?? runners.find(({ program, flags }) => flags && texts.get("package.json")?.includes(`"${program}"`));
+  const uses = (program: string): boolean =>
+    [["devDependencies"], ["dependencies"], []].some(
+      (keys) => valueAt(manifests.get("package.json"), ...keys, program) !== undefined,
+    );
+  const runner = scripted ?? runners.find(({ program, flags }) => flags && uses(program));
   if (runner) {
     const start = scripted ? `npm test --silent${runner.flags && " --"}` : `npx --no-install ${runner.program}`;
     return { runner: runner.name, test: `${start} ${runner.flags}`.trim(), report: runner.report };
   }
   if (script) return { runner: null, test: "npm test" };
   return files.some((path) => /(^|\/)test\/.*\.[cm]?js$|[.\-_]test\.[cm]?js$/.test(path))
-    ? nodeTest("node --test")
+    ? nodeTest("node --test", root)
     : { runner: null };
 }
 
-export function nodeRecipe(project: Project): Recipe | null {
-  const text = project.texts.get("package.json");
-  const { scripts } = readManifest(text);
-  const script = scripts.test?.includes("no test specified") ? undefined : scripts.test;
-  const { runner, ...test } = testRecipe(project, script);
-  if (text === undefined && !runner) return null;
+function membersIn({ manifests }: Package, root: string): string[] {
+  const listed = valueAt(manifests.get(`${root}/package.json`), "workspaces");
+  const ofPnpm = valueAt(manifests.get(`${root}/pnpm-workspace.yaml`), "packages");
+  return stringsIn(ofPnpm ?? valueAt(listed, "packages") ?? listed);
+}
 
-  const locked = Object.entries(installers).find(([file]) => project.files.includes(file))?.[1];
-  // Even with no dependency today, a card may add the first.
-  const setup = text !== undefined && (locked ?? "npm install --no-audit --no-fund --no-package-lock");
+/** Even with no dependency today, a card may add the first. A workspace is installed whole, for its root's tools. */
+function installer({ files, outside }: Package, root: string | null): string {
+  const has = (file: string): boolean => (root ? outside.has(`${root}/${file}`) : files.includes(file));
+  const unlocked = has("pnpm-workspace.yaml")
+    ? "pnpm install --no-lockfile"
+    : "npm install --no-audit --no-fund --no-package-lock";
+  const command = Object.entries(installers).find(([file]) => has(file))?.[1] ?? unlocked;
+  return root ? `(cd ${root} && ${command})` : command;
+}
+
+export function nodeRecipe(project: Package): Recipe | null {
+  const manifest = project.manifests.get("package.json");
+  const { scripts } = manifestOf(manifest);
+  const root = manifest ? workspaceRoot(project, (above) => membersIn(project, above)) : null;
+  const script = scripts.test?.includes("no test specified") ? undefined : scripts.test;
+  const { runner, ...test } = testRecipe(project, script, root);
+  if (!manifest && !runner) return null;
+
+  const setup = manifest !== undefined && installer(project, root);
   const pretest = runner === "node:test" && scripts.pretest ? "npm run --silent pretest && " : "";
   const lint = ["build", "lint", "typecheck", "type-check"]
     .filter((name) => scripts[name])

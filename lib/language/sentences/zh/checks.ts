@@ -35,8 +35,8 @@ export const checks: Catalog = {
   "The test runner was not recognised. Have it write TAP or JUnit, so that tests can be compared one by one.":
     "无法识别测试运行器。请让它输出 TAP 或 JUnit，以便逐个比较测试。",
   "The project also seems to use {0}, which these commands do not run.": "项目似乎还用到了{0}，这些命令不会运行它。",
-  "Submodules are not checked out. Fetch them in the set-up command if checks need them.":
-    "子模块不会被检出。如果检查需要它们，请在环境准备命令中获取。",
+  "{0} cannot be parsed at line {1}. Correct and commit it, or give the commands yourself.":
+    "{0:w}的第{1:n}行无法解析。请修正并提交，或自行填写命令。",
   "Source that replaces assertions or detects the test runner": "替换断言或探测测试运行器的源码",
   "Source that ends a check with exit code 0, where the check cannot tell that from success":
     "让检查以退出码 0 结束、而检查无法将其与成功区分的源码",
