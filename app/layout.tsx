@@ -9,8 +9,8 @@ import { Providers } from "@/components/data/providers";
 import { LanguageProvider } from "@/components/language/provider";
 import { requestLanguage } from "@/components/language/title";
 import { Notifier } from "@/components/notifications/notifier";
+import { NeedsSignIn } from "@/components/shell/needs-sign-in";
 import { Shell } from "@/components/shell/shell";
-import { SignIn } from "@/components/shell/sign-in";
 import { THEME_COOKIE, themeOf } from "@/components/shell/theme";
 import { operationNames, operations } from "@/lib/operations";
 import { bridge, PATH_HEADER } from "@/server/bridge";
@@ -27,21 +27,23 @@ const routes = Object.fromEntries(
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const request = await headers();
-  const theme = themeOf((await cookies()).get(THEME_COOKIE)?.value);
+  const jar = await cookies();
+  const { tokenKey } = bridge();
+  const theme = themeOf(jar.get(THEME_COOKIE)?.value);
   const language = await requestLanguage();
   return (
-    <html lang={language} data-theme={theme}>
+    <html lang={language} data-theme={theme} data-token-key={tokenKey} suppressHydrationWarning>
       <body>
         <LanguageProvider language={language}>
           {request.get(PATH_HEADER) === "/invitation" ? (
             children
-          ) : bridge().isSignedIn(request.get("cookie")) ? (
-            <Providers routes={routes}>
-              <Shell theme={theme}>{children}</Shell>
-              <Notifier />
-            </Providers>
           ) : (
-            <SignIn />
+            <NeedsSignIn hasOldCookie={jar.has(tokenKey)}>
+              <Providers routes={routes}>
+                <Shell theme={theme}>{children}</Shell>
+                <Notifier />
+              </Providers>
+            </NeedsSignIn>
           )}
         </LanguageProvider>
       </body>

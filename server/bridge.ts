@@ -4,12 +4,13 @@ import type { InvitationView } from "@/lib/people/invitation";
 /** The request's path, which Next does not give a layout. The server sets it on every request. */
 export const PATH_HEADER = "x-loopboard-path";
 
-/** All that pages and actions may ask of the server. Each call is authorised by the browser's cookie. */
+/** All that pages and actions may ask of the server. A page is drawn for anyone, so it holds nothing of a goal. */
 export interface Bridge {
-  isSignedIn(cookieHeader: string | null): boolean;
+  /** What the browser keeps its token under. */
+  tokenKey: string;
   /** Null unless the token is that of an invitation which can still be used. This does not use it up. */
   invitation(token: string): Promise<InvitationView | null>;
-  perform(cookieHeader: string | null, name: string, input: unknown): Promise<Result<unknown>>;
+  perform(authorization: string, name: string, input: unknown): Promise<Result<unknown>>;
 }
 
 // Next loads its own copy of every module, so the engine is reached through a global.

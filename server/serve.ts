@@ -87,7 +87,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     runtime.workers = await Workers.open(runtime, { databaseUrl, serverRunsTasks: !workersOnly });
   }
   const perform = performer(runtime);
-  const sessions = new Sessions(tokens, install, settings.LOOPBOARD_RATE_LIMIT, publicUrl);
+  const sessions = new Sessions(tokens, install, settings.LOOPBOARD_RATE_LIMIT);
   const scheduler = new Scheduler(runtime, perform);
   const started = scheduler.start();
   void applyRetention(runtime, { days: settings.LOOPBOARD_KEEP_DAYS, megabytes: settings.LOOPBOARD_KEEP_MB });

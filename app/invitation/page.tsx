@@ -1,4 +1,4 @@
-import { headers } from "next/headers";
+import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { titled } from "@/components/language/title";
 import { Landing } from "@/components/people/landing";
@@ -12,6 +12,6 @@ interface Props {
 
 export default async function InvitationPage({ searchParams }: Props): Promise<ReactNode> {
   const token = String((await searchParams).token ?? "").trim();
-  const signedIn = bridge().isSignedIn((await headers()).get("cookie"));
-  return <Landing token={token} invitation={await bridge().invitation(token)} signedIn={signedIn} />;
+  const hasOldCookie = (await cookies()).has(bridge().tokenKey);
+  return <Landing token={token} invitation={await bridge().invitation(token)} hasOldCookie={hasOldCookie} />;
 }

@@ -3,6 +3,7 @@ import { isRefusal, type Problem, Refusal } from "@/lib/core/refusal";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import type { Operation } from "@/lib/operations/declare";
 import { requestOf } from "@/lib/operations/request";
+import { bearer, storedToken, storeToken } from "./token";
 
 export type Routes = Record<OperationName, Pick<Operation, "route" | "upload">>;
 
@@ -15,16 +16,26 @@ export function unreachable(): never {
   });
 }
 
-/** Calls the HTTP API with the browser's cookie. It throws a `Refusal`. */
+/** Calls the server with the browser's token, and signs out if that is no longer good. It throws a `Refusal`. */
+export async function send(url: string, method: string, body?: string | Blob): Promise<Response> {
+  const token = storedToken();
+  const headers = {
+    authorization: bearer(token),
+    // The page translates a refusal itself, into the language that was chosen in it.
+    "accept-language": "en",
+    ...(typeof body === "string" && { "content-type": "application/json" }),
+  };
+  const response = await fetch(url, { method, body, headers }).catch(unreachable);
+  if (response.ok) return response;
+  const problem: Problem = await response.json().catch(unreachable);
+  if (problem.code === "unauthenticated" && token === storedToken()) storeToken(null);
+  throw new Refusal(problem);
+}
+
 export function apiOf(routes: Routes): Api {
   return async (name, input) => {
     const { url, method, body } = requestOf(routes[name], input);
-    // The page translates a refusal itself, into the language that was chosen in it.
-    const headers = { "accept-language": "en", ...(body && { "content-type": "application/json" }) };
-    const response = await fetch(url, { method, body, headers }).catch(unreachable);
-    const reply = await response.json().catch(unreachable);
-    if (!response.ok) throw new Refusal(reply);
-    return reply;
+    return (await send(url, method, body)).json().catch(unreachable);
   };
 }
 

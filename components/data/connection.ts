@@ -4,6 +4,7 @@ import { io, type Socket } from "socket.io-client";
 import type { ClientMessages, ServerMessages } from "@/lib/board/view";
 import { type Api, apiOf, problemOf, type Routes } from "./api";
 import { type Refresh, refresherOf } from "./refresh";
+import { storedToken } from "./token";
 
 /** The page's ways to the server, and its cache of what came back. */
 export interface Connection {
@@ -21,7 +22,12 @@ export function connectionOf(routes: Routes): Connection {
       mutations: { networkMode: "always" },
     },
   });
-  const socket = io({ autoConnect: false, transports: ["websocket"], reconnectionDelayMax: 3000 });
+  const socket = io({
+    autoConnect: false,
+    transports: ["websocket"],
+    reconnectionDelayMax: 3000,
+    auth: (give) => give({ token: storedToken() }),
+  });
   return { api: apiOf(routes), client, refresh: refresherOf(client), socket };
 }
 

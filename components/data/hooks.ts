@@ -13,6 +13,7 @@ import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import { unreachable } from "./api";
 import { useConnection } from "./connection";
 import { liveReads } from "./refresh";
+import { bearer } from "./token";
 
 export function keyOf<Name extends OperationName>(name: Name, input: InputOf<Name>): [Name, InputOf<Name>] {
   return [name, input];
@@ -52,7 +53,7 @@ export type Write<Name extends OperationName> = UseMutationResult<OutputOf<Name>
 const slow: OperationName[] = ["suggestSetup", "tryChecks", "testAgent", "testWebhook"];
 
 async function act<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
-  const result = await perform(name, input).catch(unreachable);
+  const result = await perform(bearer(), name, input).catch(unreachable);
   if (!result.ok) throw new Refusal(result.problem);
   return result.value;
 }

@@ -1,7 +1,6 @@
 import { useEffect } from "react";
 import type { ServerMessages } from "@/lib/board/view";
 import type { OperationName } from "@/lib/operations";
-import { problemOf } from "./api";
 import type { Connection } from "./connection";
 
 const RETRY_MS = 2000;
@@ -22,7 +21,8 @@ export function useSession({ socket, api, client, refresh }: Connection): void {
       if (socket.active) return;
       clearTimeout(timer);
       timer = setTimeout(() => socket.connect(), RETRY_MS);
-      api("whoami", {}).catch((error) => problemOf(error).code === "unauthenticated" && location.reload());
+      // If the token is the cause, this call signs the browser out.
+      api("whoami", {}).catch(() => {});
     }
 
     const onDisconnect = (reason: string): void => void (reason === "io server disconnect" && onLost());

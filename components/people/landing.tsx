@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useHasToken } from "@/components/data/token";
 import { useT } from "@/components/language";
 import { LanguageSwitch } from "@/components/language/switch";
 import { Logo } from "@/components/shell/logo";
@@ -12,12 +13,13 @@ import { roleHints, roleLabels } from "./roles";
 interface Props {
   token: string;
   invitation: InvitationView | null;
-  signedIn: boolean;
+  hasOldCookie: boolean;
 }
 
 /** Where an invitation's link leads. Only its button uses the invitation up. */
-export function Landing({ token, invitation, signedIn }: Props): ReactNode {
+export function Landing({ token, invitation, hasOldCookie }: Props): ReactNode {
   const t = useT();
+  const signedIn = useHasToken() || hasOldCookie;
   return (
     <main className="flex min-h-dvh items-center justify-center p-4">
       <div className="wrap-anywhere flex w-full max-w-sm flex-col gap-4 rounded-xl border bg-surface p-6">

@@ -1,8 +1,11 @@
 "use client";
 
+import { useMutation } from "@tanstack/react-query";
 import { LogOut, UserPlus } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { send } from "@/components/data/api";
 import { useRead } from "@/components/data/hooks";
+import { storeToken } from "@/components/data/token";
 import { useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
@@ -18,17 +21,25 @@ import { Tokens } from "./tokens";
 function SignOut(): ReactNode {
   const t = useT();
   const [asking, setAsking] = useState(false);
+  const signOut = useMutation({
+    mutationFn: () => send("/sign-out", "POST"),
+    onSuccess() {
+      storeToken(null);
+      location.assign("/");
+    },
+  });
   return (
     <>
       <Button icon={LogOut} onClick={() => setAsking(true)}>
         {t("Sign out")}
       </Button>
-      <form id="sign-out" method="post" action="/sign-out" hidden />
       {asking && (
         <FormDialog
           title={t("Sign out of this browser?")}
           submit={t("Sign out")}
-          onSubmit={() => document.forms.namedItem("sign-out")?.submit()}
+          onSubmit={() => signOut.mutate()}
+          busy={signOut.isPending}
+          error={signOut.error}
           onClose={() => setAsking(false)}
         >
           <p className="text-muted">{t("To sign in again, you need a token or a new link from an owner.")}</p>

@@ -1,10 +1,7 @@
-import { unreachable } from "@/components/data/api";
-import { Refusal } from "@/lib/core/refusal";
+import { send } from "@/components/data/api";
 import { API_ROOT } from "@/lib/operations/request";
 
 /** For the routes that take or give a file. It throws a `Refusal`. */
-export async function requestFile(path: string, body?: Blob): Promise<Response> {
-  const response = await fetch(API_ROOT + path, { method: body ? "POST" : "GET", body }).catch(unreachable);
-  if (!response.ok) throw new Refusal(await response.json().catch(unreachable));
-  return response;
+export function requestFile(path: string, body?: Blob): Promise<Response> {
+  return send(API_ROOT + path, body ? "POST" : "GET", body);
 }

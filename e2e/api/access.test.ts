@@ -21,7 +21,7 @@ function connect(options) {
   return new Promise((resolve, reject) => socket.on("connect", () => resolve(socket)).on("connect_error", reject));
 }
 
-const signIn = async () => (await raw(`/sign-in?token=${app.owner.token}`)).headers["set-cookie"][0];
+const signIn = (query) => fetch(`${app.server.url}/sign-in?${new URLSearchParams(query)}`, { redirect: "manual" });
 
 test("an agent's token cannot answer a gate or set a check", async () => {
   const { goal, key } = await app.goal({}, "Guarded");
@@ -80,31 +80,41 @@ test("agents never see the hidden check or private evidence, by HTTP or socket",
 });
 
 test("a foreign Host or Origin is refused, on HTTP and on sockets", async () => {
-  const cookie = (await signIn()).split(";")[0];
+  const authorization = `Bearer ${app.owner.token}`;
   const origin = "http://localhost:1";
-  expect((await raw("/api/v1/goals", { cookie })).statusCode).toBe(200);
-  expect((await raw("/api/v1/goals", { cookie, host: "rebound.example" })).statusCode).toBe(403);
-  expect((await raw("/", { cookie, host: "rebound.example" })).statusCode).toBe(403);
-  expect((await raw("/api/v1/goals", { cookie, origin })).statusCode).toBe(403);
-  expect((await raw("/api/v1/sample", { cookie }, "POST")).statusCode).toBe(403);
-  (await connect({ extraHeaders: { cookie, origin: app.server.url } })).close();
-  await expect(connect({ extraHeaders: { cookie, origin } })).rejects.toThrow();
-  await expect(connect({ extraHeaders: { cookie, host: "rebound.example" } })).rejects.toThrow();
+  expect((await raw("/api/v1/goals", { authorization })).statusCode).toBe(200);
+  expect((await raw("/api/v1/goals", { authorization, host: "rebound.example" })).statusCode).toBe(403);
+  expect((await raw("/", { authorization, host: "rebound.example" })).statusCode).toBe(403);
+  expect((await raw("/api/v1/goals", { authorization, origin })).statusCode).toBe(403);
+  expect((await raw("/sign-in", { origin }, "POST")).statusCode).toBe(403);
+  (await connect({ extraHeaders: { authorization, origin: app.server.url } })).close();
+  await expect(connect({ extraHeaders: { authorization, origin } })).rejects.toThrow();
+  await expect(connect({ extraHeaders: { authorization, host: "rebound.example" } })).rejects.toThrow();
   await expect(connect({})).rejects.toThrow("Sign in");
   await expect(connect({ auth: { token: { toString: 0 } } })).rejects.toThrow("Sign in");
 });
 
-test("only the owner's token signs a browser in", async () => {
-  expect(await signIn()).toMatch(/HttpOnly; SameSite=Lax/);
+test("only a person's token signs a browser in, and no cookie is set or accepted", async () => {
+  const { token } = app.owner;
+  const page = await signIn({ token });
+  expect([page.headers.get("set-cookie"), page.headers.get("cache-control")]).toEqual([null, "no-store"]);
+  const cookie = `${/setItem\("(\w+)"/.exec(await page.text())[1]}=${token}`;
+  expect((await raw("/api/v1/goals", { cookie })).statusCode).toBe(401);
+  await expect(connect({ extraHeaders: { cookie, origin: app.server.url } })).rejects.toThrow("Sign in");
   const agent = await app.server.addAgent("visitor");
-  expect((await raw(`/sign-in?token=${agent.token}`)).headers["set-cookie"]).toBeUndefined();
+  expect((await signIn({ token: agent.token })).headers.get("location")).toBe("/?signIn=failed");
   const reply = await raw("/api/v1/goals");
   expect([reply.statusCode, reply.headers["content-type"]]).toEqual([401, "application/problem+json"]);
 });
 
 test("signing in keeps a place on this site, and no other", async () => {
-  const placeAfter = async (next, token = app.owner.token) =>
-    (await raw(`/sign-in?${new URLSearchParams({ token, next })}`)).headers.location;
+  async function placeAfter(next, token = app.owner.token) {
+    const reply = await signIn({ token, next });
+    return (
+      reply.headers.get("location") ?? JSON.parse(/location\.replace\((.*?)\)<\/script>/.exec(await reply.text())[1])
+    );
+  }
+  expect(await placeAfter('/?</script>"\\#</script>')).toBe("/?%3C/script%3E%22\\#%3C/script%3E");
   expect(await placeAfter("/goals/CART?card=CART-1", "wrong")).toBe("/goals/CART?card=CART-1&signIn=failed");
   expect(await placeAfter("/goals/CART?card=CART-1&signIn=failed")).toBe("/goals/CART?card=CART-1");
   expect(await placeAfter("/购物\r\nX: y")).toBe("/%E8%B4%AD%E7%89%A9X:%20y");

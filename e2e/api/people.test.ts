@@ -36,7 +36,7 @@ test("an invitation works once, also in a race, and is good for nothing else", a
   expect(await as(token).get("/invitation")).toMatchObject({ name: "Mei", role: "member", invitedBy: "owner" });
   await expect(watch({ token }, "X")).rejects.toThrow("Sign in");
   const signIn = await fetch(`${app.server.url}/sign-in?token=${token}`, { redirect: "manual" });
-  expect(signIn.headers.get("set-cookie")).toBeNull();
+  expect(signIn.headers.get("location")).toBe("/?signIn=failed");
 
   const replies = await Promise.all([1, 2, 3, 4].map(() => as(token).request("POST", "/invitation")));
   expect(replies.map(({ status }) => status).sort()).toEqual([201, 401, 401, 401]);
@@ -162,25 +162,17 @@ test("tokens are listed to their person and to owners, and no secret is listed o
 });
 
 test("signing out ends an invited browser's token, and leaves a pasted one to its other uses", async () => {
-  const headers = { origin: app.server.url };
-  const post = (path, cookie) =>
-    fetch(app.server.url + path, {
-      method: "POST",
-      redirect: "manual",
-      headers: { ...headers, ...(cookie && { cookie }) },
-    });
-  const cookieOf = (reply) => reply.headers.get("set-cookie").split(";")[0];
+  const post = (path, headers) => fetch(app.server.url + path, { method: "POST", redirect: "manual", headers });
   const { token } = await app.owner.post("/invitations", { name: "Tam" });
-  const invited = cookieOf(await post(`/join?token=${token}`));
+  const [invited] = /lbo_[\w-]+/.exec(await (await post(`/join?token=${token}`)).text());
   expect((await post(`/join?token=${token}`)).headers.get("location")).toBe("/invitation");
-  const pasted = cookieOf(await fetch(app.server.signInLink, { redirect: "manual" }));
-  for (const [cookie, after] of [
+  for (const [held, after] of [
     [invited, 401],
-    [pasted, 200],
+    [app.owner.token, 200],
   ]) {
-    expect(await statusOf(as(cookie.split("=")[1]))).toBe(200);
-    expect((await post("/sign-out", cookie)).headers.get("set-cookie")).toContain("Max-Age=0");
-    expect(await statusOf(as(cookie.split("=")[1]))).toBe(after);
+    expect(await statusOf(as(held))).toBe(200);
+    expect((await post("/sign-out", { authorization: `Bearer ${held}` })).status).toBe(204);
+    expect(await statusOf(as(held))).toBe(after);
   }
 });
 

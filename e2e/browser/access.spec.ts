@@ -43,18 +43,15 @@ async function newCard(): Promise<{ goal: string; key: string }> {
   return { goal, key: (await server.owner.post(`/goals/${goal}/cards`, { title: "Secret plan" })).key };
 }
 
-test("the server action admits and refuses as the table says, and takes only a person's cookie", async () => {
+test("the server action admits and refuses as the table says, and takes only a person's token", async () => {
   const { goal, tokens } = await gatherCallers(server);
   const before = await everythingStored(server.owner);
-  const signIn = await fetch(`${server.url}/sign-in?token=${ownerToken}`, { redirect: "manual" });
-  const [cookieName] = signIn.headers.get("set-cookie").split("=");
   const headers = { "next-action": actionId(), origin: server.url };
   const act = async (caller, body) => {
-    const cookie = `${cookieName}=${tokens[caller]}`;
     const reply = await fetch(server.url, {
       method: "POST",
-      headers: { ...headers, cookie },
-      body: typeof body === "string" ? body : JSON.stringify(body),
+      headers,
+      body: typeof body === "string" ? body : JSON.stringify([`Bearer ${tokens[caller]}`, ...body]),
     });
     return /"code":"(\w+)"/.exec(await reply.text())?.[1];
   };
@@ -69,7 +66,7 @@ test("the server action admits and refuses as the table says, and takes only a p
     [{ toString: 0 }],
     ["whoami", null],
     "[broken",
-    "[".repeat(99_999) + "]".repeat(99_999),
+    `["Bearer ${ownerToken}",${"[".repeat(99_999)}${"]".repeat(99_999)}]`,
     ["createGoal", { objective: "x".repeat(1e6) }],
   ];
   const codes = await Promise.all(odd.map((body) => act("owner", body)));
@@ -81,17 +78,15 @@ test("the server action admits and refuses as the table says, and takes only a p
 test("a page on another origin can neither read nor write, by HTTP or socket", async ({ page }) => {
   const { goal } = await newCard();
   const before = await everythingStored(server.owner);
-  // Another port is the same site, so the browser sends the cookie: the hardest case.
+  // Another port is the same site, and this page is even given the token: the hardest case.
   const other = createServer((_, response) => response.setHeader("content-type", "text/html").end("<p>Elsewhere"));
   await once(other.listen(0, "127.0.0.1"), "listening");
-  await page.goto(`${server.url}/sign-in?token=${ownerToken}&next=/api/v1/me`);
-  await expect(page.locator("body")).toContainText('"role":"owner"');
 
   const attempt = () =>
     page.evaluate(
-      async ({ url, goal, action }) => {
+      async ({ url, goal, action, authorization }) => {
         const outcome = (promise) => promise.then(String, () => "blocked");
-        const send = (path, init) => fetch(url + path, { credentials: "include", ...init });
+        const send = (path, init) => fetch(url + path, { headers: { authorization }, ...init });
         const cards = `/api/v1/goals/${goal}/cards`;
         const socket = new WebSocket(`${url.replace("http", "ws")}/socket.io/?EIO=4&transport=websocket`);
         const opened = new Promise((resolve, reject) => Object.assign(socket, { onopen: resolve, onerror: reject }));
@@ -100,14 +95,14 @@ test("a page on another origin can neither read nor write, by HTTP or socket", a
           polling: await outcome(send("/socket.io/?EIO=4&transport=polling").then(({ status }) => status)),
           read: await outcome(send(cards).then(async (reply) => (await reply.json()).items[0].title)),
         };
-        await outcome(send(cards, { method: "POST", mode: "no-cors", body: '{"title":"By fetch"}' }));
-        const body = JSON.stringify(["createCard", { goal, title: "By action" }]);
+        await outcome(send(cards, { method: "POST", body: '{"title":"By fetch"}' }));
+        const body = JSON.stringify([authorization, "createCard", { goal, title: "By action" }]);
         await outcome(
           send("/", { method: "POST", headers: { "next-action": action }, body }).then((reply) => reply.text()),
         );
         return seen;
       },
-      { url: server.url, goal, action: actionId() },
+      { url: server.url, goal, action: actionId(), authorization: `Bearer ${ownerToken}` },
     );
 
   await page.goto(`http://127.0.0.1:${other.address().port}`);
@@ -124,7 +119,7 @@ test("a page on another origin can neither read nor write, by HTTP or socket", a
   expect(await everythingStored(server.owner)).toEqual(before);
 
   // The same attempts do work from the server's own origin, so it was the origin that stopped them.
-  await page.goto(`${server.url}/api/v1/me`);
+  await page.goto(`${server.url}/api/v1/health`);
   expect(await attempt()).toEqual({ socket: "open", polling: "200", read: "Secret plan" });
   expect((await server.owner.get(`/goals/${goal}/cards`)).items).toHaveLength(3);
 });
@@ -138,14 +133,14 @@ for (const rewritesHost of [false, true]) {
     await page.goto(link);
     await page.getByRole("button", { name: /^Join as/ }).click();
     await expect(page.getByTitle(`Signed in as Far ${goal}`)).toBeVisible();
-    expect(await page.context().cookies()).toMatchObject([{ secure: true, httpOnly: true, sameSite: "Lax" }]);
+    expect(await page.context().cookies()).toEqual([]);
     await page.goto(`${proxy.url}/goals/${goal}`);
     await drag(page, key, "backlog");
     await server.owner.card(key, "backlog");
 
     const offline = page.getByRole("status").filter({ hasText: "Offline" });
     const { handshakes } = proxy;
-    proxy.state = rewritesHost ? "away" : "cookieless";
+    proxy.state = "away";
     proxy.cutSockets();
     await expect.poll(() => proxy.handshakes).toBeGreaterThan(handshakes);
     await expect(offline).toBeVisible();

@@ -69,7 +69,7 @@ test("axe finds nothing serious on any page, in either theme", async ({ page, se
   }
   expect([...addresses]).toEqual(expect.arrayContaining(["/inbox", "/goals/new", "/goals/TIDY/settings"]));
 
-  await page.context().clearCookies();
+  await page.evaluate(() => localStorage.clear());
   await page.reload();
   await expect(page.getByLabel("Token")).toBeVisible();
   await audit("Sign in");

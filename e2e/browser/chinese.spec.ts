@@ -88,7 +88,8 @@ test.describe("on a phone that is set to Chinese", () => {
     await page.getByRole("button", { name: "菜单" }).tap();
     await page.getByRole("button", { name: "深色主题" }).tap();
     await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
-    await page.context().clearCookies({ name: /^(?!loopboard-theme$)/ });
+    await page.context().clearCookies({ name: "loopboard-language" });
+    await page.evaluate(() => localStorage.clear());
     await page.reload();
     await expect(page.getByRole("heading", { name: "登录 Loopboard" })).toBeVisible();
     await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");

@@ -32,7 +32,7 @@ export const test = base.extend<{ server: TestServer }, { workerServer: () => Pr
   async page({ page, server }, use) {
     const errors: Error[] = [];
     page.on("pageerror", (error) => errors.push(error));
-    await page.request.get(server.signInLink, { maxRedirects: 0 });
+    await page.goto(`${server.signInLink}&next=/api/v1/health`);
     await use(page);
     expect(errors).toEqual([]);
   },

@@ -24,7 +24,7 @@ export const englishOnly = [
   ...["Claude Code", "Codex", "Cursor", "Gemini CLI", "Anthropic", "Cargo", "Go", "Vitest", "Jest", "Mocha"],
   ...["Loopboard", "Makefile"],
   // For programs.
-  ...["Refusal", "Quotes", "Lax", "Authorization", "checked out", " and ", "a an and are*", "scripts jest*"],
+  ...["Refusal", "Quotes", "Authorization", "checked out", " and ", "a an and are*", "scripts jest*"],
   ...[
     "{0}import os*",
     "to=$1*",
@@ -42,6 +42,7 @@ export const englishOnly = [
     "A service has only its handler.",
   ],
   ...["objective check checks*", "text question reason*", "File", "Directory", "attachment; *", "update {0} {1}\n"],
+  ...["localStorage.setItem*", "<!doctype html><meta*", "default-src *", "(cd {0} && {1})"],
   // For the terminal.
   ...["such as https://board*", "The public URL must*"],
   // In the API's description.

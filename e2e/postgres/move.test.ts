@@ -30,8 +30,8 @@ test("one command moves an embedded install to PostgreSQL, whole", async () => {
   const everything = ({ owner }) => Promise.all(paths.map((path) => owner.get(path)));
   const seen = await everything(before);
 
-  const signedIn = await fetch(before.signInLink, { redirect: "manual" });
-  const cookie = signedIn.headers.get("set-cookie").split(";")[0];
+  const signInPage = async ({ url }) => (await fetch(`${url}/sign-in?token=${before.owner.token}`)).text();
+  const storesToken = await signInPage(before);
 
   const tried = await startServer({ env: { ...shared, LOOPBOARD_OWNER_TOKEN: "" } });
   await tried.stop();
@@ -48,7 +48,8 @@ test("one command moves an embedded install to PostgreSQL, whole", async () => {
   const after = await startServer({ dataDir, env: { ...shared, LOOPBOARD_OWNER_TOKEN: "" } });
   onTestFinished(() => after.stop());
   expect(await everything(after)).toEqual(seen);
-  expect((await fetch(`${after.url}/api/v1/me`, { headers: { cookie } })).status).toBe(200);
+  // The same token under the same key, so browsers stay signed in.
+  expect(await signInPage(after)).toBe(storesToken);
   expect((await clientOf(after.url, tried.owner.token).request("GET", "/me")).status).toBe(401);
   expect(await fileOnce(clientOf(after.url, agent.token))).toEqual(filed);
 

@@ -12,8 +12,8 @@ export interface TlsProxy {
   upstream: number;
   /** As nginx does by default: the Host is the upstream's, and no header says what it was. */
   rewritesHost: boolean;
-  /** `away` answers 503. `cookieless` drops the cookie of socket handshakes, so that the server turns them away. */
-  state: "up" | "away" | "cookieless";
+  /** `away` answers 503. */
+  state: "up" | "away";
   handshakes: number;
   cutSockets(): void;
   close(): void;
@@ -45,9 +45,9 @@ export async function startTlsProxy(): Promise<TlsProxy> {
     proxy.handshakes++;
     socket.on("error", () => {});
     if (proxy.state === "away") return void socket.end("HTTP/1.1 503 Service Unavailable\r\n\r\n");
-    const kept = Object.entries(headersOf(incoming)).filter(([name]) => name !== "cookie" || proxy.state === "up");
+    const fields = Object.entries(headersOf(incoming));
     const upstream = connect(target());
-    upstream.write(`GET ${incoming.url} HTTP/1.1\r\n${kept.map((field) => `${field.join(": ")}\r\n`).join("")}\r\n`);
+    upstream.write(`GET ${incoming.url} HTTP/1.1\r\n${fields.map((field) => `${field.join(": ")}\r\n`).join("")}\r\n`);
     sockets.add(socket);
     pipeline(socket, upstream, socket, () => sockets.delete(socket));
   });

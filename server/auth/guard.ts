@@ -40,7 +40,7 @@ const nameIn = (host: string): string | undefined =>
 
 /**
  * The Host check stops a site that points its own name at this machine. The Origin check stops a page of another
- * site, or of another port on this one, from calling with the browser's cookie. No forwarded header is trusted.
+ * site, or of another port on this one, from calling through the browser. No forwarded header is trusted.
  */
 export function refuseForeign(headers: IncomingHttpHeaders, boundTo: string, publicUrl?: string): Problem | null {
   const { host = "", origin, "sec-fetch-site": site } = headers;

@@ -1,26 +1,22 @@
-import { parse, serialize } from "hono/utils/cookie";
 import type { Actor } from "@/lib/core/actor";
 import { refuse } from "@/lib/core/refusal";
 import { SPENT_INVITATION } from "@/lib/people/invitation";
 import { digest } from "@/server/execution/git/names";
 import type { Tokens } from "./tokens";
 
-const YEAR_SECONDS = 365 * 24 * 3600;
-
-export interface Credentials {
-  authorization?: string | null;
-  cookie?: string | null;
-}
-
-function adviceFor({ authorization }: Credentials): string {
+function adviceFor(authorization: string | undefined): string {
   if (!authorization) return "Send `Authorization: Bearer <token>`, or open the sign-in link that the server printed.";
   if (authorization.includes(" lbi_")) return SPENT_INVITATION;
   return "That token is not known. It may have been replaced, or its turn may be over. Get a new one.";
 }
 
-/** Turns a request's bearer token or cookie into the caller, and holds each caller to the rate limit. */
+/**
+ * Turns a bearer token into the caller, and holds each caller to the rate limit. Browsers send one too: a cookie
+ * would go to every port of this host, and so to any server that an agent starts.
+ */
 export class Sessions {
-  private readonly cookieName: string;
+  /** What a browser keeps its token under, so that installs which take turns on one port do not sign each other out. */
+  readonly tokenKey: string;
   private second = 0;
   private readonly requests = new Map<Actor, number>();
 
@@ -29,38 +25,27 @@ export class Sessions {
     readonly tokens: Tokens,
     installId: string,
     private readonly requestsPerSecond: number,
-    private readonly publicUrl?: string,
   ) {
-    // Cookies ignore ports, so two installs on one machine need two names.
-    this.cookieName = `loopboard_${digest(installId).slice(0, 8)}`;
+    this.tokenKey = `loopboard_${digest(installId).slice(0, 8)}`;
   }
 
-  /** The Set-Cookie header that signs a browser in; null unless the token is a person's. */
-  cookieFor(token: string): string | null {
-    return this.tokens.holderOf(token)?.role ? this.cookie(token, YEAR_SECONDS) : null;
+  identify(authorization: string | undefined): Actor | undefined {
+    return this.tokens.holderOf(/^Bearer +(.+)$/i.exec(authorization ?? "")?.[1]);
   }
 
-  signedOutCookie(): string {
-    return this.cookie("", 0);
-  }
-
-  identify({ authorization, cookie }: Credentials): Actor | undefined {
-    if (authorization) return this.tokens.holderOf(/^Bearer +(.+)$/i.exec(authorization)?.[1]);
-    const holder = this.tokens.holderOf(parse(cookie ?? "", this.cookieName)[this.cookieName]);
-    return holder?.role ? holder : undefined;
-  }
-
-  authenticate(credentials: Credentials): Actor {
-    const actor = this.identify(credentials) ?? refuse("unauthenticated", adviceFor(credentials));
+  authenticate(authorization: string | undefined): Actor {
+    const actor = this.identify(authorization) ?? refuse("unauthenticated", adviceFor(authorization));
     const now = Date.now();
     if (this.requestsPerSecond > 0) this.count(actor, Math.floor(now / 1000));
     this.tokens.noteUse(actor, now);
     return actor;
   }
 
-  private cookie(value: string, maxAge: number): string {
-    const secure = this.publicUrl?.startsWith("https:");
-    return serialize(this.cookieName, value, { httpOnly: true, sameSite: "Lax", path: "/", maxAge, secure });
+  /** Only a person who has joined uses the pages. */
+  needPerson(authorization: unknown): asserts authorization is string {
+    if (typeof authorization !== "string" || !this.identify(authorization)?.role) {
+      refuse("unauthenticated", "Sign in first.");
+    }
   }
 
   private count(actor: Actor, second: number): void {

@@ -55,7 +55,7 @@ test("the rate limit is for one token and one second", async () => {
   const other = await issue({ origin: "named", name: "Other" });
   for (const token of [printed, other]) await use(token);
   const sessions = new Sessions(tokens, "install", 2);
-  const call = (token) => () => sessions.authenticate({ authorization: `Bearer ${token}` });
+  const call = (token) => () => sessions.authenticate(`Bearer ${token}`);
   vi.useFakeTimers({ toFake: ["Date"], now: 0 });
   onTestFinished(() => void vi.useRealTimers());
   for (const token of [printed, printed, other]) expect(call(token)).not.toThrow();

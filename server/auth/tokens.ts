@@ -106,6 +106,17 @@ export class Tokens extends EventEmitter<{ changed: [] }> {
     return token;
   }
 
+  /** A new token in place of one that came from an invitation. Null for any other, which a program may hold too. */
+  replaceIfInvited(actor: Actor): Promise<string | null> {
+    return this.engine.write((batch) => {
+      this.confirm(actor, batch);
+      const old = documentsOf(batch).token.get(actor.tokenId ?? "");
+      if (old?.origin !== "invitation") return null;
+      this.revokeOne(batch, old);
+      return this.issue(batch, actor, { origin: old.origin, name: old.name });
+    });
+  }
+
   revokeOne(batch: Batch, { hash }: { hash: string }): void {
     batch.revokedTokenHashes.push(hash);
     if (documentsOf(batch).token.has(idOfHash(hash))) batch.putDocument("token", idOfHash(hash), null);

@@ -1,6 +1,7 @@
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { type Context, Hono, type HonoRequest } from "hono";
+import { type Context, Hono } from "hono";
+import type { StatusCode } from "hono/utils/http-status";
 import type { Actor } from "@/lib/core/actor";
 import { limits } from "@/lib/core/fields";
 import { decodeFile, parseJsonObject } from "@/lib/core/parse";
@@ -14,18 +15,16 @@ import { version } from "@/server/version";
 import { readBody } from "./body";
 import { openApiDocument } from "./openapi";
 import { problemReply } from "./problem";
-import { needOrigin, signInRoutes } from "./sign-in";
+import { signInRoutes } from "./sign-in";
 
-function respond(req: HonoRequest, problem: Problem): Response {
-  const { body, ...init } = problemReply(problem, req.header("accept-language"));
-  return new Response(body, init);
+function respond(context: Context, problem: Problem): Response {
+  const { body, status, headers } = problemReply(problem, context.req.header("accept-language"));
+  // Through the context, which may hold a header that the route has set.
+  return context.newResponse(body, status as StatusCode, headers);
 }
 
 export function callerOf(sessions: Sessions, { env: { incoming } }: Context<Env>): Actor {
-  const { authorization, cookie, origin } = incoming.headers;
-  const actor = sessions.authenticate({ authorization, cookie });
-  if (!authorization && incoming.method !== "GET") needOrigin(origin);
-  return actor;
+  return sessions.authenticate(incoming.headers.authorization);
 }
 
 type Env = { Bindings: HttpBindings };
@@ -52,11 +51,11 @@ export const apiPaths = /^\/(api|mcp|metrics|sign-in|sign-out|join)([/?]|$)/;
 export function createApi(sessions: Sessions, perform: Perform): Hono<Env> {
   const app = new Hono<Env>({ strict: false });
   let document: object | undefined;
-  app.onError((error, { req }) => respond(req, problemOf(error)));
-  app.notFound(({ req }) =>
-    respond(req, {
+  app.onError((error, context) => respond(context, problemOf(error)));
+  app.notFound((context) =>
+    respond(context, {
       code: "not_found",
-      detail: `There is no route ${req.method} ${req.path}. See ${API_ROOT}/openapi.json.`,
+      detail: `There is no route ${context.req.method} ${context.req.path}. See ${API_ROOT}/openapi.json.`,
     }),
   );
   app.get(`${API_ROOT}/health`, (context) => context.json({ status: "ok", version }));
@@ -68,7 +67,7 @@ export function createApi(sessions: Sessions, perform: Perform): Hono<Env> {
   app.route("/", signInRoutes(sessions, perform));
 
   app.post("/mcp", async ({ req, env }) => {
-    const actor = sessions.authenticate({ authorization: req.header("authorization") });
+    const actor = sessions.authenticate(req.header("authorization"));
     const { answerMcp } = await import("@/server/mcp/http");
     return answerMcp(req.raw, parseJsonObject(await readBody(env.incoming, limits.bodyBytes)), actor, perform);
   });

@@ -1,11 +1,10 @@
 import { IncomingMessage } from "node:http";
 import { limits } from "@/lib/core/fields";
 import { checkShape, parseJson } from "@/lib/core/parse";
-import { refuse, refuseField } from "@/lib/core/refusal";
+import { refuseField } from "@/lib/core/refusal";
 import type { Sessions } from "@/server/auth/sessions";
 import { PATH_HEADER } from "@/server/bridge";
 import { readBody } from "./body";
-import { needOrigin } from "./sign-in";
 
 function checkEscapes(path: string): void {
   try {
@@ -34,11 +33,10 @@ export async function forNext(sessions: Sessions, request: IncomingMessage): Pro
   headers["x-forwarded-proto"] = "http";
   if (method === "GET" || method === "HEAD") return request;
 
-  if (!sessions.identify({ cookie: headers.cookie })) refuse("unauthenticated", "Sign in first.");
-  needOrigin(headers.origin);
   const body = await readBody(request, limits.bodyBytes);
   const args = parseJson(body);
   if (!Array.isArray(args)) refuseField("body", "An action's arguments are a JSON list. Programs use /api/v1.");
+  sessions.needPerson(args[0]);
   for (const argument of args) checkShape(argument);
   return withBody(request, body);
 }

@@ -28,16 +28,17 @@ async function startNext(port: number): Promise<Handler> {
 /** Next starts with the first request for a page, so a server that only agents use never pays for it. */
 export function createPages(sessions: Sessions, perform: Perform, port: number): Handler {
   installBridge({
-    isSignedIn: (cookie) => sessions.identify({ cookie }) !== undefined,
+    tokenKey: sessions.tokenKey,
     async invitation(token) {
-      const invitee = sessions.identify({ authorization: `Bearer ${token}` });
+      const invitee = sessions.identify(`Bearer ${token}`);
       const found = invitee && perform(invitee, "getInvitation", {}).catch(() => null);
       return ((await found) ?? null) as InvitationView | null;
     },
-    async perform(cookie, name, input) {
+    async perform(authorization, name, input) {
       try {
-        const actor = sessions.authenticate({ cookie });
         // An action's arguments come from the network, whatever their declared types.
+        sessions.needPerson(authorization);
+        const actor = sessions.authenticate(authorization);
         return { ok: true, value: await perform(actor, parse(line, name), input) };
       } catch (error) {
         return { ok: false, problem: problemOf(error) };

@@ -1,5 +1,7 @@
+import { hash } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
+import { deleteCookie, getCookie } from "hono/cookie";
 import { isRefusal, refuse } from "@/lib/core/refusal";
 import type { OutputOf } from "@/lib/operations";
 import type { Sessions } from "@/server/auth/sessions";
@@ -13,50 +15,75 @@ function placeOf(next = "/"): URL {
   return url?.origin === SITE && !url.pathname.startsWith("//") ? url : new URL(SITE);
 }
 
-function sendTo(context: Context, { href }: URL, cookie: string | null, status: 302 | 303): Response {
-  if (cookie) context.header("set-cookie", cookie);
-  context.header("cache-control", "no-store");
-  return context.redirect(href.slice(SITE.length), status);
+const pathOf = ({ href }: URL): string => href.slice(SITE.length);
+const literal = (text: string): string => JSON.stringify(text).replaceAll("<", "\\u003c");
+
+/** A page that only stores the token and goes on. A redirect could set nothing but a cookie. */
+function handOver(context: Context, key: string, token: string, place: URL): Response {
+  const script = `localStorage.setItem(${literal(key)},${literal(token)});location.replace(${literal(pathOf(place))})`;
+  dropOldCookie(context, key);
+  return context.html(`<!doctype html><meta name="color-scheme" content="light dark"><script>${script}</script>`, 200, {
+    "content-security-policy": `default-src 'none'; script-src 'sha256-${hash("sha256", script, "base64")}'; frame-ancestors 'none'`,
+    "cross-origin-opener-policy": "same-origin",
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
+  });
 }
 
-/** A browser always names the origin of a write, and the guard has checked it. */
-export function needOrigin(origin: string | undefined): void {
-  if (!origin) refuse("forbidden", "A write with the cookie needs an Origin header. Programs send a bearer token.");
+/** Release 0.1.0 kept the token in a cookie, under the same key. */
+function dropOldCookie(context: Context, key: string): string | undefined {
+  return getCookie(context, key) === undefined ? undefined : deleteCookie(context, key);
 }
 
-/** The routes that set and clear the browser's cookie. */
+/** The routes that give a browser its token, and end it. */
 export function signInRoutes(sessions: Sessions, perform: Perform): Hono<{ Bindings: HttpBindings }> {
   const app = new Hono<{ Bindings: HttpBindings }>();
+  const { tokens, tokenKey } = sessions;
+  for (const path of ["/sign-in", "/join"]) {
+    app.use(path, (context, next) => {
+      context.header("cache-control", "no-store");
+      return next();
+    });
+  }
 
   app.get("/sign-in", (context) => {
-    const cookie = sessions.cookieFor(context.req.query("token")?.trim() ?? "");
+    const token = context.req.query("token")?.trim() ?? "";
     const place = placeOf(context.req.query("next"));
-    if (!cookie) place.searchParams.set("signIn", "failed");
-    else if (place.searchParams.has("signIn")) place.searchParams.delete("signIn");
-    return sendTo(context, place, cookie, 302);
+    if (!tokens.holderOf(token)?.role) {
+      place.searchParams.set("signIn", "failed");
+      return context.redirect(pathOf(place), 302);
+    }
+    if (place.searchParams.has("signIn")) place.searchParams.delete("signIn");
+    return handOver(context, tokenKey, token, place);
+  });
+
+  // Trades the old cookie for its token. Other servers may have seen it, so one that nothing else uses is replaced.
+  app.post("/sign-in", async (context) => {
+    const token = dropOldCookie(context, tokenKey) ?? "";
+    const actor = tokens.holderOf(token);
+    const traded = actor?.role && ((await tokens.replaceIfInvited(actor)) ?? token);
+    return context.json({ token: traded ?? refuse("unauthenticated", "Sign in first.") });
   });
 
   // A POST, since a chat's link preview or a mail scanner will GET the invitation before its reader does.
   app.post("/join", async (context) => {
-    needOrigin(context.req.header("origin"));
     try {
-      const invitee = sessions.authenticate({ authorization: `Bearer ${context.req.query("token")}` });
+      const invitee = sessions.authenticate(`Bearer ${context.req.query("token")}`);
       const { token } = (await perform(invitee, "join", {})) as OutputOf<"join">;
-      return sendTo(context, placeOf("/"), sessions.cookieFor(token), 303);
+      return handOver(context, tokenKey, token, placeOf("/"));
     } catch (error) {
       if (!isRefusal(error) || error.problem.code !== "unauthenticated") throw error;
-      return sendTo(context, placeOf("/invitation"), null, 303);
+      return context.redirect("/invitation", 303);
     }
   });
 
   app.post("/sign-out", async (context) => {
-    needOrigin(context.req.header("origin"));
-    const actor = sessions.identify({ cookie: context.req.header("cookie") });
-    const tokens = actor && ((await perform(actor, "listTokens", { limit: 1000 })) as OutputOf<"listTokens">).items;
-    // An invitation's token lives only in this cookie. Any other was pasted from somewhere that still needs it.
-    const own = tokens?.find(({ current, origin }) => current && origin === "invitation");
+    const actor = sessions.identify(context.req.header("authorization"));
+    const listed = actor && ((await perform(actor, "listTokens", { limit: 1000 })) as OutputOf<"listTokens">).items;
+    // An invitation's token lives only in this browser. Any other was pasted from somewhere that still needs it.
+    const own = listed?.find(({ current, origin }) => current && origin === "invitation");
     if (actor && own) await perform(actor, "revokeToken", { id: own.id });
-    return sendTo(context, placeOf("/"), sessions.signedOutCookie(), 303);
+    return context.body(null, 204);
   });
   return app;
 }

@@ -7,7 +7,7 @@ import { redactDeep } from "@/lib/core/redact";
 import { typeOf } from "@/lib/log/events";
 import { andViewers, peers } from "@/lib/operations/declare";
 import { refuseForeign } from "@/server/auth/guard";
-import type { Credentials, Sessions } from "@/server/auth/sessions";
+import type { Sessions } from "@/server/auth/sessions";
 import type { Batch, GoalChange } from "@/server/engine/batch";
 import type { Runtime } from "@/server/runtime";
 
@@ -32,11 +32,8 @@ function seat(socket: Socket): void {
   else socket.join(roomOf(goal, actor.kind));
 }
 
-function credentialsOf({ handshake: { auth, headers } }: Socket): Credentials {
-  return {
-    authorization: typeof auth.token === "string" ? `Bearer ${auth.token}` : headers.authorization,
-    cookie: headers.cookie,
-  };
+function authorizationOf({ handshake: { auth, headers } }: Socket): string | undefined {
+  return typeof auth.token === "string" ? `Bearer ${auth.token}` : headers.authorization;
 }
 
 export function attachSockets(
@@ -55,7 +52,7 @@ export function attachSockets(
   });
 
   io.use((socket, next) => {
-    const actor = sessions.identify(credentialsOf(socket));
+    const actor = sessions.identify(authorizationOf(socket));
     if (!actor || !listeners.includes(callerKind(actor))) {
       return next(new Error("Sign in, or give a person's or an agent's token as auth.token."));
     }
@@ -64,7 +61,7 @@ export function attachSockets(
   });
 
   function confirm(socket: Socket): boolean {
-    const actor = sessions.identify(credentialsOf(socket));
+    const actor = sessions.identify(authorizationOf(socket));
     if (actor) socket.data.actor = actor;
     else socket.disconnect(true);
     return Boolean(actor);

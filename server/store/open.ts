@@ -29,7 +29,7 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
   }
 }
 
-/** The kind of the document whose id is a moved install's old data folder, which still names its browsers' cookie. */
+/** The kind of the document whose id is a moved install's old data folder, which still names its browsers' token. */
 export const MOVED_FROM = "moved_from";
 
 /** Without the password. */

@@ -9,6 +9,6 @@ export async function launch(): Promise<Browser> {
 /** A page with an empty cache, signed in to the server. */
 export async function signedIn(browser: Browser, server: TestServer, options?: BrowserContextOptions): Promise<Page> {
   const page = await browser.newPage({ baseURL: server.url, viewport: { width: 1440, height: 900 }, ...options });
-  await page.request.get(server.signInLink, { maxRedirects: 0 });
+  await page.goto(`${server.signInLink}&next=/api/v1/health`);
   return page;
 }

@@ -43,10 +43,6 @@ export const scenes: Record<string, Scene> = {
   "not-found": { address: "/nowhere" },
   "sign-in": {
     address: "/",
-    act: (page) =>
-      page
-        .context()
-        .clearCookies()
-        .then(() => page.reload()),
+    act: (page) => page.evaluate(() => localStorage.clear()).then(() => page.reload()),
   },
 };

@@ -9,8 +9,6 @@ export async function soak(board: Board, minutes: number): Promise<void> {
   await restart(board);
   const { server, goal, url, agentToken } = board;
   const [agent, owner] = [wire(url, agentToken), wire(url, server.owner.token)];
-  const cookie =
-    (await fetch(server.signInLink, { redirect: "manual" })).headers.get("set-cookie")?.split(";")[0] ?? "";
   const { items } = await server.owner.get(`/goals/${goal}/cards?column=ready&limit=200`);
   let sockets = await watchers(board, 10);
   const samples: number[] = [];
@@ -24,7 +22,7 @@ export async function soak(board: Board, minutes: number): Promise<void> {
     if (steps % 10 === 0) await owner.raw("GET", `/goals/${goal}/board`);
     if (steps % 10 === 5) await owner.raw("GET", `/cards/${key}/events`);
     if (steps % 50) continue;
-    await (await fetch(`${url}/goals/${goal}`, { headers: { cookie } })).text();
+    await (await fetch(`${url}/goals/${goal}`)).text();
     for (const socket of sockets) socket.close();
     sockets = await watchers(board, 10);
     samples.push(residentMb(server));

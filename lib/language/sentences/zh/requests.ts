@@ -45,8 +45,6 @@ export const requests: Catalog = {
     "更改无法保存，也没有任何内容被改动。请检查磁盘，然后重试。{0:t}",
   "Event {0} of {1} ({2}) was written by a newer Loopboard. Upgrade to open this data.":
     "{1}的事件{0}（{2}）是由更新版本的 Loopboard 写入的。请升级后再打开这些数据。",
-  "A write with the cookie needs an Origin header. Programs send a bearer token.":
-    "使用 Cookie 的写入请求需要 Origin 头。程序请发送 Bearer 令牌。",
   "There is no route {0} {1}. See {2}/openapi.json.": "没有路由{0} {1}。请参阅{2}/openapi.json。",
   "This request's body may hold {0} bytes. Send less, or link to it.":
     "这个请求的正文最多{0}字节。请少发一些，或改用链接。",
