@@ -83,14 +83,15 @@ test("the file tools stay in the worktree", async () => {
 });
 
 test("commands do not get the key, and a printed one is not saved with the session", async () => {
-  const turn = testTurn(root);
-  writeFileSync(join(turn.cwd, "settings"), DUMMY_KEY);
-  expect(await resultsOf(turn, [{ run: 'echo "[$TEST_KEY]"; cat settings' }])).toEqual([`[]\n${DUMMY_KEY}`]);
+  const turn = testTurn(root, { secrets: ["tiger-lily"] });
+  writeFileSync(join(turn.cwd, "settings"), `${DUMMY_KEY} tiger-lily`);
+  expect(await resultsOf(turn, [{ run: 'echo "[$TEST_KEY]"; cat settings' }])).toEqual([`[]\n${DUMMY_KEY} tiger-lily`]);
   const saved = readdirSync(turn.sessionDir)
     .map((name) => readFileSync(join(turn.sessionDir, name), "utf8"))
     .join();
   expect(saved).toContain("[redacted]");
   expect(saved).not.toContain(DUMMY_KEY);
+  expect(saved).not.toContain("tiger-lily");
 });
 
 test("a long turn keeps its prompt and its last results, in a request of bounded size", async () => {

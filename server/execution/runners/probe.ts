@@ -60,6 +60,7 @@ async function exchange(config: RunnerConfig, place: Place): Promise<ProbeResult
     prompt: PROMPT,
     env: {},
     mcp: null,
+    secrets: [],
     session: null,
     moved: false,
     budget: {},

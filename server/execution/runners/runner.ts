@@ -14,6 +14,8 @@ export interface TurnRequest {
   env: Record<string, string>;
   /** Loopboard's MCP endpoint with the turn's token; null when the runner is only being tested. */
   mcp: { url: string; token: string } | null;
+  /** To hide in whatever the runner saves. */
+  secrets: readonly string[];
   /** What this runner returned as `session` on the card's last turn. */
   session: string | null;
   /** That turn had another folder. */

@@ -22,6 +22,7 @@ export function testTurn(root: string, fields: Partial<TurnRequest> = {}): TestT
     prompt: "Do the card.",
     env: {},
     mcp: null,
+    secrets: [],
     session: null,
     moved: !fields.cwd,
     budget: {},

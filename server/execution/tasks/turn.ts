@@ -36,8 +36,8 @@ async function runAgent(
   { signal, api, onUsage }: Ties,
 ): Promise<Omit<TaskResult<"turn">, "touched">> {
   if (!api) throw new Error("A turn needs a token for its agent.");
-  const secrets = secretsOf(runner);
-  const redactOwn = redactor(secrets);
+  const secrets = [...secretsOf(runner), ...host.secrets()];
+  const redactOwn = redactor(secretsOf(runner));
   const redact = (text: string): string => host.redact(redactOwn(text));
   const transcript = openTranscript(host.artifacts, transcriptId, redact, secrets);
   const refusals = new RefusedWrites(process.platform);
@@ -65,6 +65,7 @@ async function runAgent(
         LOOPBOARD_WRITEBACK: writebackFile,
       },
       mcp: { url: `${api.url}/mcp`, token: api.token },
+      secrets,
       session,
       moved,
       budget,

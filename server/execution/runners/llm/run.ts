@@ -52,7 +52,7 @@ export const run = watched<Config>(async (config, turn) => {
     turn.sessionDir,
     session,
     messages,
-    redactor([...secretsOf(config), ...secretsIn(process.env), ...secretsIn(turn.env)]),
+    redactor([...secretsOf(config), ...turn.secrets, ...secretsIn(turn.env)]),
   );
   return { fault, session, lastMessage };
 });
