@@ -27,6 +27,7 @@ type Effect<Type extends Purpose["type"]> = (
 const effects: { [Type in Purpose["type"]]?: Effect<Type> } = {
   *acceptance(_, card, { option }) {
     if (option === "accept") yield* approve(card, card.verdict?.outcome === "passed" ? "proven" : "accepted");
+    if (option === "verify") yield* requestVerification(card, { rerun: true });
   },
   *reconfirm(state, card, { option, text }) {
     if (option !== "accept") return yield* reopenCard(state, card, text ?? "Its acceptance no longer holds.");

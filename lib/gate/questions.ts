@@ -24,7 +24,13 @@ export const questions = {
     kind: verdict.rows.some((row) => row.name === "scope" && row.status === "needs_person") ? "scope" : "acceptance",
     question: `Do you accept ${card.key}, "${card.title}"?`,
     context: findings(verdict, "needs_person"),
-    options: [option("accept", "Accept", "The card is done, and its work lands on the goal's branch."), sendBack],
+    options: [
+      option("accept", "Accept", "The card is done, and its work lands on the goal's branch."),
+      ...(verdict.checksChanged
+        ? [option("verify", "Verify again", "The checks' files count as they are now, and the work is checked again.")]
+        : []),
+      sendBack,
+    ],
   }),
 
   reconfirm: (card: Card): Ask => ({

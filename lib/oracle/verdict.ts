@@ -46,6 +46,7 @@ export const verdictSchema = z.object({
   metric: z.object({ base: z.number(), candidate: z.number(), improved: z.boolean() }).nullable(),
   heldBack: z.array(heldBackSchema).optional().describe("What was taken out of the work's commit before the checks."),
   limits: z.array(z.string()).describe("What this proof does not cover."),
+  checksChanged: z.boolean().optional().describe("A file that a check names has changed since a person set the check."),
   sandboxed: z
     .boolean()
     .optional()

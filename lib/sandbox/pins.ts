@@ -97,5 +97,5 @@ export function withChangedCheck(verdict: Verdict, change: string): Verdict {
     detail: row.status === "needs_person" ? `${row.detail} ${change}` : change,
   });
   const rows = verdict.rows.map((row) => (row.name === "scope" ? ask(row) : row));
-  return { ...verdict, outcome: "needs_person", summary: change, rows };
+  return { ...verdict, outcome: "needs_person", summary: change, rows, checksChanged: true };
 }

@@ -102,13 +102,14 @@ function rulesOf(host: Machine, confinement: Confinement, own: { read: string[];
   const isOpenable = ({ path }: Rule): boolean => ![...secret, ...data].some((rule) => isWithin(path, rule.path));
   const shared = rulesFor("read", policy.shared).filter(isOpenable);
   const held = holding(policy.held).filter(({ path }) => !shared.some((rule) => rule.path === path));
+  const ownHeld = purpose === "hidden" ? rulesFor("read", policy.held).filter(isOpenable) : [];
   const history = workspace ? ["objects", "lfs/objects"].map((name) => join(workspace.gitDir, name)) : [];
   return [
-    ...holding(policy.heldElsewhere),
+    ...holding(policy.heldElsewhere).filter(({ path }) => !ownHeld.some((rule) => isWithin(path, rule.path))),
     ...secret,
     ...rulesFor("read", policy.read),
     ...rulesFor("write", policy.write),
-    ...(purpose === "hidden" ? rulesFor("read", policy.held).filter(isOpenable) : held),
+    ...(purpose === "hidden" ? ownHeld : held),
     ...shared,
     ...data,
     ...rulesFor("read", [...history, join(host.dataDir, "sample"), ...read, ...own.read]),

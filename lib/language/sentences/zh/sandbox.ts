@@ -33,4 +33,6 @@ export const sandbox: Catalog = {
     "沙箱拒绝了它的一次写入。所有者可以在目标设置的“沙箱”（sandbox.write）中允许。",
   "The checks ran with no sandbox, so the code under test could reach the hidden check and the machine.":
     "检查未在沙箱中运行，因此被测代码可以接触到隐藏检查和这台机器。",
+  "The checks' files count as they are now, and the work is checked again.":
+    "以检查文件的当前内容为准，并重新检查这项工作。",
 };
