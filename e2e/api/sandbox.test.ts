@@ -79,7 +79,7 @@ test("a turn writes only its own places, and reads all but keys, the data folder
   const allowed = {
     "write its folder": "touch made && rm made",
     "commit there": "git -c user.name=a -c user.email=a@localhost commit -q --allow-empty -m x && git log -p",
-    "write TMPDIR": 'touch "$TMPDIR/x" && test ${#TMPDIR} -lt 60',
+    "write TMPDIR": 'touch "$TMPDIR/x" && test $(echo "$TMPDIR" | wc -c) -lt 60',
     "write /tmp": `touch ${scratchFile}`,
     "write a cache": 'mkdir -p "$XDG_CACHE_HOME" && touch "$XDG_CACHE_HOME/by-a-turn"',
     "read the checkout": `cat ${repo}/src/add.js`,

@@ -20,9 +20,10 @@ export function outsidePaths(command: string): string[] {
   const text = command.replace(HOME, "~");
   let folder = "";
   const words = simpleCommands(text).flatMap((one) => {
-    const located = one.map((word) =>
-      folder && /^[\w.]/.test(word) && /[./]/.test(word) ? `${folder}/${word}` : word,
-    );
+    const located = one.flatMap((word, index) => {
+      if (/^-\w*c$/.test(one[index - 1] ?? "") && /\s/.test(word)) return outsidePaths(word);
+      return folder && /^[\w.]/.test(word) && /[./]/.test(word) ? `${folder}/${word}` : word;
+    });
     const [program, target = "~"] = one;
     if (program !== "cd" && program !== "pushd") return located;
     folder = isOutside(target) ? target : folder && !/^[$-]/.test(target) ? `${folder}/${target}` : "";

@@ -14,6 +14,8 @@ test.each([
   ["node --test /srv/held/*.test.js", ["/srv/held"]],
   ["PYTHONPATH=/srv/a:/srv/b pytest --rootdir=/srv/c", ["/srv/c", "/srv/a", "/srv/b"]],
   ["bash -c 'diff out.txt ~/held/expected.txt'", ["~/held/expected.txt"]],
+  ["sh -c '~/held/check.sh SECRET'", ["~/held/check.sh"]],
+  ["bash -lc 'cd /srv && sh held/a.sh'", ["/srv", "/srv/held/a.sh"]],
   ["node check.js < ~/held/input", ["~/held/input"]],
   ["curl http://localhost:3000/health && npm test -- src/a.js", []],
 ])("%s names %j", (command, paths) => {

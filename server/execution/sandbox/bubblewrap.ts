@@ -1,4 +1,4 @@
-import { readlinkSync, symlinkSync } from "node:fs";
+import { readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { isWithin } from "@/lib/sandbox/paths";
 import { STATUS_FD } from "@/server/execution/process/run";
@@ -9,7 +9,10 @@ import type { Rule } from "./rules";
 /** Where the machine's own /tmp is, for reading. Only /dev is a folder in which a mount point can be made. */
 const MIRROR = "/dev/.host-tmp";
 
+const GPUS = /^(nvidia|dri$|kfd$|dxg$)/;
+
 function mount({ path, access, isFolder }: Rule): string[] {
+  if (access === "write" && isWithin(path, "/dev")) return ["--dev-bind", path, path];
   if (access !== "hide") return [access === "write" ? "--bind" : "--ro-bind", path, path];
   // Devices do not work through such a mount, so opening the file is refused.
   return isFolder ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
@@ -54,6 +57,9 @@ export function bubblewrapArguments(rules: Rule[], ownTmp: string, hostTmp: Host
     ...["--unshare-user-try", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL"],
     ...["--new-session", "--die-with-parent", "--json-status-fd", String(STATUS_FD)],
     ...[writable.includes("/") ? "--bind" : "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
+    ...readdirSync("/dev").flatMap((name) =>
+      GPUS.test(name) ? ["--dev-bind-try", `/dev/${name}`, `/dev/${name}`] : [],
+    ),
     ...(sharesTmp ? [] : ["--ro-bind", hostTmp.path, MIRROR, "--bind", ownTmp, hostTmp.path]),
     ...mounts.flatMap(mount),
     // Last, since the rules within a hidden folder have to make their mount points in it.

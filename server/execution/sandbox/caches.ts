@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { fromHome, xdgHome } from "./places";
+import { fromHome, searchPath, xdgHome } from "./places";
 
 const userFolder = (variable: string, usual: string): string => process.env[variable] || fromHome(usual);
 const userCaches = (): string => (process.platform === "darwin" ? fromHome("~/Library/Caches") : xdgHome("CACHE"));
@@ -10,6 +10,7 @@ const folders = {
   XDG_STATE_HOME: "state",
   npm_config_cache: "npm",
   YARN_GLOBAL_FOLDER: "yarn",
+  PNPM_HOME: "pnpm-home",
   COREPACK_HOME: "corepack",
   BUN_INSTALL_CACHE_DIR: "bun",
   DENO_DIR: "deno",
@@ -33,7 +34,9 @@ const folders = {
 /** Points package managers at `cache`, since they cannot write to the home folder. */
 export function cacheVariables(cache: string, root: string): Record<string, string> {
   const pnpmStore = join(cache, "pnpm");
-  const usesPnpm = ["pnpm-lock.yaml", "pnpm-workspace.yaml"].some((name) => existsSync(join(root, name)));
+  const hasPnpm = searchPath().some((folder) => existsSync(join(folder, "pnpm")));
+  const usesPnpm =
+    existsSync(join(root, "pnpm-lock.yaml")) || (hasPnpm && !existsSync(join(root, "package-lock.json")));
   const gradleCaches = join(userFolder("GRADLE_USER_HOME", "~/.gradle"), "caches");
   const mavenTail = fromHome("~/.m2/repository");
   return {

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync } from "node:fs";
+import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { join } from "node:path";
 
 /** Folders of sockets and tickets that act as the user: ssh-agent, tmux, the display, editors. */
@@ -22,10 +22,19 @@ export interface HostTmp {
   hidden: TmpEntry[];
 }
 
+/** Null for what has just been deleted, and for a mount that does not answer. */
+function factsOf(path: string): Stats | null {
+  try {
+    return lstatSync(path);
+  } catch {
+    return null;
+  }
+}
+
 /** Sorts what the machine's own /tmp holds. */
 export function readHostTmp(path: string): HostTmp {
   const entries = readdirSync(path).flatMap((name) => {
-    const facts = lstatSync(join(path, name), { throwIfNoEntry: false });
+    const facts = factsOf(join(path, name));
     if (!facts) return [];
     const isSession = SESSIONS.test(name) || (facts.isSocket() && !DATABASES.test(name));
     return [{ name, isFolder: facts.isDirectory(), isLink: facts.isSymbolicLink(), isSession, at: facts.mtimeMs }];

@@ -47,7 +47,7 @@ export function credentials(): string[] {
     ...under(
       homedir(),
       `.ssh, .gnupg, .aws, .azure, .kube, .docker, .oci, .fly, .vault-token, .terraform.d/credentials.tfrc.json, .s3cfg,
-      .boto, .git-credentials, .git-credential-cache, .pypirc, .gem/credentials, .password-store, .1password, .pki,
+      .boto, .pgpass, .git-credentials, .git-credential-cache, .pypirc, .gem/credentials, .password-store, .1password, .pki,
       .Xauthority, .bash_history, .zsh_history, .mozilla, .thunderbird, .var/app, snap/firefox, snap/chromium, .colima,
       .orbstack/run, .lima, Library/Cookies, Library/Safari, Library/Containers/com.apple.Safari,
       Library/Containers/com.docker.docker`,
