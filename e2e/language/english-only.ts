@@ -7,7 +7,7 @@ export const SILENT_FILES = [
   /^lib\/(efficiency\/export|deliver\/description|oracle\/reports\/junit)\.ts$/,
   /^server\/(store|sample|metrics)\//,
   /^server\/(serve|active|settings|log|log-commits|http\/listen|data-lock|data-folder|http\/openapi|execution\/runners\/briefing)\.ts$/,
-  /^server\/(backup\/|worker\/(connect|relay|work)\.ts$|dispatch\/(door|job|queue|role)\.ts$)/,
+  /^server\/(backup\/|worker\/(connect|relay|work)\.ts$|dispatch\/(archive|door|job|queue|role)\.ts$)/,
   /^server\/execution\/runners\/llm\/(board-tools|files|history|step|tools)\.ts$/,
   /^server\/execution\/sandbox\/(caches|clients|places|seatbelt)\.ts$/,
 ];

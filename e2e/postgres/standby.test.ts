@@ -9,7 +9,7 @@ import { clientOf, eventually } from "../support/client";
 import { query, temporaryDatabase } from "../support/postgres";
 import { agentThatWrites, calculator, makeRepository } from "../support/repository";
 import { ownerToken, startServer } from "../support/server";
-import { temporaryFolder } from "../support/temporary";
+import { mayWrite, writableFolder } from "../support/temporary";
 import { startBalancer } from "./balancer";
 
 // A cluster of its own, since it is restarted.
@@ -102,10 +102,16 @@ test.each(["fast", "immediate"])(
 
 test("a server that loses its lock in mid-turn ends the turn, and the standby takes the card to proven", async () => {
   const { active, standby, owner, env } = await pair({ shareFolder: true });
-  const first = `${temporaryFolder("turn")}/first`;
+  const first = `${writableFolder("turn")}/first`;
   await active.addAgent("steady", `if mkdir ${first}; then sleep 600; fi; ${agentThatWrites(calculator.fix)}`);
   const workspace = { repo: makeRepository(calculator.files) };
-  const goal = await owner.post("/goals", { objective: "Sums", workspace, checks: calculator.checks, autopilot: true });
+  const goal = await owner.post("/goals", {
+    objective: "Sums",
+    workspace,
+    checks: calculator.checks,
+    autopilot: true,
+    sandbox: mayWrite(),
+  });
   const { key } = await owner.post(`/goals/${goal.key}/cards`, { title: "add subtracts" });
   await eventually(() => existsSync(first));
 

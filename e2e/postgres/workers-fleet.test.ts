@@ -7,13 +7,14 @@ import { useServer } from "../support/fixture";
 import { databaseFor } from "../support/postgres";
 import { processesWith } from "../support/processes";
 import { git } from "../support/repository";
-import { temporaryFolder } from "../support/temporary";
+import { writableFolder } from "../support/temporary";
 import {
   bareRemote,
   historyOf,
   notesGoal,
   post,
   printed,
+  refsOf,
   runnerOf,
   startWorker,
   WRITE_NOTE,
@@ -42,14 +43,14 @@ test(`three workers prove ${CARDS} cards, though one is killed in a turn and one
 
   // The first turn of card 1 says "done" and then hangs, so its work is nowhere but on its worker.
   const done = post("writeback", { summary: "Done.", continuation: { type: "done" } });
-  const marks = temporaryFolder("marks");
-  const hang = `echo draft > draft; echo "Half way there "; until [ -e ${marks}/go ]; do sleep 0.1; done; ${done}; kill -9 $PPID; ${HANG}`;
+  const marks = writableFolder("marks");
+  const hang = `echo draft > draft; echo "Half way there "; until [ -e ${marks}/go ]; do sleep 0.1; done; ${done}; touch ${marks}/said; ${HANG}`;
   await server.addAgent(
     "scribe",
     `case "$LOOPBOARD_CARD/$LOOPBOARD_FENCE" in *-1/1) ${hang};; *-2/1) echo "Stuck "; ${HANG};; esac; ${WRITE_NOTE}`,
   );
   const remote = bareRemote();
-  const main = git(remote.path, "rev-parse", "main");
+  const remoteRefs = refsOf(remote.path);
   // The first check of all hangs too.
   const checks = { lint: `if mkdir ${marks}/checked; then ${HANG}; fi` };
   const { goal, keys } = await notesGoal(server, remote.url, CARDS, { checks, quota: { concurrency: 6 } });
@@ -61,7 +62,8 @@ test(`three workers prove ${CARDS} cards, though one is killed in a turn and one
   await eventually(() => grown.has(running.transcript));
   const first = named(await runnerOf(server, keys[0]));
   writeFileSync(join(marks, "go"), "");
-  await eventually(() => first.process.signalCode);
+  await eventually(() => existsSync(join(marks, "said")));
+  await first.stop("SIGKILL");
 
   // The second victim dies with a turn that has said nothing, and with the check if that is its too.
   await owner.patch(`/goals/${goal.key}`, { autopilot: true });
@@ -72,7 +74,6 @@ test(`three workers prove ${CARDS} cards, though one is killed in a turn and one
   );
   const victims = [...new Set([await runnerOf(server, keys[1]), checking.name])].map(named);
   for (const victim of victims) await victim.stop("SIGKILL");
-  expect(hanging()).toHaveLength(3);
   workers.push(...(await Promise.all(victims.map((victim) => victim.again()))));
 
   for (const key of keys) expect(await owner.card(key, "done")).toMatchObject({ grade: "proven", failures: 0 });
@@ -82,17 +83,16 @@ test(`three workers prove ${CARDS} cards, though one is killed in a turn and one
   const { repository, branch, tip } = await owner.get(`/goals/${goal.key}`);
   const landed = git(repository, "log", "--format=%s", `main..${branch}`).split("\n");
   expect(landed.map((subject) => subject.split(":")[0]).sort()).toEqual([...keys].sort());
-  expect(git(remote.path, "ls-tree", "--name-only", `${tip}:notes`).split("\n").sort()).toEqual([...keys].sort());
+  expect(git(repository, "ls-tree", "--name-only", `${tip}:notes`).split("\n").sort()).toEqual([...keys].sort());
   for (const key of keys) expect(await historyOf(server, key, "change.landed")).toHaveLength(1);
   const placed = await Promise.all(keys.map((key) => historyOf(server, key, "card.placed")));
   expect(new Set(placed.flat().map(({ data }) => data.worker))).toEqual(new Set(["ash", "birch", "cedar"]));
 
-  // What the first victim had not pushed is on the remote once it is back, and no branch there has moved.
+  // The first victim hands in its edits once it is back, though that job ended long ago.
   const left = `refs/${branch}/turns/${keys[0]}/1`;
-  await eventually(() => git(remote.path, "for-each-ref", left));
-  expect(git(remote.path, "show", `${left}:draft`)).toBe("draft");
-  const refs = git(remote.path, "for-each-ref", "--format=%(refname) %(objectname)").split("\n");
-  expect(refs.filter((ref) => !ref.startsWith("refs/loopboard/"))).toEqual([`refs/heads/main ${main}`]);
+  await eventually(() => git(repository, "for-each-ref", left));
+  expect(git(repository, "show", `${left}:draft`)).toBe("draft");
+  expect(refsOf(remote.path)).toBe(remoteRefs);
   expect(readdirSync(server.dataDir).filter((name) => ["worktrees", "checks"].includes(name))).toEqual([]);
   expect((await owner.get("/agents/scribe")).state).toBe("idle");
 }, 600_000);

@@ -1,12 +1,20 @@
-import { writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
 import { databaseFor } from "../support/postgres";
-import { git } from "../support/repository";
 import { temporaryFolder } from "../support/temporary";
-import { bareRemote, historyOf, notesGoal, post, startWorker, WRITE_NOTE, workerRole } from "../workers/support";
+import {
+  bareRemote,
+  historyOf,
+  notesGoal,
+  post,
+  printed,
+  startWorker,
+  WRITE_NOTE,
+  workerRole,
+} from "../workers/support";
 
 const app = useServer();
 const remote = bareRemote();
@@ -29,11 +37,20 @@ async function dispatch(name, command, fields) {
   return made;
 }
 
-test("a worktree that is deleted in mid-turn keeps its commits, and the turn is taken again", async () => {
-  const vanish = `echo kept > draft; ${commit}; here=$PWD; cd /; rm -rf "$here"`;
-  const { key } = await dispatch("vanishing", `if [ $LOOPBOARD_FENCE = 1 ]; then ${vanish}; else ${WRITE_NOTE}; fi`);
-  const card = await app.owner.card(key, "done");
-  expect([card.failures, git(remote.path, "show", `${card.landedCommit}:draft`)]).toEqual([0, "kept"]);
+test("a turn whose folder is deleted under it is taken again, and the card says why", async () => {
+  const go = join(temporaryFolder("marks"), "go");
+  const vanish = `echo "Waiting "; until [ -e ${go} ]; do sleep 0.1; done`;
+  const { key, goal } = await dispatch(
+    "vanishing",
+    `if [ $LOOPBOARD_FENCE = 1 ]; then ${vanish}; else ${WRITE_NOTE}; fi`,
+  );
+  await printed(app.server, key, "Waiting");
+  rmSync(join(plain.dataDir, "worktrees", basename(goal.branch), key, key), { recursive: true });
+  writeFileSync(go, "");
+  expect(await app.owner.card(key, "done")).toMatchObject({ grade: "proven", failures: 0 });
+  const [settled] = await historyOf(app.server, key, "turn.settled");
+  expect(settled.data).toMatchObject({ work: null, changed: false });
+  expect(JSON.stringify(await historyOf(app.server, key, "card.set_back"))).toContain("folder was deleted");
 });
 
 test("a writeback may name a commit that its worktree has left", async () => {

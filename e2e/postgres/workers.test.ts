@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
@@ -7,7 +7,7 @@ import { databaseFor, query } from "../support/postgres";
 import { processesWith } from "../support/processes";
 import { commitFiles, git, makeRepository } from "../support/repository";
 import { startServer } from "../support/server";
-import { temporaryFolder } from "../support/temporary";
+import { temporaryFolder, writableFolder } from "../support/temporary";
 import {
   bareRemote,
   historyOf,
@@ -16,6 +16,7 @@ import {
   post,
   pretendWorker,
   printed,
+  refsOf,
   runnerOf,
   startWorker,
   transcriptOf,
@@ -28,13 +29,15 @@ const app = useServer();
 const remote = bareRemote();
 /** The worker's home, with a mock of Claude Code that the server lacks. */
 const home = temporaryFolder("home");
+const signs = writableFolder("signs");
+const remoteRefs = refsOf(remote.path);
 let databaseUrl, queueUrl, worker;
 
 const SESSION = "3f2c1a9e-5b7d-4e11-9a30-6c8d2e4f7a10";
 const usage = { input_tokens: 100, output_tokens: 20 };
 const ask = { name: "writeback", arguments: { summary: "More to do.", continuation: { type: "continue" } } };
 const mockClaude = `#!/bin/sh
-echo "$@" >> ${home}/arguments
+echo "$@" >> ${signs}/arguments
 echo '${JSON.stringify({ type: "system", subtype: "init", session_id: SESSION })}'
 echo '${JSON.stringify({ type: "assistant", message: { id: "m", content: [], usage } })}'
 case "$*" in *--resume*) ${WRITE_NOTE};; *) date > draft; curl -s -o /dev/null "$LOOPBOARD_URL/mcp" \\
@@ -53,6 +56,7 @@ beforeAll(async () => {
 });
 afterAll(async () => {
   await worker.stop();
+  expect(refsOf(remote.path)).toBe(remoteRefs);
   expect(worker.output()).not.toContain('"level":50');
 });
 
@@ -69,9 +73,10 @@ async function dispatch(name, runner, { repo = remote.url, capabilities, ...fiel
 test("a worker's role sees only the queue, and cannot take the server's place", async () => {
   const tables = await query(
     databaseUrl,
-    "SELECT quote_ident(tablename) AS name FROM pg_tables WHERE schemaname = 'public'",
+    "SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables WHERE schemaname IN ('public', 'loopboard_code')",
   );
   expect(tables.map(({ name }) => name).join()).toMatch(/event.*token|token.*event/i);
+  expect(tables).toContainEqual({ name: "loopboard_code.part" });
   const denied = [
     ...tables.flatMap(({ name }) => [`SELECT * FROM ${name}`, `DELETE FROM ${name}`]),
     "SELECT pg_try_advisory_lock(1)",
@@ -110,7 +115,7 @@ test("a worker redacts its own secrets from output and calls, gets the copy file
   const lint = card.verdict.rows.find(({ name }) => name === "lint").runs[0];
   expect((await app.owner.get(`/artifacts/${lint.artifact}`)).text).toBe("$ grep teal .env\nCOLOUR=teal\n");
   expect((await app.owner.get(`/artifacts/${card.verdict.diffArtifact}`)).text).toContain(`+${key}`);
-  expect(git(origin, "log", "--all", "--format=%H", "--", ".env")).toBe("");
+  expect(refsOf(origin)).toBe("");
   expect(existsSync(join(app.server.dataDir, "checks"))).toBe(false);
 
   // The user's own commits are merged and checked there too.
@@ -123,28 +128,22 @@ test("a client that only the worker has writes back over MCP, is metered, and re
   const { key, goal } = await dispatch("claude", { kind: "claude-code" });
   await app.owner.patch(`/goals/${goal.key}`, { autopilot: true });
   expect((await app.owner.card(key, "done")).grade).toBe("proven");
-  const turns = readFileSync(join(home, "arguments"), "utf8").trim().split("\n");
+  const turns = readFileSync(join(signs, "arguments"), "utf8").trim().split("\n");
   expect(turns.map((line) => line.includes(`--resume ${SESSION}`))).toEqual([false, true]);
   expect((await historyOf(app.server, key, "card.written_back"))[0].data.summary).toBe("More to do.");
   expect((await app.owner.get(`/goals/${goal.key}`)).spend.tokens).toBe(240);
   expect((await app.owner.get("/workers")).items).toMatchObject([{ state: "up", clients: ["claude"] }]);
 });
 
-test("the server runs what no worker can: no remote, a missing capability, program or right to push, and hidden checks", async () => {
-  const tools = temporaryFolder("tools");
-  const closed = bareRemote();
-  writeFileSync(join(home, ".gitconfig"), `[url "${tools}/nowhere"]\npushInsteadOf = ${closed.url}\n`);
+test("the server runs what no worker can: a missing capability or program, and hidden checks", async () => {
   const made = [
-    await dispatch("unpushed", WRITE_NOTE, { repo: closed.url }),
-    await dispatch("local", WRITE_NOTE, { repo: makeRepository({ a: "a" }) }),
     await dispatch("needy", WRITE_NOTE, { capabilities: ["fpga"], card: { needs: ["fpga"] } }),
-    await dispatch("hidden", WRITE_NOTE, { checks: { hidden: `pwd > ${tools}/where` } }),
+    await dispatch("hidden", WRITE_NOTE, { checks: { hidden: `pwd | grep -q ${basename(app.server.dataDir)}` } }),
     await dispatch("lacking", `only-elsewhere; ${WRITE_NOTE}`),
   ];
   for (const { key } of made) expect((await app.owner.card(key, "done")).grade).toBe("proven");
   const places = await Promise.all(made.map(({ key }) => placesOf(key)));
-  expect(places).toEqual([["oak", null], [], [], ["oak"], ["oak", null]]);
-  expect(readFileSync(join(tools, "where"), "utf8")).toContain(app.server.dataDir);
+  expect(places).toEqual([[], ["oak"], ["oak", null]]);
 });
 
 test("a stop reaches the worker, and SIGTERM saves a turn's work for the next machine", async () => {
@@ -217,7 +216,7 @@ test("kept from running tasks, the server says what a card waits for, and a job'
 });
 
 test("a turn and a long command outlive a failover to a server that has to rebuild its clone", async () => {
-  const marks = temporaryFolder("marks");
+  const marks = writableFolder("marks");
   const watch = { type: "monitor", run: `echo started >> ${marks}/runs; ${waitFor(`${marks}/go`)}; cat out/model` };
   const train = `mkdir -p out; echo weights > out/model; ${post("writeback", { summary: "Training.", continuation: watch })}`;
   const long = await dispatch("trainer", train, { agentCommands: "allow" });

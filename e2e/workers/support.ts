@@ -1,12 +1,13 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { basename, dirname } from "node:path";
+import { readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { execa } from "execa";
 import { eventually, type Json } from "../support/client";
 import { query } from "../support/postgres";
 import { git, makeRepository } from "../support/repository";
 import { bin, type TestServer } from "../support/server";
-import { temporaryFolder } from "../support/temporary";
+import { mayWrite, temporaryFolder } from "../support/temporary";
 
 const bareEnvironment = () => ({
   PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
@@ -92,7 +93,17 @@ export function pretendWorker(queueUrl: string, capabilities: string[]) {
   );
 }
 
-/** A bare repository with one commit on main, which is all that the server and its workers have in common. */
+export const refsOf = (repo: string): string => git(repo, "for-each-ref", "--format=%(refname) %(objectname)");
+
+/** Loopboard's own repositories in a data folder. */
+export const repositoriesIn = (dataDir: string): string[] =>
+  readdirSync(join(dataDir, "repositories")).map((name) => join(dataDir, "repositories", name));
+
+/** The one that has this goal's branch. */
+export const ownRepository = ({ dataDir }: TestServer, branch: string): string =>
+  repositoriesIn(dataDir).find((repo) => git(repo, "for-each-ref", `refs/heads/${branch}`)) ?? "";
+
+/** A bare repository with one commit on main. */
 export function bareRemote(): { path: string; url: string } {
   const path = temporaryFolder("remote");
   git(path, "init", "-q", "--bare", "-b", "main");
@@ -110,7 +121,7 @@ export const post = (path: string, body: object) =>
 /** A goal whose cards are each proven by a note of their own. */
 export async function notesGoal({ owner }: TestServer, repo: string, cards: number, fields: Json = {}) {
   const { card, ...rest } = fields;
-  const goal = await owner.post("/goals", { objective: "Notes", workspace: { repo }, ...rest });
+  const goal = await owner.post("/goals", { objective: "Notes", workspace: { repo }, sandbox: mayWrite(), ...rest });
   const keys: string[] = [];
   for (let number = 1; number <= cards; number++) {
     const input = { title: `Note ${number}`, check: `test -f notes/${goal.key}-${number}`, ...card };

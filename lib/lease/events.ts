@@ -32,8 +32,10 @@ export interface Left {
 }
 
 /** What an earlier turn left in another folder is still there. */
-function withLeft({ heldBack, worker }: Card, left: Left): HeldBack[] {
-  const elsewhere = heldBack.filter(({ folder }) => folder && folder !== left.folder);
+function withLeft({ heldBack, worker: last, turn }: Card, left: Left): HeldBack[] {
+  // A person's or an outside agent's folder is on the server, wherever the card's last runner was.
+  const worker = (turn?.job && last) || undefined;
+  const elsewhere = heldBack.filter((item) => item.folder && (item.folder !== left.folder || item.worker !== worker));
   return shortlist([
     ...left.heldBack.map((item) => (worker && item.folder ? { ...item, worker } : item)),
     ...elsewhere,

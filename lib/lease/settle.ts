@@ -26,7 +26,7 @@ export type Ending =
   | { type: "bad_writeback"; detail: string }
   | { type: "over_budget"; detail: string }
   | { type: "interrupted" }
-  /** `saved`: its work reached the goal's remote all the same. */
+  /** `saved`: its work reached the server all the same. */
   | { type: "worker_lost"; worker: string; saved: boolean };
 
 export interface TurnOutcome {
@@ -109,7 +109,7 @@ function* carryOnElsewhere(card: Card, turn: Turn, { worker, saved }: { worker: 
   if (!card.lease && (saved || card.role)) return;
   const reason = saved
     ? `The worker ${worker} stopped in mid-turn. Its work is kept.`
-    : `The worker ${worker} went silent in mid-turn. That turn's edits stay there, and are pushed when it is back.`;
+    : `The worker ${worker} went silent in mid-turn. That turn's edits stay there, and are handed in when it is back.`;
   if (!saved) yield { type: "card.set_back", card: card.key, data: { detail: reason } };
   if (!card.lease && card.column !== "verifying") return;
   yield* returnToReady(card, "stopped", reason);

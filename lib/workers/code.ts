@@ -1,4 +1,5 @@
 import type { Workspace } from "@/lib/goal/settings";
+import type { WorktreeJob } from "@/lib/lease/jobs";
 import type { Task } from "./tasks";
 
 export function workspaceOf({ input }: Task): Workspace | null {
@@ -10,6 +11,10 @@ export function workspaceOf({ input }: Task): Workspace | null {
 export function withWorkspace({ type, input }: Task, workspace: Workspace): Task {
   const moved = "worktree" in input ? { worktree: { ...input.worktree, workspace } } : { workspace };
   return { type, input: { ...input, ...moved } } as Task;
+}
+
+export function commitsOfWorktree({ tip, work, merges, formerTips }: WorktreeJob): string[] {
+  return [tip, work ?? [], merges ?? [], formerTips].flat();
 }
 
 function commitsNamed({ type, input }: Task): (string | null | undefined)[] {
@@ -25,7 +30,7 @@ function commitsNamed({ type, input }: Task): (string | null | undefined)[] {
     case "test":
       return [];
     default:
-      return [input.worktree?.tip, input.worktree?.work, input.worktree?.merges, ...(input.worktree?.formerTips ?? [])];
+      return input.worktree ? commitsOfWorktree(input.worktree) : [];
   }
 }
 

@@ -43,5 +43,5 @@ test("a worker that handed it back is not offered it again", () => {
 test("where the server runs nothing, the reason names what is missing", () => {
   const reason = (fields) => routeOf(demand(fields), fleet, false).reason;
   expect(reason({ needs: ["fpga"], client: "codex" })).toMatch(/fpga.*codex/);
-  expect(reason({ obstacle: "Waits for a git remote" })).toBe("Waits for a git remote");
+  expect(reason({ obstacle: "Waits for smaller copy files" })).toBe("Waits for smaller copy files");
 });

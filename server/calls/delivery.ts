@@ -88,6 +88,7 @@ export const deliveryHandlers: Handlers<
       };
     });
     const commit = job && (await commitToLetThrough(runtime, job, item, isDone));
+    if (job) await runtime.workers?.archive.keep(job.workspace);
     return write((batch) => {
       const state = goalOf(batch.goals, input);
       const card = findCard(state, input.card);

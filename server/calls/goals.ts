@@ -30,7 +30,7 @@ function createGoal(
 ): Promise<GoalView> {
   return takingGoalKey(async () => {
     const key = await runtime.engine.read(system, (goals) => newGoalKey(input.objective, (taken) => goals.has(taken)));
-    const opened = unopened ? null : await openPlace(runtime.host, key, input);
+    const opened = unopened ? null : await openPlace(runtime, key, input);
     return write((batch) => {
       const goal = { ...newGoal(key, input, opened?.workspace ?? null, batch.now), sample };
       const state = batch.createGoal(goal, opened?.tip ?? null, actor);

@@ -1,15 +1,36 @@
+import { refuseField } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
+import type { Workspace } from "@/lib/goal/settings";
 import { commitsOf, workspaceOf } from "@/lib/workers/code";
-import type { CopiedFile } from "@/lib/workers/protocol";
+import type { BodyOf, Code, CopiedFile } from "@/lib/workers/protocol";
 import type { Task, TaskResult } from "@/lib/workers/tasks";
-import { log } from "@/server/log";
+import { findCommit, treeOf } from "@/server/execution/git/commits";
+import { keptRef } from "@/server/execution/git/names";
+import { isPartial, lfsFilesBeyond, packParcel, sharedRef } from "@/server/execution/git/packs";
+import { readRefs } from "@/server/execution/git/refs";
+import { flatten, submoduleRef } from "@/server/execution/git/submodules";
+import { userExcludes } from "@/server/execution/git/user-repository";
 import { COPIED_MEGABYTES, packCopiedFiles } from "./copied-files";
-import { patiently, remoteOf } from "./remote";
 import type { Workers } from "./workers";
 
-/** The code and files that one task takes to a worker, and the commits that it brings back. */
+/** All that checkouts of these commits need. */
+async function codeFor(workspace: Workspace, commits: string[]): Promise<Code> {
+  const repo = workspace.gitDir;
+  const [refs, partial, excludes, flats] = await Promise.all([
+    readRefs(repo, ["refs/tags"]),
+    isPartial(repo),
+    userExcludes(workspace),
+    Promise.all(commits.map(async (commit) => flatten(repo, await treeOf(repo, commit)))),
+  ]);
+  for (const commit of commits) refs.set(sharedRef(commit), commit);
+  for (const { commit } of flats.flatMap(({ present }) => present)) refs.set(submoduleRef(commit), commit);
+  const trees = flats.map(({ tree }) => tree);
+  return { refs: Object.fromEntries(refs), lfs: await lfsFilesBeyond(repo, trees, []), partial, excludes };
+}
+
+/** The code and files that one task takes to a worker, and the commits that it has to bring back. */
 export class Cargo {
-  remote: string | null = null;
+  code: Code | null = null;
   files: CopiedFile[] = [];
   /** Why no worker could get them. */
   obstacle: string | null = null;
@@ -23,63 +44,56 @@ export class Cargo {
   async inspect(): Promise<void> {
     if (this.inspected) return;
     this.inspected = true;
-    this.obstacle = await this.findObstacle();
+    this.obstacle = await this.findObstacle().catch((error) =>
+      this.workers.runtime.host.redact(`Waits until the server can read its code. ${messageOf(error)}`),
+    );
   }
 
   forget(): void {
     this.inspected = false;
   }
 
-  /** False where the remote would not take it, which is then the obstacle. */
-  async send(): Promise<boolean> {
-    const { clones, runtime } = this.workers;
+  /** What the worker lacks of `code`, and nothing else of the repository. */
+  async pack({ refs, lfs, haves }: BodyOf<"fetch">): Promise<AsyncIterable<Uint8Array>> {
+    // A turn that was taken over has not been inspected.
+    await this.inspect();
+    const { code } = this;
     const workspace = workspaceOf(this.task);
-    try {
-      if (workspace && this.remote) await clones.share(workspace, this.remote, commitsOf(this.task));
-      return true;
-    } catch (error) {
-      log.warn(error, "a task's code could not be pushed for a worker");
-      this.obstacle = runtime.host.redact(`Waits until its code can be pushed to the remote. ${messageOf(error)}`);
-      return false;
-    }
+    if (!code || !workspace) refuseField("refs", "This job has no code.");
+    const notNeeded = (field: string, name: string): never => refuseField(field, `This job does not need ${name}.`);
+    const idOf = (ref: string): string => (Object.hasOwn(code.refs, ref) && code.refs[ref]) || notNeeded("refs", ref);
+    const offered = new Set(code.lfs);
+    for (const id of lfs) if (!offered.has(id)) notNeeded("lfs", id);
+    const checkouts = code.partial ? refs.filter((ref) => !ref.startsWith("refs/tags/")).map(idOf) : [];
+    return packParcel(workspace.gitDir, { wants: refs.map(idOf), haves, lfs: [...new Set(lfs)], checkouts });
   }
 
   /** Nothing is recorded about a commit that the server does not have. */
-  async collect(result: TaskResult): Promise<void> {
-    const { task } = this;
-    const workspace = workspaceOf(task);
-    if (!workspace) return;
-    const mayLackWork = "mishap" in result && result.mishap;
-    const hasWork = await patiently(() => this.fetchTurn(), this.workers.runtime.stopping);
-    if (!hasWork && !mayLackWork) throw new Error("The goal's remote does not have the turn's work.");
-  }
-
-  /** Whether a lost worker had pushed the turn's work. */
-  salvage(): Promise<boolean> {
-    return this.fetchTurn().catch(() => false);
-  }
-
-  private async fetchTurn(): Promise<boolean> {
+  async backs(result: TaskResult): Promise<boolean> {
     const { type, input } = this.task;
-    return type !== "turn" || !input.worktree || this.workers.clones.fetchTurn(input.worktree, await this.url());
+    if (type === "held" && "commit" in result) return this.has("late", input.card, result.commit);
+    return ("mishap" in result && !!result.mishap) || this.hasTurn();
   }
 
-  /** A turn that was taken over has not been inspected. */
-  private async url(): Promise<string> {
+  /** Whether the turn's work has been handed in, where there can be any. */
+  async hasTurn(): Promise<boolean> {
+    const { type, input } = this.task;
+    return type !== "turn" || this.has("turns", input.card, input.fence);
+  }
+
+  private async has(...name: (string | number)[]): Promise<boolean> {
     const workspace = workspaceOf(this.task);
-    const url = this.remote ?? (workspace && (await remoteOf(workspace)));
-    if (!url) throw new Error("The goal's repository has no remote named origin.");
-    return url;
+    return !workspace || (await findCommit(workspace.gitDir, keptRef(workspace, ...name))) !== null;
   }
 
   private async findObstacle(): Promise<string | null> {
     const workspace = workspaceOf(this.task);
-    const [tip] = commitsOf(this.task);
+    const commits = commitsOf(this.task);
+    const [tip] = commits;
     // With no workspace, a card's files would stay behind on whichever worker had it last.
     if (!workspace || !tip) return this.workers.serverRunsTasks && this.task.type !== "test" ? "No workspace" : null;
-    this.remote = await remoteOf(workspace);
-    if (!this.remote) return "Waits for a git remote: workers need the goal's repository to have an origin";
-    const files = await packCopiedFiles(workspace, tip);
+    this.code = await codeFor(workspace, commits);
+    const files = this.task.type === "held" ? [] : await packCopiedFiles(workspace, tip);
     this.files = files ?? [];
     return files ? null : `Waits for smaller copy files: a worker is sent ${COPIED_MEGABYTES} MB of them at most`;
   }

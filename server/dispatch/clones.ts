@@ -1,49 +1,95 @@
+import { existsSync } from "node:fs";
+import { mkdir, rename, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { system } from "@/lib/core/actor";
+import { redactor } from "@/lib/core/redact";
 import type { Workspace } from "@/lib/goal/settings";
-import type { WorktreeJob } from "@/lib/lease/jobs";
-import { findCommit } from "@/server/execution/git/commits";
+import { asUser, tryGit } from "@/server/execution/git/git";
+import { fetchLfs } from "@/server/execution/git/lfs";
 import { keptRef } from "@/server/execution/git/names";
-import { findSource, isGitUrl } from "@/server/execution/git/source";
-import { userBranchHead } from "@/server/execution/git/user-repository";
+import { isRepository } from "@/server/execution/git/outage";
+import { changingRepository } from "@/server/execution/git/queue";
+import { FETCH, initRepository, writeRefs } from "@/server/execution/git/refs";
+import { findSource, headOf, isGitUrl } from "@/server/execution/git/source";
+import { fetchSubmodules } from "@/server/execution/git/submodules";
+import { fetchFromUser, userBranchHead } from "@/server/execution/git/user-repository";
 import { alignBranch } from "@/server/jobs/landing";
 import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";
-import { ensureClone, fetchRefs, pushCommits, remoteOf, sharedRef, turnRefs } from "./remote";
+import type { Archive } from "./archive";
 
 const RETRY_MS = 10_000;
-const COMMITS_REMEMBERED = 10_000;
+const PAUSES_MS = [200, 1500];
 
-/** Keeps the server's repositories and the goals' remotes in step. */
+/** Tried again after a pause, since a network drops calls. */
+async function overNetwork(folder: string, args: string[]): Promise<void> {
+  for (let attempt = 0; ; await sleep(PAUSES_MS[attempt++])) {
+    const { exitCode, stderr } = await tryGit(folder, args, asUser);
+    if (exitCode === 0) return;
+    if (attempt === PAUSES_MS.length) throw new Error(redactor([])(`git ${args[0]} failed: ${stderr.trim()}`));
+  }
+}
+
+/** A clone takes its name last, so a folder of that name is a whole one. */
+function ensureRepository({ repo, gitDir }: Workspace, tip: string): Promise<void> {
+  return changingRepository(gitDir, async () => {
+    if (existsSync(gitDir)) return;
+    const source = isGitUrl(repo) ? await findSource(repo) : null;
+    if (source?.kind !== "url") return initRepository(gitDir, tip);
+    const draft = `${gitDir}.new`;
+    await rm(draft, { recursive: true, force: true });
+    await mkdir(draft, { recursive: true });
+    await overNetwork(draft, ["clone", "-q", "--bare", "--template=", "--origin=origin", "--", source.url, "."]);
+    await rename(draft, gitDir);
+  });
+}
+
+/** The user's history and tags. It only reads there. */
+async function fetchTheirs(workspace: Workspace, tip: string): Promise<void> {
+  const { gitDir, userRepo, repo, branch } = workspace;
+  if (isGitUrl(repo)) {
+    // 0.1.0 kept a goal's commits on its remote, and nowhere else.
+    const kept = keptRef(workspace, "*");
+    await changingRepository(gitDir, () => overNetwork(gitDir, [...FETCH, "origin", `+${kept}:${kept}`]));
+  } else if (userRepo && (await headOf(userRepo, branch))) {
+    await fetchFromUser(workspace, userRepo, tip, [`refs/heads/${branch}`]);
+  }
+  await userBranchHead(workspace);
+}
+
+/** Another server may have been active since this one was, so each goal's repository is made or brought up to date. */
 export class Clones {
-  /** The refs that are known to be on a remote, each with its URL. */
-  private readonly shared = new Set<string>();
   private readonly catchingUp = new Set<string>();
   private readonly fewAtOnce = pLimit(4);
 
-  constructor(private readonly runtime: Runtime) {}
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly archive: Archive,
+  ) {}
 
-  /** Another server may have been active since this one was, so each URL's clone is made or brought up to date. */
   async takeOver(): Promise<void> {
     const { engine, host } = this.runtime;
-    const cloned = await engine.read(system, (goals) =>
-      [...goals.values()].flatMap(({ goal: { key, workspace } }) =>
-        workspace && isGitUrl(workspace.repo) ? [{ key, workspace }] : [],
-      ),
+    const goals = await engine.read(system, (all) =>
+      [...all.values()].flatMap(({ goal: { key, workspace } }) => (workspace ? [{ key, workspace }] : [])),
     );
     const adopt = async ({ key, workspace }: { key: string; workspace: Workspace }): Promise<void> => {
       const gitDir = join(host.dataDir, "repositories", basename(workspace.gitDir));
       if (gitDir !== workspace.gitDir) {
+        // It may have commits from before there was an archive.
+        if (isRepository(workspace.gitDir)) await this.fewAtOnce(() => this.archive.keep(workspace));
         await engine.decide(key, function* () {
           yield { type: "workspace.cloned", data: { gitDir } };
         });
       }
+      // Its commits are still only in the user's repository, which the goal's own job waits for.
+      if (workspace.ungathered) return;
       this.catchingUp.add(key);
-      void this.catchUp(key, { ...workspace, gitDir });
+      void this.catchUp(key);
     };
-    await Promise.all(cloned.reverse().map(adopt));
+    const warn = (error: unknown): void => log.warn(error, "a goal goes on in the last server's repository");
+    await Promise.all(goals.reverse().map((goal) => adopt(goal).catch(warn)));
   }
 
   /** The goal's jobs wait for this. They wait for one attempt only, so that a remote which is down raises a gate. */
@@ -51,56 +97,10 @@ export class Clones {
     return this.catchingUp.has(goal);
   }
 
-  async share(workspace: Workspace, url: string, commits: string[]): Promise<void> {
-    const keyOf = (commit: string): string => `${url} ${sharedRef(workspace, commit)}`;
-    const unsent = commits.filter((commit) => !this.shared.has(keyOf(commit)));
-    if (unsent.length > 0) await pushCommits(workspace, url, unsent);
-    for (const commit of unsent) this.remember(keyOf(commit));
-  }
-
-  /** Someone may have deleted refs on a remote. */
-  forgetShared(): void {
-    this.shared.clear();
-  }
-
-  /** What the log is about to name has to be where a standby can find it. */
-  async backUp(workspace: Workspace, commit: string): Promise<void> {
-    const url = isGitUrl(workspace.repo) && (await remoteOf(workspace));
-    if (!url) return;
-    await this.share(workspace, url, [commit]).catch((error) =>
-      log.warn(error, "a commit could not be pushed, so a standby on another machine would lack it"),
-    );
-  }
-
-  async fetchCommit(workspace: Workspace, url: string, commit: string): Promise<void> {
-    await fetchRefs(workspace, url, [sharedRef(workspace, commit)]);
-    this.remember(`${url} ${sharedRef(workspace, commit)}`);
-  }
-
-  /** Returns whether this turn's work has come. Work that a lost worker pushed late comes along. */
-  async fetchTurn(job: WorktreeJob, url: string): Promise<boolean> {
-    const { workspace, card, fence } = job;
-    await fetchRefs(workspace, url, turnRefs(job, "*"));
-    return (await findCommit(workspace.gitDir, keptRef(workspace, "turns", card, fence))) !== null;
-  }
-
-  private remember(key: string): void {
-    if (this.shared.size >= COMMITS_REMEMBERED) this.shared.clear();
-    this.shared.add(key);
-  }
-
-  private async catchUp(goal: string, workspace: Workspace): Promise<void> {
-    const attempt = async (): Promise<void> => {
-      const source = await findSource(workspace.repo);
-      if (source.kind !== "url") return;
-      await ensureClone(workspace.gitDir, source.url);
-      await fetchRefs(workspace, source.url, [keptRef(workspace, "*")]);
-      await userBranchHead(workspace);
-      await alignBranch(this.runtime, goal);
-    };
+  private async catchUp(goal: string): Promise<void> {
     while (!this.runtime.stopping.aborted) {
       try {
-        return await this.fewAtOnce(attempt);
+        return await this.fewAtOnce(() => this.bringUpToDate(goal));
       } catch (error) {
         log.warn({ err: error, goal }, "the goal's clone could not be brought up to date, and will be tried again");
       } finally {
@@ -108,5 +108,27 @@ export class Clones {
       }
       await sleep(RETRY_MS, undefined, { ref: false });
     }
+  }
+
+  private async bringUpToDate(goal: string): Promise<void> {
+    const { engine, stopping } = this.runtime;
+    const { workspace, tip, userHead } = await engine.inspect(goal, ({ goal: { workspace }, tip, userHead }) => ({
+      ...{ workspace, tip, userHead },
+    }));
+    if (!workspace || !tip || stopping.aborted) return;
+    const { gitDir, userRepo, repo, branch } = workspace;
+    await ensureRepository(workspace, tip);
+    const isBehind = (await headOf(gitDir, branch)) !== tip;
+    try {
+      if (isBehind || isGitUrl(repo)) await fetchTheirs(workspace, tip);
+    } finally {
+      await this.archive.restore(workspace);
+    }
+    if (isBehind) {
+      // In the user's repository, only an active goal's own job moves the branch.
+      await (userRepo ? writeRefs(gitDir, [[`refs/heads/${branch}`, tip]]) : alignBranch(this.runtime, goal));
+      if (userHead) await fetchSubmodules(workspace, userHead).then(() => fetchLfs(workspace, userHead));
+    }
+    await this.archive.keep(workspace);
   }
 }

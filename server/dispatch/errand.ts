@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { refuse } from "@/lib/core/refusal";
-import { messageOf } from "@/lib/core/text";
+import type { HeldBack } from "@/lib/oracle/held-back";
 import { BEAT_MS } from "@/lib/workers/protocol";
 import { type Address, type Demand, type Route, routeOf } from "@/lib/workers/route";
 import type { Task, TaskResult } from "@/lib/workers/tasks";
@@ -68,13 +68,15 @@ export class Errand {
         continue;
       }
       if (route.to === "queue") {
-        const result = (await this.cargo.send()) && (await this.offer(route.address));
+        const result = await this.offer(route.address);
         if (result) return result;
         if (this.refusals.size === 0 && !this.cargo.obstacle) since = Date.now();
         continue;
       }
       if (this.unsure) return this.unsure;
       if (this.task.type === "test") refuse("unavailable", `No worker could try the runner. ${route.reason}.`);
+      // A person is waiting for the answer.
+      if (this.task.type === "held") this.refuseLetThrough(this.task.input.item);
       if (Date.now() - since > PATIENCE_MS) refuse("unavailable", `No worker took it in an hour. ${route.reason}.`);
       this.subject.waits(route.reason);
       await sleep(BEAT_MS, undefined, { signal }).catch(() => {});
@@ -82,7 +84,13 @@ export class Errand {
     }
   }
 
-  /** A remote or a worker that was broken may have been mended. */
+  private refuseLetThrough({ path, worker = "" }: HeldBack): never {
+    const why = this.refusals.get(worker) ?? this.cargo.obstacle;
+    if (why) refuse("workspace_unavailable", `It failed on the worker ${worker}. ${why}`);
+    refuse("workspace_unavailable", `${path} is on the worker ${worker}, which is away. Start it, then try again.`);
+  }
+
+  /** A repository or a worker that was broken may have been mended. */
   private forgive(): void {
     this.refusals.clear();
     this.cargo.forget();
@@ -91,7 +99,8 @@ export class Errand {
 
   private async route(): Promise<Route> {
     const { roster, serverRunsTasks, lastCheckers } = this.workers;
-    const { type } = this.task;
+    const { type, input } = this.task;
+    if (type === "held" && !input.item.worker) return { to: "server" };
     const card = await this.subject.card();
     // A monitor stays with the files that the card's last turn left, and a long command may be running here already.
     const belongsHere = !card?.worker && (type === "long" || (type === "probe" && card?.lastFence !== 0));
@@ -115,10 +124,11 @@ export class Errand {
     const job = new RemoteJob(id, this.task, runtime.host, this.ties, {
       brief: async (worker, holds) => ({
         task: await this.subject.placeOn(worker, id),
-        remote: this.cargo.remote,
+        code: this.cargo.code,
         files: this.cargo.files,
         closed: await closedAmong(runtime.engine, holds),
       }),
+      pack: (wanted) => this.cargo.pack(wanted),
       onBegun: () => this.subject.waits(null),
       namedCommit: async () => (await this.subject.card())?.turn?.commit ?? null,
     });
@@ -168,9 +178,8 @@ export class Errand {
   private async accept(worker: string, result: TaskResult): Promise<TaskResult | null> {
     const { roster, lastCheckers } = this.workers;
     const { input } = this.task;
-    await this.cargo.collect(result).catch((error) => {
-      refuse("workspace_unavailable", `What ${worker} made could not be fetched. ${messageOf(error)}`);
-    });
+    if (!(await this.cargo.backs(result)))
+      refuse("workspace_unavailable", `The worker ${worker} reported work that it had not handed in.`);
     if ("verdict" in result && result.verdict.outcome === "inconclusive") {
       this.passOver(worker, result.verdict.summary);
       this.unsure = result;
@@ -182,7 +191,6 @@ export class Errand {
   }
 
   private async conclude({ worker, begun }: RemoteJob, end: JobEnd): Promise<TaskResult | null> {
-    const { clones } = this.workers;
     const { task, ties } = this;
     if (end.type === "withdrawn" || !worker) {
       ties.leaving.throwIfAborted();
@@ -193,15 +201,14 @@ export class Errand {
       case "done":
         return this.accept(worker, end.result);
       case "failed":
-        return refuse("workspace_unavailable", `It failed on the worker ${worker}. ${end.detail}`);
+        return refuse(end.code ?? "workspace_unavailable", `It failed on the worker ${worker}. ${end.detail}`);
       case "unable":
         this.passOver(worker, end.detail);
-        clones.forgetShared();
         this.cargo.forget();
         return null;
       default:
         if (task.type === "turn" && begun) {
-          const ending = { type: "worker_lost", worker, saved: await this.cargo.salvage() } as const;
+          const ending = { type: "worker_lost", worker, saved: await this.cargo.hasTurn() } as const;
           return { ending, session: null, touched: false, writeback: null };
         }
         if (end.type === "lost" && task.type !== "long" && ++this.losses === WORKERS_TRIED)

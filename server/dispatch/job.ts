@@ -32,6 +32,13 @@ export type JobEnd =
 
 type Brief = (worker: string, holds: string[]) => Promise<ReplyOf<"start">>;
 
+interface Hooks {
+  brief: Brief;
+  pack(wanted: BodyOf<"fetch">): Promise<AsyncIterable<Uint8Array>>;
+  onBegun(): void;
+  namedCommit(): Promise<string | null>;
+}
+
 /** One offer of one task, from the queue to its end. It ends once, and its token with it. */
 export class RemoteJob {
   worker: string | null = null;
@@ -51,7 +58,7 @@ export class RemoteJob {
     readonly task: Task,
     private readonly host: Host,
     private readonly ties: Ties,
-    private readonly hooks: { brief: Brief; onBegun(): void; namedCommit(): Promise<string | null> },
+    private readonly hooks: Hooks,
   ) {
     this.ended = new Promise((resolve) => {
       this.resolve = resolve;
@@ -72,6 +79,11 @@ export class RemoteJob {
     return this.briefing;
   }
 
+  fetch(wanted: BodyOf<"fetch">): ReturnType<Hooks["pack"]> {
+    this.hearFrom(wanted.worker);
+    return this.hooks.pack(wanted);
+  }
+
   async beat({ worker, begun, output, usage }: BodyOf<"beat">): Promise<ReplyOf<"beat">> {
     this.hearFrom(worker);
     if (begun && !this.begun) {
@@ -89,7 +101,7 @@ export class RemoteJob {
     this.hearFrom(worker);
     const end =
       report.type === "done" ? { ...report, result: parse(taskSchemas[this.task.type].result, report.result) } : report;
-    this.end(redactDeep(end, this.host.redact, new Set(["type"])));
+    this.end(redactDeep(end, this.host.redact, new Set(["type", "code"])));
     return {};
   }
 
@@ -109,7 +121,7 @@ export class RemoteJob {
   }
 
   /** The job belongs to the first worker that is heard from. */
-  private hearFrom(worker: string): void {
+  hearFrom(worker: string): void {
     if (!this.worker && !this.over) Object.assign(this, { worker, since: new Date() });
     if (this.over || worker !== this.worker) refuseEndedJob();
     this.silence = Math.min(this.silence, 0);

@@ -52,6 +52,7 @@ export class Subject {
     const { type, input } = this.task;
     const { needs = (type === "refresh" && input.needs) || [], worker = null } = (await this.card()) ?? {};
     const lane = laneOf(type);
+    if (type === "held") return { lane, needs: [], client: null, near: input.item.worker ?? null, bound: true };
     const hides = "checks" in input && input.checks.hidden && type !== "trial";
     return {
       lane,
@@ -71,7 +72,7 @@ export class Subject {
     const key = cardOfTask(this.task);
     const fence = type === "turn" ? input.fence : undefined;
     // A turn's bound is put off for as long as it waits, so that is said again and again.
-    if (!key || (reason === this.said && (fence === undefined || reason === null))) return;
+    if (!key || type === "held" || (reason === this.said && (fence === undefined || reason === null))) return;
     this.said = reason;
     this.engine
       .decide(goalKeyOf(key), (state, { now }) => awaitWorker(findCard(state, key), reason, fence, now))
@@ -82,7 +83,7 @@ export class Subject {
   async placeOn(worker: string | null, job?: string): Promise<Task> {
     const { task } = this;
     const key = cardOfTask(task);
-    if (!key || task.type === "verify") return task;
+    if (!key || task.type === "verify" || task.type === "held") return task;
     const stays = await this.engine.decide(goalKeyOf(key), (state) =>
       place(findCard(state, key), worker, task.type === "turn" ? job : undefined),
     );

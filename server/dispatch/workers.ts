@@ -6,10 +6,11 @@ import type { WorkerView } from "@/lib/workers/worker";
 import type { Ties } from "@/server/execution/tasks/run";
 import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";
+import { Archive } from "./archive";
 import { Clones } from "./clones";
 import { jobDoor } from "./door";
 import { Errand } from "./errand";
-import { type RemoteJob, refuseEndedJob } from "./job";
+import type { RemoteJob } from "./job";
 import { Queue } from "./queue";
 import { Roster } from "./roster";
 
@@ -24,7 +25,7 @@ export class Workers {
   readonly jobs = new Map<string, RemoteJob>();
   readonly roster: Roster;
   readonly clones: Clones;
-  readonly door: RequestListener = jobDoor((id) => this.find(id));
+  readonly door: RequestListener = jobDoor(this);
   /** By goal: the worker whose cache has the results for its tip. */
   readonly lastCheckers = new Map<string, string>();
   /** The jobs that the log says are running, and that the scheduler has not yet asked for again. */
@@ -35,10 +36,11 @@ export class Workers {
   private constructor(
     readonly runtime: Runtime,
     readonly queue: Queue,
+    readonly archive: Archive,
     readonly serverRunsTasks: boolean,
   ) {
     this.roster = new Roster(queue, this.jobs);
-    this.clones = new Clones(runtime);
+    this.clones = new Clones(runtime, archive);
     this.timer = setInterval(() => void this.sweep(), BEAT_MS);
     runtime.stopping.addEventListener("abort", () => {
       for (const job of this.jobs.values()) job.end({ type: "withdrawn" });
@@ -47,7 +49,8 @@ export class Workers {
 
   /** Call it before the scheduler starts. */
   static async open(runtime: Runtime, { databaseUrl, serverRunsTasks }: WorkerSettings): Promise<Workers> {
-    const workers = new Workers(runtime, await Queue.open(databaseUrl, "server"), serverRunsTasks);
+    const queue = await Queue.open(databaseUrl, "server");
+    const workers = new Workers(runtime, queue, await Archive.open(databaseUrl), serverRunsTasks);
     await runtime.engine.write((batch) => {
       for (const state of batch.goals.values()) {
         for (const { turn } of state.cards.group("inTurn")) if (turn?.job) workers.inherited.add(turn.job);
@@ -72,13 +75,13 @@ export class Workers {
 
   async close(): Promise<void> {
     clearInterval(this.timer);
-    await this.queue.close();
+    await Promise.all([this.queue.close(), this.archive.close()]);
   }
 
-  private find(id: string): RemoteJob {
+  findOpen(id: string): RemoteJob | undefined {
     const changingHands = this.runtime.stopping.aborted || (this.inherited.has(id) && !this.jobs.has(id));
     if (changingHands) refuse("unavailable", "The server is starting or stopping. Try again in a moment.");
-    return this.jobs.get(id) ?? refuseEndedJob();
+    return this.jobs.get(id);
   }
 
   private async sweep(): Promise<void> {

@@ -51,6 +51,7 @@ async function follow(runtime: Runtime, goal: string): Promise<boolean> {
   if (!workspace?.baseBranch) return true;
   const { baseBranch } = workspace;
   const head = await userBranchHead(workspace, userHead);
+  if (head && head !== userHead) await runtime.workers?.archive.keep(workspace);
   const others = head ? [] : await userBranches(workspace);
   return engine.decide(goal, function* (state) {
     // A head that was read before a merge went through would look like a reset that undoes it.
@@ -73,7 +74,7 @@ export async function catchUpWithUser(runtime: Runtime, goal: string): Promise<v
 }
 
 /** While a goal is active, it takes in new commits on the user's branch, and keeps its own where the log says. */
-export function followJobs(runtime: Runtime, { goal: { key, workspace, status }, tip: first }: GoalState): Job[] {
+export function followJobs(runtime: Runtime, { goal: { key, workspace, status } }: GoalState): Job[] {
   if (!workspace || status !== "active") return [];
   const remote = isGitUrl(workspace.repo);
   let seen: string | undefined;
@@ -92,8 +93,8 @@ export function followJobs(runtime: Runtime, { goal: { key, workspace, status },
     if ((await follow(runtime, key)) && aligned) seen = stamp;
   };
   const run = async (signal: AbortSignal): Promise<void> => {
-    // The first commit of a goal on an empty remote is nowhere else yet.
-    if (first) void runtime.workers?.clones.backUp(workspace, first);
+    // A goal that was loaded from a file has commits that no job made.
+    runtime.workers?.archive.keep(workspace).catch((error) => log.warn(error, "the goal's commits are not archived"));
     for (;;) {
       await sleep(remote ? REMOTE_POLL_MS : LOCAL_POLL_MS, undefined, { signal });
       await look().catch((error) => log.info(error, "the user's branch could not be read"));

@@ -35,6 +35,7 @@ async function takeChange(runtime: Runtime, job: ChangeJob, signal: AbortSignal)
   const { change: _, unmerged: __, ...checking } = job;
   const prepared = await unlessOutage(runtime.host, job.workspace, () => prepareChange(job));
   if ("conflict" in prepared) return prepared;
+  await runtime.workers?.archive.keep(job.workspace);
   const { candidate } = prepared;
   if (candidate === job.tip) return { ...prepared, rows: [] };
   const rows = await order(runtime, { type: "change", input: { ...checking, candidate } }, { signal }).catch(
@@ -57,7 +58,10 @@ async function checkHead(runtime: Runtime, goal: string, job: HeadJob, signal: A
   const { engine } = runtime;
   const isCurrent = (state: GoalState): boolean => !signal.aborted && headJob(state)?.id === job.id;
   if ("verify" in job) {
-    const judgeIt = (input: VerifyJob) => order(runtime, { type: "verify", input }, { signal });
+    const judgeIt = async (input: VerifyJob) => {
+      await runtime.workers?.archive.keep(input.workspace);
+      return order(runtime, { type: "verify", input }, { signal });
+    };
     const result = await verifyWork(runtime.host, job.verify, job.work, { signal, judgeIt });
     return engine.decide(goal, function* (state, context) {
       if (isCurrent(state)) yield* judge(state, findCard(state, job.verify.card.key), result, context);

@@ -23,23 +23,25 @@ async function emptyProject(host: Host, goal: string, loop: GoalInput["loop"]): 
 }
 
 export async function openPlace(
-  host: Host,
+  { host, workers }: Runtime,
   goal: string,
   { workspace, loop }: Pick<GoalInput, "workspace" | "loop">,
 ): Promise<OpenedWorkspace | null> {
   const input = workspace ?? (await emptyProject(host, goal, loop));
   // Another data folder may use the same repository, and the same key.
   const branch = `loopboard/${goal.toLowerCase()}-${randomBytes(2).toString("hex")}`;
-  return input && openWorkspace(host, { goal, branch, input });
+  const opened = input && (await openWorkspace(host, { goal, branch, input }));
+  if (opened) await workers?.archive.keep(opened.workspace);
+  return opened;
 }
 
 /** A folder that an agent names is not so much as read until a person has approved its goal. */
-export function openingJobs({ engine, host }: Runtime, { goal: { key, loop, status }, proposal }: GoalState): Job[] {
+export function openingJobs(runtime: Runtime, { goal: { key, loop, status }, proposal }: GoalState): Job[] {
   if (!proposal?.approved || status !== "active") return [];
   const run = async (): Promise<void> => {
     const workspace = proposal.folder ? { repo: proposal.folder } : undefined;
-    const opened = await openPlace(host, key, { workspace, loop }).catch(messageOf);
-    await engine.decide(key, function* () {
+    const opened = await openPlace(runtime, key, { workspace, loop }).catch(messageOf);
+    await runtime.engine.decide(key, function* () {
       if (typeof opened === "string")
         yield* end({ success: false, summary: "Its folder could not be opened.", missing: [opened] });
       else if (opened) yield { type: "workspace.opened", data: opened };

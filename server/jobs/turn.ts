@@ -13,7 +13,7 @@ import type { TaskResult } from "@/lib/workers/tasks";
 import type { Perform } from "@/server/calls/perform";
 import { until } from "@/server/engine/until";
 import { isOutage, messageUnlessOutage } from "@/server/execution/git/outage";
-import { saveWork, WORKTREE_DELETED } from "@/server/execution/git/save";
+import { type SavedWork, saveWork, WORKTREE_DELETED } from "@/server/execution/git/save";
 import { turnMessage } from "@/server/execution/tasks/turn";
 import type { Runtime } from "@/server/runtime";
 import type { Job } from "./job";
@@ -165,15 +165,18 @@ export class Turns {
     const turn = await engine.inspect(goal, (state) => findCard(state, card).turn);
     const named = turn?.commit ?? undefined;
     const lingers = !turn?.dispatched && !ownEndings.includes(turn?.end);
+    const message = turnMessage({ card, fence, agent });
+    let saved: SavedWork;
     try {
-      const message = turnMessage({ card, fence, agent });
-      const { commit, changed, left, lost } = await saveWork(host, { ...worktree, message, commit: named, lingers });
-      if (commit && (changed || named)) await workers?.clones.backUp(worktree.workspace, commit);
-      return { changed, work: changed || named ? commit : null, left, ...(lost && { mishap: WORKTREE_DELETED }) };
+      saved = await saveWork(host, { ...worktree, message, commit: named, lingers });
     } catch (error) {
       return {
         workspaceError: `The turn's work could not be committed, and stays in its worktree. ${messageUnlessOutage(error)}`,
       };
     }
+    await workers?.archive.keep(worktree.workspace);
+    const { commit, changed, lost } = saved;
+    const left = turn?.job ? (await workers?.archive.handInOf(turn.job))?.left : saved.left;
+    return { changed, work: changed || named ? commit : null, left, ...(lost && { mishap: WORKTREE_DELETED }) };
   }
 }

@@ -1,15 +1,18 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isRefusal } from "@/lib/core/refusal";
 import { clip, messageOf } from "@/lib/core/text";
-import type { ReplyOf, Report } from "@/lib/workers/protocol";
+import { BEAT_MS, heldRefusal, type ReplyOf, type Report } from "@/lib/workers/protocol";
 import type { Task } from "@/lib/workers/tasks";
-import { patiently } from "@/server/dispatch/remote";
 import { isOutage } from "@/server/execution/git/outage";
+import { submodulesMovedBy } from "@/server/execution/git/packs";
 import { runTask } from "@/server/execution/tasks/run";
 import { turnMessage } from "@/server/execution/tasks/turn";
 import { log } from "@/server/log";
+import { fetchCode, handIn } from "./code";
 import type { WorkerHost } from "./host";
 import type { Entry, Journal } from "./journal";
-import type { Caller, JobLink } from "./link";
-import { fetchCode, lackFor } from "./prepare";
+import { ALONE_MS, type Caller, type JobLink } from "./link";
+import { lackFor } from "./prepare";
 import { openRelay } from "./relay";
 
 export interface Worker extends Caller {
@@ -23,11 +26,24 @@ function trouble({ host }: Worker, type: "failed" | "unable", error: unknown, be
   return { type, detail };
 }
 
-async function carryTurn(worker: Worker, link: JobLink, task: Task<"turn">, remote: string | null): Promise<Report> {
+/** Commits that are too large, or that the server has turned down, would fare no better the next time. */
+export const isFinal = (error: unknown): boolean => isRefusal(error) && !isOutage(error);
+
+/** For commits, which cost too much to be given up because the server is away for a minute. */
+async function patiently<Value>(work: () => Promise<Value>, stopping: AbortSignal): Promise<Value> {
+  for (const deadline = Date.now() + ALONE_MS; ; await sleep(BEAT_MS)) {
+    try {
+      return await work();
+    } catch (error) {
+      if (isFinal(error) || stopping.aborted || Date.now() > deadline) throw error;
+    }
+  }
+}
+
+async function carryTurn(worker: Worker, link: JobLink, task: Task<"turn">): Promise<Report> {
   const { host, journal, name } = worker;
   const { worktree } = task.input;
-  const entry: Entry | null =
-    worktree && remote ? { worktree, owed: { ticket: link.ticket, remote, message: turnMessage(task.input) } } : null;
+  const entry: Entry | null = worktree && { worktree, owed: { ticket: link.ticket, message: turnMessage(task.input) } };
   if (entry) await journal.note(entry);
   const relay = await openRelay(worker.server, link, host.redact);
   const result = await runTask(host.forJob(link), task, {
@@ -38,14 +54,34 @@ async function carryTurn(worker: Worker, link: JobLink, task: Task<"turn">, remo
       link.usage = usage;
     },
   }).finally(relay.close);
-  if (link.leaving.signal.aborted) result.ending = { type: "worker_lost", worker: name, saved: true };
+  const isLeaving = link.leaving.signal.aborted;
   try {
     await link.beat();
     const named = link.commit ?? result.writeback?.commit;
-    if (entry) await patiently(() => journal.deliver(entry, typeof named === "string" ? named : null), worker.stopping);
+    const deliver = async (): Promise<boolean> =>
+      !entry || journal.deliver(entry, link, typeof named === "string" ? named : null);
+    const saved = await patiently(deliver, worker.stopping);
+    if (isLeaving) result.ending = { type: "worker_lost", worker: name, saved };
     return { type: "done", result };
   } catch (error) {
-    return trouble(worker, "failed", error, "The turn's work stays there, and is pushed as soon as it can be. ");
+    const fate = isFinal(error)
+      ? "The turn's work stays there. "
+      : "The turn's work stays there, and is handed in as soon as it can be. ";
+    return trouble(worker, "failed", error, fate);
+  }
+}
+
+async function carryHeld(worker: Worker, link: JobLink, task: Task<"held">): Promise<Report> {
+  const { worktree } = task.input;
+  try {
+    const { commit } = await runTask(worker.host, task, { signal: link.stop.signal, leaving: link.leaving.signal });
+    const submodules = await submodulesMovedBy(worktree.workspace.gitDir, [commit]);
+    await patiently(() => handIn(link, worktree, { late: [commit], submodules }), link.stop.signal);
+    return { type: "done", result: { commit } };
+  } catch (error) {
+    const { data: code } = heldRefusal.safeParse(isRefusal(error) && error.problem.code);
+    if (code) return { type: "failed", code, detail: clip(worker.host.redact(messageOf(error)), 2000) };
+    throw error;
   }
 }
 
@@ -67,7 +103,7 @@ async function attempt(worker: Worker, link: JobLink, briefing: ReplyOf<"start">
     if ("runner" in input) host.learn(input.runner);
     const lack = "runner" in input && (await lackFor(host, input, signal));
     if (lack) throw new Error(lack);
-    task = await fetchCode(host, briefing);
+    task = await fetchCode(host, link, briefing);
   } catch (error) {
     return signal.aborted ? { type: "left" } : trouble(worker, "unable", error);
   }
@@ -76,9 +112,8 @@ async function attempt(worker: Worker, link: JobLink, briefing: ReplyOf<"start">
   await link.persist(async () => (await link.beat()) || null);
   if (signal.aborted || link.over) return { type: "left" };
   try {
-    return await (task.type === "turn"
-      ? carryTurn(worker, link, task, briefing.remote)
-      : carryOther(worker, link, task));
+    if (task.type === "turn") return await carryTurn(worker, link, task);
+    return await (task.type === "held" ? carryHeld(worker, link, task) : carryOther(worker, link, task));
   } catch (error) {
     if (signal.aborted) return { type: "left" };
     // This machine's disk or clone is at fault, and another's may not be.

@@ -3,18 +3,24 @@ import { join } from "node:path";
 import { z } from "zod";
 import { ticketSchema } from "@/lib/workers/protocol";
 import { worktreeJobSchema } from "@/lib/workers/tasks";
-import { push, turnRefs } from "@/server/dispatch/remote";
 import { readRecord, writeRecord } from "@/server/execution/checks/cache";
+import { keptRef } from "@/server/execution/git/names";
+import { sharedRef } from "@/server/execution/git/packs";
+import { readRefs } from "@/server/execution/git/refs";
 import { removeWorktrees } from "@/server/execution/git/removal";
 import { findNamedCommit, saveWork } from "@/server/execution/git/save";
 import { killTagged } from "@/server/execution/process/tree";
 import { longCommandTag } from "@/server/execution/tasks/long-command";
 import type { Host } from "@/server/host";
+import { log } from "@/server/log";
+import { handIn } from "./code";
+import type { JobLink } from "./link";
+import { upgradeEntry } from "./upgrade";
 
 const entrySchema = z.object({
   worktree: worktreeJobSchema,
-  /** Until the turn's work is on the remote: all that pushing and reporting it takes. */
-  owed: z.object({ ticket: ticketSchema, remote: z.string(), message: z.string() }).nullable(),
+  /** Until the turn's work is on the server: all that handing it in takes. */
+  owed: z.object({ ticket: ticketSchema, message: z.string() }).nullable(),
 });
 export type Entry = z.output<typeof entrySchema>;
 
@@ -33,8 +39,11 @@ export class Journal {
   static async open(host: Host): Promise<Journal> {
     const journal = new Journal(host);
     for (const name of await readdir(journal.folder).catch(() => [])) {
-      const { data } = entrySchema.safeParse(await readRecord(join(journal.folder, name)));
-      if (data && name === nameOf(data)) journal.entries.set(name, data);
+      if (!name.endsWith(".json")) continue;
+      await journal.read(name).catch((error) => {
+        const entry = join(journal.folder, name);
+        log.warn({ err: error, entry }, "an entry of the journal cannot be used, so its folder may hold unsent edits");
+      });
     }
     return journal;
   }
@@ -51,15 +60,31 @@ export class Journal {
     if (entry.owed || !this.entries.has(nameOf(entry))) await this.write(entry);
   }
 
-  /** Commits what the turn left, and pushes it, or the commit that its writeback named if that is here. */
-  async deliver({ worktree, owed }: Entry, named: string | null = null): Promise<void> {
-    if (!owed) return;
+  /**
+   * Commits what the turn left and hands it in, or the commit that its writeback named if that is here. Returns
+   * whether there was any, which a deleted folder has not.
+   */
+  async deliver({ worktree, owed }: Entry, link: JobLink, named: string | null = null): Promise<boolean> {
+    if (!owed) return true;
+    const { workspace, card, fence } = worktree;
     const chosen = (named && (await findNamedCommit(this.host, worktree, named))) || undefined;
-    const { commit } = await saveWork(this.host, { ...worktree, message: owed.message, commit: chosen });
-    // By its id, since the commit of a worktree that was deleted has no turn's ref here.
-    const [start = "", turn] = turnRefs(worktree, worktree.fence);
-    if (commit) await push(worktree.workspace, owed.remote, [start, `${commit}:${turn}`]);
+    const { commit, left, lost } = await saveWork(this.host, { ...worktree, message: owed.message, commit: chosen });
+    if (commit) {
+      const [start, late] = [keptRef(workspace, "starts", card, fence), keptRef(workspace, "late", card, fence)];
+      const aside = keptRef(workspace, "aside", card, "");
+      const refs = await readRefs(workspace.gitDir, [start, late, aside, sharedRef("")]);
+      const isNamed = (id: string): boolean => left?.heldBack.some((item) => item.commit === id) ?? false;
+      const isDue = (id: string): boolean => isNamed(id) || !refs.has(sharedRef(id));
+      await handIn(link, worktree, {
+        start: refs.get(start) ?? null,
+        work: lost ? null : commit,
+        late: [refs.get(late) ?? []].flat(),
+        asides: [...refs].flatMap(([ref, id]) => (ref.startsWith(aside) && isDue(id) ? id : [])),
+        left: left ?? null,
+      });
+    }
     await this.write({ worktree, owed: null });
+    return !lost;
   }
 
   /** Removes the worktrees of cards that have closed. Their commits stay. */
@@ -73,6 +98,14 @@ export class Journal {
       await removeWorktrees(this.host, workspace, card);
       await rm(join(this.folder, name), { force: true });
     }
+  }
+
+  private async read(name: string): Promise<void> {
+    const record = await readRecord(join(this.folder, name));
+    const upgraded = await upgradeEntry(this.host, record);
+    const entry = entrySchema.parse(upgraded ?? record);
+    if (upgraded) await this.write(entry);
+    else this.entries.set(nameOf(entry), entry);
   }
 
   private async write(entry: Entry): Promise<void> {

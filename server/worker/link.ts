@@ -1,3 +1,4 @@
+import { openAsBlob } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Usage } from "@/lib/agent/turn";
@@ -15,6 +16,7 @@ import {
   type Report,
   type Ticket,
 } from "@/lib/workers/protocol";
+import { saveBytes } from "@/server/execution/git/packs";
 import { log } from "@/server/log";
 
 /** With no server for this long, nobody holds the agent to its bounds, so it is stopped. */
@@ -23,6 +25,16 @@ const LOST_TOUCH = "The worker lost touch with the server.";
 const PARTING_MS = 5000;
 const RETRY_MS = 400;
 const BEAT_CHARS = 500_000;
+const PARTING_UPLOAD_MS = 60_000;
+const CUTS_BORNE = 3;
+/** From a proxy or a standby, while no server is active. */
+const NO_SERVER = [502, 503, 504];
+
+/** A proxy's refusal is no JSON. */
+async function detailOf(response: Response): Promise<string> {
+  const problem = (await response.json().catch(() => null)) as { detail?: string } | null;
+  return problem?.detail ?? `${response.status} ${response.statusText}`;
+}
 
 export interface Caller {
   server: string;
@@ -56,6 +68,41 @@ export class JobLink {
   /** Null where the job is over, or no server answers. */
   start(holds: string[]): Promise<ReplyOf<"start"> | null> {
     return this.insist("start", { holds });
+  }
+
+  /** Writes a parcel with that part of the task's code to the file. */
+  async download(wanted: Omit<BodyOf<"fetch">, "worker">, file: string): Promise<void> {
+    const { signal } = this.stop;
+    const body = JSON.stringify({ ...wanted, worker: this.caller.name });
+    for (let cuts = 0; ; ) {
+      const response = await this.persist(async () => {
+        const reply = await this.post("fetch", { body, signal }).catch(() => null);
+        signal.throwIfAborted();
+        if (!reply || !NO_SERVER.includes(reply.status)) return reply;
+        await reply.body?.cancel();
+        return null;
+      });
+      if (!response?.body) throw new Error(LOST_TOUCH);
+      if (!response.ok) throw new Error(`The server refused it: ${await detailOf(response)}`);
+      try {
+        return await saveBytes(response.body as unknown as AsyncIterable<Uint8Array>, file);
+      } catch (error) {
+        if (signal.aborted || ++cuts === CUTS_BORNE) throw error;
+      }
+    }
+  }
+
+  /** Tries once, also where the job is over. It refuses as "invalid" where another try would be of no use. */
+  async upload(card: string, file: string): Promise<void> {
+    const query = new URLSearchParams({ worker: this.caller.name, card });
+    const { stopping } = this.caller;
+    const signal = stopping.aborted ? AbortSignal.timeout(PARTING_UPLOAD_MS) : undefined;
+    // With no redirect to be ready for, fetch keeps no copy of the body.
+    const init = { body: await openAsBlob(file), redirect: "error", window: null, signal } as const;
+    const response = await this.post(`hand-in?${query}`, init, "application/octet-stream");
+    const detail = await detailOf(response);
+    if (response.status >= 500) throw new Error(`The server refused it: ${detail}`);
+    if (!response.ok) refuse("invalid", `The server refused it: ${detail}`);
   }
 
   /** Sends heartbeats until the function that it returns is called. */
@@ -142,15 +189,18 @@ export class JobLink {
     this.stop.abort(why);
   }
 
+  private post(call: string, init: RequestInit, type = "application/json"): Promise<Response> {
+    const { id, token } = this.ticket;
+    const headers = { authorization: `Bearer ${token}`, "content-type": type };
+    return fetch(`${this.caller.server}${JOBS_PATH}/${id}/${call}`, { ...init, method: "POST", headers });
+  }
+
   /** Null where no active server answered. Rejects where it refused what was sent, or its answer makes no sense. */
   private async call<Call extends JobCall>(call: Call, given: object): Promise<ReplyOf<Call> | null> {
     if (this.over) return null;
-    const { server, name } = this.caller;
-    const body = JSON.stringify({ ...given, worker: name });
+    const body = JSON.stringify({ ...given, worker: this.caller.name });
     try {
-      const response = await fetch(`${server}${JOBS_PATH}/${this.ticket.id}/${call}`, {
-        method: "POST",
-        headers: { authorization: `Bearer ${this.ticket.token}`, "content-type": "application/json" },
+      const response = await this.post(call, {
         body,
         signal: AbortSignal.timeout(call === "start" ? 60_000 : 5000 + Math.ceil(body.length / 100)),
       });

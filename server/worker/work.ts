@@ -12,7 +12,7 @@ import { installedClients } from "@/server/execution/runners/detect";
 import { problemWithSandbox } from "@/server/execution/sandbox/availability";
 import { log } from "@/server/log";
 import { version } from "@/server/version";
-import type { Worker } from "./carry";
+import { isFinal, type Worker } from "./carry";
 import { awaitQueue, listen, problemWith, unreachable } from "./connect";
 import { openWorkerHost } from "./host";
 import { Journal } from "./journal";
@@ -40,15 +40,22 @@ async function every(ms: number, stopping: AbortSignal, step: () => Promise<void
   }
 }
 
-/** Pushes the work of turns that a crash cut short, or whose push failed. If its job is still open, the card gets it. */
-async function pushLeftWork(worker: Worker, slots: Slots): Promise<void> {
+/**
+ * Hands in the work of turns that a crash cut short, or that the server did not get. If its job is still open, the
+ * card gets it. What the server turns down is offered again only at the worker's next start.
+ */
+async function handInLeftWork(worker: Worker, slots: Slots, turnedDown: Set<string>): Promise<void> {
   for (const entry of worker.journal.owing()) {
-    if (!entry.owed || slots.has(entry.owed.ticket.id)) continue;
-    const link = new JobLink(worker, entry.owed.ticket);
+    const ticket = entry.owed?.ticket;
+    if (!ticket || slots.has(ticket.id) || turnedDown.has(ticket.id)) continue;
+    const link = new JobLink(worker, ticket);
     const stopBeating = link.keepAlive();
-    await worker.journal.deliver(entry).then(
+    await worker.journal.deliver(entry, link).then(
       () => void link.report({ type: "left" }).catch(() => {}),
-      (error) => log.warn(error, "a turn's work could not be pushed, and stays in its worktree"),
+      (error) => {
+        if (isFinal(error)) turnedDown.add(ticket.id);
+        log.warn({ err: error, card: entry.worktree.card }, "a turn's work could not be handed in, and stays here");
+      },
     );
     stopBeating();
   }
@@ -102,8 +109,9 @@ export async function work(options: WorkOptions): Promise<() => Promise<void>> {
   const slots = new Slots(worker, queue, presence);
 
   void listen(databaseUrl, () => slots.fill(), stopping);
+  const turnedDown = new Set<string>();
   const chores = every(CHORES_MS, stopping, async () => {
-    await pushLeftWork(worker, slots);
+    await handInLeftWork(worker, slots, turnedDown);
     presence.clients = await installedClients();
   });
   const announcing = every(BEAT_MS, stopping, async () => {

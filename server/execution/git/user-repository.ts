@@ -60,10 +60,14 @@ export function fetchFromUser(
   });
 }
 
+/** Where Loopboard's repository has the user's branch. */
+export const userRef = ({ userRepo, baseBranch }: Place): string =>
+  userRepo ? `refs/user/${digest(baseBranch)}` : `refs/heads/${baseBranch}`;
+
 /** Brings all that a checkout of a commit of the user's needs. */
 export async function takeIn(place: Place, commit: string): Promise<void> {
-  const { userRepo, baseBranch } = place;
-  if (userRepo) await fetchFromUser(place, userRepo, commit, [`+${commit}:refs/user/${digest(baseBranch)}`]);
+  const { userRepo } = place;
+  if (userRepo) await fetchFromUser(place, userRepo, commit, [`+${commit}:${userRef(place)}`]);
   await fetchSubmodules(place, commit);
   await fetchLfs(place, commit);
 }

@@ -60,7 +60,7 @@ export const leases: Catalog = {
   "A role card is done with a `result`. It may also continue, hand off or ask.":
     "角色卡片要带着 `result` 才算完成。它也可以继续、交接或提问。",
   "The worker {0} stopped in mid-turn. Its work is kept.": "工作节点{0:a}在回合中途停止。成果已保留。",
-  "The worker {0} went silent in mid-turn. That turn's edits stay there, and are pushed when it is back.":
-    "工作节点{0:a}在回合中途失联。该回合的改动留在那里，等它恢复后再推送。",
+  "The worker {0} went silent in mid-turn. That turn's edits stay there, and are handed in when it is back.":
+    "工作节点{0:a}在回合中途失联。该回合的改动留在那里，等它恢复后再交回。",
   "{0} That is no failure.": "{0:p}这不算失败。",
 };
