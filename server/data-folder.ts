@@ -7,6 +7,8 @@ export const DEFAULT_PORT = 4870;
 
 export const defaultDataDir = (): string => envPaths("loopboard", { suffix: "" }).data;
 
+export const defaultWorkerDir = (): string => `${defaultDataDir()}-worker`;
+
 /** Only the server writes this. It has no schema, since loading zod would slow every client command. */
 export interface Running {
   pid: number;

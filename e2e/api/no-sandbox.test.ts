@@ -1,21 +1,14 @@
-import { existsSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { cli } from "../doors/support";
+import { brokenBubblewrap } from "../support/bubblewrap";
 import { eventually } from "../support/client";
 import { agentThatWrites, calculator, makeRepository } from "../support/repository";
 import { startServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
 
-const REFUSES = "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1";
 const CONFINES_NOTHING = 'while [ "$1" != -- ]; do shift; done; shift; "$@"; echo \'{ "exit-code": 0 }\' >&3';
-
-/** A PATH whose first bubblewrap is this script, until `mend` is called. */
-function withBubblewrap(script) {
-  const bwrap = join(temporaryFolder("bin"), "bwrap");
-  writeFileSync(bwrap, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  return { PATH: `${dirname(bwrap)}:${dirname(process.execPath)}:/usr/bin:/bin`, mend: () => rmSync(bwrap) };
-}
 
 async function started(env) {
   const app = { server: await startServer({ env }) };
@@ -30,7 +23,7 @@ async function calculatorCard({ owner }, fields = {}) {
 }
 
 test("with no sandbox, turns and checks of every goal wait at one question, and go on once there is one", async () => {
-  const { PATH, mend } = withBubblewrap(REFUSES);
+  const { PATH, mend } = brokenBubblewrap();
   const app = await started({ PATH });
   const sign = join(temporaryFolder("sign"), "ran");
   const checks = { ...calculator.checks, setup: `touch ${sign} || true` };
@@ -71,7 +64,7 @@ test("with no sandbox, turns and checks of every goal wait at one question, and 
 });
 
 test("the sample runs with no sandbox, and its verdicts say so", async () => {
-  const { owner } = (await started({ PATH: withBubblewrap(REFUSES).PATH })).server;
+  const { owner } = (await started({ PATH: brokenBubblewrap().PATH })).server;
   const goal = await owner.post("/sample");
   await owner.post(`/cards/${goal.key}-1/claim`, { agent: "careful (scripted)" });
   const { grade, verdict } = await owner.card(`${goal.key}-1`, "done");
@@ -84,7 +77,7 @@ test("the sample runs with no sandbox, and its verdicts say so", async () => {
 });
 
 test("LOOPBOARD_SANDBOX=off runs work as the user, and any other word stops the start", async () => {
-  const { server } = await started({ PATH: withBubblewrap(REFUSES).PATH, LOOPBOARD_SANDBOX: "off" });
+  const { server } = await started({ PATH: brokenBubblewrap().PATH, LOOPBOARD_SANDBOX: "off" });
   const key = await calculatorCard(server);
   const sign = join(temporaryFolder("sign"), "ran");
   await server.addAgent("ada", `touch ${sign}; ${agentThatWrites(calculator.fix)}`);
@@ -96,10 +89,10 @@ test("LOOPBOARD_SANDBOX=off runs work as the user, and any other word stops the 
 });
 
 test.each([
-  [REFUSES, "Permission denied"],
+  [undefined, "Permission denied"],
   [CONFINES_NOTHING, "let a forbidden read or write through"],
 ])("doctor fails a sandbox that does not prove itself: %#", async (script, cause) => {
-  const { stdout } = await cli({ PATH: withBubblewrap(script).PATH })(["doctor", "--json"]);
+  const { stdout } = await cli({ PATH: brokenBubblewrap(script).PATH })(["doctor", "--json"]);
   expect(JSON.parse(stdout).checks).toContainEqual({
     name: "sandbox",
     status: "failed",

@@ -28,6 +28,8 @@ export async function workerRole(databaseUrl: string): Promise<string> {
 }
 
 export interface WorkerOptions {
+  /** What it says once it has started. Default: that it is ready. */
+  until?: string;
   name: string;
   server: string;
   queueUrl: string;
@@ -60,7 +62,7 @@ export async function startWorker(options: WorkerOptions): Promise<TestWorker> {
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => (output += text));
   await eventually(
     () => output,
-    (said) => said.includes("is ready") || child.exitCode !== null,
+    (said) => said.includes(options.until ?? "is ready") || child.exitCode !== null,
   );
   if (child.exitCode !== null) throw new Error(`The worker ended:\n${output}`);
   return {

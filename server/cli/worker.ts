@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { Command, InvalidArgumentError } from "commander";
-import { defaultDataDir } from "@/server/data-folder";
+import { defaultWorkerDir } from "@/server/data-folder";
 
 function origin(text: string): string {
   if (/^https?:\/\//i.test(text.trim()) && URL.canParse(text)) return new URL(text).origin;
@@ -31,7 +31,7 @@ interface Flags {
 async function run({ data, capability = [], ...flags }: Flags): Promise<void> {
   const url = databaseUrl("the URL that `loopboard worker-role` prints");
   const { work } = await import("@/server/worker/work");
-  const dataDir = data ?? `${defaultDataDir()}-worker`;
+  const dataDir = data ?? defaultWorkerDir();
   const stop = await work({ ...flags, databaseUrl: url, dataDir, capabilities: capability, say: console.log });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop().then(() => process.exit(0)));
 }

@@ -1,5 +1,6 @@
 import { findFinding, locateFinding, nextToLocate } from "@/lib/findings/decide";
 import { type FindingInput, placeOf } from "@/lib/findings/finding";
+import { visibleChecks } from "@/lib/goal/privacy";
 import type { GoalState } from "@/lib/goal/state";
 import { checkingJob } from "@/lib/landing/queue";
 import type { CheckingJob } from "@/lib/oracle/jobs";
@@ -34,7 +35,8 @@ export function trialJobs(runtime: Runtime, state: GoalState): Job[] {
   if (!job) return [];
   const jobs: Job[] = [];
   if (trial) {
-    const input = { ...job, commit: trial.commit, command: trial.command };
+    // Any worker may take it, also one that is not trusted with the hidden check.
+    const input = { ...job, checks: visibleChecks(job.checks), commit: trial.commit, command: trial.command };
     const run = async (signal: AbortSignal): Promise<void> => {
       const result = await order(runtime, { type: "trial", input }, { signal }).catch((error) => {
         signal.throwIfAborted();

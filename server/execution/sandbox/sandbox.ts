@@ -7,7 +7,7 @@ import type { Workspace } from "@/lib/goal/settings";
 import { describeLack } from "@/lib/sandbox/lack";
 import { isWithin, outsidePaths } from "@/lib/sandbox/paths";
 import type { SandboxPolicy } from "@/lib/sandbox/policy";
-import { defaultDataDir } from "@/server/data-folder";
+import { defaultDataDir, defaultWorkerDir } from "@/server/data-folder";
 import { digest } from "@/server/execution/git/names";
 import { capture } from "@/server/execution/process/capture";
 import { allowedEnvironment } from "@/server/execution/process/environment";
@@ -91,13 +91,8 @@ function rulesOf(host: Machine, confinement: Confinement, own: { read: string[];
     ...otherClientsFiles(clients?.names ?? []),
     ...(setup ? [] : [SETUP_LOGIN]),
   ]).filter(({ path }) => ![home, realPath("/tmp") ?? "/tmp"].some((common) => isWithin(common, path)));
-  const data = rulesFor("hide", [
-    host.dataDir,
-    host.workDir,
-    defaultDataDir(),
-    workDirOf(defaultDataDir()),
-    clientSessionsRoot(),
-  ]);
+  const otherInstalls = [defaultDataDir(), defaultWorkerDir()].flatMap((folder) => [folder, workDirOf(folder)]);
+  const data = rulesFor("hide", [host.dataDir, host.workDir, ...otherInstalls, clientSessionsRoot()]);
   // Any member can name a path in a check, so that opens only what a hidden check closed.
   const isOpenable = ({ path }: Rule): boolean => ![...secret, ...data].some((rule) => isWithin(path, rule.path));
   const shared = rulesFor("read", policy.shared).filter(isOpenable);
