@@ -12,7 +12,7 @@ const { values } = parseArgs({
 });
 const [cards, turnSeconds] = [Number(values.cards), Number(values["turn-seconds"])];
 
-/** From autopilot to the last card proven. Each worker runs one turn at a time, and clones the remote on the clock. */
+/** From autopilot to the last card proven. Each worker runs one turn at a time, and fetches the code on the clock. */
 async function secondsWith(count: number, cluster: string): Promise<number> {
   const databaseUrl = await temporaryDatabase(cluster);
   const server = await startServer({ env: { LOOPBOARD_DATABASE_URL: databaseUrl, LOOPBOARD_WORKERS_ONLY: "1" } });

@@ -73,7 +73,7 @@ test("a standby has the landed and the unfinished work of every kind of workspac
   expect([refsOf(remote.path), refsOf(empty.path)]).toEqual([before, ""]);
 });
 
-test("a standby carries on though the user has force-pushed, and a repository's history is stored once", async () => {
+test("a standby carries on though the user has force-pushed, and each file is stored once", async () => {
   const app = await install();
   const remote = emptyRemote();
   const mine = makeRepository({ weights: randomBytes(1_500_000).toString("hex") });
@@ -81,9 +81,10 @@ test("a standby carries on though the user has force-pushed, and a repository's 
   git(mine, "push", "-q", remote.path, "main");
   const { goal, keys } = await notesGoal(app.server, remote.url, 2);
   await notesGoal(app.server, remote.url, 1);
-  await app.turn(keys[0], "scribe", "done");
+  await app.server.addAgent("trainer", `head -c 1700000 /dev/urandom > notes.dat; ${WRITE_NOTE}`);
+  await app.turn(keys[0], "trainer", "done");
   const [{ bytes }] = await query(app.databaseUrl, "SELECT sum(length(bytes))::int AS bytes FROM loopboard_code.part");
-  expect(Math.round(bytes / 1_700_000)).toBe(1);
+  expect(Math.round(bytes / 1_700_000)).toBe(2);
 
   await app.takeOver(() => {
     git(mine, "checkout", "-q", "--orphan", "anew");
@@ -95,7 +96,7 @@ test("a standby carries on though the user has force-pushed, and a repository's 
   expect(await app.show(goal, "mistake")).toBe("oops");
   // Asking for a merge reads the user's branch at once.
   await app.server.owner.post(`/goals/${goal.key}/merge`);
-  expect((await app.show(goal, "")).split("\n").slice(2)).toEqual(["fresh", "notes/"]);
+  expect((await app.show(goal, "")).split("\n").slice(2)).toEqual(["fresh", "notes.dat", "notes/"]);
   expect(await app.show(goal, `notes/${keys[0]}`)).toBe(keys[0]);
 });
 

@@ -260,6 +260,23 @@ test("a turn and a long command outlive a failover to a server that has to rebui
   await eventually(() => !existsSync(join(worker.dataDir, "worktrees", branch.split("/")[1], keys[0])));
 });
 
+test("a worker that stops while no server answers keeps the turn's edits, and hands them in once both are back", async () => {
+  const command = `[ -e draft ] || { echo draft > draft; echo "Drafted "; sleep 600; }; ${WRITE_NOTE}`;
+  const { key } = await dispatch("drafter", command);
+  await printed(app.server, key, "Drafted");
+  const { dataDir, url } = app.server;
+  await app.server.stop("SIGKILL");
+  await worker.stop();
+  app.server = await startServer({
+    dataDir,
+    port: Number(new URL(url).port),
+    env: { LOOPBOARD_DATABASE_URL: databaseUrl },
+  });
+  worker = await worker.again();
+  const card = await app.owner.card(key, "done");
+  expect([card.failures, card.verdict.files]).toEqual([0, ["draft", `notes/${key}`]]);
+});
+
 test("a worker that is set up wrongly says what to do", async () => {
   const start = (url, server = app.server.url) =>
     loopboard(url, "worker", "--server", server, "--data", temporaryFolder("worker"));

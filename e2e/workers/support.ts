@@ -95,6 +95,22 @@ export function pretendWorker(queueUrl: string, capabilities: string[]) {
   );
 }
 
+/** Starts a card's turn, and begins it as the worker "mock". `call` posts JSON to that job. */
+export async function takeAsMock({ owner }: TestServer, databaseUrl: string, key: string, agent: string) {
+  await pretendWorker(databaseUrl, []);
+  await owner.post(`/cards/${key}/claim`, { agent });
+  const [{ id, data }] = await eventually(
+    () => query(databaseUrl, "SELECT id, data FROM loopboard_queue.job"),
+    (rows) => rows.length,
+  );
+  const headers = { authorization: `Bearer ${data.token}` };
+  const call = (name: string, body: object) =>
+    owner.request("POST", `/jobs/${id}/${name}`, { worker: "mock", ...body }, headers);
+  const { body: briefing } = await call("start", { holds: [] });
+  await call("beat", { begun: true, usage: null, output: [] });
+  return { ...briefing, ticket: { id, token: data.token }, call };
+}
+
 export const refsOf = (repo: string): string => git(repo, "for-each-ref", "--format=%(refname) %(objectname)");
 
 /** Loopboard's own repositories in a data folder. */

@@ -116,7 +116,10 @@ export async function handIn(workers: Workers, id: string, sender: Sender, reque
   const workspace = await runtime.engine.read(system, (goals) => goals.get(goal)?.goal.workspace);
   if (!workspace) refuse("forbidden", `This job makes no commits for ${sender.card}.`);
   await withParcelFile(workspace.gitDir, async (file) => {
-    await saveBytes(bounded(request), file);
+    await saveBytes(bounded(request), file).catch((error) => {
+      if (error.code === "ECONNRESET") refuseField("body", "The parcel of commits is cut short.");
+      throw error;
+    });
     await oneAtATime(sender.card, async () => {
       if (await archive.handInOf(id)) return;
       const { left } = await takeIn(workspace, right, file);

@@ -64,6 +64,11 @@ async function carryTurn(worker: Worker, link: JobLink, task: Task<"turn">): Pro
     if (isLeaving) result.ending = { type: "worker_lost", worker: name, saved };
     return { type: "done", result };
   } catch (error) {
+    if (!isFinal(error) && (worker.stopping.aborted || link.isAlone)) {
+      // The journal hands it in when a server answers, and no report may come before that.
+      if (link.isAlone) link.over = true;
+      return { type: "left" };
+    }
     const fate = isFinal(error)
       ? "The turn's work stays there. "
       : "The turn's work stays there, and is handed in as soon as it can be. ";

@@ -29,6 +29,7 @@ const PARTING_UPLOAD_MS = 60_000;
 const CUTS_BORNE = 3;
 /** From a proxy or a standby, while no server is active. */
 const NO_SERVER = [502, 503, 504];
+const FINAL = [400, 401, 403, 413];
 
 /** A proxy's refusal is no JSON. */
 async function detailOf(response: Response): Promise<string> {
@@ -64,6 +65,10 @@ export class JobLink {
     private readonly caller: Caller,
     readonly ticket: Ticket,
   ) {}
+
+  get isAlone(): boolean {
+    return Date.now() - this.heardAt > ALONE_MS;
+  }
 
   /** Null where the job is over, or no server answers. */
   start(holds: string[]): Promise<ReplyOf<"start"> | null> {
@@ -101,8 +106,8 @@ export class JobLink {
     const init = { body: await openAsBlob(file), redirect: "error", window: null, signal } as const;
     const response = await this.post(`hand-in?${query}`, init, "application/octet-stream");
     const detail = await detailOf(response);
-    if (response.status >= 500) throw new Error(`The server refused it: ${detail}`);
-    if (!response.ok) refuse("invalid", `The server refused it: ${detail}`);
+    if (FINAL.includes(response.status)) refuse("invalid", `The server refused it: ${detail}`);
+    if (!response.ok) throw new Error(`The server refused it: ${detail}`);
   }
 
   /** Sends heartbeats until the function that it returns is called. */
@@ -216,7 +221,7 @@ export class JobLink {
       if (isRefusal(error)) throw error;
       log.info({ err: error, call }, "the server did not answer");
     }
-    if (Date.now() - this.heardAt > ALONE_MS) this.leave(LOST_TOUCH);
+    if (this.isAlone) this.leave(LOST_TOUCH);
     return null;
   }
 }

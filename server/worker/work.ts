@@ -20,6 +20,7 @@ import { JobLink } from "./link";
 import { Slots } from "./slots";
 
 const CHORES_MS = 30_000;
+const LONGEST_PAUSE_MS = 300_000;
 
 export interface WorkOptions {
   server: string;
@@ -40,23 +41,32 @@ async function every(ms: number, stopping: AbortSignal, step: () => Promise<void
   }
 }
 
+/** By job: when its work is next offered, and the pause before that. */
+type Retries = Map<string, { at: number; pauseMs: number }>;
+
 /**
  * Hands in the work of turns that a crash cut short, or that the server did not get. If its job is still open, the
  * card gets it. What the server turns down is offered again only at the worker's next start.
  */
-async function handInLeftWork(worker: Worker, slots: Slots, turnedDown: Set<string>): Promise<void> {
+async function handInLeftWork(worker: Worker, slots: Slots, retries: Retries): Promise<void> {
   for (const entry of worker.journal.owing()) {
     const ticket = entry.owed?.ticket;
-    if (!ticket || slots.has(ticket.id) || turnedDown.has(ticket.id)) continue;
+    if (!ticket || slots.has(ticket.id)) continue;
+    const { at = 0, pauseMs = BEAT_MS / 2 } = retries.get(ticket.id) ?? {};
+    if (Date.now() < at) continue;
+    if (await problemWith(worker.server)) return;
     const link = new JobLink(worker, ticket);
     const stopBeating = link.keepAlive();
-    await worker.journal.deliver(entry, link).then(
-      () => void link.report({ type: "left" }).catch(() => {}),
-      (error) => {
-        if (isFinal(error)) turnedDown.add(ticket.id);
-        log.warn({ err: error, card: entry.worktree.card }, "a turn's work could not be handed in, and stays here");
-      },
-    );
+    try {
+      await link.beat();
+      await worker.journal.deliver(entry, link, link.commit);
+      retries.delete(ticket.id);
+      link.report({ type: "left" }).catch(() => {});
+    } catch (error) {
+      const pause = isFinal(error) ? Number.POSITIVE_INFINITY : Math.min(pauseMs * 2, LONGEST_PAUSE_MS);
+      retries.set(ticket.id, { at: Date.now() + pause, pauseMs: pause });
+      log.warn({ err: error, card: entry.worktree.card }, "a turn's work could not be handed in, and stays here");
+    }
     stopBeating();
   }
 }
@@ -109,9 +119,10 @@ export async function work(options: WorkOptions): Promise<() => Promise<void>> {
   const slots = new Slots(worker, queue, presence);
 
   void listen(databaseUrl, () => slots.fill(), stopping);
-  const turnedDown = new Set<string>();
+  const retries: Retries = new Map();
+  // A server that is back waits only seconds for a turn that it has taken over.
+  const handingIn = every(BEAT_MS, stopping, () => handInLeftWork(worker, slots, retries));
   const chores = every(CHORES_MS, stopping, async () => {
-    await handInLeftWork(worker, slots, turnedDown);
     presence.clients = await installedClients();
   });
   const announcing = every(BEAT_MS, stopping, async () => {
@@ -125,7 +136,7 @@ export async function work(options: WorkOptions): Promise<() => Promise<void>> {
     stop.abort();
     presence.stopped = true;
     const farewell = (): Promise<void> => queue.announce(home, presence).catch(() => {});
-    await Promise.all([farewell(), slots.emptied(), chores, announcing.then(farewell)]);
+    await Promise.all([farewell(), slots.emptied(), handingIn, chores, announcing.then(farewell)]);
     await lock.release();
   };
   let stopped: Promise<void> | undefined;

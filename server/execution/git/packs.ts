@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createReadStream, createWriteStream, existsSync } from "node:fs";
-import { mkdir, mkdtemp, open, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, open, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
@@ -26,6 +26,8 @@ const HEADER_BYTES = 16_000_000;
 const PACK_HEADER_BYTES = 12;
 /** As in git's own fetch: a pack for every turn would slow each look-up. */
 const LOOSE_OBJECTS = 100;
+/** A larger pack stays whole all the same, which spares compressing its files again. */
+const LOOSE_BYTES = 5_000_000;
 
 const headerSchema = z.object({
   shallow: z.array(objectId),
@@ -41,7 +43,10 @@ export const sharedRef = (commit: string): string => `refs/shared/${commit}`;
 const asInput = (revisions: string[]): string => revisions.map((revision) => `${revision}\n`).join("");
 const treesOf = (commits: string[]): string[] => commits.map((commit) => `${commit}^{tree}`);
 
-export const beyond = (wants: string[], haves: string[]): string[] => [...wants, ...haves.map((have) => `^${have}`)];
+/** The trees are named too, or a file would travel again in a commit that does not descend from the one that has it. */
+export function beyond(wants: string[], haves: string[]): string[] {
+  return [...wants, ...[...haves, ...treesOf(haves)].map((have) => `^${have}`)];
+}
 
 async function* gitOutput(repo: string, args: string[], input: string | Bytes): AsyncGenerator<Uint8Array> {
   const call = gitCall(repo, args);
@@ -133,12 +138,23 @@ export async function* packParcel(repo: string, contents: Contents): AsyncGenera
     yield* list(beyond(wants, haves));
     if (checkouts.length > 0) yield* list(beyond(treesOf(checkouts), treesOf(haves)));
   }
-  yield* gitOutput(repo, ["pack-objects", "-q", "--stdout", "--delta-base-offset"], objects());
+  yield* gitOutput(repo, ["pack-objects", "-q", "--stdout", "--delta-base-offset", "--compression=1"], objects());
+}
+
+const PARCEL_FOLDER = "tmp_parcel_";
+/** By repository. Only one process uses it, so what is there before its first parcel was left by a crash. */
+const sweeps = new Map<string, Promise<void>>();
+
+async function sweep(repo: string): Promise<void> {
+  for (const name of await readdir(repo).catch(() => []))
+    if (name.startsWith(PARCEL_FOLDER)) await rm(join(repo, name), { recursive: true, force: true }).catch(() => {});
 }
 
 /** Lends a path on the repository's disk, so that a parcel is never in memory, and one that is refused leaves no file. */
 export async function withParcelFile<Value>(repo: string, use: (file: string) => Promise<Value>): Promise<Value> {
-  const folder = await mkdtemp(join(repo, "tmp_parcel_"));
+  if (!sweeps.has(repo)) sweeps.set(repo, sweep(repo));
+  await sweeps.get(repo);
+  const folder = await mkdtemp(join(repo, PARCEL_FOLDER));
   return use(join(folder, "parcel")).finally(() => rm(folder, { recursive: true, force: true }));
 }
 
@@ -173,7 +189,7 @@ export class Parcel {
       await this.takeLfsFile(join(repo, lfsPath(id)), id, at, bytes);
       at += bytes;
     }
-    await this.takePack(repo, at, from === "worker" ? ["--strict"] : []);
+    await this.takePack(repo, at, size - at, from === "worker" ? ["--strict"] : []);
     if (from === "server") await endHistoryAt(repo, this.header.shallow);
   }
 
@@ -194,12 +210,12 @@ export class Parcel {
     await rename(draft, path);
   }
 
-  private async takePack(repo: string, start: number, flags: string[]): Promise<void> {
+  private async takePack(repo: string, start: number, bytes: number, flags: string[]): Promise<void> {
     const count = (await readBytes(this.file, start, PACK_HEADER_BYTES)).readUInt32BE(8);
     const feed = (args: string[]): Promise<string> =>
       text(gitOutput(repo, [...args, ...flags], createReadStream(this.file, { start })));
     if (count === 0) return;
-    if (count < LOOSE_OBJECTS) return void (await feed(["unpack-objects", "-q"]));
+    if (count < LOOSE_OBJECTS && bytes < LOOSE_BYTES) return void (await feed(["unpack-objects", "-q"]));
     const [, name] = (await feed(["index-pack", "--stdin", `${this.file}.pack`])).split(/\s/);
     // Git sees a pack once its index is there.
     for (const end of ["pack", "idx"])
