@@ -111,7 +111,7 @@ export function Settings(): ReactNode {
       </Section>
       <Section
         title={t("Sandbox")}
-        description={t("Agents and checks write only in their own folder, and cannot read your keys.")}
+        description={t("In the sandbox, agents and checks write only in their own folder, and cannot read your keys.")}
       >
         <SandboxForm key={JSON.stringify(paths)} goal={goal.key} stored={paths} />
       </Section>

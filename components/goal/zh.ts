@@ -1,7 +1,7 @@
 export default {
   Sandbox: "沙箱",
-  "Agents and checks write only in their own folder, and cannot read your keys.":
-    "智能体和检查只能写入自己的文件夹，也读不到你的密钥。",
+  "In the sandbox, agents and checks write only in their own folder, and cannot read your keys.":
+    "在沙箱中，智能体和检查只能写入自己的文件夹，也读不到你的密钥。",
   "They may also write": "另外允许写入",
   "They may also read": "另外允许读取",
   "One path a line. A path that does not exist is made as a folder.": "每行一个路径。不存在的路径会被创建为文件夹。",

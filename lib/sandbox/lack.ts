@@ -49,7 +49,6 @@ export function* askForSandbox(state: GoalState, goals: Iterable<GoalState>, lac
   if ([...goals].some(({ openGates }) => openGates.about("sandbox").length > 0)) return;
   yield* raiseGate(state, null, {
     purpose: { type: "sandbox" },
-    kind: "permission",
     blocksNothing: true,
     question: "Agents and checks wait for a sandbox. Can an owner install one on the server?",
     context: describeLack(lack),
