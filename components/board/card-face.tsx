@@ -2,7 +2,16 @@
 
 import { useDraggable } from "@dnd-kit/core";
 import clsx from "clsx";
-import { ChevronDown, ChevronsDown, ChevronsUp, ChevronUp, Circle, CircleCheck, RotateCcw } from "lucide-react";
+import {
+  ChevronDown,
+  ChevronsDown,
+  ChevronsUp,
+  ChevronUp,
+  Circle,
+  CircleCheck,
+  FileLock2,
+  RotateCcw,
+} from "lucide-react";
 import { memo, type ReactNode, useEffect } from "react";
 import { GradeBadge, kindLooks, priorityName } from "@/components/card/labels";
 import { Holder } from "@/components/card/lease";
@@ -75,6 +84,12 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
       <p className={clsx("wrap-anywhere line-clamp-2 text-xs", card.column === "gated" ? "text-warn" : "text-muted")}>
         <Next card={card} />
       </p>
+      {card.heldBack.length > 0 && (
+        <p className="flex items-center gap-1 text-muted text-xs">
+          <FileLock2 aria-hidden className="size-3.5 shrink-0" />
+          {t("{count} held back", { count: card.heldBack.length })}
+        </p>
+      )}
     </div>
   );
 });

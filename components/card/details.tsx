@@ -13,6 +13,7 @@ import type { Continuation } from "@/lib/lease/writeback-input";
 import { Attempts } from "./attempts";
 import { Claimed, EvidenceList } from "./evidence";
 import { Facts } from "./facts";
+import { HeldBack } from "./held-back";
 import { BodyInPlace } from "./in-place";
 import { kindLooks, priorityName } from "./labels";
 import { CardLinks } from "./open-card";
@@ -107,6 +108,7 @@ export function Details({ card }: { card: CardView }): ReactNode {
           <OpenQuestions gates={card.gates} />
         </div>
       )}
+      <HeldBack card={card} />
       <BodyInPlace card={card} />
       {card.lease?.holderKind === "person" && <Worktree card={card} />}
       {card.giveUpReport && (

@@ -16,6 +16,7 @@ import { Attempts } from "./attempts";
 import { Critique } from "./critique";
 import { Diff } from "./diff";
 import { Facts } from "./facts";
+import { HeldBack } from "./held-back";
 import { Mark, rowTitles, statusLooks } from "./marks";
 import { Runs } from "./run";
 
@@ -151,6 +152,7 @@ export function Proof({ card }: { card: CardView }): ReactNode {
           </ul>
         )}
       </div>
+      <HeldBack card={card} />
       {card.critique && <Critique critique={card.critique} />}
       <Lines title={t("What this proof does not cover")} lines={verdict.limits.map(say)} />
       <Lines title={t("Tests that went from red to green")} lines={verdict.provingTests} />

@@ -21,11 +21,17 @@ export function Worktree({ card }: { card: CardView }): ReactNode {
       description={t("Make your change in this folder, then move the card to Verifying.")}
     >
       <Loaded read={read}>
-        {({ path, conflicts = [] }) => (
+        {({ path, conflicts = [], setupFailure }) => (
           <>
             <CodeBlock text={path} copy />
             {conflicts.length > 0 && (
               <Notice tone="warn">{t("Resolve the conflicts in {files}.", { files: conflicts.join(", ") })}</Notice>
+            )}
+            {setupFailure !== undefined && (
+              <>
+                <Notice tone="warn">{t("Set-up failed in this folder. Its output ended with:")}</Notice>
+                <CodeBlock text={setupFailure} />
+              </>
             )}
           </>
         )}

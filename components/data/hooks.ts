@@ -50,7 +50,7 @@ interface WriteOptions<Name extends OperationName> {
 export type Write<Name extends OperationName> = UseMutationResult<OutputOf<Name>, Error, InputOf<Name>>;
 
 /** Next runs a page's actions one at a time, so these, which can take minutes, would hold up every write. */
-const slow: OperationName[] = ["suggestSetup", "tryChecks", "testAgent", "testWebhook"];
+const slow: OperationName[] = ["suggestSetup", "tryChecks", "testAgent", "testWebhook", "merge", "deliver"];
 
 async function act<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
   const result = await perform(bearer(), name, input).catch(unreachable);

@@ -13,7 +13,7 @@ const rows = {
     createWebhook listWebhooks testWebhook removeWebhook
     changeRole removePerson invite listInvitations withdrawInvitation`,
   "owner member": `createGoal createSample suggestSetup tryChecks suggestRepository configureGoal previewAmendment
-    amendGoal restoreTests closeRound editCard comment move reorder gateGoal answer addMemory editMemory removeMemory
+    amendGoal restoreTests closeRound editCard comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
     previewImport importCards fetchIssues deliver merge openCard`,
   "owner member viewer": `getOverview exportEfficiency listTurns replayBoard
     listWorkers listPeople createToken listTokens revokeToken`,

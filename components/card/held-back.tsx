@@ -1,0 +1,90 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { useWrite } from "@/components/data/hooks";
+import { useSay, useT } from "@/components/language";
+import { UnlessViewer } from "@/components/people/only";
+import { Button } from "@/components/ui/button";
+import { Code, Commit, CopyButton } from "@/components/ui/code";
+import { FormDialog } from "@/components/ui/dialog";
+import { Section } from "@/components/ui/page";
+import { Notice } from "@/components/ui/states";
+import type { CardView } from "@/lib/card/card";
+import { holdReasons, type HeldBack as Item, mayLetThrough, placeOfHeld } from "@/lib/oracle/held-back";
+
+function LetThrough({ card, item, onClose }: { card: CardView; item: Item; onClose: () => void }): ReactNode {
+  const t = useT();
+  const write = useWrite("letThrough", { inline: true, onSuccess: onClose });
+  const isPrivate = item.why === "secret" || item.why === "env";
+  return (
+    <FormDialog
+      title={t("Let {path} through?", { path: item.path })}
+      description={
+        card.column === "done"
+          ? t("It lands on the goal's branch in a commit of its own.")
+          : t("It becomes part of the card's work, and is checked with the rest.")
+      }
+      submit={t("Let it through")}
+      danger={isPrivate}
+      busy={write.isPending}
+      error={write.error}
+      onSubmit={() => write.mutate({ card: card.key, path: item.path })}
+      onClose={onClose}
+    >
+      {isPrivate && (
+        <Notice tone="warn">{t("Once it is merged or pushed, a secret in it stays in the history.")}</Notice>
+      )}
+      {item.why === "submodule" && (
+        <Notice tone="warn">{t("Only the pointer to the submodule's commit lands. Push that commit yourself.")}</Notice>
+      )}
+    </FormDialog>
+  );
+}
+
+/** What the card's turns made that does not land: why, where it is kept, and a way to land it after all. */
+export function HeldBack({ card }: { card: CardView }): ReactNode {
+  const t = useT();
+  const say = useSay();
+  const [chosen, setChosen] = useState<Item | null>(null);
+  const { heldBack, column } = card;
+  if (heldBack.length === 0) return null;
+  const folders = new Map(heldBack.flatMap(({ folder, worker }) => (folder ? [[folder, worker]] : [])));
+  return (
+    <Section title={t("Held back")} description={t("Kept, but not checked and not part of what lands.")}>
+      <ul className="divide-y overflow-hidden rounded-lg border">
+        {heldBack.map((item) => (
+          <li key={`${item.path} ${item.folder ?? item.commit}`} className="flex items-center gap-2 px-3 py-2">
+            <span className="min-w-0 flex-1">
+              <Code>{placeOfHeld(item)}</Code>
+              <span className="block text-muted text-xs">
+                {say(holdReasons[item.why])} {item.why === "aside" && item.commit && <Commit id={item.commit} />}
+              </span>
+            </span>
+            {mayLetThrough(item) && column !== "running" && column !== "dropped" && (
+              <UnlessViewer>
+                <Button
+                  size="sm"
+                  aria-label={t("Let {path} through?", { path: item.path })}
+                  onClick={() => setChosen(item)}
+                >
+                  {t("Let through")}
+                </Button>
+              </UnlessViewer>
+            )}
+          </li>
+        ))}
+      </ul>
+      {[...folders].map(([folder, worker]) => (
+        <p key={folder} className="flex items-center gap-1 text-muted text-xs">
+          <span className="wrap-anywhere min-w-0">
+            {worker
+              ? t("The files are on the worker {worker}, in {folder}", { worker, folder })
+              : t("The files are in {folder}", { folder })}
+          </span>
+          <CopyButton text={folder} />
+        </p>
+      ))}
+      {chosen && <LetThrough card={card} item={chosen} onClose={() => setChosen(null)} />}
+    </Section>
+  );
+}
