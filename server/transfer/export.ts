@@ -15,6 +15,7 @@ import { isRepository } from "@/server/execution/git/outage";
 import { initRepository, shallowEnds, writeRefs } from "@/server/execution/git/refs";
 import { missingFolder } from "@/server/execution/git/relocate";
 import { flatten, submoduleRef } from "@/server/execution/git/submodules";
+import { completeHistory } from "@/server/execution/git/user-repository";
 import type { Runtime } from "@/server/runtime";
 import { files, goalFormat, stagingFolder } from "./format";
 import { goalRefs, keptPrefix } from "./refs";
@@ -49,6 +50,7 @@ async function writeBundle(workspace: Workspace, tip: string, named: string[], f
   if (!present.includes(tip)) {
     refuse("workspace_unavailable", `${workspace.gitDir} no longer has the goal's commit ${tip}. Fetch it back first.`);
   }
+  await completeHistory(workspace, present);
   const refs = await goalRefs(workspace.gitDir, workspace.branch);
   refs.set(`refs/heads/${workspace.branch}`, tip);
   const { present: submodules } = await flatten(workspace.gitDir, await treeOf(workspace.gitDir, tip));
@@ -63,7 +65,7 @@ async function writeBundle(workspace: Workspace, tip: string, named: string[], f
   if (exitCode !== 0) {
     refuse(
       "workspace_unavailable",
-      `Git could not pack the goal's commits. A goal on a partial clone cannot be exported. Git said: ${stderr}`,
+      `Git could not pack the goal's commits. For a partial clone, run git fetch --refetch --no-filter there first. Git said: ${stderr}`,
     );
   }
   await rm(repo, { recursive: true });

@@ -19,7 +19,7 @@ export function suggestSetup(host: Host, input: WorkspaceInput): Promise<SetupSu
     const manifests = above.flatMap((prefix) => manifestFiles.map((name) => prefix + name));
     return {
       baseBranch,
-      ...suggest({ files: [...tree.keys()], texts: await readFiles(repo, tree, manifests, options) }),
+      ...suggest({ folder, files: [...tree.keys()], texts: await readFiles(repo, tree, manifests, options) }),
     };
   });
 }

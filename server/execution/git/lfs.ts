@@ -62,7 +62,8 @@ export async function fetchLfs({ gitDir, userRepo }: Omit<Workspace, "branch">, 
   const wanted = await lfsObjectsIn(gitDir, [`${commit}^{tree}`]);
   const lacking = await copyObjects(wanted, userRepo && (await commonDir(userRepo)), gitDir);
   if (lacking.length === 0) return;
-  const options = { ...asUser, config: [`lfs.storage=${join(gitDir, "lfs")}`] };
+  // Only where it must be said: a remote that is a folder would be searched under that setting too.
+  const options = { ...asUser, config: userRepo ? [`lfs.storage=${join(gitDir, "lfs")}`] : [] };
   const { exitCode, stderr } = await tryGit(userRepo ?? gitDir, ["lfs", "fetch", "origin", commit], options);
   if (exitCode !== 0) log.warn({ detail: stderr }, "files in Git LFS could not be fetched, and stay pointers");
 }

@@ -1,4 +1,5 @@
 import { rm } from "node:fs/promises";
+import { shortCommit } from "@/lib/core/text";
 import type { Workspace } from "@/lib/goal/settings";
 import {
   covers,
@@ -119,22 +120,30 @@ export async function stagedTree(tree: WorkTree, { submodules }: Folder): Promis
   return editTree(tree.repo, await tree.git(["write-tree"]), pointers);
 }
 
-/** Copies the stashes and branches that the files do not show into Loopboard's repository. */
+/** Copies the stashes, branches and abandoned commits that the files do not show into Loopboard's repository. */
 async function keepAsides(workspace: Workspace, card: string, folder: Folder, theirs: AgentsGit): Promise<Aside[]> {
   const repo = workspace.gitDir;
-  const { objects, head, branches, stashes } = theirs;
+  const { objects, head, branches, stashes, left } = theirs;
   const all = [
     ...stashes.map((commit) => ({ ref: "refs/stash", commit })),
     ...[...branches].map(([ref, commit]) => ({ ref, commit })),
+    ...left.map((commit) => ({ ref: `refs/heads/left-${shortCommit(commit)}`, commit })),
   ];
   const asides: Aside[] = [];
   for (const aside of all.slice(0, ASIDES_KEPT)) {
     const { commit } = aside;
     if (commit === head || (await contains(repo, folder.start, commit))) continue;
-    const isBehind =
-      head && (await tryGit(repo, ["merge-base", "--is-ancestor", commit, head], alsoReading(objects))).exitCode === 0;
+    const covered = [folder.start, head, ...asides.map((kept) => kept.commit)].flatMap((other) =>
+      other ? `^${other}` : [],
+    );
+    const beyond = await tryGit(
+      repo,
+      ["rev-list", "-n1", "--ignore-missing", commit, ...covered],
+      alsoReading(objects),
+    );
+    if (!beyond.stdout) continue;
     const isKept = folder.asides.some((old) => old.commit === commit);
-    if (!isBehind && (isKept || (await takeObjects(repo, objects, commit, keptRef(workspace, "aside", card, commit)))))
+    if (isKept || (await takeObjects(repo, objects, commit, keptRef(workspace, "aside", card, commit))))
       asides.push(aside);
   }
   return asides;

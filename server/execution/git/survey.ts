@@ -98,6 +98,8 @@ export interface AgentsGit {
   branches: Refs;
   /** Oldest first. */
   stashes: string[];
+  /** The commits that it checked something else out from, the latest first. */
+  left: string[];
 }
 
 async function readGitFile(root: string, path: string): Promise<string> {
@@ -126,7 +128,9 @@ export async function readAgentsGit(root: string, below = ""): Promise<AgentsGit
     .split("\n")
     .flatMap((row) => idIn(row.split(" ")[1]) ?? []);
   const head = idIn(pointer) ?? branches.get(pointer.replace("ref: ", "")) ?? null;
-  return { objects: join(root, own, "objects"), head, branches, stashes };
+  const moves = (await readGitFile(root, `${own}logs/HEAD`)).split("\n").filter((row) => row.includes("\tcheckout: "));
+  const left = [...new Set(moves.reverse().flatMap((row) => idIn(row.split(" ")[0]) ?? []))];
+  return { objects: join(root, own, "objects"), head, branches, stashes, left };
 }
 
 /** The paths in the agent's index, each with whether a sparse checkout leaves it out. Null where that cannot be read. */

@@ -64,6 +64,18 @@ export function fetchFromUser(
 export const userRef = ({ userRepo, baseBranch }: Place): string =>
   userRepo ? `refs/user/${digest(baseBranch)}` : `refs/heads/${baseBranch}`;
 
+/** Fetches the old files that a partial clone left out. */
+export async function completeHistory({ gitDir }: Place, commits: string[]): Promise<void> {
+  if ((await tryGit(gitDir, ["config", "remote.promised.url"])).exitCode !== 0) return;
+  for (const remote of ["user", "promised"]) {
+    const listing = ["rev-list", "--objects", "--missing=print", "--quiet", "--stdin"];
+    const missing = (await git(gitDir, listing, { input: `${commits.join("\n")}\n` })).replaceAll("?", "");
+    if (!missing) return;
+    const options = { ...locally, config: [...LOCALLY, "fetch.negotiationAlgorithm=noop"], input: `${missing}\n` };
+    await tryGit(gitDir, [...FETCH, "--filter=blob:none", "--stdin", remote], options);
+  }
+}
+
 /** Brings all that a checkout of a commit of the user's needs. */
 export async function takeIn(place: Place, commit: string): Promise<void> {
   const { userRepo } = place;
