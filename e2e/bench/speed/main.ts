@@ -4,6 +4,7 @@ import { startCluster } from "../../../scripts/setup/postgres.js";
 import type { Board } from "./boards";
 import { carry } from "./carry";
 import { againstFloor, atScale, commandLine, startLargeBoard } from "./commands";
+import { places } from "./places";
 import { profile } from "./profile";
 import { inBrowser } from "./screen";
 import { soak } from "./soak";
@@ -20,6 +21,7 @@ const parts: Record<string, () => Promise<void>> = {
   scale: async () => atScale(await largeBoard()),
   soak: async () => soak(await largeBoard(), Number(process.env.SOAK_MINUTES ?? 20)),
   profile,
+  places: () => places(Number(process.env.TURNS ?? 500)),
   async postgres() {
     const cluster = await startCluster();
     await againstFloor({ LOOPBOARD_DATABASE_URL: cluster.url });
