@@ -157,12 +157,16 @@ test.each(["repository", "plain folder"])(
   },
 );
 
-test("a merge into a branch that has moved on says what is missing", async () => {
+test("a merge into a branch that has moved on takes in its commits first", async () => {
   const repo = makeRepository(calculator.files);
   const { goal, merge } = await landFix(repo);
   await app.owner.patch(`/goals/${goal.key}`, { status: "paused" });
   commitFiles(repo, { "notes.txt": "mine" });
-  expect(await merge()).toMatchObject({ status: "failed", detail: expect.stringContaining("has not taken in") });
+  expect(await merge()).toMatchObject({ status: "done" });
+  expect(["notes.txt", "src/add.js"].map((file) => readFileSync(join(repo, file), "utf8"))).toEqual([
+    "mine",
+    calculator.fix["src/add.js"],
+  ]);
 });
 
 test("delivering to a git URL pushes, and the question is void once the commit has changed", async () => {

@@ -6,7 +6,7 @@ import { taggedProcesses } from "@/server/execution/process/tree";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
 import { memoryMb, processesWith } from "../support/processes";
-import { agentThatWrites, calculator, git, makeRepository } from "../support/repository";
+import { agentThatWrites, calculator, git, makeRepository, ownRepository } from "../support/repository";
 import { mayWrite, writableFolder } from "../support/temporary";
 
 const apiKey = "dummy-key-9f8e7d6c5b4a";
@@ -23,7 +23,7 @@ async function dispatch(runner, fields = {}) {
   );
   await app.server.addAgent(name, runner, [name]);
   await app.owner.post(`/cards/${key}/claim`, { agent: name });
-  return { repo, goal, key, keys, name };
+  return { repo: ownRepository(app.server, goal), goal, key, keys, name };
 }
 
 /** Edits a file, then hangs with children that ignore polite signals and leave its process group. */

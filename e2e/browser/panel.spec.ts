@@ -1,4 +1,4 @@
-import { agentThatWrites, calculator, git, makeRepository, writeFiles } from "../support/repository";
+import { agentThatWrites, calculator, git, makeRepository, ownRepository, writeFiles } from "../support/repository";
 import {
   calculatorGoal,
   card,
@@ -26,7 +26,7 @@ test("a message restarts the turn with it, Stop keeps its work, and giving up le
     "slow",
     `echo draft > notes.txt; grep -o "Try the other door" "$LOOPBOARD_PACKET"; echo Thinking; ${latch().wait}`,
   );
-  const { key, repo } = await openCard(page, server, "Find a way in");
+  const { key, goal } = await openCard(page, server, "Find a way in");
   await moveByMenu(page, "Dispatch slow");
   await expect(page.getByRole("log")).toContainText("Thinking");
 
@@ -38,7 +38,7 @@ test("a message restarts the turn with it, Stop keeps its work, and giving up le
   await expect(cardIn(page, "ready", key)).toBeVisible();
   await expect(page.getByRole("log")).toContainText("The turn has ended.");
   const stopped = await server.owner.card(key, ({ work }) => work);
-  expect(git(repo, "show", `${stopped.work}:notes.txt`)).toBe("draft");
+  expect(git(ownRepository(server, goal), "show", `${stopped.work}:notes.txt`)).toBe("draft");
   await panel(page).getByRole("tab", { name: "History" }).click();
   await expect(panel(page)).toContainText("A person stopped the turn");
 

@@ -17,7 +17,7 @@ import { cli } from "../doors/support";
 import { mountSmallDisk } from "../faults/support/disk";
 import { type Client, clientOf, eventually } from "../support/client";
 import { useServer } from "../support/fixture";
-import { git, makeRepository, writeFiles } from "../support/repository";
+import { git, makeRepository, ownRepository, writeFiles } from "../support/repository";
 import { startServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
 import { adding, all, altered, contentOf, exported, land, load, project, replacing, saved } from "./support";
@@ -183,10 +183,11 @@ test("a goal that goes on from a new branch keeps its earlier turns", async () =
   const [later, dataDir] = [join(temporaryFolder("later"), "backup.tar.gz"), temporaryFolder("branched")];
   await run(["backup", later, "--data", app.server.dataDir]);
   await run(["restore", later, "--data", dataDir]);
-  const [was, is] = [await app.owner.get("/goals/THEIRS"), await (await serving(dataDir)).owner.get("/goals/THEIRS")];
+  const restored = await serving(dataDir);
+  const [was, is] = [await app.owner.get("/goals/THEIRS"), await restored.owner.get("/goals/THEIRS")];
   expect(is.branch).not.toBe(was.branch);
-  const turn = ({ branch }) => git(repo, "rev-parse", `refs/${branch}/turns/THEIRS-1/1`);
-  expect(turn(is)).toBe(turn(was));
+  const turn = (server, goal) => git(ownRepository(server, goal), "rev-parse", `refs/${goal.branch}/turns/THEIRS-1/1`);
+  expect(turn(restored, is)).toBe(turn(app.server, was));
 });
 
 test("over a running server it needs --stop, and keeps what it replaces; with no server, a backup still works", async () => {

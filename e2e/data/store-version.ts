@@ -1,17 +1,16 @@
 // Stores a small install of this version, which every later one must open: npm run store-version
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import Sqlite from "libsql";
 import { version } from "@/server/version";
 import { cli } from "../doors/support";
 import { clientOf } from "../support/client";
 import { writeFiles } from "../support/repository";
 import { projectRoot, startServer, type TestServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
-import { installContent, storedAt, storedFiles, storedFolder } from "./stored";
+import { installContent, movePaths, storedAt, storedFiles, storedFolder } from "./stored";
 import { adding, altered, exported, land, project, work } from "./support";
 
 async function fill(server: TestServer): Promise<{ agent: string; person: string }> {
@@ -62,27 +61,8 @@ async function fill(server: TestServer): Promise<{ agent: string; person: string
   return { agent: agent.token, person: person.token };
 }
 
-function scrubDatabase(file: string, dataDir: string): void {
-  const database = new Sqlite(file);
-  const columns = { Event: "data", Snapshot: "state", Agent: "profile", Document: "data", Idempotency: "reply" };
-  for (const [table, column] of Object.entries(columns)) {
-    database.prepare(`UPDATE "${table}" SET "${column}" = replace("${column}", ?, ?)`).run([dataDir, storedAt]);
-  }
-  database.exec("VACUUM");
-  database.close();
-}
-
-function scrubbed(archive: Buffer, dataDir: string): Buffer {
-  return altered(archive, (folder) => {
-    for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" })) {
-      const path = join(folder, name);
-      if (name === "loopboard.db") scrubDatabase(path, dataDir);
-      else if (statSync(path).isFile() && readFileSync(path).includes(dataDir)) {
-        writeFileSync(path, readFileSync(path, "utf8").replaceAll(dataDir, storedAt));
-      }
-    }
-  });
-}
+const scrubbed = (archive: Buffer, dataDir: string): Buffer =>
+  altered(archive, (folder) => movePaths(folder, dataDir, storedAt));
 
 const server = await startServer();
 const { dataDir } = server;

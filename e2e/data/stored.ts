@@ -1,13 +1,37 @@
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "libsql";
 import type { Client } from "../support/client";
 import { all, contentOf } from "./support";
 
 /** A folder for each version that has been stored. One that has been released is never made again. */
 export const storedFolder = join(import.meta.dirname, "stored");
-export const storedFiles = { backup: "backup.tar.gz", goal: "goal.tar.gz", expected: "expected.json.gz" };
+export const storedFiles = {
+  backup: "backup.tar.gz",
+  goal: "goal.tar.gz",
+  expected: "expected.json.gz",
+  live: "live.tar.gz",
+};
 
 /** The stored data says that it lived here. */
 export const storedAt = "/srv/loopboard";
+
+/** Rewrites a path in every file and database below the folder. */
+export function movePaths(folder: string, from: string, to: string): void {
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => join(folder, name));
+  for (const path of paths.filter((file) => file.endsWith("/loopboard.db"))) {
+    const database = new Sqlite(path);
+    const columns = { Event: "data", Snapshot: "state", Agent: "profile", Document: "data", Idempotency: "reply" };
+    for (const [table, column] of Object.entries(columns)) {
+      database.prepare(`UPDATE "${table}" SET "${column}" = replace("${column}", ?, ?)`).run([from, to]);
+    }
+    database.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+    database.close();
+  }
+  for (const path of paths.filter((file) => !file.includes("/loopboard.db") && statSync(file).isFile())) {
+    if (readFileSync(path).includes(from)) writeFileSync(path, readFileSync(path, "utf8").replaceAll(from, to));
+  }
+}
 
 /** Sentences that are worded when they are read, which a later version may put differently. */
 const unworded = ({ next: _, waitingOn: __, ...card }) => card;

@@ -1,14 +1,23 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { cli } from "../doors/support";
 import { type Client, eventually, type Json } from "../support/client";
 import { useServer } from "../support/fixture";
-import { commitFiles, git, makeRepository, writeFiles } from "../support/repository";
+import { commitFiles, git, makeRepository, ownRepository, writeFiles } from "../support/repository";
 import { ownerToken, startServer } from "../support/server";
-import { temporaryFolder } from "../support/temporary";
+import { mayWrite, temporaryFolder, writableFolder } from "../support/temporary";
 import { adding, all, altered, contentOf, exported, land, load, project, replacing, unpacked, work } from "./support";
 
 const first = useServer();
@@ -105,8 +114,9 @@ test("another install shows the same board, history, proof, diff and efficiency,
   expect(after.events.slice(before.events.length).map(({ type }) => type)).toEqual(["goal.loaded", "gate.opened"]);
   expect(after.artifacts.map(({ text }) => text).join()).toMatch(/\+\+\+ b\/two.txt/);
   const turns = (folder: string) => git(folder, "for-each-ref", "refs/loopboard/*/turns/**");
-  expect(turns(loaded.goal.repository)).toBe(turns(repo));
-  expect(turns(repo).split("\n")).toHaveLength(2);
+  const original = ownRepository(first.server, await first.owner.get("/goals/WORDS"));
+  expect(turns(ownRepository(second.server, loaded.goal))).toBe(turns(original));
+  expect(turns(original).split("\n")).toHaveLength(2);
 
   expect((await second.owner.get(`/gates/${loaded.gate}`)).context).toContain("echo Held out");
   const toAgents = await Promise.all(
@@ -161,7 +171,7 @@ test("the command line loads it under another key into a clone, and leaves comma
 });
 
 test("a busy goal whose key is taken arrives at rest, and runs nothing until a person has seen its commands", async () => {
-  const ran = join(temporaryFolder("ran"), "ran");
+  const ran = join(writableFolder("ran"), "ran");
   const open = `${ran}-open`;
   const mark = (what: string) => `echo ${what} >> ${ran}; until [ -e ${open} ]; do sleep 0.1; done`;
   const lines = () => (existsSync(ran) ? readFileSync(ran, "utf8").trim().split("\n").sort() : []);
@@ -173,6 +183,7 @@ test("a busy goal whose key is taken arrives at rest, and runs nothing until a p
     objective: "Busy",
     workspace: { repo: shallow },
     checks: { ...project.checks, lint: mark("lint") },
+    sandbox: mayWrite(),
     scope: project.scope,
   };
   await first.goal(fields, "Checked", "Held", "Long", { title: "Sly", check: "true \u001b]0;; false\u0007" });
@@ -234,15 +245,16 @@ test("an export leaves out the password in a repository's URL", async () => {
   expect([log.includes("hunter2"), log.includes("https://git.invalid/words.git")]).toEqual([false, true]);
 });
 
-test("a partial clone's export says how to complete it", async () => {
+test("a partial clone's export fetches what it lacks, or says how to", async () => {
   const origin = makeRepository({ "old.txt": "first\n" });
   commitFiles(origin, { "old.txt": "second\n" });
   git(origin, "config", "uploadpack.allowFilter", "true");
   const partial = temporaryFolder("partial");
   git(partial, "clone", "-q", "--filter=blob:none", `file://${origin}`, ".");
   const { goal } = await first.goal({ objective: "Partial", workspace: { repo: partial } });
+  renameSync(origin, `${origin}-away`);
   await expect(exported(first.server, goal.key)).rejects.toThrow("git fetch --refetch --no-filter");
-  git(partial, "fetch", "-q", "--refetch", "--no-filter");
+  renameSync(`${origin}-away`, origin);
   expect((await load(second.server, await exported(first.server, goal.key))).status).toBe(201);
 });
 

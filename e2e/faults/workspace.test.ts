@@ -1,16 +1,20 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
-import { commitFiles, git, writeFiles } from "../support/repository";
+import { commitFiles, git, ownRepository, writeFiles } from "../support/repository";
+import { mayWrite } from "../support/temporary";
 import { checks, makeProject, outcome, pause, provenBlameless, work, workFor } from "./support/project";
 
 const app = useServer();
 
 async function project(objective, before) {
   const repo = makeProject();
-  const { goal, key } = await app.goal({ objective, workspace: { repo }, checks: checks(before) }, "Card");
+  const { goal, key } = await app.goal(
+    { objective, workspace: { repo }, checks: checks(before), sandbox: mayWrite() },
+    "Card",
+  );
   const dispatch = async (command, card = key) => {
     await app.server.addAgent(`agent-${card}`, command);
     return app.owner.post(`/cards/${card}/claim`, { agent: `agent-${card}` });
@@ -37,16 +41,13 @@ describe.concurrent("a deleted worktree", () => {
     expect(landed()).toEqual(added);
   });
 
-  test.for([
-    ["rm", (_, path) => rmSync(path, { recursive: true })],
-    ["git worktree remove", (repo, path) => git(repo, "worktree", "remove", "--force", path)],
-  ])("by %s keeps what was committed in it", async ([name, remove]) => {
-    const { repo, key } = await project(name);
+  test("keeps the earlier turns' work, and says that this turn's is lost", async () => {
+    const { key } = await project("Removed");
     const agent = await app.server.addAgent(`holder-${key}`);
-    const first = await agent.post(`/cards/${key}/claim`);
-    commitFiles(first.workspace.path, { "src/kept.txt": "kept" });
-    remove(repo, first.workspace.path);
-    await agent.post(`/cards/${key}/writeback`, { fence: 1, summary: "Done.", continuation: { type: "done" } });
+    writeFiles((await agent.post(`/cards/${key}/claim`)).workspace.path, { "src/kept.txt": "kept" });
+    await agent.post(`/cards/${key}/release`, { fence: 1 });
+    rmSync((await agent.post(`/cards/${key}/claim`)).workspace.path, { recursive: true });
+    await agent.post(`/cards/${key}/writeback`, { fence: 2, summary: "Done.", continuation: { type: "done" } });
     expect(await agent.get(`/cards/${key}`)).toMatchObject({
       column: "ready",
       reason: expect.stringMatching(/deleted/),
@@ -73,14 +74,10 @@ describe.concurrent("a deleted worktree", () => {
 });
 
 describe.concurrent("what a killed git leaves", () => {
-  test("a lock on the card's branch and half a worktree stop nothing", async () => {
+  test("a lock on the goal's branch stops nothing", async () => {
     const { repo, goal, key, dispatch } = await project("Litter");
-    git(repo, "branch", `${goal.branch}-${key}`);
-    for (const branch of [goal.branch, `${goal.branch}-${key}`])
-      writeFileSync(`${repo}/.git/refs/heads/${branch}.lock`, "");
-    const half = join(repo, ".git/worktrees/lease-1-0123456789abcdef");
-    mkdirSync(half, { recursive: true });
-    writeFiles(half, { locked: "initializing", gitdir: "/nowhere/.git\n", HEAD: `${"0".repeat(40)}\n`, commondir: "" });
+    for (const folder of [join(repo, ".git"), ownRepository(app.server, goal)])
+      writeFileSync(`${folder}/refs/heads/${goal.branch}.lock`, "");
     await dispatch(work);
     expect(await outcome(app.owner, key)).toEqual(provenBlameless);
     git(repo, "fsck");
@@ -126,19 +123,17 @@ describe.concurrent("a moved repository", () => {
     await finish(repo);
   });
 
-  test("is not mistaken for a fresh clone in its old place", async () => {
-    const { repo, goal, key, dispatch } = await project("Recloned");
+  test("gives way to a fresh clone in its old place, which gets the goal's branch", async () => {
+    const { repo, goal, key, dispatch, landed } = await project("Recloned");
     await dispatch(work);
     await app.owner.card(key, "done");
-    const moved = `${repo}-old`;
     git(repo, "clone", "-q", "--no-local", "--single-branch", ".", `${repo}-new`);
-    renameSync(repo, moved);
+    renameSync(repo, `${repo}-old`);
     renameSync(`${repo}-new`, repo);
-    await app.owner.post(`/gates/${(await question(goal)).key}/answer`, { text: moved });
     const { key: next } = await app.owner.post(`/goals/${goal.key}/cards`, { title: "Next" });
-    await eventually(async () => (await app.owner.get(`/goals/${goal.key}`)).repository === moved);
     await dispatch(work, next);
     expect(await outcome(app.owner, next)).toEqual(provenBlameless);
+    expect(landed()).toHaveLength(4);
   });
 
   test("is followed to its new place, once a person has named the right one", async () => {

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { temporaryFolder } from "./temporary";
 
@@ -75,4 +75,10 @@ export function agentThatWrites(files: Files, writeback?: object): string {
   writeFileSync(join(folder, "writeback.json"), JSON.stringify(writeback ?? {}));
   const handIn = writeback ? ` && cp ${folder}/writeback.json "$LOOPBOARD_WRITEBACK"` : "";
   return `echo "Working on $LOOPBOARD_CARD" && cp -R ${folder}/files/. .${handIn}`;
+}
+
+/** Loopboard's own repository for the goal, which holds its turns' commits. */
+export function ownRepository({ dataDir }: { dataDir: string }, { branch }: { branch: string }): string {
+  const all = readdirSync(join(dataDir, "repositories")).map((name) => join(dataDir, "repositories", name));
+  return all.find((repo) => git(repo, "branch", "--list", branch)) ?? "";
 }

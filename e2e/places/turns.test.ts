@@ -1,0 +1,8 @@
+import { useServer } from "../support/fixture";
+import { temporaryFolder } from "../support/temporary";
+import { describeTurns } from "./turns";
+
+const home = temporaryFolder("home");
+const app = useServer({ env: { HOME: home } });
+
+describeTurns(() => app.server, home);
