@@ -33,9 +33,6 @@ export type HeldBack = z.output<typeof heldBackSchema>;
 export const letThroughSchema = heldBackSchema.pick({ path: true, why: true });
 export type LetThrough = z.output<typeof letThroughSchema>;
 
-/** These are likely to be part of the work, so the rest does not land until a person has seen them. */
-export const needsPerson = ({ why }: HeldBack): boolean => ["secret", "submodule", "repository"].includes(why);
-
 export const mayLetThrough = ({ why }: HeldBack): boolean => !["copied", "misnamed", "aside", "more"].includes(why);
 
 /** Whether the path is this file, or lies in this folder. */

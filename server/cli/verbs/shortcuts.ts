@@ -57,6 +57,7 @@ export const shortcuts: Partial<Record<OperationName, Shortcuts>> = {
     positionals: ["gate", "option"],
     examples: ["answer CART-Q3 yes", 'answer CART-Q3 --text "Round half to even."'],
   },
+  letThrough: { positionals: ["card", "path"], examples: ["let-through CART-12 docs/logo.psd"] },
   createGoal: {
     examples: ['create-goal --objective "Fix the cart" --workspace-repo . --checks-test "npm test"'],
   },
