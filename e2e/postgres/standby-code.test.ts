@@ -2,10 +2,11 @@ import { randomBytes } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { cli } from "../doors/support";
 import { eventually } from "../support/client";
 import { query, temporaryDatabase } from "../support/postgres";
 import { commitFiles, git, makeRepository, writeFiles } from "../support/repository";
-import { startServer } from "../support/server";
+import { ownerToken, startServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
 import { bareRemote, historyOf, notesGoal, ownRepository, post, refsOf, WRITE_NOTE } from "../workers/support";
 
@@ -136,4 +137,21 @@ test("a standby reads the commits that 0.1.0 left only on the remote, and then n
   });
   expect((await app.turn(keys[1], "scribe", "done")).grade).toBe("proven");
   expect(await app.show(goal, "draft")).toBe("draft");
+});
+
+test("a standby has the commits of a goal that was loaded from a file", async () => {
+  const [source, app] = [await install(), await install()];
+  const { goal, key } = await notesGoal(source.server, plainFolder(), 1);
+  await source.turn(key, "scribe", "done");
+  const file = join(temporaryFolder("export"), "goal.tar.gz");
+  const at = ({ server }) => cli({ LOOPBOARD_URL: server.url, LOOPBOARD_TOKEN: ownerToken });
+  expect(await at(source)(["export-goal", goal.key, file])).toMatchObject({ exitCode: 0 });
+  expect(await at(app)(["load-goal", file])).toMatchObject({ exitCode: 0 });
+
+  await app.takeOver();
+  const loaded = await app.server.owner.get(`/goals/${goal.key}`);
+  await eventually(
+    () => app.show(loaded, `notes/${key}`).catch(() => null),
+    (note) => note === key,
+  );
 });

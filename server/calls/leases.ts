@@ -132,7 +132,10 @@ export const leaseHandlers: Handlers<
         // A worker's commits reach this repository only when its turn is over.
         return card.turn?.job ? null : state.goal.workspace;
       });
-      if (workspace) await namedCommit(runtime.host, { workspace, card: input.card }, input.commit);
+      if (workspace) {
+        await namedCommit(runtime.host, { workspace, card: input.card }, input.commit);
+        await runtime.workers?.archive.keep(workspace);
+      }
     }
     return endingLease(call);
   },

@@ -93,8 +93,6 @@ export function followJobs(runtime: Runtime, { goal: { key, workspace, status } 
     if ((await follow(runtime, key)) && aligned) seen = stamp;
   };
   const run = async (signal: AbortSignal): Promise<void> => {
-    // A goal that was loaded from a file has commits that no job made.
-    runtime.workers?.archive.keep(workspace).catch((error) => log.warn(error, "the goal's commits are not archived"));
     for (;;) {
       await sleep(remote ? REMOTE_POLL_MS : LOCAL_POLL_MS, undefined, { signal });
       await look().catch((error) => log.info(error, "the user's branch could not be read"));

@@ -47,7 +47,7 @@ async function copyArtifacts(from: string, to: string, rekey: Rekey): Promise<vo
 }
 
 async function adopt(
-  { engine, host, tokens }: Runtime,
+  { engine, host, tokens, workers }: Runtime,
   actor: Actor,
   { key: wanted, ...where }: LoadInput,
   folder: string,
@@ -64,6 +64,7 @@ async function adopt(
   const placed = await placeRepository(host, { folder, manifest, state }, where);
   const artifacts = join(host.dataDir, "artifacts", key);
   try {
+    if (placed) await workers?.archive.keep(placed.workspace);
     await copyArtifacts(join(folder, "artifacts", from), artifacts, rekey);
     return await engine.write((batch) => {
       confirmCaller(tokens, fileOperations.loadGoal, actor, batch);
