@@ -91,9 +91,9 @@ export function describeTurns(server: () => TestServer, home: string): void {
 
     test("leaves no process behind", async () => {
       const marker = `sleep 99.${process.pid}`;
-      expect(await (await goalOn(clonedProject().repo)).fix(`setsid env -i ${marker} >/dev/null 2>&1 &`)).toMatchObject(
-        proven,
-      );
+      expect(
+        await (await goalOn(clonedProject().repo)).fix(`setsid env -i ${marker} >/dev/null 2>&1 & sleep 0.5`),
+      ).toMatchObject(proven);
       expect(processesWith(marker)).toEqual([]);
     });
   });
