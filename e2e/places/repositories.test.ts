@@ -51,6 +51,7 @@ describe("repositories as people have them", () => {
   test.for([
     ["shallow", "--depth=1"],
     ["partial", "--filter=blob:none"],
+    ["treeless", "--filter=tree:0"],
   ])("a %s clone", async ([, flag]) => {
     const { repo: source, remote } = clonedProject();
     git(remote, "config", "uploadpack.allowFilter", "true");

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { redactor } from "@/lib/core/redact";
@@ -10,7 +10,7 @@ import { asUser, type GitOptions, git, lines, ownIdentity, tryGit } from "./git"
 import { fetchLfs, handOverLfs } from "./lfs";
 import { digest, keptRef } from "./names";
 import { changingRepository } from "./queue";
-import { commonDir, FETCH, initRepository, LOCALLY, writeRefs } from "./refs";
+import { alsoReading, commonDir, FETCH, initRepository, LOCALLY, readRefs, shallowEnds, writeRefs } from "./refs";
 import { branchesIn, headOf, isGitUrl } from "./source";
 import { fetchSubmodules } from "./submodules";
 
@@ -42,6 +42,23 @@ async function promiseAsUserDoes(gitDir: string, userRepo: string): Promise<bool
   return true;
 }
 
+/** A fetch would fail at the first tree that a partial clone lacks, so what it does have is packed directly. */
+async function copyPresent(gitDir: string, userRepo: string, commit: string): Promise<void> {
+  const theirs = await commonDir(userRepo);
+  if ((await shallowEnds(theirs)).length > 0) return;
+  const known = [...(await readRefs(gitDir, ["refs/user", "refs/tags"])).values()].map((id) => `^${id}\n`);
+  const listing = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing"];
+  const options = { ...asUser, input: `${commit}\n${known.join("")}` };
+  const ids = await git(userRepo, [...listing, "--tags", "--glob=refs/loopboard", "--stdin"], options);
+  if (!ids) return;
+  const pack = join(gitDir, "objects", "pack", "pack");
+  const name = await git(gitDir, ["pack-objects", "-q", pack], {
+    ...alsoReading(join(theirs, "objects")),
+    input: `${ids}\n`,
+  });
+  await writeFile(`${pack}-${name}.promisor`, "");
+}
+
 /** Copies commits, with the tags, from the user's repository into Loopboard's. It changes nothing there. */
 export function fetchFromUser(
   { gitDir }: Pick<Place, "gitDir">,
@@ -52,6 +69,7 @@ export function fetchFromUser(
   return changingRepository(gitDir, async () => {
     if (!existsSync(join(gitDir, "refs"))) await initRepository(gitDir, commit);
     const isPartial = await promiseAsUserDoes(gitDir, userRepo);
+    if (isPartial) await copyPresent(gitDir, userRepo, commit);
     const from = isPartial ? "user" : userRepo;
     await git(gitDir, [...FETCH, "--update-shallow", "--", from, ...refspecs, "+refs/tags/*:refs/tags/*"], locally);
     // Reading the commit's own files fetches them, here where the user's credentials are at hand.

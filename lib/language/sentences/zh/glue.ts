@@ -5,11 +5,22 @@ import { gates } from "./gates";
 import { goals } from "./goals";
 import { landing } from "./landing";
 import { loops } from "./loops";
+import { places } from "./places";
 import { rows } from "./rows";
 import { transfer } from "./transfer";
 import { words } from "./words";
 
-const phrases: Catalog = { ...checks, ...gates, ...goals, ...landing, ...exchange, ...loops, ...rows, ...transfer };
+const phrases: Catalog = {
+  ...checks,
+  ...gates,
+  ...goals,
+  ...landing,
+  ...exchange,
+  ...loops,
+  ...places,
+  ...rows,
+  ...transfer,
+};
 
 /** Entries for phrases of the catalog that the source sets into one frame. */
 function framed(english: string, chinese: string, ...inserted: string[]): Catalog {

@@ -61,6 +61,6 @@ export const places: Catalog = {
   "git commit-tree failed in {0}: {1}": "git commit-tree 在{0}中失败：{1}",
   "Set-up failed in the card's folder, so the turn starts without it.":
     "卡片文件夹中的环境准备命令失败，因此这一回合在没有它的情况下开始。",
-  "Git could not pack the goal's commits. A goal on a partial clone cannot be exported. Git said: {0}":
-    "Git 无法打包目标的提交。基于部分克隆的目标无法导出。Git 的输出：{0}",
+  "Git could not pack the goal's commits. For a partial clone, run git fetch --refetch --no-filter there first. Git said: {0}":
+    "Git 无法打包目标的提交。如果是部分克隆，请先在其中运行 git fetch --refetch --no-filter。Git 的输出：{0}",
 };
