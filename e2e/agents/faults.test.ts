@@ -98,7 +98,7 @@ describe.concurrent("a shell command", () => {
   });
 
   test("a 429 waits, then goes on with no gate", async (context) => {
-    const limited = `[ -e "$HOME/limited" ] || { : > "$HOME/limited"; echo '429: try again in 2s'; exit 1; }`;
+    const limited = `[ $LOOPBOARD_FENCE != 1 ] || { echo '429: try again in 2s'; exit 1; }`;
     const product = await openProduct(
       shell(`${limited}; ${agentThatWrites(calculator.fix, calculator.done)}`),
       context,

@@ -8,7 +8,7 @@ import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { clientOf, eventually } from "../support/client";
 import { processesWith } from "../support/processes";
-import { git } from "../support/repository";
+import { git, ownRepository } from "../support/repository";
 import { bin, ownerToken, startServer } from "../support/server";
 import { mayWrite, temporaryFolder } from "../support/temporary";
 import { Load, writesIn } from "./support/load";
@@ -51,7 +51,9 @@ test("SIGTERM under load answers what is in flight, saves the turn's work and ex
   expect(await slowReply).toMatchObject({ title: "Slow" });
   expect(await waiting).toHaveProperty("decision");
   expect(await exited).toEqual([0, null]);
-  expect(git(repo, "show", `${code.branch}-${key}:src/${key}.txt`)).toBe("made");
+  const own = ownRepository(first, code);
+  const saved = git(own, "for-each-ref", "--format=%(objectname)", `refs/loopboard/*/turns/${key}/1`);
+  expect(git(own, "show", `${saved}:src/${key}.txt`)).toBe("made");
   expect(processesWith(wait.command)).toEqual([]);
 
   wait.release();

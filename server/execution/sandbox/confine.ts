@@ -41,13 +41,15 @@ export function confine(program: string, { scratch, rules: given, inUse, keychai
     });
   }
   const options = bubblewrapArguments(rules, ownTmp, hostTmp, inUse);
+  // As root, tar gives each file its owner from the archive, which takes a capability.
+  const asRoot: Record<string, string> = process.getuid?.() === 0 ? { TAR_OPTIONS: "--no-same-owner" } : {};
   // A socket's path may have only about a hundred bytes.
   const short = join(options.includes(ownTmp) ? hostTmp.path : ownTmp, name);
   return ({ file, args, cwd, env }) => ({
     file: program,
     args: [...options, "--chdir", realPath(cwd) ?? cwd, "--", file, ...args],
     cwd,
-    env: { ...env, ...temporary(short) },
+    env: { ...env, ...temporary(short), ...asRoot },
     reportsStatus: true,
   });
 }
