@@ -15,7 +15,7 @@ import { holdReasons, type HeldBack as Item, mayLetThrough, placeOfHeld } from "
 function LetThrough({ card, item, onClose }: { card: CardView; item: Item; onClose: () => void }): ReactNode {
   const t = useT();
   const write = useWrite("letThrough", { inline: true, onSuccess: onClose });
-  const isPrivate = item.why === "secret" || item.why === "env";
+  const isPrivate = ["secret", "env", "filtered"].includes(item.why);
   return (
     <FormDialog
       title={t("Let {path} through?", { path: item.path })}

@@ -217,6 +217,7 @@ test("a busy goal whose key is taken arrives at rest, and runs nothing until a p
   expect(lines()).toEqual([]);
 
   writeFileSync(open, "");
+  await second.owner.patch("/goals/BUSY2", { sandbox: mayWrite() });
   await resume(loaded);
   expect((await second.owner.card("BUSY2-1", "done")).grade).toBe("proven");
   await second.owner.card("BUSY2-3", "ready");

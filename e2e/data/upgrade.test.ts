@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { extract } from "tar";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { stateOf } from "../places/support";
 import { clientOf, eventually } from "../support/client";
-import { git, writeFiles } from "../support/repository";
+import { git, ownRepository, writeFiles } from "../support/repository";
 import { startServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
 import { movePaths, storedAt, storedFiles, storedFolder } from "./stored";
@@ -60,6 +60,21 @@ describe.each(readdirSync(storedFolder))("a data folder that version %s left in 
       "7",
       expect.not.stringContaining('"level"'),
     ]);
+  });
+
+  test("lands nothing that the user's filters and line endings did to a held card's files", async () => {
+    const { repo, outside, start } = unpack();
+    git(repo, "config", "core.autocrlf", "true");
+    for (const way of ["clean", "smudge"]) git(repo, "config", `filter.crypt.${way}`, "tr a-z n-za-m");
+    writeFiles(repo, { ".git/info/attributes": "*.sh filter=crypt\n" });
+    for (const file of git(outside, "ls-files").split("\n")) rmSync(join(outside, file));
+    git(outside, "checkout", "--", ".");
+    const { server, owner, agent } = await start();
+    await agent.post("/cards/LIVE-4/writeback", done);
+    const { verdict, heldBack } = await owner.card("LIVE-4", (card) => card.verdict);
+    expect([verdict.files, heldBack]).toEqual([["committed.txt", "outside.txt", "staged.txt"], []]);
+    const own = ownRepository(server, await owner.get("/goals/LIVE"));
+    expect(git(own, "grep", "-c", "-v", "-P", "\\r", verdict.candidate, "--", "staged.txt")).toMatch(/:1$/);
   });
 
   test("waits for a repository that is away, and then loses nothing", async () => {

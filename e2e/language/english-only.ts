@@ -51,7 +51,8 @@ export const englishOnly = [
   ...["{0}: turn {1} by {2}", "{0}: late edits", "Merge {0}", "Revert {0}\n*", "Start from *"],
   ...[
     "Link: {0}",
-    "{0}: with what was held back",
+    "With what was held back",
+  "Add part of {0}",
     "Add {0}",
     "Add what {0} adds",
     "The change of {0}",

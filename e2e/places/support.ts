@@ -98,6 +98,10 @@ export function driver(server: () => TestServer) {
 
 export const heldBy = (card: Json) => Object.fromEntries(card.heldBack.map(({ path, why }) => [path, why]));
 
+export const KEY = `sk-ant-api03-${"Zq7hT2mK9xW4vB8nR5cJ".repeat(3)}`;
+
+export const GO_ON = `echo '{"summary":"Looked.","continuation":{"type":"continue"}}' > "$LOOPBOARD_WRITEBACK"`;
+
 export const FIXED = Object.keys(calculator.fix);
 
 /** Git's own commands, where a submodule's address is a folder. */

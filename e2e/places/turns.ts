@@ -8,9 +8,7 @@ import { calculator, commitFiles, git, makeRepository, testFile, writeFiles } fr
 import type { TestServer } from "../support/server";
 import { addPerson } from "../support/team";
 import { temporaryFolder } from "../support/temporary";
-import { clonedProject, driver, FIXED, gitWithFiles, heldBy, stateOf } from "./support";
-
-export const KEY = `sk-ant-api03-${"Zq7hT2mK9xW4vB8nR5cJ".repeat(3)}`;
+import { clonedProject, driver, FIXED, GO_ON, gitWithFiles, heldBy, KEY, stateOf } from "./support";
 
 /** What a turn may and may not do with default settings. `home` is that of the machine which runs the turns. */
 export function describeTurns(server: () => TestServer, home: string): void {
@@ -228,13 +226,12 @@ export function describeTurns(server: () => TestServer, home: string): void {
       checks: { ...calculator.checks, setup: "npm install --offline --no-audit --no-fund" },
     });
     const key = await file();
-    const goOn = `echo '{"summary":"Looked.","continuation":{"type":"continue"}}' > "$LOOPBOARD_WRITEBACK"`;
     const first = await turn(
       key,
-      `npm test >/dev/null && echo "ready on $PORT"; echo warm > node_modules/.mark; ${goOn}`,
+      `npm test >/dev/null && echo "ready on $PORT"; echo warm > node_modules/.mark; ${GO_ON}`,
     );
     expect(first).toMatchObject({ said: expect.stringMatching(/ready on \d+/), work: null, heldBack: [] });
-    expect((await turn(key, `cat node_modules/.mark; ${goOn}`)).said).toContain("warm");
+    expect((await turn(key, `cat node_modules/.mark; ${GO_ON}`)).said).toContain("warm");
   });
 
   describe("the user's history wins", () => {

@@ -26,13 +26,19 @@ export function findHeldBack(state: GoalState, card: Card, path: string): HeldBa
 }
 
 /**
- * `commit` adds it. For a card that has landed, that goes through the queue as the person's own change. For any
+ * `made.commit` adds it, less `made.heldBack`. For a card that has landed, that goes through the queue as the person's own change. For any
  * other, it is the card's work from now on, and is checked with the rest.
  */
-export function* letThrough(state: GoalState, card: Card, { path, why }: HeldBack, commit: string | null): Decision {
+export function* letThrough(
+  state: GoalState,
+  card: Card,
+  { path, why }: HeldBack,
+  made: { commit: string; heldBack: HeldBack[] } | null,
+): Decision {
+  const { commit = null, heldBack = [] } = made ?? {};
   const { key } = card;
   const landed = card.column === "done";
-  yield { type: "card.let_through", card: key, data: { path, why, work: landed ? null : commit } };
+  yield { type: "card.let_through", card: key, data: { path, why, work: landed ? null : commit, heldBack } };
   if (landed && commit) yield { type: "change.queued", card: key, data: { type: "add", card: key, path, commit } };
   const asked = landed ? [] : gatesOf(state, card, "acceptance");
   if (asked.length === 0) return;

@@ -33,6 +33,15 @@ export const questions = {
     ],
   }),
 
+  heldPart: (card: Card, verdict: Verdict): Ask => ({
+    purpose: { type: "acceptance" },
+    kind: "scope",
+    question: `${card.key} does not pass without what was held back. What should happen?`,
+    context: `${findings(verdict, "needs_person")}\n${findings(verdict, "failed")}`,
+    recommendation: "If it belongs in the project, let it through on the card, and the work is checked again.",
+    options: [sendBack, giveUp],
+  }),
+
   reconfirm: (card: Card): Ask => ({
     purpose: { type: "reconfirm" },
     kind: "acceptance",

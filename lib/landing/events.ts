@@ -5,7 +5,7 @@ import { visibleRows, visibleVerdict } from "@/lib/goal/privacy";
 import type { Workspace } from "@/lib/goal/settings";
 import { type Change, findCard, type Landing, recordOf } from "@/lib/goal/state";
 import { cardEvent, goalEvent } from "@/lib/log/event-type";
-import type { LetThrough } from "@/lib/oracle/held-back";
+import { type HeldBack, type LetThrough, lacksHeldPart } from "@/lib/oracle/held-back";
 import type { Row, Verdict } from "@/lib/oracle/verdict";
 import { followReplay } from "./history";
 
@@ -33,7 +33,8 @@ export const landingEvents = {
   "verdict.recorded": cardEvent<{ verdict: Verdict }>({
     change(card, { verdict }, { at }, state) {
       const { outcome } = verdict;
-      if (card.verification?.attempt && card.lastAgent && (outcome === "passed" || outcome === "failed")) {
+      const counts = card.verification?.attempt && !lacksHeldPart(card, verdict);
+      if (counts && card.lastAgent && (outcome === "passed" || outcome === "failed")) {
         recordOf(state, card.lastAgent)[outcome] += 1;
       }
       const evidence = withEvidence(card, observedIn(state, verdict.rows, at));
@@ -138,10 +139,10 @@ export const landingEvents = {
     describe: () => "Its commit is no longer on the goal's branch",
   }),
 
-  "card.let_through": cardEvent<LetThrough & { work: string | null }>({
-    change: (card, { work, ...item }) => ({
+  "card.let_through": cardEvent<LetThrough & { work: string | null; heldBack: HeldBack[] }>({
+    change: (card, { work, heldBack, ...item }) => ({
       letThrough: [...card.letThrough, item],
-      heldBack: card.heldBack.filter(({ path }) => path !== item.path),
+      heldBack: [...heldBack, ...card.heldBack.filter(({ path }) => path !== item.path)],
       work: work ?? card.work,
       approval: null,
       version: card.version + 1,

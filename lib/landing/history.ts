@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { reopenCard } from "@/lib/card/close";
+import { dropCard, reopenCard } from "@/lib/card/close";
 import { fileCard } from "@/lib/card/create";
 import { listed } from "@/lib/core/text";
 import type { Gate } from "@/lib/gate/gate";
@@ -75,6 +75,15 @@ export function askWhichBranch(state: GoalState, missing: string, branches: stri
     recommendation: "Choose one, or write another's name. If you bring it back, this question withdraws itself.",
     options: open?.options ?? branches.slice(0, BRANCHES_OFFERED).map((name) => option(name, name, consequence)),
   });
+}
+
+/** The user has taken away the commit that this card was to merge. */
+export function* dropMootMerge(state: GoalState, key: string): Decision {
+  const card = findCard(state, key);
+  const [head] = state.queue;
+  const isLanding = state.landing && head?.type === "card" && head.card === key;
+  if (card.column === "done" || card.column === "dropped" || isLanding) return;
+  yield* dropCard(state, card, "obsolete", "The commit that it was to merge is no longer on your branch.");
 }
 
 export function* noticeUserCommit(state: GoalState, commit: string): Decision {

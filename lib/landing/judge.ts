@@ -7,6 +7,7 @@ import { raiseGate } from "@/lib/gate/raise";
 import type { GoalState } from "@/lib/goal/state";
 import { failAttempt, failureText } from "@/lib/ladder/climb";
 import type { Context, Decision } from "@/lib/log/events";
+import { lacksHeldPart } from "@/lib/oracle/held-back";
 import type { VerifyResult } from "@/lib/oracle/jobs";
 import type { Verdict } from "@/lib/oracle/verdict";
 import { openCritique, wantsCritics } from "@/lib/roles/critique";
@@ -51,6 +52,10 @@ export function* judge(state: GoalState, card: Card, result: VerifyResult, conte
   }
   if (outcome === "inconclusive" && !verification?.retried) {
     return yield* requestVerification(card, { ...verification, retried: true });
+  }
+  if (lacksHeldPart(card, verdict)) {
+    yield* raiseGate(state, card, questions.heldPart(card, verdict));
+    return;
   }
   if (outcome === "failed" && verification?.attempt) {
     return yield* failAttempt(state, card, { summary, rows, commit: candidate, falseGreen: true }, context);

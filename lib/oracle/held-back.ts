@@ -8,6 +8,7 @@ export const holdReasons = {
   secret: "It seems to hold a secret.",
   submodule: "It is a submodule, whose changes belong in its own repository.",
   repository: "It is a git repository of its own.",
+  filtered: "Your git passes it through a filter, perhaps to encrypt it, and Loopboard runs none.",
   env: "It is a file of environment settings, which often holds secrets.",
   copied: "It is one of the goal's copy files, which are never committed.",
   large: "It is a new file of over 5 MB.",
@@ -33,6 +34,17 @@ export type HeldBack = z.output<typeof heldBackSchema>;
 export const letThroughSchema = heldBackSchema.pick({ path: true, why: true });
 export type LetThrough = z.output<typeof letThroughSchema>;
 
+/** These are likely to be part of the work, so the rest does not land until a person has seen them. */
+const needsPerson = ({ why }: HeldBack): boolean => ["secret", "submodule", "repository", "filtered"].includes(why);
+
+/** Work that failed with such a part missing says nothing about its agent. */
+export function lacksHeldPart(
+  card: { heldBack: HeldBack[] },
+  verdict: { outcome: string; heldBack?: HeldBack[] },
+): boolean {
+  return verdict.outcome === "failed" && [...(verdict.heldBack ?? []), ...card.heldBack].some(needsPerson);
+}
+
 export const mayLetThrough = ({ why }: HeldBack): boolean => !["copied", "misnamed", "aside", "more"].includes(why);
 
 /** Whether the path is this file, or lies in this folder. */
@@ -41,8 +53,10 @@ export const covers = (place: string, path: string): boolean =>
 
 /** Letting a folder or a large file through says nothing about a secret in it. */
 export function isLetThrough(allowed: LetThrough[], path: string, why: HoldReason): boolean {
-  const isPrivate = (reason: HoldReason): boolean => reason === "secret" || reason === "env";
-  return allowed.some((item) => covers(item.path, path) && (!isPrivate(why) || isPrivate(item.why)));
+  const isPrivate = (reason: HoldReason): boolean => ["secret", "env", "filtered"].includes(reason);
+  return (
+    why !== "copied" && allowed.some((item) => covers(item.path, path) && (!isPrivate(why) || isPrivate(item.why)))
+  );
 }
 
 /** What tools leave behind in any project. It is nobody's work, even where nothing ignores it. */
@@ -79,11 +93,19 @@ function dependencyFolderOf(path: string): string | null {
 
 /**
  * Finds the new dependency folders among new paths, and gives each path's. A project that commits its dependencies
- * may go on doing so.
+ * may go on doing so, and may move them.
  */
-export function inDependencies(added: string[], tracked: () => string[]): (path: string) => string | undefined {
+export function inDependencies(
+  added: string[],
+  tracked: () => string[],
+  removed: string[],
+): (path: string) => string | undefined {
   const found = [...new Set(added.flatMap((path) => dependencyFolderOf(path) ?? []))].sort();
-  const folders = found.filter((folder) => !tracked().some((path) => path.startsWith(folder)));
+  const nameOf = (folder: string): string => baseName(folder.replace(/\/$/, ""));
+  const moved = new Set(removed.flatMap((path) => dependencyFolderOf(path) ?? []).map(nameOf));
+  const folders = found.filter(
+    (folder) => !moved.has(nameOf(folder)) && !tracked().some((path) => path.startsWith(folder)),
+  );
   return (path) => folders.find((folder) => covers(folder, path));
 }
 

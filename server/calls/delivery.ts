@@ -13,7 +13,7 @@ import { type WorktreeJob, worktreeJob } from "@/lib/lease/jobs";
 import type { Decision } from "@/lib/log/events";
 import type { HeldBack } from "@/lib/oracle/held-back";
 import { sandboxPolicy } from "@/lib/sandbox/policy";
-import { commitOfStrained, withChangeOf } from "@/server/execution/checks/candidate";
+import { type Candidate, commitOfStrained, strainCommit, withChangeOf } from "@/server/execution/checks/candidate";
 import { placeOfBase } from "@/server/execution/git/deliver";
 import { asUser, tryGit } from "@/server/execution/git/git";
 import { findOutgoing, listIssues } from "@/server/execution/git/github";
@@ -40,13 +40,16 @@ async function commitToLetThrough(
   job: WorktreeJob,
   item: HeldBack,
   isDone: boolean,
-): Promise<string | null> {
+): Promise<Candidate | null> {
   const { workspace, card, work, tip } = job;
   // What a commit keeps is in the work already, and is taken out only for the checks.
-  if (item.commit) return isDone ? commitOfStrained(workspace, item, item.commit) : null;
+  if (item.commit && !isDone) return null;
   const input = { goal: goalKeyOf(card), card, worktree: job, item, policy: sandboxPolicy() };
-  const { commit } = await order(runtime, { type: "held", input }, { signal: runtime.stopping });
-  return isDone ? commit : withChangeOf(workspace, work ?? tip, commit);
+  const commit = item.commit
+    ? await commitOfStrained(workspace, item, item.commit)
+    : (await order(runtime, { type: "held", input }, { signal: runtime.stopping })).commit;
+  if (isDone) return strainCommit(runtime.host, workspace, commit, [item]);
+  return { commit: await withChangeOf(workspace, work ?? tip, commit), heldBack: [] };
 }
 
 export const deliveryHandlers: Handlers<
@@ -87,7 +90,7 @@ export const deliveryHandlers: Handlers<
         isDone: card.column === "done",
       };
     });
-    const commit = job && (await commitToLetThrough(runtime, job, item, isDone));
+    const made = job && (await commitToLetThrough(runtime, job, item, isDone));
     if (job) await runtime.workers?.archive.keep(job.workspace);
     return write((batch) => {
       const state = goalOf(batch.goals, input);
@@ -95,7 +98,7 @@ export const deliveryHandlers: Handlers<
       findHeldBack(state, card, input.path);
       if (card.work !== job?.work || isDone !== (card.column === "done"))
         refuse("illegal_move", `${card.key} has just changed. Try again.`);
-      batch.decide(state, actor, () => letThrough(state, card, item, commit));
+      batch.decide(state, actor, () => letThrough(state, card, item, made));
       return cardView(state, card, batch.contextFor(actor));
     });
   },

@@ -4,8 +4,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isTakingInCommits } from "@/lib/deliver/delivery";
 import type { Workspace } from "@/lib/goal/settings";
 import type { GoalState } from "@/lib/goal/state";
-import { askWhichBranch, noticeUserCommit } from "@/lib/landing/history";
+import { askWhichBranch, dropMootMerge, noticeUserCommit } from "@/lib/landing/history";
+import { openMergeCard } from "@/lib/landing/queue";
 import { until } from "@/server/engine/until";
+import { contains } from "@/server/execution/git/commits";
 import { commonDir } from "@/server/execution/git/refs";
 import { missingFolder } from "@/server/execution/git/relocate";
 import { isGitUrl } from "@/server/execution/git/source";
@@ -44,7 +46,8 @@ async function noticeFirstCommit(
 /** Looks at the user's branch once. False where what it saw may be out of date already. */
 async function follow(runtime: Runtime, goal: string): Promise<boolean> {
   const { engine } = runtime;
-  const { workspace, userHead } = await engine.inspect(goal, (state) => ({
+  const { workspace, userHead, merging } = await engine.inspect(goal, (state) => ({
+    merging: { ...openMergeCard(state) },
     workspace: state.goal.workspace,
     userHead: state.userHead,
   }));
@@ -52,11 +55,13 @@ async function follow(runtime: Runtime, goal: string): Promise<boolean> {
   const { baseBranch } = workspace;
   const head = await userBranchHead(workspace, userHead);
   if (head && head !== userHead) await runtime.workers?.archive.keep(workspace);
+  const isMoot = head && merging.merges && !(await contains(workspace.gitDir, head, merging.merges));
   const others = head ? [] : await userBranches(workspace);
   return engine.decide(goal, function* (state) {
     // A head that was read before a merge went through would look like a reset that undoes it.
     const isMerging = state.delivery?.status === "running" && "command" in state.delivery;
     if (isMerging || state.userHead !== userHead || state.goal.workspace?.baseBranch !== baseBranch) return false;
+    if (isMoot && merging.key) yield* dropMootMerge(state, merging.key);
     if (head) yield* noticeUserCommit(state, head);
     else if (others.length > 0) yield* askWhichBranch(state, baseBranch, others);
     return true;

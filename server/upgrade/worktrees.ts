@@ -1,22 +1,35 @@
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { appendFile, copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { glob } from "tinyglobby";
 import { z } from "zod";
 import type { Workspace } from "@/lib/goal/settings";
+import type { Entry } from "@/lib/oracle/diff";
 import { findCommit, treeOf } from "@/server/execution/git/commits";
 import { type Folder, foldersIn, identityOf, record, removeWhole, workTreeOf } from "@/server/execution/git/folders";
-import { asUser } from "@/server/execution/git/git";
+import { asUser, git, lines, tryGit } from "@/server/execution/git/git";
 import { cardHome, keptRef } from "@/server/execution/git/names";
 import { renewGit } from "@/server/execution/git/prepare";
 import { commonDir, readRefs } from "@/server/execution/git/refs";
 import { submodulesOf } from "@/server/execution/git/submodules";
 import { stampOf } from "@/server/execution/git/survey";
-import { editTree } from "@/server/execution/git/trees";
+import { editTree, listTree } from "@/server/execution/git/trees";
 import type { Host } from "@/server/host";
 
 /** 0.1.0 wrote this last, into git's own folder for the worktree. */
 const preparationSchema = z.object({ start: z.string(), conflicts: z.array(z.string()), copied: z.array(z.string()) });
+
+/** The files that are as 0.1.0 checked them out, which was through the user's filters, as git-crypt's are. */
+async function untouchedIn(path: string, admin: string, base: Map<string, Entry>): Promise<string[]> {
+  const listing = await git(admin, ["ls-files", "-z", "--stage", "--debug"], { ...asUser, env: { GIT_DIR: admin } });
+  const entries = listing.matchAll(/\d+ (\w+) 0\t([^\0]+)\0 +ctime: \S+\n +mtime: (\d+):(\d+)\n/g);
+  return [...entries].flatMap(([, blob, file = "", seconds = "", nanoseconds = ""]) => {
+    if (stampOf(path, file) === "gone" || base.get(file)?.blob !== blob) return [];
+    const { mtimeNs, mode } = lstatSync(join(path, file), { bigint: true });
+    const isSameMode = Boolean(mode & 0o100n) === (base.get(file)?.mode === "100755");
+    return isSameMode && `${mtimeNs}` === seconds + nanoseconds.padStart(9, "0") ? file : [];
+  });
+}
 
 /** Makes a worktree a repository of its own where it lies, since an outside agent may be working there. */
 async function adopt(
@@ -36,18 +49,26 @@ async function adopt(
   const fence = Number(name.split("-")[1]);
   const turnRef = keptRef(workspace, "turns", card, fence);
   const saved = (await readRefs(repo, [turnRef])).get(turnRef);
-  const stamps = Object.fromEntries(copied.map((file) => [file, stampOf(path, file)]));
+  const stamped = (files: string[]): Record<string, string> =>
+    Object.fromEntries(files.map((file) => [file, stampOf(path, file)]));
   const base = await treeOf(repo, saved ?? start);
+  const endings = await tryGit(admin, ["config", "--get-regexp", "^core\\.(autocrlf|eol)$"], {
+    ...asUser,
+    env: { GIT_DIR: admin },
+  });
   // Its submodules were never checked out.
   const submodules = await submodulesOf(repo, base);
   const folder: Folder = {
     ...{ name, path, identity: identityOf(path) ?? "", fence, holder: "", forRole: false, state: "held" },
     ...{
+      tip,
       start: saved ?? start,
+      settings: lines(endings.stdout).map((row) => row.replace(" ", "=")),
+      installed: [],
       conflicts,
       submodules,
-      provided: stamps,
-      copied: stamps,
+      provided: stamped([...copied, ...(await untouchedIn(path, admin, await listTree(repo, base)))]),
+      copied: stamped(copied),
       setUpFor: null,
       setupFailure: null,
     },

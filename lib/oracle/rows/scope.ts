@@ -40,11 +40,11 @@ export async function scopeRow(work: Case): Promise<Finding> {
   };
   // The first card in an empty project has to create the files that define its checks.
   const isScaffold = work.baseFiles.every((path) => /^(readme|licen[cs]e|\.gitignore)[^/]*$/i.test(path));
-  // These are likely to be part of the work, so the rest does not land until a person has seen them.
   const held = (reason: HoldReason): string[] => work.heldBack.filter(({ why }) => why === reason).map(placeOfHeld);
   const findings = Object.entries({
     "Left out, since it seems to hold a secret": held("secret"),
     "Left out, since it is a repository of its own": [...held("submodule"), ...held("repository")],
+    "Left out, since your git would filter it": held("filtered"),
     // No check of the goal's runs there. A workspace keeps its one lockfile at the root.
     "Outside the goal's folder": work.scope.allow?.length
       ? []

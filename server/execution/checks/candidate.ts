@@ -1,31 +1,15 @@
-import { join } from "node:path";
-import { findSecret } from "@/lib/core/find-secret";
 import type { Workspace } from "@/lib/goal/settings";
 import type { FileChange } from "@/lib/oracle/diff";
-import {
-  covers,
-  type HeldBack,
-  inDependencies,
-  isLetThrough,
-  LARGEST_NEW_FILE,
-  type LetThrough,
-  shortlist,
-  whyNewFileIsHeld,
-} from "@/lib/oracle/held-back";
+import { covers, type HeldBack, type LetThrough, shortlist } from "@/lib/oracle/held-back";
 import type { Conflict, VerifyJob, Work } from "@/lib/oracle/jobs";
 import { carryOver, commitTree, contains, mergeTrees, treeOf } from "@/server/execution/git/commits";
-import { filesToCopy } from "@/server/execution/git/copy";
 import { fields, git } from "@/server/execution/git/git";
 import { keptRef } from "@/server/execution/git/names";
 import { writeRefs } from "@/server/execution/git/refs";
-import { editTree, GITLINK, listTree, readBlobs, readDiff, sizesOf } from "@/server/execution/git/trees";
+import { editTree, readDiff } from "@/server/execution/git/trees";
 import { commitAsUser } from "@/server/execution/git/user-repository";
 import type { Host } from "@/server/host";
-
-/** With `LARGEST_NEW_FILE`, this bounds what is in memory at once. */
-const FILES_AT_ONCE = 8;
-const SMALL_FILE = 50_000;
-const SMALL_FILES_AT_ONCE = 500;
+import { type Straining, strain } from "./strain";
 
 type Job = Pick<VerifyJob, "workspace" | "tip" | "card">;
 
@@ -56,82 +40,6 @@ async function mergeOntoTip({ workspace, tip, card }: Job, work: Work): Promise<
   return conflict.length > 0 ? { conflict } : tree;
 }
 
-interface Text {
-  path: string;
-  blob: string;
-  bytes: number;
-  /** Its earlier versions, whose secrets are not the work's doing. */
-  before: string[];
-}
-
-async function secretsIn(host: Host, repo: string, files: Text[]): Promise<HeldBack[]> {
-  const found: HeldBack[] = [];
-  const small = files.filter(({ bytes }) => bytes <= SMALL_FILE);
-  const large = files.filter(({ bytes }) => bytes > SMALL_FILE);
-  while (small.length + large.length > 0) {
-    const some = [...small.splice(0, SMALL_FILES_AT_ONCE), ...large.splice(0, FILES_AT_ONCE)];
-    const texts = await readBlobs(
-      repo,
-      some.map(({ blob }) => blob),
-    );
-    for (const [at, { path, before }] of some.entries()) {
-      const text = texts[at] ?? "";
-      const secret =
-        findSecret(text, host.secrets()) &&
-        findSecret(text, host.secrets(), (await readBlobs(repo, before)).join("\n"));
-      if (secret) found.push({ path, why: "secret", line: secret.line });
-    }
-  }
-  return found;
-}
-
-/** What in the tree must not land. A folder's snapshot leaves most of it out, but work also comes as a named commit. */
-async function strain(
-  host: Host,
-  { workspace, tip, card }: Job,
-  tree: string,
-  allowed: LetThrough[],
-): Promise<HeldBack[]> {
-  const repo = workspace.gitDir;
-  const [{ changes, renames }, base, theirs, copies] = await Promise.all([
-    readDiff(repo, tip, tree, 50),
-    listTree(repo, tip),
-    listTree(repo, card.merges ?? tip),
-    filesToCopy(workspace, tip),
-  ]);
-  await host.learnFiles(copies.map((path) => join(workspace.checkout ?? "", path)));
-  const written = changes.flatMap(({ path, before, after }) =>
-    after && after.mode !== GITLINK && after.blob !== theirs.get(path)?.blob
-      ? [{ path, blob: after.blob, isNew: !before && !theirs.has(path) }]
-      : [],
-  );
-  const sizes = await sizesOf(
-    repo,
-    written.map(({ blob }) => blob),
-  );
-  const added = written.filter(({ isNew }) => isNew).map(({ path }) => path);
-  const dependencyOf = inDependencies(added, () => [...base.keys(), ...theirs.keys()]);
-  const earlierName = new Map(renames.map(({ from, to }) => [to, from]));
-  const held: HeldBack[] = [];
-  const texts: Text[] = [];
-  for (const { path, blob, isNew } of written) {
-    const bytes = sizes.get(blob) ?? 0;
-    const before = [base.get(earlierName.get(path) ?? path), theirs.get(path)].flatMap((entry) =>
-      entry && entry.mode !== GITLINK ? entry.blob : [],
-    );
-    const folder = isNew && dependencyOf(path);
-    const why = folder
-      ? "dependencies"
-      : copies.includes(path)
-        ? "copied"
-        : isNew && before.length === 0 && whyNewFileIsHeld(path, bytes);
-    if (why && !isLetThrough(allowed, path, why)) held.push({ path: folder || path, why });
-    else if (bytes <= LARGEST_NEW_FILE && !isLetThrough(allowed, path, "secret"))
-      texts.push({ path, blob, bytes, before });
-  }
-  return [...held, ...(await secretsIn(host, repo, texts))];
-}
-
 async function changesAt(repo: string, from: string, to: string, held: HeldBack[]): Promise<FileChange[]> {
   const places = [...new Set(held.map(({ path }) => path))];
   return (await readDiff(repo, from, to)).changes.filter(({ path }) => places.some((place) => covers(place, path)));
@@ -143,23 +51,49 @@ async function keptCommit(workspace: Workspace, tree: string, parent: string, me
   return commit;
 }
 
+/** The tree less what must not land, and each such thing with a commit that keeps it. */
+async function strained(host: Host, terms: Straining, whole: string): Promise<{ tree: string; heldBack: HeldBack[] }> {
+  const { workspace, tip } = terms;
+  const held = await strain(host, terms, whole);
+  if (held.length === 0) return { tree: whole, heldBack: [] };
+  const commit = await keptCommit(workspace, whole, tip, "With what was held back");
+  const undone = (await changesAt(workspace.gitDir, tip, whole, held)).map(({ path, before }) => ({
+    path,
+    entry: before,
+  }));
+  return {
+    tree: await editTree(workspace.gitDir, whole, undone),
+    heldBack: shortlist(held.map((item) => ({ ...item, commit }))),
+  };
+}
+
+/** A commit that is to land as it is, less what the person who let it through was not told of. */
+export async function strainCommit(
+  host: Host,
+  workspace: Workspace,
+  commit: string,
+  allowed: LetThrough[],
+): Promise<Candidate> {
+  const tip = await git(workspace.gitDir, ["rev-parse", `${commit}^`]);
+  const terms = { workspace, tip, merges: null, allowed };
+  const { tree, heldBack } = await strained(host, terms, await treeOf(workspace.gitDir, commit));
+  return {
+    commit: heldBack.length > 0 ? await keptCommit(workspace, tree, tip, `Add part of ${commit}`) : commit,
+    heldBack,
+  };
+}
+
 /** The card's work as one commit on the tip, less what is held back; the tip itself when that adds nothing. */
 export async function makeCandidate(host: Host, job: Job, work: Work): Promise<Candidate | Conflict> {
   const { workspace, tip, card } = job;
   const repo = workspace.gitDir;
   const whole = await mergeOntoTip(job, work);
   if (typeof whole !== "string") return whole;
-  const held = await strain(host, job, whole, work.letThrough);
-  let [tree, heldBack] = [whole, held];
-  if (held.length > 0) {
-    const commit = await keptCommit(workspace, whole, tip, `${card.key}: with what was held back`);
-    heldBack = shortlist(held.map((item) => ({ ...item, commit })));
-    tree = await editTree(
-      repo,
-      whole,
-      (await changesAt(repo, tip, whole, held)).map(({ path, before }) => ({ path, entry: before })),
-    );
-  }
+  const { tree, heldBack } = await strained(
+    host,
+    { workspace, tip, merges: card.merges, allowed: work.letThrough },
+    whole,
+  );
   if (!card.merges && tree === (await treeOf(repo, tip))) return { commit: tip, heldBack };
   const parents = card.merges ? [tip, card.merges] : [tip];
   return { commit: await commitAsUser(workspace, { tree, parents, message: host.redact(work.message) }), heldBack };

@@ -12,13 +12,15 @@ import {
   transplant,
   treeOf,
 } from "@/server/execution/git/commits";
-import { git } from "@/server/execution/git/git";
+import { fields, git } from "@/server/execution/git/git";
 import { keptRef } from "@/server/execution/git/names";
 import { writeRefs } from "@/server/execution/git/refs";
 import { commitAsUser } from "@/server/execution/git/user-repository";
 import type { Host } from "@/server/host";
 import { compare } from "./comparison";
 import { causeOf, inSession } from "./session";
+
+const MENTIONS_READ = 100;
 
 type Made = Omit<PreparedChange, "files"> | Conflict;
 
@@ -27,6 +29,7 @@ async function replay(
   { workspace, tip, unmerged }: ChangeJob,
   head: string,
   beyond: Map<string, string[]>,
+  absorbed: string[],
 ): Promise<{ candidate: string; replayed: Replayed[] }> {
   const repo = workspace.gitDir;
   const replayed: Replayed[] = [];
@@ -36,6 +39,10 @@ async function replay(
     const [parent, mergedIn] = beyond.get(own.commit) ?? [];
     // A merge brought only commits of the user's.
     if (!parent || mergedIn) continue;
+    if (absorbed.includes(own.commit)) {
+      replayed.push({ ...own, to: null });
+      continue;
+    }
     const { tree, conflicts } = await transplant(repo, parent, own.commit, candidate);
     if (conflicts.length > 0) {
       const work = await commitTree(repo, await treeOf(repo, own.commit), [parent], `The change of ${own.commit}`);
@@ -56,14 +63,46 @@ async function replay(
   return { candidate, replayed };
 }
 
+/**
+ * Loopboard's commits that the user's branch has gained under other ids, by an amendment, a cherry-pick or a squash.
+ * Merging such a commit again would bring back whatever they have taken out of it since.
+ */
+async function absorbedBy({ goal, workspace, tip, unmerged }: ChangeJob, head: string): Promise<string[]> {
+  const repo = workspace.gitDir;
+  const own = unmerged.filter(({ card }) => card);
+  if (own.length === 0) return [];
+  const read = async (...revisions: string[]): Promise<string[][]> =>
+    fields(await git(repo, ["log", "-z", "--format=%H %at %B", ...revisions])).map(
+      (row) => /^(\S+) (\S+) (.*)$/s.exec(row)?.slice(1) ?? [],
+    );
+  const theirs = await read("-F", `--grep=${goal}-`, `-n${MENTIONS_READ}`, head, `^${tip}`);
+  if (theirs.length === 0) return [];
+  const dates = new Map(
+    (await read("--no-walk", ...own.map(({ commit }) => commit))).map(([commit, date]) => [commit, date]),
+  );
+  const absorbed: string[] = [];
+  for (const [at, { commit, card }] of [...own.entries()].reverse()) {
+    for (const [mention = "", date, message = ""] of theirs) {
+      if (!new RegExp(`\\b${card}\\b`).test(message)) continue;
+      if (date === dates.get(commit)) absorbed.push(commit);
+      const { tree, conflicts } = await mergeTrees(repo, mention, commit);
+      if (conflicts.length === 0 && tree === (await treeOf(repo, mention)))
+        return [...absorbed, ...own.slice(0, at + 1).map((earlier) => earlier.commit)];
+    }
+  }
+  return absorbed;
+}
+
 async function sync(job: ChangeJob, head: string): Promise<Made> {
   const { workspace, tip, unmerged } = job;
   const repo = workspace.gitDir;
   const beyond = await commitsBeyond(repo, tip, head);
   const merged = unmerged.flatMap(({ commit }) => (beyond.has(commit) ? [] : commit));
   // The goal's branch has commits of the user's that their own has lost, so they have rewritten it.
-  if (beyond.size > unmerged.length - merged.length) return { ...(await replay(job, head, beyond)), merged };
+  const isRewritten = beyond.size > unmerged.length - merged.length;
   if (beyond.size === 0) return { candidate: head, merged };
+  const absorbed = (await absorbedBy(job, head)).filter((commit) => beyond.has(commit));
+  if (isRewritten || absorbed.length > 0) return { ...(await replay(job, head, beyond, absorbed)), merged };
   if (await contains(repo, tip, head)) return { candidate: tip, merged };
   const { tree, conflicts } = await mergeTrees(repo, tip, head);
   if (conflicts.length > 0) return { conflict: conflicts };
@@ -93,8 +132,14 @@ async function make(job: ChangeJob): Promise<Made> {
       `${change.card}: Add ${change.path.replace(/\s+/g, " ")}\n\n${why}\n\n${trailer}`,
     );
   }
-  if (!(await contains(workspace.gitDir, tip, commit))) return { candidate: tip, merged: [] };
-  return apply(job, commit, `${commit}^`, `Revert ${change.card}\n\nThis reverts commit ${commit}.\n\n${trailer}`);
+  const made = await apply(
+    job,
+    commit,
+    `${commit}^`,
+    `Revert ${change.card}\n\nThis reverts commit ${commit}.\n\n${trailer}`,
+  );
+  // A commit that a rewrite left out may have nothing left to undo.
+  return "conflict" in made && !(await contains(workspace.gitDir, tip, commit)) ? { candidate: tip, merged: [] } : made;
 }
 
 /** The commit for a change that a person asked for. The server makes it itself, since only it can sign as the user. */

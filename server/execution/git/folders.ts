@@ -19,6 +19,8 @@ export interface Folder {
   name: string;
   /** Only where an earlier version made it in another place. */
   path?: string;
+  /** Only there too: the git settings with which its files were checked out. */
+  settings?: string[];
   identity: string;
   /** The latest lease that had it. */
   fence: number;
@@ -26,6 +28,8 @@ export interface Folder {
   forRole: boolean;
   /** `held`: someone may still be writing there. `kept`: its card has closed, and only what was held back is left. */
   state: "held" | "free" | "kept";
+  /** The goal's tip when the lease began, and the card's work with that in it. */
+  tip: string;
   start: string;
   conflicts: string[];
   submodules: Submodule[];
@@ -35,6 +39,8 @@ export interface Folder {
   copied: Record<string, string>;
   /** Stands for what set-up last succeeded with. */
   setUpFor: string | null;
+  /** The files and folders that it left then. */
+  installed: string[];
   setupFailure: string | null;
   /** As of the last snapshot: its commit, and what it left out. */
   last: string;
@@ -51,8 +57,13 @@ export const rootOf = (home: string, { name, path }: Pick<Folder, "name" | "path
 
 export const excludesOf = (home: string, name: string): string => join(home, `${name}.exclude`);
 
-export function workTreeOf({ gitDir }: Workspace, home: string, folder: Pick<Folder, "name" | "path">): WorkTree {
-  return new WorkTree(gitDir, rootOf(home, folder), join(home, `${folder.name}.index`), excludesOf(home, folder.name));
+export function workTreeOf(
+  { gitDir }: Workspace,
+  home: string,
+  folder: Pick<Folder, "name" | "path" | "settings">,
+): WorkTree {
+  const settings = [`core.excludesFile=${excludesOf(home, folder.name)}`, ...(folder.settings ?? [])];
+  return new WorkTree(gitDir, rootOf(home, folder), join(home, `${folder.name}.index`), settings);
 }
 
 export function identityOf(path: string): string | null {

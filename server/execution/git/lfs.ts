@@ -31,13 +31,18 @@ export function offlineLfs(): string[] {
 /** From the root of a git folder. */
 export const lfsPath = (id: string): string => join("lfs", "objects", id.slice(0, 2), id.slice(2, 4), id);
 
+/** The object that a blob points to, if it is a pointer. */
+export function lfsIdIn(text: string): string | undefined {
+  const pointer = /^version https:\/\/git-lfs\S+\n(?:.+\n)*?oid sha256:([0-9a-f]{64})$/m;
+  return text.length < LARGEST_POINTER ? pointer.exec(text)?.[1] : undefined;
+}
+
 /** The LFS objects that these revisions, as `git rev-list` takes them, point to. */
 export async function lfsObjectsIn(repo: string, revisions: string[]): Promise<string[]> {
   const listing = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--filter=object:type=blob"];
   const sizes = await sizesOf(repo, lines(await git(repo, [...listing, "--filter-provided-objects", ...revisions])));
   const small = [...sizes].flatMap(([blob, size]) => (size < LARGEST_POINTER ? blob : []));
-  const pointer = /^version https:\/\/git-lfs\S+\n(?:.+\n)*?oid sha256:([0-9a-f]{64})$/m;
-  return (await readBlobs(repo, small)).flatMap((text) => pointer.exec(text)?.[1] ?? []);
+  return (await readBlobs(repo, small)).flatMap((text) => lfsIdIn(text) ?? []);
 }
 
 /** Returns those that neither side has. */

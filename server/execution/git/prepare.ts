@@ -3,6 +3,7 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { shortCommit } from "@/lib/core/text";
 import type { WorktreeJob } from "@/lib/lease/jobs";
+import { isLockFile } from "@/lib/oracle/dependencies";
 import { covers, litter } from "@/lib/oracle/held-back";
 import type { Host } from "@/server/host";
 import { carryOver, changedPaths, commitTree, contains, mergeTrees, treeOf } from "./commits";
@@ -25,7 +26,7 @@ import { cardBranch, cardHome, keptRef } from "./names";
 import { unlessOutage } from "./outage";
 import { readRefs, writeRefs } from "./refs";
 import { type FlatTree, flatten } from "./submodules";
-import { stampOf, stampsOf, survey } from "./survey";
+import { isAsStamped, lastingStampOf, stampOf, stampsOf, survey } from "./survey";
 import { userExcludes } from "./user-repository";
 import type { WorkTree } from "./work-tree";
 
@@ -117,7 +118,7 @@ async function bringUpToDate(tree: WorkTree, folder: Folder, flat: FlatTree): Pr
   const isHeld = (path: string): boolean =>
     folder.heldPaths.some((held) => covers(held, path) || held.startsWith(`${path}/`));
   if (differing.some(isHeld)) return false;
-  for (const path of differing.filter((changed) => folder.provided[changed] === stampOf(tree.path, changed))) {
+  for (const path of differing.filter((changed) => isAsStamped(tree.path, changed, folder.provided))) {
     if (!(await leadsThroughLink(tree.path, path))) await rm(join(tree.path, path), { force: true });
   }
   if (differing.length > 0) {
@@ -158,7 +159,17 @@ async function checkOut(
       forRole: false,
       state: "held",
     },
-    ...{ start, conflicts: [], submodules: [], provided: {}, copied: {}, setUpFor: null, setupFailure: null },
+    ...{
+      tip: job.tip,
+      start,
+      conflicts: [],
+      submodules: [],
+      provided: {},
+      copied: {},
+      setUpFor: null,
+      installed: [],
+      setupFailure: null,
+    },
     ...{ last: start, heldPaths: [], asides: [], saved: null },
   };
 }
@@ -169,11 +180,11 @@ async function renewCopies(host: Host, { workspace }: WorktreeJob, root: string,
   const original = (path: string): string => stampOf(workspace.checkout ?? "", path);
   const isDue = (path: string): boolean =>
     stampOf(root, path) === "gone" ||
-    (folder.copied[path] !== original(path) && folder.provided[path] === stampOf(root, path));
+    (folder.copied[path] !== original(path) && isAsStamped(root, path, folder.provided));
   const due = files.filter(isDue);
   await host.learnFiles(files.map((path) => join(workspace.checkout ?? "", path)));
   await copyFiles(host, workspace, due, root);
-  for (const path of due) folder.provided[path] = stampOf(root, path);
+  for (const path of due) folder.provided[path] = lastingStampOf(root, path);
   for (const path of files) folder.copied[path] = original(path);
 }
 
@@ -212,7 +223,7 @@ export async function renewGit(
 /** What set-up adds or changes is noted, so that it is not taken for the agent's work. */
 async function runSetUp(job: WorktreeJob, tree: WorkTree, folder: Folder, setUp: SetUp): Promise<void> {
   const key = await setUp.keyFor(folder.start);
-  if (key === folder.setUpFor) return;
+  if (key === folder.setUpFor && folder.installed.every((path) => stampOf(tree.path, path) !== "gone")) return;
   const isNew = folder.fence < 0;
   const before = isNew ? new Map() : stampsOf(tree.path, await survey(tree));
   const outputs = async (): Promise<string[]> => {
@@ -227,9 +238,16 @@ async function runSetUp(job: WorktreeJob, tree: WorkTree, folder: Folder, setUp:
       outputs,
     });
     folder.setUpFor = folder.setupFailure === null ? key : null;
+    folder.installed = (await outputs()).filter((path) => stampOf(tree.path, path) !== "gone");
   } finally {
-    for (const [path, stamp] of stampsOf(tree.path, await survey(tree))) {
-      if (before.get(path) !== stamp) folder.provided[path] = stamp;
+    const found = await survey(tree);
+    const visible = new Set([...found.changed, ...found.added]);
+    // Where the card has changed a manifest, the lockfile that follows from that is part of its work.
+    const locks = key === (await setUp.keyFor(job.tip)) ? [] : found.changed.filter(isLockFile);
+    for (const [path, stamp] of stampsOf(tree.path, found)) {
+      if (locks.includes(path)) delete folder.provided[path];
+      else if (before.get(path) !== stamp)
+        folder.provided[path] = visible.has(path) ? lastingStampOf(tree.path, path) : stamp;
     }
   }
 }
@@ -246,6 +264,7 @@ async function prepare(host: Host, home: string, job: WorktreeJob, setUp?: SetUp
   const found = await checkOut(home, await foldersIn(home), job, start, flat);
   const folder: Folder = {
     ...found,
+    tip: job.tip,
     start,
     last: start,
     conflicts,

@@ -1,5 +1,4 @@
 import { rm } from "node:fs/promises";
-import { shortCommit } from "@/lib/core/text";
 import type { Workspace } from "@/lib/goal/settings";
 import {
   covers,
@@ -9,17 +8,24 @@ import {
   shortlist,
   whyNewFileIsHeld,
 } from "@/lib/oracle/held-back";
-import { commitTree, contains, treeOf } from "./commits";
+import { baseName } from "@/lib/oracle/paths";
 import { leadsThroughLink } from "./copy";
-import { type Aside, type Folder, workTreeOf } from "./folders";
-import { fields, nulTerminated, tryGit } from "./git";
-import { keptRef } from "./names";
-import { alsoReading, takeObjects } from "./refs";
-import { type AgentsGit, readAgentsGit, readAgentsIndex, type Survey, sizeOf, stampOf, survey } from "./survey";
+import { type Folder, workTreeOf } from "./folders";
+import { fields, nulTerminated } from "./git";
+import { commitWork, keepAsides } from "./standing";
+import {
+  type AgentsGit,
+  blobsOf,
+  isAsStamped,
+  readAgentsGit,
+  readAgentsIndex,
+  type Survey,
+  sizeOf,
+  survey,
+} from "./survey";
 import { editTree, GITLINK } from "./trees";
 import type { WorkTree } from "./work-tree";
 
-const ASIDES_KEPT = 50;
 /** An ignored folder with more new files than this is named as a whole. */
 const FILES_NAMED = 3;
 
@@ -35,7 +41,7 @@ interface Sorted {
 
 /** Follows what the agent told its own git: a file added by force, one no longer tracked, a sparse checkout. */
 async function asAgentMeant(tree: WorkTree, found: Survey, theirs: AgentsGit | null): Promise<Survey> {
-  const index = theirs && (await readAgentsIndex(tree, theirs));
+  const index = theirs?.isLent && (await readAgentsIndex(tree, theirs));
   if (!index) return found;
   const known = new Set([...found.tracked, ...found.added]);
   const forced: string[] = [];
@@ -53,7 +59,7 @@ async function asAgentMeant(tree: WorkTree, found: Survey, theirs: AgentsGit | n
         (path) => !index.has(path),
       )
     : [];
-  const dependencyOf = inDependencies(forced, () => found.tracked);
+  const dependencyOf = inDependencies(forced, () => found.tracked, found.deleted);
   const [isForced, isUntracked] = [new Set(forced), new Set(untracked)];
   return {
     ...found,
@@ -65,11 +71,22 @@ async function asAgentMeant(tree: WorkTree, found: Survey, theirs: AgentsGit | n
   };
 }
 
+/** Tracked files under new names, among those that would be held back as new. Holding one would land only its deletion. */
+async function movedFiles(tree: WorkTree, { deleted, indexed, added, ignored }: Survey): Promise<Set<string>> {
+  if (deleted.length === 0) return new Set();
+  const [names, gone] = [new Set(deleted.map(baseName)), new Set(deleted.map((path) => indexed.get(path)))];
+  const hasOldName = (path: string): boolean => names.has(baseName(path));
+  const held = added.filter((path) => whyNewFileIsHeld(path, sizeOf(tree.path, path) ?? 0));
+  const blobs = await blobsOf(tree, [...held, ...[...ignored.values()].flat().filter(hasOldName)]);
+  // One that was also edited is judged with the candidate, where git finds renames.
+  return new Set([...held.filter(hasOldName), ...[...blobs].flatMap(([path, blob]) => (gone.has(blob) ? path : []))]);
+}
+
 /** Tells the work from what set-up left, and from what must not land. */
 async function sort(tree: WorkTree, folder: Folder, found: Survey): Promise<Sorted> {
   const sorted: Sorted = { added: [], removed: [], held: new Map() };
-  const isWork = (path: string): boolean =>
-    !Object.hasOwn(folder.provided, path) || folder.provided[path] !== stampOf(tree.path, path);
+  const isWork = (path: string): boolean => !isAsStamped(tree.path, path, folder.provided);
+  const moved = await movedFiles(tree, found);
   const moduleOf = (path: string): string | undefined =>
     folder.submodules.find((module) => covers(`${module.path}/`, path))?.path;
   const isCopied = (path: string): boolean => Object.hasOwn(folder.copied, path);
@@ -90,13 +107,15 @@ async function sort(tree: WorkTree, folder: Folder, found: Survey): Promise<Sort
     const size = sizeOf(tree.path, path);
     const why = isCopied(path) ? "copied" : path.endsWith("/") ? "repository" : whyNewFileIsHeld(path, size ?? 0);
     if (moduleOf(path)) sorted.held.set(`${moduleOf(path)}/`, "submodule");
-    else if (why) sorted.held.set(path, why);
+    else if (why && (why === "copied" || !moved.has(path))) sorted.held.set(path, why);
     else if (size !== null) sorted.added.push(path);
     else if (path.includes("\uFFFD")) sorted.held.set(path, "misnamed");
   }
   for (const path of found.dependencies.filter(isWork)) sorted.held.set(path, "dependencies");
   for (const [entry, all] of found.ignored) {
-    const files = all.filter(isWork);
+    const isMoved = (path: string): boolean => moved.has(path) && !isCopied(path) && !moduleOf(path);
+    sorted.added.push(...all.filter((path) => isWork(path) && isMoved(path)));
+    const files = all.filter((path) => isWork(path) && !isMoved(path));
     const whyHeld = (path: string): HoldReason =>
       isCopied(path) ? "copied" : (whyNewFileIsHeld(path, 0) ?? "ignored");
     for (const path of files.length > FILES_NAMED ? [entry] : files) sorted.held.set(path, whyHeld(path));
@@ -120,42 +139,7 @@ export async function stagedTree(tree: WorkTree, { submodules }: Folder): Promis
   return editTree(tree.repo, await tree.git(["write-tree"]), pointers);
 }
 
-/** Copies the stashes, branches and abandoned commits that the files do not show into Loopboard's repository. */
-async function keepAsides(workspace: Workspace, card: string, folder: Folder, theirs: AgentsGit): Promise<Aside[]> {
-  const repo = workspace.gitDir;
-  const { objects, head, branches, stashes, left } = theirs;
-  const all = [
-    ...stashes.map((commit) => ({ ref: "refs/stash", commit })),
-    ...[...branches].map(([ref, commit]) => ({ ref, commit })),
-    ...left.map((commit) => ({ ref: `refs/heads/left-${shortCommit(commit)}`, commit })),
-  ];
-  const asides: Aside[] = [];
-  for (const aside of all.slice(0, ASIDES_KEPT)) {
-    const { commit } = aside;
-    if (commit === head || (await contains(repo, folder.start, commit))) continue;
-    const covered = [folder.start, head, ...asides.map((kept) => kept.commit)].flatMap((other) =>
-      other ? `^${other}` : [],
-    );
-    const beyond = await tryGit(
-      repo,
-      ["rev-list", "-n1", "--ignore-missing", commit, ...covered],
-      alsoReading(objects),
-    );
-    if (!beyond.stdout) continue;
-    const isKept = folder.asides.some((old) => old.commit === commit);
-    if (isKept || (await takeObjects(repo, objects, commit, keptRef(workspace, "aside", card, commit))))
-      asides.push(aside);
-  }
-  return asides;
-}
-
-/** An agent that went back to an older commit did not mean to undo what came after it. */
-async function parentFor(repo: string, start: string, theirs: AgentsGit | null): Promise<string> {
-  if (!theirs?.head || theirs.head === start) return start;
-  return (await tryGit(repo, ["merge-base", start, theirs.head], alsoReading(theirs.objects))).stdout || start;
-}
-
-/** Commits the work in a folder as one commit. The agent's own commits, which may hold anything, are not its parents. */
+/** Commits the work in a folder, and lists what it leaves out. */
 export async function snapshot(
   workspace: Workspace,
   home: string,
@@ -163,14 +147,13 @@ export async function snapshot(
   folder: Folder,
   message: string,
 ): Promise<Snapshot> {
-  const repo = workspace.gitDir;
   const tree = workTreeOf(workspace, home, folder);
   const [found, theirs] = await Promise.all([survey(tree), readAgentsGit(tree.path)]);
   const { added, removed, held } = await sort(tree, folder, await asAgentMeant(tree, found, theirs));
   await stage(tree, added, removed);
-  const [files, parent] = await Promise.all([stagedTree(tree, folder), parentFor(repo, folder.start, theirs)]);
-  const last = files === (await treeOf(repo, parent)) ? parent : await commitTree(repo, files, [parent], message);
-  const asides = theirs ? await keepAsides(workspace, card, folder, theirs) : folder.asides;
+  const turn = { workspace, card, folder, theirs };
+  const last = await commitWork(turn, await stagedTree(tree, folder), message);
+  const asides = await keepAsides(turn, last);
   const heldBack = shortlist([
     ...[...held].map(([path, why]) => ({ path, why, folder: tree.path })),
     ...asides.map(({ ref, commit }) => ({ path: ref.replace(/^refs\/(heads\/)?/, ""), why: "aside" as const, commit })),

@@ -1,10 +1,11 @@
-import { lstatSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { lstatSync, readFileSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { folderMarks, inDependencies, isRemakable, litter } from "@/lib/oracle/held-back";
+import { folderMarks, inDependencies, isRemakable, LARGEST_NEW_FILE, litter } from "@/lib/oracle/held-back";
 import { baseName } from "@/lib/oracle/paths";
 import { leadsThroughLink } from "./copy";
-import { fields } from "./git";
+import { fields, lines } from "./git";
 import { alsoReading, parseRefs, type Refs } from "./refs";
 import type { WorkTree } from "./work-tree";
 
@@ -15,6 +16,8 @@ export interface Survey {
   tracked: string[];
   changed: string[];
   deleted: string[];
+  /** The blob that each changed or deleted file has in the index. */
+  indexed: Map<string, string>;
   /** A folder here is a repository of its own. */
   added: string[];
   dependencies: string[];
@@ -42,6 +45,32 @@ export function stampOf(root: string, path: string): string {
   return !facts ? "gone" : facts.isDirectory() ? "folder" : `${facts.size}/${facts.mtimeMs}`;
 }
 
+function hashOf(root: string, path: string): string {
+  const facts = factsOf(join(root, path));
+  if (!facts?.isFile() || facts.size > LARGEST_NEW_FILE) return "";
+  return createHash("sha256")
+    .update(readFileSync(join(root, path)))
+    .digest("hex");
+}
+
+/** A stamp that also knows the file once a stash or a checkout has written it again. */
+export const lastingStampOf = (root: string, path: string): string => `${stampOf(root, path)} ${hashOf(root, path)}`;
+
+/** Whether the file is still as it was when it got this stamp, of either kind. */
+export function isAsStamped(root: string, path: string, stamps: Record<string, string>): boolean {
+  if (!Object.hasOwn(stamps, path)) return false;
+  const [stamp, hash] = stamps[path]?.split(" ") ?? [];
+  return stamp === stampOf(root, path) || (!!hash && hash === hashOf(root, path));
+}
+
+/** The blob of each file, of those that git can be given on a line. */
+export async function blobsOf(tree: WorkTree, paths: string[], ...flags: string[]): Promise<Map<string, string>> {
+  const plain = paths.filter((path) => !/^"|[\r\n]/.test(path) && factsOf(join(tree.path, path))?.isFile());
+  if (plain.length === 0) return new Map();
+  const blobs = lines(await tree.git(["hash-object", ...flags, "--stdin-paths"], { input: `${plain.join("\n")}\n` }));
+  return new Map(plain.map((path, at) => [path, blobs[at] ?? ""]));
+}
+
 /** The files at or below a path. It follows no link, and leaves out what a tool can make again, unless `whole`. */
 export async function filesAt(root: string, path: string, whole = false): Promise<string[]> {
   if (baseName(path.replace(/\/$/, "")) === ".git" || (!whole && isRemakable(baseName(path.replace(/\/$/, "")))))
@@ -60,16 +89,25 @@ export async function survey(tree: WorkTree): Promise<Survey> {
   const list = async (args: string[]): Promise<string[]> => fields(await tree.git(args));
   const [tracked, differences, untracked, matched] = await Promise.all([
     list(["ls-files", "-z"]),
-    list(["diff-files", "-z", "--name-status", "--no-renames"]),
+    list(["diff-files", "-z", "--raw", "--no-renames"]),
     list([...others, ...litter.map((name) => `--exclude=${name}`)]),
     list([...others, "--ignored", "--directory"]),
   ]);
-  const [changed, deleted]: [string[], string[]] = [[], []];
+  const [touched, deleted]: [string[], string[]] = [[], []];
+  const indexed = new Map<string, string>();
+  const sameMode: string[] = [];
   for (let at = 0; at < differences.length; at += 2) {
+    const [oldMode, newMode, blob = "", , status] = differences[at]?.slice(1).split(" ") ?? [];
     const path = differences[at + 1] ?? "";
-    (differences[at] === "D" || sizeOf(tree.path, path) === null ? deleted : changed).push(path);
+    const isGone = status === "D" || sizeOf(tree.path, path) === null;
+    indexed.set(path, blob);
+    (isGone ? deleted : touched).push(path);
+    if (!isGone && oldMode === newMode) sameMode.push(path);
   }
-  const dependencyOf = inDependencies(untracked, () => tracked);
+  // A file that is older than its attributes reads as changed, though every byte is as it was committed.
+  const unfiltered = await blobsOf(tree, sameMode, "--no-filters");
+  const changed = touched.filter((path) => unfiltered.get(path) !== indexed.get(path));
+  const dependencyOf = inDependencies(untracked, () => tracked, deleted);
   const ignored = new Map<string, string[]>();
   let last = "";
   for (const entry of matched.sort()) {
@@ -80,7 +118,15 @@ export async function survey(tree: WorkTree): Promise<Survey> {
     ignored.set(entry, await filesAt(tree.path, entry));
   }
   const dependencies = [...new Set(untracked.flatMap((path) => dependencyOf(path) ?? []))];
-  return { tracked, changed, deleted, added: untracked.filter((path) => !dependencyOf(path)), dependencies, ignored };
+  return {
+    tracked,
+    changed,
+    deleted,
+    indexed,
+    added: untracked.filter((path) => !dependencyOf(path)),
+    dependencies,
+    ignored,
+  };
 }
 
 export function stampsOf(
@@ -95,6 +141,12 @@ export function stampsOf(
 export interface AgentsGit {
   objects: string;
   head: string | null;
+  /** The ref that is checked out. */
+  branch: string;
+  /** HEAD moved by nothing but commits and amendments, so no file went back to an older state. */
+  onlyCommitted: boolean;
+  /** False where the agent has made a new repository in its place. */
+  isLent: boolean;
   branches: Refs;
   /** Oldest first. */
   stashes: string[];
@@ -127,10 +179,16 @@ export async function readAgentsGit(root: string, below = ""): Promise<AgentsGit
   const stashes = (await readGitFile(root, `${own}logs/refs/stash`))
     .split("\n")
     .flatMap((row) => idIn(row.split(" ")[1]) ?? []);
-  const head = idIn(pointer) ?? branches.get(pointer.replace("ref: ", "")) ?? null;
-  const moves = (await readGitFile(root, `${own}logs/HEAD`)).split("\n").filter((row) => row.includes("\tcheckout: "));
-  const left = [...new Set(moves.reverse().flatMap((row) => idIn(row.split(" ")[0]) ?? []))];
-  return { objects: join(root, own, "objects"), head, branches, stashes, left };
+  const branch = pointer.replace("ref: ", "");
+  const head = idIn(pointer) ?? branches.get(branch) ?? null;
+  const moves = lines(await readGitFile(root, `${own}logs/HEAD`)).filter((row) => !/^(\S+) \1 /.test(row));
+  const checkouts = moves.filter((row) => row.includes("\tcheckout: ")).reverse();
+  return {
+    ...{ objects: join(root, own, "objects"), head, branch, branches, stashes },
+    left: [...new Set(checkouts.flatMap((row) => idIn(row.split(" ")[0]) ?? []))],
+    onlyCommitted: moves.length > 0 && moves.every((row) => row.includes("\tcommit")),
+    isLent: (await readGitFile(root, `${own}objects/info/alternates`)) !== "",
+  };
 }
 
 /** The paths in the agent's index, each with whether a sparse checkout leaves it out. Null where that cannot be read. */

@@ -6,15 +6,17 @@ import { redactor } from "@/lib/core/redact";
 import { refuse } from "@/lib/core/refusal";
 import type { Workspace } from "@/lib/goal/settings";
 import { contains, findCommit } from "./commits";
-import { asUser, type GitOptions, git, lines, ownIdentity, tryGit } from "./git";
+import { asUser, type GitOptions, git, lines, nulTerminated, ownIdentity, tryGit } from "./git";
 import { fetchLfs, handOverLfs } from "./lfs";
 import { digest, keptRef } from "./names";
 import { changingRepository } from "./queue";
 import { alsoReading, commonDir, FETCH, initRepository, LOCALLY, readRefs, shallowEnds, writeRefs } from "./refs";
 import { branchesIn, headOf, isGitUrl } from "./source";
 import { fetchSubmodules } from "./submodules";
+import { buildTree } from "./trees";
 
 const SIGNING_MS = 120_000;
+const TAGS = "+refs/tags/*:refs/tags/*";
 
 type Place = Omit<Workspace, "branch">;
 
@@ -71,7 +73,9 @@ export function fetchFromUser(
     const isPartial = await promiseAsUserDoes(gitDir, userRepo);
     if (isPartial) await copyPresent(gitDir, userRepo, commit);
     const from = isPartial ? "user" : userRepo;
-    await git(gitDir, [...FETCH, "--update-shallow", "--", from, ...refspecs, "+refs/tags/*:refs/tags/*"], locally);
+    await git(gitDir, [...FETCH, "--update-shallow", "--", from, ...refspecs], locally);
+    // A tag that cannot be had must not stop the work.
+    await tryGit(gitDir, [...FETCH, "--update-shallow", "--prune", "--", from, TAGS], locally);
     // Reading the commit's own files fetches them, here where the user's credentials are at hand.
     if (isPartial)
       await git(gitDir, ["diff-tree", "-r", "--shortstat", await git(gitDir, ["mktree"]), commit], locally);
@@ -115,12 +119,7 @@ export async function userBranchHead(workspace: Workspace, known?: string | null
   const { repo, gitDir, userRepo, baseBranch } = workspace;
   if (!baseBranch) return null;
   if (isGitUrl(repo)) {
-    const fetch = [
-      ...FETCH,
-      "origin",
-      `+refs/heads/${baseBranch}:refs/heads/${baseBranch}`,
-      "+refs/tags/*:refs/tags/*",
-    ];
+    const fetch = [...FETCH, "--prune", "origin", `+refs/heads/${baseBranch}:refs/heads/${baseBranch}`, TAGS];
     if ((await changingRepository(gitDir, () => overNetwork(gitDir, baseBranch, fetch))) === null) return null;
   }
   const head = await headOf(userRepo ?? gitDir, baseBranch);
@@ -181,6 +180,35 @@ export async function userExcludes({ gitDir, userRepo }: Workspace): Promise<str
   const global = named.stdout || join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
   const files = [global, join(userRepo ? await commonDir(userRepo) : gitDir, "info", "exclude")];
   return (await Promise.all(files.map((file) => readFile(file, "utf8").catch(() => "")))).join("\n");
+}
+
+/** Those of a tree's files that the user's git would pass through a filter of theirs, such as git-crypt. None is run. */
+export async function filteredByUser(
+  { gitDir, userRepo }: Workspace,
+  tree: string,
+  paths: string[],
+): Promise<Set<string>> {
+  const repo = userRepo ?? gitDir;
+  const defined = await tryGit(
+    repo,
+    ["config", "--name-only", "--get-regexp", "^filter\\..*\\.(clean|process)$"],
+    asUser,
+  );
+  const filters = lines(defined.stdout)
+    .map((key) => key.replace(/^filter\.|\.\w+$/g, ""))
+    .filter((name) => name !== "lfs");
+  const found = new Set<string>();
+  if (filters.length === 0 || paths.length === 0) return found;
+  await buildTree(gitDir, tree, async ({ env }) => {
+    const options = {
+      ...asUser,
+      env: { ...env, ...alsoReading(join(gitDir, "objects")).env },
+      input: nulTerminated(paths),
+    };
+    const rows = (await git(repo, ["check-attr", "--cached", "-z", "--stdin", "filter"], options)).split("\0");
+    for (let at = 0; at < rows.length; at += 3) if (filters.includes(rows[at + 2] ?? "")) found.add(rows[at] ?? "");
+  });
+  return found;
 }
 
 /**

@@ -33,13 +33,13 @@ export class WorkTree {
     readonly repo: string,
     readonly path: string,
     readonly index: string,
-    private readonly excludesFile = "/dev/null",
+    private readonly settings = ["core.excludesFile=/dev/null"],
   ) {}
 
   git(args: string[], options: GitOptions = {}): Promise<string> {
     return git(this.path, args, {
       ...options,
-      config: [...strictSettings, `core.excludesFile=${this.excludesFile}`, ...offlineLfs()],
+      config: [...strictSettings, ...this.settings, ...offlineLfs()],
       env: { GIT_DIR: this.repo, GIT_WORK_TREE: this.path, GIT_INDEX_FILE: this.index, ...options.env },
     });
   }

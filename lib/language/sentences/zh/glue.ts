@@ -94,6 +94,7 @@ export const glue: Catalog = {
     "These cannot load on the base, and pass on the candidate",
     "Left out, since it seems to hold a secret",
     "Left out, since it is a repository of its own",
+    "Left out, since your git would filter it",
     "Outside the goal's folder",
     "Outside the goal's scope",
     "Outside the card's write scope",

@@ -41,6 +41,13 @@ export const places: Catalog = {
   "More files than can be listed stay in the card's folder.": "卡片的文件夹中还有更多文件，无法一一列出。",
   "Left out, since it seems to hold a secret": "因似乎含有密钥而未纳入",
   "Left out, since it is a repository of its own": "因本身是一个仓库而未纳入",
+  "Left out, since your git would filter it": "因你的 git 会对其应用过滤器而未纳入",
+  "Your git passes it through a filter, perhaps to encrypt it, and Loopboard runs none.":
+    "你的 git 会让它经过一个过滤器（可能用于加密），而 Loopboard 不运行任何过滤器。",
+  "{0} does not pass without what was held back. What should happen?": "缺少被扣留的内容，{0:k}无法通过。该怎么办？",
+  "If it belongs in the project, let it through on the card, and the work is checked again.":
+    "如果它应属于项目，请在卡片上放行，成果将重新接受检查。",
+  "The commit that it was to merge is no longer on your branch.": "它要合并的提交已不在你的分支上。",
   "Outside the goal's folder": "在目标的文件夹之外",
   "It works in {0}, which is outside the project.": "它在{0}中工作，而该位置在项目之外。",
   "{0} has just changed. Try again.": "{0:k}刚刚发生了变化。请重试。",
