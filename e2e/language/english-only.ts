@@ -52,7 +52,7 @@ export const englishOnly = [
   ...[
     "Link: {0}",
     "With what was held back",
-  "Add part of {0}",
+    "Add part of {0}",
     "Add {0}",
     "Add what {0} adds",
     "The change of {0}",
