@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { PrismaLibSql } from "@prisma/adapter-libsql";
 import { PrismaPg } from "@prisma/adapter-pg";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
-import { type DiffTarget, SchemaEngine } from "@prisma/schema-engine-wasm";
+import type { DiffTarget, SchemaEngine } from "@prisma/schema-engine-wasm";
 import pg from "pg";
 import { type Migration, migrate } from "@/server/store/migrate";
 import { postgresWriter } from "@/server/store/postgres";
