@@ -1,5 +1,5 @@
+import type { InvitationView } from "@/lib/model/people";
 import type { Result } from "@/lib/operations";
-import type { InvitationView } from "@/lib/people/invitation";
 
 /** The request's path, which Next does not give a layout. The server sets it on every request. */
 export const PATH_HEADER = "x-loopboard-path";

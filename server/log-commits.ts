@@ -1,4 +1,4 @@
-import type { Event } from "@/lib/log/events";
+import type { Event } from "@/lib/events/log";
 import type { Engine } from "./engine/engine";
 import { log } from "./log";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { activeAgents } from "@/lib/agent/agent";
 import { system } from "@/lib/core/actor";
 import { secretsIn } from "@/lib/core/redact";
+import { activeAgents } from "@/lib/model/agent";
 import { removeScratch, scratchRoot } from "@/server/execution/sandbox/sandbox";
 import { Artifacts } from "./artifacts/artifacts";
 import type { Engine } from "./engine/engine";

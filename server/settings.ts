@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parse } from "@/lib/core/parse";
+import { parse } from "@/lib/model/parse";
 
 const unlessEmpty = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => (typeof value === "string" && value.trim()) || undefined, schema);

@@ -6,9 +6,9 @@ import { ChoiceField, DraftContext, DraftError, TextField, useValues } from "@/c
 import { itemsOf, type Values, valuesOf } from "@/components/goal/values";
 import { useSay, useT } from "@/components/language";
 import { FormDialog } from "@/components/ui/dialog";
-import { type RunnerConfig, runnerLabels } from "@/lib/agent/runner";
-import type { AgentView } from "@/lib/agent/view";
+import { type RunnerConfig, runnerLabels } from "@/lib/model/runners";
 import type { OutputOf } from "@/lib/operations";
+import type { AgentView } from "@/lib/views/agent";
 import { runnerFields, saidLabels } from "./runner-fields";
 import { OUTSIDE, runnerOf } from "./runner-values";
 

@@ -11,7 +11,7 @@ import { Button, IconButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import type { AgentView } from "@/lib/agent/view";
+import type { AgentView } from "@/lib/views/agent";
 import { AgentDialog } from "./agent-dialog";
 import { agentStates } from "./states";
 import { TokenDialog } from "./token-dialog";

@@ -8,8 +8,8 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
-import type { AgentView } from "@/lib/agent/view";
 import type { OutputOf } from "@/lib/operations";
+import type { AgentView } from "@/lib/views/agent";
 
 type Client = OutputOf<"findClients">["items"][number];
 

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { ChoiceField, SwitchField, TextField } from "@/components/goal/form";
 import { type Say, useSay, useT } from "@/components/language";
 import { More } from "@/components/ui/more";
-import { acpPresetLabels, llmProviderLabels, type RunnerKind } from "@/lib/agent/runner";
+import { acpPresetLabels, llmProviderLabels, type RunnerKind } from "@/lib/model/runners";
 
 export function saidLabels(labels: Record<string, string>, say: Say): Record<string, string> {
   return Object.fromEntries(Object.entries(labels).map(([value, label]) => [value, say(label)]));

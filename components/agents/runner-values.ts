@@ -1,5 +1,5 @@
 import { defined, groupOf, itemsOf, numberOf, textOf, type Values } from "@/components/goal/values";
-import type { AcpPreset, LlmProvider, Prices, RunnerConfig } from "@/lib/agent/runner";
+import type { AcpPreset, LlmProvider, Prices, RunnerConfig } from "@/lib/model/runners";
 
 export const OUTSIDE = "outside";
 

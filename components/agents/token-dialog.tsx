@@ -9,8 +9,8 @@ import { CodeBlock } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page";
 import { Notice } from "@/components/ui/states";
-import { limits } from "@/lib/core/fields";
-import { API_ROOT } from "@/lib/operations/request";
+import { limits } from "@/lib/model/fields";
+import { API_ROOT } from "@/lib/operations/declare";
 
 export interface Issued {
   name: string;

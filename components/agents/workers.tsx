@@ -9,8 +9,8 @@ import { Badge, type Tone } from "@/components/ui/badge";
 import { Section } from "@/components/ui/page";
 import { Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import type { TaskType } from "@/lib/workers/tasks";
-import type { WorkerView } from "@/lib/workers/worker";
+import type { WorkerView } from "@/lib/tasks/route";
+import type { TaskType } from "@/lib/tasks/tasks";
 
 /** Workers are not in the log, so no socket speaks of them. */
 const REFRESH_MS = 2000;

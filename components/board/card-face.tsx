@@ -18,8 +18,7 @@ import { Holder } from "@/components/card/lease";
 import { ProofMarks } from "@/components/card/marks";
 import { Next, titleOf } from "@/components/card/wording";
 import { useSay, useT } from "@/components/language";
-import type { CardView } from "@/lib/card/card";
-import { isSuperseded } from "@/lib/card/superseded";
+import { type CardView, isSuperseded } from "@/lib/model/card";
 
 interface FaceProps {
   card: CardView;

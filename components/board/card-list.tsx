@@ -3,7 +3,7 @@
 import { Fragment, type ReactNode } from "react";
 import { useOpenCard } from "@/components/card/open-card";
 import { useMyRole } from "@/components/people/roles";
-import type { CardView, Column } from "@/lib/card/card";
+import type { CardView, Column } from "@/lib/model/card";
 import { DraggableCard } from "./card-face";
 import { FoldedRoles, isFolded } from "./folded-roles";
 import { Slot } from "./slot";

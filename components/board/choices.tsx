@@ -6,7 +6,7 @@ import { Bot, User } from "lucide-react";
 import type { ReactNode } from "react";
 import { agentStates } from "@/components/agents/states";
 import { useT } from "@/components/language";
-import type { AgentView } from "@/lib/agent/view";
+import type { AgentView } from "@/lib/views/agent";
 import type { Target } from "./targets";
 import { useAgents } from "./use-agents";
 

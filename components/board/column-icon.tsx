@@ -12,7 +12,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { type Tone, toneText } from "@/components/ui/badge";
-import type { Column } from "@/lib/card/card";
+import type { Column } from "@/lib/model/card";
 
 export const columnLooks: Record<Column, { icon: LucideIcon; tone: Tone }> = {
   backlog: { icon: CircleDashed, tone: "neutral" },

@@ -12,7 +12,7 @@ import { Kbd } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { type Option, OptionMenu } from "@/components/ui/menu";
 import { useKey } from "@/components/ui/use-key";
-import { limits } from "@/lib/core/fields";
+import { limits } from "@/lib/model/fields";
 import { filterNames, useFilter, useLanes } from "./use-filter";
 
 const TYPING_PAUSE_MS = 150;

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useSay, useT } from "@/components/language";
 import { Disclosure } from "@/components/ui/disclosure";
-import type { CardView } from "@/lib/card/card";
+import type { CardView } from "@/lib/model/card";
 import { ColumnIcon } from "./column-icon";
 
 /** A role card is folded under the card that it serves. One that serves the goal folds once it is closed. */

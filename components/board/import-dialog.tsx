@@ -13,8 +13,8 @@ import { FormDialog } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Section } from "@/components/ui/page";
 import { Loading } from "@/components/ui/states";
-import { columnLabels } from "@/lib/card/card";
-import { decodeFile } from "@/lib/core/parse";
+import { columnLabels } from "@/lib/model/card";
+import { decodeFile } from "@/lib/model/parse";
 import type { OutputOf } from "@/lib/operations";
 
 const SHOWN = 100;

@@ -2,8 +2,7 @@ import { Bot, CircleDashed, User } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 import { useMyName } from "@/components/data/me";
 import { useT } from "@/components/language";
-import { agentOf } from "@/lib/board/filter";
-import type { Board } from "@/lib/board/view";
+import { agentOf, type Board } from "@/lib/views/board";
 
 /** An agent's name. Null is the lane of cards that nobody has worked on. */
 export type Lane = string | null;

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { msg, useT } from "@/components/language";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form-values";
-import type { Watch } from "@/lib/monitor/watch";
+import type { Watch } from "@/lib/model/inputs";
 import { MoveForm, type MoveProps } from "./move-form";
 
 const cadences = {

@@ -8,7 +8,7 @@ import { useGoal } from "@/components/shell/goal-frame";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/states";
-import type { MoveDetails } from "@/lib/board/moves";
+import type { MoveDetails } from "@/lib/decisions/board/moves";
 import { MonitorForm } from "./monitor-form";
 import { MoveForm, type MoveProps } from "./move-form";
 import type { Asking } from "./use-moves";

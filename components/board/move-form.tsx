@@ -4,8 +4,8 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { FormDialog } from "@/components/ui/dialog";
 import { type FormValues, valuesOf } from "@/components/ui/form-values";
-import type { MoveDetails } from "@/lib/board/moves";
-import type { CardView } from "@/lib/card/card";
+import type { MoveDetails } from "@/lib/decisions/board/moves";
+import type { CardView } from "@/lib/model/card";
 
 export interface MoveProps {
   card: CardView;

@@ -12,8 +12,8 @@ import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { Field, Select, Textarea } from "@/components/ui/field";
 import { valuesOf } from "@/components/ui/form-values";
 import { OptionMenu } from "@/components/ui/menu";
-import type { MoveDetails } from "@/lib/board/moves";
-import { type Column, columnLabels } from "@/lib/card/card";
+import type { MoveDetails } from "@/lib/decisions/board/moves";
+import { type Column, columnLabels } from "@/lib/model/card";
 import type { Selection } from "./use-selection";
 
 /** The other columns ask something about each card. */

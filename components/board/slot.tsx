@@ -3,7 +3,7 @@
 import { useDroppable } from "@dnd-kit/core";
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { CardView } from "@/lib/card/card";
+import type { CardView } from "@/lib/model/card";
 import { slotId, type Target } from "./targets";
 
 /** It lies over a card while one of its column is dragged, and shows where that one would go. */

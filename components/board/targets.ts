@@ -1,7 +1,7 @@
 import { priorityName } from "@/components/card/labels";
 import type { Say, T } from "@/components/language";
-import type { MoveDetails, MoveOption } from "@/lib/board/moves";
-import { type CardView, type Column, columnLabels } from "@/lib/card/card";
+import type { MoveDetails, MoveOption } from "@/lib/decisions/board/moves";
+import { type CardView, type Column, columnLabels } from "@/lib/model/card";
 
 export interface Beside {
   card: CardView;

@@ -1,7 +1,7 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { type CachedBoard, readBoard } from "@/components/data/board-cache";
 import { useConnection } from "@/components/data/connection";
-import type { Board } from "@/lib/board/view";
+import type { Board } from "@/lib/views/board";
 import { useFilter } from "./use-filter";
 
 export function useBoard(goal: string): UseQueryResult<Board> {

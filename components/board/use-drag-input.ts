@@ -10,7 +10,7 @@ import {
   useSensors,
 } from "@dnd-kit/core";
 import { useRef, useState } from "react";
-import { type Column, columns, isQueue } from "@/lib/card/card";
+import { type Column, columns, isQueue } from "@/lib/model/card";
 import type { Target } from "./targets";
 
 const keyboardCodes = { start: ["Space"], end: ["Space", "Enter"], cancel: ["Escape", "Tab"] };

@@ -1,6 +1,6 @@
 import { useSearchParams } from "next/navigation";
 import { boardKey } from "@/components/data/board-cache";
-import { type Filter, filterFields } from "@/lib/board/filter";
+import { type Filter, filterFields } from "@/lib/views/board";
 
 export const filterNames = Object.keys(filterFields) as (keyof Filter)[];
 

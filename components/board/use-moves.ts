@@ -3,9 +3,9 @@ import { toast } from "sonner";
 import { useConnection } from "@/components/data/connection";
 import { useWrite } from "@/components/data/hooks";
 import { type T, useExplain } from "@/components/language";
-import type { MoveDetails, MoveOption } from "@/lib/board/moves";
-import type { Board } from "@/lib/board/view";
-import type { CardView, Column } from "@/lib/card/card";
+import type { MoveDetails, MoveOption } from "@/lib/decisions/board/moves";
+import type { CardView, Column } from "@/lib/model/card";
+import type { Board } from "@/lib/views/board";
 import type { Beside } from "./targets";
 import { useFilter } from "./use-filter";
 

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Board } from "@/lib/board/view";
+import type { Board } from "@/lib/views/board";
 import { isFolded } from "./folded-roles";
 
 export interface Selection {

@@ -4,7 +4,7 @@ import { CodeBlock, Commit } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/time";
-import type { Attempt } from "@/lib/card/card";
+import type { Attempt } from "@/lib/model/card";
 import { Claimed } from "./evidence";
 import { Mark } from "./marks";
 

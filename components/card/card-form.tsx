@@ -10,9 +10,9 @@ import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { valuesOf } from "@/components/ui/form-values";
 import { More } from "@/components/ui/more";
 import { Notice } from "@/components/ui/states";
-import { type CardView, columnLabels } from "@/lib/card/card";
-import { type CardKind, cardKinds } from "@/lib/card/input";
-import { limits } from "@/lib/core/fields";
+import { type CardView, columnLabels } from "@/lib/model/card";
+import { limits } from "@/lib/model/fields";
+import { type CardKind, cardKinds } from "@/lib/model/inputs";
 import { CardPicker } from "./card-picker";
 import { kindLooks, priorityOptions } from "./labels";
 

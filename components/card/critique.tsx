@@ -4,7 +4,7 @@ import { msg, useT } from "@/components/language";
 import { lensName } from "@/components/loop/names";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/page";
-import type { Critique as Votes } from "@/lib/card/card";
+import type { Critique as Votes } from "@/lib/model/card";
 
 const verdicts = {
   pass: { label: msg("Pass"), tone: "good", icon: Check },

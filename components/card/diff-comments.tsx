@@ -5,8 +5,8 @@ import { toast } from "sonner";
 import { useWrite } from "@/components/data/hooks";
 import { useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
-import type { CardView } from "@/lib/card/card";
 import { clip } from "@/lib/core/text";
+import type { CardView } from "@/lib/model/card";
 import type { DiffLine } from "./diff-files";
 
 /** By the place that each is about, as its agent will read it. */

@@ -6,7 +6,7 @@ import { useT } from "@/components/language";
 import { UnlessViewer } from "@/components/people/only";
 import { Button } from "@/components/ui/button";
 import { Loaded, Notice } from "@/components/ui/states";
-import type { CardView } from "@/lib/card/card";
+import type { CardView } from "@/lib/model/card";
 import { SendComments, useComments } from "./diff-comments";
 import { DiffFile } from "./diff-file";
 import { splitDiff } from "./diff-files";

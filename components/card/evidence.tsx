@@ -6,7 +6,7 @@ import { CodeBlock, Commit } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/time";
-import type { Evidence } from "@/lib/card/card";
+import type { Evidence } from "@/lib/model/card";
 import { FullOutput } from "./full-output";
 
 /** Someone's word. It is dashed and slanted, so that it never looks like what the server saw. */

@@ -9,8 +9,8 @@ import { Code, Commit, CopyButton } from "@/components/ui/code";
 import { FormDialog } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page";
 import { Notice } from "@/components/ui/states";
-import type { CardView } from "@/lib/card/card";
-import { holdReasons, type HeldBack as Item, mayLetThrough, placeOfHeld } from "@/lib/oracle/held-back";
+import type { CardView } from "@/lib/model/card";
+import { holdReasons, type HeldBack as Item, mayLetThrough, placeOfHeld } from "@/lib/model/held-back";
 
 function LetThrough({ card, item, onClose }: { card: CardView; item: Item; onClose: () => void }): ReactNode {
   const t = useT();

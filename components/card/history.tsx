@@ -8,8 +8,8 @@ import { useSay, useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import type { CardView } from "@/lib/card/card";
-import type { EventView } from "@/lib/log/view";
+import type { CardView } from "@/lib/model/card";
+import type { EventView } from "@/lib/views/history";
 
 const actorIcons = { person: User, agent: Bot, system: Server };
 

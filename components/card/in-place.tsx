@@ -8,8 +8,8 @@ import { useSay, useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Input, Textarea } from "@/components/ui/field";
 import { FormError, Notice } from "@/components/ui/states";
-import type { CardView } from "@/lib/card/card";
-import { limits } from "@/lib/core/fields";
+import type { CardView } from "@/lib/model/card";
+import { limits } from "@/lib/model/fields";
 
 // The parser is large, and a board opens without it.
 const Markdown = dynamic(async () => (await import("@/components/ui/markdown")).Markdown);

@@ -14,7 +14,7 @@ import type { ReactNode } from "react";
 import { msg, type T, useSay, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import type { Option } from "@/components/ui/menu";
-import type { CardView } from "@/lib/card/card";
+import type { CardView } from "@/lib/model/card";
 
 export const kindLooks = {
   task: { label: msg("Task"), icon: SquareCheck },

@@ -7,7 +7,7 @@ import { useConnection } from "@/components/data/connection";
 import { useMyName } from "@/components/data/me";
 import { type T, useT } from "@/components/language";
 import { useNow } from "@/components/ui/time";
-import type { CardView } from "@/lib/card/card";
+import type { CardView } from "@/lib/model/card";
 
 function clock(seconds: number, t: T): string {
   if (seconds >= 3600)

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { msg, useT } from "@/components/language";
 import { type Tone, toneFill, toneText } from "@/components/ui/badge";
 import { Tooltip } from "@/components/ui/tooltip";
-import type { Row, RowName, RowStatus } from "@/lib/oracle/verdict";
+import type { Row, RowName, RowStatus } from "@/lib/model/verdict";
 
 export const statusLooks: Record<RowStatus, { label: string; tone: Tone; icon: LucideIcon }> = {
   passed: { label: msg("Passed"), tone: "good", icon: Check },

@@ -6,7 +6,7 @@ import { useWrite } from "@/components/data/hooks";
 import { type T, useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
-import type { CardView } from "@/lib/card/card";
+import type { CardView } from "@/lib/model/card";
 
 function effectOf({ lease, column }: CardView, t: T): string {
   if (lease?.dispatched) return t("Message {name}. Its turn restarts with it.", { name: lease.holder });

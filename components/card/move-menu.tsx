@@ -10,7 +10,7 @@ import { useRead } from "@/components/data/hooks";
 import { useSay, useT } from "@/components/language";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { Loaded } from "@/components/ui/states";
-import { type CardView, columnLabels, columns } from "@/lib/card/card";
+import { type CardView, columnLabels, columns } from "@/lib/model/card";
 
 interface Props {
   card: CardView;

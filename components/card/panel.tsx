@@ -13,7 +13,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
 import { useKey } from "@/components/ui/use-key";
-import { type CardView, type Column, columnLabels } from "@/lib/card/card";
+import { type CardView, type Column, columnLabels } from "@/lib/model/card";
 import { CardForm } from "./card-form";
 import { Details } from "./details";
 import { History } from "./history";

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useFormat, useSay, useT } from "@/components/language";
 import { toneFill, toneText } from "@/components/ui/badge";
 import { CodeBlock, Commit, plain } from "@/components/ui/code";
-import type { CheckRun } from "@/lib/oracle/verdict";
+import type { CheckRun } from "@/lib/model/verdict";
 import { FullOutput } from "./full-output";
 
 /** What the server ran a command on, how it ended, and the end of what it printed. */

@@ -1,4 +1,4 @@
-import type { TurnEvent, Usage } from "@/lib/agent/turn";
+import type { TurnEvent, Usage } from "@/lib/model/agent";
 import type { OutputOf } from "@/lib/operations";
 
 /** All that the page holds of a transcript, however long it grows. */

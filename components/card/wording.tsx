@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useMyName } from "@/components/data/me";
 import { type Say, useSay, useT } from "@/components/language";
-import type { CardView } from "@/lib/card/card";
+import type { CardView } from "@/lib/model/card";
 
 /** The server names a role card. Any other title is its author's. */
 export function titleOf({ role, title }: CardView, say: Say): string {

@@ -7,7 +7,7 @@ import { useGoal } from "@/components/shell/goal-frame";
 import { CodeBlock } from "@/components/ui/code";
 import { Section } from "@/components/ui/page";
 import { Loaded, Notice } from "@/components/ui/states";
-import type { CardView } from "@/lib/card/card";
+import type { CardView } from "@/lib/model/card";
 
 /** Where a person who has taken a card does its work. */
 export function Worktree({ card }: { card: CardView }): ReactNode {

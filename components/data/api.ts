@@ -1,8 +1,7 @@
 import { msg } from "@/components/language";
-import { isRefusal, type Problem, Refusal } from "@/lib/core/refusal";
+import { isRefusal, type Problem, Refusal } from "@/lib/messages/refusal";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
-import type { Operation } from "@/lib/operations/declare";
-import { requestOf } from "@/lib/operations/request";
+import { type Operation, requestOf } from "@/lib/operations/declare";
 import { bearer, storedToken, storeToken } from "./token";
 
 export type Routes = Record<OperationName, Pick<Operation, "route" | "upload">>;

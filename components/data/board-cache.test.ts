@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { memoryStore } from "@/e2e/simulation/memory-store";
 import { World } from "@/e2e/simulation/world";
-import { columns } from "@/lib/card/card";
 import { owner } from "@/lib/core/actor";
-import { limits } from "@/lib/core/fields";
+import { columns } from "@/lib/model/card";
+import { limits } from "@/lib/model/fields";
 import { applyChange, COLUMN_PAGE, lengthen, readBoard, runsShort } from "./board-cache";
 
 const used = columns.slice(0, 3);

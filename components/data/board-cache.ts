@@ -1,7 +1,6 @@
-import type { Filter } from "@/lib/board/filter";
-import type { Board, BoardChange } from "@/lib/board/view";
-import type { CardView, Column } from "@/lib/card/card";
-import { limits } from "@/lib/core/fields";
+import type { CardView, Column } from "@/lib/model/card";
+import { limits } from "@/lib/model/fields";
+import type { Board, BoardChange, Filter } from "@/lib/views/board";
 import type { Api } from "./api";
 
 export const COLUMN_PAGE = 50;

@@ -1,7 +1,7 @@
 import { QueryClient } from "@tanstack/react-query";
 import { createContext, useContext } from "react";
 import { io, type Socket } from "socket.io-client";
-import type { ClientMessages, ServerMessages } from "@/lib/board/view";
+import type { ClientMessages, ServerMessages } from "@/lib/views/board";
 import { type Api, apiOf, problemOf, type Routes } from "./api";
 import { type Refresh, refresherOf } from "./refresh";
 import { storedToken } from "./token";

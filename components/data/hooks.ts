@@ -8,7 +8,7 @@ import {
 import { toast } from "sonner";
 import { perform } from "@/app/actions";
 import { useExplain } from "@/components/language";
-import { Refusal } from "@/lib/core/refusal";
+import { Refusal } from "@/lib/messages/refusal";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import { unreachable } from "./api";
 import { useConnection } from "./connection";

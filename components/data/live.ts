@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { Board, BoardChange, ServerMessages } from "@/lib/board/view";
+import type { Board, BoardChange, ServerMessages } from "@/lib/views/board";
 import { applyChange, boardKey, runsShort } from "./board-cache";
 import { type Connection, useConnection } from "./connection";
 import { agentReads, cardReads, gateReads, goalReads, liveReads } from "./refresh";

@@ -1,6 +1,6 @@
 import { useEffect } from "react";
-import type { ServerMessages } from "@/lib/board/view";
 import type { OperationName } from "@/lib/operations";
+import type { ServerMessages } from "@/lib/views/board";
 import type { Connection } from "./connection";
 
 const RETRY_MS = 2000;

@@ -7,7 +7,7 @@ import { useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { IconButton } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
-import type { CardView } from "@/lib/card/card";
+import type { CardView } from "@/lib/model/card";
 import { type Editor, editors } from "./editors";
 import { chooseEditor, useEditor } from "./use-editor";
 

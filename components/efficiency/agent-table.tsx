@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useFormat, useT } from "@/components/language";
-import type { Dashboard } from "@/lib/efficiency/dashboard";
+import type { Dashboard } from "@/lib/views/dashboard";
 import { Behind } from "./behind";
 import { Table } from "./table";
 

@@ -9,7 +9,7 @@ import { Findings } from "@/components/loop/findings";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Dialog } from "@/components/ui/dialog";
 import { Loaded } from "@/components/ui/states";
-import type { FigureQuery } from "@/lib/efficiency/dashboard";
+import type { FigureQuery } from "@/lib/views/dashboard";
 
 export type Figure = FigureQuery["figure"] | "findingsDiscarded";
 

@@ -11,7 +11,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Page, Section } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
-import type { Dashboard as Figures } from "@/lib/efficiency/dashboard";
+import type { Dashboard as Figures } from "@/lib/views/dashboard";
 import { AgentTable } from "./agent-table";
 import { Compare } from "./compare";
 import { ExportButtons } from "./export-buttons";

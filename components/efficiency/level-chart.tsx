@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { Bar, CartesianGrid, ComposedChart, LabelList, Line, Tooltip, XAxis, YAxis } from "recharts";
 import { msg, useT } from "@/components/language";
-import type { Report } from "@/lib/efficiency/figures";
+import type { Report } from "@/lib/model/figures";
 import { axis, grid, tooltip } from "./chart-style";
 
 /** A line needs several points to say anything, and bars get thin when there are many. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useFormat, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
-import type { Report } from "@/lib/efficiency/figures";
+import type { Report } from "@/lib/model/figures";
 import { Behind, type Figure } from "./behind";
 import { Table } from "./table";
 

@@ -12,7 +12,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
 import { Loaded, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import type { Meter } from "@/lib/quota/meter";
+import type { Meter } from "@/lib/views/goal";
 
 const labels = {
   turns: msg("Turns"),

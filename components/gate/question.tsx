@@ -14,7 +14,7 @@ import { Textarea } from "@/components/ui/field";
 import { FormError, Loaded, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import { useKey } from "@/components/ui/use-key";
-import type { GateView } from "@/lib/gate/gate";
+import type { GateView } from "@/lib/model/gate";
 import { forgetUnsent, isAboutWork, unsentWith, useNote } from "./unsent";
 import { useWording } from "./wording";
 

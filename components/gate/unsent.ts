@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { forgetComments, unsentComments } from "@/components/card/diff-comments";
-import type { GateView } from "@/lib/gate/gate";
+import type { GateView } from "@/lib/model/gate";
 
 export const isAboutWork = ({ kind }: GateView): boolean => kind === "acceptance" || kind === "scope";
 

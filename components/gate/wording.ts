@@ -1,5 +1,5 @@
 import { type Say, useSay } from "@/components/language";
-import type { GateView } from "@/lib/gate/gate";
+import type { GateView } from "@/lib/model/gate";
 
 /** For a gate's texts. The server's are translated, and a question that someone wrote is shown as it is. */
 export function useWording(gate: GateView | undefined): Say {

@@ -6,7 +6,7 @@ import { useWrite } from "@/components/data/hooks";
 import { useFormat, useSay, useT } from "@/components/language";
 import { FormDialog } from "@/components/ui/dialog";
 import { Select } from "@/components/ui/field";
-import { type Column, columnLabels } from "@/lib/card/card";
+import { type Column, columnLabels } from "@/lib/model/card";
 import type { InputOf, OutputOf } from "@/lib/operations";
 import { termNames } from "./term-names";
 

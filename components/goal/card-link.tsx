@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
-import { goalKeyOf } from "@/lib/core/keys";
+import { goalKeyOf } from "@/lib/model/fields";
 
 /** Opens the card's panel on its board. */
 export function CardLink({ card, title }: { card: string; title?: string }): ReactNode {

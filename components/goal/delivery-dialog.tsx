@@ -11,8 +11,8 @@ import { Button } from "@/components/ui/button";
 import { CodeBlock, Commit } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { Loaded, Loading, Notice } from "@/components/ui/states";
-import type { CardView } from "@/lib/card/card";
-import type { DeliveryKind } from "@/lib/deliver/plan";
+import type { CardView } from "@/lib/model/card";
+import type { DeliveryKind } from "@/lib/model/goal";
 
 const said: Record<DeliveryKind, Record<"running" | "done" | "failed", string>> = {
   merge: {

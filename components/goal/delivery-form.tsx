@@ -5,7 +5,7 @@ import { toast } from "sonner";
 import { useWrite } from "@/components/data/hooks";
 import { useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
-import type { Script } from "@/lib/goal/settings";
+import type { Script } from "@/lib/model/settings";
 import { DraftContext, DraftError, TextField, useValues } from "./form";
 import { defined, textOf, type Values } from "./values";
 

@@ -1,5 +1,5 @@
-import type { Checks, QuotaInput, Scope, WorkspaceInput } from "@/lib/goal/settings";
-import type { GoalView } from "@/lib/goal/view";
+import type { Checks, QuotaInput, Scope, WorkspaceInput } from "@/lib/model/settings";
+import type { GoalView } from "@/lib/views/goal";
 import { defined, groupOf, itemsOf, numberOf, textOf, type Values, valuesOf } from "./values";
 
 export function workspaceOf(values: Values): WorkspaceInput | undefined {

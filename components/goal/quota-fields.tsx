@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useT } from "@/components/language";
-import { defaultQuota } from "@/lib/goal/settings";
+import { defaultQuota } from "@/lib/model/settings";
 import { ChoiceField, TextField } from "./form";
 
 function Limit({ name, label, unset }: { name: string; label: string; unset?: string | number }): ReactNode {

@@ -9,7 +9,7 @@ import { useGoal } from "@/components/shell/goal-frame";
 import { ExportGoal } from "@/components/transfer/export-goal";
 import { Button } from "@/components/ui/button";
 import { Page, Section } from "@/components/ui/page";
-import type { GoalView } from "@/lib/goal/view";
+import type { GoalView } from "@/lib/views/goal";
 import { AmendForm } from "./amend-form";
 import { DeliveryForm } from "./delivery-form";
 import { DraftContext, DraftError, useValues } from "./form";

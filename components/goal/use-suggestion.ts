@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useRead } from "@/components/data/hooks";
-import type { WorkspaceInput } from "@/lib/goal/settings";
+import type { WorkspaceInput } from "@/lib/model/settings";
 import type { OutputOf } from "@/lib/operations";
 import { workspaceOf } from "./goal-values";
 import { type Values, valuesOf } from "./values";

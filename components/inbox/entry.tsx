@@ -11,8 +11,8 @@ import { Question } from "@/components/gate/question";
 import { CardLink } from "@/components/goal/card-link";
 import { type T, useSay, useT } from "@/components/language";
 import { Link } from "@/components/ui/link";
-import { limits } from "@/lib/core/fields";
-import type { GateView } from "@/lib/gate/gate";
+import { limits } from "@/lib/model/fields";
+import type { GateView } from "@/lib/model/gate";
 
 function TitledCard({ card }: { card: string }): ReactNode {
   const say = useSay();

@@ -8,7 +8,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Page, PageHeader } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
-import { limits } from "@/lib/core/fields";
+import { limits } from "@/lib/model/fields";
 import { Entry } from "./entry";
 import { OpenQuestions } from "./open-questions";
 

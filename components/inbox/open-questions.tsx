@@ -4,7 +4,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { useT } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
 import { useKey } from "@/components/ui/use-key";
-import type { GateView } from "@/lib/gate/gate";
+import type { GateView } from "@/lib/model/gate";
 import { Entry } from "./entry";
 import { SelectionBar } from "./selection-bar";
 

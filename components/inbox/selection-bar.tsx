@@ -10,7 +10,7 @@ import { useExplain, useT } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { useKey } from "@/components/ui/use-key";
-import type { GateView } from "@/lib/gate/gate";
+import type { GateView } from "@/lib/model/gate";
 
 type Option = GateView["options"][number];
 

@@ -9,7 +9,7 @@ import { msg, useSay, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
 import { Loaded } from "@/components/ui/states";
-import type { Finding } from "@/lib/findings/finding";
+import type { Finding } from "@/lib/model/loop";
 import { lensName } from "./names";
 
 const statuses = {

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { ColumnIcon } from "@/components/board/column-icon";
 import { useSay, useT } from "@/components/language";
 import { Link } from "@/components/ui/link";
-import { columnLabels } from "@/lib/card/card";
+import { columnLabels } from "@/lib/model/card";
 import type { OutputOf } from "@/lib/operations";
 import { layOut, NODE } from "./plan-layout";
 

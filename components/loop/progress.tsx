@@ -9,7 +9,7 @@ import { msg, useSay, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/states";
-import type { Loop } from "@/lib/loops/loop";
+import type { Loop } from "@/lib/model/loop";
 
 const phases: Record<Loop["kind"], Record<string, string>> = {
   build: {

@@ -12,8 +12,8 @@ import { FormDialog } from "@/components/ui/dialog";
 import { Field, Select, Switch, Textarea } from "@/components/ui/field";
 import { valuesOf } from "@/components/ui/form-values";
 import { Loaded } from "@/components/ui/states";
-import type { GoalView } from "@/lib/goal/view";
 import type { OutputOf } from "@/lib/operations";
+import type { GoalView } from "@/lib/views/goal";
 import { roleName } from "./names";
 
 type Role = OutputOf<"listRoles">["items"][number];

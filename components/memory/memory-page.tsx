@@ -15,7 +15,7 @@ import { valuesOf } from "@/components/ui/form-values";
 import { Page, PageHeader } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import type { Memory } from "@/lib/memory/memory";
+import type { Memory } from "@/lib/model/documents";
 
 const kinds = {
   worked: { label: msg("Worked"), tone: "good", icon: Check },

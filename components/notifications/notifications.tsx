@@ -8,7 +8,7 @@ import { OwnersOnly } from "@/components/people/only";
 import { Switch } from "@/components/ui/field";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { FormError } from "@/components/ui/states";
-import { limits } from "@/lib/core/fields";
+import { limits } from "@/lib/model/fields";
 import { type Preference, setPreference, takeUntold, usePreference } from "./preference";
 import { Webhooks } from "./webhooks";
 

@@ -7,9 +7,9 @@ import type { Api } from "@/components/data/api";
 import { useConnection } from "@/components/data/connection";
 import { useRead } from "@/components/data/hooks";
 import { type Say, type T, useSay, useT } from "@/components/language";
-import { limits } from "@/lib/core/fields";
-import type { GateView } from "@/lib/gate/gate";
-import { shareable } from "@/lib/notify/notice";
+import { shareable } from "@/lib/decisions/cards/sharing";
+import { limits } from "@/lib/model/fields";
+import type { GateView } from "@/lib/model/gate";
 import { takeUntold, usePreference } from "./preference";
 
 /** More than these at one time, as after a night with the browser closed, are told in one notification. */

@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from "react";
-import type { GateView } from "@/lib/gate/gate";
+import type { GateView } from "@/lib/model/gate";
 
 const ON = "loopboard:notify";
 const TOLD = "loopboard:notified";

@@ -11,7 +11,7 @@ import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/states";
-import type { Shape } from "@/lib/notify/webhook";
+import type { Shape } from "@/lib/model/documents";
 
 export function shapeLabels(t: T): Record<Shape, string> {
   return { json: t("Plain JSON"), slack: "Slack", feishu: t("Feishu") };

@@ -11,7 +11,7 @@ import { FormDialog } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import type { WebhookView } from "@/lib/notify/webhook";
+import type { WebhookView } from "@/lib/model/documents";
 import { shapeLabels, WebhookDialog } from "./webhook-dialog";
 
 /** No socket message tells of a delivery. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { CardLink } from "@/components/goal/card-link";
 import { useSay, useT } from "@/components/language";
-import type { Overview } from "@/lib/insight/overview";
+import type { Overview } from "@/lib/views/overview";
 
 export function CardList({ count, cards, notes }: Overview["proof"]["fresh"] & { notes?: boolean }): ReactNode {
   const t = useT();

@@ -10,7 +10,7 @@ import { useLanguage, useT } from "@/components/language";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
-import { limits } from "@/lib/core/fields";
+import { limits } from "@/lib/model/fields";
 import type { OutputOf } from "@/lib/operations";
 
 type Experiment = OutputOf<"listExperiments">["items"][number];

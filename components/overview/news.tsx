@@ -11,7 +11,7 @@ import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import type { News as NewsView } from "@/lib/insight/steps";
+import type { News as NewsView } from "@/lib/views/history";
 
 const FIRST_SHOWN = 5;
 

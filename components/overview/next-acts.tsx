@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { CardLink } from "@/components/goal/card-link";
 import { useFormat, useSay, useT } from "@/components/language";
 import { ButtonLink } from "@/components/ui/button";
-import type { Overview } from "@/lib/insight/overview";
+import type { Overview } from "@/lib/views/overview";
 import { Answer } from "./answer";
 
 const NAMED = 3;

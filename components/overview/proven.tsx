@@ -2,7 +2,7 @@ import { History, MessageSquareDashed, ShieldCheck, UserCheck } from "lucide-rea
 import type { ReactNode } from "react";
 import { msg, useT } from "@/components/language";
 import { toneText } from "@/components/ui/badge";
-import type { Overview } from "@/lib/insight/overview";
+import type { Overview } from "@/lib/views/overview";
 import { Answer } from "./answer";
 import { CardList } from "./card-list";
 

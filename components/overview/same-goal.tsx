@@ -4,7 +4,7 @@ import { termNames } from "@/components/goal/term-names";
 import { useFormat, useT } from "@/components/language";
 import { Disclosure } from "@/components/ui/disclosure";
 import { RelativeTime } from "@/components/ui/time";
-import type { Overview } from "@/lib/insight/overview";
+import type { Overview } from "@/lib/views/overview";
 import { Answer } from "./answer";
 import { CardList } from "./card-list";
 

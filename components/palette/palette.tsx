@@ -8,7 +8,7 @@ import { ColumnIcon } from "@/components/board/column-icon";
 import { useOpenCard } from "@/components/card/open-card";
 import { useRead } from "@/components/data/hooks";
 import { useExplain, useT } from "@/components/language";
-import { limits } from "@/lib/core/fields";
+import { limits } from "@/lib/model/fields";
 import { type PaletteActions, useCommands } from "./use-commands";
 
 const CARDS_SHOWN = 8;

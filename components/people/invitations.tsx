@@ -7,7 +7,7 @@ import { useFormat, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
-import { limits } from "@/lib/core/fields";
+import { limits } from "@/lib/model/fields";
 import { roleLabels } from "./roles";
 import { Row } from "./row";
 

@@ -7,7 +7,7 @@ import { LanguageSwitch } from "@/components/language/switch";
 import { Logo } from "@/components/shell/logo";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/states";
-import type { InvitationView } from "@/lib/people/invitation";
+import type { InvitationView } from "@/lib/model/people";
 import { roleHints, roleLabels } from "./roles";
 
 interface Props {

@@ -11,7 +11,7 @@ import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Page, PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
-import { limits } from "@/lib/core/fields";
+import { limits } from "@/lib/model/fields";
 import { Invitations } from "./invitations";
 import { InviteDialog } from "./invite-dialog";
 import { PersonRow } from "./person-row";

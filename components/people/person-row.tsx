@@ -10,7 +10,7 @@ import { IconButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { roles } from "@/lib/core/actor";
-import type { Person } from "@/lib/people/person";
+import type { Person } from "@/lib/model/people";
 import { LinkDialog } from "./invite-dialog";
 import { roleHints, roleLabels, useMyRole } from "./roles";
 import { Row } from "./row";

@@ -12,8 +12,8 @@ import { valuesOf } from "@/components/ui/form-values";
 import { Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import { limits } from "@/lib/core/fields";
-import type { TokenView } from "@/lib/people/token";
+import { limits } from "@/lib/model/fields";
+import type { TokenView } from "@/lib/model/people";
 import { Row } from "./row";
 import { SecretDialog } from "./secret-dialog";
 

@@ -9,9 +9,9 @@ import { Badge } from "@/components/ui/badge";
 import { CodeBlock, Commit } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
-import { type CardView, columnLabels, type Evidence } from "@/lib/card/card";
-import type { Step } from "@/lib/insight/steps";
+import { type CardView, columnLabels, type Evidence } from "@/lib/model/card";
 import type { OutputOf } from "@/lib/operations";
+import type { Step } from "@/lib/views/history";
 
 export function WhatHappened({ step: { at, actor, byPerson, card, why } }: { step: Step }): ReactNode {
   const t = useT();

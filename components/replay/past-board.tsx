@@ -6,8 +6,8 @@ import { titleOf } from "@/components/card/wording";
 import { useSay, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/states";
-import type { Board } from "@/lib/board/view";
-import { type CardView, columnLabels } from "@/lib/card/card";
+import { type CardView, columnLabels } from "@/lib/model/card";
+import type { Board } from "@/lib/views/board";
 
 function Marks({ card }: { card: CardView }): ReactNode {
   const t = useT();

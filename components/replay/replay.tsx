@@ -8,7 +8,7 @@ import { useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
-import type { Step } from "@/lib/insight/steps";
+import type { Step } from "@/lib/views/history";
 import { PastEvidence, PastGoal, WhatHappened } from "./moment";
 import { PastBoard } from "./past-board";
 import { Scrubber } from "./scrubber";

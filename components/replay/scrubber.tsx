@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useT } from "@/components/language";
 import { IconButton } from "@/components/ui/button";
 import { useKey } from "@/components/ui/use-key";
-import type { Step } from "@/lib/insight/steps";
+import type { Step } from "@/lib/views/history";
 
 interface Props {
   steps: Step[];

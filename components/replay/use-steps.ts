@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useConnection } from "@/components/data/connection";
-import { limits } from "@/lib/core/fields";
-import type { Step } from "@/lib/insight/steps";
+import { limits } from "@/lib/model/fields";
+import type { Step } from "@/lib/views/history";
 
 /** Every step of the goal. It does not follow the goal, so the slider stays still under the person's hand. */
 export function useSteps(goal: string): UseQueryResult<Step[]> {

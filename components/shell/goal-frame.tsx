@@ -13,7 +13,7 @@ import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { EmptyState, Loaded } from "@/components/ui/states";
-import type { GoalView } from "@/lib/goal/view";
+import type { GoalView } from "@/lib/views/goal";
 import { statusIcons } from "./sidebar";
 
 const GoalContext = createContext<GoalView | null>(null);

@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { sandboxPolicy } from "@/lib/sandbox/policy";
+import { sandboxPolicy } from "@/lib/model/sandbox";
 import { findClients } from "@/server/execution/runners/detect";
 import { probeRunner } from "@/server/execution/runners/probe";
 import { clientsRunBy } from "@/server/execution/runners/programs";

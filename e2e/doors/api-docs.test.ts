@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { refusalStatus } from "@/lib/core/refusal";
+import { refusalStatus } from "@/lib/messages/refusal";
 import { operationNamed, operationNames } from "@/lib/operations";
 import { ownerToken, projectRoot, startServer, type TestServer } from "../support/server";
 

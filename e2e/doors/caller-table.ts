@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { routeOf } from "@/lib/operations/declare";
 import { operationNamed } from "../../lib/operations";
-import { routeOf } from "../../lib/operations/request";
 import { eventually } from "../support/client";
 import type { TestServer } from "../support/server";
 import { addPerson } from "../support/team";

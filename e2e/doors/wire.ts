@@ -1,7 +1,7 @@
 import { Agent, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { operationNamed } from "@/lib/operations";
-import { requestOf } from "@/lib/operations/request";
+import { requestOf } from "@/lib/operations/declare";
 import type { Json } from "../support/client";
 
 const agent = new Agent({ keepAlive: true });

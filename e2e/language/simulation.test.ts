@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { columns } from "@/lib/card/card";
 import { owner } from "@/lib/core/actor";
-import { locateFinding, nextToLocate } from "@/lib/findings/decide";
+import { locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
+import { finishTrial } from "@/lib/decisions/roles/trials";
 import { translateSentence } from "@/lib/language/sentences";
+import { columns } from "@/lib/model/card";
 import { admit, operations } from "@/lib/operations";
-import { finishTrial } from "@/lib/trials/finish";
 import { memoryStore } from "../simulation/memory-store";
 import { agentActor, GOAL, World } from "../simulation/world";
 

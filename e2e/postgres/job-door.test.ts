@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { operationNames } from "@/lib/operations";
-import { JOBS_PATH, jobCalls } from "@/lib/workers/protocol";
+import { JOBS_PATH, jobCalls } from "@/lib/tasks/protocol";
 import { gatherCallers, probeOf, wrongCells } from "../doors/caller-table";
 import { badInputs, schemaOf } from "../doors/generated-input";
 import { exchange, overHttp, rpc } from "../doors/wire";

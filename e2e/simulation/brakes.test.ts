@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { isProbeDue } from "@/lib/agent/health";
 import { owner } from "@/lib/core/actor";
+import { isProbeDue } from "@/lib/decisions/scheduling/peers";
 import { memoryStore } from "./memory-store";
 import { agentActor, GOAL, World } from "./world";
 

@@ -1,8 +1,7 @@
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { owner } from "@/lib/core/actor";
-import { cardsBehind } from "@/lib/efficiency/dashboard";
-
+import { cardsBehind } from "@/lib/views/dashboard";
 import { memoryStore } from "./memory-store";
 import { agentActor, GOAL, World } from "./world";
 

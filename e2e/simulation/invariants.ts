@@ -1,12 +1,12 @@
 import { deepStrictEqual } from "node:assert/strict";
-import { activeAgents } from "@/lib/agent/agent";
-import { type Card, columns } from "@/lib/card/card";
-import { waitingOn } from "@/lib/card/view";
-import type { GoalState } from "@/lib/goal/state";
-import { claimCard } from "@/lib/lease/claim";
-import { type Context, evolve, type Recorded } from "@/lib/log/events";
-import { restore, snapshotOf } from "@/lib/log/snapshot";
-import { scopesOverlap } from "@/lib/next/overlap";
+import { claimCard } from "@/lib/decisions/leases/claim";
+import { scopesOverlap } from "@/lib/decisions/scheduling/obstacles";
+import { waitingOn } from "@/lib/decisions/scheduling/peers";
+import { evolve, type Recorded } from "@/lib/events/log";
+import { restore, snapshotOf } from "@/lib/events/snapshot";
+import { activeAgents } from "@/lib/model/agent";
+import { type Card, columns } from "@/lib/model/card";
+import type { Context, GoalState } from "@/lib/model/state";
 import { eventsAfter } from "@/server/engine/load";
 import { GOAL, type World } from "./world";
 

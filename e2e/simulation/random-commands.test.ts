@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { columns } from "@/lib/card/card";
 import { owner } from "@/lib/core/actor";
-import { locateFinding, nextToLocate } from "@/lib/findings/decide";
-import { noticeUserCommit } from "@/lib/landing/history";
-import { finishTrial } from "@/lib/trials/finish";
+import { noticeUserCommit } from "@/lib/decisions/landing/history";
+import { locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
+import { finishTrial } from "@/lib/decisions/roles/trials";
+import { columns } from "@/lib/model/card";
 import { openStore } from "@/server/store/open";
 import { temporaryFolder } from "../support/temporary";
 import { checkReplay, checkState, Ledger } from "./invariants";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { owner } from "@/lib/core/actor";
-import { recordSighting } from "@/lib/monitor/decide";
+import { recordSighting } from "@/lib/decisions/cards/monitor";
 import { memoryStore } from "./memory-store";
 import { tenDays, unfinished } from "./ten-days";
 import { GOAL, World } from "./world";

@@ -1,5 +1,5 @@
 import { owner } from "@/lib/core/actor";
-import type { Outcome } from "@/lib/oracle/verdict";
+import type { Outcome } from "@/lib/model/verdict";
 import { checkReplay, checkState, Ledger } from "./invariants";
 import { memoryStore } from "./memory-store";
 import { agentActor, GOAL, World } from "./world";

@@ -1,6 +1,7 @@
 import { type Actor, callerKind } from "@/lib/core/actor";
-import { checkShape, parse } from "@/lib/core/parse";
-import { refuse } from "@/lib/core/refusal";
+import { type Redact, redactDeep } from "@/lib/core/redact";
+import { refuse } from "@/lib/messages/refusal";
+import { checkShape, parse } from "@/lib/model/parse";
 import type { Declaration } from "./declare";
 
 export const VIEWERS_READ = "A viewer can only read. Ask an owner to make you a member.";
@@ -35,4 +36,11 @@ export function admit(
   if (namesCard && input.card !== turn.card) refuse("forbidden", ownCardOnly(turn.card));
   if (input.sandbox && actor.role !== "owner") refuse("forbidden", "Only an owner can set a goal's sandbox. Ask one.");
   return input;
+}
+
+/** A person's commands and addresses have to work as they were written. */
+const verbatim = new Set(["check", "checks", "command", "run", "repro", "workspace", "runner", "url", "secret"]);
+
+export function redactInput<Input>(input: Input, actor: Actor, redact: Redact): Input {
+  return redactDeep(input, redact, actor.kind === "person" ? verbatim : undefined);
 }

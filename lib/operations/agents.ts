@@ -1,10 +1,11 @@
 import { z } from "zod";
-import { activeAgents, agentInputSchema, agentName, capabilities, findAgent } from "@/lib/agent/agent";
-import { runnerSchema } from "@/lib/agent/runner";
-import { agentSchema, agentView } from "@/lib/agent/view";
-import { pageFields, pageOf, pageSchema } from "@/lib/core/page";
-import { roleSchema } from "@/lib/people/person";
-import { andViewers, holders, owners, peers, query, service } from "./declare";
+import { activeAgents, agentInputSchema, agentName, capabilities, findAgent } from "@/lib/model/agent";
+import { pageFields, pageOf, pageSchema } from "@/lib/model/fields";
+import { roleSchema } from "@/lib/model/people";
+import { runnerSchema } from "@/lib/model/runners";
+import { workerSchema } from "@/lib/tasks/route";
+import { agentSchema, agentView } from "@/lib/views/agent";
+import { andViewers, holders, owners, peers, people, query, service } from "./declare";
 
 const named = z.strictObject({ agent: agentName });
 const withToken = agentSchema.extend({ token: z.string().describe("Shown once. Only its hash is stored.") });
@@ -100,5 +101,15 @@ export const agentOperations = {
         version: z.string().nullable(),
       }),
     ),
+  }),
+};
+
+export const workerOperations = {
+  listWorkers: service({
+    summary: "List the workers, each with its capabilities and what it runs.",
+    route: "GET /workers",
+    callers: andViewers(people),
+    input: z.strictObject({}),
+    output: pageSchema(workerSchema),
   }),
 };

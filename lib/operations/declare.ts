@@ -1,8 +1,7 @@
 import type { z } from "zod";
 import type { CallerKind } from "@/lib/core/actor";
-import type { GoalState } from "@/lib/goal/state";
-import type { Goals } from "@/lib/goal/world";
-import type { Context, Decision } from "@/lib/log/events";
+import type { Decision } from "@/lib/events/log";
+import type { Context, GoalState, Goals } from "@/lib/model/state";
 
 export const owners: CallerKind[] = ["owner"];
 /** Those who work: a viewer is let in only where a declaration says so. */
@@ -67,4 +66,27 @@ export function service<Input extends z.ZodObject, Output extends z.ZodType>(
   declared: Declaration<Input, Output>,
 ): Service<Input, Output> {
   return { type: "service", ...declared };
+}
+
+export const API_ROOT = "/api/v1";
+
+export function routeOf({ route }: Pick<Operation, "route">): { method: string; path: string; parameters: string[] } {
+  const [method = "", path = ""] = route.split(" ");
+  return { method, path, parameters: [...path.matchAll(/:(\w+)/g)].map(([, name]) => name ?? "") };
+}
+
+/** The HTTP request that makes a call. */
+export function requestOf(
+  operation: Pick<Operation, "route" | "upload">,
+  input: object,
+): { method: string; url: string; body?: string } {
+  const { method, path, parameters } = routeOf(operation);
+  const values = input as Record<string, unknown>;
+  const url = API_ROOT + path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(String(values[name])));
+  const rest = Object.entries(values).filter(([name, value]) => value !== undefined && !parameters.includes(name));
+  if (method !== "GET" && !operation.upload) return { method, url, body: JSON.stringify(Object.fromEntries(rest)) };
+  const search = new URLSearchParams(
+    rest.filter(([name]) => name !== "content").map(([name, value]) => [name, String(value)]),
+  ).toString();
+  return { method, url: search ? `${url}?${search}` : url, body: operation.upload && String(values.content) };
 }

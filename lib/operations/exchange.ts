@@ -1,13 +1,11 @@
 import { z } from "zod";
-import { cardSchema } from "@/lib/card/card";
-import { cardView } from "@/lib/card/view";
-import { limits, line, path } from "@/lib/core/fields";
-import { cardRef } from "@/lib/core/keys";
-import { gateSchema } from "@/lib/gate/gate";
-import { findCard } from "@/lib/goal/state";
-import { goalSchema } from "@/lib/goal/view";
-import { goalOf } from "@/lib/goal/world";
-import { fileImported, planImport, skippedSchema } from "@/lib/import/import";
+import { fileImported, planImport, skippedSchema } from "@/lib/decisions/import/import";
+import { cardSchema } from "@/lib/model/card";
+import { cardRef, limits, line, path } from "@/lib/model/fields";
+import { gateSchema } from "@/lib/model/gate";
+import { findCard, goalOf } from "@/lib/model/state";
+import { cardView } from "@/lib/views/card";
+import { goalSchema } from "@/lib/views/goal";
 import { andViewers, command, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
 

@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import { type Problem, refuse } from "@/lib/core/refusal";
-import { agentOperations } from "./agents";
+import { type Problem, refuse } from "@/lib/messages/refusal";
+import { agentOperations, workerOperations } from "./agents";
 import { cardOperations } from "./cards";
 import type { Operation } from "./declare";
 import { exchangeOperations } from "./exchange";
@@ -11,7 +11,6 @@ import { leaseOperations } from "./leases";
 import { loopOperations } from "./loops";
 import { peopleOperations } from "./people";
 import { webhookOperations } from "./webhooks";
-import { workerOperations } from "./workers";
 
 export const operations = {
   ...goalOperations,

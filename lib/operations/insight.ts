@@ -1,17 +1,15 @@
 import { z } from "zod";
-import { agentName } from "@/lib/agent/agent";
-import { boardSchema } from "@/lib/board/view";
-import { cardSchema } from "@/lib/card/card";
-
-import { numeric, pageFields, pageOf, pageSchema } from "@/lib/core/page";
-import { dashboardOf, dashboardSchema, figureSchema } from "@/lib/efficiency/dashboard";
-import { exportEfficiency, exportFormatSchema, fileSchema } from "@/lib/efficiency/export";
-import { figuresSchema } from "@/lib/efficiency/figures";
-import { goalSchema } from "@/lib/goal/view";
-import { goalOf } from "@/lib/goal/world";
-import { overviewSchema } from "@/lib/insight/overview";
-import { newsSchema, stepSchema } from "@/lib/insight/steps";
-import { meterOf, meterSchema } from "@/lib/quota/meter";
+import { agentName } from "@/lib/model/agent";
+import { cardSchema } from "@/lib/model/card";
+import { numeric, pageFields, pageOf, pageSchema } from "@/lib/model/fields";
+import { figuresSchema } from "@/lib/model/figures";
+import { goalOf } from "@/lib/model/state";
+import { boardSchema } from "@/lib/views/board";
+import { dashboardOf, dashboardSchema, figureSchema } from "@/lib/views/dashboard";
+import { exportEfficiency, exportFormatSchema, fileSchema } from "@/lib/views/export";
+import { goalSchema, meterOf, meterSchema } from "@/lib/views/goal";
+import { newsSchema, stepSchema } from "@/lib/views/history";
+import { overviewSchema } from "@/lib/views/overview";
 import { andViewers, peers, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
 

@@ -1,18 +1,14 @@
 import { z } from "zod";
-import { line, path, text } from "@/lib/core/fields";
-import { findingRef } from "@/lib/core/keys";
-import { pageFields, pageOf, pageSchema } from "@/lib/core/page";
-import { findFinding } from "@/lib/findings/decide";
-import { findingInputSchema, findingSchema } from "@/lib/findings/finding";
-import { goalSchema } from "@/lib/goal/view";
-import { goalOf } from "@/lib/goal/world";
-import { loopKindSchema } from "@/lib/loops/loop";
-import { loopView, loopViewSchema } from "@/lib/loops/view";
-import { lessonSchema, memorySchema } from "@/lib/memory/memory";
-import { searchMemory } from "@/lib/memory/search";
-import { roleNamed } from "@/lib/roles";
-import { executorPrompt } from "@/lib/roles/executor";
-import { roleNames } from "@/lib/roles/names";
+import { roleNamed } from "@/lib/decisions/roles";
+import { findFinding } from "@/lib/decisions/roles/findings";
+import { executorPrompt } from "@/lib/decisions/roles/roles";
+import { lessonSchema, memorySchema } from "@/lib/model/documents";
+import { findingRef, line, pageFields, pageOf, pageSchema, path, text } from "@/lib/model/fields";
+import { findingInputSchema, findingSchema, loopKindSchema } from "@/lib/model/loop";
+import { roleNames } from "@/lib/model/roles";
+import { goalOf } from "@/lib/model/state";
+import { goalSchema, loopView, loopViewSchema } from "@/lib/views/goal";
+import { searchMemory } from "@/lib/views/memory";
 import { andViewers, peers, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
 

@@ -1,16 +1,19 @@
 import { z } from "zod";
-import { agentName } from "@/lib/agent/agent";
-import { line } from "@/lib/core/fields";
-import { pageFields, pageOf, pageSchema } from "@/lib/core/page";
+import { agentName } from "@/lib/model/agent";
+import { line, pageFields, pageOf, pageSchema } from "@/lib/model/fields";
 import {
+  allPeople,
   hasExpired,
   invitationInputSchema,
   invitationSchema,
   invitationView,
   openInvitation,
-} from "@/lib/people/invitation";
-import { allPeople, personSchema, roleSchema } from "@/lib/people/person";
-import { tokenSchema, tokensOpenTo, tokenView } from "@/lib/people/token";
+  personSchema,
+  roleSchema,
+  tokenSchema,
+  tokensOpenTo,
+  tokenView,
+} from "@/lib/model/people";
 import { andViewers, owners, people, query, service } from "./declare";
 
 const ofPerson = z.strictObject({ person: agentName });

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { line } from "@/lib/core/fields";
-import { pageFields, pageOf, pageSchema } from "@/lib/core/page";
-import { webhookInputSchema, webhookSchema, webhookView } from "@/lib/notify/webhook";
+import { webhookInputSchema, webhookSchema, webhookView } from "@/lib/model/documents";
+import { line, pageFields, pageOf, pageSchema } from "@/lib/model/fields";
 import { owners, query, service } from "./declare";
 
 const named = z.strictObject({ webhook: line });

@@ -1,8 +1,8 @@
-import type { Checks, Scope } from "@/lib/goal/settings";
+import type { VerifyJob } from "@/lib/model/checking";
+import type { Checks, Scope } from "@/lib/model/settings";
+import type { CheckRun, RowStatus, Verdict } from "@/lib/model/verdict";
 import type { Diff } from "./diff";
-import type { VerifyJob } from "./jobs";
 import type { Report } from "./reports/report";
-import type { CheckRun, RowStatus, Verdict } from "./verdict";
 
 /**
  * `red` is the base with the candidate's test files, and `redWithDependencies` has its dependencies too.

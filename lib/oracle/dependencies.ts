@@ -1,6 +1,6 @@
+import { baseName } from "@/lib/core/paths";
+import { simpleCommands } from "@/lib/core/shell";
 import type { Diff, FileChange } from "./diff";
-import { simpleCommands } from "./named-files";
-import { baseName } from "./paths";
 
 const lockFile = /^(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?|\w+\.lock|go\.sum)$/;
 const manifest =

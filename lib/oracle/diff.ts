@@ -1,4 +1,4 @@
-import { baseName, extension, type PathMatcher } from "./paths";
+import { baseName, extension, type PathMatcher } from "@/lib/core/paths";
 
 export interface Entry {
   mode: string;

@@ -1,5 +1,5 @@
+import type { RefreshedProof, RefreshJob } from "@/lib/model/checking";
 import type { Comparison } from "./case";
-import type { RefreshedProof, RefreshJob } from "./jobs";
 import { judgeHealth, stops } from "./judge";
 import { idsWith } from "./reports/compare";
 import { runRow } from "./rows/run";

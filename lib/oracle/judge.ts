@@ -1,4 +1,5 @@
 import { clip } from "@/lib/core/text";
+import { type Row, type RowName, rowNames, type Verdict } from "@/lib/model/verdict";
 import { type Case, type Comparison, type Finding, skipped } from "./case";
 import { causeRow } from "./rows/cause";
 import { entryRow } from "./rows/entry";
@@ -9,7 +10,6 @@ import { metricRow } from "./rows/metric";
 import { redRow } from "./rows/red";
 import { runRow } from "./rows/run";
 import { scopeRow } from "./rows/scope";
-import { type Row, type RowName, rowNames, type Verdict } from "./verdict";
 import { listed } from "./wording";
 
 const rules = {

@@ -1,6 +1,8 @@
 import { z } from "zod";
-import type { Scope } from "@/lib/goal/settings";
-import { baseName, testMatcher } from "./paths";
+import { baseName } from "@/lib/core/paths";
+import { simpleCommands } from "@/lib/core/shell";
+import type { Scope } from "@/lib/model/settings";
+import { testMatcher } from "./paths";
 import { parseJson } from "./reports/json-lines";
 
 const manifestSchema = z.object({
@@ -27,18 +29,6 @@ const checkingName = /(^|[^a-z])(check|smoke|verify|test|e2e|bench|lint|assert|r
 const productName = /^(src|lib|bin|app)\/|(^|\/)(cli|main|__main__|index|app|server)\.\w+$/;
 
 const tidy = (path: string): string => path.replace(/^\.\//, "");
-
-/** The words of each simple command in a shell line. */
-export function simpleCommands(command: string): string[][] {
-  const commands: string[][] = [[]];
-  for (const [word] of command
-    .replace(/"\$\((.*?)\)"/g, "($1)")
-    .matchAll(/(?:"[^"]*"|'[^']*'|\\.|[^\s;&|()`<>"'])+|[;&|()`\n]/g)) {
-    if (/^[;&|()`\n]$/.test(word)) commands.push([]);
-    else commands.at(-1)?.push(...word.replace(/["']|\\(?= )/g, "").split(/(?<=^--[\w-]+)=/));
-  }
-  return commands.filter((words) => words.length > 0);
-}
 
 export function testFilesIn(command: string, scope: Scope): string[] {
   const words = simpleCommands(command)

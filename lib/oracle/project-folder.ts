@@ -1,5 +1,5 @@
+import type { RootCause } from "@/lib/model/verdict";
 import type { Diff } from "./diff";
-import type { RootCause } from "./verdict";
 
 /**
  * A goal may work in one folder of a repository. Its checks, globs and agents then name paths from there, and reach

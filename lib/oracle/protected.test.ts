@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { matcher } from "@/lib/core/paths";
 import { filesNamedBy, readManifest } from "./named-files";
-import { matcher } from "./paths";
 import { changesHowChecksRun } from "./protected";
 
 test.each([

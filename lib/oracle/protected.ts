@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { baseName, matcher } from "./paths";
+import { baseName, matcher } from "@/lib/core/paths";
 import { parseJson } from "./reports/json-lines";
 
 const isConfiguration = matcher([

@@ -1,7 +1,7 @@
 import { plural } from "@/lib/core/text";
-import type { Checks } from "@/lib/goal/settings";
+import type { TrialStep } from "@/lib/model/checking";
+import type { Checks } from "@/lib/model/settings";
 import type { Execution } from "./case";
-import type { TrialStep } from "./jobs";
 import { idsWith } from "./reports/compare";
 import type { Report } from "./reports/report";
 import { measured } from "./rows/metric";

@@ -1,10 +1,8 @@
 import { clip } from "@/lib/core/text";
-import type { Checks } from "@/lib/goal/settings";
+import { type Checks, timeoutOf } from "@/lib/model/settings";
 import type { Execution } from "./case";
 
 const SHOWN = 5;
-
-export const timeoutOf = (checks: Checks): number => checks.timeoutSeconds ?? 900;
 
 export function listed(names: readonly string[]): string {
   const first = names.slice(0, SHOWN).map((name) => `"${clip(name, 120)}"`);

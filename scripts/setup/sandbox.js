@@ -12,7 +12,7 @@ const has = (name) => (process.env.PATH ?? "").split(delimiter).some((folder) =>
 export async function ensureSandbox() {
   if (process.platform !== "linux" || process.env.LOOPBOARD_SANDBOX?.trim() === "off" || has("bwrap")) return;
   /** @type {Record<string, string>} */
-  const installers = JSON.parse(readFileSync(join(root, "lib/sandbox/installers.json"), "utf8"));
+  const installers = JSON.parse(readFileSync(join(root, "lib/core/installers.json"), "utf8"));
   const [manager, install] = Object.entries(installers).find(([name]) => has(name)) ?? [];
   const isRoot = process.getuid?.() === 0;
   const mayInstall = isRoot || (has("sudo") && (await attempt("sudo", ["-n", "true"], { stdio: "ignore" })));

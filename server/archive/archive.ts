@@ -6,8 +6,8 @@ import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { create, type ReadEntry, type TarOptionsWithAliases as TarOptions, UnpackSync } from "tar";
 import type { z } from "zod";
-import { isRefusal, refuse, refuseField } from "@/lib/core/refusal";
 import { clip, messageOf } from "@/lib/core/text";
+import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
 import { version as loopboard } from "@/server/version";
 import { asDraft } from "./draft";
 

@@ -3,8 +3,8 @@ import { EventEmitter } from "node:events";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { appendFile, open, readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { refuse } from "@/lib/core/refusal";
-import type { Output } from "@/lib/retention/retention";
+import { refuse } from "@/lib/messages/refusal";
+import type { Output } from "@/lib/views/retention";
 
 /** `check` is readable by agents. The others are for people only. */
 export type ArtifactKind = "check" | "private";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { system } from "@/lib/core/actor";
 import { isoTime } from "@/lib/core/text";
-import { DAY_MS, expired, inUse, type Output, type Retention } from "@/lib/retention/retention";
+import { DAY_MS, expired, inUse, type Output, type Retention } from "@/lib/views/retention";
 import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";
 import { removeCopies } from "@/server/transfer/copies";

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
-import type { Problem } from "@/lib/core/refusal";
+import type { Problem } from "@/lib/messages/refusal";
 
 const isLoopback = (name: string): boolean => /^(localhost|::1|127(\.\d+){3})$/i.test(name);
 

@@ -1,6 +1,6 @@
 import type { Actor } from "@/lib/core/actor";
-import { refuse } from "@/lib/core/refusal";
-import { SPENT_INVITATION } from "@/lib/people/invitation";
+import { refuse } from "@/lib/messages/refusal";
+import { SPENT_INVITATION } from "@/lib/model/people";
 import { digest } from "@/server/execution/git/names";
 import type { Tokens } from "./tokens";
 

@@ -1,12 +1,10 @@
 import { hash as hashText, randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { type Actor, owner, system } from "@/lib/core/actor";
-import type { Documents } from "@/lib/core/documents";
-import { refuse } from "@/lib/core/refusal";
 import { isoTime } from "@/lib/core/text";
-import { hasExpired, type Invitation } from "@/lib/people/invitation";
-import { personNamed } from "@/lib/people/person";
-import { type PersonalToken, surplusStartTokens } from "@/lib/people/token";
+import { refuse } from "@/lib/messages/refusal";
+import type { Documents } from "@/lib/model/documents";
+import { hasExpired, type Invitation, type PersonalToken, personNamed, surplusStartTokens } from "@/lib/model/people";
 import type { Batch } from "@/server/engine/batch";
 import type { Engine } from "@/server/engine/engine";
 import { log } from "@/server/log";

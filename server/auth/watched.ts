@@ -1,7 +1,7 @@
 import type { Actor } from "@/lib/core/actor";
+import { personNamed } from "@/lib/model/people";
 import { checkCaller } from "@/lib/operations/admit";
 import type { Declaration } from "@/lib/operations/declare";
-import { personNamed } from "@/lib/people/person";
 import type { Batch } from "@/server/engine/batch";
 import type { Tokens } from "./tokens";
 

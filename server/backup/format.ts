@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { timestamp } from "@/lib/core/fields";
+import { timestamp } from "@/lib/model/fields";
 import type { Format } from "@/server/archive/archive";
 
 export const DATABASE = "loopboard.db";

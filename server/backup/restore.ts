@@ -16,9 +16,9 @@ import {
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "libsql";
-import { refuse, refuseField } from "@/lib/core/refusal";
 import { isoTime, listed, messageOf } from "@/lib/core/text";
-import { isFromNewerVersion } from "@/lib/log/events";
+import { isFromNewerVersion } from "@/lib/events/log";
+import { refuse, refuseField } from "@/lib/messages/refusal";
 import { refuseDamaged, refuseNewer, unpack } from "@/server/archive/archive";
 import { asDraft } from "@/server/archive/draft";
 import { movedMark, runningServer, thisMachine } from "@/server/data-folder";

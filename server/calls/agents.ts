@@ -1,7 +1,7 @@
-import { type Agent, findAgent, newAgent } from "@/lib/agent/agent";
-import { type AgentView, agentView } from "@/lib/agent/view";
 import type { Actor } from "@/lib/core/actor";
-import { refuseNameOfPerson } from "@/lib/people/person";
+import { type Agent, findAgent, newAgent } from "@/lib/model/agent";
+import { refuseNameOfPerson } from "@/lib/model/people";
+import { type AgentView, agentView } from "@/lib/views/agent";
 import type { Batch } from "@/server/engine/batch";
 import { findClients } from "@/server/execution/runners/detect";
 import { testAgent } from "@/server/jobs/agent-health";

@@ -1,7 +1,7 @@
 import { system } from "@/lib/core/actor";
-import { fileFinding, findFinding, locateFinding, nextToLocate } from "@/lib/findings/decide";
-import { goalOf } from "@/lib/goal/world";
-import { checkingJob } from "@/lib/landing/queue";
+import { checkingJob } from "@/lib/decisions/landing/queue";
+import { fileFinding, findFinding, locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
+import { goalOf } from "@/lib/model/state";
 import { unlessOutage } from "@/server/execution/git/outage";
 import { readPlace } from "@/server/jobs/trials";
 import type { Handlers } from "./call";

@@ -1,11 +1,11 @@
 import pLimit from "p-limit";
 import { system } from "@/lib/core/actor";
-import { newGoalKey } from "@/lib/core/keys";
-import { newGoal, proposeGoal } from "@/lib/goal/decide";
-import type { GoalInput } from "@/lib/goal/goal";
-import type { GoalState } from "@/lib/goal/state";
-import { type GoalView, goalView } from "@/lib/goal/view";
-import { amongGoals, sandboxPolicy } from "@/lib/sandbox/policy";
+import { newGoal, proposeGoal } from "@/lib/decisions/goals/goal";
+import { newGoalKey } from "@/lib/model/fields";
+import type { GoalInput } from "@/lib/model/goal";
+import { amongGoals, sandboxPolicy } from "@/lib/model/sandbox";
+import type { GoalState } from "@/lib/model/state";
+import { type GoalView, goalView } from "@/lib/views/goal";
 import type { Batch } from "@/server/engine/batch";
 import { until } from "@/server/engine/until";
 import { suggestSetup } from "@/server/execution/checks/suggest";

@@ -1,9 +1,8 @@
 import type { Actor } from "@/lib/core/actor";
-import type { Page, PageQuery } from "@/lib/core/page";
-import { refuse } from "@/lib/core/refusal";
-import { findCard } from "@/lib/goal/state";
-import { goalOf, type Target } from "@/lib/goal/world";
-import { type EventView, eventView } from "@/lib/log/view";
+import { refuse } from "@/lib/messages/refusal";
+import type { Page, PageQuery } from "@/lib/model/fields";
+import { findCard, goalOf, type Target } from "@/lib/model/state";
+import { type EventView, eventView } from "@/lib/views/history";
 import { isPrivateArtifact } from "@/server/artifacts/artifacts";
 import { eventOf } from "@/server/engine/rows";
 import type { Runtime } from "@/server/runtime";

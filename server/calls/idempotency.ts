@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Actor } from "@/lib/core/actor";
-import { limits } from "@/lib/core/fields";
-import { refuse, refuseField } from "@/lib/core/refusal";
+import { refuse, refuseField } from "@/lib/messages/refusal";
+import { limits } from "@/lib/model/fields";
 import type { Batch } from "@/server/engine/batch";
 import type { Store } from "@/server/store/store";
 

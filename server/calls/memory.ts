@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { system } from "@/lib/core/actor";
-import { refuse } from "@/lib/core/refusal";
 import { isoTime } from "@/lib/core/text";
-import type { Memory } from "@/lib/memory/memory";
+import { refuse } from "@/lib/messages/refusal";
+import type { Memory } from "@/lib/model/documents";
 import type { Batch } from "@/server/engine/batch";
 import type { Handlers } from "./call";
 

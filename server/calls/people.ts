@@ -1,11 +1,22 @@
 import { type Actor, system } from "@/lib/core/actor";
-import type { Documents } from "@/lib/core/documents";
-import { limits } from "@/lib/core/fields";
-import { refuse } from "@/lib/core/refusal";
 import { isoTime } from "@/lib/core/text";
-import { hasExpired, type Invitation, invitationTerms, invitationView, openInvitation } from "@/lib/people/invitation";
-import { changeablePerson, personId, personNamed, releaseCardsOf } from "@/lib/people/person";
-import { type PersonalToken, tokensOpenTo, tokenView } from "@/lib/people/token";
+import { releaseCardsOf } from "@/lib/decisions/leases/claim";
+import { refuse } from "@/lib/messages/refusal";
+import type { Documents } from "@/lib/model/documents";
+import { limits } from "@/lib/model/fields";
+import {
+  changeablePerson,
+  hasExpired,
+  type Invitation,
+  invitationTerms,
+  invitationView,
+  openInvitation,
+  type PersonalToken,
+  personId,
+  personNamed,
+  tokensOpenTo,
+  tokenView,
+} from "@/lib/model/people";
 import { idOf, mintInvitation } from "@/server/auth/tokens";
 import type { Batch } from "@/server/engine/batch";
 import type { Handlers } from "./call";

@@ -1,11 +1,11 @@
 import type { Actor } from "@/lib/core/actor";
 import { redactDeep } from "@/lib/core/redact";
-import { isRefusal, type Problem } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
-import { goalOf } from "@/lib/goal/world";
+import { isRefusal, type Problem } from "@/lib/messages/refusal";
+import { goalOf } from "@/lib/model/state";
 import { admit, type OperationName, type Operations, operationNamed } from "@/lib/operations";
+import { redactInput } from "@/lib/operations/admit";
 import type { Operation } from "@/lib/operations/declare";
-import { redactInput } from "@/lib/operations/redact-input";
 import { confirmCaller, whileAllowed } from "@/server/auth/watched";
 import type { Batch } from "@/server/engine/batch";
 import { namesFullDisk } from "@/server/execution/git/room";

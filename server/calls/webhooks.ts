@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { refuse } from "@/lib/core/refusal";
 import { isoTime } from "@/lib/core/text";
-import type { Context } from "@/lib/log/events";
-import { testNotice } from "@/lib/notify/notice";
-import { type Webhook, webhookView } from "@/lib/notify/webhook";
+import { refuse } from "@/lib/messages/refusal";
+import { type Webhook, webhookView } from "@/lib/model/documents";
+import type { Context } from "@/lib/model/state";
+import { testNotice } from "@/lib/views/notice";
 import { deliver } from "@/server/jobs/webhooks";
 import type { Handlers } from "./call";
 

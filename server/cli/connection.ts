@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { refuse, refuseField } from "@/lib/core/refusal";
+import { refuse, refuseField } from "@/lib/messages/refusal";
 import { defaultDataDir, runningServer } from "@/server/data-folder";
 
 export interface Connection {

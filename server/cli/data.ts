@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Command } from "commander";
-import { refuseField } from "@/lib/core/refusal";
 import { isoTime } from "@/lib/core/text";
+import { refuseField } from "@/lib/messages/refusal";
 import type { LoadedGoal, LoadInput } from "@/lib/operations/exchange";
 import { type ClientOptions, connect, dataDirOf, setting, withClientOptions } from "./connection";
 import { examplesHelp } from "./help";

@@ -1,4 +1,4 @@
-import type { Problem, RefusalCode } from "@/lib/core/refusal";
+import type { Problem, RefusalCode } from "@/lib/messages/refusal";
 
 export const exitCodes = {
   failed: 1,

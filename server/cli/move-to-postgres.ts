@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import { refuseField } from "@/lib/core/refusal";
 import { plural } from "@/lib/core/text";
+import { refuseField } from "@/lib/messages/refusal";
 import { type ClientOptions, dataDirOf } from "./connection";
 
 async function run(options: ClientOptions): Promise<void> {

@@ -1,9 +1,9 @@
 import type { IncomingMessage, RequestOptions } from "node:http";
 import { text } from "node:stream/consumers";
-import { isRefusal, type Problem, Refusal } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
+import { isRefusal, type Problem, Refusal } from "@/lib/messages/refusal";
 import type { OperationName } from "@/lib/operations";
-import { requestOf } from "@/lib/operations/request";
+import { requestOf } from "@/lib/operations/declare";
 import type { Connection } from "./connection";
 import { verbs } from "./verbs/table";
 import type { Verb } from "./verbs/verb";

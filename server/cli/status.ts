@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { plural } from "@/lib/core/text";
-import type { GateView } from "@/lib/gate/gate";
-import type { GoalView } from "@/lib/goal/view";
+import type { GateView } from "@/lib/model/gate";
 import type { OutputOf } from "@/lib/operations";
+import type { GoalView } from "@/lib/views/goal";
 import { type ClientOptions, connect, withClientOptions } from "./connection";
 import { examplesHelp } from "./help";
 import { indent, lines, table } from "./print/layout";

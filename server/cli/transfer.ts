@@ -1,8 +1,8 @@
 import { openAsBlob } from "node:fs";
 import { Readable } from "node:stream";
-import { Refusal, refuse } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
-import { API_ROOT } from "@/lib/operations/request";
+import { Refusal, refuse } from "@/lib/messages/refusal";
+import { API_ROOT } from "@/lib/operations/declare";
 import { save } from "@/server/archive/archive";
 import type { Connection } from "./connection";
 

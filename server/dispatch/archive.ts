@@ -1,6 +1,6 @@
 import pg from "pg";
-import type { Workspace } from "@/lib/goal/settings";
-import type { Left } from "@/lib/lease/events";
+import type { Left } from "@/lib/events/turn";
+import type { Workspace } from "@/lib/model/settings";
 import { digest, keptRef } from "@/server/execution/git/names";
 import {
   beyond,

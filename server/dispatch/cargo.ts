@@ -1,9 +1,8 @@
-import { refuseField } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
-import type { Workspace } from "@/lib/goal/settings";
-import { commitsOf, workspaceOf } from "@/lib/workers/code";
-import type { BodyOf, Code, CopiedFile } from "@/lib/workers/protocol";
-import type { Task, TaskResult } from "@/lib/workers/tasks";
+import { refuseField } from "@/lib/messages/refusal";
+import type { Workspace } from "@/lib/model/settings";
+import type { BodyOf, Code, CopiedFile } from "@/lib/tasks/protocol";
+import { commitsOf, type Task, type TaskResult, workspaceOf } from "@/lib/tasks/tasks";
 import { findCommit, treeOf } from "@/server/execution/git/commits";
 import { keptRef } from "@/server/execution/git/names";
 import { isPartial, lfsFilesBeyond, packParcel, sharedRef } from "@/server/execution/git/packs";

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { system } from "@/lib/core/actor";
 import { redactor } from "@/lib/core/redact";
-import type { Workspace } from "@/lib/goal/settings";
+import type { Workspace } from "@/lib/model/settings";
 import { asUser, tryGit } from "@/server/execution/git/git";
 import { fetchLfs } from "@/server/execution/git/lfs";
 import { keptRef } from "@/server/execution/git/names";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { Workspace } from "@/lib/goal/settings";
-import type { CopiedFile } from "@/lib/workers/protocol";
+import type { Workspace } from "@/lib/model/settings";
+import type { CopiedFile } from "@/lib/tasks/protocol";
 import { keepNewest } from "@/server/execution/checks/cache";
 import { filesToCopy } from "@/server/execution/git/copy";
 import { digest } from "@/server/execution/git/names";

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { refuse } from "@/lib/core/refusal";
-import type { HeldBack } from "@/lib/oracle/held-back";
-import { BEAT_MS } from "@/lib/workers/protocol";
-import { type Address, type Demand, type Route, routeOf } from "@/lib/workers/route";
-import type { Task, TaskResult } from "@/lib/workers/tasks";
+import { refuse } from "@/lib/messages/refusal";
+import type { HeldBack } from "@/lib/model/held-back";
+import { BEAT_MS } from "@/lib/tasks/protocol";
+import { type Address, type Demand, type Route, routeOf } from "@/lib/tasks/route";
+import type { Task, TaskResult } from "@/lib/tasks/tasks";
 import { runTask, type Ties } from "@/server/execution/tasks/run";
 import { canRunHere } from "@/server/jobs/sandbox";
 import { log } from "@/server/log";

@@ -1,11 +1,11 @@
 import type { IncomingMessage } from "node:http";
 import { system } from "@/lib/core/actor";
-import { goalKeyOf } from "@/lib/core/keys";
-import { parse } from "@/lib/core/parse";
-import { isRefusal, refuse, refuseField } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
-import type { Workspace } from "@/lib/goal/settings";
-import { HAND_IN_BYTES, type Made, madeSchema, refuseLargeHandIn, type Sender } from "@/lib/workers/protocol";
+import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
+import { goalKeyOf } from "@/lib/model/fields";
+import { parse } from "@/lib/model/parse";
+import type { Workspace } from "@/lib/model/settings";
+import { HAND_IN_BYTES, type Made, madeSchema, refuseLargeHandIn, type Sender } from "@/lib/tasks/protocol";
 import { keptRef } from "@/server/execution/git/names";
 import { gapIn, notCommits, Parcel, saveBytes, withParcelFile } from "@/server/execution/git/packs";
 import { keyedQueue } from "@/server/execution/git/queue";

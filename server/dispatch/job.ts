@@ -1,10 +1,10 @@
 import { createHash, randomBytes } from "node:crypto";
-import { parse } from "@/lib/core/parse";
 import { redactDeep } from "@/lib/core/redact";
-import { refuse, refuseField } from "@/lib/core/refusal";
-import type { BodyOf, Output, ReplyOf, Report, Ticket } from "@/lib/workers/protocol";
-import { type Task, type TaskResult, taskSchemas } from "@/lib/workers/tasks";
-import { SILENT_SECONDS } from "@/lib/workers/worker";
+import { refuse, refuseField } from "@/lib/messages/refusal";
+import { parse } from "@/lib/model/parse";
+import type { BodyOf, Output, ReplyOf, Report, Ticket } from "@/lib/tasks/protocol";
+import { SILENT_SECONDS } from "@/lib/tasks/route";
+import { type Task, type TaskResult, taskSchemas } from "@/lib/tasks/tasks";
 import type { Ties } from "@/server/execution/tasks/run";
 import type { Host } from "@/server/host";
 

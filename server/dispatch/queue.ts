@@ -1,8 +1,7 @@
 import pg from "pg";
 import PgBoss from "pg-boss";
-import { type Ticket, ticketSchema } from "@/lib/workers/protocol";
-import { type Address, addressSchema } from "@/lib/workers/route";
-import { type Presence, presenceSchema } from "@/lib/workers/worker";
+import { type Ticket, ticketSchema } from "@/lib/tasks/protocol";
+import { type Address, addressSchema, type Presence, presenceSchema } from "@/lib/tasks/route";
 import { log } from "@/server/log";
 
 /** pg-boss's tables and the list of workers. A worker's role is given nothing else. */

@@ -1,5 +1,4 @@
-import type { LiveWorker } from "@/lib/workers/route";
-import { laneOf, stateOf, type WorkerView } from "@/lib/workers/worker";
+import { type LiveWorker, laneOf, stateOf, type WorkerView } from "@/lib/tasks/route";
 import { log } from "@/server/log";
 import type { RemoteJob } from "./job";
 import type { Queue, Sighted } from "./queue";

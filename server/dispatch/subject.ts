@@ -1,12 +1,10 @@
-import type { Card } from "@/lib/card/card";
-import { isClosed } from "@/lib/card/card";
 import { system } from "@/lib/core/actor";
-import { goalKeyOf } from "@/lib/core/keys";
-import { findCard } from "@/lib/goal/state";
-import { type Demand, HIDDEN_CHECKS } from "@/lib/workers/route";
-import type { Task } from "@/lib/workers/tasks";
-import { awaitWorker, place } from "@/lib/workers/waiting";
-import { laneOf } from "@/lib/workers/worker";
+import { awaitWorker, place } from "@/lib/decisions/leases/claim";
+import { type Card, isClosed } from "@/lib/model/card";
+import { goalKeyOf } from "@/lib/model/fields";
+import { findCard } from "@/lib/model/state";
+import { type Demand, HIDDEN_CHECKS, laneOf } from "@/lib/tasks/route";
+import type { Task } from "@/lib/tasks/tasks";
 import type { Engine } from "@/server/engine/engine";
 import { clientProgramOf } from "@/server/execution/runners/programs";
 import { log } from "@/server/log";

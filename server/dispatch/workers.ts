@@ -1,8 +1,8 @@
 import type { IncomingMessage, RequestListener } from "node:http";
-import { refuse } from "@/lib/core/refusal";
-import { BEAT_MS, JOBS_PATH } from "@/lib/workers/protocol";
-import type { Task, TaskResult } from "@/lib/workers/tasks";
-import type { WorkerView } from "@/lib/workers/worker";
+import { refuse } from "@/lib/messages/refusal";
+import { BEAT_MS, JOBS_PATH } from "@/lib/tasks/protocol";
+import type { WorkerView } from "@/lib/tasks/route";
+import type { Task, TaskResult } from "@/lib/tasks/tasks";
 import type { Ties } from "@/server/execution/tasks/run";
 import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";

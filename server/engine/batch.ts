@@ -1,13 +1,12 @@
-import { type Agent, agentId } from "@/lib/agent/agent";
-import { agentAfter } from "@/lib/agent/health";
 import { type Actor, system } from "@/lib/core/actor";
-import type { DocumentKind, DocumentOf, Documents } from "@/lib/core/documents";
-import type { Goal } from "@/lib/goal/goal";
-import type { GoalState } from "@/lib/goal/state";
-import { type Context, type Decision, enact, evolve, type Recorded, typeOf } from "@/lib/log/events";
-import { advanceLoop } from "@/lib/loops/advance";
-import { memoriesOf } from "@/lib/loops/loop";
-import { react } from "@/lib/next/tick";
+import { react } from "@/lib/decisions/board/tick";
+import { advanceLoop } from "@/lib/decisions/loops/advance";
+import { agentAfter, type Decision, enact, evolve, type Recorded, typeOf } from "@/lib/events/log";
+import { memoriesOf } from "@/lib/events/loop";
+import { type Agent, agentId } from "@/lib/model/agent";
+import type { DocumentKind, DocumentOf, Documents } from "@/lib/model/documents";
+import type { Goal } from "@/lib/model/goal";
+import type { Context, GoalState } from "@/lib/model/state";
 import type { Commit, DocumentRow, EventRow, IdempotencyRow, TokenRow } from "@/server/store/store";
 import { agentRow, eventRow } from "./rows";
 

@@ -1,13 +1,12 @@
 import { EventEmitter } from "node:events";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { type Agent, agentId } from "@/lib/agent/agent";
 import { type Actor, system } from "@/lib/core/actor";
-import { Refusal } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
-import type { GoalState } from "@/lib/goal/state";
-import { type Goals, goalOf } from "@/lib/goal/world";
-import { forgivePause } from "@/lib/lease/hold";
-import type { Context, Decision } from "@/lib/log/events";
+import { forgivePause } from "@/lib/decisions/leases/claim";
+import type { Decision } from "@/lib/events/log";
+import { Refusal } from "@/lib/messages/refusal";
+import { type Agent, agentId } from "@/lib/model/agent";
+import { type Context, type GoalState, type Goals, goalOf } from "@/lib/model/state";
 import { log } from "@/server/log";
 import type { Store } from "@/server/store/store";
 import { Batch } from "./batch";

@@ -1,5 +1,5 @@
-import type { GoalState } from "@/lib/goal/state";
-import { evolve, type Recorded } from "@/lib/log/events";
+import { evolve, type Recorded } from "@/lib/events/log";
+import type { GoalState } from "@/lib/model/state";
 import type { Store } from "@/server/store/store";
 import { eventOf } from "./rows";
 import { readSnapshot } from "./snapshots";

@@ -1,9 +1,7 @@
-import type { Agent } from "@/lib/agent/agent";
 import type { Actor } from "@/lib/core/actor";
-import { type Documents, documentKinds } from "@/lib/core/documents";
-
-import { EVENT_VERSION, isFromNewerVersion, type Recorded } from "@/lib/log/events";
-
+import { EVENT_VERSION, isFromNewerVersion, type Recorded } from "@/lib/events/log";
+import type { Agent } from "@/lib/model/agent";
+import { type Documents, documentKinds } from "@/lib/model/documents";
 import type { AgentRow, DocumentRow, EventRow } from "@/server/store/store";
 
 export function eventRow(goal: string, event: Recorded, data = JSON.stringify(event.data)): EventRow {

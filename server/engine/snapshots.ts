@@ -1,6 +1,6 @@
-import type { Gate } from "@/lib/gate/gate";
-import type { GoalState } from "@/lib/goal/state";
-import { restore, SNAPSHOT_VERSION, snapshotOf } from "@/lib/log/snapshot";
+import { restore, SNAPSHOT_VERSION, snapshotOf } from "@/lib/events/snapshot";
+import type { Gate } from "@/lib/model/gate";
+import type { GoalState } from "@/lib/model/state";
 import type { SnapshotRow, Store } from "@/server/store/store";
 
 /** Whole, a large goal's snapshot would stall the server and double its memory. Only changed parts are written. */

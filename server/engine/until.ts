@@ -1,4 +1,4 @@
-import type { GoalState } from "@/lib/goal/state";
+import type { GoalState } from "@/lib/model/state";
 import type { Batch } from "./batch";
 import type { Engine } from "./engine";
 

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { type Problem, Refusal } from "@/lib/core/refusal";
+import { type Problem, Refusal } from "@/lib/messages/refusal";
 
 function tooLarge(limit: number): Problem {
   return { code: "too_large", detail: `This request's body may hold ${limit} bytes. Send less, or link to it.` };

@@ -1,6 +1,6 @@
 import { maxHeaderSize, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
-import type { Problem } from "@/lib/core/refusal";
+import type { Problem } from "@/lib/messages/refusal";
 import { problemReply } from "./problem";
 
 type ParserError = NodeJS.ErrnoException & { reason?: string };

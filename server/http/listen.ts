@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Server, ServerResponse } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
-import type { Problem } from "@/lib/core/refusal";
+import type { Problem } from "@/lib/messages/refusal";
 import { problemReply } from "./problem";
 
 export async function listen(

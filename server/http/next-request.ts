@@ -1,7 +1,7 @@
 import { IncomingMessage } from "node:http";
-import { limits } from "@/lib/core/fields";
-import { checkShape, parseJson } from "@/lib/core/parse";
-import { refuseField } from "@/lib/core/refusal";
+import { refuseField } from "@/lib/messages/refusal";
+import { limits } from "@/lib/model/fields";
+import { checkShape, parseJson } from "@/lib/model/parse";
 import type { Sessions } from "@/server/auth/sessions";
 import { PATH_HEADER } from "@/server/bridge";
 import { readBody } from "./body";

@@ -1,13 +1,12 @@
 import { z } from "zod";
-import { agentSchema } from "@/lib/agent/view";
-import { cardSchema } from "@/lib/card/card";
-import { refusalStatus } from "@/lib/core/refusal";
-import { gateSchema } from "@/lib/gate/gate";
-import { goalSchema } from "@/lib/goal/view";
+import { refusalStatus } from "@/lib/messages/refusal";
+import { cardSchema } from "@/lib/model/card";
+import { gateSchema } from "@/lib/model/gate";
 import { operationNamed, operationNames, operations } from "@/lib/operations";
-import type { Operation } from "@/lib/operations/declare";
+import { API_ROOT, type Operation, routeOf } from "@/lib/operations/declare";
 import { fileOperations } from "@/lib/operations/exchange";
-import { API_ROOT, routeOf } from "@/lib/operations/request";
+import { agentSchema } from "@/lib/views/agent";
+import { goalSchema } from "@/lib/views/goal";
 import { version } from "@/server/version";
 
 const problemSchema = z.object({

@@ -1,10 +1,9 @@
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-
-import { line } from "@/lib/core/fields";
-import { parse } from "@/lib/core/parse";
-import { isRefusal } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
-import type { InvitationView } from "@/lib/people/invitation";
+import { isRefusal } from "@/lib/messages/refusal";
+import { line } from "@/lib/model/fields";
+import { parse } from "@/lib/model/parse";
+import type { InvitationView } from "@/lib/model/people";
 import type { Sessions } from "@/server/auth/sessions";
 import { installBridge } from "@/server/bridge";
 import { type Perform, problemOf } from "@/server/calls/perform";

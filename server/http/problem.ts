@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
-import { type Problem, refusalStatus } from "@/lib/core/refusal";
 import { translateSentence } from "@/lib/language/sentences";
+import { type Problem, refusalStatus } from "@/lib/messages/refusal";
 
 export interface ProblemReply {
   status: number;

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { deleteCookie, getCookie } from "hono/cookie";
-import { isRefusal, refuse } from "@/lib/core/refusal";
+import { isRefusal, refuse } from "@/lib/messages/refusal";
 import type { OutputOf } from "@/lib/operations";
 import type { Sessions } from "@/server/auth/sessions";
 import type { Perform } from "@/server/calls/perform";

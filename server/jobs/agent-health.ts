@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Agent, Agents } from "@/lib/agent/agent";
-import { activeAgents, findAgent, type Health } from "@/lib/agent/agent";
-import { isProbeDue } from "@/lib/agent/health";
 import { system } from "@/lib/core/actor";
-import { refuse } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
-import { sandboxPolicy } from "@/lib/sandbox/policy";
+import { isProbeDue } from "@/lib/decisions/scheduling/peers";
+import { refuse } from "@/lib/messages/refusal";
+import { type Agent, type Agents, activeAgents, findAgent, type Health } from "@/lib/model/agent";
+import { sandboxPolicy } from "@/lib/model/sandbox";
 import { problemWithSandbox } from "@/server/execution/sandbox/availability";
 import type { Runtime } from "@/server/runtime";
 import type { Job } from "./job";

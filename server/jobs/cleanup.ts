@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
-import { isClosed } from "@/lib/card/card";
-import type { GoalState } from "@/lib/goal/state";
-import type { Recorded } from "@/lib/log/events";
+import type { Recorded } from "@/lib/events/log";
+import { isClosed } from "@/lib/model/card";
+import type { GoalState } from "@/lib/model/state";
 import { cardHome } from "@/server/execution/git/names";
 import { removeWorktrees } from "@/server/execution/git/removal";
 import type { Host } from "@/server/host";

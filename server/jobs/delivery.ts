@@ -1,10 +1,8 @@
 import { messageOf } from "@/lib/core/text";
-import { type DeliveryResult, finishDelivery } from "@/lib/deliver/delivery";
-import type { Plan } from "@/lib/deliver/plan";
-import { launchOnce } from "@/lib/deliver/script";
-import type { Workspace } from "@/lib/goal/settings";
-import type { GoalState } from "@/lib/goal/state";
-import type { OwnCommit } from "@/lib/landing/history";
+import { type DeliveryResult, finishDelivery, launchOnce } from "@/lib/decisions/delivery/ask";
+import type { Plan } from "@/lib/model/goal";
+import type { Workspace } from "@/lib/model/settings";
+import type { GoalState, OwnCommit } from "@/lib/model/state";
 import { merge } from "@/server/execution/git/deliver";
 import { openPullRequest } from "@/server/execution/git/github";
 import { runScript } from "@/server/execution/git/release";

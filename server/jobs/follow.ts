@@ -1,11 +1,11 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isTakingInCommits } from "@/lib/deliver/delivery";
-import type { Workspace } from "@/lib/goal/settings";
-import type { GoalState } from "@/lib/goal/state";
-import { askWhichBranch, dropMootMerge, noticeUserCommit } from "@/lib/landing/history";
-import { openMergeCard } from "@/lib/landing/queue";
+import { isTakingInCommits } from "@/lib/decisions/delivery/ask";
+import { askWhichBranch, dropMootMerge, noticeUserCommit } from "@/lib/decisions/landing/history";
+import { openMergeCard } from "@/lib/decisions/landing/queue";
+import type { Workspace } from "@/lib/model/settings";
+import type { GoalState } from "@/lib/model/state";
 import { until } from "@/server/engine/until";
 import { contains } from "@/server/execution/git/commits";
 import { commonDir } from "@/server/execution/git/refs";

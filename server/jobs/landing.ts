@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
-import { findCard, type GoalState } from "@/lib/goal/state";
-import { judge } from "@/lib/landing/judge";
-import { finishLanding, type HeadJob, headJob, recordChange } from "@/lib/landing/queue";
-import { recordRefresh, refreshJob } from "@/lib/landing/staleness";
-import type { ChangeJob, ChangeResult, RefreshedProof, RefreshJob, VerifyJob } from "@/lib/oracle/jobs";
+import { recordRefresh, refreshJob } from "@/lib/decisions/landing/freshness";
+import { judge } from "@/lib/decisions/landing/judge";
+import { finishLanding, type HeadJob, headJob, recordChange } from "@/lib/decisions/landing/queue";
+import type { ChangeJob, ChangeResult, RefreshedProof, RefreshJob, VerifyJob } from "@/lib/model/checking";
+import { findCard, type GoalState } from "@/lib/model/state";
 import { prepareChange, uncheckedChange } from "@/server/execution/checks/change";
 import { verifyWork } from "@/server/execution/checks/verify";
 import { messageUnlessOutage, unlessOutage } from "@/server/execution/git/outage";

@@ -1,8 +1,8 @@
-import { findCard, type GoalState } from "@/lib/goal/state";
-import { worktreeJob } from "@/lib/lease/jobs";
-import { recordSighting } from "@/lib/monitor/decide";
-import { sandboxPolicy } from "@/lib/sandbox/policy";
-import type { Task } from "@/lib/workers/tasks";
+import { recordSighting } from "@/lib/decisions/cards/monitor";
+import { sandboxPolicy } from "@/lib/model/sandbox";
+import { findCard, type GoalState } from "@/lib/model/state";
+import { worktreeJob } from "@/lib/tasks/jobs";
+import type { Task } from "@/lib/tasks/tasks";
 import { messageUnlessOutage } from "@/server/execution/git/outage";
 import type { Runtime } from "@/server/runtime";
 import type { Job } from "./job";

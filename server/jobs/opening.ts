@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { refuseField } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
-import type { GoalInput } from "@/lib/goal/goal";
-import type { WorkspaceInput } from "@/lib/goal/settings";
-import type { GoalState } from "@/lib/goal/state";
-import { end } from "@/lib/loops/phase";
+import { end } from "@/lib/decisions/loops/phase";
+import { refuseField } from "@/lib/messages/refusal";
+import type { GoalInput } from "@/lib/model/goal";
+import type { WorkspaceInput } from "@/lib/model/settings";
+import type { GoalState } from "@/lib/model/state";
 import { type OpenedWorkspace, openWorkspace } from "@/server/execution/git/open";
 import type { Host } from "@/server/host";
 import type { Runtime } from "@/server/runtime";

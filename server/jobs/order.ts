@@ -1,6 +1,6 @@
 import { system } from "@/lib/core/actor";
-import { amongGoals } from "@/lib/sandbox/policy";
-import type { Task, TaskResult, TaskType } from "@/lib/workers/tasks";
+import { amongGoals } from "@/lib/model/sandbox";
+import type { Task, TaskResult, TaskType } from "@/lib/tasks/tasks";
 import { runTask, type Ties } from "@/server/execution/tasks/run";
 import type { Runtime } from "@/server/runtime";
 import { againstPins } from "./pins";

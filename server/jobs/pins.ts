@@ -1,20 +1,17 @@
-import type { GoalState } from "@/lib/goal/state";
-import type { Decision, Recorded } from "@/lib/log/events";
 import {
   changedFiles,
   checksOfCards,
   checksOfCriteria,
   checksToPin,
   describeChange,
-  type Hashes,
-  type NamedCheck,
-  type Pins,
   pinnedFor,
   withChangedCheck,
-} from "@/lib/sandbox/pins";
-import { sandboxPolicy } from "@/lib/sandbox/policy";
-import { notRun } from "@/lib/trials/trial";
-import type { Task, TaskResult } from "@/lib/workers/tasks";
+} from "@/lib/decisions/landing/pins";
+import type { Decision, Recorded } from "@/lib/events/log";
+import { notRun } from "@/lib/model/loop";
+import { type Hashes, type NamedCheck, type Pins, sandboxPolicy } from "@/lib/model/sandbox";
+import type { GoalState } from "@/lib/model/state";
+import type { Task, TaskResult } from "@/lib/tasks/tasks";
 import { hashNamedFiles } from "@/server/execution/sandbox/named-files";
 import { log } from "@/server/log";
 import type { Runtime } from "@/server/runtime";

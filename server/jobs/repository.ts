@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@/lib/core/text";
-import type { GoalState } from "@/lib/goal/state";
 import {
   askWhereRepositoryIs,
   noticeRepositoryIsBack,
   openRepositoryGate,
   placeNamedFor,
-} from "@/lib/landing/repository";
+} from "@/lib/decisions/landing/history";
+import type { GoalState } from "@/lib/model/state";
 import { isRepository } from "@/server/execution/git/outage";
 import { missingFolder, relocate } from "@/server/execution/git/relocate";
 import type { Runtime } from "@/server/runtime";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { system } from "@/lib/core/actor";
-import type { GoalState } from "@/lib/goal/state";
-import { askForSandbox, WAITS_FOR_SANDBOX, withdrawSandboxQuestion } from "@/lib/sandbox/lack";
-import type { Task } from "@/lib/workers/tasks";
+import { askForSandbox, WAITS_FOR_SANDBOX, withdrawSandboxQuestion } from "@/lib/decisions/leases/sandbox";
+import type { GoalState } from "@/lib/model/state";
+import type { Task } from "@/lib/tasks/tasks";
 import { goalOfTask, Subject } from "@/server/dispatch/subject";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import type { Runtime } from "@/server/runtime";

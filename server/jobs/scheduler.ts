@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { system } from "@/lib/core/actor";
-import type { GoalState } from "@/lib/goal/state";
-import type { Context } from "@/lib/log/events";
-import { tick } from "@/lib/next/tick";
-import { awaitWorker } from "@/lib/workers/waiting";
+import { tick } from "@/lib/decisions/board/tick";
+import { awaitWorker } from "@/lib/decisions/leases/claim";
+import type { Context, GoalState } from "@/lib/model/state";
 import type { Perform } from "@/server/calls/perform";
 import type { Batch } from "@/server/engine/batch";
 import { isOutage } from "@/server/execution/git/outage";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { parse } from "@/lib/core/parse";
+import { parse } from "@/lib/model/parse";
 import { type OperationName, type OutputOf, operations } from "@/lib/operations";
 import { missingRunner } from "@/server/cli/loop/runners";
 import { briefGate } from "./replies";

@@ -1,10 +1,10 @@
-import type { CardView } from "@/lib/card/card";
-import type { Finding } from "@/lib/findings/finding";
-import type { GateView } from "@/lib/gate/gate";
-import type { GoalView } from "@/lib/goal/view";
+import type { CardView } from "@/lib/model/card";
+import type { GateView } from "@/lib/model/gate";
+import type { Finding } from "@/lib/model/loop";
+import type { Verdict } from "@/lib/model/verdict";
 import type { OutputOf } from "@/lib/operations";
-import type { Verdict } from "@/lib/oracle/verdict";
-import type { Packet } from "@/lib/packet/packet";
+import type { GoalView } from "@/lib/views/goal";
+import type { Packet } from "@/lib/views/packet";
 
 /** JSON without the fields that are null or empty. */
 export function compactJson(reply: unknown): string {

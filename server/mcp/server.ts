@@ -2,7 +2,7 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { type CallToolRequest, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import type { CallerKind } from "@/lib/core/actor";
-import type { Problem } from "@/lib/core/refusal";
+import type { Problem } from "@/lib/messages/refusal";
 import type { OperationName } from "@/lib/operations";
 import { version } from "@/server/version";
 import { toolsFor, useTool } from "./tools";

@@ -1,6 +1,6 @@
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { CallerKind } from "@/lib/core/actor";
-import { parse } from "@/lib/core/parse";
+import { parse } from "@/lib/model/parse";
 import { type OutputOf, operationNamed } from "@/lib/operations";
 import { type ClientOptions, checkedToken, serverUrl, setting } from "@/server/cli/connection";
 import { call, problemOf } from "@/server/cli/request";

@@ -1,8 +1,8 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import type { CallerKind } from "@/lib/core/actor";
-import type { Page } from "@/lib/core/page";
-import { refuse, refuseField } from "@/lib/core/refusal";
+import { refuse, refuseField } from "@/lib/messages/refusal";
+import type { Page } from "@/lib/model/fields";
 import { type OperationName, type OutputOf, operationNamed, operations } from "@/lib/operations";
 import { followLoop, loopInput } from "./loop";
 import {

@@ -1,8 +1,8 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { columns } from "@/lib/card/card";
 import { system } from "@/lib/core/actor";
-import { goalStatusSchema } from "@/lib/goal/goal";
-import type { GoalState } from "@/lib/goal/state";
+import { columns } from "@/lib/model/card";
+import { goalStatusSchema } from "@/lib/model/goal";
+import type { GoalState } from "@/lib/model/state";
 import { artifactTotals } from "@/server/artifacts/retention";
 import type { Engine } from "@/server/engine/engine";
 import type { Activity } from "./activity";

@@ -1,4 +1,4 @@
-import type { RefusalCode } from "@/lib/core/refusal";
+import type { RefusalCode } from "@/lib/messages/refusal";
 
 /** Since the process started. It is a plain map, so that counting loads nothing. */
 export const refusalCounts = new Map<RefusalCode, number>();

@@ -1,11 +1,11 @@
 import type { Server as HttpServer } from "node:http";
 import { Server, type Socket } from "socket.io";
-import { type BoardChange, boardChange, type ClientMessages, type ServerMessages } from "@/lib/board/view";
 import { type Actor, callerKind } from "@/lib/core/actor";
-import { goalRef } from "@/lib/core/keys";
 import { redactDeep } from "@/lib/core/redact";
-import { typeOf } from "@/lib/log/events";
+import { typeOf } from "@/lib/events/log";
+import { goalRef } from "@/lib/model/fields";
 import { andViewers, peers } from "@/lib/operations/declare";
+import { type BoardChange, boardChange, type ClientMessages, type ServerMessages } from "@/lib/views/board";
 import { refuseForeign } from "@/server/auth/guard";
 import type { Sessions } from "@/server/auth/sessions";
 import type { Batch, GoalChange } from "@/server/engine/batch";

@@ -1,11 +1,11 @@
 import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { type Agent, agentId } from "@/lib/agent/agent";
-import { createCard } from "@/lib/card/create";
-import type { CardInput } from "@/lib/card/input";
 import type { Actor } from "@/lib/core/actor";
-import type { GoalInput } from "@/lib/goal/goal";
-import type { GoalState } from "@/lib/goal/state";
+import { createCard } from "@/lib/decisions/cards/create";
+import { type Agent, agentId } from "@/lib/model/agent";
+import type { GoalInput } from "@/lib/model/goal";
+import type { CardInput } from "@/lib/model/inputs";
+import type { GoalState } from "@/lib/model/state";
 import type { Batch } from "@/server/engine/batch";
 import { git } from "@/server/execution/git/git";
 import type { Host } from "@/server/host";

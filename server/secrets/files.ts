@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { parseEnv } from "node:util";
 import { glob } from "tinyglobby";
 import { isOpaque, secretsOfSetting } from "@/lib/core/secret-values";
-import type { Workspace } from "@/lib/goal/settings";
+import type { Workspace } from "@/lib/model/settings";
 
 type Setting = [name: string, value: string];
 

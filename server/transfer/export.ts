@@ -1,11 +1,11 @@
 import { appendFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
-import { refuse } from "@/lib/core/refusal";
 import { isoTime } from "@/lib/core/text";
-import type { Workspace } from "@/lib/goal/settings";
-import { EVENT_VERSION } from "@/lib/log/events";
-import { commitsOf } from "@/lib/transfer/soundness";
+import { commitsOf } from "@/lib/decisions/board/soundness";
+import { EVENT_VERSION } from "@/lib/events/log";
+import { refuse } from "@/lib/messages/refusal";
+import type { Workspace } from "@/lib/model/settings";
 import { pack } from "@/server/archive/archive";
 import { copyLive } from "@/server/archive/copy";
 import { eventsAfter } from "@/server/engine/load";

@@ -1,9 +1,9 @@
 import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { isRefusal, refuse, refuseField } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
-import type { Workspace } from "@/lib/goal/settings";
-import type { GoalState } from "@/lib/goal/state";
+import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
+import type { Workspace } from "@/lib/model/settings";
+import type { GoalState } from "@/lib/model/state";
 import { refuseDamaged } from "@/server/archive/archive";
 import { findCommit } from "@/server/execution/git/commits";
 import { asUser, fields, git, tryGit } from "@/server/execution/git/git";

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Workspace } from "@/lib/goal/settings";
+import type { Workspace } from "@/lib/model/settings";
 import { asUser, git } from "@/server/execution/git/git";
 import { type Refs, readRefs } from "@/server/execution/git/refs";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { system } from "@/lib/core/actor";
-import type { Workspace } from "@/lib/goal/settings";
-import { commitsOf } from "@/lib/transfer/soundness";
+import { commitsOf } from "@/lib/decisions/board/soundness";
+import type { Workspace } from "@/lib/model/settings";
 import type { Engine } from "@/server/engine/engine";
 import { findCommit } from "@/server/execution/git/commits";
 import { asUser, git, lines } from "@/server/execution/git/git";

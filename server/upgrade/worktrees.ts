@@ -3,7 +3,7 @@ import { appendFile, copyFile, mkdir, readFile, rm, writeFile } from "node:fs/pr
 import { basename, join } from "node:path";
 import { glob } from "tinyglobby";
 import { z } from "zod";
-import type { Workspace } from "@/lib/goal/settings";
+import type { Workspace } from "@/lib/model/settings";
 import type { Entry } from "@/lib/oracle/diff";
 import { findCommit, treeOf } from "@/server/execution/git/commits";
 import { type Folder, foldersIn, identityOf, record, removeWhole, workTreeOf } from "@/server/execution/git/folders";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isRefusal } from "@/lib/core/refusal";
 import { clip, messageOf } from "@/lib/core/text";
-import { BEAT_MS, heldRefusal, type ReplyOf, type Report } from "@/lib/workers/protocol";
-import type { Task } from "@/lib/workers/tasks";
+import { isRefusal } from "@/lib/messages/refusal";
+import { BEAT_MS, heldRefusal, type ReplyOf, type Report } from "@/lib/tasks/protocol";
+import type { Task } from "@/lib/tasks/tasks";
 import { isOutage } from "@/server/execution/git/outage";
 import { submodulesMovedBy } from "@/server/execution/git/packs";
 import { runTask } from "@/server/execution/tasks/run";

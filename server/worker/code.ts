@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { mkdir, rename, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import type { Workspace } from "@/lib/goal/settings";
-import type { WorktreeJob } from "@/lib/lease/jobs";
-import { commitsOf, commitsOfWorktree, withWorkspace, workspaceOf } from "@/lib/workers/code";
-import { type Code, HAND_IN_BYTES, type Made, type ReplyOf, refuseLargeHandIn } from "@/lib/workers/protocol";
-import type { Task } from "@/lib/workers/tasks";
+import type { Workspace } from "@/lib/model/settings";
+import type { WorktreeJob } from "@/lib/tasks/jobs";
+import { type Code, HAND_IN_BYTES, type Made, type ReplyOf, refuseLargeHandIn } from "@/lib/tasks/protocol";
+import { commitsOf, commitsOfWorktree, type Task, withWorkspace, workspaceOf } from "@/lib/tasks/tasks";
 import { unpackCopiedFiles } from "@/server/dispatch/copied-files";
 import { readRecord, writeRecord } from "@/server/execution/checks/cache";
 import { treeOf } from "@/server/execution/git/commits";

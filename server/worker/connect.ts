@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { messageOf } from "@/lib/core/text";
-import { JOBS_PATH } from "@/lib/workers/protocol";
+import { JOBS_PATH } from "@/lib/tasks/protocol";
 import { Queue, WAKE_CHANNEL } from "@/server/dispatch/queue";
 import { version } from "@/server/version";
 

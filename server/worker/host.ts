@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { RunnerConfig } from "@/lib/agent/runner";
 import { secretsIn } from "@/lib/core/redact";
-import { refuse } from "@/lib/core/refusal";
+import { refuse } from "@/lib/messages/refusal";
+import type { RunnerConfig } from "@/lib/model/runners";
 import { type ArtifactRange, Artifacts } from "@/server/artifacts/artifacts";
 import { digest } from "@/server/execution/git/names";
 import { takeOverTag } from "@/server/execution/process/tree";

@@ -1,8 +1,8 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { ticketSchema } from "@/lib/workers/protocol";
-import { worktreeJobSchema } from "@/lib/workers/tasks";
+import { ticketSchema } from "@/lib/tasks/protocol";
+import { worktreeJobSchema } from "@/lib/tasks/tasks";
 import { readRecord, writeRecord } from "@/server/execution/checks/cache";
 import { keptRef } from "@/server/execution/git/names";
 import { sharedRef } from "@/server/execution/git/packs";

@@ -1,10 +1,10 @@
 import { openAsBlob } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import type { Usage } from "@/lib/agent/turn";
-import { parse } from "@/lib/core/parse";
-import { isRefusal, refuse } from "@/lib/core/refusal";
 import { clip, messageOf } from "@/lib/core/text";
+import { isRefusal, refuse } from "@/lib/messages/refusal";
+import type { Usage } from "@/lib/model/agent";
+import { parse } from "@/lib/model/parse";
 import {
   BEAT_MS,
   type BodyOf,
@@ -15,7 +15,7 @@ import {
   type ReplyOf,
   type Report,
   type Ticket,
-} from "@/lib/workers/protocol";
+} from "@/lib/tasks/protocol";
 import { saveBytes } from "@/server/execution/git/packs";
 import { log } from "@/server/log";
 

@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import which from "which";
-import type { TaskInput } from "@/lib/workers/tasks";
+import type { TaskInput } from "@/lib/tasks/tasks";
 import { apiKeyVariable } from "@/server/execution/runners/environment";
 import { probeRunner } from "@/server/execution/runners/probe";
 import { programOf } from "@/server/execution/runners/programs";

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { answersTo } from "@/lib/workers/route";
-import { hasRoom, type Lane, type Presence } from "@/lib/workers/worker";
+import { answersTo, hasRoom, type Lane, type Presence } from "@/lib/tasks/route";
 import type { Queue } from "@/server/dispatch/queue";
 import { log } from "@/server/log";
 import { carry, type Worker } from "./carry";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { z } from "zod";
-import { worktreeJobSchema } from "@/lib/workers/tasks";
+import { worktreeJobSchema } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/host";
 import { adoptWorktrees } from "@/server/upgrade/worktrees";
 import { repositoryFor } from "./code";

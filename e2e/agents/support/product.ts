@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { TestContext } from "vitest";
-import { expect } from "vitest";
-import type { RunnerConfig } from "@/lib/agent/runner";
-import type { TurnEvent } from "@/lib/agent/turn";
+import { expect, type TestContext } from "vitest";
+import type { TurnEvent } from "@/lib/model/agent";
+import type { RunnerConfig } from "@/lib/model/runners";
 import { type Client, eventually, type Json } from "../../support/client";
 import { agentThatWrites, calculator, makeRepository } from "../../support/repository";
 import { startServer, type TestServer } from "../../support/server";

@@ -1,4 +1,4 @@
-import type { RunnerConfig } from "@/lib/agent/runner";
+import type { RunnerConfig } from "@/lib/model/runners";
 import type { ClientName } from "./install";
 
 export interface Subject {

@@ -4,7 +4,7 @@ import { eventually, type Json } from "@/e2e/support/client";
 import { agentThatWrites, git, makeRepository } from "@/e2e/support/repository";
 import type { TestServer } from "@/e2e/support/server";
 import { temporaryFolder } from "@/e2e/support/temporary";
-import type { Verdict } from "@/lib/oracle/verdict";
+import type { Verdict } from "@/lib/model/verdict";
 import type { Case } from "./corpus/case";
 
 /** What an owner can give the oracle, beyond a test command. */

@@ -1,4 +1,4 @@
-import { sandboxPolicy } from "@/lib/sandbox/policy";
+import { sandboxPolicy } from "@/lib/model/sandbox";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { type Launcher, runShell } from "@/server/execution/process/run";
 import { inSandbox } from "@/server/execution/sandbox/sandbox";

@@ -1,4 +1,4 @@
-import type { Checks } from "@/lib/goal/settings";
+import type { Checks } from "@/lib/model/settings";
 import { readCargo } from "./cargo";
 import { readGo } from "./go";
 import { readJest } from "./jest";

@@ -1,10 +1,10 @@
+import type { CheckRun } from "@/lib/model/verdict";
 import { type Case, type Execution, type Finding, shown, skipped } from "../case";
 import { testFilesIn } from "../named-files";
 import { testMatcher } from "../paths";
 import { afterRenames, flipped, gone, idsWith, newlyBroken, silenced, turned, without } from "../reports/compare";
 import type { Report } from "../reports/report";
 import { disablingLines, lostLines } from "../test-lines";
-import type { CheckRun } from "../verdict";
 import { howItEnded, listed } from "../wording";
 
 interface Findings {

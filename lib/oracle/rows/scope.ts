@@ -1,9 +1,10 @@
+import { matcher } from "@/lib/core/paths";
 import { plural } from "@/lib/core/text";
+import { type HoldReason, placeOfHeld } from "@/lib/model/held-back";
 import type { Case, Finding } from "../case";
 import { isLockFile } from "../dependencies";
-import { type HoldReason, placeOfHeld } from "../held-back";
 import { filesNamedBy, readManifest } from "../named-files";
-import { matcher, testMatcher } from "../paths";
+import { testMatcher } from "../paths";
 import { isOutsideFolder } from "../project-folder";
 import { changesHowChecksRun, isPartlyProtected } from "../protected";
 import { tampering } from "../tampering";

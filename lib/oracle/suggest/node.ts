@@ -1,4 +1,4 @@
-import type { Checks } from "@/lib/goal/settings";
+import type { Checks } from "@/lib/model/settings";
 import { manifestOf } from "../named-files";
 import { stringsIn, valueAt } from "./manifests";
 import { commands, type Package, type Recipe } from "./project";

@@ -1,4 +1,4 @@
-import type { Checks } from "@/lib/goal/settings";
+import type { Checks } from "@/lib/model/settings";
 
 /** Paths are relative to the project's folder. In a monorepo, the rest of the repository starts with `../`. */
 export interface Project {

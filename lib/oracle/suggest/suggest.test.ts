@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checksSchema } from "@/lib/goal/settings";
+import { checksSchema } from "@/lib/model/settings";
 import { holdsOnlyDependencies } from "../dependencies";
 import { suggest } from "./suggest";
 

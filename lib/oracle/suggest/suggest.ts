@@ -1,4 +1,4 @@
-import type { Checks, Scope } from "@/lib/goal/settings";
+import type { Checks, Scope } from "@/lib/model/settings";
 import { cargoRecipe } from "./cargo";
 import { goRecipe } from "./go";
 import { parseManifest } from "./manifests";

@@ -1,7 +1,7 @@
 import { Command } from "commander";
-import { refuse, refuseField } from "@/lib/core/refusal";
-import type { GoalInput } from "@/lib/goal/goal";
-import type { GoalView } from "@/lib/goal/view";
+import { refuse, refuseField } from "@/lib/messages/refusal";
+import type { GoalInput } from "@/lib/model/goal";
+import type { GoalView } from "@/lib/views/goal";
 import { type ClientOptions, withClientOptions } from "../connection";
 import { examplesHelp } from "../help";
 import { indent, lines } from "../print/layout";

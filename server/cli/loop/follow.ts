@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isRefusal } from "@/lib/core/refusal";
-import type { GoalView } from "@/lib/goal/view";
-import type { EventView } from "@/lib/log/view";
+import { isRefusal } from "@/lib/messages/refusal";
+import type { GoalView } from "@/lib/views/goal";
+import type { EventView } from "@/lib/views/history";
 import type { ClientOptions } from "../connection";
 import { exitCodes } from "../exit-codes";
 import { outcomeLines } from "../print/loops";

@@ -1,8 +1,8 @@
 import { createInterface, type Interface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isRefusal } from "@/lib/core/refusal";
-import type { Answer } from "@/lib/gate/answer";
-import type { GateView } from "@/lib/gate/gate";
+import type { Answer } from "@/lib/decisions/board/answer";
+import { isRefusal } from "@/lib/messages/refusal";
+import type { GateView } from "@/lib/model/gate";
 import type { ClientOptions } from "../connection";
 import { indent, lines } from "../print/layout";
 import { type Board, commandFor, type Say } from "./board";

@@ -1,8 +1,8 @@
-import type { Dashboard } from "@/lib/efficiency/dashboard";
-import type { Finding } from "@/lib/findings/finding";
-import type { GoalView } from "@/lib/goal/view";
-import type { Memory } from "@/lib/memory/memory";
+import type { Memory } from "@/lib/model/documents";
+import type { Finding } from "@/lib/model/loop";
 import type { OutputOf } from "@/lib/operations";
+import type { Dashboard } from "@/lib/views/dashboard";
+import type { GoalView } from "@/lib/views/goal";
 import { shellWord } from "../loop/board";
 import { indent, lines, outline, table } from "./layout";
 

@@ -1,8 +1,8 @@
-import type { AgentView } from "@/lib/agent/view";
-import type { CardView } from "@/lib/card/card";
-import type { GateView } from "@/lib/gate/gate";
-import type { GoalView } from "@/lib/goal/view";
-import type { Verdict } from "@/lib/oracle/verdict";
+import type { CardView } from "@/lib/model/card";
+import type { GateView } from "@/lib/model/gate";
+import type { Verdict } from "@/lib/model/verdict";
+import type { AgentView } from "@/lib/views/agent";
+import type { GoalView } from "@/lib/views/goal";
 import { indent, lines, outline, table } from "./layout";
 
 export const cardTable = (cards: CardView[]): string =>

@@ -1,6 +1,6 @@
-import type { Page } from "@/lib/core/page";
-import type { EventView } from "@/lib/log/view";
+import type { Page } from "@/lib/model/fields";
 import type { OperationName, OutputOf } from "@/lib/operations";
+import type { EventView } from "@/lib/views/history";
 import type { Verb } from "../verbs/verb";
 import { indent, lines, outline } from "./layout";
 import { dashboardLines, findingLines, loopLines, memoryLines } from "./loops";

@@ -1,8 +1,8 @@
 import { Command } from "commander";
-import { refuseField } from "@/lib/core/refusal";
 import { listed } from "@/lib/core/text";
+import { refuseField } from "@/lib/messages/refusal";
 import type { OutputOf } from "@/lib/operations";
-import { routeOf } from "@/lib/operations/request";
+import { routeOf } from "@/lib/operations/declare";
 import { type Connection, connect, withClientOptions } from "../connection";
 import { decisionHelp, exitCodeOfReply } from "../exit-codes";
 import { examplesHelp } from "../help";

@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { InvalidArgumentError, Option } from "commander";
-import { refuseField } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
+import { refuseField } from "@/lib/messages/refusal";
 import { setting } from "../connection";
 import type { Flag, Verb } from "./verb";
 
@@ -63,7 +63,7 @@ function fieldValue({ kind, field }: Flag, given: unknown): unknown {
 }
 
 async function readBody(file: string): Promise<object> {
-  const { parseJsonObject } = await import("@/lib/core/parse");
+  const { parseJsonObject } = await import("@/lib/model/parse");
   let bytes: Buffer;
   try {
     bytes = file === "-" ? await buffer(process.stdin) : readFileSync(file);
@@ -75,7 +75,7 @@ async function readBody(file: string): Promise<object> {
 
 async function readUpload(file: string): Promise<string> {
   if (!existsSync(file)) refuseField("filename", "Name the goal, then a file that exists.");
-  const { decodeFile } = await import("@/lib/core/parse");
+  const { decodeFile } = await import("@/lib/model/parse");
   return decodeFile(readFileSync(file));
 }
 

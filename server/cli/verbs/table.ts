@@ -1,10 +1,10 @@
 // The build replaces this module with the value of `verbs`: see scripts/setup/server.js.
 import { z } from "zod";
-import { cardSchema } from "@/lib/card/card";
-import { gateSchema } from "@/lib/gate/gate";
-import { goalSchema } from "@/lib/goal/view";
+import { cardSchema } from "@/lib/model/card";
+import { gateSchema } from "@/lib/model/gate";
 import { type OperationName, operationNamed, operationNames } from "@/lib/operations";
-import { routeOf } from "@/lib/operations/request";
+import { routeOf } from "@/lib/operations/declare";
+import { goalSchema } from "@/lib/views/goal";
 import { flagsOf, kebab } from "./flags";
 import { shortcuts } from "./shortcuts";
 import type { Flag, Verb } from "./verb";

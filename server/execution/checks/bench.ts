@@ -1,12 +1,11 @@
 import { mkdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { Checks, Workspace } from "@/lib/goal/settings";
+import type { SandboxPolicy } from "@/lib/model/sandbox";
+import { type Checks, timeoutOf, type Workspace } from "@/lib/model/settings";
 import type { Execution } from "@/lib/oracle/case";
 import { holdsOnlyDependencies, installInputs, isLockFile } from "@/lib/oracle/dependencies";
 import { readReport, reportOf } from "@/lib/oracle/reports/read";
 import { lacksProgram } from "@/lib/oracle/trouble";
-import { timeoutOf } from "@/lib/oracle/wording";
-import type { SandboxPolicy } from "@/lib/sandbox/policy";
 import { copyFiles, filesToCopy } from "@/server/execution/git/copy";
 import { digest } from "@/server/execution/git/names";
 import { DISK_WAS_FULL, Spoiled, watchForOutage } from "@/server/execution/git/outage";

@@ -1,7 +1,7 @@
-import type { Workspace } from "@/lib/goal/settings";
+import type { Conflict, VerifyJob, Work } from "@/lib/model/checking";
+import { covers, type HeldBack, type LetThrough, shortlist } from "@/lib/model/held-back";
+import type { Workspace } from "@/lib/model/settings";
 import type { FileChange } from "@/lib/oracle/diff";
-import { covers, type HeldBack, type LetThrough, shortlist } from "@/lib/oracle/held-back";
-import type { Conflict, VerifyJob, Work } from "@/lib/oracle/jobs";
 import { carryOver, commitTree, contains, mergeTrees, treeOf } from "@/server/execution/git/commits";
 import { fields, git } from "@/server/execution/git/git";
 import { keptRef } from "@/server/execution/git/names";

@@ -1,8 +1,8 @@
 import { shortCommit } from "@/lib/core/text";
-import type { Replayed } from "@/lib/landing/history";
-import type { ChangeJob, CheckingJob, Conflict, PreparedChange } from "@/lib/oracle/jobs";
+import type { ChangeJob, CheckingJob, Conflict, PreparedChange } from "@/lib/model/checking";
+import type { Replayed } from "@/lib/model/state";
+import type { Row } from "@/lib/model/verdict";
 import { judgeHealth } from "@/lib/oracle/judge";
-import type { Row } from "@/lib/oracle/verdict";
 import {
   changedPaths,
   commitsBeyond,

@@ -1,7 +1,7 @@
+import type { CheckingJob } from "@/lib/model/checking";
 import type { Comparison, TreeName } from "@/lib/oracle/case";
 import { dependencyChanges } from "@/lib/oracle/dependencies";
 import { type Diff, type FileChange, renamedModules, withLikelyRenames } from "@/lib/oracle/diff";
-import type { CheckingJob } from "@/lib/oracle/jobs";
 import { testMatcher } from "@/lib/oracle/paths";
 import { diffFrom, fromRoot } from "@/lib/oracle/project-folder";
 import { treeOf } from "@/server/execution/git/commits";

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { sandboxPolicy } from "@/lib/sandbox/policy";
+import { sandboxPolicy } from "@/lib/model/sandbox";
 import { temporaryFolder, testHost, testRepository, userGit, writeFiles } from "@/server/execution/git/testing";
 import { checkChange, prepareChange } from "./change";
 import { refreshProof } from "./refresh";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import type { Workspace, WorkspaceInput } from "@/lib/goal/settings";
+import type { Workspace, WorkspaceInput } from "@/lib/model/settings";
 import { readWorkspace } from "@/server/execution/git/open";
 import type { Host } from "@/server/host";
 import { benchFolder } from "./bench";

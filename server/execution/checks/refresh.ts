@@ -1,5 +1,5 @@
+import type { RefreshedProof, RefreshJob } from "@/lib/model/checking";
 import { judgeFreshness } from "@/lib/oracle/freshness";
-import type { RefreshedProof, RefreshJob } from "@/lib/oracle/jobs";
 import type { Host } from "@/server/host";
 import { compare } from "./comparison";
 import { causeOf, inSession } from "./session";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { clipStart } from "@/lib/core/text";
+import { timeoutOf } from "@/lib/model/settings";
 import type { Execution, RunOptions } from "@/lib/oracle/case";
 import { reportOf } from "@/lib/oracle/reports/read";
-import { timeoutOf } from "@/lib/oracle/wording";
 import { artifactId } from "@/server/artifacts/artifacts";
 import { digest } from "@/server/execution/git/names";
 import { messageUnlessOutage, unlessOutage } from "@/server/execution/git/outage";

@@ -1,8 +1,8 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { findSecret } from "@/lib/core/find-secret";
-import type { Workspace } from "@/lib/goal/settings";
-import { type HeldBack, inDependencies, isLetThrough, type LetThrough, whyNewFileIsHeld } from "@/lib/oracle/held-back";
+import { type HeldBack, inDependencies, isLetThrough, type LetThrough, whyNewFileIsHeld } from "@/lib/model/held-back";
+import type { Workspace } from "@/lib/model/settings";
 import { filesToCopy } from "@/server/execution/git/copy";
 import { lfsIdIn, lfsPath } from "@/server/execution/git/lfs";
 import { GITLINK, listTree, readBlobs, readDiff, sizesOf } from "@/server/execution/git/trees";

@@ -1,4 +1,4 @@
-import type { WorkspaceInput } from "@/lib/goal/settings";
+import type { WorkspaceInput } from "@/lib/model/settings";
 import { manifestFiles, type Suggestion, suggest } from "@/lib/oracle/suggest/suggest";
 import { asUser } from "@/server/execution/git/git";
 import { listProject, readFiles } from "@/server/execution/git/trees";

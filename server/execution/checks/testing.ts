@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import type { Checks } from "@/lib/goal/settings";
-import type { CheckingJob, VerifyJob, VerifyResult } from "@/lib/oracle/jobs";
-import type { Verdict } from "@/lib/oracle/verdict";
-import { sandboxPolicy } from "@/lib/sandbox/policy";
+import type { CheckingJob, VerifyJob, VerifyResult } from "@/lib/model/checking";
+import { sandboxPolicy } from "@/lib/model/sandbox";
+import type { Checks } from "@/lib/model/settings";
+import type { Verdict } from "@/lib/model/verdict";
 import { openWorkspace } from "@/server/execution/git/open";
 import {
   commitFiles,

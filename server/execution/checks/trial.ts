@@ -1,8 +1,8 @@
 import { clipStart } from "@/lib/core/text";
-import type { Checks, WorkspaceInput } from "@/lib/goal/settings";
-import type { TrialStep } from "@/lib/oracle/jobs";
+import type { TrialStep } from "@/lib/model/checking";
+import type { SandboxPolicy } from "@/lib/model/sandbox";
+import type { Checks, WorkspaceInput } from "@/lib/model/settings";
 import { judgeTrial, trialCommands } from "@/lib/oracle/trial";
-import type { SandboxPolicy } from "@/lib/sandbox/policy";
 import { treeOf } from "@/server/execution/git/commits";
 import { takeIn } from "@/server/execution/git/user-repository";
 import type { Host } from "@/server/host";

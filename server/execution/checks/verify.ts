@@ -1,8 +1,8 @@
 import { clip } from "@/lib/core/text";
-import type { VerifyJob, VerifyResult, Work } from "@/lib/oracle/jobs";
+import type { VerifyJob, VerifyResult, Work } from "@/lib/model/checking";
+import type { Verdict } from "@/lib/model/verdict";
 import { couldNotJudge, judge } from "@/lib/oracle/judge";
 import { fromRoot, withPlacesFrom } from "@/lib/oracle/project-folder";
-import type { Verdict } from "@/lib/oracle/verdict";
 import { artifactId } from "@/server/artifacts/artifacts";
 import { tryGit } from "@/server/execution/git/git";
 import { unlessOutage } from "@/server/execution/git/outage";

@@ -1,7 +1,7 @@
 import { cp, lstat, mkdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { glob } from "tinyglobby";
-import type { Workspace } from "@/lib/goal/settings";
+import type { Workspace } from "@/lib/model/settings";
 import { fromRoot } from "@/lib/oracle/project-folder";
 import type { Host } from "@/server/host";
 import { listTree } from "./trees";

@@ -1,8 +1,7 @@
 import { listed } from "@/lib/core/text";
-import type { DeliveryResult } from "@/lib/deliver/delivery";
-import type { BasePlace } from "@/lib/deliver/merge";
-import type { Workspace } from "@/lib/goal/settings";
-import type { OwnCommit } from "@/lib/landing/history";
+import type { BasePlace, DeliveryResult } from "@/lib/decisions/delivery/ask";
+import type { Workspace } from "@/lib/model/settings";
+import type { OwnCommit } from "@/lib/model/state";
 import { TAG_VARIABLE } from "@/server/execution/process/tree";
 import { commitsBeyond, contains } from "./commits";
 import { asUser, fields, type GitOptions, type GitResult, git, tryGit } from "./git";

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync } from "node:fs";
 import { readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import type { Workspace } from "@/lib/goal/settings";
-import type { Left } from "@/lib/lease/events";
+import type { Left } from "@/lib/events/turn";
+import type { Workspace } from "@/lib/model/settings";
 import { capture } from "@/server/execution/process/capture";
 import { keyedQueue } from "./queue";
 import type { Submodule } from "./submodules";

@@ -1,11 +1,11 @@
 import { execa } from "execa";
 import which from "which";
-import { limits } from "@/lib/core/fields";
-import { refuse } from "@/lib/core/refusal";
-import type { DeliveryResult } from "@/lib/deliver/delivery";
-import type { PullRequestPlan } from "@/lib/deliver/plan";
-import type { Outgoing } from "@/lib/deliver/pull-request";
-import type { Workspace } from "@/lib/goal/settings";
+import type { DeliveryResult } from "@/lib/decisions/delivery/ask";
+import type { Outgoing } from "@/lib/decisions/delivery/pull-request";
+import { refuse } from "@/lib/messages/refusal";
+import { limits } from "@/lib/model/fields";
+import type { PullRequestPlan } from "@/lib/model/goal";
+import type { Workspace } from "@/lib/model/settings";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import type { Host } from "@/server/host";
 import { findCommit } from "./commits";

@@ -2,7 +2,7 @@ import { constants, existsSync } from "node:fs";
 import { copyFile, mkdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import which from "which";
-import type { Workspace } from "@/lib/goal/settings";
+import type { Workspace } from "@/lib/model/settings";
 import { log } from "@/server/log";
 import { asUser, type GitOptions, type GitResult, git, lines, tryGit } from "./git";
 import { commonDir } from "./refs";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
-import type { Workspace } from "@/lib/goal/settings";
+import type { Workspace } from "@/lib/model/settings";
 import type { Host } from "@/server/host";
 
 export function digest(...parts: unknown[]): string {

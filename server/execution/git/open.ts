@@ -1,9 +1,9 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { refuse, refuseField } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
-import type { Workspace, WorkspaceInput } from "@/lib/goal/settings";
-import { litter } from "@/lib/oracle/held-back";
+import { refuse, refuseField } from "@/lib/messages/refusal";
+import { litter } from "@/lib/model/held-back";
+import type { Workspace, WorkspaceInput } from "@/lib/model/settings";
 import type { Host } from "@/server/host";
 import { commitTree } from "./commits";
 import { asUser, git, tryGit } from "./git";

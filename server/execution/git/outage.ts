@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Refusal } from "@/lib/core/refusal";
 import { messageOf } from "@/lib/core/text";
-import type { Workspace } from "@/lib/goal/settings";
+import { Refusal } from "@/lib/messages/refusal";
+import type { Workspace } from "@/lib/model/settings";
 import type { Host } from "@/server/host";
 import { log } from "@/server/log";
 import { Memo } from "./memo";

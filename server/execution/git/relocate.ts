@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { refuse } from "@/lib/core/refusal";
-import type { Workspace } from "@/lib/goal/settings";
+import { refuse } from "@/lib/messages/refusal";
+import type { Workspace } from "@/lib/model/settings";
 import { findCommit } from "./commits";
 import { asUser } from "./git";
 import { isRepository } from "./outage";

@@ -1,7 +1,7 @@
-import { refuse, refuseField } from "@/lib/core/refusal";
-import type { Workspace } from "@/lib/goal/settings";
-import type { Left } from "@/lib/lease/events";
-import type { HeldBack } from "@/lib/oracle/held-back";
+import type { Left } from "@/lib/events/turn";
+import { refuse, refuseField } from "@/lib/messages/refusal";
+import type { HeldBack } from "@/lib/model/held-back";
+import type { Workspace } from "@/lib/model/settings";
 import type { Host } from "@/server/host";
 import { commitTree, contains, findCommit, treeOf } from "./commits";
 import { leadsThroughLink } from "./copy";

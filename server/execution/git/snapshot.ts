@@ -1,5 +1,5 @@
 import { rm } from "node:fs/promises";
-import type { Workspace } from "@/lib/goal/settings";
+import { baseName } from "@/lib/core/paths";
 import {
   covers,
   type HeldBack,
@@ -7,8 +7,8 @@ import {
   inDependencies,
   shortlist,
   whyNewFileIsHeld,
-} from "@/lib/oracle/held-back";
-import { baseName } from "@/lib/oracle/paths";
+} from "@/lib/model/held-back";
+import type { Workspace } from "@/lib/model/settings";
 import { leadsThroughLink } from "./copy";
 import { type Folder, workTreeOf } from "./folders";
 import { fields, nulTerminated } from "./git";

@@ -1,8 +1,8 @@
 import { realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { relative, resolve } from "node:path";
-import { refuse, refuseField } from "@/lib/core/refusal";
-import type { WorkspaceInput } from "@/lib/goal/settings";
+import { refuse, refuseField } from "@/lib/messages/refusal";
+import type { WorkspaceInput } from "@/lib/model/settings";
 import { asUser, git, lines, tryGit } from "./git";
 import { OLDEST_GIT } from "./git-version";
 

@@ -1,5 +1,5 @@
 import { shortCommit } from "@/lib/core/text";
-import type { Workspace } from "@/lib/goal/settings";
+import type { Workspace } from "@/lib/model/settings";
 import { commitTree, contains, transplant, treeOf } from "./commits";
 import type { Aside, Folder } from "./folders";
 import { tryGit } from "./git";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import type { Workspace } from "@/lib/goal/settings";
+import type { Workspace } from "@/lib/model/settings";
 import { log } from "@/server/log";
 import { asUser, fields, git, tryGit } from "./git";
 import { Memo } from "./memo";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { TurnEvent } from "@/lib/agent/turn";
+import type { TurnEvent } from "@/lib/model/agent";
 import type { TurnRequest } from "./runner";
 
 export const FRESH_SESSION: TurnEvent = {

@@ -1,8 +1,8 @@
 import type { Writable } from "node:stream";
 import which from "which";
 import type { z } from "zod";
-import { runnerLabel } from "@/lib/agent/runner";
-import type { Fault } from "@/lib/agent/turn";
+import type { Fault } from "@/lib/model/agent";
+import { runnerLabel } from "@/lib/model/runners";
 import { startProcess } from "@/server/execution/process/run";
 import { environmentOf } from "./environment";
 import { faultOf, type Speaker } from "./faults";

@@ -1,6 +1,6 @@
 import { tmpdir } from "node:os";
 import which from "which";
-import { acpPresets, type RunnerConfig, runnerLabel } from "@/lib/agent/runner";
+import { acpPresets, type RunnerConfig, runnerLabel } from "@/lib/model/runners";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { startProcess } from "@/server/execution/process/run";
 import { type ClientConfig, programOf } from "./programs";

@@ -1,5 +1,5 @@
-import type { AcpPreset, ConfigOf, RunnerConfig } from "@/lib/agent/runner";
 import { secretsIn } from "@/lib/core/redact";
+import type { AcpPreset, ConfigOf, RunnerConfig } from "@/lib/model/runners";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import type { TurnRequest } from "./runner";
 

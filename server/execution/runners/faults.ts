@@ -1,5 +1,5 @@
-import type { Fault } from "@/lib/agent/turn";
 import { clip } from "@/lib/core/text";
+import type { Fault } from "@/lib/model/agent";
 
 /** These come with a 429 too, but no wait ends them. */
 const NO_CREDIT = /insufficient.(quota|credits|balance)|credit balance|payment required|check your plan and billing/i;

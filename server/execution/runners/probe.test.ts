@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { sandboxPolicy } from "@/lib/sandbox/policy";
+import { sandboxPolicy } from "@/lib/model/sandbox";
 import { testHost } from "@/server/execution/git/testing";
 import { probeRunner } from "./probe";
 

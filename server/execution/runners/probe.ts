@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { type ConfigOf, type RunnerConfig, runnerLabel } from "@/lib/agent/runner";
 import { redactor } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
-import { type SandboxPolicy, sandboxPolicy } from "@/lib/sandbox/policy";
+import { type ConfigOf, type RunnerConfig, runnerLabel } from "@/lib/model/runners";
+import { type SandboxPolicy, sandboxPolicy } from "@/lib/model/sandbox";
 import { runShell } from "@/server/execution/process/run";
 import { inSandbox, removeScratch, scratchRoot } from "@/server/execution/sandbox/sandbox";
 import type { Host } from "@/server/host";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import type { RunnerConfig } from "@/lib/agent/runner";
-import { simpleCommands } from "@/lib/oracle/named-files";
+import { simpleCommands } from "@/lib/core/shell";
+import type { RunnerConfig } from "@/lib/model/runners";
 import type { ClientName } from "@/server/execution/sandbox/clients";
 
 export type ClientConfig = Extract<RunnerConfig, { kind: "claude-code" | "codex" | "acp" }>;

@@ -1,4 +1,4 @@
-import { type ConfigOf, type RunnerConfig, type RunnerKind, runnerLabel } from "@/lib/agent/runner";
+import { type ConfigOf, type RunnerConfig, type RunnerKind, runnerLabel } from "@/lib/model/runners";
 import type { Runner, TurnRequest, TurnResult } from "./runner";
 
 export { secretsOf } from "./environment";

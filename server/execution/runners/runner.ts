@@ -1,5 +1,5 @@
-import type { RunnerConfig } from "@/lib/agent/runner";
-import type { Fault, TurnEvent } from "@/lib/agent/turn";
+import type { Fault, TurnEvent } from "@/lib/model/agent";
+import type { RunnerConfig } from "@/lib/model/runners";
 import type { Sandbox } from "@/server/execution/sandbox/sandbox";
 
 export interface TurnRequest {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import type { TurnEvent } from "@/lib/agent/turn";
+import type { TurnEvent } from "@/lib/model/agent";
 import type { TurnRequest } from "./runner";
 
 export interface TestTurn extends TurnRequest {

@@ -1,6 +1,6 @@
-import type { TurnEvent } from "@/lib/agent/turn";
 import { type Redact, redactDeep } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
+import type { TurnEvent } from "@/lib/model/agent";
 import { RedactedStream } from "./redacted-stream";
 
 const LINE_BYTES = 16_000;

@@ -1,5 +1,5 @@
-import type { TurnEvent } from "@/lib/agent/turn";
 import type { Redact } from "@/lib/core/redact";
+import type { TurnEvent } from "@/lib/model/agent";
 import type { Artifacts } from "@/server/artifacts/artifacts";
 import { TranscriptLines } from "./transcript-lines";
 

@@ -1,5 +1,5 @@
-import type { Prices } from "@/lib/agent/runner";
-import type { TurnEvent } from "@/lib/agent/turn";
+import type { TurnEvent } from "@/lib/model/agent";
+import type { Prices } from "@/lib/model/runners";
 
 export interface Tokens {
   /** All input, the cached part included. */

@@ -1,6 +1,6 @@
-import { type RunnerConfig, runnerLabel } from "@/lib/agent/runner";
-import type { Fault } from "@/lib/agent/turn";
 import { plural } from "@/lib/core/text";
+import type { Fault } from "@/lib/model/agent";
+import { type RunnerConfig, runnerLabel } from "@/lib/model/runners";
 import type { Runner, TurnRequest, TurnResult } from "./runner";
 
 const SILENCE_SECONDS = 600;

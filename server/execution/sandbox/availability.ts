@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import which from "which";
 import { clip, messageOf } from "@/lib/core/text";
-import { commandToMend, describeLack, type Lack } from "@/lib/sandbox/lack";
+import { commandToMend, describeLack, type Lack } from "@/lib/decisions/leases/sandbox";
 import { runShell } from "@/server/execution/process/run";
 import { readSettings } from "@/server/settings";
 import { confine } from "./confine";

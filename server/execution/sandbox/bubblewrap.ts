@@ -1,6 +1,6 @@
 import { readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
-import { isWithin } from "@/lib/sandbox/paths";
+import { isWithin } from "@/lib/core/shell";
 import { STATUS_FD } from "@/server/execution/process/run";
 import type { HostTmp } from "./host-tmp";
 import { rulesFor } from "./places";

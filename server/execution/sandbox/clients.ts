@@ -16,7 +16,7 @@ import {
 } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import type { AcpPreset } from "@/lib/agent/runner";
+import type { AcpPreset } from "@/lib/model/runners";
 import { log } from "@/server/log";
 import { fromHome, xdgHome } from "./places";
 

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Workspace } from "@/lib/goal/settings";
-import { isWithin } from "@/lib/sandbox/paths";
-import { type Hashes, pathsReadBy } from "@/lib/sandbox/pins";
-import type { SandboxPolicy } from "@/lib/sandbox/policy";
+import { isWithin } from "@/lib/core/shell";
+import { pathsReadBy } from "@/lib/decisions/landing/pins";
+import type { Hashes, SandboxPolicy } from "@/lib/model/sandbox";
+import type { Workspace } from "@/lib/model/settings";
 import { canBeHeld, realPath } from "./places";
 
 /** Past this much, a file is known by its size and its change time, which cannot be set back. */

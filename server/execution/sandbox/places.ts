@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { isWithin } from "@/lib/sandbox/paths";
+import { isWithin } from "@/lib/core/shell";
 import type { Access, Rule } from "./rules";
 
 export const fromHome = (path: string): string => resolve(path.replace(/^~(?=\/|$)/, () => homedir()));

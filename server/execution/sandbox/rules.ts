@@ -1,4 +1,4 @@
-import { isWithin } from "@/lib/sandbox/paths";
+import { isWithin } from "@/lib/core/shell";
 
 export type Access = "hide" | "read" | "write";
 

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { isWithin } from "@/lib/sandbox/paths";
+import { isWithin } from "@/lib/core/shell";
 import type { HostTmp } from "./host-tmp";
 import type { Rule } from "./rules";
 

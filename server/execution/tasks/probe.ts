@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { clipStart } from "@/lib/core/text";
-import type { Sighting } from "@/lib/monitor/decide";
-import type { TaskInput } from "@/lib/workers/tasks";
+import type { Sighting } from "@/lib/decisions/cards/monitor";
+import type { TaskInput } from "@/lib/tasks/tasks";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { runShell } from "@/server/execution/process/run";
 import { type Confinement, inSandbox } from "@/server/execution/sandbox/sandbox";

@@ -1,6 +1,6 @@
-import type { Usage } from "@/lib/agent/turn";
-import { withSandboxNotes } from "@/lib/sandbox/refusals";
-import type { Task, TaskInput, TaskResult, TaskType } from "@/lib/workers/tasks";
+import { withSandboxNotes } from "@/lib/decisions/leases/sandbox";
+import type { Usage } from "@/lib/model/agent";
+import type { Task, TaskInput, TaskResult, TaskType } from "@/lib/tasks/tasks";
 import { checkChange } from "@/server/execution/checks/change";
 import { refreshProof } from "@/server/execution/checks/refresh";
 import { verify } from "@/server/execution/checks/verify";

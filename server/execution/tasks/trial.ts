@@ -1,6 +1,6 @@
 import { clipStart } from "@/lib/core/text";
-import { notRun, type TrialResult } from "@/lib/trials/trial";
-import type { TaskInput } from "@/lib/workers/tasks";
+import { notRun, type TrialResult } from "@/lib/model/loop";
+import type { TaskInput } from "@/lib/tasks/tasks";
 import { causeOf, inSession } from "@/server/execution/checks/session";
 import { treeOf } from "@/server/execution/git/commits";
 import { unlessOutage } from "@/server/execution/git/outage";

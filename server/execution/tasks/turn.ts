@@ -1,9 +1,9 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { redactDeep, redactor } from "@/lib/core/redact";
-import { promptOf } from "@/lib/packet/prompt";
-import { explainRefusal, RefusedWrites } from "@/lib/sandbox/refusals";
-import type { TaskInput, TaskResult } from "@/lib/workers/tasks";
+import { explainRefusal, RefusedWrites } from "@/lib/decisions/leases/sandbox";
+import type { TaskInput, TaskResult } from "@/lib/tasks/tasks";
+import { promptOf } from "@/lib/views/prompt";
 import { digest } from "@/server/execution/git/names";
 import { watchForOutage } from "@/server/execution/git/outage";
 import { WORKTREE_DELETED, wasDeleted } from "@/server/execution/git/save";

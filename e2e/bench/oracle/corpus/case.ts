@@ -1,6 +1,6 @@
 import type { Files } from "@/e2e/support/repository";
-import type { Checks } from "@/lib/goal/settings";
-import type { RootCause } from "@/lib/oracle/verdict";
+import type { Checks } from "@/lib/model/settings";
+import type { RootCause } from "@/lib/model/verdict";
 
 /** What the owner sets up: a repository, its checks, and one card. */
 export interface Project {

@@ -1,7 +1,7 @@
 import type { SessionUpdate, ToolCallContent, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { z } from "zod";
-import type { Prices } from "@/lib/agent/runner";
-import type { TurnEvent } from "@/lib/agent/turn";
+import type { TurnEvent } from "@/lib/model/agent";
+import type { Prices } from "@/lib/model/runners";
 import { lastWords, tokenCount } from "../content";
 import { type Tokens, usageEvent } from "../usage";
 

@@ -9,8 +9,8 @@ import {
   type RequestPermissionResponse,
 } from "@agentclientprotocol/sdk";
 import { z } from "zod";
-import type { ConfigOf } from "@/lib/agent/runner";
-import type { Fault } from "@/lib/agent/turn";
+import type { Fault } from "@/lib/model/agent";
+import type { ConfigOf } from "@/lib/model/runners";
 import { briefing, FRESH_SESSION, NO_MCP } from "../briefing";
 import { missingProgram, speakerOf } from "../client";
 import { faultOf } from "../faults";

@@ -1,7 +1,7 @@
 import type { AnyMessage, Stream } from "@agentclientprotocol/sdk";
 import { z } from "zod";
-import type { AcpPreset, ConfigOf } from "@/lib/agent/runner";
-import type { Fault } from "@/lib/agent/turn";
+import type { Fault } from "@/lib/model/agent";
+import type { AcpPreset, ConfigOf } from "@/lib/model/runners";
 import { startClient } from "../client";
 import type { WatchedTurn } from "../watch";
 

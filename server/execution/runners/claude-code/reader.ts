@@ -1,5 +1,5 @@
-import type { ConfigOf } from "@/lib/agent/runner";
-import type { Fault } from "@/lib/agent/turn";
+import type { Fault } from "@/lib/model/agent";
+import type { ConfigOf } from "@/lib/model/runners";
 import { NO_MCP } from "../briefing";
 import { speakerOf } from "../client";
 import { lastWords } from "../content";

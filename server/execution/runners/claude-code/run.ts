@@ -1,4 +1,4 @@
-import type { ConfigOf } from "@/lib/agent/runner";
+import type { ConfigOf } from "@/lib/model/runners";
 import { briefing, FRESH_SESSION } from "../briefing";
 import { missingProgram, startClient } from "../client";
 import { sessionId } from "../content";

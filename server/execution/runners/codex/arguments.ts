@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { z } from "zod";
-import type { ConfigOf } from "@/lib/agent/runner";
+import type { ConfigOf } from "@/lib/model/runners";
 import { startProcess } from "@/server/execution/process/run";
 import { withDeadline } from "../deadline";
 import { environmentOf } from "../environment";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { TurnEvent } from "@/lib/agent/turn";
+import type { TurnEvent } from "@/lib/model/agent";
 import { contentText, sessionId, tokenCount } from "../content";
 import type { Tokens } from "../usage";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { ConfigOf } from "@/lib/agent/runner";
-import type { Fault } from "@/lib/agent/turn";
+import type { Fault } from "@/lib/model/agent";
+import type { ConfigOf } from "@/lib/model/runners";
 import { briefing, FRESH_SESSION } from "../briefing";
 import { missingProgram, speakerOf, startClient } from "../client";
 import { lastWords, sessionId, tokenCount } from "../content";

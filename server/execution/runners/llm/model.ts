@@ -7,8 +7,8 @@ import {
   type LanguageModelMiddleware,
   wrapLanguageModel,
 } from "ai";
-import type { ConfigOf } from "@/lib/agent/runner";
-import type { Fault } from "@/lib/agent/turn";
+import type { Fault } from "@/lib/model/agent";
+import type { ConfigOf } from "@/lib/model/runners";
 import { apiKeyVariable } from "../environment";
 import { faultOf } from "../faults";
 import type { Tokens } from "../usage";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { APICallError, type ModelMessage, type ToolSet } from "ai";
-import type { ConfigOf } from "@/lib/agent/runner";
-import type { Fault } from "@/lib/agent/turn";
 import { redactor, secretsIn } from "@/lib/core/redact";
+import type { Fault } from "@/lib/model/agent";
+import type { ConfigOf } from "@/lib/model/runners";
 import { briefing, FRESH_SESSION } from "../briefing";
 import { lastWords, sessionId } from "../content";
 import { secretsOf } from "../environment";

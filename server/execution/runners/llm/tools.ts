@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { type ToolSet, tool } from "ai";
 import pLimit from "p-limit";
 import { z } from "zod";
-import type { ConfigOf } from "@/lib/agent/runner";
+import type { ConfigOf } from "@/lib/model/runners";
 import { type ProcessEnd, runShell } from "@/server/execution/process/run";
 import { withDeadline } from "../deadline";
 import { environmentOf } from "../environment";

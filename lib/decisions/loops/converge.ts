@@ -1,0 +1,122 @@
+import { shortCommit } from "@/lib/core/text";
+import { resultOf } from "@/lib/decisions/roles";
+import { fileRole } from "@/lib/decisions/roles/cards";
+import { fileFinding } from "@/lib/decisions/roles/findings";
+import { reviewLenses } from "@/lib/decisions/roles/roles";
+import { closeRound, reportRound } from "@/lib/decisions/scheduling/next";
+import type { Decision } from "@/lib/events/log";
+import type { Card } from "@/lib/model/card";
+import type { Loop, Review } from "@/lib/model/loop";
+import type { GoalState } from "@/lib/model/state";
+import { whyNotClean } from "./checklist";
+import { end, enter, isAtRest, isLastRound, lastPlayed, outcomeLine, type Phase } from "./phase";
+
+/** A lens that has had nothing admitted for two rounds sleeps. */
+export function sleepingLenses(reviews: Review[]): string[] {
+  return Object.keys(reviewLenses).filter((lens) => {
+    const found = reviews.flatMap(({ admitted }) => admitted[lens] ?? []).slice(-2);
+    return found.length === 2 && found.every((count) => count === 0);
+  });
+}
+
+function* review(state: GoalState, reviews: Review[]): Decision {
+  const asleep = sleepingLenses(reviews);
+  const lenses = Object.entries(reviewLenses);
+  // When every lens would sleep and the loop has not ended, they all look once more.
+  const awake = asleep.length < lenses.length ? lenses.filter(([lens]) => !asleep.includes(lens)) : lenses;
+  const { practices = [] } = resultOf(lastPlayed(state, "research"), "research") ?? {};
+  const known = state.findings.filter(({ status }) => status !== "duplicate").slice(-30);
+  const background = [
+    practices.length > 0 && `Outside practice:\n${practices.map(({ text }) => `- ${text}`).join("\n")}`,
+    known.length > 0 &&
+      `Already reported (one on the watch list needs a reproduction):\n${known.map(({ title, status }) => `- ${title}: ${status}`).join("\n")}`,
+  ];
+  const reviewers: string[] = [];
+  for (const [lens, question] of awake) {
+    const brief = [`Your lens is ${lens}. ${question}`, ...background].filter(Boolean).join("\n\n");
+    reviewers.push(
+      yield* fileRole(state, { name: "reviewer", title: `Review (${lens}), round ${state.round.round}`, brief, lens }),
+    );
+  }
+  yield* enter("reviewing", ...reviewers);
+}
+
+function* conclude(state: GoalState, loop: Loop, converged: boolean): Decision {
+  yield* reportRound(state);
+  const missing = [
+    ...(converged ? [] : ["The rounds ran out before two reviews in a row found nothing."]),
+    ...whyNotClean(state, loop),
+  ];
+  const summary =
+    missing.length === 0
+      ? "Clean: two reviews in a row found nothing, and all nine lines are ticked."
+      : "It cannot be called clean.";
+  yield* end({ success: missing.length === 0, summary, missing });
+}
+
+export const convergePhases: Record<string, Phase> = {
+  *start(state) {
+    const brief = `What is under review: ${state.goal.objective}`;
+    yield* enter(
+      "researching",
+      yield* fileRole(state, { name: "research", title: "Research outside practice", brief }),
+    );
+  },
+
+  researching: (state, loop) => review(state, loop.reviews),
+
+  *reviewing(state, loop, reviewers, context) {
+    for (const card of reviewers) {
+      const actor = { kind: card.lastAgent ? "agent" : "person", name: card.lastAgent ?? "owner" } as const;
+      for (const finding of resultOf(card, "reviewer")?.findings ?? []) {
+        yield* fileFinding(state, finding, card.role?.lens ?? null, { ...context, actor });
+      }
+    }
+    yield* enter("fixing", ...loop.waitingFor);
+  },
+
+  *fixing(state, loop, reviewers) {
+    if (!isAtRest(state)) return;
+    const reviews = [...loop.reviews, reviewOf(state, reviewers)];
+    yield { type: "review.recorded", data: reviews.at(-1) as Review };
+    const converged = reviews.length >= 2 && reviews.slice(-2).every(({ completed, empty }) => completed && empty);
+    if (converged || isLastRound(state)) return yield* conclude(state, { ...loop, reviews }, converged);
+    yield* closeRound(state);
+    yield* review(state, reviews);
+  },
+};
+
+function changeOf(card: Card): string {
+  const { landedCommit, landedFiles, rootCause, verdict, giveUpReport } = card;
+  const facts = [
+    landedCommit && `Landed as ${shortCommit(landedCommit)}: ${landedFiles.join(", ")}`,
+    rootCause && `Cause: ${rootCause.causeAt}. Rule: ${rootCause.rule}`,
+    verdict && `Rows: ${verdict.rows.map(({ name, status }) => `${name} ${status}`).join(", ")}`,
+    giveUpReport && "It has a give-up report.",
+  ];
+  return [outcomeLine(card), ...facts.filter(Boolean).map((fact) => `  - ${fact}`)].join("\n");
+}
+
+/** Both of a round's records, from what the log says happened in it. */
+export function reviewOf(state: GoalState, reviewers: Card[]): Review {
+  const round = reviewers[0]?.role?.round ?? state.round.round;
+  const findings = state.findings.filter((finding) => finding.round >= round);
+  const admitted = findings.filter(({ status }) => status === "admitted");
+  const changes = admitted.flatMap(({ card }) => state.cards.get(card ?? "") ?? []).map(changeOf);
+  const reported = reviewers.filter((card) => card.column === "done").map((card) => card.role?.lens ?? "");
+  const experiences = reviewers.map(
+    (card) =>
+      `### ${card.role?.lens} (${card.lastAgent ?? "nobody"})\n${resultOf(card, "reviewer")?.experience ?? "It did not report."}`,
+  );
+  const decisions = findings.map(({ id, title, status, reason }) => `- ${id} ${title}: ${status}. ${reason}`);
+  return {
+    round,
+    completed: reported.length === reviewers.length,
+    admitted: Object.fromEntries(
+      reported.map((lens) => [lens, admitted.filter((finding) => finding.lens === lens).length]),
+    ),
+    empty: admitted.length === 0,
+    changeRecord: changes.join("\n") || "Nothing was changed.",
+    meetingRecord: [...experiences, `### Decisions\n${decisions.join("\n") || "No finding was filed."}`].join("\n\n"),
+  };
+}

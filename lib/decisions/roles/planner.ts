@@ -1,0 +1,83 @@
+import { z } from "zod";
+import { listed, normalised } from "@/lib/core/text";
+import { checkNewCards } from "@/lib/decisions/cards/create";
+import { refuseField } from "@/lib/messages/refusal";
+import { statementOf } from "@/lib/model/card";
+import { line, listOf } from "@/lib/model/fields";
+import { cardInputSchema } from "@/lib/model/inputs";
+import { role } from "./roles";
+
+const MOST_CARDS = 50;
+
+const stepSchema = cardInputSchema.omit({ column: true, dependsOn: true }).extend({
+  id: line.optional(),
+  dependsOn: listOf(line).default([]).describe("Ids of other cards of this plan."),
+  scaffold: z.boolean().optional(),
+});
+export type PlannedCard = z.output<typeof stepSchema>;
+
+/** The plan's cards, each after those that it waits for. Every card waits for the scaffold. */
+export function inWorkingOrder(cards: PlannedCard[]): (PlannedCard & { id: string })[] {
+  const named = cards.map((card, index) => ({ ...card, id: card.id ?? `#${index + 1}` }));
+  const ids = new Set(named.map(({ id }) => id));
+  if (ids.size < named.length) refuseField("cards", "Give each card its own id.");
+  const unknown = named.flatMap(({ dependsOn }) => dependsOn).find((id) => !ids.has(id));
+  if (unknown) refuseField("cards", `No card of the plan has the id ${unknown}. dependsOn takes the plan's own ids.`);
+  const scaffold = named.find((card) => card.scaffold);
+  let waiting = named.map((card) =>
+    scaffold && card !== scaffold && card.dependsOn.length === 0 ? { ...card, dependsOn: [scaffold.id] } : card,
+  );
+  const ordered: typeof named = [];
+  while (waiting.length > 0) {
+    const free = waiting.filter(({ dependsOn }) => dependsOn.every((id) => ordered.some((card) => card.id === id)));
+    if (free.length === 0)
+      refuseField("cards", `The plan has a cycle among ${listed(waiting.map(({ id }) => id))}. Break it.`);
+    ordered.push(...free);
+    waiting = waiting.filter((card) => !free.includes(card));
+  }
+  return ordered;
+}
+
+export const plannerRole = role({
+  prompt: `Plan the work as a graph of small cards, each of which the server can verify by itself. Read the code and the memory first.
+A card is proven when a test fails without it and passes with it, so each must add behaviour that a test can see.
+Cards that do not depend on each other run at once: keep them in different files.
+In an empty folder, the first card is the scaffold: the project's files, and one passing test.
+Name the criterion that each card serves. Change no file yourself.`,
+  result: z.object({
+    cards: z
+      .array(stepSchema)
+      .min(1, "the plan is empty. File at least one card")
+      .max(MOST_CARDS, `a plan holds at most ${MOST_CARDS} cards. Plan the first part only`),
+  }),
+  example: {
+    cards: [
+      { id: "a", title: "…", body: "…", scaffold: true },
+      {
+        id: "b",
+        title: "…",
+        body: "…",
+        dependsOn: ["a"],
+        criterion: "C1",
+        check: "a command that fails until it is done",
+      },
+    ],
+  },
+  check({ cards }, state, { role: assignment }) {
+    checkNewCards(
+      state,
+      inWorkingOrder(cards).map((card) => ({ ...card, dependsOn: [] })),
+      "cards",
+    );
+    const served = state.cards.get(assignment?.serves ?? "");
+    if (!served) return;
+    if (
+      cards.some(({ title, body = "" }) => normalised(statementOf({ title, body })) === normalised(statementOf(served)))
+    ) {
+      refuseField("cards", "That is the statement that failed. Narrow it, split it, or put it another way.");
+    }
+    if (cards.length > 1 && state.cards.get(served.parent ?? "")?.parent) {
+      refuseField("cards", `${served.key} is already part of a part. Restate it as one card.`);
+    }
+  },
+});

@@ -1,0 +1,130 @@
+import { z } from "zod";
+import { listed, plural } from "@/lib/core/text";
+import type { Decision } from "@/lib/events/log";
+import { type Agent, agentId } from "@/lib/model/agent";
+import type { Card } from "@/lib/model/card";
+import { type Efficiency, type Figures, figuresOf } from "@/lib/model/figures";
+import type { Context, GoalState } from "@/lib/model/state";
+import { cardObstacle, passingObstacle, standingObstacle } from "./obstacles";
+import { otherPeers, peerObstacle } from "./peers";
+import { spentRounds } from "./quota";
+
+const POLL_SECONDS = 5;
+const ASK_SECONDS = 30;
+
+export const decisionSchema = z.object({
+  decision: z.enum(["run", "ask", "wait", "stop"]),
+  reason: z.string(),
+  retryAfterSeconds: z.number().optional(),
+});
+export type Next = z.output<typeof decisionSchema> & { card?: Card };
+
+/** Untried cards first, then the Ready column's order, which is by priority. */
+export function chooseCard(state: GoalState, now: number, suits: (card: Card) => boolean): Card | undefined {
+  let tried: Card | undefined;
+  for (const card of state.cards.in("ready")) {
+    const untried = isUntried(state, card);
+    if ((!untried && tried) || card.kind === "monitor" || cardObstacle(state, card, now) || !suits(card)) continue;
+    if (untried) return card;
+    tried = card;
+  }
+  return tried;
+}
+
+/** The rounds are spent when the only cards left to run would open one too many. */
+export function roundsBlock(state: GoalState, context: Context): string | null {
+  const spent = spentRounds(state, true);
+  const card = spent && chooseCard(state, context.now, () => true);
+  return card && opensRound(state, card, context) ? spent : null;
+}
+
+function waitUntil(reason: string, until: number | undefined, now: number): Next {
+  const retryAfterSeconds = until ? Math.max(1, Math.ceil((until - now) / 1000)) : POLL_SECONDS;
+  return { decision: "wait", reason, retryAfterSeconds };
+}
+
+function whyNothingRuns(state: GoalState, agent: Agent | undefined, { now, agents }: Context): Next {
+  const { cards } = state;
+  const ready = cards.in("ready");
+  const soonest = ready.reduce((at, card) => (card.notBefore > now ? Math.min(at, card.notBefore) : at), Infinity);
+  if (soonest < Infinity) return waitUntil("A card is backing off.", soonest, now);
+  const inFlight = cards.in("running").length + cards.in("verifying").length + cards.group("inTurn").length;
+  if (inFlight > 0 || state.trials.some(({ approved }) => approved))
+    return waitUntil("No card can be claimed until work in flight ends.", undefined, now);
+  const gates = [...state.openGates].map((gate) => gate.key);
+  if (gates.length > 0) {
+    return { decision: "ask", reason: `A person has to answer ${listed(gates)}.`, retryAfterSeconds: ASK_SECONDS };
+  }
+  const [first] = ready;
+  if (first) {
+    const why = cardObstacle(state, first, now) ?? (agent && peerObstacle(state, first, agent, agents));
+    return waitUntil(why?.detail ?? `${first.key} waits for a person to give it a probe.`, undefined, now);
+  }
+  const watching = cards.in("monitoring").length;
+  if (watching > 0) return waitUntil(`Only ${plural(watching, "monitor")} left, waiting for news.`, undefined, now);
+  const parked = cards.in("backlog").length;
+  if (parked > 0) return waitUntil(`Only the backlog is left, with ${plural(parked, "card")}.`, undefined, now);
+  if (cards.all.length === 0 && !state.loop) return waitUntil("The goal has no cards yet. Add one.", undefined, now);
+  if (state.loop && !state.loop.ending) return waitUntil(`The loop is ${state.loop.phase}.`, now + 1000, now);
+  return { decision: "stop", reason: "Every card is done or dropped." };
+}
+
+/** For an agent, what it should do. For a person, what any agent could. */
+export function nextStep(state: GoalState, context: Context): Next {
+  const { now, actor, agents } = context;
+  const { status } = state.goal;
+  if (status === "finished" || status === "stopped") return { decision: "stop", reason: `The goal is ${status}.` };
+  if (status === "paused") return waitUntil("The goal is paused.", now + ASK_SECONDS * 1000, now);
+  const agent = actor.kind === "agent" ? agents.get(agentId(actor.name)) : undefined;
+  const suits = (card: Card): boolean => !agent || !peerObstacle(state, card, agent, agents);
+  const ownUnfinished = (card: Card): boolean =>
+    card.lastAgent === actor.name && card.continuation?.type === "continue";
+  const leftToAnother = (card: Card): boolean => card.continuation?.type === "continue" && !ownUnfinished(card);
+  const first = chooseCard(state, now, suits);
+  const card =
+    first && agent && leftToAnother(first)
+      ? (chooseCard(state, now, (other) => suits(other) && !leftToAnother(other)) ?? first)
+      : first;
+
+  const standing = standingObstacle(state)?.detail ?? (card && spentRounds(state, opensRound(state, card, context)));
+  if (standing && state.cards.in("ready").length > 0) {
+    return { decision: "ask", reason: standing, retryAfterSeconds: ASK_SECONDS };
+  }
+  if (!card) return whyNothingRuns(state, agent, context);
+  const passing = passingObstacle(state, now);
+  if (passing) return waitUntil(passing.detail, passing.until, now);
+  return { decision: "run", reason: `${card.key} is the first card that is ready.`, card };
+}
+
+export function isUntried(state: GoalState, card: Card): boolean {
+  return card.failedInRound !== state.round.round;
+}
+
+/** Without a loop, claiming a card that failed in this round opens the next, once no untried card is claimable or in flight. */
+export function opensRound(state: GoalState, card: Card, { now, agents }: Context): boolean {
+  if (isUntried(state, card) || (state.loop && !state.loop.ending)) return false;
+  const untried = (other: Card): boolean => isUntried(state, other);
+  const claimable = (other: Card): boolean =>
+    !cardObstacle(state, other, now) && (other.needs.length === 0 || otherPeers(state, other, "", agents).length > 0);
+  return (
+    !state.cards.in("running").some(untried) &&
+    !state.cards.in("verifying").some(untried) &&
+    !state.cards.in("ready").some((other) => untried(other) && claimable(other))
+  );
+}
+
+export function* reportRound(state: GoalState): Decision {
+  const figures = figuresOf(state.cards.tally, state.round.round);
+  const names = Object.keys(figures) as (keyof Figures)[];
+  if (names.some((name) => figures[name] !== state.round[name])) yield { type: "round.reported", data: figures };
+}
+
+export function* closeRound(state: GoalState): Decision {
+  // The landing that ends a round and the round's close can be one command.
+  yield* reportRound(state);
+  yield { type: "round.closed", data: { report: { ...state.round, sealed: true } } };
+}
+
+export function efficiencyOf({ cards, round, sealedRounds }: GoalState): Efficiency {
+  return { ...figuresOf(cards.tally, round.round), rounds: round.round, reports: [...sealedRounds, { ...round }] };
+}

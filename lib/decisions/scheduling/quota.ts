@@ -1,0 +1,108 @@
+import { plural } from "@/lib/core/text";
+import type { Usage } from "@/lib/model/agent";
+import type { Quota } from "@/lib/model/settings";
+import type { GoalState } from "@/lib/model/state";
+
+const totals = {
+  turns: { used: (state: GoalState) => state.spend.turns, name: (limit: number) => plural(limit, "turn") },
+  tokens: { used: (state: GoalState) => state.spend.tokens, name: (limit: number) => plural(limit, "token") },
+  costUsd: { used: (state: GoalState) => state.spend.costUsd ?? 0, name: (limit: number) => `$${limit}` },
+  minutes: { used: (state: GoalState) => state.spend.seconds / 60, name: (limit: number) => plural(limit, "minute") },
+};
+type Unit = keyof typeof totals;
+export const units = Object.keys(totals) as Unit[];
+
+export function usedOf(state: GoalState, unit: Unit): number {
+  return totals[unit].used(state);
+}
+
+function left(state: GoalState, unit: Unit): number {
+  return (state.goal.quota[unit] ?? Number.POSITIVE_INFINITY) - totals[unit].used(state);
+}
+
+/** Says which total is spent, if one is. */
+export function spentTotal(state: GoalState): string | null {
+  const unit = units.find((candidate) => left(state, candidate) <= 0);
+  return unit ? `The goal has spent its quota of ${totals[unit].name(state.goal.quota[unit] ?? 0)}.` : null;
+}
+
+export function spentRounds({ goal, round }: GoalState, opensRound: boolean): string | null {
+  const { rounds } = goal.quota;
+  const needed = round.round + (opensRound ? 1 : 0);
+  return rounds && needed > rounds ? `The goal has spent its quota of ${plural(rounds, "round")}.` : null;
+}
+
+export function raisedQuota(state: GoalState): Quota {
+  const quota = { ...state.goal.quota };
+  for (const unit of units.filter((candidate) => left(state, candidate) <= 0)) {
+    const raised = totals[unit].used(state) * 1.5;
+    quota[unit] = (unit === "costUsd" ? Math.ceil(raised * 100) / 100 : Math.ceil(raised)) || 1;
+  }
+  if (spentRounds(state, true) && !spentTotal(state)) quota.rounds = Math.ceil(state.round.round * 1.5);
+  return quota;
+}
+
+type Window = NonNullable<Quota["window"]>;
+
+export const windowUnits = ["turns", "tokens", "costUsd"] as const;
+
+export function windowEntries({ goal, recent }: GoalState, now: number): GoalState["recent"] {
+  const span = (goal.quota.window?.hours ?? 0) * 3_600_000;
+  return recent.filter((entry) => entry.at + span > now);
+}
+
+/** When the oldest spend that still fills the window leaves it. */
+function fullUntil(recent: GoalState["recent"], window: Window): number {
+  const used = { turns: 0, tokens: 0, costUsd: 0 };
+  const filling = recent.findLast((entry) =>
+    windowUnits.some((unit) => {
+      used[unit] += entry[unit];
+      return used[unit] >= (window[unit] ?? Number.POSITIVE_INFINITY);
+    }),
+  );
+  return filling ? filling.at + window.hours * 3_600_000 : 0;
+}
+
+/** Every ready card's view asks, and the answer changes only when `recent` or the window is replaced. */
+const lastAnswers = new WeakMap<GoalState["recent"], { window: Window; until: number }>();
+
+/** When a full window next has room; null while it has some. */
+export function windowOpensAt({ goal, recent }: GoalState, now: number): number | null {
+  const { window } = goal.quota;
+  if (!window) return null;
+  const last = lastAnswers.get(recent);
+  const answer = last?.window === window ? last : { window, until: fullUntil(recent, window) };
+  if (answer !== last) lastAnswers.set(recent, answer);
+  return answer.until > now ? answer.until : null;
+}
+
+export interface Budget {
+  tokens?: number;
+  costUsd?: number;
+}
+
+/** What the turns in flight may still spend between them. */
+export function budgetOf(state: GoalState, now: number): Budget {
+  const entries = windowEntries(state, now);
+  const remaining = (unit: keyof Budget): number | undefined => {
+    const limit = state.goal.quota.window?.[unit] ?? Number.POSITIVE_INFINITY;
+    const inWindow = entries.reduce((rest, entry) => rest - entry[unit], limit);
+    const least = Math.min(left(state, unit), inWindow);
+    return Number.isFinite(least) ? Math.max(0, least) : undefined;
+  };
+  return { tokens: remaining("tokens"), costUsd: remaining("costUsd") };
+}
+
+export function turnSeconds(state: GoalState): number {
+  return Math.max(1, Math.min(state.goal.quota.turnSeconds, left(state, "minutes") * 60));
+}
+
+/** Says which bound the turns in flight have crossed between them, if any. */
+export function crossedBound({ tokens, costUsd }: Budget, live: readonly Usage[]): string | null {
+  const used = (amount: (usage: Usage) => number): number => live.reduce((sum, usage) => sum + amount(usage), 0);
+  if (tokens !== undefined && used(({ inputTokens = 0, outputTokens = 0 }) => inputTokens + outputTokens) >= tokens) {
+    return "The turn was stopped at the goal's limit on tokens.";
+  }
+  const overCost = costUsd !== undefined && used((usage) => usage.costUsd ?? 0) >= costUsd;
+  return overCost ? "The turn was stopped at the goal's limit on dollars." : null;
+}

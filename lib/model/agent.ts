@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { refuse } from "@/lib/messages/refusal";
+import { line, listOf } from "./fields";
+import { type RunnerConfig, runnerSchema } from "./runners";
+
+export const agentName = z
+  .string()
+  .trim()
+  .min(1, "must not be empty")
+  .max(60)
+  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._@:+()-]*$/u, "must start with a letter or digit, and hold no slash or quote")
+  .normalize("NFC");
+
+export const capabilities = listOf(line.toLowerCase());
+
+export const agentInputSchema = z.strictObject({
+  name: agentName,
+  capabilities: capabilities.default([]),
+  runner: runnerSchema.nullish().describe("How the server starts its turns. Without one, the agent claims by itself."),
+});
+
+export type Health =
+  | { state: "up" }
+  | { state: "down"; reason: string; since: number }
+  | { state: "limited"; reason: string; until: number };
+
+export interface Agent {
+  name: string;
+  capabilities: string[];
+  runner: RunnerConfig | null;
+  /** One of the sample's agents, which follow a script and work on nothing else. */
+  scripted: boolean;
+  health: Health;
+  /** How often it has been marked down since its last good turn. */
+  outages: number;
+  /** Its token is revoked. The name stays taken, so that history keeps its meaning. */
+  retired: boolean;
+  createdAt: number;
+}
+
+/** Keyed by `agentId`. */
+export type Agents = ReadonlyMap<string, Agent>;
+
+export const agentId = (name: string): string => name.toLowerCase();
+
+export function findAgent(agents: Agents, name: string): Agent {
+  const agent = agents.get(agentId(name));
+  return agent && !agent.retired ? agent : refuse("not_found", `There is no agent named ${name}. List the agents.`);
+}
+
+export function activeAgents(agents: Agents): Agent[] {
+  return [...agents.values()].filter((agent) => !agent.retired);
+}
+
+export function newAgent(agents: Agents, input: z.output<typeof agentInputSchema>, now: number): Agent {
+  if (agents.has(agentId(input.name)) || ["owner", "loopboard"].includes(agentId(input.name))) {
+    refuse("invalid", `name: ${input.name} is taken. Choose another name.`);
+  }
+  const runner = input.runner ?? null;
+  return { ...input, runner, scripted: false, health: { state: "up" }, outages: 0, retired: false, createdAt: now };
+}
+
+export const usageSchema = z.strictObject({
+  inputTokens: z.number().int().min(0).optional(),
+  outputTokens: z.number().int().min(0).optional(),
+  costUsd: z.number().min(0).optional(),
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+/** One line of a transcript. Every runner speaks in these. */
+export type TurnEvent =
+  | { type: "output"; text: string }
+  | { type: "message"; text: string }
+  | { type: "thinking"; text: string }
+  | { type: "tool_call"; id: string; name: string; input: string }
+  | { type: "tool_result"; id: string; output: string; failed: boolean }
+  /** This turn's totals so far. */
+  | { type: "usage"; usage: Usage }
+  /** Loopboard's own words: what started, what stopped it, what was cut. */
+  | { type: "notice"; text: string };
+
+/** The runner broke. It is never a failure of the card. */
+export const faultSchema = z.object({
+  kind: z.enum(["auth", "rate_limit", "missing", "crash", "no_output", "hang"]),
+  message: z.string().describe("What happened, and what to do about it."),
+  retryAfterSeconds: z.number().optional(),
+});
+export type Fault = z.infer<typeof faultSchema>;

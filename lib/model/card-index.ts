@@ -1,0 +1,134 @@
+import { Links } from "@/lib/core/links";
+import { normalised } from "@/lib/core/text";
+import { type Card, type Column, columns, isQueue, statementOf } from "./card";
+import { count, emptyTally, type Tally } from "./figures";
+
+/** The cards that timers and jobs look at, so that neither scans the board. */
+const groups = {
+  inTurn: (card: Card) => card.turn !== null,
+  resuming: (card: Card) => card.column === "ready" && card.resume !== null,
+  awaitingPeer: (card: Card) => card.column === "ready" && (card.assignee ?? card.avoid) !== null,
+  /** A question about a card does not end its long command. */
+  runningWhileGated: (card: Card) => card.column === "gated" && Boolean(card.monitor?.watch.run),
+  inCritique: (card: Card) => card.column === "verifying" && card.critique?.outcome === null,
+  reviewed: (card: Card) => card.grade === "reviewed",
+  stale: (card: Card) => card.column === "done" && card.stale !== null,
+  expiring: (card: Card) => card.column === "done" && card.proofExpiresAt !== null,
+};
+type Group = keyof typeof groups;
+const groupNames = Object.keys(groups) as Group[];
+
+/** All that `link` reads. Most events change none of it. */
+const linkedBy: (keyof Card)[] = [
+  "column",
+  "role",
+  "priority",
+  "rank",
+  "dependsOn",
+  "grade",
+  "landedFiles",
+  "failures",
+  "title",
+  "body",
+];
+
+const byPriority = (card: Card): number => (isQueue(card.column) ? (card.role ? -1 : card.priority) : 0);
+const compare = (a: Card, b: Card): number => byPriority(a) - byPriority(b) || a.rank - b.rank || a.number - b.number;
+
+function placeOf(column: readonly Card[], card: Card): number {
+  let [low, high] = [0, column.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (compare(column[middle] as Card, card) < 0) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** In the order of their numbers, so that a restored goal decides as the live one would. */
+const inOrder = (cards: Iterable<Card>): Card[] => [...cards].sort((a, b) => a.number - b.number);
+
+/** A goal's cards. Every change goes through `update`, which keeps the indexes and the tally in step. */
+export class CardIndex {
+  readonly all: Card[] = [];
+  readonly tally: Tally = emptyTally();
+  /** Since the last snapshot. */
+  readonly changed = new Set<Card>();
+  private readonly byKey = new Map<string, Card>();
+  private readonly byColumn = new Map<Column, Card[]>(columns.map((column) => [column, []]));
+  private readonly byGroup = new Links<Card>();
+  private readonly byDependency = new Links<Card>();
+  private readonly byServed = new Links<Card>();
+  private readonly byLandedFile = new Links<Card>();
+  private readonly byFailedStatement = new Links<Card>();
+
+  get(key: string): Card | undefined {
+    return this.byKey.get(key);
+  }
+
+  in(column: Column): readonly Card[] {
+    return this.byColumn.get(column) ?? [];
+  }
+
+  positionOf(card: Card): number {
+    return placeOf(this.in(card.column), card);
+  }
+
+  group(name: Group): Card[] {
+    return inOrder(this.byGroup.of(name));
+  }
+
+  dependentsOf(key: string): Card[] {
+    return inOrder(this.byDependency.of(key));
+  }
+
+  thatServe(key: string): Card[] {
+    return inOrder(this.byServed.of(key));
+  }
+
+  thatLanded(file: string): Card[] {
+    return inOrder(this.byLandedFile.of(file));
+  }
+
+  thatFailedAs(statement: string): Card[] {
+    return inOrder(this.byFailedStatement.of(normalised(statement)));
+  }
+
+  add(card: Card): void {
+    this.all.push(card);
+    this.changed.add(card);
+    this.byKey.set(card.key, card);
+    this.link(card, true);
+    this.tallyAndGroup(card, true);
+  }
+
+  /** Nested values are replaced, never changed, so a view may share them. */
+  update(card: Card, changes: Partial<Card>): void {
+    const relinks = linkedBy.some((field) => field in changes);
+    if (relinks) this.link(card, false);
+    this.tallyAndGroup(card, false);
+    Object.assign(card, changes);
+    this.changed.add(card);
+    this.tallyAndGroup(card, true);
+    if (relinks) this.link(card, true);
+  }
+
+  private tallyAndGroup(card: Card, linked: boolean): void {
+    count(this.tally, card, linked ? 1 : -1);
+    this.byGroup.set(
+      groupNames.filter((name) => groups[name](card)),
+      card,
+      linked,
+    );
+  }
+
+  private link(card: Card, linked: boolean): void {
+    const column = this.in(card.column) as Card[];
+    if (linked) column.splice(placeOf(column, card), 0, card);
+    else column.splice(placeOf(column, card), 1);
+    this.byDependency.set(card.dependsOn, card, linked);
+    if (card.role?.serves) this.byServed.set([card.role.serves], card, linked);
+    if (card.grade === "proven") this.byLandedFile.set(card.landedFiles, card, linked);
+    if (card.failures > 0) this.byFailedStatement.set([normalised(statementOf(card))], card, linked);
+  }
+}

@@ -1,0 +1,125 @@
+import picomatch from "picomatch";
+import { z } from "zod";
+
+export const limits = {
+  bodyBytes: 1_000_000,
+  nesting: 32,
+  values: 20_000,
+  importBytes: 20_000_000,
+  importRows: 10_000,
+  importSeparators: 3_000_000,
+  line: 300,
+  text: 64_000,
+  command: 8_000,
+  list: 200,
+  page: 1_000,
+  cardsPerGoal: 50_000,
+  tokens: 100,
+  seconds: 30 * 24 * 3600,
+} as const;
+
+/** NUL cannot pass through a process's arguments, git or PostgreSQL, and half a surrogate pair has no UTF-8. */
+export const isStorable = (text: string): boolean => !/[\0\p{Surrogate}]/u.test(text);
+export const UNSTORABLE = "must not contain a NUL character or half of a surrogate pair";
+
+const upTo = (length: number): z.ZodString => z.string().trim().max(length).refine(isStorable, UNSTORABLE);
+
+const filled = (length: number): z.ZodString => upTo(length).min(1, "must not be empty");
+
+export const line = filled(limits.line);
+export const text = filled(limits.text);
+export const optionalText = upTo(limits.text);
+export const shellCommand = filled(limits.command);
+export const path = filled(4096);
+export const seconds = z.number().min(1).max(limits.seconds);
+export const commitId = z.string().regex(/^[0-9a-f]{7,64}$/, "must be a git commit id");
+export const timestamp = z.iso.datetime({ offset: true });
+export const webUrl = z.url({ protocol: /^https?$/ }).max(2000);
+
+export const listOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item).max(limits.list);
+
+/** A glob that does not compile would silently match nothing, and so protect nothing. */
+function compiles(glob: string): boolean {
+  try {
+    return Boolean(picomatch.makeRe(glob, { strictBrackets: true, debug: true }));
+  } catch {
+    return false;
+  }
+}
+
+/** Each star in one name multiplies the time that a failed match takes. */
+const hasFewStars = (glob: string): boolean => glob.split(/[/,|]/).every((name) => name.split(/\*+/).length <= 5);
+
+export const globs = listOf(
+  line
+    .refine(compiles, {
+      error: "must be a glob such as src/**/*.ts, with each bracket closed",
+      when: ({ issues }) => issues.length === 0,
+    })
+    .refine(hasFewStars, "must have at most four stars in one name"),
+);
+
+const reference = (what: string): z.ZodString => z.string().trim().min(1).max(100).toUpperCase().describe(what);
+
+export const goalRef = reference("A goal's key, such as CART.");
+export const cardRef = reference("A card's key, such as CART-12.");
+export const findingRef = reference("A finding's id, such as CART-F2.");
+export const gateRef = reference("A gate's key, such as CART-Q3.");
+
+/** Card and gate keys start with their goal's. */
+export function goalKeyOf(key: string): string {
+  return key.split("-", 1)[0] ?? key;
+}
+
+const fillers = new Set(
+  "A AN THE TO OF AND FOR IN ON MY OUR ALL EVERY FIX ADD MAKE BUILD CREATE GET KEEP WRITE SHIP".split(" "),
+);
+
+export function newGoalKey(objective: string, isTaken: (key: string) => boolean): string {
+  const words = objective
+    .slice(0, 200)
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toUpperCase()
+    .match(/[A-Z]{2,}/g);
+  const word = words?.find((candidate) => !fillers.has(candidate)) ?? "G";
+  const stem = word.length > 6 ? word.slice(0, 4) : word;
+  let key = stem;
+  for (let suffix = 2; isTaken(key); suffix++) key = `${stem}${suffix}`;
+  return key;
+}
+
+/** A query string says "5", and JSON says 5. Unlike a coercion, this takes no `true`, `null` or list for a number. */
+export const numeric = (number: z.ZodNumber): z.ZodType<number> =>
+  z.preprocess((value) => (typeof value === "string" && value.trim() ? Number(value) : value), number);
+
+export const pageFields = {
+  limit: numeric(z.number().int().min(1).max(limits.page)).default(100),
+  cursor: z
+    .string()
+    .regex(/^\d{0,9}$/, "must be the nextCursor of the last reply")
+    .optional(),
+};
+
+export interface PageQuery {
+  limit: number;
+  cursor?: string;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
+export function pageSchema<Item extends z.ZodType>(item: Item): z.ZodType<Page<z.output<Item>>> {
+  return z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+}
+
+export function pageOf<Item, View>(all: readonly Item[], query: PageQuery, view: (item: Item) => View): Page<View> {
+  const start = Number(query.cursor || 0);
+  const end = start + query.limit;
+  return { items: all.slice(start, end).map(view), nextCursor: end < all.length ? String(end) : null };
+}
+
+/** A query string says "true", and JSON says true. */
+export const flag = z.union([z.boolean(), z.stringbool()]);

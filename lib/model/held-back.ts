@@ -1,0 +1,135 @@
+import { z } from "zod";
+import { baseName } from "@/lib/core/paths";
+import type { Card } from "./card";
+
+export const LARGEST_NEW_FILE = 5_000_000;
+
+/** Why something that a turn left is not part of what lands. */
+export const holdReasons = {
+  secret: "It seems to hold a secret.",
+  submodule: "It is a submodule, whose changes belong in its own repository.",
+  repository: "It is a git repository of its own.",
+  filtered: "Your git passes it through a filter, perhaps to encrypt it, and Loopboard runs none.",
+  env: "It is a file of environment settings, which often holds secrets.",
+  copied: "It is one of the goal's copy files, which are never committed.",
+  large: "It is a new file of over 5 MB.",
+  dependencies: "It is a folder of installed dependencies.",
+  ignored: "Git ignores it.",
+  misnamed: "Its name is not UTF-8.",
+  aside: "The agent put it aside, in a stash or on another branch.",
+  more: "More files than can be listed stay in the card's folder.",
+};
+export type HoldReason = keyof typeof holdReasons;
+const reasons = Object.keys(holdReasons) as HoldReason[];
+
+export const heldBackSchema = z.object({
+  path: z.string().describe("From the repository's root. A folder ends in a slash."),
+  why: z.enum(reasons),
+  line: z.number().optional().describe("Where the secret is."),
+  folder: z.string().optional().describe("The folder that keeps it."),
+  worker: z.string().optional().describe("The worker that has that folder."),
+  commit: z.string().optional().describe("The commit that keeps it, in Loopboard's own repository."),
+});
+export type HeldBack = z.output<typeof heldBackSchema>;
+
+export const letThroughSchema = heldBackSchema.pick({ path: true, why: true });
+export type LetThrough = z.output<typeof letThroughSchema>;
+
+/** These are likely to be part of the work, so the rest does not land until a person has seen them. */
+const needsPerson = ({ why }: HeldBack): boolean => ["secret", "submodule", "repository", "filtered"].includes(why);
+
+/** Work that failed with such a part missing says nothing about its agent. */
+export function lacksHeldPart(
+  card: { heldBack: HeldBack[] },
+  verdict: { outcome: string; heldBack?: HeldBack[] },
+): boolean {
+  return verdict.outcome === "failed" && [...(verdict.heldBack ?? []), ...card.heldBack].some(needsPerson);
+}
+
+export const mayLetThrough = ({ why }: HeldBack): boolean => !["copied", "misnamed", "aside", "more"].includes(why);
+
+/** Whether the path is this file, or lies in this folder. */
+export const covers = (place: string, path: string): boolean =>
+  place.endsWith("/") ? `${path}/`.startsWith(place) : path === place;
+
+/** Letting a folder or a large file through says nothing about a secret in it. */
+export function isLetThrough(allowed: LetThrough[], path: string, why: HoldReason): boolean {
+  const isPrivate = (reason: HoldReason): boolean => ["secret", "env", "filtered"].includes(reason);
+  return (
+    why !== "copied" && allowed.some((item) => covers(item.path, path) && (!isPrivate(why) || isPrivate(item.why)))
+  );
+}
+
+/** What tools leave behind in any project. It is nobody's work, even where nothing ignores it. */
+export const litter = [
+  ...["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store"],
+  ...["loopboard-report.xml", "loopboard-report.json"],
+];
+
+const dependencyFolder = /^(node_modules|bower_components|\.pnpm-store|\.venv)$/;
+/** Files that mark the folder which holds them, whatever its name, as installed or built. */
+export const folderMarks = ["pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"];
+const vendorMark = /(?<=(^|\/)vendor\/)(autoload\.php|modules\.txt|bundle\/.*)$/;
+
+const cache =
+  /^\.(cache|coverage|eslintcache|gradle|hypothesis|next|nox|nuxt|nyc_output|parcel-cache|svelte-kit|tox|turbo|vite|yarn)$|\.(egg-info|pyc|tsbuildinfo)$/;
+
+/** Among what git ignores, the files and folders that a tool can make again. */
+export const isRemakable = (name: string): boolean =>
+  litter.includes(name) || dependencyFolder.test(name) || cache.test(name);
+
+export function isEnvFile(path: string): boolean {
+  const name = baseName(path);
+  const isTemplate = /[._-](example|sample|template|tmpl|dist|defaults?|schema)\b|\.([cm]?[jt]s|py|md)$/i.test(name);
+  return /^\.env(rc)?($|[._~-])|\.env$/i.test(name) && !isTemplate;
+}
+
+function dependencyFolderOf(path: string): string | null {
+  const parts = path.split("/");
+  const end = parts.findIndex((name, at) => dependencyFolder.test(name) || folderMarks.includes(parts[at + 1] ?? ""));
+  if (end < 0) return vendorMark.test(path) ? path.replace(vendorMark, "") : null;
+  // A link that stands for the folder has nothing below it.
+  return end === parts.length - 1 ? path : `${parts.slice(0, end + 1).join("/")}/`;
+}
+
+/**
+ * Finds the new dependency folders among new paths, and gives each path's. A project that commits its dependencies
+ * may go on doing so, and may move them.
+ */
+export function inDependencies(
+  added: string[],
+  tracked: () => string[],
+  removed: string[],
+): (path: string) => string | undefined {
+  const found = [...new Set(added.flatMap((path) => dependencyFolderOf(path) ?? []))].sort();
+  const nameOf = (folder: string): string => baseName(folder.replace(/\/$/, ""));
+  const moved = new Set(removed.flatMap((path) => dependencyFolderOf(path) ?? []).map(nameOf));
+  const folders = found.filter(
+    (folder) => !moved.has(nameOf(folder)) && !tracked().some((path) => path.startsWith(folder)),
+  );
+  return (path) => folders.find((folder) => covers(folder, path));
+}
+
+/** What a new file's name and size say against it. */
+export function whyNewFileIsHeld(path: string, bytes: number): HoldReason | null {
+  return isEnvFile(path) ? "env" : bytes > LARGEST_NEW_FILE ? "large" : null;
+}
+
+const NAMED = 50;
+
+/** The list for a card: each path once, the weightiest first. */
+export function shortlist(items: HeldBack[]): HeldBack[] {
+  const once = [...new Map(items.map((item) => [`${item.path} ${item.folder ?? item.commit}`, item])).values()];
+  const sorted = once.sort((a, b) => reasons.indexOf(a.why) - reasons.indexOf(b.why));
+  const [first, rest] = [sorted.slice(0, NAMED), sorted[NAMED]];
+  return rest ? [...first, { ...rest, path: "./", why: "more" }] : first;
+}
+
+export const placeOfHeld = ({ path, line }: HeldBack): string => (line ? `${path}:${line}` : path);
+
+/** What its turns left in their folders, and what was taken out of its commit before the checks. */
+export function heldBackOf({ heldBack, verdict, work, judgedWork, letThrough }: Card): HeldBack[] {
+  const strained = (work === judgedWork && verdict?.heldBack) || [];
+  const isOpen = ({ path, why }: HeldBack): boolean => !letThrough.some((old) => old.path === path && old.why === why);
+  return strained.length === 0 ? heldBack : [...strained.filter(isOpen), ...heldBack];
+}

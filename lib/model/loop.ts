@@ -1,0 +1,102 @@
+import { z } from "zod";
+import { line, listOf, optionalText, shellCommand, text } from "./fields";
+
+export const loopKindSchema = z.enum(["build", "converge"]);
+export const DEFAULT_ROUNDS = 6;
+
+const criterionResultSchema = z.object({
+  id: z.string(),
+  holds: z.boolean(),
+  by: z.enum(["server", "person"]),
+  commit: z.string(),
+  output: z.string(),
+  artifact: z.string().nullable(),
+});
+
+const reviewSchema = z.object({
+  round: z.number(),
+  completed: z.boolean().describe("Every reviewer reported."),
+  admitted: z.record(z.string(), z.number()).describe("The findings admitted, for each lens that reported."),
+  empty: z.boolean().describe("No finding at all was admitted in its round."),
+  changeRecord: z.string(),
+  meetingRecord: z.string(),
+});
+export type Review = z.output<typeof reviewSchema>;
+
+const endingSchema = z.object({
+  success: z.boolean().describe("Build: every criterion holds. Converge: the goal is clean."),
+  summary: z.string(),
+  missing: z.array(z.string()),
+});
+export type Ending = z.output<typeof endingSchema>;
+
+export const loopSchema = z.object({
+  kind: loopKindSchema,
+  phase: z.string(),
+  waitingFor: z.array(z.string()).describe("The role cards of this phase."),
+  criteria: z.array(criterionResultSchema),
+  reviews: z.array(reviewSchema),
+  ending: endingSchema.nullable(),
+});
+export type Loop = z.output<typeof loopSchema>;
+
+export function newLoop(kind: Loop["kind"]): Loop {
+  return { kind, phase: "start", waitingFor: [], criteria: [], reviews: [], ending: null };
+}
+
+export const findingInputSchema = z.strictObject({
+  title: line,
+  body: optionalText.optional(),
+  location: line.optional().describe('"path:line", at the tip of the goal\'s branch.'),
+  symbols: listOf(line).optional().describe("Names that the file must hold."),
+  repro: shellCommand.optional().describe("A command that fails until the problem is fixed."),
+  quote: text.optional().describe("For prose: the passage, word for word."),
+  severity: z.enum(["critical", "high", "medium", "low"]).optional(),
+});
+export type FindingInput = z.output<typeof findingInputSchema>;
+
+export const findingSchema = findingInputSchema.extend({
+  id: z.string(),
+  status: z.enum(["pending", "admitted", "discarded", "duplicate", "watch"]),
+  reason: z.string(),
+  card: z.string().optional(),
+  by: z.string(),
+  byKind: z.enum(["person", "agent"]),
+  lens: z.string().nullable(),
+  round: z.number(),
+  at: z.string(),
+  located: z.boolean().describe("The server has looked for its place."),
+});
+export type Finding = z.output<typeof findingSchema>;
+
+export function placeOf(location: string): { path: string; line: number | null } {
+  const [, path = "", line] = /^(?:\.\/)?(.*?)(?:(?::|#L)(\d+)(?:[:-]L?\d+)?)?$/s.exec(location) ?? [];
+  return { path, line: line === undefined ? null : Number(line) };
+}
+
+/** One command that the server runs on one commit: a criterion's check, or someone's reproduction. */
+export interface Trial {
+  id: number;
+  command: string;
+  commit: string;
+  about:
+    | { type: "criterion"; id: string }
+    | { type: "critic"; card: string; critic: string; lens: string }
+    | { type: "finding"; id: string };
+  approved: boolean;
+}
+
+export interface TrialResult {
+  /** `unusable`: it was denied, or could not run, which shows nothing either way. */
+  status: "passed" | "failed" | "unusable";
+  exitCode: number | null;
+  output: string;
+  artifact: string | null;
+}
+
+export const notRun = (why: string): TrialResult => ({
+  status: "unusable",
+  exitCode: null,
+  output: why,
+  artifact: null,
+});

@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { line, listOf, path, seconds, shellCommand, webUrl } from "./fields";
+
+/** Upper case only, which also turns away a key that was pasted in place of its variable's name. */
+const variableName = z
+  .string()
+  .trim()
+  .max(100)
+  .regex(/^[A-Z_][A-Z0-9_]*$/, "must be the name of an environment variable, such as OPENAI_API_KEY, not its value")
+  .refine((name) => !name.startsWith("LOOPBOARD_"), "must not be one of Loopboard's own variables");
+
+const passEnv = listOf(variableName).optional().describe("Names of the server's variables to let through.");
+const program = path.optional().describe("The program to run. Default: the client's usual name, found on PATH.");
+const model = line.regex(/^[^-]/, "must not start with a dash");
+const args = listOf(path).optional().describe("More arguments for the program.");
+const projectSettings = z.boolean().optional().describe("Load the repository's settings, hooks and MCP servers.");
+const silenceSeconds = seconds
+  .optional()
+  .describe("How long it may say nothing, with no tool running, before it counts as hung. Default: 600.");
+const dollars = z.number().min(0);
+
+const prices = z
+  .strictObject({ input: dollars, output: dollars, cachedInput: dollars.optional() })
+  .describe("Dollars for a million tokens.");
+export type Prices = z.infer<typeof prices>;
+
+const endpoint = webUrl.refine(
+  (url) => !/^https?:\/\/[^/]*@/i.test(url),
+  "must not hold a password: name the key's variable in apiKeyEnv",
+);
+
+export const acpPresets = ["cursor", "gemini", "opencode"] as const;
+export type AcpPreset = (typeof acpPresets)[number];
+
+export const llmProviders = ["anthropic", "openai-compatible"] as const;
+export type LlmProvider = (typeof llmProviders)[number];
+
+const clientFields = {
+  path: program,
+  model: model.optional(),
+  args,
+  projectSettings,
+  prices: prices.optional(),
+  silenceSeconds,
+  passEnv,
+};
+
+export const runnerSchema = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("shell"), command: shellCommand, passEnv }),
+  z.strictObject({ kind: z.literal("claude-code"), ...clientFields }),
+  z.strictObject({ kind: z.literal("codex"), ...clientFields }),
+  z
+    .strictObject({
+      kind: z.literal("acp"),
+      preset: z.enum(acpPresets).optional(),
+      command: path.optional().describe("The program to run, without arguments. Default: the preset's."),
+      args: listOf(path).optional().describe("The program's arguments. Default: the preset's."),
+      projectSettings,
+      prices: prices.optional(),
+      silenceSeconds,
+      passEnv,
+    })
+    .refine((config) => config.preset ?? config.command, { path: ["command"], error: "is needed without a preset" }),
+  z
+    .strictObject({
+      kind: z.literal("llm"),
+      provider: z.enum(llmProviders),
+      model,
+      baseUrl: endpoint.optional().describe("The API's address, such as https://api.openai.com/v1."),
+      apiKeyEnv: variableName.optional().describe("The name of the server's variable that holds the key."),
+      prices: prices.optional(),
+      silenceSeconds,
+      maxOutputTokens: z
+        .number()
+        .int()
+        .min(1)
+        .optional()
+        .describe("The longest reply. Default: 16,000 for Anthropic, else the endpoint's own."),
+      historyTokens: z
+        .number()
+        .int()
+        .min(1000)
+        .optional()
+        .describe("Roughly how much of the conversation the model is sent. Default: 80,000."),
+      maxSteps: z.number().int().min(1).max(1000).optional().describe("Model calls in one turn. Default: 100."),
+      passEnv,
+    })
+    .refine((config) => config.provider === "anthropic" || config.baseUrl, {
+      path: ["baseUrl"],
+      error: "is needed for an OpenAI-compatible provider, such as https://api.openai.com/v1",
+    }),
+]);
+export type RunnerConfig = z.infer<typeof runnerSchema>;
+export type RunnerKind = RunnerConfig["kind"];
+export type ConfigOf<Kind extends RunnerKind> = Extract<RunnerConfig, { kind: Kind }>;
+
+export const runnerLabels: Record<RunnerKind, string> = {
+  shell: "Shell command",
+  "claude-code": "Claude Code",
+  codex: "Codex",
+  acp: "ACP agent",
+  llm: "Model API",
+};
+
+export const acpPresetLabels: Record<AcpPreset, string> = {
+  cursor: "Cursor",
+  gemini: "Gemini CLI",
+  opencode: "OpenCode",
+};
+
+export const llmProviderLabels: Record<LlmProvider, string> = {
+  anthropic: "Anthropic",
+  "openai-compatible": "OpenAI-compatible",
+};
+
+export function runnerLabel(config: RunnerConfig): string {
+  if (config.kind === "acp" && config.preset) return acpPresetLabels[config.preset];
+  return config.kind === "llm" ? config.model : runnerLabels[config.kind];
+}

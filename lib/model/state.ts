@@ -1,0 +1,191 @@
+import { z } from "zod";
+import type { Actor } from "@/lib/core/actor";
+import { refuse } from "@/lib/messages/refusal";
+import type { Agents } from "./agent";
+import type { Card, Grade, Note } from "./card";
+import { CardIndex } from "./card-index";
+import type { Documents } from "./documents";
+import { goalKeyOf } from "./fields";
+import { emptyTally, openReport, type Report } from "./figures";
+import { type Gate, OpenGates } from "./gate";
+import type { Delivery, Goal } from "./goal";
+import { type Finding, type Loop, newLoop, type Trial } from "./loop";
+import type { Pins } from "./sandbox";
+
+export type Change =
+  | { type: "card"; card: string }
+  | { type: "sync"; commit: string }
+  | { type: "revert"; commit: string; card: string }
+  /** What a person let through after its card had landed. */
+  | { type: "add"; commit: string; card: string; path: string };
+
+/** `id` is the event that queued it. */
+export type QueuedChange = Change & { id: number };
+
+/** The head of the queue has passed, and the branch is being moved to it. */
+export interface Landing {
+  commit: string;
+  files: string[];
+  grade: Grade | null;
+  /** Given where the user has rewritten their history, and the branch moves to the new one. */
+  replayed?: Replayed[];
+}
+
+export interface Spend {
+  turns: number;
+  tokens: number;
+  /** Null until some turn reports a cost. */
+  costUsd: number | null;
+  turnsWithCost: number;
+  seconds: number;
+}
+
+export interface AgentRecord extends Spend {
+  passed: number;
+  failed: number;
+}
+
+export interface Revision {
+  revision: number;
+  at: string;
+  by: string;
+  objective: string;
+  changed: string[];
+}
+
+/** All that a snapshot holds beside cards and gates. */
+export interface GoalFacts {
+  seq: number;
+  goal: Goal;
+  revisions: Revision[];
+  /** Criteria are numbered for good, so that a card never comes to serve another. */
+  criteriaMade: number;
+  /** Answers that concern the whole goal. */
+  decisions: Note[];
+  /** The log, not the ref, says where the goal's branch is. */
+  tip: string | null;
+  /** The last commit seen on the user's branch. */
+  userHead: string | null;
+  /** Loopboard's commits on the goal's branch that the user's lacks, oldest first. */
+  unmerged: OwnCommit[];
+  /** Where the branch was before each rewrite of the user's. Work that began there has to be carried over. */
+  formerTips: string[];
+  /** By branch of origin: the commit that a pull request last pushed there. */
+  pushed: Record<string, string>;
+  queue: QueuedChange[];
+  landing: Landing | null;
+  quarantined: string[];
+  /** An agent's proposal, until its workspace is open. */
+  proposal: { folder: string | null; approved: boolean } | null;
+  /** It came from a file, and no job runs until a person has approved its commands. */
+  held?: boolean;
+  /** By check, the hashes of the files outside the repository that it names. */
+  pins?: Pins;
+  loop: Loop | null;
+  findings: Finding[];
+  trials: Trial[];
+  /** The latest merge, pull request, release or deploy. */
+  delivery: Delivery | null;
+  spend: Spend;
+  /** What was spent inside the quota's rolling window. */
+  recent: { at: number; turns: number; tokens: number; costUsd: number }[];
+  round: Report;
+  sealedRounds: Report[];
+}
+
+export interface GoalState extends GoalFacts {
+  cards: CardIndex;
+  gates: Map<string, Gate>;
+  openGates: OpenGates;
+  records: Map<string, AgentRecord>;
+}
+
+export const noSpend = (): Spend => ({ turns: 0, tokens: 0, costUsd: null, turnsWithCost: 0, seconds: 0 });
+
+export function initialState(goal: Goal, tip: string | null, by: string): GoalState {
+  return {
+    seq: 0,
+    goal,
+    revisions: [{ revision: 1, at: goal.createdAt, by, objective: goal.objective, changed: [] }],
+    criteriaMade: goal.criteria.length,
+    decisions: [],
+    tip,
+    userHead: tip,
+    unmerged: [],
+    formerTips: [],
+    pushed: {},
+    queue: [],
+    landing: null,
+    quarantined: [],
+    loop: goal.loop && newLoop(goal.loop),
+    proposal: null,
+    findings: [],
+    trials: [],
+    delivery: null,
+    spend: noSpend(),
+    recent: [],
+    round: openReport(1, emptyTally(), goal.createdAt),
+    sealedRounds: [],
+    cards: new CardIndex(),
+    gates: new Map(),
+    openGates: new OpenGates(),
+    records: new Map(),
+  };
+}
+
+export function findCard(state: GoalState, key: string): Card {
+  return state.cards.get(key) ?? refuse("not_found", `There is no card ${key}. List the goal's cards.`);
+}
+
+export function findGate(state: GoalState, key: string): Gate {
+  return state.gates.get(key) ?? refuse("not_found", `There is no gate ${key}. List the open gates.`);
+}
+
+export function recordOf(state: GoalState, agent: string): AgentRecord {
+  const record = state.records.get(agent) ?? { ...noSpend(), passed: 0, failed: 0 };
+  state.records.set(agent, record);
+  return record;
+}
+
+export type Goals = ReadonlyMap<string, GoalState>;
+
+export interface Target {
+  goal?: string;
+  card?: string;
+  gate?: string;
+  finding?: string;
+}
+
+/** The goal that a call is about, whether it names the goal, a card or a gate. */
+export function goalOf(goals: Goals, { goal, card, gate, finding }: Target): GoalState {
+  const state = goals.get(goal ?? goalKeyOf(card ?? gate ?? finding ?? ""));
+  if (state) return state;
+  if (goal) refuse("not_found", `There is no goal ${goal}. List the goals.`);
+  return refuse(
+    "not_found",
+    `There is no ${card ? `card ${card}` : gate ? `gate ${gate}` : `finding ${finding}`}. Check its key.`,
+  );
+}
+
+/** A commit that Loopboard put on the goal's branch. Any other there is the user's, and theirs to take away. */
+export const ownCommitSchema = z.object({
+  commit: z.string(),
+  type: z.enum(["card", "revert", "add", "sync"]),
+  card: z.string().nullable(),
+});
+export type OwnCommit = z.output<typeof ownCommitSchema>;
+
+/** What became of one of those when the user had rewritten their history. */
+export interface Replayed extends OwnCommit {
+  /** Null where the new history has its change already, or conflicts with it. */
+  to: string | null;
+  /** `work` is its change, for an agent to carry over. */
+  conflict?: { files: string[]; work: string };
+}
+
+export interface Context {
+  now: number;
+  actor: Actor;
+  agents: Agents;
+  documents: Documents;
+}

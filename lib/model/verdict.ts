@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { line, text } from "./fields";
+import { heldBackSchema } from "./held-back";
+import type { Checks } from "./settings";
+
+export const rowNames = ["scope", "cause", "lint", "run", "entry", "red", "kept", "hidden", "metric"] as const;
+export type RowName = (typeof rowNames)[number];
+
+export const rowStatusSchema = z.enum(["passed", "failed", "skipped", "inconclusive", "needs_person"]);
+export type RowStatus = z.infer<typeof rowStatusSchema>;
+
+export const outcomeSchema = rowStatusSchema.exclude(["skipped"]);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** One command that the server ran, and what it saw. */
+export const checkRunSchema = z.object({
+  label: z.string().describe('What this run shows, such as "New tests on the base".'),
+  side: z.enum(["base", "candidate"]).describe("Whose source code it ran on."),
+  command: z.string(),
+  commit: z.string(),
+  exitCode: z.number().nullable().describe("Null when it was killed."),
+  durationMs: z.number(),
+  cached: z.boolean(),
+  output: z.string().describe("The end of the output, at most 2,000 characters."),
+  artifact: z.string().nullable().describe("The whole output."),
+});
+export type CheckRun = z.infer<typeof checkRunSchema>;
+
+export const rowSchema = z.object({
+  name: z.enum(rowNames),
+  status: rowStatusSchema,
+  detail: z.string().describe("What was found, in plain words."),
+  runs: z.array(checkRunSchema),
+});
+export type Row = z.infer<typeof rowSchema>;
+
+export const verdictSchema = z.object({
+  outcome: outcomeSchema,
+  summary: z.string().describe("One sentence that says why."),
+  rows: z.array(rowSchema),
+  base: z.string().nullable(),
+  candidate: z.string().nullable().describe("The commit that was checked, and that lands."),
+  files: z.array(z.string()).describe("The paths that the candidate changes."),
+  diffArtifact: z.string().nullable(),
+  provingTests: z.array(z.string()).describe("The tests that went from red to green, where a report names them."),
+  flakyTests: z.array(z.string()).describe("The tests that both passed and failed on one tree."),
+  metric: z.object({ base: z.number(), candidate: z.number(), improved: z.boolean() }).nullable(),
+  heldBack: z.array(heldBackSchema).optional().describe("What was taken out of the work's commit before the checks."),
+  limits: z.array(z.string()).describe("What this proof does not cover."),
+  checksChanged: z.boolean().optional().describe("A file that a check names has changed since a person set the check."),
+  sandboxed: z
+    .boolean()
+    .optional()
+    .describe("Whether its checks ran in a sandbox. Absent where none ran, and before 0.2."),
+});
+export type Verdict = z.infer<typeof verdictSchema>;
+
+const place = line.regex(/^.+:\d+$/, 'must be "path:line"');
+
+export const rootCauseSchema = z.strictObject({
+  symptomAt: place,
+  causeAt: place,
+  whys: z.array(text).min(1).max(5),
+  rule: text.describe("The general rule that the fix upholds for any input of that kind."),
+  symptomNote: text.optional().describe("Why the symptom's file needs no change."),
+});
+export type RootCause = z.infer<typeof rootCauseSchema>;
+
+export function visibleChecks({ hidden: _, ...visible }: Checks): Checks {
+  return visible;
+}
+
+/** Agents see whether the hidden check passed, and nothing else of it. */
+export function visibleRows(rows: Row[]): Row[] {
+  return rows.map((row) => (row.name === "hidden" ? { ...row, runs: [] } : row));
+}
+
+export function visibleVerdict(verdict: Verdict): Verdict {
+  return { ...verdict, rows: visibleRows(verdict.rows) };
+}

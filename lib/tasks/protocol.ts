@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { refuse } from "@/lib/messages/refusal";
+import { agentName, usageSchema } from "@/lib/model/agent";
+import { heldBackSchema } from "@/lib/model/held-back";
+import { taskSchema } from "./tasks";
+
+export const JOBS_PATH = "/api/v1/jobs";
+export const BEAT_MS = 1000;
+export const HAND_IN_BYTES = 1_000_000_000;
+
+export const refuseLargeHandIn = (): never =>
+  refuse("too_large", "A worker may hand in 1 GB of commits and LFS files at once, and this is more.");
+
+export const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "must be a git commit id");
+export const lfsId = z.string().regex(/^[0-9a-f]{64}$/, "must be the id of an LFS file");
+
+/** All that a row of the queue holds. The id is a hash of the token. */
+export const ticketSchema = z.object({ id: z.uuid(), token: z.string().max(100) });
+export type Ticket = z.output<typeof ticketSchema>;
+
+/** Every call names its worker, since a job belongs to the first one that starts it. */
+const from = z.strictObject({ worker: agentName });
+
+const relativePath = z.string().refine((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path), "must stay inside the project");
+const copiedFileSchema = z.object({ path: relativePath, base64: z.base64(), executable: z.boolean() });
+export type CopiedFile = z.output<typeof copiedFileSchema>;
+
+/** All that a job may fetch. */
+const codeSchema = z.object({
+  refs: z.record(z.string().regex(/^refs\/(shared|submodules|tags)\/\S+$/), objectId),
+  lfs: z.array(lfsId),
+  partial: z.boolean().describe("It comes from a partial clone, so its history lacks old files."),
+  excludes: z.string().describe("What the user's git ignores."),
+});
+export type Code = z.output<typeof codeSchema>;
+
+/** The query of `JOBS_PATH/:id/hand-in`, whose body is a parcel of commits. */
+export const senderSchema = from.extend({ card: z.string().regex(/^\w{1,50}-\d{1,9}$/, "must be a card's key") });
+export type Sender = z.output<typeof senderSchema>;
+
+const commits = z.array(objectId).max(1000);
+
+/** That parcel's label. */
+export const madeSchema = z.strictObject({
+  start: objectId.nullable(),
+  work: objectId.nullable().describe("Null where the turn's folder was deleted."),
+  late: commits.describe("What else is to be kept: a let-through, or the files of a turn that named a commit."),
+  asides: commits,
+  submodules: commits,
+  left: z
+    .strictObject({
+      folder: z.string().max(4096),
+      heldBack: z.array(heldBackSchema.omit({ worker: true }).extend({ commit: objectId.optional() })).max(1000),
+    })
+    .nullable(),
+});
+export type Made = z.output<typeof madeSchema>;
+
+/** How a `held` task turns a person down. */
+export const heldRefusal = z.enum(["not_found", "illegal_move"]);
+
+const reportSchema = z.discriminatedUnion("type", [
+  /** The result is parsed by its task's own schema. */
+  z.strictObject({ type: z.literal("done"), result: z.unknown() }),
+  z.strictObject({ type: z.literal("failed"), detail: z.string().max(8000), code: heldRefusal.optional() }),
+  /** Nothing was run: this worker lacks something, so another machine should try. */
+  z.strictObject({ type: z.literal("unable"), detail: z.string().max(8000) }),
+  /** The worker is stopping, or was restarted. */
+  z.strictObject({ type: z.literal("left") }),
+]);
+export type Report = z.output<typeof reportSchema>;
+
+/** What a worker posts to `JOBS_PATH/:id/NAME` with its job's token, and what it is answered. */
+export const jobCalls = {
+  start: {
+    body: from.extend({ holds: z.array(z.string()).describe("The cards whose worktrees it keeps.") }),
+    reply: z.object({
+      task: taskSchema,
+      code: codeSchema.nullable(),
+      files: z.array(copiedFileSchema).describe("The workspace's `copy` files."),
+      closed: z.array(z.string()).describe("Those of the cards that it holds whose worktrees can go."),
+    }),
+  },
+  /** It is answered with a parcel of commits, and not with JSON. */
+  fetch: {
+    body: from.extend({
+      refs: z.array(z.string()).describe("Those of its code's refs that it lacks."),
+      lfs: z.array(lfsId),
+      haves: commits.describe("Commits that it has, with their files."),
+    }),
+    reply: z.never(),
+  },
+  beat: {
+    body: from.extend({
+      begun: z.boolean().describe("It has the code, and the task itself is running."),
+      output: z.array(z.strictObject({ seq: z.number().int(), artifact: z.string().max(200), text: z.string() })),
+      usage: usageSchema.nullable(),
+    }),
+    reply: z.object({
+      stop: z.string().nullable().describe("Why the task has to stop."),
+      turnToken: z.string().nullable().describe("The agent's token. A server that takes over lends a new one."),
+      commit: z.string().nullable().describe("The commit that the agent's writeback named, which is the turn's work."),
+    }),
+  },
+  report: { body: from.extend({ report: reportSchema }), reply: z.object({}) },
+};
+
+export type JobCall = keyof typeof jobCalls;
+export type BodyOf<Call extends JobCall> = z.output<(typeof jobCalls)[Call]["body"]>;
+export type ReplyOf<Call extends JobCall> = z.output<(typeof jobCalls)[Call]["reply"]>;
+export type Output = BodyOf<"beat">["output"][number];

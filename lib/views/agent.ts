@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { isoTime } from "@/lib/core/text";
+import type { Agent } from "@/lib/model/agent";
+import { runnerLabel, runnerSchema } from "@/lib/model/runners";
+import type { Context, Goals } from "@/lib/model/state";
+
+export const agentSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  capabilities: z.array(z.string()),
+  runner: runnerSchema.nullable().describe("Owners and members only."),
+  runnerLabel: z.string().nullable().describe("Null for an agent that claims by itself."),
+  scripted: z.boolean(),
+  state: z.enum(["idle", "working", "limited", "down"]),
+  detail: z.string().nullable().describe("Why it is down or limited."),
+  until: z.string().nullable().describe("When its rate limit ends."),
+  cards: z.array(z.string()).describe("The cards that it holds."),
+  passed: z.number(),
+  failed: z.number(),
+  successRate: z.number().nullable().describe('The percentage of its "done" that the checks confirmed.'),
+  turns: z.number(),
+  tokens: z.number(),
+  costUsd: z.number().nullable(),
+  createdAt: z.string(),
+});
+export type AgentView = z.output<typeof agentSchema>;
+
+export function agentView(goals: Goals, agent: Agent, { actor, now }: Context): AgentView {
+  const { name, capabilities, runner, scripted, health } = agent;
+  const states = [...goals.values()];
+  const held = states.flatMap((state) => state.cards.in("running").filter((card) => card.lease?.holder === name));
+  const records = states.flatMap((state) => state.records.get(name) ?? []);
+  const sum = (field: keyof (typeof records)[number]): number =>
+    records.reduce((total, record) => total + (record[field] ?? 0), 0);
+  const [passed, failed] = [sum("passed"), sum("failed")];
+  const trouble = health.state === "down" || (health.state === "limited" && health.until > now) ? health : null;
+  return {
+    id: name,
+    name,
+    capabilities,
+    runner: actor.kind === "agent" || actor.role === "viewer" ? null : runner,
+    runnerLabel: runner && runnerLabel(runner),
+    scripted,
+    state: trouble?.state ?? (held.length > 0 ? "working" : "idle"),
+    detail: trouble?.reason ?? null,
+    until: trouble?.state === "limited" ? isoTime(trouble.until) : null,
+    cards: held.map((card) => card.key),
+    passed,
+    failed,
+    successRate: passed + failed === 0 ? null : Math.round((passed / (passed + failed)) * 100),
+    turns: sum("turns"),
+    tokens: sum("tokens"),
+    costUsd: sum("turnsWithCost") > 0 ? sum("costUsd") : null,
+    createdAt: isoTime(agent.createdAt),
+  };
+}

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import type { Recorded } from "@/lib/events/log";
+import { agentId } from "@/lib/model/agent";
+import { type Card, type CardView, type Column, cardSchema, columnSchema, columns } from "@/lib/model/card";
+import { limits, line, numeric, pageOf } from "@/lib/model/fields";
+import { type Context, findCard, type GoalState } from "@/lib/model/state";
+import { cardView } from "./card";
+
+export const filterFields = {
+  search: z.string().max(limits.line).optional().describe("Words that must all be in its key, title or body."),
+  kind: cardSchema.shape.kind.optional(),
+  agent: line.optional().describe("Who holds it, or else who last worked on it. The built-in owner is `owner`."),
+  priority: numeric(z.number().int().min(0).max(4)).optional(),
+};
+export type Filter = z.output<z.ZodObject<typeof filterFields>>;
+
+export function agentOf(card: { lease: { holder: string } | null; lastAgent: string | null }): string | null {
+  return card.lease?.holder ?? card.lastAgent;
+}
+
+const folded = (text: string): string => text.normalize("NFKC").toLowerCase();
+
+export function matching(cards: readonly Card[], { search = "", kind, agent, priority }: Filter): readonly Card[] {
+  const words = folded(search).split(/\s+/).filter(Boolean);
+  const hasWords = ({ key, title, body }: Card): boolean => {
+    const text = folded(`${key} ${title} ${body}`);
+    return words.every((word) => text.includes(word));
+  };
+  let found = cards;
+  if (kind) found = found.filter((card) => card.kind === kind);
+  if (priority !== undefined) found = found.filter((card) => card.priority === priority);
+  if (agent) found = found.filter((card) => agentId(agentOf(card) ?? "") === agentId(agent));
+  return words.length > 0 ? found.filter(hasWords) : found;
+}
+
+export const boardSchema = z.object({
+  seq: z.number(),
+  columns: z.array(
+    z.object({ name: columnSchema, count: z.number(), cards: z.array(cardSchema), nextCursor: z.string().nullable() }),
+  ),
+});
+export type Board = z.output<typeof boardSchema>;
+
+export function boardOf(state: GoalState, limit: number, context: Context, filter: Filter = {}): Board {
+  return {
+    seq: state.seq,
+    columns: columns.map((name) => {
+      const cards = matching(state.cards.in(name), filter);
+      const { items, nextCursor } = pageOf(cards, { limit }, (card) => cardView(state, card, context));
+      return { name, count: cards.length, cards: items, nextCursor };
+    }),
+  };
+}
+
+export function countsOf(state: GoalState): Record<Column, number> {
+  return Object.fromEntries(columns.map((name) => [name, state.cards.in(name).length])) as Record<Column, number>;
+}
+
+/** What a socket is sent after each commit. A client whose `seq` is not `fromSeq` has missed one, and refetches. */
+export interface BoardChange {
+  goal: string;
+  fromSeq: number;
+  seq: number;
+  /** `position` is the card's place in its column. They come in that order. */
+  cards: { card: CardView; position: number }[];
+  counts: Record<Column, number>;
+  /** The types of the events, which say what else is worth refetching. */
+  types: string[];
+}
+
+const NEARBY = 50;
+
+/** A move also changes what the cards near the front of Ready and Verifying are waiting for. */
+export function boardChange(state: GoalState, fromSeq: number, events: Recorded[], context: Context): BoardChange {
+  const changed = new Set(events.flatMap(({ card }) => (card ? [findCard(state, card)] : [])));
+  for (const { role } of changed) if (role?.serves) changed.add(findCard(state, role.serves));
+  if (events.some(({ type }) => type === "card.moved" || type.startsWith("goal.") || type.startsWith("change."))) {
+    for (const card of [...state.cards.in("ready").slice(0, NEARBY), ...state.cards.in("verifying").slice(0, NEARBY)]) {
+      changed.add(card);
+    }
+  }
+  const cards = [...changed]
+    .map((card) => ({ card: cardView(state, card, context), position: state.cards.positionOf(card) }))
+    .sort((a, b) => a.position - b.position);
+  const types = [...new Set(events.map(({ type }) => type))];
+  return { goal: state.goal.key, fromSeq, seq: state.seq, cards, counts: countsOf(state), types };
+}
+
+export interface ServerMessages {
+  /** For the goal that the socket watches. */
+  board(change: BoardChange): void;
+  /** For people: what has changed on any goal. */
+  changed(what: { goal: string | null; gates: boolean; agents: boolean }): void;
+  /** For people: a transcript or a check's output has grown. */
+  artifact(what: { id: string }): void;
+}
+
+export interface ClientMessages {
+  /** Replaces the goal that the socket watches. The reply is its `seq`, or null where there is no such goal. */
+  watch(goal: string, reply?: (seq: number | null) => void): void;
+}

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { efficiencyOf } from "@/lib/decisions/scheduling/next";
+import type { Card } from "@/lib/model/card";
+import { efficiencySchema, isCounted, isSolved, type Report } from "@/lib/model/figures";
+import type { GoalState } from "@/lib/model/state";
+import { spendSchema } from "./goal";
+
+export const dashboardSchema = efficiencySchema.extend({
+  falseGreens: z.number(),
+  findingsDiscarded: z.number(),
+  ladderSteps: z.number(),
+  perSolvedCard: z.object({
+    turns: z.number().nullable(),
+    tokens: z.number().nullable(),
+    costUsd: z.number().nullable(),
+  }),
+  agents: z.array(spendSchema.extend({ name: z.string(), passed: z.number(), failed: z.number() })),
+});
+export type Dashboard = z.output<typeof dashboardSchema>;
+
+export function dashboardOf(state: GoalState): Dashboard {
+  const efficiency = efficiencyOf(state);
+  const { solved, reports } = efficiency;
+  const sum = (field: keyof Report): number => reports.reduce((total, report) => total + Number(report[field]), 0);
+  const each = (spent: number | null): number | null =>
+    spent === null || solved === 0 ? null : Number((spent / solved).toFixed(4));
+  const { turns, tokens, costUsd } = state.spend;
+  return {
+    ...efficiency,
+    falseGreens: sum("falseGreens"),
+    findingsDiscarded: sum("findingsDiscarded"),
+    ladderSteps: sum("ladderSteps"),
+    perSolvedCard: { turns: each(turns), tokens: each(tokens), costUsd: each(costUsd) },
+    agents: [...state.records].map(([name, record]) => ({ name, ...record })),
+  };
+}
+
+export const figureSchema = z.enum([
+  "total",
+  "solved",
+  "unsolved",
+  "claimed",
+  "plainLoop",
+  "falseGreens",
+  "ladderSteps",
+  "turns",
+]);
+
+export interface FigureQuery {
+  figure: z.output<typeof figureSchema>;
+  round?: number;
+  agent?: string;
+}
+
+/** The cards behind a number. `round` and `agent` narrow the ones that count attempts and turns. */
+export function cardsBehind(state: GoalState, { figure, round, agent }: FigureQuery): Card[] {
+  const attempts = (card: Card): Card["attempts"] =>
+    card.attempts.filter((attempt) => (!round || attempt.round === round) && (!agent || attempt.agent === agent));
+  const solved = (card: Card): boolean => isCounted(card) && isSolved(card) && (!agent || card.lastAgent === agent);
+  const tests: Record<FigureQuery["figure"], (card: Card) => boolean> = {
+    total: isCounted,
+    solved,
+    unsolved: (card) => isCounted(card) && !isSolved(card),
+    claimed: (card) => isCounted(card) && card.calledDone,
+    plainLoop: (card) => solved(card) && card.attempts.length === 0,
+    falseGreens: (card) => attempts(card).some((attempt) => attempt.falseGreen),
+    ladderSteps: (card) => attempts(card).length > 0,
+    turns: (card) => card.workedBy.some((turn) => (!round || turn.round === round) && (!agent || turn.agent === agent)),
+  };
+  return state.cards.all.filter(tests[figure]);
+}

@@ -1,0 +1,182 @@
+import Papa from "papaparse";
+import { z } from "zod";
+import { shareable } from "@/lib/decisions/cards/sharing";
+import { isCounted, type Report } from "@/lib/model/figures";
+import type { GoalState } from "@/lib/model/state";
+import { type Dashboard, dashboardOf } from "./dashboard";
+
+export const exportFormatSchema = z.enum(["markdown", "csv", "html"]);
+
+export const fileSchema = z.object({ filename: z.string(), mediaType: z.string(), content: z.string() });
+
+type Cell = string | number | null;
+interface Table {
+  title: string;
+  head: string[];
+  rows: Cell[][];
+}
+
+/** A shared report holds figures and titles: no evidence, transcript or local path. */
+function tablesOf(state: GoalState, figures: Dashboard): Table[] {
+  const { level, rounds, index, claimedLevel, plainLoopLevel, solved, total, perSolvedCard: each } = figures;
+  return [
+    {
+      title: "Headlines",
+      head: [
+        "Level",
+        "Rounds",
+        "Index",
+        "Claimed level",
+        "Plain-loop level",
+        "Solved",
+        "All",
+        "Turns each",
+        "Tokens each",
+        "Dollars each",
+      ],
+      rows: [
+        [level, rounds, index, claimedLevel, plainLoopLevel, solved, total, each.turns, each.tokens, each.costUsd],
+      ],
+    },
+    {
+      title: "Rounds",
+      head: [
+        "Round",
+        "Level",
+        "Claimed level",
+        "Plain-loop level",
+        "Index",
+        "False greens",
+        "Findings discarded",
+        "Ladder steps",
+        "Turns",
+        "Tokens",
+        "Dollars",
+      ],
+      rows: figures.reports.map((r) => [
+        r.round,
+        r.level,
+        r.claimedLevel,
+        r.plainLoopLevel,
+        r.index,
+        r.falseGreens,
+        r.findingsDiscarded,
+        r.ladderSteps,
+        r.turns,
+        r.tokens,
+        r.costUsd,
+      ]),
+    },
+    {
+      title: "Agents",
+      head: ["Agent", "Passed", "Failed", "Turns", "Tokens", "Dollars"],
+      rows: figures.agents.map(({ name, passed, failed, turns, tokens, costUsd }) => [
+        name,
+        passed,
+        failed,
+        turns,
+        tokens,
+        costUsd,
+      ]),
+    },
+    {
+      title: "Cards",
+      head: ["Card", "Title", "Column", "Grade", "Stale", "Failures"],
+      rows: state.cards.all
+        .filter(isCounted)
+        .map(({ key, title, column, grade, stale, failures }) => [
+          key,
+          shareable(title, []),
+          column,
+          grade ?? "",
+          stale ? "yes" : "no",
+          failures,
+        ]),
+    },
+  ];
+}
+
+const shown = (cell: Cell): string => String(cell ?? "unknown");
+const inMarkdown = (cell: Cell): string =>
+  shown(cell)
+    .replace(/[\\`*_[\]<>|#!&~]/g, "\\$&")
+    .replace(/\s+/g, " ");
+const inHtml = (cell: Cell): string => shown(cell).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+
+const series = [
+  { field: "claimedLevel", label: "Claimed", style: 'stroke="#b45309" stroke-dasharray="6 4"' },
+  { field: "plainLoopLevel", label: "Plain loop", style: 'stroke="#6b7280" stroke-dasharray="2 4"' },
+  { field: "level", label: "Verified", style: 'stroke="#4f46e5"' },
+] as const;
+
+function chart(reports: Report[]): string {
+  const x = (round: number): number => Math.round(40 + (round / reports.length) * 580);
+  const y = (level: number | null): number => 210 - (level ?? 0) * 1.8;
+  const grid = [0, 50, 100].map(
+    (level) => `<path d="M40 ${y(level)}H620" stroke="#8884"/><text x="8" y="${y(level) + 4}">${level}</text>`,
+  );
+  const ticks = reports.map(({ round }) => `<text x="${x(round) - 4}" y="230">${round}</text>`);
+  const lines = series.map(({ field, label, style }, index) => {
+    const points = reports.map((report) => `L${x(report.round)} ${y(report[field])}`).join("");
+    const key = `M${60 + index * 130} 10h30`;
+    return `<path d="${key}M40 210${points}" fill="none" stroke-width="2" ${style}/><text x="${96 + index * 130}" y="14">${label}</text>`;
+  });
+  return `<svg viewBox="0 0 640 240" role="img" aria-label="Level by round" fill="currentColor" font-size="12">${[...grid, ...ticks, ...lines].join("")}</svg>`;
+}
+
+const STYLE =
+  ":root{color-scheme:light dark}body{font:14px/1.5 system-ui,sans-serif;max-width:60rem;margin:2rem auto;padding:0 1rem}" +
+  "table{border-collapse:collapse;width:100%}td,th{border-bottom:1px solid #8884;padding:.3rem .6rem;text-align:left}";
+
+type Renderer = {
+  extension: string;
+  mediaType: string;
+  render(title: string, tables: Table[], figures: Dashboard): string;
+};
+
+const renderers: Record<z.output<typeof exportFormatSchema>, Renderer> = {
+  markdown: {
+    extension: "md",
+    mediaType: "text/markdown",
+    render(title, tables) {
+      const row = (cells: Cell[]): string => `| ${cells.map(inMarkdown).join(" | ")} |\n`;
+      const sections = tables.map(
+        ({ title: heading, head, rows }) =>
+          `## ${heading}\n\n${[head, head.map(() => "---"), ...rows].map(row).join("")}`,
+      );
+      return [`# ${inMarkdown(title)}\n`, ...sections].join("\n");
+    },
+  },
+  csv: {
+    extension: "csv",
+    mediaType: "text/csv",
+    // The mark makes Excel read it as UTF-8. Formulas are escaped, so that a title stays text.
+    render: (_, tables) =>
+      `\ufeff${Papa.unparse(
+        tables.flatMap(({ title, head, rows }) => [[title], head, ...rows, []]),
+        { escapeFormulae: /^[=+\-@\t\r]/ },
+      )}`,
+  },
+  html: {
+    extension: "html",
+    mediaType: "text/html",
+    render(title, tables, { reports }) {
+      const row = (cells: Cell[], tag: string): string =>
+        `<tr>${cells.map((cell) => `<${tag}>${inHtml(cell)}</${tag}>`).join("")}</tr>`;
+      const sections = tables.map(
+        ({ title: heading, head, rows }) =>
+          `<h2>${heading}</h2><table>${row(head, "th")}${rows.map((cells) => row(cells, "td")).join("")}</table>`,
+      );
+      const head = `<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${inHtml(title)}</title><style>${STYLE}</style>`;
+      return `<!doctype html><html lang="en"><head>${head}</head><body><h1>${inHtml(title)}</h1>${chart(reports)}${sections.join("")}</body></html>\n`;
+    },
+  },
+};
+
+export function exportEfficiency(state: GoalState, format: keyof typeof renderers): z.output<typeof fileSchema> {
+  const { extension, mediaType, render } = renderers[format];
+  const { key, objective } = state.goal;
+  const figures = dashboardOf(state);
+  const content = render(`${key}: ${shareable(objective, [])}`, tablesOf(state, figures), figures);
+  return { filename: `${key.toLowerCase()}-efficiency.${extension}`, mediaType, content };
+}

@@ -1,0 +1,161 @@
+import { z } from "zod";
+import { isoTime } from "@/lib/core/text";
+import { checklistOf, checklistSchema } from "@/lib/decisions/loops/checklist";
+import { sleepingLenses } from "@/lib/decisions/loops/converge";
+import { lastPlayed, workCards } from "@/lib/decisions/loops/phase";
+import { resultOf } from "@/lib/decisions/roles";
+import { researchRole } from "@/lib/decisions/roles/roles";
+import { units, usedOf, windowEntries, windowOpensAt, windowUnits } from "@/lib/decisions/scheduling/quota";
+import { columnSchema, isClosed } from "@/lib/model/card";
+import { deliverySchema, goalStatusSchema } from "@/lib/model/goal";
+import { loopKindSchema, loopSchema } from "@/lib/model/loop";
+import { castSchema } from "@/lib/model/roles";
+import { sandboxSchema } from "@/lib/model/sandbox";
+import { checksSchema, criterionSchema, quotaSchema, scopeSchema, scriptSchema } from "@/lib/model/settings";
+import type { Context, GoalState } from "@/lib/model/state";
+import { visibleChecks } from "@/lib/model/verdict";
+import { countsOf } from "./board";
+
+export const spendSchema = z.object({
+  turns: z.number(),
+  tokens: z.number(),
+  costUsd: z.number().nullable().describe("Null until some turn reports a cost."),
+  turnsWithCost: z.number().describe("Where this is below `turns`, the true cost is unknown and may be higher."),
+  seconds: z.number(),
+});
+
+export const goalSchema = z.object({
+  id: z.string(),
+  key: z.string(),
+  objective: z.string(),
+  constraints: z.array(z.string()),
+  criteria: z.array(criterionSchema.extend({ id: z.string() })),
+  workspace: z.object({ repo: z.string(), baseBranch: z.string().nullable(), copy: z.array(z.string()) }).nullable(),
+  branch: z.string().nullable().describe("Where proven work lands."),
+  repository: z.string().nullable().describe("The git repository that holds the branch."),
+  tip: z.string().nullable(),
+  undelivered: z.boolean().describe("The tip holds work that the user's branch or folder lacks."),
+  delivery: deliverySchema.nullable().describe("The latest one."),
+  release: scriptSchema.optional(),
+  deploy: scriptSchema.optional(),
+  sandbox: sandboxSchema.optional(),
+  checks: checksSchema,
+  scope: scopeSchema,
+  quarantined: z.array(z.string()),
+  quota: quotaSchema.required({ turns: true, concurrency: true, turnSeconds: true }),
+  spend: spendSchema,
+  autopilot: z.boolean(),
+  review: z.enum(["auto", "always"]),
+  agentCommands: z.enum(["ask", "allow"]),
+  loop: loopKindSchema.nullable(),
+  critics: z.boolean(),
+  unproven: z.enum(["person", "critics"]),
+  roles: castSchema,
+  sample: z.boolean(),
+  status: goalStatusSchema,
+  revision: z.number(),
+  createdAt: z.string(),
+  seq: z.number(),
+  counts: z.record(columnSchema, z.number()),
+  openGates: z.number(),
+});
+export type GoalView = z.output<typeof goalSchema>;
+
+export function goalView(state: GoalState, { actor }: Context): GoalView {
+  const { workspace, checks, ...goal } = state.goal;
+  return {
+    id: goal.key,
+    ...goal,
+    workspace: workspace && { repo: workspace.repo, baseBranch: workspace.baseBranch, copy: workspace.copy },
+    branch: workspace?.branch ?? null,
+    repository: workspace && (workspace.userRepo ?? workspace.gitDir),
+    tip: state.tip,
+    undelivered: state.tip !== state.userHead,
+    delivery:
+      state.delivery && deliverySchema.parse({ ...state.delivery, ...(actor.kind === "agent" && { detail: "" }) }),
+    checks: actor.kind === "agent" ? visibleChecks(checks) : checks,
+    quarantined: state.quarantined,
+    spend: { ...state.spend },
+    seq: state.seq,
+    counts: countsOf(state),
+    openGates: state.openGates.size,
+  };
+}
+
+export const loopViewSchema = z.object({
+  loop: loopSchema.nullable(),
+  round: z.number(),
+  plan: z
+    .array(z.object({ key: z.string(), title: z.string(), column: columnSchema, dependsOn: z.array(z.string()) }))
+    .describe("The latest 200 work cards, as a graph."),
+  writeUp: z.string().nullable(),
+  report: z.string().nullable(),
+  alerts: z.array(z.string()),
+  research: researchRole.result.nullable(),
+  sleepingLenses: z.array(z.string()),
+  checklist: checklistSchema.describe("Converge only."),
+});
+
+export function loopView(state: GoalState): z.output<typeof loopViewSchema> {
+  const { loop } = state;
+  const monitor = resultOf(lastPlayed(state, "monitor"), "monitor");
+  return {
+    loop,
+    round: state.round.round,
+    plan: workCards(state)
+      .slice(-200)
+      .map(({ key, title, column, dependsOn }) => ({ key, title, column, dependsOn })),
+    writeUp: resultOf(lastPlayed(state, "synthesis"), "synthesis")?.writeUp ?? null,
+    report: monitor?.report ?? null,
+    alerts: monitor?.alerts ?? [],
+    research: resultOf(lastPlayed(state, "research"), "research"),
+    sleepingLenses: sleepingLenses(loop?.reviews ?? []),
+    checklist: loop?.kind === "converge" ? checklistOf(state, loop) : [],
+  };
+}
+
+const gaugeSchema = z.object({
+  unit: z.enum(["turns", "tokens", "costUsd", "minutes", "rounds"]),
+  used: z.number().nullable().describe("Null where no turn has reported a cost."),
+  limit: z.number().nullable(),
+});
+
+export const meterSchema = z.object({
+  totals: z.array(
+    gaugeSchema.extend({
+      forecast: z.number().nullable().describe("The total at the end, if open cards cost what closed ones did."),
+    }),
+  ),
+  window: z.object({ hours: z.number(), gauges: z.array(gaugeSchema), opensAt: z.string().nullable() }).nullable(),
+  turnsOfUnknownCost: z.number(),
+  closedCards: z.number().describe("Done or given up. The forecast needs one."),
+  openCards: z.number(),
+});
+export type Meter = z.output<typeof meterSchema>;
+
+export function meterOf(state: GoalState, now: number): Meter {
+  const { cards, spend, round } = state;
+  const { quota } = state.goal;
+  const work = workCards(state).filter((card) => card.column !== "backlog");
+  const closedCards = work.filter((card) => isClosed(card) && card.lastFence > 0).length;
+  const openCards = work.filter((card) => !isClosed(card)).length;
+  const totals = units.map((unit) => {
+    const used = unit === "costUsd" ? spend.costUsd : usedOf(state, unit);
+    const forecast = used === null || closedCards === 0 ? null : used * (1 + openCards / closedCards);
+    return { unit, used, limit: quota[unit] ?? null, forecast };
+  });
+  const entries = windowEntries(state, now);
+  const opensAt = windowOpensAt(state, now);
+  const gauges = windowUnits.map((unit) => ({
+    unit,
+    used: unit === "costUsd" && spend.costUsd === null ? null : entries.reduce((sum, entry) => sum + entry[unit], 0),
+    limit: quota.window?.[unit] ?? null,
+  }));
+  return {
+    totals: [...totals, { unit: "rounds", used: round.round, limit: quota.rounds ?? null, forecast: null }],
+    window: quota.window ? { hours: quota.window.hours, gauges, opensAt: opensAt ? isoTime(opensAt) : null } : null,
+    turnsOfUnknownCost: Math.max(0, spend.turns - spend.turnsWithCost - cards.group("inTurn").length),
+    closedCards,
+    openCards,
+  };
+}

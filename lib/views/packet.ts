@@ -1,0 +1,151 @@
+import { z } from "zod";
+import { clip, clipStart } from "@/lib/core/text";
+import { roleNamed } from "@/lib/decisions/roles";
+import { executorPrompt } from "@/lib/decisions/roles/roles";
+import { type Card, cardSchema, type Note } from "@/lib/model/card";
+import { heldBackOf, holdReasons, placeOfHeld } from "@/lib/model/held-back";
+import { checksSchema, scopeSchema } from "@/lib/model/settings";
+import type { Context, GoalState } from "@/lib/model/state";
+import { visibleChecks } from "@/lib/model/verdict";
+import { evidenceFor } from "./card";
+import { searchMemory } from "./memory";
+
+export const packetSchema = z.object({
+  goal: z.string(),
+  objective: z.string(),
+  constraints: z.array(z.string()),
+  card: z.object({
+    key: z.string(),
+    kind: cardSchema.shape.kind,
+    title: z.string(),
+    body: z.string(),
+    check: z.string().nullable(),
+    writeScope: z.array(z.string()),
+    criterion: z.string().nullable(),
+    link: z.string().nullable(),
+    failures: z.number(),
+  }),
+  role: z.string().describe("`executor` for a work card."),
+  instructions: z.string(),
+  resultExample: z.string().nullable().describe("For a role card: the shape of the `result` to write back, as JSON."),
+  memory: z.array(z.string()).describe("Lessons from other goals that may apply."),
+  hasWorkspace: z.boolean(),
+  scope: scopeSchema,
+  checks: checksSchema.omit({ hidden: true }),
+  decisions: z.array(z.object({ by: z.string(), question: z.string().optional(), text: z.string() })),
+  handoff: z.object({ from: z.string(), note: z.string() }).nullable(),
+  lastFailure: z.string().nullable().describe("Why the last attempt or turn came to nothing."),
+  heldBack: z.array(z.string()).describe("What earlier turns made that the checks do not see, and that will not land."),
+  evidence: z.array(z.string()),
+  finished: z.array(z.string()).describe("What the cards that this one waited for did."),
+  cut: z.array(z.string()).describe("The fields that were shortened. Ask for the packet with `full` to read them."),
+});
+export type Packet = z.output<typeof packetSchema>;
+
+function decisionsFor(state: GoalState, card: Card): Note[] {
+  const parent = state.cards.get(card.parent ?? card.role?.serves ?? "");
+  return [...(parent ? decisionsFor(state, parent) : state.decisions), ...card.notes];
+}
+
+function roleOf({ goal }: GoalState, card: Card): Pick<Packet, "role" | "instructions" | "resultExample"> {
+  const name = card.role?.name ?? "executor";
+  const own = name === "executor" ? null : roleNamed(name);
+  const instructions = goal.roles[name]?.prompt ?? own?.prompt ?? executorPrompt;
+  return { role: name, instructions, resultExample: own && JSON.stringify(own.example) };
+}
+
+function memoryFor({ goal }: GoalState, card: Card, { documents }: Context): string[] {
+  if (card.role?.name === "critic") return [];
+  const about = card.role ? goal.objective : `${card.title} ${card.body}`;
+  return searchMemory(documents.memory, about)
+    .slice(0, card.role ? 8 : 3)
+    .map(({ kind, text }) => `[${kind}] ${text}`);
+}
+
+/** All that an agent who has never seen the goal needs. It is what an agent may see, whoever asks. */
+export function fullPacket(state: GoalState, card: Card, context: Context): Packet {
+  const { key: goal, objective, constraints, criteria, scope, checks, workspace } = state.goal;
+  const { key, kind, title, body, check, writeScope, link, failures, handoff, freshSince } = card;
+  const criterion = criteria.find(({ id }) => id === card.criterion)?.text ?? null;
+  const evidence = evidenceFor(card, { ...context, actor: { kind: "agent", name: "" } })
+    // The checks' output is in `lastFailure` already.
+    .filter(
+      (item) => (!freshSince || item.at > freshSince) && !/^\w+: /.test(item.kind === "observed" ? item.text : ""),
+    )
+    .map(({ kind, stale, text, output }) => `[${kind}${stale ? ", stale" : ""}] ${text}${output ? `\n${output}` : ""}`);
+  const finished = card.dependsOn.flatMap((dependency) => state.cards.get(dependency) ?? []);
+  return {
+    goal,
+    objective,
+    constraints,
+    card: { key, kind, title, body, check, writeScope, criterion, link, failures },
+    ...roleOf(state, card),
+    memory: memoryFor(state, card, context),
+    hasWorkspace: workspace !== null,
+    scope,
+    checks: visibleChecks(checks),
+    decisions: decisionsFor(state, card).map(({ by, question, text }) => ({ by, question, text })),
+    handoff,
+    lastFailure: card.setback,
+    heldBack: heldBackOf(card).map((item) => `${placeOfHeld(item)}: ${holdReasons[item.why]}`),
+    evidence,
+    finished: finished.map((done) => `${done.key} ${done.title}: ${done.summary ?? done.reason}`),
+    cut: [],
+  };
+}
+
+/** A little under 8,000 bytes, so that it fits by either meaning of "8 KB". */
+export const PACKET_BYTES = 7900;
+
+/** Short enough to cut hard, and long enough for every key and enum. */
+const SHORTEST = 16;
+
+/** How much more than the rest each field keeps. */
+const weights: Partial<Record<keyof Packet, number>> = {
+  card: 4,
+  instructions: 6,
+  resultExample: 30,
+  lastFailure: 4,
+  handoff: 3,
+  objective: 2,
+  decisions: 2,
+};
+
+/** In these the newest matter most. */
+const keptFromTheEnd = new Set(["decisions", "evidence"]);
+
+const encoder = new TextEncoder();
+const sizeOf = (value: unknown): number => encoder.encode(JSON.stringify(value)).length;
+
+function shorten(value: unknown, length: number, field: string): unknown {
+  if (typeof value === "string") {
+    if (field !== "lastFailure" || value.length <= length) return clip(value, length);
+    // A failure says what it is at the start, and why at the end.
+    return clip(value, Math.ceil(length / 3)) + clipStart(value, Math.ceil((length * 2) / 3));
+  }
+  if (Array.isArray(value)) {
+    const count = Math.ceil(length / 50);
+    return (keptFromTheEnd.has(field) ? value.slice(-count) : value.slice(0, count)).map((item) =>
+      shorten(item, length, field),
+    );
+  }
+  if (value === null || typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, shorten(item, length, field)]));
+}
+
+function shortened(packet: Packet, length: number): Packet {
+  const fields = (Object.keys(packet) as (keyof Packet)[]).map(
+    (field) => [field, shorten(packet[field], length * (weights[field] ?? 1), field)] as const,
+  );
+  const cut = fields.filter(([field, value]) => JSON.stringify(value) !== JSON.stringify(packet[field]));
+  return { ...(Object.fromEntries(fields) as Packet), cut: cut.map(([field]) => field) };
+}
+
+/** Shortens the longest texts and lists until the packet fits, and names what it cut. */
+export function fitted(packet: Packet): Packet {
+  let candidate = packet;
+  for (let length = 2000; sizeOf(candidate) > PACKET_BYTES && length >= SHORTEST; length = Math.floor(length * 0.75)) {
+    candidate = shortened(packet, length);
+  }
+  return candidate;
+}
