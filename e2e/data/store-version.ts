@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { version } from "@/server/version";
+import { version } from "@/server/base/package";
 import { cli } from "../doors/support";
 import { clientOf } from "../support/client";
 import { writeFiles } from "../support/repository";

@@ -10,7 +10,7 @@ import { limits } from "@/lib/model/fields";
 import { operationNamed, operationNames } from "@/lib/operations";
 import { requestOf, routeOf } from "@/lib/operations/declare";
 import { fileOperations } from "@/lib/operations/exchange";
-import { loopInput } from "@/server/mcp/loop";
+import { loopInput } from "@/server/transports/mcp/loop";
 import { memoryStore } from "../simulation/memory-store";
 import { GOAL, World } from "../simulation/world";
 import { useServer } from "../support/fixture";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import which from "which";
 import { operationNames } from "@/lib/operations";
-import { verbCommand } from "@/server/cli/verbs/command";
+import { verbCommand } from "@/server/cli/commands/verb";
 import { verbs } from "@/server/cli/verbs/table";
 import { writeFiles } from "../support/repository";
 import { ownerToken, startServer } from "../support/server";

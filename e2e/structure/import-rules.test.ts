@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { packageRoot } from "@/server/package-root";
+import { packageRoot } from "@/server/base/package";
 import { sourceFiles, violations } from "./import-rules";
 
 async function violationsOf(file: string, text: string) {
@@ -14,7 +14,7 @@ async function violationsOf(file: string, text: string) {
 }
 
 test("the project keeps its import rules", async () => {
-  expect(await sourceFiles(packageRoot)).toContain("server/package-root.ts");
+  expect(await sourceFiles(packageRoot)).toContain("server/base/package.ts");
   expect(await violations(packageRoot)).toEqual([]);
 });
 

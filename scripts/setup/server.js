@@ -29,7 +29,7 @@ async function build() {
     entryPoints: ["./server/cli/main.ts"],
     outdir: dist,
     splitting: true,
-    // No subfolders: server/package-root.ts finds the root one folder above whichever chunk holds it.
+    // No subfolders: server/base/package.ts finds the root one folder above whichever chunk holds it.
     chunkNames: "[name]-[hash]",
     sourcemap: true,
     sourcesContent: false,

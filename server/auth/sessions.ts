@@ -1,7 +1,7 @@
 import type { Actor } from "@/lib/core/actor";
 import { refuse } from "@/lib/messages/refusal";
 import { SPENT_INVITATION } from "@/lib/model/people";
-import { digest } from "@/server/execution/git/names";
+import { digest } from "@/server/base/digest";
 import type { Tokens } from "./tokens";
 
 function adviceFor(authorization: string | undefined): string {

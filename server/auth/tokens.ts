@@ -5,9 +5,9 @@ import { isoTime } from "@/lib/core/text";
 import { refuse } from "@/lib/messages/refusal";
 import type { Documents } from "@/lib/model/documents";
 import { hasExpired, type Invitation, type PersonalToken, personNamed, surplusStartTokens } from "@/lib/model/people";
+import { log } from "@/server/base/log";
 import type { Batch } from "@/server/engine/batch";
 import type { Engine } from "@/server/engine/engine";
-import { log } from "@/server/log";
 import type { TokenRow } from "@/server/store/store";
 
 const DAY_MS = 24 * 3600 * 1000;

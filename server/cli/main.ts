@@ -1,19 +1,19 @@
 import { Command, CommanderError } from "commander";
-import { version } from "@/server/version";
-import { dataCommands } from "./data";
-import { doctorCommand } from "./doctor";
-import { exitCodeOfProblem, exitCodes } from "./exit-codes";
-import { topHelp } from "./help";
-import { loopCommands } from "./loop/commands";
-import { mcpCommand } from "./mcp";
-import { moveCommand } from "./move-to-postgres";
-import { print, printable } from "./print/terminal";
-import { problemOf } from "./request";
-import { serveCommand } from "./serve";
-import { statusCommand } from "./status";
-import { verbCommand } from "./verbs/command";
+import { version } from "@/server/base/package";
+import { exitCodeOfProblem, exitCodes } from "./client/exit-codes";
+import { problemOf } from "./client/request";
+import { print, printable } from "./client/terminal";
+import { dataCommands } from "./commands/data";
+import { doctorCommand } from "./commands/doctor";
+import { loopCommands } from "./commands/loop";
+import { mcpCommand } from "./commands/mcp";
+import { moveCommand } from "./commands/move-to-postgres";
+import { serveCommand } from "./commands/serve";
+import { statusCommand } from "./commands/status";
+import { verbCommand } from "./commands/verb";
+import { workerCommand, workerRoleCommand } from "./commands/worker";
+import { topHelp } from "./print/help";
 import { verbs } from "./verbs/table";
-import { workerCommand, workerRoleCommand } from "./worker";
 
 const program = new Command("loopboard")
   .version(version)

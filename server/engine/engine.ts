@@ -7,7 +7,7 @@ import type { Decision } from "@/lib/events/log";
 import { Refusal } from "@/lib/messages/refusal";
 import { type Agent, agentId } from "@/lib/model/agent";
 import { type Context, type GoalState, type Goals, goalOf } from "@/lib/model/state";
-import { log } from "@/server/log";
+import { log } from "@/server/base/log";
 import type { Store } from "@/server/store/store";
 import { Batch } from "./batch";
 import { loadGoal } from "./load";

@@ -6,9 +6,8 @@ import { refuse } from "@/lib/messages/refusal";
 import { type Agent, type Agents, activeAgents, findAgent, type Health } from "@/lib/model/agent";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { problemWithSandbox } from "@/server/execution/sandbox/availability";
-import type { Runtime } from "@/server/runtime";
-import type { Job } from "./job";
-import { order } from "./order";
+import { order } from "./dispatch";
+import type { Job, Runtime } from "./runtime";
 
 const UNTESTED_PAUSE_MS = 5000;
 

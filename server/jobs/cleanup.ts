@@ -2,10 +2,10 @@ import { existsSync, readdirSync } from "node:fs";
 import type { Recorded } from "@/lib/events/log";
 import { isClosed } from "@/lib/model/card";
 import type { GoalState } from "@/lib/model/state";
+import type { Host } from "@/server/base/host";
+import { log } from "@/server/base/log";
 import { cardHome } from "@/server/execution/git/names";
 import { removeWorktrees } from "@/server/execution/git/removal";
-import type { Host } from "@/server/host";
-import { log } from "@/server/log";
 
 /** A closed card's folders are removed. Their commits stay, and what they held back. With no events, it takes those that a crash left. */
 export function removeFinishedWorktrees(host: Host, state: GoalState, events?: Recorded[]): Promise<void>[] {

@@ -3,12 +3,11 @@ import { type DeliveryResult, finishDelivery, launchOnce } from "@/lib/decisions
 import type { Plan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState, OwnCommit } from "@/lib/model/state";
+import type { Host } from "@/server/base/host";
 import { merge } from "@/server/execution/git/deliver";
 import { openPullRequest } from "@/server/execution/git/github";
 import { runScript } from "@/server/execution/git/release";
-import type { Host } from "@/server/host";
-import type { Runtime } from "@/server/runtime";
-import type { Job } from "./job";
+import type { Job, Runtime } from "./runtime";
 
 function carryOut(
   host: Host,

@@ -6,16 +6,15 @@ import { askWhichBranch, dropMootMerge, noticeUserCommit } from "@/lib/decisions
 import { openMergeCard } from "@/lib/decisions/landing/queue";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
+import { log } from "@/server/base/log";
+import { alignBranch } from "@/server/engine/branch";
 import { until } from "@/server/engine/until";
 import { contains } from "@/server/execution/git/commits";
 import { commonDir } from "@/server/execution/git/refs";
 import { missingFolder } from "@/server/execution/git/relocate";
 import { isGitUrl } from "@/server/execution/git/source";
 import { firstBranchOf, userBranches, userBranchHead } from "@/server/execution/git/user-repository";
-import { log } from "@/server/log";
-import type { Runtime } from "@/server/runtime";
-import type { Job } from "./job";
-import { alignBranch } from "./landing";
+import type { Job, Runtime } from "./runtime";
 
 const LOCAL_POLL_MS = 2000;
 const REMOTE_POLL_MS = 60_000;
@@ -94,7 +93,7 @@ export function followJobs(runtime: Runtime, { goal: { key, workspace, status } 
     // A landing that could not move the branch changes only the tip.
     const stamp = `${tip}/${await refStamp(current)}`;
     if (stamp === seen && !remote) return;
-    const aligned = await alignBranch(runtime, key);
+    const aligned = await alignBranch(runtime.engine, key);
     if ((await follow(runtime, key)) && aligned) seen = stamp;
   };
   const run = async (signal: AbortSignal): Promise<void> => {

@@ -1,34 +1,14 @@
-import pLimit from "p-limit";
 import { recordRefresh, refreshJob } from "@/lib/decisions/landing/freshness";
 import { judge } from "@/lib/decisions/landing/judge";
 import { finishLanding, type HeadJob, headJob, recordChange } from "@/lib/decisions/landing/queue";
 import type { ChangeJob, ChangeResult, RefreshedProof, RefreshJob, VerifyJob } from "@/lib/model/checking";
 import { findCard, type GoalState } from "@/lib/model/state";
+import { alignBranch } from "@/server/engine/branch";
 import { prepareChange, uncheckedChange } from "@/server/execution/checks/change";
 import { verifyWork } from "@/server/execution/checks/verify";
 import { messageUnlessOutage, unlessOutage } from "@/server/execution/git/outage";
-import { moveBranch } from "@/server/execution/git/user-repository";
-import { log } from "@/server/log";
-import type { Runtime } from "@/server/runtime";
-import type { Job } from "./job";
-import { order } from "./order";
-
-/** Reading the tip and moving the ref are one step, or a slow repair could undo a landing. */
-const oneAtATime = pLimit(1);
-
-/** Puts the goal's branch where the log says it is, and says whether it could. A failure loses nothing. */
-export function alignBranch({ engine }: Runtime, goal: string): Promise<boolean> {
-  return oneAtATime(async () => {
-    const { workspace, commit } = await engine.inspect(goal, (state) => ({
-      workspace: state.goal.workspace,
-      commit: state.landing?.commit ?? state.tip,
-    }));
-    return !workspace || !commit || moveBranch(workspace, commit);
-  }).catch((error) => {
-    log.info(error, "the goal's branch could not be moved");
-    return false;
-  });
-}
+import { order } from "./dispatch";
+import type { Job, Runtime } from "./runtime";
 
 /** Makes the commit for a person's own change, and has it checked. */
 async function takeChange(runtime: Runtime, job: ChangeJob, signal: AbortSignal): Promise<ChangeResult> {
@@ -82,7 +62,7 @@ export function landingJobs(runtime: Runtime, state: GoalState): Job[] {
   if (state.landing) {
     const { commit } = state.landing;
     const run = async (): Promise<void> => {
-      await alignBranch(runtime, goal);
+      await alignBranch(engine, goal);
       await engine.decide(goal, (current, context) => finishLanding(current, commit, context));
     };
     return [{ id: `land/${state.queue[0]?.id}`, run }];

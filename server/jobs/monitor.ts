@@ -4,9 +4,8 @@ import { findCard, type GoalState } from "@/lib/model/state";
 import { worktreeJob } from "@/lib/tasks/jobs";
 import type { Task } from "@/lib/tasks/tasks";
 import { messageUnlessOutage } from "@/server/execution/git/outage";
-import type { Runtime } from "@/server/runtime";
-import type { Job } from "./job";
-import { order } from "./order";
+import { order } from "./dispatch";
+import type { Job, Runtime } from "./runtime";
 
 export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Job[] {
   const { engine } = runtime;

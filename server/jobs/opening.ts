@@ -1,16 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { messageOf } from "@/lib/core/text";
 import { end } from "@/lib/decisions/loops/phase";
 import { refuseField } from "@/lib/messages/refusal";
 import type { GoalInput } from "@/lib/model/goal";
 import type { WorkspaceInput } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
+import type { Host } from "@/server/base/host";
 import { type OpenedWorkspace, openWorkspace } from "@/server/execution/git/open";
-import type { Host } from "@/server/host";
-import type { Runtime } from "@/server/runtime";
-import type { Job } from "./job";
+import type { Job, Runtime } from "./runtime";
 
 /** The Build loop needs somewhere to build. */
 async function emptyProject(host: Host, goal: string, loop: GoalInput["loop"]): Promise<WorkspaceInput | null> {
@@ -49,3 +49,6 @@ export function openingJobs(runtime: Runtime, { goal: { key, loop, status }, pro
   };
   return [{ id: "open", run }];
 }
+
+/** A goal's key names its branch, so it is chosen before git runs, and must stay free until the goal is stored. */
+export const takingGoalKey = pLimit(1);

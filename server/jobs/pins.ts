@@ -12,9 +12,9 @@ import { notRun } from "@/lib/model/loop";
 import { type Hashes, type NamedCheck, type Pins, sandboxPolicy } from "@/lib/model/sandbox";
 import type { GoalState } from "@/lib/model/state";
 import type { Task, TaskResult } from "@/lib/tasks/tasks";
+import { log } from "@/server/base/log";
 import { hashNamedFiles } from "@/server/execution/sandbox/named-files";
-import { log } from "@/server/log";
-import type { Runtime } from "@/server/runtime";
+import type { Runtime } from "./runtime";
 
 type Seen = NamedCheck & { files: Hashes };
 

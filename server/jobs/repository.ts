@@ -9,9 +9,8 @@ import {
 import type { GoalState } from "@/lib/model/state";
 import { isRepository } from "@/server/execution/git/outage";
 import { missingFolder, relocate } from "@/server/execution/git/relocate";
-import type { Runtime } from "@/server/runtime";
 import { gather } from "@/server/upgrade/workspaces";
-import type { Job } from "./job";
+import type { Job, Runtime } from "./runtime";
 
 const POLL_MS = 500;
 

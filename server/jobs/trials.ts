@@ -8,9 +8,8 @@ import { visibleChecks } from "@/lib/model/verdict";
 import { fromRoot } from "@/lib/oracle/project-folder";
 import { tryGit } from "@/server/execution/git/git";
 import { messageUnlessOutage, unlessOutage } from "@/server/execution/git/outage";
-import type { Runtime } from "@/server/runtime";
-import type { Job } from "./job";
-import { order } from "./order";
+import { order } from "./dispatch";
+import type { Job, Runtime } from "./runtime";
 
 /** The finding's file at the tip; null where there is none. */
 export async function readPlace(

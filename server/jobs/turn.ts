@@ -10,14 +10,12 @@ import type { LeaseEnd } from "@/lib/model/card";
 import { findCard, type GoalState } from "@/lib/model/state";
 import { type TurnJob, turnJob } from "@/lib/tasks/jobs";
 import type { TaskResult } from "@/lib/tasks/tasks";
-import type { Perform } from "@/server/calls/perform";
 import { until } from "@/server/engine/until";
 import { isOutage, messageUnlessOutage } from "@/server/execution/git/outage";
 import { type SavedWork, saveWork, WORKTREE_DELETED } from "@/server/execution/git/save";
 import { turnMessage } from "@/server/execution/tasks/turn";
-import type { Runtime } from "@/server/runtime";
-import type { Job } from "./job";
-import { order } from "./order";
+import { order } from "./dispatch";
+import type { Job, Perform, Runtime } from "./runtime";
 
 /** After writing back, a client still has its last words to say and its cost to report. */
 const GRACE_MS = { shell: 3000, client: 10_000 };

@@ -6,8 +6,7 @@ import { type Delivery, RETRY_SECONDS, type Webhook } from "@/lib/model/document
 import type { Context, GoalState } from "@/lib/model/state";
 import { type Notice, noticeOf, shapes } from "@/lib/views/notice";
 import { withDeadline } from "@/server/execution/runners/deadline";
-import type { Runtime } from "@/server/runtime";
-import type { Job } from "./job";
+import type { Job, Runtime } from "./runtime";
 
 const TIMEOUT_MS = 10_000;
 

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { packageRoot } from "@/server/package-root";
+import { packageRoot } from "@/server/base/package";
 import type { Provider, Writer } from "./database";
 
 export interface Migration {

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { realpath, writeFile } from "node:fs/promises";
-import { movedMark } from "@/server/data-folder";
-import { lockDataFolder } from "@/server/data-lock";
+import { movedMark } from "@/server/base/data-folder";
+import { lockDataFolder } from "@/server/base/data-lock";
 import type { Statement, Value, Writer } from "./database";
 import { databaseName, MOVED_FROM, openEmbedded, openShared } from "./open";
 import { databaseFile } from "./sqlite";

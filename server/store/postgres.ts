@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
-import { log } from "@/server/log";
+import { log } from "@/server/base/log";
 import type { Database, Statement, Writer } from "./database";
 import { PrismaClient } from "./generated/postgresql/client";
 

@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { system } from "@/lib/core/actor";
 import { commitsOf } from "@/lib/decisions/board/soundness";
 import type { Workspace } from "@/lib/model/settings";
+import type { Host } from "@/server/base/host";
+import { log } from "@/server/base/log";
 import type { Engine } from "@/server/engine/engine";
 import { findCommit } from "@/server/execution/git/commits";
 import { asUser, git, lines } from "@/server/execution/git/git";
@@ -9,8 +11,6 @@ import { keptRef } from "@/server/execution/git/names";
 import { FETCH, LOCALLY, writeRefs } from "@/server/execution/git/refs";
 import { isGitUrl } from "@/server/execution/git/source";
 import { fetchFromUser, ownRepositoryFor, takeIn } from "@/server/execution/git/user-repository";
-import type { Host } from "@/server/host";
-import { log } from "@/server/log";
 import { adoptWorktrees } from "./worktrees";
 
 /** 0.1.0 kept a goal's commits in the user's repository, and made each lease a worktree of it. */

@@ -5,6 +5,7 @@ import { glob } from "tinyglobby";
 import { z } from "zod";
 import type { Workspace } from "@/lib/model/settings";
 import type { Entry } from "@/lib/oracle/diff";
+import type { Host } from "@/server/base/host";
 import { findCommit, treeOf } from "@/server/execution/git/commits";
 import { type Folder, foldersIn, identityOf, record, removeWhole, workTreeOf } from "@/server/execution/git/folders";
 import { asUser, git, lines, tryGit } from "@/server/execution/git/git";
@@ -14,7 +15,6 @@ import { commonDir, readRefs } from "@/server/execution/git/refs";
 import { submodulesOf } from "@/server/execution/git/submodules";
 import { stampOf } from "@/server/execution/git/survey";
 import { editTree, listTree } from "@/server/execution/git/trees";
-import type { Host } from "@/server/host";
 
 /** 0.1.0 wrote this last, into git's own folder for the worktree. */
 const preparationSchema = z.object({ start: z.string(), conflicts: z.array(z.string()), copied: z.array(z.string()) });

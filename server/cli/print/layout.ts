@@ -1,5 +1,5 @@
 import { clip } from "@/lib/core/text";
-import { printable } from "./terminal";
+import { printable } from "@/server/cli/client/terminal";
 
 const CELL_WIDTH = 70;
 

@@ -3,7 +3,7 @@ import type { Finding } from "@/lib/model/loop";
 import type { OutputOf } from "@/lib/operations";
 import type { Dashboard } from "@/lib/views/dashboard";
 import type { GoalView } from "@/lib/views/goal";
-import { shellWord } from "../loop/board";
+import { shellWord } from "@/server/cli/client/board";
 import { indent, lines, outline, table } from "./layout";
 
 type LoopView = OutputOf<"getLoop">;

@@ -2,13 +2,13 @@ import type { Conflict, VerifyJob, Work } from "@/lib/model/checking";
 import { covers, type HeldBack, type LetThrough, shortlist } from "@/lib/model/held-back";
 import type { Workspace } from "@/lib/model/settings";
 import type { FileChange } from "@/lib/oracle/diff";
+import type { Host } from "@/server/base/host";
 import { carryOver, commitTree, contains, mergeTrees, treeOf } from "@/server/execution/git/commits";
 import { fields, git } from "@/server/execution/git/git";
 import { keptRef } from "@/server/execution/git/names";
 import { writeRefs } from "@/server/execution/git/refs";
 import { editTree, readDiff } from "@/server/execution/git/trees";
 import { commitAsUser } from "@/server/execution/git/user-repository";
-import type { Host } from "@/server/host";
 import { type Straining, strain } from "./strain";
 
 type Job = Pick<VerifyJob, "workspace" | "tip" | "card">;

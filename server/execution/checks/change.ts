@@ -3,6 +3,7 @@ import type { ChangeJob, CheckingJob, Conflict, PreparedChange } from "@/lib/mod
 import type { Replayed } from "@/lib/model/state";
 import type { Row } from "@/lib/model/verdict";
 import { judgeHealth } from "@/lib/oracle/judge";
+import type { Host } from "@/server/base/host";
 import {
   changedPaths,
   commitsBeyond,
@@ -16,7 +17,6 @@ import { fields, git } from "@/server/execution/git/git";
 import { keptRef } from "@/server/execution/git/names";
 import { writeRefs } from "@/server/execution/git/refs";
 import { commitAsUser } from "@/server/execution/git/user-repository";
-import type { Host } from "@/server/host";
 import { compare } from "./comparison";
 import { causeOf, inSession } from "./session";
 

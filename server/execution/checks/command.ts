@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
+import type { Host } from "@/server/base/host";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { runShell } from "@/server/execution/process/run";
 import { type Confinement, openSandbox } from "@/server/execution/sandbox/sandbox";
-import type { Host } from "@/server/host";
 
 const HEAD_CHARS = 100_000;
 const TAIL_CHARS = 900_000;

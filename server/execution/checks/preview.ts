@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import type { Workspace, WorkspaceInput } from "@/lib/model/settings";
+import type { Host } from "@/server/base/host";
 import { readWorkspace } from "@/server/execution/git/open";
-import type { Host } from "@/server/host";
 import { benchFolder } from "./bench";
 import { remove } from "./checkout";
 

@@ -1,6 +1,6 @@
 import type { RefreshedProof, RefreshJob } from "@/lib/model/checking";
 import { judgeFreshness } from "@/lib/oracle/freshness";
-import type { Host } from "@/server/host";
+import type { Host } from "@/server/base/host";
 import { compare } from "./comparison";
 import { causeOf, inSession } from "./session";
 

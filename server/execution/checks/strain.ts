@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { findSecret } from "@/lib/core/find-secret";
 import { type HeldBack, inDependencies, isLetThrough, type LetThrough, whyNewFileIsHeld } from "@/lib/model/held-back";
 import type { Workspace } from "@/lib/model/settings";
+import type { Host } from "@/server/base/host";
 import { filesToCopy } from "@/server/execution/git/copy";
 import { lfsIdIn, lfsPath } from "@/server/execution/git/lfs";
 import { GITLINK, listTree, readBlobs, readDiff, sizesOf } from "@/server/execution/git/trees";
 import { filteredByUser } from "@/server/execution/git/user-repository";
-import type { Host } from "@/server/host";
 
 const LARGEST_SEARCHED = 20_000_000;
 /** Any larger file is read alone, which bounds what is in memory at once. */

@@ -1,8 +1,8 @@
 import type { WorkspaceInput } from "@/lib/model/settings";
 import { manifestFiles, type Suggestion, suggest } from "@/lib/oracle/suggest/suggest";
+import type { Host } from "@/server/base/host";
 import { asUser } from "@/server/execution/git/git";
 import { listProject, readFiles } from "@/server/execution/git/trees";
-import type { Host } from "@/server/host";
 import { previewing } from "./preview";
 
 export interface SetupSuggestion extends Suggestion {

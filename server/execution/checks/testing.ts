@@ -5,6 +5,7 @@ import type { CheckingJob, VerifyJob, VerifyResult } from "@/lib/model/checking"
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import type { Checks } from "@/lib/model/settings";
 import type { Verdict } from "@/lib/model/verdict";
+import type { Host } from "@/server/base/host";
 import { openWorkspace } from "@/server/execution/git/open";
 import {
   commitFiles,
@@ -14,7 +15,6 @@ import {
   testRepository,
   userGit,
 } from "@/server/execution/git/testing";
-import type { Host } from "@/server/host";
 import { verify, verifyWork } from "./verify";
 
 export const never = new AbortController().signal;

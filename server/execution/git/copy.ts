@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { glob } from "tinyglobby";
 import type { Workspace } from "@/lib/model/settings";
 import { fromRoot } from "@/lib/oracle/project-folder";
-import type { Host } from "@/server/host";
+import type { Host } from "@/server/base/host";
 import { listTree } from "./trees";
 
 /** The `copy` files in the user's checkout, from its root. One that the commit tracks comes from git instead. */

@@ -3,7 +3,7 @@ import { copyFile, mkdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import which from "which";
 import type { Workspace } from "@/lib/model/settings";
-import { log } from "@/server/log";
+import { log } from "@/server/base/log";
 import { asUser, type GitOptions, type GitResult, git, lines, tryGit } from "./git";
 import { commonDir } from "./refs";
 import { readBlobs, sizesOf } from "./trees";

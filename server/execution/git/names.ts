@@ -1,11 +1,6 @@
-import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
 import type { Workspace } from "@/lib/model/settings";
-import type { Host } from "@/server/host";
-
-export function digest(...parts: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
-}
+import type { Host } from "@/server/base/host";
 
 /** A ref that keeps one of the goal's commits reachable in Loopboard's own repository. */
 export function keptRef(workspace: Pick<Workspace, "branch">, ...parts: (string | number)[]): string {

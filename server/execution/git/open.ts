@@ -4,10 +4,10 @@ import { messageOf } from "@/lib/core/text";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { litter } from "@/lib/model/held-back";
 import type { Workspace, WorkspaceInput } from "@/lib/model/settings";
-import type { Host } from "@/server/host";
+import { digest } from "@/server/base/digest";
+import type { Host } from "@/server/base/host";
 import { commitTree } from "./commits";
 import { asUser, git, tryGit } from "./git";
-import { digest } from "./names";
 import { findBase, findSource, headOf } from "./source";
 import { moveBranch, ownRepositoryFor, takeIn } from "./user-repository";
 

@@ -4,10 +4,11 @@ import { join } from "node:path";
 import { messageOf } from "@/lib/core/text";
 import { Refusal } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
-import type { Host } from "@/server/host";
-import { log } from "@/server/log";
+import type { Host } from "@/server/base/host";
+import { log } from "@/server/base/log";
+import { namesFullDisk } from "@/server/base/problem";
 import { Memo } from "./memo";
-import { isFull, namesFullDisk } from "./room";
+import { isFull } from "./room";
 
 const WATCH_MS = 200;
 const WARN_EVERY_MS = 60_000;

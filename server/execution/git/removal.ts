@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readdir, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Workspace } from "@/lib/model/settings";
-import type { Host } from "@/server/host";
+import type { Host } from "@/server/base/host";
 import {
   changingFolders,
   clearRemains,

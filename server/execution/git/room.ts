@@ -15,5 +15,3 @@ export function roomIn(folder: string): number {
 }
 
 export const isFull = (folder: string): boolean => roomIn(folder) < FULL_BYTES;
-
-export const namesFullDisk = (text: string): boolean => /ENOSPC|EDQUOT|no space left on device|disk quota/i.test(text);

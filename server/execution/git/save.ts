@@ -2,7 +2,7 @@ import type { Left } from "@/lib/events/turn";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import type { HeldBack } from "@/lib/model/held-back";
 import type { Workspace } from "@/lib/model/settings";
-import type { Host } from "@/server/host";
+import type { Host } from "@/server/base/host";
 import { commitTree, contains, findCommit, treeOf } from "./commits";
 import { leadsThroughLink } from "./copy";
 import { changingFolders, clearRemains, foldersIn, isWhole, record, rootOf, workTreeOf } from "./folders";

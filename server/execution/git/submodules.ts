@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Workspace } from "@/lib/model/settings";
-import { log } from "@/server/log";
+import { log } from "@/server/base/log";
 import { asUser, fields, git, tryGit } from "./git";
 import { Memo } from "./memo";
 import { changingRepository } from "./queue";

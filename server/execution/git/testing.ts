@@ -3,9 +3,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { Artifacts } from "@/server/artifacts/artifacts";
-import type { Host } from "@/server/host";
-import { knownSecrets } from "@/server/secrets/known";
+import { Artifacts } from "@/server/base/artifacts";
+import type { Host } from "@/server/base/host";
+import { knownSecrets } from "@/server/base/secrets";
 
 /** Contents by path; null deletes the file. */
 export type Files = Record<string, string | null>;

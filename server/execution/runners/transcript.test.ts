@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, afterEach, beforeEach, expect, test, vi } from "vitest";
 import { redactor } from "@/lib/core/redact";
-import { Artifacts, artifactId } from "@/server/artifacts/artifacts";
+import { Artifacts, artifactId } from "@/server/base/artifacts";
 import { openTranscript } from "./transcript";
 
 const root = mkdtempSync(join(tmpdir(), "transcript-"));

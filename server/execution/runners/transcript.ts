@@ -1,6 +1,6 @@
 import type { Redact } from "@/lib/core/redact";
 import type { TurnEvent } from "@/lib/model/agent";
-import type { Artifacts } from "@/server/artifacts/artifacts";
+import type { Artifacts } from "@/server/base/artifacts";
 import { TranscriptLines } from "./transcript-lines";
 
 const FLUSH_MS = 100;

@@ -5,8 +5,8 @@ import { delimiter, join } from "node:path";
 import which from "which";
 import { clip, messageOf } from "@/lib/core/text";
 import { commandToMend, describeLack, type Lack } from "@/lib/decisions/leases/sandbox";
+import { readSettings } from "@/server/base/settings";
 import { runShell } from "@/server/execution/process/run";
-import { readSettings } from "@/server/settings";
 import { confine } from "./confine";
 import { rulesFor } from "./places";
 

@@ -17,7 +17,7 @@ import {
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { AcpPreset } from "@/lib/model/runners";
-import { log } from "@/server/log";
+import { log } from "@/server/base/log";
 import { fromHome, xdgHome } from "./places";
 
 export type ClientName = "claude-code" | "codex" | AcpPreset;

@@ -7,12 +7,12 @@ import { describeLack } from "@/lib/decisions/leases/sandbox";
 import { refuse } from "@/lib/messages/refusal";
 import type { SandboxPolicy } from "@/lib/model/sandbox";
 import type { Workspace } from "@/lib/model/settings";
-import { defaultDataDir, defaultWorkerDir } from "@/server/data-folder";
-import { digest } from "@/server/execution/git/names";
+import { defaultDataDir, defaultWorkerDir } from "@/server/base/data-folder";
+import { digest } from "@/server/base/digest";
+import { type Host, workDirOf } from "@/server/base/host";
 import { capture } from "@/server/execution/process/capture";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { type Launcher, startProcess } from "@/server/execution/process/run";
-import { type Host, workDirOf } from "@/server/host";
 import { sandboxAvailability } from "./availability";
 import { cacheVariables, LINK_SCRIPT, missingLinks } from "./caches";
 import {

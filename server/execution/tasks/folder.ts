@@ -7,16 +7,16 @@ import { clipStart, messageOf } from "@/lib/core/text";
 import type { SandboxPolicy } from "@/lib/model/sandbox";
 import { installInputs } from "@/lib/oracle/dependencies";
 import type { WorktreeJob } from "@/lib/tasks/jobs";
+import { digest } from "@/server/base/digest";
+import type { Host } from "@/server/base/host";
 import { keepNewest } from "@/server/execution/checks/cache";
 import { runCommand } from "@/server/execution/checks/command";
 import { removeWhole } from "@/server/execution/git/folders";
-import { digest } from "@/server/execution/git/names";
 import { type PreparedWorktree, prepareWorktree, type SetUp } from "@/server/execution/git/prepare";
 import { keyedQueue } from "@/server/execution/git/queue";
 import { stampOf } from "@/server/execution/git/survey";
 import { listProject, listTree } from "@/server/execution/git/trees";
 import { capture } from "@/server/execution/process/capture";
-import type { Host } from "@/server/host";
 
 const TEMPLATES_KEPT = 2;
 

@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { clipStart } from "@/lib/core/text";
 import type { Sighting } from "@/lib/decisions/cards/monitor";
 import type { TaskInput } from "@/lib/tasks/tasks";
+import type { Host } from "@/server/base/host";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { runShell } from "@/server/execution/process/run";
 import { type Confinement, inSandbox } from "@/server/execution/sandbox/sandbox";
-import type { Host } from "@/server/host";
 import { folderFor } from "./folder";
 
 const PROBE_BOUND_MS = 60_000;

@@ -1,13 +1,13 @@
 import { withSandboxNotes } from "@/lib/decisions/leases/sandbox";
 import type { Usage } from "@/lib/model/agent";
 import type { Task, TaskInput, TaskResult, TaskType } from "@/lib/tasks/tasks";
+import type { Host } from "@/server/base/host";
 import { checkChange } from "@/server/execution/checks/change";
 import { refreshProof } from "@/server/execution/checks/refresh";
 import { verify } from "@/server/execution/checks/verify";
 import { commitHeldBack } from "@/server/execution/git/save";
 import { probeRunner } from "@/server/execution/runners/probe";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
-import type { Host } from "@/server/host";
 import { awaitLongCommand } from "./long-command";
 import { probe } from "./probe";
 import { runTrial } from "./trial";

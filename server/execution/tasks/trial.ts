@@ -1,10 +1,10 @@
 import { clipStart } from "@/lib/core/text";
 import { notRun, type TrialResult } from "@/lib/model/loop";
 import type { TaskInput } from "@/lib/tasks/tasks";
+import type { Host } from "@/server/base/host";
 import { causeOf, inSession } from "@/server/execution/checks/session";
 import { treeOf } from "@/server/execution/git/commits";
 import { unlessOutage } from "@/server/execution/git/outage";
-import type { Host } from "@/server/host";
 
 export async function runTrial(host: Host, job: TaskInput<"trial">, signal: AbortSignal): Promise<TrialResult> {
   const { commit, command } = job;

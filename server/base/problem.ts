@@ -1,0 +1,51 @@
+import { STATUS_CODES } from "node:http";
+import { messageOf } from "@/lib/core/text";
+import { translateSentence } from "@/lib/language/sentences";
+import { isRefusal, type Problem, type RefusalCode, refusalStatus } from "@/lib/messages/refusal";
+import { log } from "./log";
+
+export const namesFullDisk = (text: string): boolean => /ENOSPC|EDQUOT|no space left on device|disk quota/i.test(text);
+
+/** Since the process started. It is a plain map, so that counting loads nothing. */
+export const refusalCounts = new Map<RefusalCode, number>();
+
+export function add<Key>(counts: Map<Key, number>, key: Key): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
+}
+
+export const countRefusal = (code: RefusalCode): void => add(refusalCounts, code);
+
+export interface ProblemReply {
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+}
+
+/** RFC 9457. Only `detail` follows the caller's first language: programs rely on the rest. */
+export function problemReply(problem: Problem, acceptLanguage = ""): ProblemReply {
+  const detail = /^zh\b/i.test(acceptLanguage) ? translateSentence(problem.detail) : problem.detail;
+  const status = refusalStatus[problem.code];
+  return {
+    status,
+    headers: {
+      "content-type": "application/problem+json",
+      ...(status === 401 && { "www-authenticate": "Bearer" }),
+      ...(status === 429 && { "retry-after": "1" }),
+    },
+    body: JSON.stringify({ type: "about:blank", title: STATUS_CODES[status], status, ...problem, detail }),
+  };
+}
+
+function failureOf(error: unknown): Problem {
+  log.error(error, "a call failed");
+  return namesFullDisk(messageOf(error))
+    ? { code: "unavailable", detail: "The server's disk is full. Make room, and try again." }
+    : { code: "internal", detail: `The server failed, and its log says more. ${messageOf(error)}` };
+}
+
+/** Anything that is not a refusal is the server's own fault, and is logged. */
+export function problemOf(error: unknown): Problem {
+  const problem = isRefusal(error) ? error.problem : failureOf(error);
+  countRefusal(problem.code);
+  return problem;
+}

@@ -1,0 +1,121 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { Command } from "commander";
+import { isoTime } from "@/lib/core/text";
+import { refuseField } from "@/lib/messages/refusal";
+import type { LoadedGoal, LoadInput } from "@/lib/operations/exchange";
+import { type ClientOptions, connect, dataDirOf, setting, withClientOptions } from "@/server/cli/client/connection";
+import { print } from "@/server/cli/client/terminal";
+import { examplesHelp } from "@/server/cli/print/help";
+import { lines } from "@/server/cli/print/layout";
+
+const now = (): string => isoTime(Date.now()).slice(0, 19).replaceAll(":", "");
+const size = (bytes: number): string =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
+
+/** A folder, or nothing, gets a file with the usual name. No file is ever overwritten. */
+function newFile(given: string | undefined, usual: string): string {
+  const path = resolve(given ?? ".");
+  const isFolder = given?.endsWith("/") || statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const file = isFolder ? join(path, usual) : path;
+  if (existsSync(file)) refuseField("file", `${file} exists. Give another name.`);
+  if (!existsSync(dirname(file))) refuseField("file", `There is no folder ${dirname(file)}. Create it first.`);
+  return file;
+}
+
+function existingFile(given: string): string {
+  const isFile = statSync(given, { throwIfNoEntry: false })?.isFile();
+  return isFile ? resolve(given) : refuseField("file", `There is no file ${given}. Check its name.`);
+}
+
+async function backup(given: string | undefined, options: ClientOptions): Promise<void> {
+  const file = newFile(given, `loopboard-backup-${now()}.tar.gz`);
+  const { backUp } = await import("@/server/portability/backup/backup");
+  const made = await backUp(dataDirOf(options), file, setting("LOOPBOARD_DATABASE_URL") !== undefined);
+  print(made, options, ({ bytes, database }) =>
+    lines(
+      `Saved ${file} (${size(bytes)}). It holds private data, so keep it to yourself.`,
+      database === "postgresql" &&
+        'It has the files only. The log is in PostgreSQL: run pg_dump "$LOOPBOARD_DATABASE_URL" before each backup.',
+    ),
+  );
+}
+
+async function restore(given: string, options: ClientOptions & { stop?: boolean }): Promise<void> {
+  const file = existingFile(given);
+  const restoring = await import("@/server/portability/backup/restore");
+  const restored = await restoring.restore(file, dataDirOf(options), { stop: options.stop ?? false });
+  print(restored, options, ({ dataDir, madeAt, database, replaced, stopped }) =>
+    lines(
+      stopped && `Stopped the server at ${stopped}.`,
+      `Restored the backup of ${madeAt} into ${dataDir}.`,
+      replaced && `What was there is kept in ${replaced}.`,
+      database === "postgresql" && "It has the files only. Load your pg_dump into PostgreSQL before you start.",
+      `Start it with: loopboard serve --data '${dataDir.replaceAll("'", "'\\''")}'`,
+    ),
+  );
+}
+
+async function exportGoal(goal: string, given: string | undefined, options: ClientOptions): Promise<void> {
+  const file = newFile(given, `${goal.toUpperCase().replace(/\W/g, "")}-${now()}.loopboard.tar.gz`);
+  const { download } = await import("./transfer");
+  await download(connect(options), `/goals/${encodeURIComponent(goal)}/archive`, file);
+  print(
+    { file, bytes: statSync(file).size },
+    options,
+    ({ bytes }) =>
+      `Saved ${file} (${size(bytes)}). It holds the goal's code, transcripts, hidden check and private evidence.`,
+  );
+}
+
+async function loadGoal(given: string, options: ClientOptions & LoadInput): Promise<void> {
+  const file = existingFile(given);
+  const { key, baseBranch } = options;
+  // The server would look for a relative path in its own folder.
+  const repo = options.repo && existsSync(options.repo) ? resolve(options.repo) : options.repo;
+  const query = Object.entries({ repo, baseBranch, key }).filter((field): field is [string, string] => !!field[1]);
+  const { upload } = await import("./transfer");
+  const loaded = (await upload(connect(options), `/goals/load?${new URLSearchParams(query)}`, file)) as LoadedGoal;
+  print(loaded, options, ({ added, from, goal, gate }) =>
+    added
+      ? lines(
+          `Loaded ${from}${goal.key === from ? "" : ` as ${goal.key}`}, paused.`,
+          goal.repository && `Its branch is ${goal.branch}, in ${goal.repository}.`,
+          `Read its commands with \`loopboard gates\`, then resume it with \`loopboard answer ${gate} resume\`.`,
+        )
+      : `It is here already, as ${goal.key}, so nothing was added. To load a second copy, give a new --key.`,
+  );
+}
+
+const withDataOptions = (command: Command): Command =>
+  command
+    .option("--data <folder>", "The data folder, if it is not the usual one.")
+    .option("--json", "Print the reply, or the refusal, as JSON.");
+
+export const dataCommands = (): Command[] => [
+  withDataOptions(new Command("backup"))
+    .description("Save the whole install to one file. The server may be running.")
+    .argument("[file]", "A new file, or a folder for one. Default: this folder.")
+    .addHelpText("after", examplesHelp(["backup", "backup /mnt/backups"]))
+    .action(backup),
+  withDataOptions(new Command("restore"))
+    .description("Check a backup, and put it in the data folder. What it replaces is kept.")
+    .argument("<file>")
+    .option("--stop", "Stop the server that is using the folder, once the backup has been checked.")
+    .addHelpText("after", examplesHelp(["restore backup.tar.gz --data ~/restored", "restore backup.tar.gz --stop"]))
+    .action(restore),
+  withClientOptions(new Command("export-goal"))
+    .description("Save a goal whole: its log, output, memories and commits.")
+    .argument("<goal>")
+    .argument("[file]", "A new file, or a folder for one. Default: this folder.")
+    .addHelpText("after", examplesHelp(["export-goal CART cart.tar.gz"]))
+    .action(exportGoal),
+  withClientOptions(new Command("load-goal"))
+    .description("Add the goal of an export. It arrives paused, and runs nothing until you resume it.")
+    .argument("<file>")
+    .option("--repo <text>", "Its repository on the server's machine. Default: one that is made from the file.")
+    .option("--base-branch <text>", "Your branch there. Default: the one that the goal followed.")
+    .option("--key <text>", "Default: its own, or the next free one.")
+    .addHelpText("after", examplesHelp(["load-goal cart.tar.gz --repo ~/code/cart"]))
+    .action(loadGoal),
+];

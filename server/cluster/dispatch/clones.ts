@@ -1,0 +1,134 @@
+import { existsSync } from "node:fs";
+import { mkdir, rename, rm } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
+import { system } from "@/lib/core/actor";
+import { redactor } from "@/lib/core/redact";
+import type { Workspace } from "@/lib/model/settings";
+import { log } from "@/server/base/log";
+import type { ActiveServer } from "@/server/cluster/active";
+import { alignBranch } from "@/server/engine/branch";
+import { asUser, tryGit } from "@/server/execution/git/git";
+import { fetchLfs } from "@/server/execution/git/lfs";
+import { keptRef } from "@/server/execution/git/names";
+import { isRepository } from "@/server/execution/git/outage";
+import { changingRepository } from "@/server/execution/git/queue";
+import { FETCH, initRepository, writeRefs } from "@/server/execution/git/refs";
+import { findSource, headOf, isGitUrl } from "@/server/execution/git/source";
+import { fetchSubmodules } from "@/server/execution/git/submodules";
+import { fetchFromUser, userBranchHead } from "@/server/execution/git/user-repository";
+import type { Archive } from "./commit-store";
+
+const RETRY_MS = 10_000;
+const PAUSES_MS = [200, 1500];
+
+/** Tried again after a pause, since a network drops calls. */
+async function overNetwork(folder: string, args: string[]): Promise<void> {
+  for (let attempt = 0; ; await sleep(PAUSES_MS[attempt++])) {
+    const { exitCode, stderr } = await tryGit(folder, args, asUser);
+    if (exitCode === 0) return;
+    if (attempt === PAUSES_MS.length) throw new Error(redactor([])(`git ${args[0]} failed: ${stderr.trim()}`));
+  }
+}
+
+/** A clone takes its name last, so a folder of that name is a whole one. */
+function ensureRepository({ repo, gitDir }: Workspace, tip: string): Promise<void> {
+  return changingRepository(gitDir, async () => {
+    if (existsSync(gitDir)) return;
+    const source = isGitUrl(repo) ? await findSource(repo) : null;
+    if (source?.kind !== "url") return initRepository(gitDir, tip);
+    const draft = `${gitDir}.new`;
+    await rm(draft, { recursive: true, force: true });
+    await mkdir(draft, { recursive: true });
+    await overNetwork(draft, ["clone", "-q", "--bare", "--template=", "--origin=origin", "--", source.url, "."]);
+    await rename(draft, gitDir);
+  });
+}
+
+/** The user's history and tags. It only reads there. */
+async function fetchTheirs(workspace: Workspace, tip: string): Promise<void> {
+  const { gitDir, userRepo, repo, branch } = workspace;
+  if (isGitUrl(repo)) {
+    // 0.1.0 kept a goal's commits on its remote, and nowhere else.
+    const kept = keptRef(workspace, "*");
+    await changingRepository(gitDir, () => overNetwork(gitDir, [...FETCH, "origin", `+${kept}:${kept}`]));
+  } else if (userRepo && (await headOf(userRepo, branch))) {
+    await fetchFromUser(workspace, userRepo, tip, [`refs/heads/${branch}`]);
+  }
+  await userBranchHead(workspace);
+}
+
+/** Another server may have been active since this one was, so each goal's repository is made or brought up to date. */
+export class Clones {
+  private readonly catchingUp = new Set<string>();
+  private readonly fewAtOnce = pLimit(4);
+
+  constructor(
+    private readonly runtime: ActiveServer,
+    private readonly archive: Archive,
+  ) {}
+
+  async takeOver(): Promise<void> {
+    const { engine, host } = this.runtime;
+    const goals = await engine.read(system, (all) =>
+      [...all.values()].flatMap(({ goal: { key, workspace } }) => (workspace ? [{ key, workspace }] : [])),
+    );
+    const adopt = async ({ key, workspace }: { key: string; workspace: Workspace }): Promise<void> => {
+      const gitDir = join(host.dataDir, "repositories", basename(workspace.gitDir));
+      if (gitDir !== workspace.gitDir) {
+        // It may have commits from before there was an archive.
+        if (isRepository(workspace.gitDir)) await this.fewAtOnce(() => this.archive.keep(workspace));
+        await engine.decide(key, function* () {
+          yield { type: "workspace.cloned", data: { gitDir } };
+        });
+      }
+      // Its commits are still only in the user's repository, which the goal's own job waits for.
+      if (workspace.ungathered) return;
+      this.catchingUp.add(key);
+      void this.catchUp(key);
+    };
+    const warn = (error: unknown): void => log.warn(error, "a goal goes on in the last server's repository");
+    await Promise.all(goals.reverse().map((goal) => adopt(goal).catch(warn)));
+  }
+
+  /** The goal's jobs wait for this. They wait for one attempt only, so that a remote which is down raises a gate. */
+  isCatchingUp(goal: string): boolean {
+    return this.catchingUp.has(goal);
+  }
+
+  private async catchUp(goal: string): Promise<void> {
+    while (!this.runtime.stopping.aborted) {
+      try {
+        return await this.fewAtOnce(() => this.bringUpToDate(goal));
+      } catch (error) {
+        log.warn({ err: error, goal }, "the goal's clone could not be brought up to date, and will be tried again");
+      } finally {
+        this.catchingUp.delete(goal);
+      }
+      await sleep(RETRY_MS, undefined, { ref: false });
+    }
+  }
+
+  private async bringUpToDate(goal: string): Promise<void> {
+    const { engine, stopping } = this.runtime;
+    const { workspace, tip, userHead } = await engine.inspect(goal, ({ goal: { workspace }, tip, userHead }) => ({
+      ...{ workspace, tip, userHead },
+    }));
+    if (!workspace || !tip || stopping.aborted) return;
+    const { gitDir, userRepo, repo, branch } = workspace;
+    await ensureRepository(workspace, tip);
+    const isBehind = (await headOf(gitDir, branch)) !== tip;
+    try {
+      if (isBehind || isGitUrl(repo)) await fetchTheirs(workspace, tip);
+    } finally {
+      await this.archive.restore(workspace);
+    }
+    if (isBehind) {
+      // In the user's repository, only an active goal's own job moves the branch.
+      await (userRepo ? writeRefs(gitDir, [[`refs/heads/${branch}`, tip]]) : alignBranch(engine, goal));
+      if (userHead) await fetchSubmodules(workspace, userHead).then(() => fetchLfs(workspace, userHead));
+    }
+    await this.archive.keep(workspace);
+  }
+}

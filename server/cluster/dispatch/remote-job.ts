@@ -1,0 +1,147 @@
+import { createHash, randomBytes } from "node:crypto";
+import { redactDeep } from "@/lib/core/redact";
+import { refuse, refuseField } from "@/lib/messages/refusal";
+import { parse } from "@/lib/model/parse";
+import type { BodyOf, Output, ReplyOf, Report, Ticket } from "@/lib/tasks/protocol";
+import { SILENT_SECONDS } from "@/lib/tasks/route";
+import { type Task, type TaskResult, taskSchemas } from "@/lib/tasks/tasks";
+import type { Host } from "@/server/base/host";
+import type { Ties } from "@/server/execution/tasks/run";
+
+/** The log keeps a job's id, and so any server can check its token, though none has stored it. */
+export function jobIdOf(token: string): string {
+  const hash = createHash("sha256").update(token).digest("hex");
+  return hash.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, "$1-$2-8$3-8$4-$5");
+}
+
+export function newTicket(): Ticket {
+  const token = `lbt_${randomBytes(24).toString("base64url")}`;
+  return { id: jobIdOf(token), token };
+}
+
+export const refuseEndedJob = (): never =>
+  refuse("unauthenticated", "That job is over, or is another worker's. Stop it, and take the next.");
+
+export type JobEnd =
+  | Exclude<Report, { type: "done" }>
+  | { type: "done"; result: TaskResult }
+  /** Its worker went silent. */
+  | { type: "lost" }
+  /** No worker had started it. */
+  | { type: "withdrawn" };
+
+type Brief = (worker: string, holds: string[]) => Promise<ReplyOf<"start">>;
+
+interface Hooks {
+  brief: Brief;
+  pack(wanted: BodyOf<"fetch">): Promise<AsyncIterable<Uint8Array>>;
+  onBegun(): void;
+  namedCommit(): Promise<string | null>;
+}
+
+/** One offer of one task, from the queue to its end. It ends once, and its token with it. */
+export class RemoteJob {
+  worker: string | null = null;
+  begun = false;
+  since = new Date();
+  readonly ended: Promise<JobEnd>;
+  /** Counted in the server's own ticks, so that a pause of the server's is no silence of the worker's. */
+  private silence = 0;
+  private lastSeq = 0;
+  private over = false;
+  private briefing?: ReturnType<Brief>;
+  private resolve: (end: JobEnd) => void = () => {};
+  private readonly artifacts = new Set<string>();
+
+  constructor(
+    readonly id: string,
+    readonly task: Task,
+    private readonly host: Host,
+    private readonly ties: Ties,
+    private readonly hooks: Hooks,
+  ) {
+    this.ended = new Promise((resolve) => {
+      this.resolve = resolve;
+    });
+  }
+
+  /** It was started under an earlier server, and its worker needs time to find this one. */
+  takeOver(worker: string): void {
+    this.worker = worker;
+    this.begun = true;
+    this.silence = -SILENT_SECONDS;
+  }
+
+  /** A repeat gets the same answer, since the first may have been lost on its way. */
+  start({ worker, holds }: BodyOf<"start">): Promise<ReplyOf<"start">> {
+    this.hearFrom(worker);
+    this.briefing ??= this.hooks.brief(worker, holds);
+    return this.briefing;
+  }
+
+  fetch(wanted: BodyOf<"fetch">): ReturnType<Hooks["pack"]> {
+    this.hearFrom(wanted.worker);
+    return this.hooks.pack(wanted);
+  }
+
+  async beat({ worker, begun, output, usage }: BodyOf<"beat">): Promise<ReplyOf<"beat">> {
+    this.hearFrom(worker);
+    if (begun && !this.begun) {
+      this.begun = true;
+      this.hooks.onBegun();
+    }
+    for (const piece of output) await this.keep(piece);
+    const { signal, api, onUsage } = this.ties;
+    if (usage) onUsage?.(usage);
+    const commit = await this.hooks.namedCommit();
+    return { stop: signal.aborted ? String(signal.reason) : null, turnToken: api?.token ?? null, commit };
+  }
+
+  report({ worker, report }: BodyOf<"report">): ReplyOf<"report"> {
+    this.hearFrom(worker);
+    const end =
+      report.type === "done" ? { ...report, result: parse(taskSchemas[this.task.type].result, report.result) } : report;
+    this.end(redactDeep(end, this.host.redact, new Set(["type", "code"])));
+    return {};
+  }
+
+  /** Call it every second. `waiting`: its row is still in the queue, where nobody owes it a heartbeat. */
+  tick(waiting: boolean): void {
+    this.silence = waiting && !this.worker ? 0 : this.silence + 1;
+    if (this.silence > SILENT_SECONDS) this.end({ type: this.worker ? "lost" : "withdrawn" });
+  }
+
+  withdraw(): void {
+    if (!this.worker) this.end({ type: "withdrawn" });
+  }
+
+  end(end: JobEnd): void {
+    this.over = true;
+    this.resolve(end);
+  }
+
+  /** The job belongs to the first worker that is heard from. */
+  hearFrom(worker: string): void {
+    if (!this.worker && !this.over) Object.assign(this, { worker, since: new Date() });
+    if (this.over || worker !== this.worker) refuseEndedJob();
+    this.silence = Math.min(this.silence, 0);
+  }
+
+  /** A transcript grows. Any other output comes whole, and the server may have it from an earlier check. */
+  private async keep({ seq, artifact, text }: Output): Promise<void> {
+    const { type, input } = this.task;
+    const { artifacts, redact } = this.host;
+    const own =
+      type === "turn"
+        ? artifact === input.transcript
+        : type !== "test" && artifact.startsWith(`${input.goal}.`) && !artifact.includes(".private.turn-");
+    if (!own) refuseField("output", `${artifact} is not an output of this job.`);
+    if (seq <= this.lastSeq) return;
+    if (type === "turn") artifacts.append(artifact, text);
+    else if (!this.artifacts.has(artifact)) {
+      this.artifacts.add(artifact);
+      await artifacts.read(artifact, 0, 0).catch(() => artifacts.append(artifact, redact(text)));
+    }
+    this.lastSeq = Math.max(this.lastSeq, seq);
+  }
+}

@@ -1,0 +1,218 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { refuse } from "@/lib/messages/refusal";
+import type { HeldBack } from "@/lib/model/held-back";
+import { BEAT_MS } from "@/lib/tasks/protocol";
+import { type Address, type Demand, type Route, routeOf } from "@/lib/tasks/route";
+import type { Task, TaskResult } from "@/lib/tasks/tasks";
+import { log } from "@/server/base/log";
+import { nameOf } from "@/server/cluster/queue";
+import { canRunHere, closedAmong, goalOfTask, Subject } from "@/server/cluster/task-card";
+import { runTask, type Ties } from "@/server/execution/tasks/run";
+import { type JobEnd, newTicket, RemoteJob } from "./remote-job";
+import { Cargo } from "./task-files";
+import type { Workers } from "./workers";
+
+/** As long as a card waits for an agent before a person is asked. */
+const PATIENCE_MS = 3_600_000;
+const SECOND_CHANCE_MS = 30_000;
+/** A check that takes every worker down with it, or runs on none, must not go round for ever. */
+const WORKERS_TRIED = 3;
+
+/** Sees one task through: offers it, offers it again when a worker is lost, and runs it here when there is none. */
+export class Errand {
+  private readonly subject: Subject;
+  private readonly cargo: Cargo;
+  private readonly refusals = new Map<string, string>();
+  private lookAgainAt = Date.now() + SECOND_CHANCE_MS;
+  private losses = 0;
+  /** A verdict that a worker could not reach, which stands if no other machine can try. */
+  private unsure: TaskResult | null = null;
+
+  constructor(
+    private readonly workers: Workers,
+    private readonly task: Task,
+    private readonly ties: Ties,
+  ) {
+    this.subject = new Subject(workers.runtime.engine, task);
+    this.cargo = new Cargo(workers, task);
+  }
+
+  async run(): Promise<TaskResult> {
+    try {
+      return (await this.takeOver()) ?? (await this.find());
+    } finally {
+      this.subject.waits(null);
+    }
+  }
+
+  /** A turn that a worker began under an earlier server goes on. */
+  private async takeOver(): Promise<TaskResult | null> {
+    const { turn, worker } = (this.task.type === "turn" && (await this.subject.card())) || {};
+    if (!turn?.job || !worker || !this.workers.inherited.delete(turn.job)) return null;
+    const job = this.open(turn.job);
+    job.takeOver(worker);
+    return this.conclude(job, await job.ended);
+  }
+
+  private async find(): Promise<TaskResult> {
+    const { signal, leaving } = this.ties;
+    let since = Date.now();
+    for (;;) {
+      const route = await this.route();
+      leaving.throwIfAborted();
+      signal.throwIfAborted();
+      if (route.to === "server") {
+        if (await canRunHere(this.workers.runtime.engine, this.task, this.subject)) return this.runHere();
+        await sleep(BEAT_MS, undefined, { signal }).catch(() => {});
+        continue;
+      }
+      if (route.to === "queue") {
+        const result = await this.offer(route.address);
+        if (result) return result;
+        if (this.refusals.size === 0 && !this.cargo.obstacle) since = Date.now();
+        continue;
+      }
+      if (this.unsure) return this.unsure;
+      if (this.task.type === "test") refuse("unavailable", `No worker could try the runner. ${route.reason}.`);
+      // A person is waiting for the answer.
+      if (this.task.type === "held") this.refuseLetThrough(this.task.input.item);
+      if (Date.now() - since > PATIENCE_MS) refuse("unavailable", `No worker took it in an hour. ${route.reason}.`);
+      this.subject.waits(route.reason);
+      await sleep(BEAT_MS, undefined, { signal }).catch(() => {});
+      if (Date.now() > this.lookAgainAt) this.forgive();
+    }
+  }
+
+  private refuseLetThrough({ path, worker = "" }: HeldBack): never {
+    const why = this.refusals.get(worker) ?? this.cargo.obstacle;
+    if (why) refuse("workspace_unavailable", `It failed on the worker ${worker}. ${why}`);
+    refuse("workspace_unavailable", `${path} is on the worker ${worker}, which is away. Start it, then try again.`);
+  }
+
+  /** A repository or a worker that was broken may have been mended. */
+  private forgive(): void {
+    this.refusals.clear();
+    this.cargo.forget();
+    this.lookAgainAt = Date.now() + SECOND_CHANCE_MS;
+  }
+
+  private async route(): Promise<Route> {
+    const { roster, serverRunsTasks, lastCheckers } = this.workers;
+    const { type, input } = this.task;
+    if (type === "held" && !input.item.worker) return { to: "server" };
+    const card = await this.subject.card();
+    // A monitor stays with the files that the card's last turn left, and a long command may be running here already.
+    const belongsHere = !card?.worker && (type === "long" || (type === "probe" && card?.lastFence !== 0));
+    if (serverRunsTasks && belongsHere) return { to: "server" };
+
+    await roster.refresh();
+    const wanted = await this.subject.demand(lastCheckers.get(goalOfTask(this.task) ?? "") ?? null);
+    const live = roster.live();
+    if (live.length > 0 || !serverRunsTasks) await this.cargo.inspect();
+    const demand: Demand = { ...wanted, obstacle: this.cargo.obstacle, refusals: this.refusals };
+    return routeOf(demand, live, serverRunsTasks);
+  }
+
+  private async runHere(): Promise<TaskResult> {
+    this.subject.waits(null);
+    return runTask(this.workers.runtime.host, await this.subject.placeOn(null), this.ties);
+  }
+
+  private open(id: string): RemoteJob {
+    const { runtime, jobs } = this.workers;
+    const job = new RemoteJob(id, this.task, runtime.host, this.ties, {
+      brief: async (worker, holds) => ({
+        task: await this.subject.placeOn(worker, id),
+        code: this.cargo.code,
+        files: this.cargo.files,
+        closed: await closedAmong(runtime.engine, holds),
+      }),
+      pack: (wanted) => this.cargo.pack(wanted),
+      onBegun: () => this.subject.waits(null),
+      namedCommit: async () => (await this.subject.card())?.turn?.commit ?? null,
+    });
+    jobs.set(id, job);
+    void job.ended.then(() => jobs.delete(id));
+    if (this.ties.leaving.aborted) job.withdraw();
+    return job;
+  }
+
+  /** Null where it has to be offered again. */
+  private async offer(address: Address): Promise<TaskResult | null> {
+    const { queue } = this.workers;
+    const ticket = newTicket();
+    const job = this.open(ticket.id);
+    const withdraw = (): void => job.withdraw();
+    const reconsider = async (): Promise<void> => {
+      if (job.begun) return;
+      this.subject.waits(job.worker ? `${job.worker} is fetching the code` : "Waits for a worker to be free");
+      const route = job.worker ? null : await this.route();
+      if (route && (route.to !== "queue" || nameOf(route.address) !== nameOf(address))) withdraw();
+    };
+    if (this.task.type === "turn") this.subject.waits("Goes to a worker");
+    const timer = setInterval(() => reconsider().catch(withdraw), BEAT_MS);
+    this.ties.signal.addEventListener("abort", withdraw);
+    try {
+      await queue.offer(address, ticket).catch(async (error) => {
+        log.warn(error, "a task could not be queued");
+        await sleep(BEAT_MS);
+        withdraw();
+      });
+      if (this.ties.signal.aborted) withdraw();
+      await job.ended;
+    } finally {
+      clearInterval(timer);
+      this.ties.signal.removeEventListener("abort", withdraw);
+      await queue.withdraw(address, ticket.id).catch((error) => log.warn(error, "a row was left in the queue"));
+    }
+    return this.conclude(job, await job.ended);
+  }
+
+  private passOver(worker: string, why: string): void {
+    this.refusals.set(worker, why);
+    this.workers.roster.lastRefusals.set(worker, why);
+  }
+
+  /** Null where a check could not run there: another machine may have what that one lacks. */
+  private async accept(worker: string, result: TaskResult): Promise<TaskResult | null> {
+    const { roster, lastCheckers } = this.workers;
+    const { input } = this.task;
+    if (!(await this.cargo.backs(result)))
+      refuse("workspace_unavailable", `The worker ${worker} reported work that it had not handed in.`);
+    if ("verdict" in result && result.verdict.outcome === "inconclusive") {
+      this.passOver(worker, result.verdict.summary);
+      this.unsure = result;
+      return this.refusals.size < WORKERS_TRIED ? null : result;
+    }
+    roster.lastRefusals.delete(worker);
+    if ("checks" in input) lastCheckers.set(input.goal, worker);
+    return result;
+  }
+
+  private async conclude({ worker, begun }: RemoteJob, end: JobEnd): Promise<TaskResult | null> {
+    const { task, ties } = this;
+    if (end.type === "withdrawn" || !worker) {
+      ties.leaving.throwIfAborted();
+      return null;
+    }
+    if (task.type !== "turn") ties.signal.throwIfAborted();
+    switch (end.type) {
+      case "done":
+        return this.accept(worker, end.result);
+      case "failed":
+        return refuse(end.code ?? "workspace_unavailable", `It failed on the worker ${worker}. ${end.detail}`);
+      case "unable":
+        this.passOver(worker, end.detail);
+        this.cargo.forget();
+        return null;
+      default:
+        if (task.type === "turn" && begun) {
+          const ending = { type: "worker_lost", worker, saved: await this.cargo.hasTurn() } as const;
+          return { ending, session: null, touched: false, writeback: null };
+        }
+        if (end.type === "lost" && task.type !== "long" && ++this.losses === WORKERS_TRIED)
+          refuse("unavailable", `Three workers in a row went silent while they ran it. The last was ${worker}.`);
+        return null;
+    }
+  }
+}

@@ -1,0 +1,227 @@
+import { openAsBlob } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
+import { clip, messageOf } from "@/lib/core/text";
+import { isRefusal, refuse } from "@/lib/messages/refusal";
+import type { Usage } from "@/lib/model/agent";
+import { parse } from "@/lib/model/parse";
+import {
+  BEAT_MS,
+  type BodyOf,
+  JOBS_PATH,
+  type JobCall,
+  jobCalls,
+  type Output,
+  type ReplyOf,
+  type Report,
+  type Ticket,
+} from "@/lib/tasks/protocol";
+import { log } from "@/server/base/log";
+import { saveBytes } from "@/server/execution/git/packs";
+
+/** With no server for this long, nobody holds the agent to its bounds, so it is stopped. */
+export const ALONE_MS = 120_000;
+const LOST_TOUCH = "The worker lost touch with the server.";
+const PARTING_MS = 5000;
+const RETRY_MS = 400;
+const BEAT_CHARS = 500_000;
+const PARTING_UPLOAD_MS = 60_000;
+const CUTS_BORNE = 3;
+/** From a proxy or a standby, while no server is active. */
+const NO_SERVER = [502, 503, 504];
+const FINAL = [400, 401, 403, 413];
+
+/** A proxy's refusal is no JSON. */
+async function detailOf(response: Response): Promise<string> {
+  const problem = (await response.json().catch(() => null)) as { detail?: string } | null;
+  return problem?.detail ?? `${response.status} ${response.statusText}`;
+}
+
+export interface Caller {
+  server: string;
+  name: string;
+  stopping: AbortSignal;
+}
+
+/** One job's line to the server. It rides out a server that restarts, and ends the task when the job has ended. */
+export class JobLink {
+  /** The task is to stop, for the reason given. */
+  readonly stop = new AbortController();
+  /** The stop is not the server's word about the task. */
+  readonly leaving = new AbortController();
+  turnToken: string | null = null;
+  /** The commit that the agent's writeback named. */
+  commit: string | null = null;
+  usage: Usage | null = null;
+  begun = false;
+  /** The job's token no longer works. */
+  over = false;
+  private output: Output[] = [];
+  private seq = 0;
+  private heardAt = Date.now();
+  private readonly oneAtATime = pLimit(1);
+
+  constructor(
+    private readonly caller: Caller,
+    readonly ticket: Ticket,
+  ) {}
+
+  get isAlone(): boolean {
+    return Date.now() - this.heardAt > ALONE_MS;
+  }
+
+  /** Null where the job is over, or no server answers. */
+  start(holds: string[]): Promise<ReplyOf<"start"> | null> {
+    return this.insist("start", { holds });
+  }
+
+  /** Writes a parcel with that part of the task's code to the file. */
+  async download(wanted: Omit<BodyOf<"fetch">, "worker">, file: string): Promise<void> {
+    const { signal } = this.stop;
+    const body = JSON.stringify({ ...wanted, worker: this.caller.name });
+    for (let cuts = 0; ; ) {
+      const response = await this.persist(async () => {
+        const reply = await this.post("fetch", { body, signal }).catch(() => null);
+        signal.throwIfAborted();
+        if (!reply || !NO_SERVER.includes(reply.status)) return reply;
+        await reply.body?.cancel();
+        return null;
+      });
+      if (!response?.body) throw new Error(LOST_TOUCH);
+      if (!response.ok) throw new Error(`The server refused it: ${await detailOf(response)}`);
+      try {
+        return await saveBytes(response.body as unknown as AsyncIterable<Uint8Array>, file);
+      } catch (error) {
+        if (signal.aborted || ++cuts === CUTS_BORNE) throw error;
+      }
+    }
+  }
+
+  /** Tries once, also where the job is over. It refuses as "invalid" where another try would be of no use. */
+  async upload(card: string, file: string): Promise<void> {
+    const query = new URLSearchParams({ worker: this.caller.name, card });
+    const { stopping } = this.caller;
+    const signal = stopping.aborted ? AbortSignal.timeout(PARTING_UPLOAD_MS) : undefined;
+    // With no redirect to be ready for, fetch keeps no copy of the body.
+    const init = { body: await openAsBlob(file), redirect: "error", window: null, signal } as const;
+    const response = await this.post(`hand-in?${query}`, init, "application/octet-stream");
+    const detail = await detailOf(response);
+    if (FINAL.includes(response.status)) refuse("invalid", `The server refused it: ${detail}`);
+    if (!response.ok) throw new Error(`The server refused it: ${detail}`);
+  }
+
+  /** Sends heartbeats until the function that it returns is called. */
+  keepAlive(): () => void {
+    const { stopping } = this.caller;
+    const leave = (): void => this.leave("The worker is stopping.");
+    if (stopping.aborted) leave();
+    stopping.addEventListener("abort", leave);
+    const timer = setInterval(() => this.beatSoon(), BEAT_MS);
+    return () => {
+      clearInterval(timer);
+      stopping.removeEventListener("abort", leave);
+    };
+  }
+
+  send(artifact: string, text: string): void {
+    if (this.over) return;
+    this.output.push({ seq: ++this.seq, artifact, text });
+    this.beatSoon();
+  }
+
+  /** Returns whether the server answered. */
+  beat(): Promise<boolean> {
+    return this.oneAtATime(async () => {
+      let chars = 0;
+      const cut = this.output.findIndex(({ text }, index) => {
+        chars += text.length;
+        return index > 0 && chars > BEAT_CHARS;
+      });
+      const output = this.output.slice(0, cut < 0 ? undefined : cut);
+      try {
+        const reply = await this.call("beat", { begun: this.begun, output, usage: this.usage });
+        if (!reply) return false;
+        this.turnToken = reply.turnToken;
+        this.commit = reply.commit;
+        if (reply.stop !== null) this.stop.abort(reply.stop);
+      } catch (error) {
+        log.warn(error, "the server refused some output, which is left out");
+        this.usage = null;
+      }
+      this.output = this.output.slice(output.length);
+      return true;
+    });
+  }
+
+  /** Sends what is left of the output, then the report. A report that is refused becomes a failure that says why. */
+  async report(report: Report): Promise<void> {
+    const unsent = (): boolean => this.output.length > 0;
+    if (unsent() || this.usage) await this.persist(async () => ((await this.beat()) && !unsent()) || null);
+    await this.insist("report", { report }).catch((error) =>
+      this.insist("report", { report: { type: "failed", detail: clip(messageOf(error), 2000) } }),
+    );
+    this.over = true;
+  }
+
+  /** Tries until there is an answer, the job is over, or waiting has lost its point. */
+  async persist<Value>(attempt: () => Promise<Value | null>): Promise<Value | null> {
+    const since = Date.now();
+    while (!this.over) {
+      const value = await attempt();
+      if (value !== null) return value;
+      if (Date.now() - since > (this.caller.stopping.aborted ? PARTING_MS : ALONE_MS)) this.end(LOST_TOUCH);
+      else await sleep(RETRY_MS);
+    }
+    return null;
+  }
+
+  private insist<Call extends JobCall>(call: Call, body: Omit<BodyOf<Call>, "worker">): Promise<ReplyOf<Call> | null> {
+    return this.persist(() => this.call(call, body));
+  }
+
+  private beatSoon(): void {
+    if (this.oneAtATime.pendingCount === 0) void this.beat();
+  }
+
+  private end(why: string): void {
+    this.over = true;
+    this.leave(why);
+  }
+
+  private leave(why: string): void {
+    if (this.stop.signal.aborted) return;
+    this.leaving.abort();
+    this.stop.abort(why);
+  }
+
+  private post(call: string, init: RequestInit, type = "application/json"): Promise<Response> {
+    const { id, token } = this.ticket;
+    const headers = { authorization: `Bearer ${token}`, "content-type": type };
+    return fetch(`${this.caller.server}${JOBS_PATH}/${id}/${call}`, { ...init, method: "POST", headers });
+  }
+
+  /** Null where no active server answered. Rejects where it refused what was sent, or its answer makes no sense. */
+  private async call<Call extends JobCall>(call: Call, given: object): Promise<ReplyOf<Call> | null> {
+    if (this.over) return null;
+    const body = JSON.stringify({ ...given, worker: this.caller.name });
+    try {
+      const response = await this.post(call, {
+        body,
+        signal: AbortSignal.timeout(call === "start" ? 60_000 : 5000 + Math.ceil(body.length / 100)),
+      });
+      const text = await response.text();
+      if (response.ok) {
+        this.heardAt = Date.now();
+        return parse(jobCalls[call].reply, JSON.parse(text)) as ReplyOf<Call>;
+      }
+      if (response.status === 400 || response.status === 413) refuse("invalid", `The server refused it: ${text}`);
+      log.info({ call, status: response.status, text }, "the server turned a call away");
+      if (response.status === 401) this.end("The server has ended this job.");
+    } catch (error) {
+      if (isRefusal(error)) throw error;
+      log.info({ err: error, call }, "the server did not answer");
+    }
+    if (this.isAlone) this.leave(LOST_TOUCH);
+    return null;
+  }
+}

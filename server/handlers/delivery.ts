@@ -1,0 +1,120 @@
+import { askToMerge, askToRun, deliverable } from "@/lib/decisions/delivery/ask";
+import { askForPullRequest, pullRequestCommit } from "@/lib/decisions/delivery/pull-request";
+import { findHeldBack, letThrough } from "@/lib/decisions/landing/held-back";
+import type { Decision } from "@/lib/events/log";
+import { refuse, refuseField } from "@/lib/messages/refusal";
+import { goalKeyOf } from "@/lib/model/fields";
+import { type Gate, type GateView, gateView } from "@/lib/model/gate";
+import type { HeldBack } from "@/lib/model/held-back";
+import { sandboxPolicy } from "@/lib/model/sandbox";
+import { findCard, type GoalState, goalOf } from "@/lib/model/state";
+import { type WorktreeJob, worktreeJob } from "@/lib/tasks/jobs";
+import { cardView } from "@/lib/views/card";
+import { packageRoot } from "@/server/base/package";
+import { type Candidate, commitOfStrained, strainCommit, withChangeOf } from "@/server/execution/checks/candidate";
+import { placeOfBase } from "@/server/execution/git/deliver";
+import { asUser, tryGit } from "@/server/execution/git/git";
+import { findOutgoing, listIssues } from "@/server/execution/git/github";
+import { folderOfCard } from "@/server/jobs/copies";
+import { order } from "@/server/jobs/dispatch";
+import { catchUpWithUser } from "@/server/jobs/follow";
+import type { Runtime } from "@/server/jobs/runtime";
+import type { Call, Handlers } from "./call";
+
+function ask(
+  { actor, input: { goal }, write }: Call<"merge"> | Call<"deliver">,
+  decide: (state: GoalState) => Decision<Gate>,
+): Promise<GateView> {
+  return write((batch) => {
+    const state = goalOf(batch.goals, { goal });
+    return gateView(batch.decide(state, actor, () => decide(state)));
+  });
+}
+
+/** For a card that has landed, a commit that adds just this. For any other, its work with this in it. */
+async function commitToLetThrough(
+  runtime: Runtime,
+  job: WorktreeJob,
+  item: HeldBack,
+  isDone: boolean,
+): Promise<Candidate | null> {
+  const { workspace, card, work, tip } = job;
+  // What a commit keeps is in the work already, and is taken out only for the checks.
+  if (item.commit && !isDone) return null;
+  const input = { goal: goalKeyOf(card), card, worktree: job, item, policy: sandboxPolicy() };
+  const commit = item.commit
+    ? await commitOfStrained(workspace, item, item.commit)
+    : (await order(runtime, { type: "held", input }, { signal: runtime.stopping })).commit;
+  if (isDone) return strainCommit(runtime.host, workspace, commit, [item]);
+  return { commit: await withChangeOf(workspace, work ?? tip, commit), heldBack: [] };
+}
+
+export const deliveryHandlers: Handlers<
+  "merge" | "deliver" | "letThrough" | "openCard" | "fetchIssues" | "suggestRepository"
+> = {
+  async merge(call) {
+    if (call.replayed) return call.replayed;
+    await catchUpWithUser(call.runtime, call.input.goal);
+    const workspace = await call.runtime.engine.inspect(call.input.goal, (state) => state.goal.workspace);
+    const base = workspace ? await placeOfBase(workspace) : "local";
+    return ask(call, (state) => askToMerge(state, base));
+  },
+
+  async deliver(call) {
+    const { engine, host } = call.runtime;
+    const { goal, kind, card } = call.input;
+    if (call.replayed) return call.replayed;
+    await catchUpWithUser(call.runtime, goal);
+    if (kind !== "pull_request") {
+      if (card) refuseField("card", `A ${kind} is of the whole goal. Leave the card out.`);
+      return ask(call, (state) => askToRun(state, kind));
+    }
+    const { workspace, commit } = await engine.inspect(goal, (state) => ({
+      workspace: deliverable(state).workspace,
+      commit: pullRequestCommit(state, card),
+    }));
+    const outgoing = await findOutgoing(host, workspace, commit);
+    return ask(call, (state) => askForPullRequest(state, card, outgoing));
+  },
+
+  async letThrough({ runtime, actor, input, write, replayed }) {
+    if (replayed) return replayed;
+    const { item, job, isDone } = await runtime.engine.inspect(goalKeyOf(input.card), (state) => {
+      const card = findCard(state, input.card);
+      return {
+        item: findHeldBack(state, card, input.path),
+        job: worktreeJob(state, card, card.lastFence),
+        isDone: card.column === "done",
+      };
+    });
+    const made = job && (await commitToLetThrough(runtime, job, item, isDone));
+    if (job) await runtime.workers?.archive.keep(job.workspace);
+    return write((batch) => {
+      const state = goalOf(batch.goals, input);
+      const card = findCard(state, input.card);
+      findHeldBack(state, card, input.path);
+      if (card.work !== job?.work || isDone !== (card.column === "done"))
+        refuse("illegal_move", `${card.key} has just changed. Try again.`);
+      batch.decide(state, actor, () => letThrough(state, card, item, made));
+      return cardView(state, card, batch.contextFor(actor));
+    });
+  },
+
+  openCard: ({ runtime, input }) => folderOfCard(runtime, input.card),
+
+  async fetchIssues({ runtime: { engine, host }, input, signal }) {
+    const workspace = await engine.inspect(input.goal, (state) => state.goal.workspace);
+    if (!input.repo && !workspace?.baseBranch)
+      refuseField("repo", "The goal has no repository. Name one, as owner/name.");
+    return {
+      filename: "issues.json",
+      content: await listIssues(host, workspace?.userRepo ?? workspace?.gitDir ?? host.dataDir, input, signal),
+    };
+  },
+
+  async suggestRepository() {
+    const { exitCode, stdout } = await tryGit(".", ["rev-parse", "--show-toplevel"], asUser);
+    // `npm start` runs inside Loopboard's own clone, which is not the user's project.
+    return { repo: exitCode === 0 && stdout !== packageRoot ? stdout : null };
+  },
+};

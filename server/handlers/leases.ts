@@ -1,0 +1,154 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@/lib/core/text";
+import { returnToReady } from "@/lib/decisions/flow/move";
+import { heldLease, restartBound } from "@/lib/decisions/leases/claim";
+import { refuse } from "@/lib/messages/refusal";
+import { goalKeyOf } from "@/lib/model/fields";
+import { sandboxPolicy } from "@/lib/model/sandbox";
+import { findCard, type GoalState, goalOf } from "@/lib/model/state";
+import type { Claim } from "@/lib/operations/leases";
+import { type WorktreeJob, worktreeJob } from "@/lib/tasks/jobs";
+import { until } from "@/server/engine/until";
+import { worktreeOf } from "@/server/execution/git/prepare";
+import { namedCommit } from "@/server/execution/git/save";
+import { readyWorktree } from "@/server/execution/tasks/folder";
+import type { Runtime } from "@/server/jobs/runtime";
+import type { Call, Handlers } from "./call";
+
+const SETTLE_MS = 20_000;
+const GIVE_BACK_MS = 500;
+/** A drag is answered by then, while set-up goes on. Whatever names the folder waits for it. */
+const DRAG_MS = 3000;
+
+type Place = NonNullable<Claim["workspace"]>;
+
+/** Between a lease's end and the saving of its work, a card cannot move. That is short, so calls wait it out. */
+async function settled(runtime: Runtime, key: string): Promise<void> {
+  const atRest = (state: GoalState): boolean => {
+    const card = state.cards.get(key);
+    return !card?.turn || card.lease !== null;
+  };
+  await until(runtime.engine, goalKeyOf(key), atRest, { ms: SETTLE_MS, signal: runtime.stopping }).catch(() => {});
+}
+
+/** Makes the folder of a lease whose holder works there by itself. The time that set-up takes is not the lease's. */
+async function prepareForHolder({ engine, host, stopping }: Runtime, goal: string, job: WorktreeJob): Promise<Place> {
+  const policy = await engine.inspect(goal, (state) => sandboxPolicy(state.goal));
+  const giveBack = (): Promise<void> =>
+    engine.decide(goal, function* (state, { now }) {
+      const card = findCard(state, job.card);
+      if (card.lease?.fence === job.fence) yield* restartBound(card, now, GIVE_BACK_MS);
+    });
+  const timer = setInterval(() => giveBack().catch(() => {}), GIVE_BACK_MS);
+  const { path, branch, conflicts, setupFailure } = await readyWorktree(host, job, policy, stopping).finally(() =>
+    clearInterval(timer),
+  );
+  return { path, branch, ...(conflicts.length > 0 && { conflicts }), ...(setupFailure !== null && { setupFailure }) };
+}
+
+async function withWorktree<Reply extends Partial<Claim>>(runtime: Runtime, reply: Reply): Promise<Reply> {
+  const { card, lease } = reply;
+  if (!card || !lease) return reply;
+  const { engine, host } = runtime;
+  const { job, live } = await engine.inspect(card.goal, (state) => {
+    const current = findCard(state, card.key);
+    return { job: worktreeJob(state, current, lease.fence), live: current.lease?.fence === lease.fence };
+  });
+  if (!job) return reply;
+  if (lease.dispatched || !live) {
+    const { path, branch } = await worktreeOf(host, job);
+    return { ...reply, workspace: { path, branch } };
+  }
+  try {
+    return { ...reply, workspace: await prepareForHolder(runtime, card.goal, job) };
+  } catch (error) {
+    const detail = `The worktree could not be made. Check that ${job.workspace.repo} is still there. ${messageOf(error)}`;
+    await engine.decide(card.goal, function* (state) {
+      const current = findCard(state, card.key);
+      if (current.lease?.fence === lease.fence) yield* returnToReady(current, "released", detail);
+    });
+    return refuse("workspace_unavailable", detail);
+  }
+}
+
+/** A holder from outside gets its reply once its work is saved, so it may then touch the worktree or claim again. */
+async function endingLease<Reply>(
+  call: Pick<Call, "runtime" | "actor"> & { input: { card: string }; asDeclared(): Promise<Reply> },
+): Promise<Reply> {
+  const reply = await call.asDeclared();
+  if (call.actor.turn) return reply;
+  const dispatched = await call.runtime.engine.inspect(
+    goalKeyOf(call.input.card),
+    (state) => findCard(state, call.input.card).turn?.dispatched,
+  );
+  if (dispatched === false) await settled(call.runtime, call.input.card);
+  return reply;
+}
+
+export const leaseHandlers: Handlers<
+  "next" | "claimNext" | "claim" | "worktree" | "release" | "writeback" | "gate" | "monitor" | "move"
+> = {
+  async next({ runtime, input, signal, asDeclared }) {
+    const deadline = Date.now() + (input.wait ?? 0) * 1000;
+    for (;;) {
+      const { seq, status } = await runtime.engine.inspect(input.goal, (state) => ({
+        seq: state.seq,
+        status: state.goal.status,
+      }));
+      const next = await asDeclared();
+      const left = deadline - Date.now();
+      const over = status === "finished" || status === "stopped" || signal.aborted || runtime.stopping.aborted;
+      if (next.decision === "run" || left <= 0 || over) return next;
+      // A back-off or a window ends with no event, so look again every second.
+      await until(runtime.engine, input.goal, (state) => state.seq > seq, { signal, ms: Math.min(left, 1000) });
+    }
+  },
+
+  claimNext: async (call) => withWorktree(call.runtime, await call.asDeclared()),
+
+  async claim(call) {
+    await settled(call.runtime, call.input.card);
+    return withWorktree(call.runtime, await call.asDeclared());
+  },
+
+  async worktree({ runtime, actor, input }) {
+    const job = await runtime.engine.read(actor, (goals, context) => {
+      const state = goalOf(goals, input);
+      const card = findCard(state, input.card);
+      if (card.turn?.job) refuse("not_found", `The worktree is the turn's own folder, on the worker ${card.worker}.`);
+      return worktreeJob(state, card, heldLease(card, actor.turn?.fence ?? card.lastFence, context).fence);
+    });
+    if (!job) refuse("not_found", "The goal has no workspace, so its cards have no worktree.");
+    return { conflicts: [], ...(await prepareForHolder(runtime, goalKeyOf(job.card), job)) };
+  },
+
+  async writeback(call) {
+    const { runtime, actor, input, replayed } = call;
+    if (input.commit && !replayed) {
+      const workspace = await runtime.engine.read(actor, (goals, context) => {
+        const state = goalOf(goals, input);
+        const card = findCard(state, input.card);
+        heldLease(card, input.fence, context);
+        // A worker's commits reach this repository only when its turn is over.
+        return card.turn?.job ? null : state.goal.workspace;
+      });
+      if (workspace) {
+        await namedCommit(runtime.host, { workspace, card: input.card }, input.commit);
+        await runtime.workers?.archive.keep(workspace);
+      }
+    }
+    return endingLease(call);
+  },
+
+  release: endingLease,
+  gate: endingLease,
+  monitor: endingLease,
+
+  async move(call) {
+    await settled(call.runtime, call.input.card);
+    const card = await call.asDeclared();
+    const made = withWorktree(call.runtime, { card, lease: card.lease ?? undefined });
+    await Promise.race([made, sleep(DRAG_MS, undefined, { ref: false })]);
+    return card;
+  },
+};

@@ -1,0 +1,96 @@
+import { redactDeep } from "@/lib/core/redact";
+import { goalOf } from "@/lib/model/state";
+import { admit, type OperationName, type Operations, operationNamed } from "@/lib/operations";
+import { redactInput } from "@/lib/operations/admit";
+import type { Operation } from "@/lib/operations/declare";
+import { confirmCaller, whileAllowed } from "@/server/auth/watched";
+import type { Batch } from "@/server/engine/batch";
+import type { Perform, Runtime } from "@/server/jobs/runtime";
+import { agentHandlers } from "./agents";
+import type { Call, Handlers } from "./call";
+import { deliveryHandlers } from "./delivery";
+import { findingHandlers } from "./findings";
+import { goalHandlers } from "./goals";
+import { historyHandlers } from "./history";
+import { type Attempt, Idempotency, unkeyed } from "./idempotency";
+import { leaseHandlers } from "./leases";
+import { memoryHandlers } from "./memory";
+import { peopleHandlers } from "./people";
+import { replayHandlers } from "./replay";
+import { webhookHandlers } from "./webhooks";
+import { workerHandlers } from "./workers";
+
+type ServiceName = {
+  [Name in OperationName]: Operations[Name]["type"] extends "service" ? Name : never;
+}[OperationName];
+
+/** Every service has a handler. A command or query has one where it needs git or waiting around it. */
+const handlers: Handlers<ServiceName> & Partial<Handlers<OperationName>> = {
+  ...agentHandlers,
+  ...workerHandlers,
+  ...goalHandlers,
+  ...historyHandlers,
+  ...leaseHandlers,
+  ...replayHandlers,
+  ...webhookHandlers,
+  ...memoryHandlers,
+  ...peopleHandlers,
+  ...deliveryHandlers,
+  ...findingHandlers,
+};
+
+type UntypedCall = Omit<Call, "input" | "write" | "replayed" | "asDeclared"> & {
+  input: Record<string, unknown>;
+  replayed: unknown;
+  write(work: (batch: Batch) => unknown): Promise<unknown>;
+};
+
+function asDeclared(operation: Operation, { runtime, actor, input, write }: UntypedCall): Promise<unknown> {
+  if (operation.type === "query")
+    return runtime.engine.read(actor, (goals, context) => operation.read(goals, input, context));
+  if (operation.type === "service") throw new Error("A service has only its handler.");
+  return write((batch) => {
+    const state = goalOf(batch.goals, input);
+    return batch.decide(state, actor, (context) => operation.decide(state, input, context))();
+  });
+}
+
+export function performer(runtime: Runtime): Perform {
+  const idempotency = new Idempotency(runtime.engine.store);
+  return async (actor, name, raw, { idempotencyKey, signal = runtime.stopping } = {}) => {
+    const operation = operationNamed(name);
+    // The caller is confirmed again wherever time has passed: after its body was read, and before it writes.
+    const confirm = (batch?: Batch): void => confirmCaller(runtime.tokens, operation, actor, batch);
+    runtime.tokens.confirm(actor);
+    const admitted = admit(operation, raw, actor);
+    const reads = operation.route.startsWith("GET");
+    const input = reads ? admitted : redactInput(admitted, actor, runtime.host.redact);
+
+    const run = ({ replayed, remember }: Attempt): Promise<unknown> => {
+      const write: UntypedCall["write"] = async (work) =>
+        replayed ??
+        runtime.engine.write((batch) => {
+          confirm(batch);
+          const reply = work(batch);
+          remember(batch, reply);
+          return reply;
+        });
+      const call = {
+        runtime,
+        actor,
+        input,
+        signal,
+        replayed,
+        write,
+        asDeclared: (): Promise<unknown> => asDeclared(operation, call),
+      };
+      const handler = handlers[name as OperationName] as ((call: UntypedCall) => Promise<unknown>) | undefined;
+      if (handler && operation.waits)
+        return whileAllowed(confirm, runtime.tokens, signal, (watched) => handler({ ...call, signal: watched }));
+      return handler ? handler(call) : call.asDeclared();
+    };
+    // A person's commands and addresses are stored as written, with any key or password in them.
+    if (reads && actor.role === "viewer") return redactDeep(await run(unkeyed), runtime.host.redact);
+    return idempotencyKey && !reads ? idempotency.run(actor, idempotencyKey, [name, input], run) : run(unkeyed);
+  };
+}

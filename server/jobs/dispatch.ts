@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { system } from "@/lib/core/actor";
+import { withdrawSandboxQuestion } from "@/lib/decisions/leases/sandbox";
+import { amongGoals } from "@/lib/model/sandbox";
+import type { GoalState } from "@/lib/model/state";
+import type { Task, TaskResult, TaskType } from "@/lib/tasks/tasks";
+import { canRunHere, Subject } from "@/server/cluster/task-card";
+import { sandboxAvailability } from "@/server/execution/sandbox/availability";
+import { runTask, type Ties } from "@/server/execution/tasks/run";
+import { againstPins } from "./pins";
+import type { Job, Runtime } from "./runtime";
+
+/** Has a task run: by a worker where there is one for it, and otherwise here. */
+export async function order<Type extends TaskType>(
+  runtime: Runtime,
+  { type, input }: Task<Type>,
+  given: Omit<Ties, "leaving">,
+): Promise<TaskResult<Type>> {
+  const { engine, host, workers, stopping } = runtime;
+  const policy = await engine.read(system, (goals) => amongGoals(input.policy, goals.values()));
+  const task = { type, input: { ...input, policy } } as Task;
+  const ties = { ...given, leaving: stopping };
+  const result = await againstPins(runtime, task, async () => {
+    if (workers) return workers.run(task, ties);
+    await awaitSandbox(runtime, task, ties.signal);
+    return runTask(host, task, ties);
+  });
+  return result as TaskResult<Type>;
+}
+
+const POLL_MS = 1000;
+
+export async function awaitSandbox(runtime: Runtime, task: Task, signal: AbortSignal): Promise<void> {
+  const subject = new Subject(runtime.engine, task);
+  try {
+    while (!(await canRunHere(runtime.engine, task, subject))) {
+      await sleep(POLL_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
+    }
+  } finally {
+    subject.waits(null);
+  }
+}
+
+/** Withdraws the question once it is moot, even if the work that raised it has gone. */
+export function sandboxJobs({ engine }: Runtime, { goal, openGates }: GoalState): Job[] {
+  if (openGates.about("sandbox").length === 0) return [];
+  const run = async (signal: AbortSignal): Promise<void> => {
+    while ((await sandboxAvailability()).state === "missing") await sleep(POLL_MS, undefined, { signal });
+    const isOff = (await sandboxAvailability()).state === "off";
+    await engine.decide(goal.key, (state) => withdrawSandboxQuestion(state, isOff));
+  };
+  return [{ id: "sandbox", run }];
+}

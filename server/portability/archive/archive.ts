@@ -1,0 +1,137 @@
+import { createReadStream, createWriteStream } from "node:fs";
+import { mkdir, open, readdir, readFile, rename, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { pipeline as pipe, Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { createGunzip } from "node:zlib";
+import { create, type ReadEntry, type TarOptionsWithAliases as TarOptions, UnpackSync } from "tar";
+import type { z } from "zod";
+import { clip, messageOf } from "@/lib/core/text";
+import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
+import { version as loopboard } from "@/server/base/package";
+import { asDraft } from "./files";
+
+const MANIFEST = "manifest.json";
+
+const formats = {
+  "loopboard-goal": "It is a goal's export. Load it with `loopboard load-goal`.",
+  "loopboard-backup": "It is a backup of a whole install. Restore it with `loopboard restore`.",
+};
+
+/** A gzipped tar of plain files and folders, whose first entry is its manifest. */
+export interface Format<Manifest> {
+  name: keyof typeof formats;
+  /** Raise it when an older Loopboard would misread the archive. */
+  version: number;
+  manifest: z.ZodType<Manifest>;
+  /** Every entry but the manifest must match. */
+  entries: RegExp;
+}
+
+export function refuseDamaged(why: string): never {
+  return refuseField("file", `It is damaged or cut short. Copy or make it again. ${clip(why, 300)}`);
+}
+
+const refuseForeign = (): never =>
+  refuseField("file", "Loopboard did not make it. Give the .tar.gz file just as it was saved, without unpacking it.");
+
+/** Nothing may write to the folder until the stream has ended. */
+export async function pack<Manifest>(format: Format<Manifest>, folder: string, manifest: Manifest): Promise<Readable> {
+  const entries = await readdir(folder);
+  const heading = { format: format.name, version: format.version, loopboard };
+  await writeFile(join(folder, MANIFEST), `${JSON.stringify({ ...heading, ...manifest }, null, 2)}\n`);
+  return Readable.from(create({ cwd: folder, gzip: true, portable: true, strict: true }, [MANIFEST, ...entries]));
+}
+
+/** The file appears whole and on disk, or not at all. Only its owner can read it. */
+export async function save(content: Readable, file: string): Promise<void> {
+  const draft = `${file}.${process.pid}.part`;
+  const discard = asDraft(draft);
+  try {
+    await pipeline(content, createWriteStream(draft, { mode: 0o600, flush: true }));
+    await rename(draft, file);
+    const folder = await open(dirname(file));
+    await folder.sync().finally(() => folder.close());
+  } finally {
+    discard();
+  }
+}
+
+/** Counts the bytes that go by, and refuses once there are too many. */
+export function upTo(limit: number): (source: AsyncIterable<Buffer>) => AsyncGenerator<Buffer> {
+  return async function* (source) {
+    let size = 0;
+    for await (const chunk of source) {
+      size += chunk.length;
+      if (size > limit) refuseOversized(limit);
+      yield chunk;
+    }
+  };
+}
+
+export function refuseOversized(limit: number): never {
+  return refuse(
+    "too_large",
+    `The file holds over ${limit / 1e6} MB. Start the server with a higher LOOPBOARD_LOAD_MB.`,
+  );
+}
+
+/** Reads to the very end, where gzip has the checksum of it all. Returns the first entry that does not belong. */
+async function extract(file: string, folder: string, entries: RegExp, limit: number): Promise<string | undefined> {
+  let stray: string | undefined;
+  let failure: unknown;
+  const filter: TarOptions["filter"] = (path, entry) => {
+    const { type } = entry as ReadEntry;
+    const plain = (type === "File" || type === "Directory") && !path.split("/").includes("..");
+    if (plain && (path === MANIFEST || entries.test(path))) return true;
+    stray ??= path;
+    return false;
+  };
+  // A chunk at a time and at once, so that nothing is still being written when a refusal removes the folder.
+  const unpacker = new UnpackSync({ cwd: folder, strict: true, noMtime: true, preserveOwner: false, filter });
+  unpacker.on("error", (error) => {
+    failure ??= error;
+  });
+  let size = 0;
+  try {
+    for await (const chunk of pipe(createReadStream(file), createGunzip(), () => {}) as AsyncIterable<Buffer>) {
+      // tar would open a second layer of compression by itself, past the count of bytes.
+      if (size === 0 && !chunk.subarray(0, MANIFEST.length).equals(Buffer.from(MANIFEST))) refuseForeign();
+      size += chunk.length;
+      if (size > limit) refuseOversized(limit);
+      unpacker.write(chunk);
+      if (failure) break;
+    }
+  } finally {
+    unpacker.end();
+  }
+  if (failure) throw failure;
+  return stray;
+}
+
+/** Unpacks into a folder of its own, or refuses with the cause. The caller removes the folder either way. */
+export async function unpack<Manifest>(
+  format: Format<Manifest>,
+  file: string,
+  folder: string,
+  limit = Number.POSITIVE_INFINITY,
+): Promise<Manifest> {
+  await mkdir(folder, { recursive: true });
+  const stray = await extract(file, folder, format.entries, limit).catch((error) => {
+    if (isRefusal(error) || error.syscall) throw error;
+    return /incorrect header check/.test(error.message) ? refuseForeign() : refuseDamaged(messageOf(error));
+  });
+  const heading = await readFile(join(folder, MANIFEST), "utf8").then(JSON.parse).catch(refuseForeign);
+  if (!Object.hasOwn(formats, heading?.format)) refuseForeign();
+  if (heading.format !== format.name) refuseField("file", formats[heading.format as keyof typeof formats]);
+  if (heading.version > format.version) refuseNewer(heading.loopboard);
+  if (stray !== undefined) refuseDamaged(`It holds ${stray}, which has no place in it.`);
+  return format.manifest.safeParse(heading).data ?? refuseDamaged("Its manifest cannot be read.");
+}
+
+export function refuseNewer(by: unknown): never {
+  return refuseField(
+    "file",
+    `A newer Loopboard (${clip(String(by), 40)}) made it. Upgrade this one, which is ${loopboard}.`,
+  );
+}

@@ -1,0 +1,95 @@
+import type { HttpBindings } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { type Context, Hono } from "hono";
+import type { StatusCode } from "hono/utils/http-status";
+import type { Actor } from "@/lib/core/actor";
+import type { Problem } from "@/lib/messages/refusal";
+import { limits } from "@/lib/model/fields";
+import { decodeFile, parseJsonObject } from "@/lib/model/parse";
+import { operationNamed, operationNames } from "@/lib/operations";
+import { API_ROOT, type Operation, routeOf } from "@/lib/operations/declare";
+import type { Sessions } from "@/server/auth/sessions";
+import { readBody } from "@/server/base/body";
+import { version } from "@/server/base/package";
+import { problemOf, problemReply } from "@/server/base/problem";
+import type { Perform } from "@/server/jobs/runtime";
+import { openApiDocument } from "./openapi";
+import { signInRoutes } from "./sign-in";
+
+function respond(context: Context, problem: Problem): Response {
+  const { body, status, headers } = problemReply(problem, context.req.header("accept-language"));
+  // Through the context, which may hold a header that the route has set.
+  return context.newResponse(body, status as StatusCode, headers);
+}
+
+export function callerOf(sessions: Sessions, { env: { incoming } }: Context<Env>): Actor {
+  return sessions.authenticate(incoming.headers.authorization);
+}
+
+type Env = { Bindings: HttpBindings };
+
+/** A Response and its stream would cost more than the command does. */
+function send({ env: { outgoing } }: Context<Env>, status: number, reply: unknown): Response {
+  const body = JSON.stringify(reply);
+  outgoing
+    .writeHead(status, { "content-type": "application/json", "content-length": Buffer.byteLength(body) })
+    .end(body);
+  return RESPONSE_ALREADY_SENT;
+}
+
+/** A file's bytes are the body, and the other fields are in the query. */
+async function inputOf(operation: Operation, { req, env }: Context<Env>): Promise<object> {
+  if (req.method === "GET") return req.query();
+  if (!operation.upload) return parseJsonObject(await readBody(env.incoming, limits.bodyBytes));
+  return { ...req.query(), content: decodeFile(await readBody(env.incoming, limits.importBytes)) };
+}
+
+/** The paths that `createApi` answers. The rest are pages. */
+export const apiPaths = /^\/(api|mcp|metrics|sign-in|sign-out|join)([/?]|$)/;
+
+export function createApi(sessions: Sessions, perform: Perform): Hono<Env> {
+  const app = new Hono<Env>({ strict: false });
+  let document: object | undefined;
+  app.onError((error, context) => respond(context, problemOf(error)));
+  app.notFound((context) =>
+    respond(context, {
+      code: "not_found",
+      detail: `There is no route ${context.req.method} ${context.req.path}. See ${API_ROOT}/openapi.json.`,
+    }),
+  );
+  app.get(`${API_ROOT}/health`, (context) => context.json({ status: "ok", version }));
+  app.get(`${API_ROOT}/openapi.json`, (context) => {
+    document ??= openApiDocument();
+    return context.json(document);
+  });
+
+  app.route("/", signInRoutes(sessions, perform));
+
+  app.post("/mcp", async ({ req, env }) => {
+    const actor = sessions.authenticate(req.header("authorization"));
+    const { answerMcp } = await import("@/server/transports/mcp/http");
+    return answerMcp(req.raw, parseJsonObject(await readBody(env.incoming, limits.bodyBytes)), actor, perform);
+  });
+  // This tells a client that there is no stream to open, and no session to end.
+  app.all("/mcp", (context) => context.body(null, 405, { allow: "POST" }));
+
+  for (const name of operationNames) {
+    const operation = operationNamed(name);
+    const { method, path } = routeOf(operation);
+
+    app.on(method, API_ROOT + path, async (context) => {
+      const { req } = context;
+      const actor = callerOf(sessions, context);
+      const given = await inputOf(operation, context);
+      const idempotencyKey = context.env.incoming.headers["idempotency-key"] as string | undefined;
+      // A signal is slow to make, and most commands are over at once.
+      const options = {
+        idempotencyKey,
+        signal: operation.waits || operation.type === "service" ? req.raw.signal : undefined,
+      };
+      const reply = await perform(actor, name, { ...given, ...req.param() }, options);
+      return send(context, operation.creates ? 201 : 200, reply);
+    });
+  }
+  return app;
+}

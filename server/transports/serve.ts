@@ -1,0 +1,129 @@
+import { setMaxListeners } from "node:events";
+import { mkdir, realpath } from "node:fs/promises";
+import { createServer } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { getRequestListener } from "@hono/node-server";
+import { owner } from "@/lib/core/actor";
+import { publicUrlOf, refuseForeign } from "@/server/auth/guard";
+import { Sessions } from "@/server/auth/sessions";
+import { Tokens } from "@/server/auth/tokens";
+import { log } from "@/server/base/log";
+import { readSettings } from "@/server/base/settings";
+import { becomeActive } from "@/server/cluster/active";
+import { Engine } from "@/server/engine/engine";
+import { logCommits } from "@/server/engine/log-commits";
+import { problemWithSandbox } from "@/server/execution/sandbox/availability";
+import { performer } from "@/server/handlers/perform";
+import { openHost } from "@/server/jobs/open-host";
+import { applyRetention } from "@/server/jobs/retention";
+import type { Runtime } from "@/server/jobs/runtime";
+import { Scheduler } from "@/server/jobs/scheduler";
+import { takeOverRestored } from "@/server/portability/backup/take-over";
+import { upgradeWorkspaces } from "@/server/upgrade/workspaces";
+import { apiPaths, createApi } from "./http/api";
+import { refuseUnparsed } from "./http/client-error";
+import { trackRequests } from "./http/drain";
+import { fileRoutes } from "./http/files";
+import { listen, refuseRequest } from "./http/listen";
+import { createPages } from "./http/pages";
+import { attachSockets } from "./sockets";
+
+const JOBS_END_MS = 15_000;
+
+export interface ServeOptions {
+  port: number;
+  host: string;
+  dataDir: string;
+  publicUrl?: string;
+  /** Called once, if the server has to wait for PostgreSQL or for another server on it. */
+  onStandby(url: string, why: string): void;
+}
+
+export interface Serving {
+  url: string;
+  /** Where people reach it, if that is not `url`. */
+  publicUrl: string | undefined;
+  dataDir: string;
+  /** A fresh token of the owner's; null where LOOPBOARD_OWNER_TOKEN is the one. */
+  ownerToken: string | null;
+  /** Stops turns, saves their work and closes the log. */
+  stop(): Promise<void>;
+}
+
+export async function serve(options: ServeOptions): Promise<Serving> {
+  // One failed promise must not take every running turn down with it.
+  process.on("unhandledRejection", (error) => log.error(error, "a promise failed unhandled"));
+  const settings = readSettings();
+  const publicUrl = publicUrlOf(options.host, options.publicUrl ?? settings.LOOPBOARD_PUBLIC_URL);
+  // Proved now, so that the first command need not wait for it.
+  void problemWithSandbox().then((problem) => problem && log.warn(problem));
+  await mkdir(options.dataDir, { recursive: true, mode: 0o700 });
+  const dataDir = await realpath(options.dataDir);
+  const http = createServer({ keepAliveTimeout: 65_000 }).on("clientError", refuseUnparsed);
+  let listening: ReturnType<typeof listen> | undefined;
+  let absence = "This server is starting. Try again in a moment.";
+  http.on("request", (_, response) => refuseRequest(response, { code: "unavailable", detail: absence }));
+  const { store, lock, install } = await becomeActive(dataDir, settings.LOOPBOARD_DATABASE_URL, async (why) => {
+    absence = "This server is standing by. Use the active one, or try again in a moment.";
+    if (listening) return;
+    listening = listen(http, options);
+    options.onStandby((await listening).url, why);
+  });
+  const engine = await Engine.open(store);
+  logCommits(engine);
+  const tokens = await Tokens.open(engine, settings.LOOPBOARD_OWNER_TOKEN);
+  const host = await openHost(dataDir, engine);
+  await takeOverRestored(host, engine);
+  await upgradeWorkspaces(host, engine);
+  const ownerToken = settings.LOOPBOARD_OWNER_TOKEN ? null : await engine.write((batch) => tokens.issue(batch, owner));
+
+  const { url, port } = await (listening ?? listen(http, options));
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  const runtime: Runtime = { engine, tokens, host, url, publicUrl, stopping: stopping.signal };
+  const { LOOPBOARD_DATABASE_URL: databaseUrl, LOOPBOARD_WORKERS_ONLY: workersOnly } = settings;
+  if (databaseUrl) {
+    const { Workers } = await import("@/server/cluster/dispatch/workers");
+    runtime.workers = await Workers.open(runtime, { databaseUrl, serverRunsTasks: !workersOnly });
+  }
+  const perform = performer(runtime);
+  const sessions = new Sessions(tokens, install, settings.LOOPBOARD_RATE_LIMIT);
+  const scheduler = new Scheduler(runtime, perform);
+  const started = scheduler.start();
+  void applyRetention(runtime, { days: settings.LOOPBOARD_KEEP_DAYS, megabytes: settings.LOOPBOARD_KEEP_MB });
+  const sockets = (): number => io.engine.clientsCount;
+  const files = fileRoutes(runtime, sessions, { loadMegabytes: settings.LOOPBOARD_LOAD_MB, sockets });
+  // Next needs the platform's own Request and Response, so Hono may not replace them.
+  const api = getRequestListener(createApi(sessions, perform).route("/", files).fetch, {
+    overrideGlobalObjects: false,
+  });
+  const pages = createPages(sessions, perform, port);
+  http.removeAllListeners("request").on("request", (request, response) => {
+    const problem = refuseForeign(request.headers, options.host, publicUrl);
+    if (problem) return refuseRequest(response, problem);
+    if (runtime.workers?.answers(request)) return void runtime.workers.door(request, response);
+    void (apiPaths.test(request.url ?? "") ? api : pages)(request, response);
+  });
+  const answered = trackRequests(http);
+  const io = attachSockets(http, runtime, sessions, options.host);
+  await Promise.all([started, lock.announce(url)]);
+  log.info({ event: "server.started", url, dataDir, pid: process.pid }, "the server started");
+
+  const shutDown = async (): Promise<void> => {
+    log.info({ event: "server.stopping" }, "the server is stopping");
+    stopping.abort();
+    // Git can wait minutes on a remote. What has not ended by then is left to the next start, as after a crash.
+    await Promise.race([scheduler.stopped(), sleep(JOBS_END_MS)]);
+    const closed = io.close();
+    await answered();
+    await engine.write(() => {});
+    http.closeAllConnections();
+    await closed;
+    await runtime.workers?.close();
+    await engine.close();
+    await lock.release();
+    log.info({ event: "server.stopped" }, "the server stopped");
+  };
+  let stopped: Promise<void> | undefined;
+  return { url, publicUrl, dataDir, ownerToken, stop: () => (stopped ??= shutDown()) };
+}
