@@ -5,9 +5,9 @@ export const projectFiles: Record<string, string> = {
   "README.md":
     "# cart\n\nPrints a receipt: `node cli.js 2x4.50 1x12`.\n\nThis is Loopboard's sample. Its bugs are there on purpose.\n",
 
-  "cli.js": `import { formatPrice } from "@/server/sample/src/price.js";
-import { shipping } from "@/server/sample/src/shipping.js";
-import { subtotal } from "@/server/sample/src/subtotal.js";
+  "cli.js": `import { formatPrice } from "./src/price.js";
+import { shipping } from "./src/shipping.js";
+import { subtotal } from "./src/subtotal.js";
 
 const items = process.argv.slice(2).map((item) => {
   const [quantity, dollars] = item.split("x").map(Number);
@@ -36,9 +36,9 @@ export function shipping(cents) {
 
   "test/cart.test.js": `import assert from "node:assert/strict";
 import { test } from "node:test";
-import { formatPrice } from "@/server/src/price.js";
-import { shipping } from "@/server/src/shipping.js";
-import { subtotal } from "@/server/src/subtotal.js";
+import { formatPrice } from "../src/price.js";
+import { shipping } from "../src/shipping.js";
+import { subtotal } from "../src/subtotal.js";
 
 test("adds up single items", () => {
   assert.equal(subtotal([{ quantity: 1, cents: 450 }, { quantity: 1, cents: 1200 }]), 1650);

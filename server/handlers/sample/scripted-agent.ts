@@ -21,7 +21,7 @@ async function fix(bug) {
   writeFileSync("test/" + bug.name + ".test.js", [
     'import assert from "node:assert/strict";',
     'import { test } from "node:test";',
-    "import { " + bug.name + ' } from "@/server/' + bug.file + '";',
+    "import { " + bug.name + ' } from "../' + bug.file + '";',
     "",
     "test(" + JSON.stringify(bug.rule) + ", () => {",
     "  assert.equal(" + bug.call + ", " + bug.expected + ");",
