@@ -45,62 +45,71 @@ const clientFields = {
   passEnv,
 };
 
-export const runnerSchema = z.discriminatedUnion("kind", [
-  z.strictObject({ kind: z.literal("shell"), command: shellCommand, passEnv }),
-  z.strictObject({ kind: z.literal("claude-code"), ...clientFields }),
-  z.strictObject({ kind: z.literal("codex"), ...clientFields }),
-  z
-    .strictObject({
-      kind: z.literal("acp"),
-      preset: z.enum(acpPresets).optional(),
-      command: path.optional().describe("The program to run, without arguments. Default: the preset's."),
-      args: listOf(path).optional().describe("The program's arguments. Default: the preset's."),
-      projectSettings,
-      prices: prices.optional(),
-      silenceSeconds,
-      passEnv,
-    })
-    .refine((config) => config.preset ?? config.command, { path: ["command"], error: "is needed without a preset" }),
-  z
-    .strictObject({
-      kind: z.literal("llm"),
-      provider: z.enum(llmProviders),
-      model,
-      baseUrl: endpoint.optional().describe("The API's address, such as https://api.openai.com/v1."),
-      apiKeyEnv: variableName.optional().describe("The name of the server's variable that holds the key."),
-      prices: prices.optional(),
-      silenceSeconds,
-      maxOutputTokens: z
-        .number()
-        .int()
-        .min(1)
-        .optional()
-        .describe("The longest reply. Default: 16,000 for Anthropic, else the endpoint's own."),
-      historyTokens: z
-        .number()
-        .int()
-        .min(1000)
-        .optional()
-        .describe("Roughly how much of the conversation the model is sent. Default: 80,000."),
-      maxSteps: z.number().int().min(1).max(1000).optional().describe("Model calls in one turn. Default: 100."),
-      passEnv,
-    })
-    .refine((config) => config.provider === "anthropic" || config.baseUrl, {
-      path: ["baseUrl"],
-      error: "is needed for an OpenAI-compatible provider, such as https://api.openai.com/v1",
-    }),
-]);
+/** Every kind of runner. The server finds the module of each in `server/execution/runners/KIND/runner.ts`. */
+export const runners = [
+  { label: "Shell command", schema: z.strictObject({ kind: z.literal("shell"), command: shellCommand, passEnv }) },
+  { label: "Claude Code", schema: z.strictObject({ kind: z.literal("claude-code"), ...clientFields }) },
+  { label: "Codex", schema: z.strictObject({ kind: z.literal("codex"), ...clientFields }) },
+  {
+    label: "ACP agent",
+    schema: z
+      .strictObject({
+        kind: z.literal("acp"),
+        preset: z.enum(acpPresets).optional(),
+        command: path.optional().describe("The program to run, without arguments. Default: the preset's."),
+        args: listOf(path).optional().describe("The program's arguments. Default: the preset's."),
+        projectSettings,
+        prices: prices.optional(),
+        silenceSeconds,
+        passEnv,
+      })
+      .refine((config) => config.preset ?? config.command, { path: ["command"], error: "is needed without a preset" }),
+  },
+  {
+    label: "Model API",
+    schema: z
+      .strictObject({
+        kind: z.literal("llm"),
+        provider: z.enum(llmProviders),
+        model,
+        baseUrl: endpoint.optional().describe("The API's address, such as https://api.openai.com/v1."),
+        apiKeyEnv: variableName.optional().describe("The name of the server's variable that holds the key."),
+        prices: prices.optional(),
+        silenceSeconds,
+        maxOutputTokens: z
+          .number()
+          .int()
+          .min(1)
+          .optional()
+          .describe("The longest reply. Default: 16,000 for Anthropic, else the endpoint's own."),
+        historyTokens: z
+          .number()
+          .int()
+          .min(1000)
+          .optional()
+          .describe("Roughly how much of the conversation the model is sent. Default: 80,000."),
+        maxSteps: z.number().int().min(1).max(1000).optional().describe("Model calls in one turn. Default: 100."),
+        passEnv,
+      })
+      .refine((config) => config.provider === "anthropic" || config.baseUrl, {
+        path: ["baseUrl"],
+        error: "is needed for an OpenAI-compatible provider, such as https://api.openai.com/v1",
+      }),
+  },
+];
+
+type Schema = (typeof runners)[number]["schema"];
+
+export const runnerSchema = z.discriminatedUnion("kind", runners.map(({ schema }) => schema) as [Schema, ...Schema[]]);
 export type RunnerConfig = z.infer<typeof runnerSchema>;
 export type RunnerKind = RunnerConfig["kind"];
 export type ConfigOf<Kind extends RunnerKind> = Extract<RunnerConfig, { kind: Kind }>;
 
-export const runnerLabels: Record<RunnerKind, string> = {
-  shell: "Shell command",
-  "claude-code": "Claude Code",
-  codex: "Codex",
-  acp: "ACP agent",
-  llm: "Model API",
-};
+export const runnerKinds: RunnerKind[] = runners.map(({ schema }) => schema.shape.kind.value);
+
+export const runnerLabels = Object.fromEntries(
+  runners.map(({ label, schema }) => [schema.shape.kind.value, label]),
+) as Record<RunnerKind, string>;
 
 export const acpPresetLabels: Record<AcpPreset, string> = {
   cursor: "Cursor",
