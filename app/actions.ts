@@ -5,12 +5,15 @@ import { bridge } from "@/server/bridge";
 
 /**
  * Every write from the browser. The operation's declaration validates it, as it does for every other door.
- * An action can set no header, so the bearer token is an argument.
+ * An action can set no header, so the bearer token and the reader are arguments.
+ * Next runs a page's actions one at a time, so the reply is streamed after the action returns: one that takes minutes
+ * then holds up no other.
  */
 export async function perform<Name extends OperationName>(
   authorization: string,
   name: Name,
   input: InputOf<Name>,
-): Promise<Result<OutputOf<Name>>> {
-  return (await bridge().perform(authorization, name, input)) as Result<OutputOf<Name>>;
+  reader: string,
+): Promise<{ reply: Promise<Result<OutputOf<Name>>> }> {
+  return { reply: bridge().perform(authorization, name, input, reader) as Promise<Result<OutputOf<Name>>> };
 }

@@ -4,12 +4,12 @@ import type { ReactNode } from "react";
 import { useWrite } from "@/components/data/hooks";
 import { ChoiceField, DraftContext, DraftError, TextField, useValues } from "@/components/goal/form";
 import { itemsOf, type Values, valuesOf } from "@/components/goal/values";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { FormDialog } from "@/components/ui/dialog";
-import { type RunnerConfig, runnerLabels } from "@/lib/model/runners";
+import type { RunnerConfig } from "@/lib/model/runners";
 import type { OutputOf } from "@/lib/operations";
 import type { AgentView } from "@/lib/views/agent";
-import { runnerFields, saidLabels } from "./runner-fields";
+import { runnerFields } from "./runner-fields";
 import { OUTSIDE, runnerOf } from "./runner-values";
 
 function initialValues(agent: AgentView): Values {
@@ -27,12 +27,18 @@ interface Props {
 
 export function AgentDialog({ agent, suggested, onAdded, onClose }: Props): ReactNode {
   const t = useT();
-  const say = useSay();
   const [values, change] = useValues(agent ? initialValues(agent) : valuesOf({ runner: suggested }));
   const create = useWrite("createAgent", { inline: true, onSuccess: onAdded });
   const edit = useWrite("editAgent", { inline: true, onSuccess: onClose });
   const runner = runnerOf(values);
-  const kinds = { ...saidLabels(runnerLabels, say), [OUTSIDE]: t("Outside agent (claims cards by itself)") };
+  const kinds = {
+    shell: t("Shell command"),
+    "claude-code": "Claude Code",
+    codex: "Codex",
+    acp: t("ACP agent"),
+    llm: t("Model API"),
+    [OUTSIDE]: t("Outside agent (claims cards by itself)"),
+  };
   const RunnerFields = runner && runnerFields[runner.kind];
 
   function submit(): void {

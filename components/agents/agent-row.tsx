@@ -4,7 +4,7 @@ import { Check, KeyRound, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useWrite } from "@/components/data/hooks";
 import { CardLink } from "@/components/goal/card-link";
-import { useFormat, useSay, useT } from "@/components/language";
+import { useFormat, useT } from "@/components/language";
 import { OwnersOnly } from "@/components/people/only";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
@@ -46,7 +46,6 @@ function TrackRecord({ agent }: { agent: AgentView }): ReactNode {
 
 export function AgentRow({ agent }: { agent: AgentView }): ReactNode {
   const t = useT();
-  const say = useSay();
   const [dialog, setDialog] = useState<"edit" | "token" | "retire" | null>(null);
   const close = (): void => setDialog(null);
   const test = useWrite("testAgent");
@@ -70,9 +69,7 @@ export function AgentRow({ agent }: { agent: AgentView }): ReactNode {
           <p className="wrap-anywhere mt-0.5 text-faint text-xs">
             {agent.scripted
               ? t("Scripted: no model, and only for the sample")
-              : agent.runnerLabel
-                ? say(agent.runnerLabel)
-                : t("Outside agent")}
+              : (agent.runnerLabel ?? t("Outside agent"))}
             {!agent.scripted && agent.capabilities.length > 0 && ` · ${agent.capabilities.join(", ")}`}
           </p>
         </div>
@@ -92,7 +89,7 @@ export function AgentRow({ agent }: { agent: AgentView }): ReactNode {
       </div>
       {agent.detail ? (
         <Notice tone={tone}>
-          <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">{say(agent.detail)}</p>
+          <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">{agent.detail}</p>
           {agent.until && (
             <p className="text-muted text-xs">
               {t.rich("It resumes {when}.", { when: <RelativeTime at={agent.until} /> })}
@@ -102,7 +99,7 @@ export function AgentRow({ agent }: { agent: AgentView }): ReactNode {
       ) : (
         test.data?.ok && (
           <Notice tone="good" icon={Check}>
-            <p role="status">{say(test.data.detail)}</p>
+            <p role="status">{test.data.detail}</p>
           </Notice>
         )
       )}

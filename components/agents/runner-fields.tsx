@@ -1,12 +1,8 @@
 import type { ReactNode } from "react";
 import { ChoiceField, SwitchField, TextField } from "@/components/goal/form";
-import { type Say, useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { More } from "@/components/ui/more";
-import { acpPresetLabels, llmProviderLabels, type RunnerKind } from "@/lib/model/runners";
-
-export function saidLabels(labels: Record<string, string>, say: Say): Record<string, string> {
-  return Object.fromEntries(Object.entries(labels).map(([value, label]) => [value, say(label)]));
-}
+import type { RunnerKind } from "@/lib/model/runners";
 
 function PassEnv(): ReactNode {
   const t = useT();
@@ -99,7 +95,7 @@ function Acp(): ReactNode {
       <ChoiceField
         name="runner.preset"
         label={t("Client")}
-        options={{ "": t("Another program"), ...acpPresetLabels }}
+        options={{ "": t("Another program"), cursor: "Cursor", gemini: "Gemini CLI", opencode: "OpenCode" }}
       />
       <TextField
         name="runner.command"
@@ -116,11 +112,14 @@ function Acp(): ReactNode {
 
 function Llm(): ReactNode {
   const t = useT();
-  const say = useSay();
   return (
     <>
       <div className="grid gap-4 sm:grid-cols-2">
-        <ChoiceField name="runner.provider" label={t("Provider")} options={saidLabels(llmProviderLabels, say)} />
+        <ChoiceField
+          name="runner.provider"
+          label={t("Provider")}
+          options={{ anthropic: "Anthropic", "openai-compatible": t("OpenAI-compatible") }}
+        />
         <TextField name="runner.model" label={t("Model")} mono />
       </div>
       <TextField name="runner.baseUrl" label={t("API address")} mono hint={t("Anthropic needs none.")} />

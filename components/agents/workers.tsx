@@ -4,7 +4,7 @@ import { Check, CircleOff, type LucideIcon, TriangleAlert, WifiOff } from "lucid
 import { type ReactNode, useEffect } from "react";
 import { useRead } from "@/components/data/hooks";
 import { CardLink } from "@/components/goal/card-link";
-import { msg, useSay, useT } from "@/components/language";
+import { msg, useT } from "@/components/language";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Section } from "@/components/ui/page";
 import { Notice } from "@/components/ui/states";
@@ -36,7 +36,6 @@ const taskLabels: Record<TaskType, string> = {
 
 function WorkerRow({ worker }: { worker: WorkerView }): ReactNode {
   const t = useT();
-  const say = useSay();
   const { name, state, running, concurrency, problem, lastRefusal } = worker;
   const { label, tone, icon } = states[state];
   const slots = t("{count, plural, one {# turn} other {# turns}} at once", { count: concurrency });
@@ -64,11 +63,11 @@ function WorkerRow({ worker }: { worker: WorkerView }): ReactNode {
           <p className="text-faint">{t.rich("Last seen {when}", { when: <RelativeTime at={worker.lastSeenAt} /> })}</p>
         </div>
       </div>
-      {state === "blocked" && problem && <Notice tone="warn">{say(problem)}</Notice>}
+      {state === "blocked" && problem && <Notice tone="warn">{problem}</Notice>}
       {state === "up" && lastRefusal && (
         <Notice tone="warn">
           <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">
-            {t("It handed a task back: {reason}", { reason: say(lastRefusal) })}
+            {t("It handed a task back: {reason}", { reason: lastRefusal })}
           </p>
         </Notice>
       )}

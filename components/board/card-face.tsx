@@ -16,8 +16,8 @@ import { memo, type ReactNode, useEffect } from "react";
 import { GradeBadge, kindLooks, priorityName } from "@/components/card/labels";
 import { Holder } from "@/components/card/lease";
 import { ProofMarks } from "@/components/card/marks";
-import { Next, titleOf } from "@/components/card/wording";
-import { useSay, useT } from "@/components/language";
+import { Next } from "@/components/card/wording";
+import { useT } from "@/components/language";
 import { type CardView, isSuperseded } from "@/lib/model/card";
 
 interface FaceProps {
@@ -30,7 +30,6 @@ interface FaceProps {
 
 export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceProps): ReactNode {
   const t = useT();
-  const say = useSay();
 
   const verdict = isSuperseded(card) ? null : card.verdict;
   const kind = kindLooks[card.kind];
@@ -71,7 +70,7 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
           card.column === "dropped" && "text-muted",
         )}
       >
-        {titleOf(card, say)}
+        {card.title}
       </p>
       {card.lease && <Holder card={card} />}
       {(verdict || card.grade) && (

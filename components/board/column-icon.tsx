@@ -11,6 +11,7 @@ import {
   ShieldEllipsis,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import type { T } from "@/components/language/translator";
 import { type Tone, toneText } from "@/components/ui/badge";
 import type { Column } from "@/lib/model/card";
 
@@ -28,4 +29,11 @@ export const columnLooks: Record<Column, { icon: LucideIcon; tone: Tone }> = {
 export function ColumnIcon({ column }: { column: Column }): ReactNode {
   const { icon: Icon, tone } = columnLooks[column];
   return <Icon aria-hidden className={clsx("size-3.5 shrink-0", toneText[tone])} />;
+}
+
+export function columnName(column: string, t: T): string {
+  return t(
+    "{column, select, backlog {Backlog} ready {Ready} running {Running} verifying {Verifying} gated {Needs you} monitoring {Monitoring} done {Done} other {Dropped}}",
+    { column },
+  );
 }

@@ -8,14 +8,14 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { toast } from "sonner";
 import { type CachedBoard, lengthen } from "@/components/data/board-cache";
 import { useConnection } from "@/components/data/connection";
-import { useExplain, useSay, useT } from "@/components/language";
+import { useExplain, useT } from "@/components/language";
 import { UnlessViewer } from "@/components/people/only";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
-import { columnLabels, isQueue } from "@/lib/model/card";
+import { isQueue } from "@/lib/model/card";
 import type { Board } from "@/lib/views/board";
 import { Choices } from "./choices";
-import { ColumnIcon } from "./column-icon";
+import { ColumnIcon, columnName } from "./column-icon";
 import { type Drag, offersChoice, type Prospect, prospectOf, type Target } from "./targets";
 import { useFilter } from "./use-filter";
 
@@ -94,11 +94,10 @@ interface Props {
 
 export function BoardColumn({ column, drag, onCreate, inLanes, children }: Props): ReactNode {
   const t = useT();
-  const say = useSay();
   const { name, count } = column;
   const target: Target = { column: name };
   const { setNodeRef, isOver } = useDroppable({ id: name, data: target });
-  const prospect = drag && prospectOf(drag, target, t, say);
+  const prospect = drag && prospectOf(drag, target, t);
   const invites = name === "ready" && onCreate;
   const folded = isNarrow(column, Boolean(onCreate));
   const hasCells = inLanes && !folded;
@@ -110,7 +109,7 @@ export function BoardColumn({ column, drag, onCreate, inLanes, children }: Props
       data-column={name}
       data-over={isOver}
       data-drop={prospect ? (prospect.allowed ? "allowed" : "refused") : undefined}
-      aria-label={say(columnLabels[name])}
+      aria-label={columnName(name, t)}
       className={clsx(
         "relative row-span-full rounded-lg border transition-colors",
         hasCells ? "grid grid-cols-1 grid-rows-subgrid" : "flex flex-col",
@@ -128,7 +127,7 @@ export function BoardColumn({ column, drag, onCreate, inLanes, children }: Props
           )}
         >
           <ColumnIcon column={name} />
-          {say(columnLabels[name])}
+          {columnName(name, t)}
           {!folded && <span className="font-normal text-faint tabular-nums">{count}</span>}
         </h2>
         {hasCells && (

@@ -11,13 +11,14 @@ import {
 import clsx from "clsx";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useConnection } from "@/components/data/connection";
-import { msg, useSay, useT } from "@/components/language";
+import { msg, useT } from "@/components/language";
 import { useKey } from "@/components/ui/use-key";
-import { type CardView, columnLabels, isQueue } from "@/lib/model/card";
+import { type CardView, isQueue } from "@/lib/model/card";
 import { agentOf, type Board } from "@/lib/views/board";
 import { CardFace } from "./card-face";
 import { CardList } from "./card-list";
 import { BoardColumn, isNarrow } from "./column";
+import { columnName } from "./column-icon";
 import { LaneLabels, laneGrid, lanesOf, useLaneLabel } from "./lanes";
 import { announce, type Drag, prospectOf, slotId, type Target } from "./targets";
 import { useDragInput } from "./use-drag-input";
@@ -35,9 +36,8 @@ const targetOf = (over: Over | null): Target | undefined => over?.data.current a
 
 function Lifted({ drag }: { drag: Drag }): ReactNode {
   const t = useT();
-  const say = useSay();
   const target = targetOf(useDndContext().over);
-  const prospect = target && prospectOf(drag, target, t, say);
+  const prospect = target && prospectOf(drag, target, t);
   return (
     <div data-lifted className="cursor-grabbing">
       <div className="rounded-lg shadow-float">
@@ -72,7 +72,6 @@ interface Props {
 
 export function Columns({ board, moves, selection, onCreate }: Props): ReactNode {
   const t = useT();
-  const say = useSay();
   const { api } = useConnection();
   const { startAt, ...input } = useDragInput();
   const [drag, setDrag] = useState<Drag | null>(null);
@@ -122,7 +121,7 @@ export function Columns({ board, moves, selection, onCreate }: Props): ReactNode
     onDragStart: ({ active }) => t("Picked up {card}.", { card: active.id }),
     onDragOver({ over }) {
       const target = targetOf(over);
-      return drag && leadsAway(target) ? announce(drag, target, t, say) : undefined;
+      return drag && leadsAway(target) ? announce(drag, target, t) : undefined;
     },
     onDragEnd({ active, over }) {
       const target = targetOf(over);
@@ -133,7 +132,7 @@ export function Columns({ board, moves, selection, onCreate }: Props): ReactNode
           other: target.beside.card.key,
         });
       return leadsAway(target)
-        ? t("Dropped {card} on {column}.", { card: active.id, column: say(columnLabels[target.column]) })
+        ? t("Dropped {card} on {column}.", { card: active.id, column: columnName(target.column, t) })
         : t("{card} stays where it was.", { card: active.id });
     },
     onDragCancel: ({ active }) => t("{card} stays where it was.", { card: active.id }),

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { Disclosure } from "@/components/ui/disclosure";
 import type { CardView } from "@/lib/model/card";
 import { ColumnIcon } from "./column-icon";
@@ -20,7 +20,6 @@ export function FoldedRoles({
   onOpen: (key: string) => void;
 }): ReactNode {
   const t = useT();
-  const say = useSay();
   if (cards.length === 0) return null;
   const open = cards.filter(({ column }) => column !== "done" && column !== "dropped").length;
   return (
@@ -39,12 +38,12 @@ export function FoldedRoles({
           <button
             key={key}
             type="button"
-            title={say(title)}
+            title={title}
             onClick={() => onOpen(key)}
             className="flex w-full items-center gap-1.5 rounded px-1 py-0.5 text-left text-muted text-xs hover:bg-hover"
           >
             <ColumnIcon column={column} />
-            <span className="truncate">{say(title)}</span>
+            <span className="truncate">{title}</span>
           </button>
         ))}
       </Disclosure>

@@ -4,25 +4,24 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { kindLooks, priorityName } from "@/components/card/labels";
-import { fieldError } from "@/components/data/api";
+import { fieldError, Refused } from "@/components/data/api";
 import { useConnection } from "@/components/data/connection";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
+import type { T } from "@/components/language/translator";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Section } from "@/components/ui/page";
 import { Loading } from "@/components/ui/states";
-import { columnLabels } from "@/lib/model/card";
-import { decodeFile } from "@/lib/model/parse";
 import type { OutputOf } from "@/lib/operations";
+import { columnName } from "./column-icon";
 
 const SHOWN = 100;
 const list = "max-h-48 divide-y overflow-y-auto rounded-lg border [&>li]:px-3 [&>li]:py-1.5";
 
 function Preview({ cards, skipped }: OutputOf<"previewImport">): ReactNode {
   const t = useT();
-  const say = useSay();
   return (
     <>
       <Section title={t("{count, plural, one {# card} other {# cards}} to add", { count: cards.length })}>
@@ -44,7 +43,7 @@ function Preview({ cards, skipped }: OutputOf<"previewImport">): ReactNode {
               <li key={place} className="wrap-anywhere">
                 {title}{" "}
                 <span className="text-muted text-xs">
-                  ({say(place)}) {say(reason)}
+                  ({place}) {reason}
                 </span>
               </li>
             ))}
@@ -53,6 +52,16 @@ function Preview({ cards, skipped }: OutputOf<"previewImport">): ReactNode {
       )}
     </>
   );
+}
+
+async function textOf(file: File, t: T): Promise<string> {
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    const detail = t("It is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.");
+    throw new Refused({ code: "invalid", detail, field: "file" });
+  }
 }
 
 interface Issues {
@@ -91,7 +100,6 @@ function IssueFields({ onChange, onRead }: { onChange: () => void; onRead: (issu
 
 export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
   const t = useT();
-  const say = useSay();
   const { api } = useConnection();
   const { key: goal } = useGoal();
   const [source, setSource] = useState("file");
@@ -100,7 +108,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
     async mutationFn(chosen: File | Issues) {
       const read =
         chosen instanceof File
-          ? { filename: chosen.name, content: decodeFile(await chosen.arrayBuffer()) }
+          ? { filename: chosen.name, content: await textOf(chosen, t) }
           : await api("fetchIssues", { goal, ...chosen });
       const file = { goal, ...read };
       return { file, plan: await api("previewImport", file) };
@@ -162,8 +170,8 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
       {preview.data && <Preview {...preview.data.plan} />}
       <Field label={t("Put them in")}>
         <Select name="column">
-          <option value="ready">{say(columnLabels.ready)}</option>
-          <option value="backlog">{say(columnLabels.backlog)}</option>
+          <option value="ready">{columnName("ready", t)}</option>
+          <option value="backlog">{columnName("backlog", t)}</option>
         </Select>
       </Field>
     </FormDialog>

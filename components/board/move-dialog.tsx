@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { CardPicker } from "@/components/card/card-picker";
 import { OpenQuestions } from "@/components/card/questions";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
@@ -120,7 +120,6 @@ function ReopenForm(props: MoveProps): ReactNode {
 
 function OverrideForm(props: MoveProps): ReactNode {
   const t = useT();
-  const say = useSay();
   return (
     <MoveForm
       {...props}
@@ -129,7 +128,7 @@ function OverrideForm(props: MoveProps): ReactNode {
       danger
       details={({ text }) => ({ reason: text("reason") })}
     >
-      <Notice tone="bad">{say(props.card.verdict?.summary ?? "")}</Notice>
+      <Notice tone="bad">{props.card.verdict?.summary ?? ""}</Notice>
       <Field
         label={t("Reason")}
         hint={t("The work lands, and the card is marked overridden. It does not count as solved.")}

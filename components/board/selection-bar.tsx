@@ -6,14 +6,15 @@ import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { priorityOptions } from "@/components/card/labels";
 import { useWrite } from "@/components/data/hooks";
-import { useExplain, useSay, useT } from "@/components/language";
+import { useExplain, useT } from "@/components/language";
 import { Button, IconButton } from "@/components/ui/button";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { Field, Select, Textarea } from "@/components/ui/field";
 import { valuesOf } from "@/components/ui/form-values";
 import { OptionMenu } from "@/components/ui/menu";
 import type { MoveDetails } from "@/lib/decisions/board/moves";
-import { type Column, columnLabels } from "@/lib/model/card";
+import type { Column } from "@/lib/model/card";
+import { columnName } from "./column-icon";
 import type { Selection } from "./use-selection";
 
 /** The other columns ask something about each card. */
@@ -94,7 +95,6 @@ function DropMany({ count, onDrop, onClose }: DropProps): ReactNode {
 
 export function SelectionBar({ selection }: { selection: Selection }): ReactNode {
   const t = useT();
-  const say = useSay();
   const { keys } = selection;
   const [dropping, setDropping] = useState(false);
   const move = useWrite("move", { inline: true });
@@ -131,7 +131,7 @@ export function SelectionBar({ selection }: { selection: Selection }): ReactNode
           </Button>
           <OptionMenu
             label={t("Move to")}
-            options={targets.map((value) => ({ value, label: say(columnLabels[value]) }))}
+            options={targets.map((value) => ({ value, label: columnName(value, t) }))}
             disabled={disabled}
             onChoose={(column) => (column === "dropped" ? setDropping(true) : moveAll(column as Column))}
           />

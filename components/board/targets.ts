@@ -1,7 +1,8 @@
 import { priorityName } from "@/components/card/labels";
-import type { Say, T } from "@/components/language";
+import type { T } from "@/components/language";
 import type { MoveDetails, MoveOption } from "@/lib/decisions/board/moves";
-import { type CardView, type Column, columnLabels } from "@/lib/model/card";
+import type { CardView, Column } from "@/lib/model/card";
+import { columnName } from "./column-icon";
 
 export interface Beside {
   card: CardView;
@@ -29,12 +30,7 @@ export interface Prospect {
 }
 
 /** What a drop would do, or why it would be refused. */
-export function prospectOf(
-  { card, options }: Drag,
-  { column, choice, beside }: Target,
-  t: T,
-  say: Say,
-): Prospect | null {
+export function prospectOf({ card, options }: Drag, { column, choice, beside }: Target, t: T): Prospect | null {
   if (beside) {
     const { key, priority } = beside.card;
     const place = t("Put {side, select, before {before} other {after}} {card}", { side: beside.side, card: key });
@@ -48,7 +44,7 @@ export function prospectOf(
   const option = options.find((candidate) => candidate.column === column);
   if (!option || column === card.column) return null;
   if (option.needs === "answer") return { allowed: true, text: t("Answer its question") };
-  return { allowed: option.allowed, text: say((option.allowed ? option.action : option.reason) ?? "") };
+  return { allowed: option.allowed, text: (option.allowed ? option.action : option.reason) ?? "" };
 }
 
 /** A plain drop can be refused for want of an agent while a person may still take the card. */
@@ -57,9 +53,9 @@ export function offersChoice({ card, options }: Drag): boolean {
   return waits || options.some(({ column, allowed }) => column === "running" && allowed);
 }
 
-export function announce(drag: Drag, target: Target, t: T, say: Say): string {
-  const prospect = prospectOf(drag, target, t, say);
-  const column = say(columnLabels[target.column]);
+export function announce(drag: Drag, target: Target, t: T): string {
+  const prospect = prospectOf(drag, target, t);
+  const column = columnName(target.column, t);
   if (!prospect) return t("Over {column}.", { column });
   const { allowed, text } = prospect;
   return allowed

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { CodeBlock, Commit } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
@@ -10,7 +10,6 @@ import { Mark } from "./marks";
 
 export function Attempts({ attempts }: { attempts: Attempt[] }): ReactNode {
   const t = useT();
-  const say = useSay();
   if (attempts.length === 0) return null;
   return (
     <Section title={t("Failed attempts")}>
@@ -23,7 +22,7 @@ export function Attempts({ attempts }: { attempts: Attempt[] }): ReactNode {
           <Claimed by={agent}>{summary}</Claimed>
           <p className="wrap-anywhere flex gap-2">
             <Mark status="failed" className="mt-0.5 size-4 shrink-0" />
-            {say(failure)}
+            {failure}
           </p>
           {output && (
             <Disclosure summary={t("Output")}>

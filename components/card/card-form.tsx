@@ -1,16 +1,17 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { columnName } from "@/components/board/column-icon";
 import { fieldError } from "@/components/data/api";
 import { useWrite } from "@/components/data/hooks";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { FormDialog } from "@/components/ui/dialog";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { valuesOf } from "@/components/ui/form-values";
 import { More } from "@/components/ui/more";
 import { Notice } from "@/components/ui/states";
-import { type CardView, columnLabels } from "@/lib/model/card";
+import type { CardView } from "@/lib/model/card";
 import { limits } from "@/lib/model/fields";
 import { type CardKind, cardKinds } from "@/lib/model/inputs";
 import { CardPicker } from "./card-picker";
@@ -22,7 +23,6 @@ const fieldsWithErrors = ["title", "body", "check", "dependsOn", "criterion", ..
 /** Creates a card, or edits the one given. */
 export function CardForm({ card: given, onClose }: { card?: CardView; onClose: () => void }): ReactNode {
   const t = useT();
-  const say = useSay();
   const goal = useGoal();
   // The card as it was opened: its version is what lets the server refuse an edit over someone else's.
   const [card] = useState(given);
@@ -94,8 +94,8 @@ export function CardForm({ card: given, onClose }: { card?: CardView; onClose: (
         {!card && (
           <Field label={t("Column")}>
             <Select name="column">
-              <option value="ready">{say(columnLabels.ready)}</option>
-              <option value="backlog">{say(columnLabels.backlog)}</option>
+              <option value="ready">{columnName("ready", t)}</option>
+              <option value="backlog">{columnName("backlog", t)}</option>
             </Select>
           </Field>
         )}

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useMyName } from "@/components/data/me";
-import { type T, useSay, useT } from "@/components/language";
+import { type T, useT } from "@/components/language";
 import { roleName } from "@/components/loop/names";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Code, CodeBlock, Commit } from "@/components/ui/code";
@@ -58,14 +58,13 @@ function Lease({ holder, holderKind, dispatched, fence }: NonNullable<CardView["
 
 function Identity({ card }: { card: CardView }): ReactNode {
   const t = useT();
-  const say = useSay();
   const { criteria } = useGoal();
   const watched = card.monitor?.command ?? card.monitor?.run;
   const links = (keys: string[]): ReactNode => keys.length > 0 && <CardLinks keys={keys} />;
   return (
     <Facts
       facts={{
-        [t("Why it is here")]: say(card.reason),
+        [t("Why it is here")]: card.reason,
         [t("Lease")]: card.lease && <Lease {...card.lease} />,
         [t("Watches")]: watched && <Code>{watched}</Code>,
         [t("Kind")]: card.role
@@ -100,7 +99,6 @@ function Identity({ card }: { card: CardView }): ReactNode {
 
 export function Details({ card }: { card: CardView }): ReactNode {
   const t = useT();
-  const say = useSay();
   return (
     <div className="flex flex-col gap-6 p-4">
       {card.gates.length > 0 && (
@@ -113,7 +111,7 @@ export function Details({ card }: { card: CardView }): ReactNode {
       {card.lease?.holderKind === "person" && <Worktree card={card} />}
       {card.giveUpReport && (
         <Section title={t("Give-up report")}>
-          <CodeBlock text={say(card.giveUpReport)} copy className="max-h-none" />
+          <CodeBlock text={card.giveUpReport} copy className="max-h-none" />
         </Section>
       )}
       {card.result != null && (
@@ -134,10 +132,9 @@ export function Details({ card }: { card: CardView }): ReactNode {
             <div key={at + text} className="wrap-anywhere whitespace-pre-wrap rounded-md bg-accent-soft px-3 py-2">
               <p className="text-muted text-xs">
                 {t.rich("{name}, {when}", { name: by, when: <RelativeTime at={at} /> })}
-                {question && t(", on “{question}”", { question: say(question) })}
+                {question && t(", on “{question}”", { question: question })}
               </p>
-              {/* The answer to one of the server's questions starts with the option that was chosen. */}
-              {question && say(question) !== question ? say(text) : text}
+              {text}
             </div>
           ))}
         </Section>

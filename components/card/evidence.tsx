@@ -1,6 +1,6 @@
 import { History, Lock, MessageSquareQuote, Terminal } from "lucide-react";
 import type { ReactNode } from "react";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock, Commit } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -50,7 +50,6 @@ function Flags({ item }: { item: Evidence }): ReactNode {
 
 function Observed({ item }: { item: Evidence }): ReactNode {
   const t = useT();
-  const say = useSay();
   const { text, command, exitCode, output, artifact } = item;
   return (
     <div data-evidence="observed" className="rounded-md border border-l-2 border-l-accent bg-raised px-3 py-2">
@@ -59,11 +58,11 @@ function Observed({ item }: { item: Evidence }): ReactNode {
         <span className="flex-1 font-medium text-accent">{t("Observed by the server")}</span>
         <Flags item={item} />
       </p>
-      <p className="wrap-anywhere mt-0.5">{say(text)}</p>
+      <p className="wrap-anywhere mt-0.5">{text}</p>
       {(command || output) && (
         <Disclosure summary={typeof exitCode === "number" ? t("Exit code {code}", { code: exitCode }) : t("Output")}>
           <CodeBlock text={[command && `$ ${command}`, output].filter(Boolean).join("\n")} />
-          {artifact && <FullOutput artifact={artifact} title={say(text)} />}
+          {artifact && <FullOutput artifact={artifact} title={text} />}
         </Disclosure>
       )}
     </div>

@@ -2,7 +2,8 @@
 
 import { type ReactNode, useState } from "react";
 import { useWrite } from "@/components/data/hooks";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
+import { msg } from "@/components/language/translator";
 import { UnlessViewer } from "@/components/people/only";
 import { Button } from "@/components/ui/button";
 import { Code, Commit, CopyButton } from "@/components/ui/code";
@@ -10,7 +11,22 @@ import { FormDialog } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page";
 import { Notice } from "@/components/ui/states";
 import type { CardView } from "@/lib/model/card";
-import { holdReasons, type HeldBack as Item, mayLetThrough, placeOfHeld } from "@/lib/model/held-back";
+import { type HeldBack as Item, mayLetThrough, placeOfHeld } from "@/lib/model/held-back";
+
+const reasons: Record<string, string> = {
+  secret: msg("It seems to hold a secret."),
+  submodule: msg("It is a submodule, whose changes belong in its own repository."),
+  repository: msg("It is a git repository of its own."),
+  filtered: msg("Your git passes it through a filter, perhaps to encrypt it, and Loopboard runs none."),
+  env: msg("It is a file of environment settings, which often holds secrets."),
+  copied: msg("It is one of the goal's copy files, which are never committed."),
+  large: msg("It is a new file of over 5 MB."),
+  dependencies: msg("It is a folder of installed dependencies."),
+  ignored: msg("Git ignores it."),
+  misnamed: msg("Its name is not UTF-8."),
+  aside: msg("The agent put it aside, in a stash or on another branch."),
+  more: msg("More files than can be listed stay in the card's folder."),
+};
 
 function LetThrough({ card, item, onClose }: { card: CardView; item: Item; onClose: () => void }): ReactNode {
   const t = useT();
@@ -44,7 +60,6 @@ function LetThrough({ card, item, onClose }: { card: CardView; item: Item; onClo
 /** What the card's turns made that does not land: why, where it is kept, and a way to land it after all. */
 export function HeldBack({ card }: { card: CardView }): ReactNode {
   const t = useT();
-  const say = useSay();
   const [chosen, setChosen] = useState<Item | null>(null);
   const { heldBack, column } = card;
   if (heldBack.length === 0) return null;
@@ -57,7 +72,7 @@ export function HeldBack({ card }: { card: CardView }): ReactNode {
             <span className="min-w-0 flex-1">
               <Code>{placeOfHeld(item)}</Code>
               <span className="block text-muted text-xs">
-                {say(holdReasons[item.why])} {item.why === "aside" && item.commit && <Commit id={item.commit} />}
+                {t(reasons[item.why] ?? item.why)} {item.why === "aside" && item.commit && <Commit id={item.commit} />}
               </span>
             </span>
             {mayLetThrough(item) && column !== "running" && column !== "dropped" && (

@@ -4,7 +4,7 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { Bot, Server, User } from "lucide-react";
 import type { ReactNode } from "react";
 import { useConnection } from "@/components/data/connection";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
@@ -14,12 +14,11 @@ import type { EventView } from "@/lib/views/history";
 const actorIcons = { person: User, agent: Bot, system: Server };
 
 function Entry({ event: { actor, actorKind, at, text } }: { event: EventView }): ReactNode {
-  const say = useSay();
   const Icon = actorIcons[actorKind];
   return (
     <li className="flex flex-wrap gap-x-2.5">
       <Icon aria-hidden className="size-5 shrink-0 rounded-full bg-hover p-1 text-muted" />
-      <p className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap">{say(text)}</p>
+      <p className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap">{text}</p>
       <p className="text-faint text-xs leading-5 max-sm:w-full max-sm:pl-7.5 sm:max-w-2/5 sm:text-right">
         {actor} · <RelativeTime at={at} />
       </p>

@@ -4,7 +4,7 @@ import { Pencil, Plus } from "lucide-react";
 import dynamic from "next/dynamic";
 import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
 import { useWrite } from "@/components/data/hooks";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Input, Textarea } from "@/components/ui/field";
 import { FormError, Notice } from "@/components/ui/states";
@@ -93,13 +93,12 @@ function useEditing(): [boolean, (editing: boolean) => void, RefObject<HTMLButto
 
 export function TitleInPlace({ card }: { card: CardView }): ReactNode {
   const t = useT();
-  const say = useSay();
   const [editing, setEditing, opener] = useEditing();
   if (editing) return <Editor card={card} field="title" onClose={() => setEditing(false)} />;
   return (
     <h2 className="wrap-anywhere font-semibold text-lg leading-6 tracking-tight">
       {card.role ? (
-        say(card.title)
+        card.title
       ) : (
         <button
           ref={opener}

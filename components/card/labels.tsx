@@ -11,7 +11,7 @@ import {
   UserCheck,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { msg, type T, useSay, useT } from "@/components/language";
+import { msg, type T, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import type { Option } from "@/components/ui/menu";
 import type { CardView } from "@/lib/model/card";
@@ -40,7 +40,6 @@ const grades = {
 
 export function GradeBadge({ card: { grade, stale, column } }: { card: CardView }): ReactNode {
   const t = useT();
-  const say = useSay();
   if (!grade || column !== "done") return null;
   const { label, title, ...look } = grades[grade];
   if (!stale)
@@ -50,7 +49,7 @@ export function GradeBadge({ card: { grade, stale, column } }: { card: CardView 
       </Badge>
     );
   return (
-    <Badge tone="warn" icon={History} title={say(stale)}>
+    <Badge tone="warn" icon={History} title={stale}>
       {t("Stale")}
     </Badge>
   );

@@ -2,9 +2,10 @@ import clsx from "clsx";
 import { Check, Ellipsis, type LucideIcon, Minus, User, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { msg, useT } from "@/components/language";
+import type { T } from "@/components/language/translator";
 import { type Tone, toneFill, toneText } from "@/components/ui/badge";
 import { Tooltip } from "@/components/ui/tooltip";
-import type { Row, RowName, RowStatus } from "@/lib/model/verdict";
+import type { Row, RowStatus } from "@/lib/model/verdict";
 
 export const statusLooks: Record<RowStatus, { label: string; tone: Tone; icon: LucideIcon }> = {
   passed: { label: msg("Passed"), tone: "good", icon: Check },
@@ -14,7 +15,7 @@ export const statusLooks: Record<RowStatus, { label: string; tone: Tone; icon: L
   needs_person: { label: msg("Needs a person"), tone: "warn", icon: User },
 };
 
-export const rowTitles: Record<RowName, string> = {
+const rowTitles: Record<string, string> = {
   scope: msg("Stays in scope"),
   cause: msg("Names its root cause"),
   lint: msg("Build and lint"),
@@ -26,6 +27,8 @@ export const rowTitles: Record<RowName, string> = {
   metric: msg("Metric"),
 };
 
+export const rowTitle = (name: string, t: T): string => t(rowTitles[name] ?? name);
+
 export function Mark({ status, className }: { status: RowStatus; className: string }): ReactNode {
   const { icon: Icon, tone } = statusLooks[status];
   return (
@@ -36,7 +39,7 @@ export function Mark({ status, className }: { status: RowStatus; className: stri
 export function ProofMarks({ rows }: { rows: Row[] }): ReactNode {
   const t = useT();
   const words = rows.map(({ name, status }) =>
-    t("{name}: {value}", { name: t(rowTitles[name]), value: t(statusLooks[status].label).toLowerCase() }),
+    t("{name}: {value}", { name: rowTitle(name, t), value: t(statusLooks[status].label).toLowerCase() }),
   );
   return (
     <Tooltip content={words.map((line) => <p key={line}>{line}</p>)}>

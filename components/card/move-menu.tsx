@@ -2,15 +2,15 @@
 
 import { Bot, User } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
-import { ColumnIcon } from "@/components/board/column-icon";
+import { ColumnIcon, columnName } from "@/components/board/column-icon";
 import { offersChoice, prospectOf } from "@/components/board/targets";
 import { useAgents } from "@/components/board/use-agents";
 import type { RequestMove } from "@/components/board/use-moves";
 import { useRead } from "@/components/data/hooks";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { Loaded } from "@/components/ui/states";
-import { type CardView, columnLabels, columns } from "@/lib/model/card";
+import { type CardView, columns } from "@/lib/model/card";
 
 interface Props {
   card: CardView;
@@ -44,18 +44,17 @@ function Choices({ card, onMove }: Props): ReactNode {
 
 function Items({ card, onMove }: Props): ReactNode {
   const t = useT();
-  const say = useSay();
   return (
     <Loaded read={useRead("listMoves", { card: card.key })}>
       {({ items: options }) =>
         columns.map((column) => {
-          const prospect = prospectOf({ card, options }, { column }, t, say);
+          const prospect = prospectOf({ card, options }, { column }, t);
           if (!prospect) return null;
           return (
             <Fragment key={column}>
               <MenuItem
                 icon={<ColumnIcon column={column} />}
-                label={say(columnLabels[column])}
+                label={columnName(column, t)}
                 hint={prospect.text}
                 disabled={!prospect.allowed}
                 onSelect={() => onMove(card, column)}

@@ -4,9 +4,7 @@ import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { ColumnIcon } from "@/components/board/column-icon";
 import { useRead } from "@/components/data/hooks";
-import { useSay } from "@/components/language";
 import { addressWith } from "@/components/ui/address";
-import { titleOf } from "./wording";
 
 function open(key: string | null): void {
   history.pushState(null, "", addressWith({ card: key }));
@@ -18,13 +16,12 @@ export function useOpenCard(): [key: string | null, open: (key: string | null) =
 }
 
 export function CardName({ cardKey }: { cardKey: string }): ReactNode {
-  const say = useSay();
   const { data: card } = useRead("getCard", { card: cardKey });
   return (
     <span className="flex min-w-0 items-center gap-1.5">
       {card && <ColumnIcon column={card.column} />}
       <span className="shrink-0 text-faint">{cardKey}</span>
-      <span className="truncate">{card && titleOf(card, say)}</span>
+      <span className="truncate">{card?.title}</span>
     </span>
   );
 }

@@ -3,17 +3,17 @@
 import { Pencil, Square, X } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { columnLooks } from "@/components/board/column-icon";
+import { columnLooks, columnName } from "@/components/board/column-icon";
 import type { RequestMove } from "@/components/board/use-moves";
 import { useRead } from "@/components/data/hooks";
 import { OpenInEditor } from "@/components/editor/open-in-editor";
-import { msg, useSay, useT } from "@/components/language";
+import { msg, useT } from "@/components/language";
 import { UnlessViewer } from "@/components/people/only";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
 import { useKey } from "@/components/ui/use-key";
-import { type CardView, type Column, columnLabels } from "@/lib/model/card";
+import type { CardView, Column } from "@/lib/model/card";
 import { CardForm } from "./card-form";
 import { Details } from "./details";
 import { History } from "./history";
@@ -54,7 +54,6 @@ function useTab(card: CardView): [Tab, (tab: string) => void] {
 
 function Body({ card }: { card: CardView }): ReactNode {
   const t = useT();
-  const say = useSay();
   const [tab, setTab] = useTab(card);
   const { Content } = tabs[tab];
   return (
@@ -62,12 +61,12 @@ function Body({ card }: { card: CardView }): ReactNode {
       <div className="shrink-0 border-b px-4">
         <TitleInPlace card={card} />
         <div className="mt-2 flex flex-wrap items-center gap-x-2 gap-y-1">
-          <Badge {...columnLooks[card.column]}>{say(columnLabels[card.column])}</Badge>
+          <Badge {...columnLooks[card.column]}>{columnName(card.column, t)}</Badge>
           <GradeBadge card={card} />
           {card.lease ? (
             <Holder card={card} />
           ) : (
-            <p className="wrap-anywhere line-clamp-2 text-muted text-xs">{say(card.next)}</p>
+            <p className="wrap-anywhere line-clamp-2 text-muted text-xs">{card.next}</p>
           )}
         </div>
         <Tabs.List aria-label={t("About this card")} className="-mx-2 mt-1.5 flex">

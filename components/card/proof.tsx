@@ -4,7 +4,7 @@ import clsx from "clsx";
 import { ChevronRight, History, ShieldEllipsis } from "lucide-react";
 import type { ReactNode } from "react";
 import { PullRequestButton } from "@/components/goal/delivery-dialog";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { toneText } from "@/components/ui/badge";
 import { Code, Commit } from "@/components/ui/code";
 import { Section } from "@/components/ui/page";
@@ -16,20 +16,19 @@ import { Critique } from "./critique";
 import { Diff } from "./diff";
 import { Facts } from "./facts";
 import { HeldBack } from "./held-back";
-import { Mark, rowTitles, statusLooks } from "./marks";
+import { Mark, rowTitle, statusLooks } from "./marks";
 import { Runs } from "./run";
 
 function ProofRow({ row: { name, status, detail, runs } }: { row: Row }): ReactNode {
   const t = useT();
-  const say = useSay();
   const { label, tone } = statusLooks[status];
   const heading = (
     <>
       <Mark status={status} className="mt-0.5 size-4 shrink-0" />
       <span className="min-w-0 flex-1">
-        <span className={status === "skipped" ? "text-muted" : "font-medium"}>{t(rowTitles[name])}</span>{" "}
+        <span className={status === "skipped" ? "text-muted" : "font-medium"}>{rowTitle(name, t)}</span>{" "}
         <code className="font-mono text-faint text-xs">{name}</code>
-        <span className="wrap-anywhere block text-muted text-xs">{say(detail)}</span>
+        <span className="wrap-anywhere block text-muted text-xs">{detail}</span>
       </span>
       <span className={clsx("shrink-0 text-xs leading-5", toneText[tone])}>{t(label)}</span>
     </>
@@ -92,9 +91,8 @@ function Lines({ title, lines }: { title: string; lines: string[] }): ReactNode 
 
 export function Proof({ card }: { card: CardView }): ReactNode {
   const t = useT();
-  const say = useSay();
   const { verdict, column } = card;
-  if (!verdict && column === "verifying") return <Loading label={say(card.next)} />;
+  if (!verdict && column === "verifying") return <Loading label={card.next} />;
   if (!verdict) {
     return (
       <EmptyState icon={ShieldEllipsis} title={t("Nothing has been checked yet")}>
@@ -120,12 +118,12 @@ export function Proof({ card }: { card: CardView }): ReactNode {
         )}
         {card.stale && (
           <Notice tone="warn" icon={History}>
-            <b className="font-medium">{t("Stale.")}</b> {say(card.stale)}
+            <b className="font-medium">{t("Stale.")}</b> {card.stale}
           </Notice>
         )}
         <Notice tone={tone} icon={icon}>
           <p>
-            <b className="font-semibold">{t("{phrase}.", { phrase: t(label) })}</b> {say(verdict.summary)}
+            <b className="font-semibold">{t("{phrase}.", { phrase: t(label) })}</b> {verdict.summary}
           </p>
           {verdict.base && verdict.candidate && (
             <p className="text-muted text-xs">
@@ -153,7 +151,7 @@ export function Proof({ card }: { card: CardView }): ReactNode {
       </div>
       <HeldBack card={card} />
       {card.critique && <Critique critique={card.critique} />}
-      <Lines title={t("What this proof does not cover")} lines={verdict.limits.map(say)} />
+      <Lines title={t("What this proof does not cover")} lines={verdict.limits} />
       <Lines title={t("Tests that went from red to green")} lines={verdict.provingTests} />
       <Lines title={t("Tests that both passed and failed")} lines={verdict.flakyTests} />
       {card.rootCause && <Cause cause={card.rootCause} />}

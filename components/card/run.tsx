@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { Check, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { useFormat, useSay, useT } from "@/components/language";
+import { useFormat, useT } from "@/components/language";
 import { toneFill, toneText } from "@/components/ui/badge";
 import { CodeBlock, Commit, plain } from "@/components/ui/code";
 import type { CheckRun } from "@/lib/model/verdict";
@@ -10,7 +10,6 @@ import { FullOutput } from "./full-output";
 /** What the server ran a command on, how it ended, and the end of what it printed. */
 function Run({ run }: { run: CheckRun }): ReactNode {
   const t = useT();
-  const say = useSay();
   const format = useFormat();
   const colour = run.exitCode === 0 ? "green" : "red";
   const [Icon, tone] = colour === "green" ? ([Check, "good"] as const) : ([X, "bad"] as const);
@@ -20,7 +19,7 @@ function Run({ run }: { run: CheckRun }): ReactNode {
         className={clsx("flex items-start gap-1.5 px-2.5 py-1.5 font-medium", toneFill[tone], toneText[tone])}
       >
         <Icon aria-hidden strokeWidth={3} className="mt-0.5 size-3 shrink-0" />
-        <span className="flex-1">{say(run.label)}</span>
+        <span className="flex-1">{run.label}</span>
         <span className="shrink-0 font-normal">
           {run.exitCode === null ? t("killed") : t("exit {code}", { code: run.exitCode })}
         </span>
@@ -36,7 +35,7 @@ function Run({ run }: { run: CheckRun }): ReactNode {
         <span>
           <Commit id={run.commit} /> · {run.cached ? t("cached") : format.duration(run.durationMs)}
         </span>
-        {run.artifact && <FullOutput artifact={run.artifact} title={say(run.label)} />}
+        {run.artifact && <FullOutput artifact={run.artifact} title={run.label} />}
       </div>
     </figure>
   );

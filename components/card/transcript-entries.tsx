@@ -1,6 +1,6 @@
 import { Brain, Info, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock, plain } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -35,7 +35,6 @@ function Tool({ entry: { name, input, output, failed } }: { entry: Extract<Entry
 
 function Line({ entry }: { entry: Entry }): ReactNode {
   const t = useT();
-  const say = useSay();
   switch (entry.type) {
     case "tool":
       return <Tool entry={entry} />;
@@ -59,7 +58,7 @@ function Line({ entry }: { entry: Entry }): ReactNode {
       return (
         <p className="wrap-anywhere flex gap-1.5 whitespace-pre-wrap text-faint text-xs">
           <Info role="img" aria-label="Loopboard" className="mt-0.5 size-3 shrink-0" />
-          {say(entry.text)}
+          {entry.text}
         </p>
       );
   }

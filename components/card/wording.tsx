@@ -1,12 +1,7 @@
 import type { ReactNode } from "react";
 import { useMyName } from "@/components/data/me";
-import { type Say, useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import type { CardView } from "@/lib/model/card";
-
-/** The server names a role card. Any other title is its author's. */
-export function titleOf({ role, title }: CardView, say: Say): string {
-  return role ? say(title) : title;
-}
 
 /** Every open page is sent the same card, so only the page can tell its holder "you". */
 function HeldBy({ person }: { person: string }): ReactNode {
@@ -15,6 +10,5 @@ function HeldBy({ person }: { person: string }): ReactNode {
 }
 
 export function Next({ card: { column, lease, next } }: { card: CardView }): ReactNode {
-  const say = useSay();
-  return column === "running" && lease?.holderKind === "person" ? <HeldBy person={lease.holder} /> : say(next);
+  return column === "running" && lease?.holderKind === "person" ? <HeldBy person={lease.holder} /> : next;
 }

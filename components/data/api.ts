@@ -1,5 +1,5 @@
 import { msg } from "@/components/language";
-import { isRefusal, type Problem, Refusal } from "@/lib/messages/refusal";
+import type { Problem } from "@/lib/messages/refusal";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import { type Operation, requestOf } from "@/lib/operations/declare";
 import { bearer, storedToken, storeToken } from "./token";
@@ -8,27 +8,38 @@ export type Routes = Record<OperationName, Pick<Operation, "route" | "upload">>;
 
 export type Api = <Name extends OperationName>(name: Name, input: InputOf<Name>) => Promise<OutputOf<Name>>;
 
+/** The server's refusal, whose detail is in the reader's language. */
+export class Refused extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.detail);
+  }
+}
+
+/** The language and the time zone in which the server is to write, such as "zh-CN;Europe/London". */
+export function readerOfPage(): string {
+  return `${document.documentElement.lang};${new Intl.DateTimeFormat().resolvedOptions().timeZone}`;
+}
+
 export function unreachable(): never {
-  throw new Refusal({
+  throw new Refused({
     code: "unavailable",
     detail: msg("The server did not answer. Check that Loopboard is running, or reload the page."),
   });
 }
 
-/** Calls the server with the browser's token, and signs out if that is no longer good. It throws a `Refusal`. */
+/** Calls the server with the browser's token, and signs out if that is no longer good. It throws `Refused`. */
 export async function send(url: string, method: string, body?: string | Blob): Promise<Response> {
   const token = storedToken();
   const headers = {
     authorization: bearer(token),
-    // The page translates a refusal itself, into the language that was chosen in it.
-    "accept-language": "en",
+    "loopboard-reader": readerOfPage(),
     ...(typeof body === "string" && { "content-type": "application/json" }),
   };
   const response = await fetch(url, { method, body, headers }).catch(unreachable);
   if (response.ok) return response;
   const problem: Problem = await response.json().catch(unreachable);
   if (problem.code === "unauthenticated" && token === storedToken()) storeToken(null);
-  throw new Refusal(problem);
+  throw new Refused(problem);
 }
 
 export function apiOf(routes: Routes): Api {
@@ -39,7 +50,7 @@ export function apiOf(routes: Routes): Api {
 }
 
 export function problemOf(error: Error): Problem {
-  return isRefusal(error) ? error.problem : { code: "internal", detail: error.message };
+  return error instanceof Refused ? error.problem : { code: "internal", detail: error.message };
 }
 
 /** What to show under one field of a form, if the refusal is about that field or a part of it. */

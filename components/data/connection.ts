@@ -2,7 +2,7 @@ import { QueryClient } from "@tanstack/react-query";
 import { createContext, useContext } from "react";
 import { io, type Socket } from "socket.io-client";
 import type { ClientMessages, ServerMessages } from "@/lib/views/board";
-import { type Api, apiOf, problemOf, type Routes } from "./api";
+import { type Api, apiOf, problemOf, type Routes, readerOfPage } from "./api";
 import { type Refresh, refresherOf } from "./refresh";
 import { storedToken } from "./token";
 
@@ -26,7 +26,7 @@ export function connectionOf(routes: Routes): Connection {
     autoConnect: false,
     transports: ["websocket"],
     reconnectionDelayMax: 3000,
-    auth: (give) => give({ token: storedToken() }),
+    auth: (give) => give({ token: storedToken(), reader: readerOfPage() }),
   });
   return { api: apiOf(routes), client, refresh: refresherOf(client), socket };
 }

@@ -8,9 +8,8 @@ import {
 import { toast } from "sonner";
 import { perform } from "@/app/actions";
 import { useExplain } from "@/components/language";
-import { Refusal } from "@/lib/messages/refusal";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
-import { unreachable } from "./api";
+import { Refused, readerOfPage, unreachable } from "./api";
 import { useConnection } from "./connection";
 import { liveReads } from "./refresh";
 import { bearer } from "./token";
@@ -49,21 +48,20 @@ interface WriteOptions<Name extends OperationName> {
 
 export type Write<Name extends OperationName> = UseMutationResult<OutputOf<Name>, Error, InputOf<Name>>;
 
-/** Next runs a page's actions one at a time, so these, which can take minutes, would hold up every write. */
-const slow: OperationName[] = ["suggestSetup", "tryChecks", "testAgent", "testWebhook", "merge", "deliver"];
-
 async function act<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
-  const result = await perform(bearer(), name, input).catch(unreachable);
-  if (!result.ok) throw new Refusal(result.problem);
+  const result = await perform(bearer(), name, input, readerOfPage())
+    .then(({ reply }) => reply)
+    .catch(unreachable);
+  if (!result.ok) throw new Refused(result.problem);
   return result.value;
 }
 
 /** Writes through the server action: `useWrite("move").mutate({ card, column })`. */
 export function useWrite<Name extends OperationName>(name: Name, options: WriteOptions<Name> = {}): Write<Name> {
   const explain = useExplain();
-  const { api, refresh } = useConnection();
+  const { refresh } = useConnection();
   return useMutation({
-    mutationFn: (input: InputOf<Name>) => (slow.includes(name) ? api : act)(name, input),
+    mutationFn: (input: InputOf<Name>) => act(name, input),
     onSuccess(output, input) {
       refresh(...liveReads);
       options.onSuccess?.(output, input);

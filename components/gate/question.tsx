@@ -16,9 +16,8 @@ import { RelativeTime } from "@/components/ui/time";
 import { useKey } from "@/components/ui/use-key";
 import type { GateView } from "@/lib/model/gate";
 import { forgetUnsent, isAboutWork, unsentWith, useNote } from "./unsent";
-import { useWording } from "./wording";
 
-const kindLabels: Record<GateView["kind"], string> = {
+const kindLabels: Record<string, string> = {
   judgment: msg("Judgment"),
   acceptance: msg("Acceptance"),
   scope: msg("Scope"),
@@ -60,17 +59,12 @@ function Work({ card: key }: { card: string }): ReactNode {
 function Outcome({ gate }: { gate: GateView }): ReactNode {
   const t = useT();
   const { answer, options } = gate;
-  const word = useWording(gate);
   if (!answer) return <Notice icon={Undo2}>{t("Withdrawn: it no longer needs an answer.")}</Notice>;
   const label = options.find(({ id }) => id === answer.option)?.label;
   return (
     <Notice tone="good" icon={Check}>
       <p className="whitespace-pre-wrap">
-        {label && answer.text
-          ? t("{name}: {value}", { name: word(label), value: answer.text })
-          : label
-            ? word(label)
-            : answer.text}
+        {label && answer.text ? t("{name}: {value}", { name: label, value: answer.text }) : (label ?? answer.text)}
       </p>
       <p className="text-muted text-xs">
         {t.rich("Answered by {name}, {when}", { name: answer.by, when: <RelativeTime at={answer.at} /> })}
@@ -88,7 +82,6 @@ interface Props {
 
 function AnswerForm({ gate, hotkeys, onAnswered }: Props): ReactNode {
   const t = useT();
-  const word = useWording(gate);
   const [text, setText] = useNote(gate);
   const [missing, setMissing] = useState<Error | null>(null);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -115,7 +108,7 @@ function AnswerForm({ gate, hotkeys, onAnswered }: Props): ReactNode {
       lacksText
         ? new Error(
             option
-              ? t("Write your text first, then choose {option}.", { option: word(option.label) })
+              ? t("Write your text first, then choose {option}.", { option: option.label })
               : t("Write an answer first."),
           )
         : null,
@@ -148,8 +141,8 @@ function AnswerForm({ gate, hotkeys, onAnswered }: Props): ReactNode {
               className="flex items-center gap-2.5 rounded-md border border-line-strong bg-raised px-3 py-2 text-left shadow-card hover:border-accent hover:bg-accent-soft disabled:opacity-50"
             >
               <span className="wrap-anywhere flex-1">
-                <span className="block font-medium">{word(option.label)}</span>
-                {option.consequence && <span className="block text-muted text-xs">{word(option.consequence)}</span>}
+                <span className="block font-medium">{option.label}</span>
+                {option.consequence && <span className="block text-muted text-xs">{option.consequence}</span>}
               </span>
               {hotkeys && index < 9 && <Kbd>{index + 1}</Kbd>}
             </button>
@@ -182,7 +175,6 @@ function AnswerForm({ gate, hotkeys, onAnswered }: Props): ReactNode {
 export function Question(props: Props): ReactNode {
   const t = useT();
   const { gate } = props;
-  const word = useWording(gate);
   const open = gate.status === "open";
   const showsCommand = ["permission", "publish", "production"].includes(gate.kind);
   const blocks = gate.blocksGoal ? t("the whole goal") : gate.cards.join(", ");
@@ -190,29 +182,26 @@ export function Question(props: Props): ReactNode {
     <div data-gate={gate.key} className="flex min-w-0 flex-col gap-3">
       <div>
         <div className="mb-1.5 flex flex-wrap items-center gap-x-2 gap-y-1 text-faint text-xs">
-          <Badge tone={open ? "warn" : "neutral"}>{t(kindLabels[gate.kind])}</Badge>
+          <Badge tone={open ? "warn" : "neutral"}>{t(kindLabels[gate.kind] ?? gate.kind)}</Badge>
           <p>
             {t.rich("Asked by {name}, {when}", { name: gate.askedBy, when: <RelativeTime at={gate.askedAt} /> })}
             {open && blocks && ` · ${t("holds {what}", { what: blocks })}`}
           </p>
         </div>
-        <h3 className="wrap-anywhere whitespace-pre-wrap font-medium text-base">{word(gate.question)}</h3>
+        <h3 className="wrap-anywhere whitespace-pre-wrap font-medium text-base">{gate.question}</h3>
       </div>
       {gate.context &&
         (showsCommand ? (
-          <CodeBlock
-            text={gate.kind === "permission" ? gate.context : word(gate.context)}
-            className={gate.kind === "permission" ? "max-h-none" : "max-h-96"}
-          />
+          <CodeBlock text={gate.context} className={gate.kind === "permission" ? "max-h-none" : "max-h-96"} />
         ) : (
           <p className="wrap-anywhere max-h-72 overflow-y-auto whitespace-pre-wrap rounded-md border bg-sunken px-3 py-2">
-            {word(gate.context)}
+            {gate.context}
           </p>
         ))}
       {open && isAboutWork(gate) && gate.card && <Work card={gate.card} />}
       {open && gate.recommendation && (
         <Notice tone="accent" icon={Lightbulb}>
-          <b className="font-medium">{t("Recommended:")}</b> {word(gate.recommendation)}
+          <b className="font-medium">{t("Recommended:")}</b> {gate.recommendation}
         </Notice>
       )}
       {open ? (

@@ -2,11 +2,11 @@
 
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
+import { columnName } from "@/components/board/column-icon";
 import { useWrite } from "@/components/data/hooks";
-import { useFormat, useSay, useT } from "@/components/language";
+import { useFormat, useT } from "@/components/language";
 import { FormDialog } from "@/components/ui/dialog";
 import { Select } from "@/components/ui/field";
-import { type Column, columnLabels } from "@/lib/model/card";
 import type { InputOf, OutputOf } from "@/lib/operations";
 import { termNames } from "./term-names";
 
@@ -20,7 +20,6 @@ interface Props {
 
 export function AmendDialog({ amendment, preview: { changed, affected }, onClose }: Props): ReactNode {
   const t = useT();
-  const say = useSay();
   const format = useFormat();
   const [cards, setCards] = useState<Record<string, Choice>>({});
   const amend = useWrite("amendGoal", {
@@ -54,7 +53,7 @@ export function AmendDialog({ amendment, preview: { changed, affected }, onClose
                     <span className="font-medium text-muted">{key}</span> {title}
                   </p>
                   <p className="text-faint text-xs">
-                    {t("In {column}. {why}", { column: say(columnLabels[column as Column]), why: say(why) })}
+                    {t("In {column}. {why}", { column: columnName(column, t), why: why })}
                   </p>
                 </div>
                 <Select

@@ -4,7 +4,7 @@ import { CircleCheck, GitPullRequestArrow } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { Question } from "@/components/gate/question";
-import { msg, useSay, useT } from "@/components/language";
+import { msg, useT } from "@/components/language";
 import { useMyRole } from "@/components/people/roles";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
@@ -39,7 +39,6 @@ const said: Record<DeliveryKind, Record<"running" | "done" | "failed", string>> 
 
 function Outcome({ gate }: { gate?: string }): ReactNode {
   const t = useT();
-  const say = useSay();
   const { delivery } = useGoal();
   // The answer can arrive before the goal does, which then still shows the delivery before this one.
   if (!delivery || (gate && delivery.gate !== gate)) return <Loading label={t("Starting")} />;
@@ -57,7 +56,7 @@ function Outcome({ gate }: { gate?: string }): ReactNode {
           {detail}
         </a>
       )}
-      {detail && !address && <CodeBlock text={say(detail)} />}
+      {detail && !address && <CodeBlock text={detail} />}
     </div>
   );
 }

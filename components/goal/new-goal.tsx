@@ -4,7 +4,7 @@ import { FolderGit2, Info } from "lucide-react";
 import { useRouter, useSearchParams } from "next/navigation";
 import { type FormEvent, type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
-import { msg, useSay, useT } from "@/components/language";
+import { msg, useT } from "@/components/language";
 import { LockedForViewer } from "@/components/people/only";
 import { LoadGoal } from "@/components/transfer/load-goal";
 import { Button } from "@/components/ui/button";
@@ -36,7 +36,6 @@ function onKeyDown(event: KeyboardEvent<HTMLFormElement>): void {
 
 export function NewGoal(): ReactNode {
   const t = useT();
-  const say = useSay();
   const router = useRouter();
   const [values, change] = useValues({});
   const [criteria, setCriteria] = useState<CriterionRow[]>([{ row: 0, text: "" }]);
@@ -144,7 +143,7 @@ export function NewGoal(): ReactNode {
                   <div className="mt-1 flex flex-col gap-4">
                     {found?.notes.map((note) => (
                       <Notice key={note} icon={Info}>
-                        {say(note)}
+                        {note}
                       </Notice>
                     ))}
                     <CheckFields />

@@ -3,7 +3,7 @@
 import { Check, CircleQuestionMark, Minus, Play, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Write } from "@/components/data/hooks";
-import { msg, useFormat, useSay, useT } from "@/components/language";
+import { msg, useFormat, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
@@ -21,7 +21,6 @@ const looks = {
 
 function Step({ step }: { step: OutputOf<"tryChecks">["items"][number] }): ReactNode {
   const t = useT();
-  const say = useSay();
   const format = useFormat();
   const { label, tone, icon } = looks[step.status];
   return (
@@ -36,7 +35,7 @@ function Step({ step }: { step: OutputOf<"tryChecks">["items"][number] }): React
         </code>
         <span className="shrink-0 text-faint text-xs">{format.duration(step.durationMs)}</span>
       </div>
-      <p className="wrap-anywhere text-muted">{say(step.detail)}</p>
+      <p className="wrap-anywhere text-muted">{step.detail}</p>
       {step.output.trim() && (
         <Disclosure summary={t("Output")} defaultOpen={step.status !== "passed"}>
           <CodeBlock text={step.output} />

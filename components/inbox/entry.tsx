@@ -5,19 +5,17 @@ import { Check, Target } from "lucide-react";
 import { Checkbox } from "radix-ui";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
-import { titleOf } from "@/components/card/wording";
 import { useRead } from "@/components/data/hooks";
 import { Question } from "@/components/gate/question";
 import { CardLink } from "@/components/goal/card-link";
-import { type T, useSay, useT } from "@/components/language";
+import { type T, useT } from "@/components/language";
 import { Link } from "@/components/ui/link";
 import { limits } from "@/lib/model/fields";
 import type { GateView } from "@/lib/model/gate";
 
 function TitledCard({ card }: { card: string }): ReactNode {
-  const say = useSay();
   const { data } = useRead("getCard", { card });
-  return <CardLink card={card} title={data && titleOf(data, say)} />;
+  return <CardLink card={card} title={data?.title} />;
 }
 
 function acknowledge({ askedBy, kind, answer }: GateView, t: T): void {

@@ -5,7 +5,6 @@ import { toast } from "sonner";
 import { useConnection } from "@/components/data/connection";
 import { useWrite } from "@/components/data/hooks";
 import { forgetUnsent, isAboutWork, unsentWith } from "@/components/gate/unsent";
-import { useWording } from "@/components/gate/wording";
 import { useExplain, useT } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -29,7 +28,6 @@ export function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: (
   const answer = useWrite("answer", { inline: true });
   const [busy, setBusy] = useState(false);
   const options = sharedOptions(gates);
-  const word = useWording(gates[0]);
 
   async function send({ id, label }: Option): Promise<void> {
     if (busy) return;
@@ -51,7 +49,7 @@ export function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: (
       toast(
         t("Answered {count, plural, one {# question} other {# questions}}: {option}.", {
           count: sent,
-          option: word(label),
+          option: label,
         }),
       );
   }
@@ -73,7 +71,7 @@ export function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: (
       </p>
       {options.map((option, index) => (
         <Button key={option.id} size="sm" className="max-w-full" disabled={busy} onClick={() => send(option)}>
-          <span className="truncate">{word(option.label)}</span>
+          <span className="truncate">{option.label}</span>
           {index < 9 && <Kbd>{index + 1}</Kbd>}
         </Button>
       ))}

@@ -3,22 +3,22 @@ import { join } from "node:path";
 import { IntlMessageFormat } from "intl-messageformat";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
+import { chinesePages } from "@/locales/zh/pages";
 import { textsOf } from "./testing";
 
 const root = join(import.meta.dirname, "../..");
 const files = globSync("{app,components}/**/*.{ts,tsx}", { cwd: root, ignore: ["**/*.test.*", "**/testing.ts"] });
-const isCatalog = (file) => /[/.]zh\.ts$/.test(file);
-
-const sources = files
-  .filter((file) => !isCatalog(file))
-  .map((file) => ({ file, ...textsOf(readFileSync(join(root, file), "utf8")) }));
+const sources = files.map((file) => ({ file, ...textsOf(readFileSync(join(root, file), "utf8")) }));
 const catalogs = await Promise.all(
-  files.filter(isCatalog).map(async (file) => ({ file, texts: (await import(join(root, file))).default })),
+  globSync("locales/zh/pages/*.ts", { cwd: root, ignore: ["**/index.ts"] }).map(async (file) => ({
+    file,
+    texts: Object.values(await import(join(root, file)))[0],
+  })),
 );
 const entries = catalogs.flatMap(({ file, texts }) =>
   Object.entries<string>(texts).map(([english, chinese]) => ({ file, english, chinese })),
 );
-const merged = new Map(entries.map(({ english, chinese }) => [english, chinese]));
+const merged = new Map(Object.entries(chinesePages));
 
 function placeholders(message) {
   const names = (parts) =>
@@ -42,8 +42,8 @@ test("every entry is used", () => {
   expect(entries.filter(({ english }) => !used.has(english))).toEqual([]);
 });
 
-test("catalogs that share a text agree on it", () => {
-  expect(entries.filter(({ english, chinese }) => merged.get(english) !== chinese)).toEqual([]);
+test("each text is in one file, and the index has them all", () => {
+  expect(entries.map(({ english }) => english).sort()).toEqual([...merged.keys()].sort());
 });
 
 test("the Chinese has the placeholders of the English", () => {

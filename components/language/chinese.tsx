@@ -1,12 +1,11 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { translateSentence } from "@/lib/language/sentences";
-import { chineseCatalog } from "./chinese-catalog";
+import { chinesePages } from "@/locales/zh/pages";
 import { TranslatorContext } from "./context";
 import { translatorOf } from "./translator";
 
-const chinese = translatorOf("zh-CN", chineseCatalog, translateSentence);
+const chinese = translatorOf("zh-CN", chinesePages);
 
 export default function Chinese({ children }: { children: ReactNode }): ReactNode {
   return <TranslatorContext value={chinese}>{children}</TranslatorContext>;

@@ -1,10 +1,9 @@
 "use client";
 
 import { createContext, use } from "react";
-import { messageOf } from "@/lib/core/text";
 import type { Formats } from "./formats";
 import type { Language } from "./languages";
-import { english, type Say, type T } from "./translator";
+import { english, type T } from "./translator";
 
 export const TranslatorContext = createContext(english);
 
@@ -12,15 +11,10 @@ export function useT(): T {
   return use(TranslatorContext).t;
 }
 
-/** Translates a sentence that the server wrote. Never give it text by a person or an agent. */
-export function useSay(): Say {
-  return use(TranslatorContext).say;
-}
-
 /** An error's message: the server's refusal, or the page's own word that there was no answer. */
 export function useExplain(): (error: unknown) => string {
-  const { t, say } = use(TranslatorContext);
-  return (error) => say(t(messageOf(error)));
+  const t = useT();
+  return (error) => t(error instanceof Error ? error.message : String(error));
 }
 
 export function useFormat(): Formats {

@@ -14,7 +14,7 @@ const labelAttributes =
 
 /** Names, keys and sample commands, which read the same in every language. */
 const untranslated = new Set([
-  ...["Loopboard", "Markdown", "Slack", "JUnit XML", "Jest JSON"],
+  ...["Loopboard", "Markdown", "Slack", "JUnit XML", "Jest JSON", "Claude Code", "Gemini CLI"],
   ...["Enter", "Escape", "Esc", "Space", "Tab", "Ctrl K", "Ctrl Enter", "Control+K Meta+K"],
   ...["frontend, gpu", "git ls-remote origin main", "python train.py", "npm ci && npm publish"],
 ]);

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import { cookies, headers } from "next/headers";
-import { chineseCatalog } from "./chinese-catalog";
+import { chinesePages } from "@/locales/zh/pages";
 import { LANGUAGE_COOKIE, type Language, languageOf } from "./languages";
 
 export async function requestLanguage(): Promise<Language> {
@@ -9,5 +9,5 @@ export async function requestLanguage(): Promise<Language> {
 
 /** A page's `generateMetadata`, which gives its title in the reader's language. */
 export function titled(english: string): () => Promise<Metadata> {
-  return async () => ({ title: (await requestLanguage()) === "zh-CN" ? chineseCatalog[english] : english });
+  return async () => ({ title: (await requestLanguage()) === "zh-CN" ? chinesePages[english] : english });
 }

@@ -16,14 +16,14 @@ test.each([
 });
 
 const cards = "{count, plural, one {# card} other {# cards}}";
-const chinese = translatorOf("zh-CN", { [cards]: "{count} 张卡片" }, (sentence) => sentence);
+const chinese = translatorOf("zh-CN", { [cards]: "{count} 张卡片" });
 
 test("plurals, numbers and times follow the language", () => {
   expect([1, 2].map((count) => english.t(cards, { count }))).toEqual(["1 card", "2 cards"]);
   expect(chinese.t(cards, { count: 2 })).toBe("2 张卡片");
   expect([english, chinese].map(({ format }) => format.count(25_000))).toEqual(["25K", "2.5万"]);
   expect(chinese.format.relative(-180_000)).toBe("3分钟前");
-  expect(chinese.say("2031-06-15T12:00:00.000Z")).toMatch(/^2031年6月1\d日/);
+  expect(chinese.format.dateTime("2031-06-15T12:00:00.000Z")).toMatch(/^2031年6月1\d日/);
 });
 
 test("a value stays text, whatever syntax it holds", () => {

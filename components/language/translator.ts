@@ -3,10 +3,7 @@ import { Children, type ReactNode } from "react";
 import { type Formats, formatsOf } from "./formats";
 import type { Language } from "./languages";
 
-const ISO_TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
-
 export type Catalog = Record<string, string>;
-export type Say = (sentence: string) => string;
 
 type Values = Record<string, string | number | Date | undefined>;
 type RichValues = Record<string, ReactNode | ((text: ReactNode) => ReactNode)>;
@@ -20,7 +17,7 @@ export interface T {
 export interface Translator {
   language: Language;
   t: T;
-  say: Say;
+
   format: Formats;
 }
 
@@ -29,7 +26,7 @@ export function msg(english: string): string {
   return english;
 }
 
-export function translatorOf(language: Language, catalog: Catalog, translate: Say): Translator {
+export function translatorOf(language: Language, catalog: Catalog): Translator {
   const texts = new Map(Object.entries(catalog));
   const parsed = new Map<string, IntlMessageFormat>();
   function messageOf(english: string): IntlMessageFormat {
@@ -46,10 +43,7 @@ export function translatorOf(language: Language, catalog: Catalog, translate: Sa
     ]);
     return Children.toArray(messageOf(english).format<ReactNode>(Object.fromEntries(keyed)));
   };
-  const format = formatsOf(language, t);
-  // The server gives times in ISO form, for agents. A person reads them in their own zone.
-  const say: Say = (sentence) => translate(sentence).replace(ISO_TIME, format.dateTime);
-  return { language, t, say, format };
+  return { language, t, format: formatsOf(language, t) };
 }
 
-export const english: Translator = translatorOf("en", {}, (sentence) => sentence);
+export const english: Translator = translatorOf("en", {});

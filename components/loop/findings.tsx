@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
 import { CardLink } from "@/components/goal/card-link";
 import { useFollow } from "@/components/goal/use-follow";
-import { msg, useSay, useT } from "@/components/language";
+import { msg, useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
 import { Loaded } from "@/components/ui/states";
@@ -36,7 +36,6 @@ export function Findings({
   round?: number;
 }): ReactNode {
   const t = useT();
-  const say = useSay();
   useFollow("listFindings");
   return (
     <Loaded read={useRead("listFindings", { goal, status, limit: 1000 })}>
@@ -55,7 +54,7 @@ export function Findings({
                     {finding.card && <CardLink card={finding.card} />}
                   </p>
                   <p className="wrap-anywhere text-muted text-xs">
-                    {finding.location && <Code>{finding.location}</Code>} {finding.reason && say(finding.reason)}{" "}
+                    {finding.location && <Code>{finding.location}</Code>} {finding.reason}{" "}
                     <span className="text-faint">
                       {t("{id}, round {round}, by {name}", { id: finding.id, round: finding.round, name: finding.by })}
                       {finding.lens && ` (${lensName(finding.lens, t)})`}

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
 import { useFollow } from "@/components/goal/use-follow";
-import { msg, useFormat, useSay, useT } from "@/components/language";
+import { msg, useFormat, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -72,7 +72,6 @@ function Build({ loop, writeUp, report, alerts }: View): ReactNode {
 
 function Converge({ loop, checklist, research, sleepingLenses }: View): ReactNode {
   const t = useT();
-  const say = useSay();
   const format = useFormat();
   const asleep = loop?.ending ? [] : sleepingLenses.map((lens) => lensName(lens, t));
   return (
@@ -90,9 +89,9 @@ function Converge({ loop, checklist, research, sleepingLenses }: View): ReactNod
       <Section title={t("Checklist")} description={t("The server ticks these. The goal is clean only with all nine.")}>
         <Ticks
           ticks={checklist.map(({ line, ticked, missing }) => ({
-            label: say(line),
+            label: line,
             ticked,
-            note: missing && say(missing),
+            note: missing,
           }))}
         />
       </Section>
@@ -116,8 +115,8 @@ function Converge({ loop, checklist, research, sleepingLenses }: View): ReactNod
           {loop?.reviews.map(({ round, changeRecord, meetingRecord }) => (
             <Disclosure key={round} summary={t("Round {round}: change record and meeting record", { round })}>
               <div className="flex flex-col gap-2">
-                <CodeBlock copy text={say(changeRecord)} />
-                <CodeBlock copy text={say(meetingRecord)} />
+                <CodeBlock copy text={changeRecord} />
+                <CodeBlock copy text={meetingRecord} />
               </div>
             </Disclosure>
           ))}

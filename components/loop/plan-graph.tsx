@@ -1,14 +1,12 @@
 import type { ReactNode } from "react";
-import { ColumnIcon } from "@/components/board/column-icon";
-import { useSay, useT } from "@/components/language";
+import { ColumnIcon, columnName } from "@/components/board/column-icon";
+import { useT } from "@/components/language";
 import { Link } from "@/components/ui/link";
-import { columnLabels } from "@/lib/model/card";
 import type { OutputOf } from "@/lib/operations";
 import { layOut, NODE } from "./plan-layout";
 
 export function PlanGraph({ goal, plan }: { goal: string; plan: OutputOf<"getLoop">["plan"] }): ReactNode {
   const t = useT();
-  const say = useSay();
   if (plan.length === 0)
     return (
       <p className="rounded-lg border border-dashed px-4 py-3 text-muted">{t("No work card has been filed yet.")}</p>
@@ -37,7 +35,7 @@ export function PlanGraph({ goal, plan }: { goal: string; plan: OutputOf<"getLoo
             className="absolute flex flex-col justify-center rounded-lg border bg-raised px-2.5 shadow-card hover:border-line-strong"
           >
             <span className="flex items-center gap-1 text-faint text-xs">
-              <ColumnIcon column={column} /> {key} · {say(columnLabels[column])}
+              <ColumnIcon column={column} /> {key} · {columnName(column, t)}
             </span>
             <span className="truncate font-medium">{title}</span>
             {dependsOn.length > 0 && (

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
 import { Question } from "@/components/gate/question";
 import { CardLink } from "@/components/goal/card-link";
-import { msg, useSay, useT } from "@/components/language";
+import { msg, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/states";
@@ -25,13 +25,12 @@ const phases: Record<Loop["kind"], Record<string, string>> = {
 };
 
 function Ending({ ending: { success, summary, missing } }: { ending: NonNullable<Loop["ending"]> }): ReactNode {
-  const say = useSay();
   return (
     <Notice tone={success ? "good" : "warn"} icon={success ? CircleCheck : undefined}>
-      <p className="font-medium">{say(summary)}</p>
+      <p className="font-medium">{summary}</p>
       <ul className="whitespace-pre-wrap">
         {missing.map((reason) => (
-          <li key={reason}>{say(reason)}</li>
+          <li key={reason}>{reason}</li>
         ))}
       </ul>
     </Notice>

@@ -6,7 +6,7 @@ import { toast } from "sonner";
 import type { Api } from "@/components/data/api";
 import { useConnection } from "@/components/data/connection";
 import { useRead } from "@/components/data/hooks";
-import { type Say, type T, useSay, useT } from "@/components/language";
+import { type T, useT } from "@/components/language";
 import { shareable } from "@/lib/decisions/cards/sharing";
 import { limits } from "@/lib/model/fields";
 import type { GateView } from "@/lib/model/gate";
@@ -16,12 +16,11 @@ import { takeUntold, usePreference } from "./preference";
 const MOST_AT_ONCE = 3;
 
 /** A notification can show on a locked or shared screen, so it keeps the same boundary as a webhook. */
-async function bodyOf(api: Api, gate: GateView, t: T, say: Say): Promise<string> {
+async function bodyOf(api: Api, gate: GateView, t: T): Promise<string> {
   if (gate.kind === "private_data") return t("A question about private data is waiting.");
   const cards = await Promise.all(gate.cards.map((card) => api("getCard", { card })));
   const privateTexts = cards.flatMap(({ evidence }) => evidence.filter((item) => item.private).map(({ text }) => text));
-  const question = shareable(gate.question, privateTexts);
-  return gate.byServer ? say(question) : question;
+  return shareable(gate.question, privateTexts);
 }
 
 /** One tab holds the lock, and only it notifies. Another takes over when it closes. */
@@ -48,7 +47,6 @@ function useLock(wanted: boolean): boolean {
 
 function Announcer(): ReactNode {
   const t = useT();
-  const say = useSay();
   const router = useRouter();
   const { api } = useConnection();
   const gates = useRead("listGates", { status: "open", limit: limits.page }).data?.items;
@@ -68,11 +66,11 @@ function Announcer(): ReactNode {
     if (untold.length > MOST_AT_ONCE)
       return show(t("Loopboard needs you"), t("{count} new questions are waiting.", { count: untold.length }), "");
     for (const gate of untold) {
-      void bodyOf(api, gate, t, say)
+      void bodyOf(api, gate, t)
         .catch(() => t("A question is waiting."))
         .then((body) => show(t("{name} needs you", { name: gate.card ?? gate.goal }), body, gate.key));
     }
-  }, [gates, api, router, t, say]);
+  }, [gates, api, router, t]);
   return null;
 }
 

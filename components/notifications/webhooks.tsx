@@ -4,7 +4,7 @@ import { Check, Plus, Trash2, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { useConnection } from "@/components/data/connection";
 import { useRead, useWrite } from "@/components/data/hooks";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
@@ -19,7 +19,6 @@ const POLL_MS = 5000;
 
 function Row({ id, origin, shape, lastDelivery: last }: WebhookView): ReactNode {
   const t = useT();
-  const say = useSay();
   const { refresh } = useConnection();
   const [removing, setRemoving] = useState(false);
   const onSuccess = (): void => refresh("listWebhooks");
@@ -37,7 +36,7 @@ function Row({ id, origin, shape, lastDelivery: last }: WebhookView): ReactNode 
               {last.ok ? t("Delivered") : t("Failed")}
             </Badge>
             <RelativeTime at={last.at} />
-            {say(last.detail)}
+            {last.detail}
           </p>
         ) : (
           <p className="text-faint text-xs">{t("Nothing sent yet")}</p>

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useState } from "react";
 import { useConnection } from "@/components/data/connection";
 import { CardLink } from "@/components/goal/card-link";
-import { type T, useSay, useT } from "@/components/language";
+import { type T, useT } from "@/components/language";
 import { useGoal } from "@/components/shell/goal-frame";
 import { Button } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
@@ -28,7 +28,6 @@ function summaryOf({ turns, done, failed, dropped, asked }: NewsView, t: T): str
 
 function Digest({ goal, news }: { goal: string; news: NewsView }): ReactNode {
   const t = useT();
-  const say = useSay();
   const [all, setAll] = useState(false);
   const summary = summaryOf(news, t);
   if (!summary && news.latest.length === 0)
@@ -40,11 +39,11 @@ function Digest({ goal, news }: { goal: string; news: NewsView }): ReactNode {
         {news.latest.slice(0, all ? undefined : FIRST_SHOWN).map(({ seq, at, card, text }) => (
           <li key={seq} className="flex items-baseline gap-3">
             <p className="wrap-anywhere line-clamp-2 min-w-0 flex-1 text-muted">
-              {card && <CardLink card={card} />} {say(text)}
+              {card && <CardLink card={card} />} {text}
             </p>
             <Link
               href={`/goals/${goal}/replay?seq=${seq}`}
-              aria-label={t("Replay this moment: {text}", { text: say(text) })}
+              aria-label={t("Replay this moment: {text}", { text: text })}
               className="shrink-0 text-faint text-xs hover:underline"
             >
               <RelativeTime at={at} />

@@ -1,7 +1,7 @@
 import { Bot, Server, User } from "lucide-react";
 import type { ReactNode } from "react";
 import { CardLink } from "@/components/goal/card-link";
-import { useFormat, useSay, useT } from "@/components/language";
+import { useFormat, useT } from "@/components/language";
 import { ButtonLink } from "@/components/ui/button";
 import type { Overview } from "@/lib/views/overview";
 import { Answer } from "./answer";
@@ -11,9 +11,8 @@ const icons = { person: User, agent: Bot, server: Server };
 
 export function NextActs({ acts, reason, questions }: Overview["next"] & { questions: number }): ReactNode {
   const t = useT();
-  const say = useSay();
   const format = useFormat();
-  const actors = [...new Set(acts.map(({ who }) => say(who)))];
+  const actors = [...new Set(acts.map(({ who }) => who))];
   const more = actors.length - NAMED;
   const named = more > 0 ? [...actors.slice(0, NAMED), t("{count} more", { count: more })] : actors;
   return (
@@ -23,31 +22,29 @@ export function NextActs({ acts, reason, questions }: Overview["next"] & { quest
     >
       {acts.length > 0 && (
         <ul className="flex max-h-96 flex-col gap-3 overflow-y-auto">
-          {acts.map(({ who, kind, card, what, byServer, why }) => {
+          {acts.map(({ who, kind, card, what, why }) => {
             const Icon = icons[kind];
             return (
               <li key={`${who}/${card}/${what}`} className="flex gap-2">
                 <Icon aria-hidden className="mt-0.75 size-3.5 shrink-0 text-muted" />
                 <div className="wrap-anywhere min-w-0">
                   <p className="font-medium">
-                    {say(who)}{" "}
+                    {who}{" "}
                     {card && (
                       <>
                         · <CardLink card={card} />
                       </>
                     )}
                   </p>
-                  <p className="line-clamp-3">{byServer ? say(what) : what}</p>
-                  <p className="text-faint text-xs">{say(why)}</p>
+                  <p className="line-clamp-3">{what}</p>
+                  <p className="text-faint text-xs">{why}</p>
                 </div>
               </li>
             );
           })}
         </ul>
       )}
-      {!acts.some(({ why }) => why.startsWith(reason)) && questions === 0 && (
-        <p className="text-muted">{say(reason)}</p>
-      )}
+      {!acts.some(({ why }) => why.startsWith(reason)) && questions === 0 && <p className="text-muted">{reason}</p>}
       {questions > 0 && (
         <div>
           <ButtonLink href="/inbox" variant="primary" size="sm">

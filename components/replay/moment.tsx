@@ -1,21 +1,20 @@
 import clsx from "clsx";
 import { Eye, MessageSquareDashed, User } from "lucide-react";
 import type { ReactNode } from "react";
-import { titleOf } from "@/components/card/wording";
+import { columnName } from "@/components/board/column-icon";
 import { CardLink } from "@/components/goal/card-link";
-import { useFormat, useSay, useT } from "@/components/language";
+import { useFormat, useT } from "@/components/language";
 import { goalStatuses } from "@/components/shell/goal-frame";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock, Commit } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
-import { type CardView, columnLabels, type Evidence } from "@/lib/model/card";
+import type { CardView, Evidence } from "@/lib/model/card";
 import type { OutputOf } from "@/lib/operations";
 import type { Step } from "@/lib/views/history";
 
 export function WhatHappened({ step: { at, actor, byPerson, card, why } }: { step: Step }): ReactNode {
   const t = useT();
-  const say = useSay();
   const format = useFormat();
   return (
     <Section title={t("What happened")} description={`${format.dateTime(at)} · ${actor}`}>
@@ -27,7 +26,7 @@ export function WhatHappened({ step: { at, actor, byPerson, card, why } }: { ste
       {card && <p className="font-medium text-muted text-xs">{t("On {card}", { card })}</p>}
       <ol className="wrap-anywhere flex list-disc flex-col gap-1 pl-4 marker:text-faint">
         {[...new Set(why)].map((reason) => (
-          <li key={reason}>{say(reason)}</li>
+          <li key={reason}>{reason}</li>
         ))}
       </ol>
     </Section>
@@ -68,7 +67,6 @@ export function PastGoal({ goal, figures }: OutputOf<"replayBoard">): ReactNode 
 
 function Item({ kind, text, by, commit, revision, stale, command, exitCode, output }: Evidence): ReactNode {
   const t = useT();
-  const say = useSay();
   const observed = kind === "observed";
   const Icon = observed ? Eye : MessageSquareDashed;
   return (
@@ -89,7 +87,7 @@ function Item({ kind, text, by, commit, revision, stale, command, exitCode, outp
         )}
         {stale && <Badge tone="warn">{t("Stale")}</Badge>}
       </p>
-      <p className={clsx("wrap-anywhere", !observed && "text-muted italic")}>{observed ? say(text) : text}</p>
+      <p className={clsx("wrap-anywhere", !observed && "text-muted italic")}>{text}</p>
       {command && (
         <Disclosure summary={t("Command and output")}>
           <CodeBlock text={`$ ${command}\n${output ?? ""}`} />
@@ -101,7 +99,6 @@ function Item({ kind, text, by, commit, revision, stale, command, exitCode, outp
 
 export function PastEvidence({ card }: { card?: CardView }): ReactNode {
   const t = useT();
-  const say = useSay();
   if (!card) {
     return (
       <Section title={t("Evidence then")}>
@@ -112,9 +109,9 @@ export function PastEvidence({ card }: { card?: CardView }): ReactNode {
   return (
     <Section title={t("Evidence then")}>
       <div>
-        <CardLink card={card.key} title={titleOf(card, say)} />
+        <CardLink card={card.key} title={card.title} />
         <p className="wrap-anywhere text-muted text-xs">
-          {t("In {column}. {why}", { column: say(columnLabels[card.column]), why: say(card.stale ?? card.reason) })}
+          {t("In {column}. {why}", { column: columnName(card.column, t), why: card.stale ?? card.reason })}
         </p>
       </div>
       {card.evidence.length === 0 && <p className="text-faint">{t("It had none yet.")}</p>}

@@ -1,12 +1,12 @@
 import clsx from "clsx";
 import { History, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { columnName } from "@/components/board/column-icon";
 import { GradeBadge } from "@/components/card/labels";
-import { titleOf } from "@/components/card/wording";
-import { useSay, useT } from "@/components/language";
+import { useT } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/states";
-import { type CardView, columnLabels } from "@/lib/model/card";
+import type { CardView } from "@/lib/model/card";
 import type { Board } from "@/lib/views/board";
 
 function Marks({ card }: { card: CardView }): ReactNode {
@@ -34,7 +34,6 @@ interface Props {
 /** The board of one moment. Nothing on it can be moved. */
 export function PastBoard({ board, selected, onSelect }: Props): ReactNode {
   const t = useT();
-  const say = useSay();
   if (board.columns.every(({ count }) => count === 0)) {
     return (
       <EmptyState icon={History} title={t("The board was empty")}>
@@ -48,14 +47,14 @@ export function PastBoard({ board, selected, onSelect }: Props): ReactNode {
         <section
           key={name}
           data-column={name}
-          aria-label={say(columnLabels[name])}
+          aria-label={columnName(name, t)}
           className={clsx(
             "flex flex-col gap-1.5 rounded-lg bg-sunken p-1.5",
             count > 0 ? "md:min-w-36 md:max-w-72 md:flex-1 md:overflow-y-auto" : "shrink-0 max-md:hidden",
           )}
         >
           <h3 className={clsx("px-1 py-1 font-medium text-xs", count === 0 && "text-faint [writing-mode:vertical-rl]")}>
-            {say(columnLabels[name])} <span className="text-faint">{count}</span>
+            {columnName(name, t)} <span className="text-faint">{count}</span>
           </h3>
           {cards.map((card) => (
             <button
@@ -67,7 +66,7 @@ export function PastBoard({ board, selected, onSelect }: Props): ReactNode {
               className="rounded-md border bg-raised px-2.5 py-2 text-left shadow-card hover:border-line-strong aria-pressed:border-accent aria-pressed:ring-1 aria-pressed:ring-accent"
             >
               <span className="block text-faint text-xs">{card.key}</span>
-              <span className="wrap-anywhere line-clamp-3 font-medium">{titleOf(card, say)}</span>
+              <span className="wrap-anywhere line-clamp-3 font-medium">{card.title}</span>
               <Marks card={card} />
             </button>
           ))}

@@ -4,7 +4,6 @@ import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
 import { Switch as Radix } from "radix-ui";
 import { type ComponentProps, createContext, type ReactNode, useContext, useId } from "react";
-import { useSay } from "@/components/language";
 
 const ControlContext = createContext<{ id?: string; "aria-describedby"?: string; "aria-invalid"?: boolean }>({});
 
@@ -17,10 +16,9 @@ interface FieldProps {
 }
 
 export function FieldError({ id, error }: { id?: string; error: string }): ReactNode {
-  const text = useSay()(error);
   return (
     <p id={id} role="alert" className="text-bad text-xs">
-      {text.charAt(0).toUpperCase() + text.slice(1)}
+      {error.charAt(0).toUpperCase() + error.slice(1)}
     </p>
   );
 }

@@ -10,7 +10,7 @@ export async function ensureWeb() {
   await ensurePrismaClient();
   await makeWhenStale({
     folder: root,
-    inputs: ["app", "components", "lib", ...(await bridgeFiles()), ...settings],
+    inputs: ["app", "components", "lib", "locales", "public", ...(await bridgeFiles()), ...settings],
     product: ".next/BUILD_ID",
     make: build,
   });

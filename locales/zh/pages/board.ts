@@ -1,4 +1,5 @@
-export default {
+/** The board and its moves. */
+export const boardTexts = {
   "This goal waits for your answer to a question.": "此目标有一个问题等你回答。",
   "Answer it": "去回答",
   "This goal has no cards yet. A card is one piece of work that a check can prove.":
@@ -16,9 +17,12 @@ export default {
   "Show all cards": "显示全部卡片",
   "{priority} priority": "优先级：{priority}",
   Selected: "已选中",
+  "{count} held back": "扣留了 {count} 项",
   draggable: "可拖动",
   Me: "我",
   "Or choose who works on it": "或指定由谁来做",
+  "{column, select, backlog {Backlog} ready {Ready} running {Running} verifying {Verifying} gated {Needs you} monitoring {Monitoring} done {Done} other {Dropped}}":
+    "{column, select, backlog {待办池} ready {就绪} running {运行中} verifying {验证中} gated {需要你} monitoring {监控中} done {已完成} other {已放弃}}",
   "Show more ({count})": "显示更多（{count}）",
   "Add the first card": "添加第一张卡片",
   "Drop a card here to start work on it": "把卡片拖到这里即可开始",
@@ -39,6 +43,8 @@ export default {
     "{count} 张角色卡片{open, plural, =0 {} other {，# 张未关闭}}",
   "{count, plural, one {# card} other {# cards}} to add": "将添加 {count} 张卡片",
   "{count} left out": "跳过 {count} 项",
+  "It is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.":
+    "它不是 UTF-8 文本。请另存为 UTF-8，或在电子表格中另存为 CSV UTF-8。",
   "The goal's own": "目标所在的仓库",
   Label: "标签",
   Any: "不限",
@@ -104,7 +110,6 @@ export default {
   "Why the symptom's file needs no change": "为何无需修改症状所在的文件",
   "Only if you left that file alone.": "仅在未改动该文件时填写。",
   "Reopen {card}": "重新打开 {card}",
-  Reason: "理由",
   "Its next agent reads this.": "接手的智能体会读到这段话。",
   "What it landed": "已合入的内容",
   "Keep it on the goal's branch": "保留在目标分支上",

@@ -1,14 +1,5 @@
-export default {
-  Sandbox: "沙箱",
-  "In the sandbox, agents and checks write only in their own folder, and cannot read your keys.":
-    "在沙箱中，智能体和检查只能写入自己的文件夹，也读不到你的密钥。",
-  "They may also write": "另外允许写入",
-  "They may also read": "另外允许读取",
-  "One path a line. A path that does not exist is made as a folder.": "每行一个路径。不存在的路径会被创建为文件夹。",
-  "Only for what the sandbox hides, such as a cloud's login. One path a line.":
-    "仅用于被沙箱隐藏的内容，例如云服务的登录凭据。每行一个路径。",
-  "Save paths": "保存路径",
-  "Only an owner can change these.": "只有所有者才能修改这些设置。",
+/** A goal's forms, controls and delivery. */
+export const goalTexts = {
   "The goal is now at revision {revision}.": "目标已更新为第 {revision} 版。",
   "Amend the goal": "修订目标",
   "This changes its {terms}, and affects {count, plural, =0 {no card} one {# card} other {# cards}}.":
@@ -123,7 +114,6 @@ export default {
   "Build loop: from my sentence to verified work": "构建循环：从一句话到经过验证的成果",
   "Converge loop: review and fix until nothing is found": "收敛循环：反复审查和修复，直到找不出问题",
   "Use {folder}, where Loopboard was started": "使用 Loopboard 的启动目录 {folder}",
-  Checks: "检查",
   "Only these commands count as proof. Suggested for {runner}.":
     "只有这些命令的结果才算证明。以下是针对 {runner} 的建议。",
   "Only these commands count as proof.": "只有这些命令的结果才算证明。",
@@ -152,6 +142,13 @@ export default {
   "Commands that agents write": "智能体编写的命令",
   "Ask me before one runs": "运行前先问我",
   "Such as a proposed check or probe. They run as you.": "例如它提出的检查或探针。这些命令以你的身份运行。",
+  "They may also write": "另外允许写入",
+  "One path a line. A path that does not exist is made as a folder.": "每行一个路径。不存在的路径会被创建为文件夹。",
+  "They may also read": "另外允许读取",
+  "Only for what the sandbox hides, such as a cloud's login. One path a line.":
+    "仅用于被沙箱隐藏的内容，例如云服务的登录凭据。每行一个路径。",
+  "Save paths": "保存路径",
+  "Only an owner can change these.": "只有所有者才能修改这些设置。",
   "No test is in quarantine.": "没有被隔离的测试。",
   Restore: "恢复",
   "Work lands on": "工作合入到",
@@ -162,20 +159,16 @@ export default {
     "第 {revision} 版。修订会产生新版本，并先向你列出受影响的卡片。",
   "Quota and review": "配额与验收",
   "These take effect at once, and make no revision.": "这些设置立即生效，不产生新版本。",
+  Sandbox: "沙箱",
+  "In the sandbox, agents and checks write only in their own folder, and cannot read your keys.":
+    "在沙箱中，智能体和检查只能写入自己的文件夹，也读不到你的密钥。",
   "Release and deploy": "发布与部署",
   "Each runs only when you approve it, in a clean checkout of the goal's branch with nothing installed.":
     "每次都须经你批准，在目标分支的干净检出目录中运行，其中未安装任何依赖。",
   "Quarantined tests": "被隔离的测试",
   "A test that both passed and failed on the same code neither blocks nor proves.":
     "同一份代码上时而通过、时而失败的测试，既不阻塞合入，也不算证明。",
-  objective: "目标描述",
-  constraints: "约束",
-  criteria: "成功标准",
-  checks: "检查",
-  scope: "范围",
   "What should be true when this goal is finished?": "目标完成时，应当达到什么状态？",
-  Objective: "目标描述",
-  Constraints: "约束",
   "One a line. Every agent is told them.": "每行一条，会告知每个智能体。",
   "Success criteria": "成功标准",
   "Criterion {number}": "标准 {number}",
@@ -195,4 +188,30 @@ export default {
   "There is no command to try yet.": "还没有可试运行的命令。",
   "Try the checks on the base": "在基线上试运行检查",
   "Results on the base": "基线上的结果",
+  "Take it to another install": "迁移到另一处安装",
+  "One file with its cards, history, proof, memories and commits. Load it there from New goal.":
+    "一个文件，包含卡片、历史、证明、记忆和提交。在那边的“新建目标”页面载入。",
+  "Export the goal": "导出目标",
+  "The file holds your private data: the code with its history, transcripts, private evidence and the hidden check. It holds none of Loopboard's tokens.":
+    "文件包含你的私密数据：代码及其历史、运行记录、私密证据和隐藏检查。其中没有 Loopboard 的任何令牌。",
+  "{goal} is loaded, and paused": "{goal} 已载入并暂停",
+  "{from} is loaded as {goal}, and paused": "{from} 已载入为 {goal} 并暂停",
+  "Nothing runs until you answer. The question also waits in your inbox.":
+    "在你回答之前不会运行任何东西。这个问题也在收件箱里等你。",
+  "Look at the board first": "先看看看板",
+  "Load an exported goal": "载入导出的目标",
+  "It arrives paused, and shows you its commands before any of them runs.":
+    "载入后处于暂停状态，任何命令运行之前都会先给你看。",
+  "Load the goal": "载入目标",
+  "The exported file": "导出的文件",
+  "Its repository on this machine": "它在本机上的仓库",
+  "A folder or a git URL. Leave it empty, and Loopboard makes one of its own from the file.":
+    "文件夹或 git URL。留空则由 Loopboard 根据文件自建一个。",
+  "Your branch there": "你在该仓库的分支",
+  "Default: the one that it followed.": "默认：它原先跟随的分支。",
+  "Its key here": "它在这里的编号",
+  "Default: its own, or the next free one.": "默认：原编号，或下一个可用编号。",
+  "It is here already, as {goal}, so nothing was added. To load a second copy, give it a new key.":
+    "它已经在这里了（{goal}），因此没有添加任何内容。要再载入一份，请给它一个新编号。",
+  "Load an export": "载入导出文件",
 };

@@ -1,0 +1,23 @@
+/** Names that `lib/` defines, such as a role, a lens or an oracle row. In English each is shown as it is. */
+export const namesTexts = {
+  objective: "目标描述",
+  constraints: "约束",
+  criteria: "成功标准",
+  checks: "检查",
+  scope: "范围",
+  goal: "目标定义",
+  planner: "规划者",
+  executor: "执行者",
+  critic: "评审员",
+  synthesis: "总结",
+  memory: "记忆",
+  monitor: "监控",
+  research: "调研",
+  reviewer: "审查员",
+  correctness: "正确性",
+  completeness: "完整性",
+  robustness: "健壮性",
+  usability: "易用性",
+  documentation: "文档",
+  safety: "安全性",
+};
