@@ -1,6 +1,6 @@
 import type { Database } from "@/server/store/database";
 import { openEmbedded, openShared } from "@/server/store/open";
-import { prismaStore } from "@/server/store/prisma-store";
+import { prismaStore } from "@/server/store/store";
 import { databaseFor } from "./postgres";
 
 /** SQLite in the folder, or PostgreSQL under `npm run test:postgres`. */

@@ -103,7 +103,7 @@ export const exchangeOperations = {
   }),
 };
 
-/** A file is the reply or the body, so each of these has a route of its own, in `server/transports/http/files.ts`. */
+/** A file is the reply or the body, so each of these has a route of its own, in `server/transports/http/api.ts`. */
 export const fileOperations = {
   exportGoal: service({
     summary: "Download a goal whole: its log, output, memories and commits. The file holds its private data too.",

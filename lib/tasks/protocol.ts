@@ -15,8 +15,8 @@ export const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "must 
 export const lfsId = z.string().regex(/^[0-9a-f]{64}$/, "must be the id of an LFS file");
 
 /** All that a row of the queue holds. The id is a hash of the token. */
-export const ticketSchema = z.object({ id: z.uuid(), token: z.string().max(100) });
-export type Ticket = z.output<typeof ticketSchema>;
+export const jobTokenSchema = z.object({ id: z.uuid(), token: z.string().max(100) });
+export type JobToken = z.output<typeof jobTokenSchema>;
 
 /** Every call names its worker, since a job belongs to the first one that starts it. */
 const from = z.strictObject({ worker: agentName });
@@ -41,7 +41,7 @@ export type Sender = z.output<typeof senderSchema>;
 const commits = z.array(objectId).max(1000);
 
 /** That parcel's label. */
-export const madeSchema = z.strictObject({
+export const handInSchema = z.strictObject({
   start: objectId.nullable(),
   work: objectId.nullable().describe("Null where the turn's folder was deleted."),
   late: commits.describe("What else is to be kept: a let-through, or the files of a turn that named a commit."),
@@ -54,7 +54,7 @@ export const madeSchema = z.strictObject({
     })
     .nullable(),
 });
-export type Made = z.output<typeof madeSchema>;
+export type HandIn = z.output<typeof handInSchema>;
 
 /** How a `held` task turns a person down. */
 export const heldRefusal = z.enum(["not_found", "illegal_move"]);

@@ -1,8 +1,11 @@
 import type { Actor } from "@/lib/core/actor";
 import { refuse } from "@/lib/messages/refusal";
-import { SPENT_INVITATION } from "@/lib/model/people";
+import { personNamed, SPENT_INVITATION } from "@/lib/model/people";
+import { checkCaller } from "@/lib/operations/admit";
+import type { Declaration } from "@/lib/operations/declare";
 import { digest } from "@/server/base/digest";
-import type { Tokens } from "./tokens";
+import type { Batch } from "@/server/engine/batch";
+import { bearerOf, type Tokens } from "./tokens";
 
 function adviceFor(authorization: string | undefined): string {
   if (!authorization) return "Send `Authorization: Bearer <token>`, or open the sign-in link that the server printed.";
@@ -30,7 +33,7 @@ export class Sessions {
   }
 
   identify(authorization: string | undefined): Actor | undefined {
-    return this.tokens.holderOf(/^Bearer +(.+)$/i.exec(authorization ?? "")?.[1]);
+    return this.tokens.holderOf(bearerOf(authorization));
   }
 
   authenticate(authorization: string | undefined): Actor {
@@ -56,5 +59,39 @@ export class Sessions {
     if (made > this.requestsPerSecond) {
       refuse("rate_limited", `A token may make ${this.requestsPerSecond} requests a second. Wait a second.`);
     }
+  }
+}
+
+/** Refuses a caller whose token was revoked, or whose role was lowered, since the call came in, or earlier in its batch. */
+export function confirmCaller(tokens: Tokens, operation: Declaration, actor: Actor, batch?: Batch): void {
+  tokens.confirm(actor, batch);
+  const person = batch && actor.role && personNamed(batch.contextFor(actor).documents, actor.name);
+  checkCaller(operation, person ? { ...actor, role: person.role } : actor);
+}
+
+/** Runs a call that waits. It is aborted, and refused, as soon as its caller may no longer make it. */
+export async function whileAllowed<Reply>(
+  confirm: () => void,
+  tokens: Tokens,
+  signal: AbortSignal,
+  call: (signal: AbortSignal) => Promise<Reply>,
+): Promise<Reply> {
+  const ended = new AbortController();
+  const end = (): void => ended.abort();
+  const check = (): void => {
+    try {
+      confirm();
+    } catch {
+      end();
+    }
+  };
+  if (signal.aborted) end();
+  signal.addEventListener("abort", end);
+  tokens.on("changed", check);
+  try {
+    return await call(ended.signal).finally(confirm);
+  } finally {
+    signal.removeEventListener("abort", end);
+    tokens.off("changed", check);
   }
 }

@@ -5,22 +5,24 @@ import { isoTime } from "@/lib/core/text";
 import { refuse } from "@/lib/messages/refusal";
 import type { Documents } from "@/lib/model/documents";
 import { hasExpired, type Invitation, type PersonalToken, personNamed, surplusStartTokens } from "@/lib/model/people";
+import { DAY_MS } from "@/lib/views/retention";
 import { log } from "@/server/base/log";
 import type { Batch } from "@/server/engine/batch";
 import type { Engine } from "@/server/engine/engine";
 import type { TokenRow } from "@/server/store/store";
-
-const DAY_MS = 24 * 3600 * 1000;
 
 const hashOf = (token: string): string => hashText("sha256", token);
 const idOfHash = (hash: string): string => hash.slice(0, 16);
 export const idOf = (token: string): string => idOfHash(hashOf(token));
 
 /** The prefix says whose it is, and lets the redactor know one on sight. */
-const mint = (prefix: "lbo" | "lba" | "lbt" | "lbi"): string => `${prefix}_${randomBytes(24).toString("base64url")}`;
+export const mintToken = (prefix: "lbo" | "lba" | "lbt" | "lbi"): string =>
+  `${prefix}_${randomBytes(24).toString("base64url")}`;
+
+export const bearerOf = (authorization = ""): string | undefined => /^Bearer +(.+)$/i.exec(authorization)?.[1];
 
 export function mintInvitation(): { token: string; hash: string; id: string } {
-  const token = mint("lbi");
+  const token = mintToken("lbi");
   return { token, hash: hashOf(token), id: idOf(token) };
 }
 
@@ -95,7 +97,7 @@ export class Tokens extends EventEmitter<{ changed: [] }> {
 
   /** A person's token with no label is the one that a start prints. */
   issue(batch: Batch, { kind, name }: Actor, label = ofStart): string {
-    const token = mint(kind === "person" ? "lbo" : "lba");
+    const token = mintToken(kind === "person" ? "lbo" : "lba");
     const row = { hash: hashOf(token), holderKind: kind, holderName: name, createdAt: batch.now };
     batch.tokens.push(row);
     if (kind !== "person") return token;
@@ -129,7 +131,7 @@ export class Tokens extends EventEmitter<{ changed: [] }> {
   }
 
   lend(turn: Actor): { token: string; takeBack(): void } {
-    const token = mint("lbt");
+    const token = mintToken("lbt");
     this.holders.set(hashOf(token), turn);
     return { token, takeBack: () => this.holders.delete(hashOf(token)) };
   }

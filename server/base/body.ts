@@ -1,26 +1,29 @@
 import type { IncomingMessage } from "node:http";
-import { type Problem, Refusal } from "@/lib/messages/refusal";
+import getRawBody from "raw-body";
+import { refuse, refuseField } from "@/lib/messages/refusal";
 
-function tooLarge(limit: number): Problem {
-  return { code: "too_large", detail: `This request's body may hold ${limit} bytes. Send less, or link to it.` };
-}
-
-const cutShort: Problem = { code: "invalid", detail: "body: The connection closed before its end. Send it again." };
+// Both leave the connection open, since a refusal is sent on it.
 
 /** Refuses as soon as the body is known to be over the limit, without keeping the rest. */
 export function readBody(request: IncomingMessage, limit: number): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    if (Number(request.headers["content-length"]) > limit) throw new Refusal(tooLarge(limit));
-    const chunks: Buffer[] = [];
-    let size = 0;
-    const keep = (chunk: Buffer): void => {
-      size += chunk.length;
-      if (size <= limit) return void chunks.push(chunk);
-      // The connection has to outlive a refusal, which is sent on it.
-      request.off("data", keep).pause();
-      reject(new Refusal(tooLarge(limit)));
-    };
-    request.on("data", keep).on("error", () => reject(new Refusal(cutShort)));
-    request.on("end", () => resolve(Buffer.concat(chunks)));
-  });
+  return getRawBody(request, { limit, length: request.headers["content-length"] }).catch(({ status }) =>
+    status === 413
+      ? refuse("too_large", `This request's body may hold ${limit} bytes. Send less, or link to it.`)
+      : refuseField("body", "The connection closed before its end. Send it again."),
+  );
+}
+
+/** For a body that is too large to hold in memory. */
+export async function* streamBody(
+  request: IncomingMessage,
+  limit: number,
+  refuseLarge: () => never,
+): AsyncGenerator<Buffer> {
+  if (Number(request.headers["content-length"]) > limit) refuseLarge();
+  let size = 0;
+  for await (const piece of request.iterator({ destroyOnReturn: false })) {
+    size += piece.length;
+    if (size > limit) refuseLarge();
+    yield piece;
+  }
 }

@@ -1,4 +1,4 @@
-import { STATUS_CODES } from "node:http";
+import { type ServerResponse, STATUS_CODES } from "node:http";
 import { messageOf } from "@/lib/core/text";
 import { translateSentence } from "@/lib/language/sentences";
 import { isRefusal, type Problem, type RefusalCode, refusalStatus } from "@/lib/messages/refusal";
@@ -12,8 +12,6 @@ export const refusalCounts = new Map<RefusalCode, number>();
 export function add<Key>(counts: Map<Key, number>, key: Key): void {
   counts.set(key, (counts.get(key) ?? 0) + 1);
 }
-
-export const countRefusal = (code: RefusalCode): void => add(refusalCounts, code);
 
 export interface ProblemReply {
   status: number;
@@ -46,6 +44,11 @@ function failureOf(error: unknown): Problem {
 /** Anything that is not a refusal is the server's own fault, and is logged. */
 export function problemOf(error: unknown): Problem {
   const problem = isRefusal(error) ? error.problem : failureOf(error);
-  countRefusal(problem.code);
+  add(refusalCounts, problem.code);
   return problem;
+}
+
+export function refuseRequest(response: ServerResponse, problem: Problem, acceptLanguage?: string): void {
+  const { status, headers, body } = problemReply(problem, acceptLanguage);
+  response.writeHead(status, headers).end(body);
 }

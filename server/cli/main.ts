@@ -1,17 +1,12 @@
 import { Command, CommanderError } from "commander";
 import { version } from "@/server/base/package";
-import { exitCodeOfProblem, exitCodes } from "./client/exit-codes";
 import { problemOf } from "./client/request";
-import { print, printable } from "./client/terminal";
-import { dataCommands } from "./commands/data";
-import { doctorCommand } from "./commands/doctor";
+import { exitCodeOfProblem, exitCodes, print, printable } from "./client/terminal";
+import { dataCommands, moveCommand } from "./commands/data";
 import { loopCommands } from "./commands/loop";
-import { mcpCommand } from "./commands/mcp";
-import { moveCommand } from "./commands/move-to-postgres";
-import { serveCommand } from "./commands/serve";
-import { statusCommand } from "./commands/status";
+import { mcpCommand, serveCommand, workerCommand, workerRoleCommand } from "./commands/serve";
+import { doctorCommand, statusCommand } from "./commands/status";
 import { verbCommand } from "./commands/verb";
-import { workerCommand, workerRoleCommand } from "./commands/worker";
 import { topHelp } from "./print/help";
 import { verbs } from "./verbs/table";
 

@@ -1,17 +1,16 @@
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { setTimeout as sleep } from "node:timers/promises";
+import pRetry from "p-retry";
 import { movedMark } from "@/server/base/data-folder";
 import { type DataLock, lockDataFolder } from "@/server/base/data-lock";
-import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
 import type { Engine } from "@/server/engine/engine";
 import { killTagged } from "@/server/execution/process/tree";
 import { databaseName, MOVED_FROM, openShared, openStore } from "@/server/store/open";
-import { prismaStore } from "@/server/store/prisma-store";
 import { databaseFile } from "@/server/store/sqlite";
-import type { Store } from "@/server/store/store";
+import { prismaStore, type Store } from "@/server/store/store";
+import { processTagOf } from "./host";
 
 export interface Active {
   store: Store;
@@ -34,16 +33,7 @@ async function onSqlite(dataDir: string): Promise<Active> {
 /** Its turns could no longer report, and the next active server will start them again. */
 async function abdicate(dataDir: string, cause: Error): Promise<void> {
   log.fatal(cause, "the database's lock was lost, so this server is exiting");
-  await killTagged(`server-${digest(dataDir)}`).finally(() => process.exit(1));
-}
-
-/** A server that shared this folder may have lost the database's lock a moment before it exits. */
-async function lockOnceLeft(dataDir: string): Promise<DataLock> {
-  for (let tries = 0; tries < 50; tries++) {
-    const lock = await lockDataFolder(dataDir).catch(() => sleep(100));
-    if (lock) return lock;
-  }
-  return lockDataFolder(dataDir);
+  await killTagged(processTagOf("server", dataDir)).finally(() => process.exit(1));
 }
 
 async function onPostgres(dataDir: string, url: string, onWait: (why: string) => Promise<void>): Promise<Active> {
@@ -53,7 +43,8 @@ async function onPostgres(dataDir: string, url: string, onWait: (why: string) =>
     );
   }
   const store = prismaStore(await openShared(url, { onWait, onLost: (cause) => abdicate(dataDir, cause) }));
-  const lock = await lockOnceLeft(dataDir);
+  // A server that shared this folder may have lost the database's lock a moment before it exits.
+  const lock = await pRetry(() => lockDataFolder(dataDir), { retries: 50, minTimeout: 100, factor: 1 });
   await writeFile(movedMark(dataDir), `${databaseName(url)}\n`);
   const moved = (await store.documents()).find(({ kind }) => kind === MOVED_FROM);
   return { store, lock, install: moved?.id ?? new URL(url).pathname };

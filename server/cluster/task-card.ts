@@ -23,7 +23,7 @@ export function cardOfTask({ input }: Task): string | null {
   return typeof input.card === "string" ? input.card : input.card.key;
 }
 
-/** Those of the cards that need their worktrees no more. */
+/** Those of the cards that need their folders no more. */
 export function closedAmong(engine: Engine, keys: string[]): Promise<string[]> {
   return engine.read(system, (goals) =>
     keys.filter((key) => {
@@ -34,7 +34,7 @@ export function closedAmong(engine: Engine, keys: string[]): Promise<string[]> {
 }
 
 /** The card that a task is for: what it asks of a worker, and where the task's wait and place are noted. */
-export class Subject {
+export class TaskCard {
   private said: string | null = null;
   private readonly madeAt = Date.now();
 
@@ -43,14 +43,14 @@ export class Subject {
     private readonly task: Task,
   ) {}
 
-  async card(): Promise<Pick<Card, "needs" | "worker" | "turn" | "lastFence"> | null> {
+  async read(): Promise<Pick<Card, "needs" | "worker" | "turn" | "lastFence"> | null> {
     const key = cardOfTask(this.task);
     return key === null ? null : this.engine.inspect(goalKeyOf(key), (state) => ({ ...findCard(state, key) }));
   }
 
   async demand(lastChecker: string | null): Promise<Omit<Demand, "obstacle" | "refusals">> {
     const { type, input } = this.task;
-    const { needs = (type === "refresh" && input.needs) || [], worker = null } = (await this.card()) ?? {};
+    const { needs = (type === "refresh" && input.needs) || [], worker = null } = (await this.read()) ?? {};
     const lane = laneOf(type);
     if (type === "held") return { lane, needs: [], client: null, near: input.item.worker ?? null, bound: true };
     const hides = "checks" in input && input.checks.hidden && type !== "trial";
@@ -79,7 +79,7 @@ export class Subject {
       .catch((error) => log.warn(error, "a card's wait could not be noted"));
   }
 
-  /** Notes which machine has the card's worktree from now on, and returns the task as that machine is to run it. */
+  /** Notes which machine has the card's folder from now on, and returns the task as that machine is to run it. */
   async placeOn(worker: string | null, job?: string): Promise<Task> {
     const { task } = this;
     const key = cardOfTask(task);
@@ -94,12 +94,12 @@ export class Subject {
 }
 
 /** False where the task has to wait for a sandbox. Its card then says so, and the owner has been asked for one. */
-export async function canRunHere(engine: Engine, task: Task, subject: Subject): Promise<boolean> {
+export async function canRunHere(engine: Engine, task: Task, card: TaskCard): Promise<boolean> {
   const availability = await sandboxAvailability();
   const goal = goalOfTask(task);
   // A person is waiting for an agent's test, and is told at once.
   if (availability.state !== "missing" || task.input.policy.sample || !goal) return true;
-  subject.waits(WAITS_FOR_SANDBOX);
+  card.waits(WAITS_FOR_SANDBOX);
   await engine.write((batch) => {
     const state = batch.goals.get(goal);
     if (state) batch.decide(state, system, () => askForSandbox(state, batch.goals.values(), availability));

@@ -4,7 +4,7 @@ import { testDatabase, testStore } from "@/e2e/support/store";
 import { temporaryFolder } from "@/e2e/support/temporary";
 import { owner } from "@/lib/core/actor";
 import { snapshotOf } from "@/lib/events/snapshot";
-import { prismaStore } from "@/server/store/prisma-store";
+import { prismaStore } from "@/server/store/store";
 
 async function worldOn(commit) {
   const store = await testStore(temporaryFolder("engine"));

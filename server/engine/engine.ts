@@ -3,16 +3,15 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { type Actor, system } from "@/lib/core/actor";
 import { messageOf } from "@/lib/core/text";
 import { forgivePause } from "@/lib/decisions/leases/claim";
-import type { Decision } from "@/lib/events/log";
+import type { Decision, Event } from "@/lib/events/log";
 import { Refusal } from "@/lib/messages/refusal";
 import { type Agent, agentId } from "@/lib/model/agent";
 import { type Context, type GoalState, type Goals, goalOf } from "@/lib/model/state";
 import { log } from "@/server/base/log";
 import type { Store } from "@/server/store/store";
 import { Batch } from "./batch";
-import { loadGoal } from "./load";
+import { loadGoal, snapshotRows } from "./load";
 import { agentOf, shelve } from "./rows";
-import { snapshotRows } from "./snapshots";
 
 /** Events. After a crash, replaying this many takes about a third of a second. */
 const SNAPSHOT_EVERY = 20_000;
@@ -98,6 +97,18 @@ export class Engine extends EventEmitter<{ committed: [batch: Batch] }> {
 
   inspect<Value>(goal: string, read: (state: GoalState, context: Context) => Value): Promise<Value> {
     return this.read(system, (goals, context) => read(goalOf(goals, { goal }), context));
+  }
+
+  /** Reads every goal, as `flatMap` does a list. */
+  collect<Value>(read: (state: GoalState) => Value | Value[]): Promise<Value[]> {
+    return this.read(system, (goals) => [...goals.values()].flatMap(read));
+  }
+
+  /** A fact that needs no decision. */
+  record(goal: string, event: Event): Promise<void> {
+    return this.decide(goal, function* () {
+      yield event;
+    });
   }
 
   async close(): Promise<void> {

@@ -16,7 +16,7 @@ import { placeOfBase } from "@/server/execution/git/deliver";
 import { asUser, tryGit } from "@/server/execution/git/git";
 import { findOutgoing, listIssues } from "@/server/execution/git/github";
 import { folderOfCard } from "@/server/jobs/copies";
-import { order } from "@/server/jobs/dispatch";
+import { dispatchTask } from "@/server/jobs/dispatch";
 import { catchUpWithUser } from "@/server/jobs/follow";
 import type { Runtime } from "@/server/jobs/runtime";
 import type { Call, Handlers } from "./call";
@@ -44,7 +44,7 @@ async function commitToLetThrough(
   const input = { goal: goalKeyOf(card), card, worktree: job, item, policy: sandboxPolicy() };
   const commit = item.commit
     ? await commitOfStrained(workspace, item, item.commit)
-    : (await order(runtime, { type: "held", input }, { signal: runtime.stopping })).commit;
+    : (await dispatchTask(runtime, { type: "held", input }, { signal: runtime.stopping })).commit;
   if (isDone) return strainCommit(runtime.host, workspace, commit, [item]);
   return { commit: await withChangeOf(workspace, work ?? tip, commit), heldBack: [] };
 }
@@ -88,7 +88,7 @@ export const deliveryHandlers: Handlers<
       };
     });
     const made = job && (await commitToLetThrough(runtime, job, item, isDone));
-    if (job) await runtime.workers?.archive.keep(job.workspace);
+    if (job) await runtime.workers?.commits.keep(job.workspace);
     return write((batch) => {
       const state = goalOf(batch.goals, input);
       const card = findCard(state, input.card);

@@ -134,7 +134,7 @@ export const leaseHandlers: Handlers<
       });
       if (workspace) {
         await namedCommit(runtime.host, { workspace, card: input.card }, input.commit);
-        await runtime.workers?.archive.keep(workspace);
+        await runtime.workers?.commits.keep(workspace);
       }
     }
     return endingLease(call);

@@ -3,7 +3,7 @@ import { goalOf } from "@/lib/model/state";
 import { admit, type OperationName, type Operations, operationNamed } from "@/lib/operations";
 import { redactInput } from "@/lib/operations/admit";
 import type { Operation } from "@/lib/operations/declare";
-import { confirmCaller, whileAllowed } from "@/server/auth/watched";
+import { confirmCaller, whileAllowed } from "@/server/auth/sessions";
 import type { Batch } from "@/server/engine/batch";
 import type { Perform, Runtime } from "@/server/jobs/runtime";
 import { agentHandlers } from "./agents";

@@ -2,7 +2,7 @@ import type { Handlers } from "./call";
 
 export const workerHandlers: Handlers<"listWorkers"> = {
   listWorkers: async ({ runtime: { workers } }) => ({
-    items: (await workers?.list()) ?? [],
+    items: (await workers?.views()) ?? [],
     nextCursor: null,
   }),
 };

@@ -6,7 +6,7 @@ import { refuse } from "@/lib/messages/refusal";
 import { type Agent, type Agents, activeAgents, findAgent, type Health } from "@/lib/model/agent";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { problemWithSandbox } from "@/server/execution/sandbox/availability";
-import { order } from "./dispatch";
+import { dispatchTask } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
 
 const UNTESTED_PAUSE_MS = 5000;
@@ -20,7 +20,7 @@ export async function testAgent(
   const { engine, host } = runtime;
   const { runner, scripted } = await engine.read(system, (_, { agents }) => findAgent(agents, name));
   if (!runner) refuse("not_eligible", `${name} has no runner to test. It claims cards by itself.`);
-  const { ok, detail: said } = await order(
+  const { ok, detail: said } = await dispatchTask(
     runtime,
     { type: "test", input: { runner, policy: sandboxPolicy({ sample: scripted }) } },
     { signal },

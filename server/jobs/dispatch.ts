@@ -4,14 +4,14 @@ import { withdrawSandboxQuestion } from "@/lib/decisions/leases/sandbox";
 import { amongGoals } from "@/lib/model/sandbox";
 import type { GoalState } from "@/lib/model/state";
 import type { Task, TaskResult, TaskType } from "@/lib/tasks/tasks";
-import { canRunHere, Subject } from "@/server/cluster/task-card";
+import { canRunHere, TaskCard } from "@/server/cluster/task-card";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import { runTask, type Ties } from "@/server/execution/tasks/run";
 import { againstPins } from "./pins";
 import type { Job, Runtime } from "./runtime";
 
 /** Has a task run: by a worker where there is one for it, and otherwise here. */
-export async function order<Type extends TaskType>(
+export async function dispatchTask<Type extends TaskType>(
   runtime: Runtime,
   { type, input }: Task<Type>,
   given: Omit<Ties, "leaving">,
@@ -31,13 +31,13 @@ export async function order<Type extends TaskType>(
 const POLL_MS = 1000;
 
 export async function awaitSandbox(runtime: Runtime, task: Task, signal: AbortSignal): Promise<void> {
-  const subject = new Subject(runtime.engine, task);
+  const card = new TaskCard(runtime.engine, task);
   try {
-    while (!(await canRunHere(runtime.engine, task, subject))) {
+    while (!(await canRunHere(runtime.engine, task, card))) {
       await sleep(POLL_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
     }
   } finally {
-    subject.waits(null);
+    card.waits(null);
   }
 }
 

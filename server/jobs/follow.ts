@@ -53,7 +53,7 @@ async function follow(runtime: Runtime, goal: string): Promise<boolean> {
   if (!workspace?.baseBranch) return true;
   const { baseBranch } = workspace;
   const head = await userBranchHead(workspace, userHead);
-  if (head && head !== userHead) await runtime.workers?.archive.keep(workspace);
+  if (head && head !== userHead) await runtime.workers?.commits.keep(workspace);
   const isMoot = head && merging.merges && !(await contains(workspace.gitDir, head, merging.merges));
   const others = head ? [] : await userBranches(workspace);
   return engine.decide(goal, function* (state) {

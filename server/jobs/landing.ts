@@ -7,7 +7,7 @@ import { alignBranch } from "@/server/engine/branch";
 import { prepareChange, uncheckedChange } from "@/server/execution/checks/change";
 import { verifyWork } from "@/server/execution/checks/verify";
 import { messageUnlessOutage, unlessOutage } from "@/server/execution/git/outage";
-import { order } from "./dispatch";
+import { dispatchTask } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
 
 /** Makes the commit for a person's own change, and has it checked. */
@@ -15,10 +15,10 @@ async function takeChange(runtime: Runtime, job: ChangeJob, signal: AbortSignal)
   const { change: _, unmerged: __, ...checking } = job;
   const prepared = await unlessOutage(runtime.host, job.workspace, () => prepareChange(job));
   if ("conflict" in prepared) return prepared;
-  await runtime.workers?.archive.keep(job.workspace);
+  await runtime.workers?.commits.keep(job.workspace);
   const { candidate } = prepared;
   if (candidate === job.tip) return { ...prepared, rows: [] };
-  const rows = await order(runtime, { type: "change", input: { ...checking, candidate } }, { signal }).catch(
+  const rows = await dispatchTask(runtime, { type: "change", input: { ...checking, candidate } }, { signal }).catch(
     (error) => {
       signal.throwIfAborted();
       return uncheckedChange(messageUnlessOutage(error));
@@ -28,7 +28,7 @@ async function takeChange(runtime: Runtime, job: ChangeJob, signal: AbortSignal)
 }
 
 function refresh(runtime: Runtime, input: RefreshJob, signal: AbortSignal): Promise<RefreshedProof[]> {
-  return order(runtime, { type: "refresh", input }, { signal }).catch((error) => {
+  return dispatchTask(runtime, { type: "refresh", input }, { signal }).catch((error) => {
     const detail = `The checks could not run: ${messageUnlessOutage(error)}`;
     return input.cards.map(({ key }) => ({ key, status: "stale", detail, rows: [] }));
   });
@@ -39,8 +39,8 @@ async function checkHead(runtime: Runtime, goal: string, job: HeadJob, signal: A
   const isCurrent = (state: GoalState): boolean => !signal.aborted && headJob(state)?.id === job.id;
   if ("verify" in job) {
     const judgeIt = async (input: VerifyJob) => {
-      await runtime.workers?.archive.keep(input.workspace);
-      return order(runtime, { type: "verify", input }, { signal });
+      await runtime.workers?.commits.keep(input.workspace);
+      return dispatchTask(runtime, { type: "verify", input }, { signal });
     };
     const result = await verifyWork(runtime.host, job.verify, job.work, { signal, judgeIt });
     return engine.decide(goal, function* (state, context) {

@@ -4,7 +4,7 @@ import { findCard, type GoalState } from "@/lib/model/state";
 import { worktreeJob } from "@/lib/tasks/jobs";
 import type { Task } from "@/lib/tasks/tasks";
 import { messageUnlessOutage } from "@/server/execution/git/outage";
-import { order } from "./dispatch";
+import { dispatchTask } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
 
 export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Job[] {
@@ -29,7 +29,7 @@ export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Jo
       : { type: "probe", input: { ...where, command: watch.command ?? "" } };
 
     const run = async (signal: AbortSignal): Promise<void> => {
-      const seen = await order(runtime, task, { signal }).catch((error) => {
+      const seen = await dispatchTask(runtime, task, { signal }).catch((error) => {
         signal.throwIfAborted();
         const output = `It could not be started. ${messageUnlessOutage(error)}`;
         return { digest: "unavailable", exitCode: null, output, artifact: null };

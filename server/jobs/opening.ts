@@ -31,7 +31,7 @@ export async function openPlace(
   // Another data folder may use the same repository, and the same key.
   const branch = `loopboard/${goal.toLowerCase()}-${randomBytes(2).toString("hex")}`;
   const opened = input && (await openWorkspace(host, { goal, branch, input }));
-  if (opened) await workers?.archive.keep(opened.workspace);
+  if (opened) await workers?.commits.keep(opened.workspace);
   return opened;
 }
 

@@ -8,7 +8,7 @@ import { visibleChecks } from "@/lib/model/verdict";
 import { fromRoot } from "@/lib/oracle/project-folder";
 import { tryGit } from "@/server/execution/git/git";
 import { messageUnlessOutage, unlessOutage } from "@/server/execution/git/outage";
-import { order } from "./dispatch";
+import { dispatchTask } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
 
 /** The finding's file at the tip; null where there is none. */
@@ -36,7 +36,7 @@ export function trialJobs(runtime: Runtime, state: GoalState): Job[] {
     // Any worker may take it, also one that is not trusted with the hidden check.
     const input = { ...job, checks: visibleChecks(job.checks), commit: trial.commit, command: trial.command };
     const run = async (signal: AbortSignal): Promise<void> => {
-      const result = await order(runtime, { type: "trial", input }, { signal }).catch((error) => {
+      const result = await dispatchTask(runtime, { type: "trial", input }, { signal }).catch((error) => {
         signal.throwIfAborted();
         return notRun(messageUnlessOutage(error));
       });

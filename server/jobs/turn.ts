@@ -14,7 +14,7 @@ import { until } from "@/server/engine/until";
 import { isOutage, messageUnlessOutage } from "@/server/execution/git/outage";
 import { type SavedWork, saveWork, WORKTREE_DELETED } from "@/server/execution/git/save";
 import { turnMessage } from "@/server/execution/tasks/turn";
-import { order } from "./dispatch";
+import { dispatchTask } from "./dispatch";
 import type { Job, Perform, Runtime } from "./runtime";
 
 /** After writing back, a client still has its last words to say and its cost to report. */
@@ -104,7 +104,7 @@ export class Turns {
     const { token, takeBack } = tokens.lend(actor);
     try {
       const ties = { signal: stop.signal, api: { url, token }, onUsage };
-      const result = await order(this.runtime, { type: "turn", input: { ...job, runner } }, ties);
+      const result = await dispatchTask(this.runtime, { type: "turn", input: { ...job, runner } }, ties);
       const { session, touched, mishap } = result;
       const ending = await this.handIn(actor, job, result);
       await engine.decide(job.goal, (state, { now }) => noteRefusedWrites(state, card, result.refusedWrites, now));
@@ -172,9 +172,9 @@ export class Turns {
         workspaceError: `The turn's work could not be committed, and stays in its worktree. ${messageUnlessOutage(error)}`,
       };
     }
-    await workers?.archive.keep(worktree.workspace);
+    await workers?.commits.keep(worktree.workspace);
     const { commit, changed, lost } = saved;
-    const left = turn?.job ? (await workers?.archive.handInOf(turn.job))?.left : saved.left;
+    const left = turn?.job ? (await workers?.commits.handInOf(turn.job))?.left : saved.left;
     return { changed, work: changed || named ? commit : null, left, ...(lost && { mishap: WORKTREE_DELETED }) };
   }
 }

@@ -3,10 +3,9 @@ import { existsSync } from "node:fs";
 import { realpath, writeFile } from "node:fs/promises";
 import { movedMark } from "@/server/base/data-folder";
 import { lockDataFolder } from "@/server/base/data-lock";
-import type { Statement, Value, Writer } from "./database";
+import { insert, type Statement, type Table, tables, type Value, type Writer } from "./database";
 import { databaseName, MOVED_FROM, openEmbedded, openShared } from "./open";
 import { databaseFile } from "./sqlite";
-import { insert, type Table, tables } from "./statements";
 
 const PAGE = 2048;
 

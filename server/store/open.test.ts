@@ -8,8 +8,8 @@ import { testDatabase, testStore } from "@/e2e/support/store";
 import { temporaryFolder } from "@/e2e/support/temporary";
 import { migrate, readMigrations } from "./migrate";
 import { openStore } from "./open";
-import { prismaStore } from "./prisma-store";
 import { databaseFile, sqliteWriter } from "./sqlite";
+import { prismaStore } from "./store";
 
 const at = 1_798_000_000_123;
 const event = (goal, seq, card = null) => ({

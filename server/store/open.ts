@@ -3,9 +3,8 @@ import { messageOf } from "@/lib/core/text";
 import type { Database } from "./database";
 import { migrate, readMigrations } from "./migrate";
 import type { Standing } from "./postgres";
-import { prismaStore } from "./prisma-store";
 import { databaseFile, openSqlite } from "./sqlite";
-import type { Store } from "./store";
+import { prismaStore, type Store } from "./store";
 
 async function migrated<Opened extends Database>(database: Opened): Promise<Opened> {
   try {

@@ -27,7 +27,7 @@ export interface Standing {
 }
 
 /** PostgreSQL's own refusals are final, except those of a database that is starting, stopping or full. */
-const passes = (error: unknown): boolean =>
+const isPassing = (error: unknown): boolean =>
   !(error instanceof pg.DatabaseError) || /^(57|53|08)/.test(error.code ?? "");
 
 async function lockedClient(url: string, { onWait }: Standing): Promise<pg.Client> {
@@ -41,7 +41,7 @@ async function lockedClient(url: string, { onWait }: Standing): Promise<pg.Clien
       const { rows } = await client.query("SELECT pg_try_advisory_lock($1) AS held", [ACTIVE_LOCK]);
       if (rows[0].held) return client;
     } catch (error) {
-      if (!passes(error)) {
+      if (!isPassing(error)) {
         await client.end();
         throw error;
       }

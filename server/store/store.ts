@@ -1,55 +1,16 @@
-export interface EventRow {
-  goal: string;
-  seq: number;
-  type: string;
-  version: number;
-  /** Milliseconds since the epoch, as are all times here. */
-  at: number;
-  actorKind: string;
-  actorName: string;
-  card: string | null;
-  /** JSON. */
-  data: string;
-}
+import pLimit from "p-limit";
+import type { PrismaClient } from "@/server/store/generated/sqlite/client";
+import type { Row } from "./database";
+import { type Database, insert, remove, replace, type Statement } from "./database";
 
-export interface IdempotencyRow {
-  caller: string;
-  key: string;
-  requestHash: string;
-  /** JSON. Never holds a token. */
-  reply: string;
-  at: number;
-}
-
-export interface AgentRow {
-  name: string;
-  /** JSON: capabilities, runner and health. */
-  profile: string;
-  createdAt: number;
-}
-
-export interface TokenRow {
-  hash: string;
-  holderKind: string;
-  holderName: string;
-  createdAt: number;
-}
-
-export interface DocumentRow {
-  kind: string;
-  id: string;
-  /** JSON. In a commit, null deletes the document. */
-  data: string | null;
-}
-
-export interface SnapshotRow {
-  goal: string;
-  part: string;
-  seq: number;
-  /** Snapshots of another version are ignored. */
-  version: number;
-  state: string;
-}
+export type EventRow = Row<"Event">;
+/** Its reply never holds a token. */
+export type IdempotencyRow = Row<"Idempotency">;
+export type AgentRow = Row<"Agent">;
+export type TokenRow = Row<"Token">;
+export type SnapshotRow = Row<"Snapshot">;
+/** In a commit, null data deletes the document. */
+export type DocumentRow = Omit<Row<"Document">, "data"> & { data: string | null };
 
 /** All of it is stored, durably, or none of it. */
 export interface Commit {
@@ -86,4 +47,68 @@ export interface Store {
   tokens(): Promise<TokenRow[]>;
   forgetIdempotency(before: number): Promise<void>;
   close(): Promise<void>;
+}
+
+export function prismaStore({ prisma, writer }: Database): Store {
+  const queue = pLimit(1);
+  let closing: Promise<void> | undefined;
+
+  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    return closing ? Promise.reject(new Error("The store is closed.")) : queue(work);
+  }
+
+  return {
+    commit: (commit) => inTurn(() => writer.write(statementsOf(commit))),
+    goals: () => inTurn(() => readGoals(prisma)),
+    events: (query) => inTurn(() => readEvents(prisma, query)),
+    snapshot: (goal, part) => inTurn(() => prisma.snapshot.findUnique({ where: { goal_part: { goal, part } } })),
+    idempotency: (caller, key) => inTurn(() => readIdempotency(prisma, caller, key)),
+    agents: () => inTurn(async () => (await prisma.agent.findMany({ orderBy: { name: "asc" } })).map(withCreatedAt)),
+    documents: () => inTurn(() => prisma.document.findMany({ orderBy: [{ kind: "asc" }, { id: "asc" }] })),
+    tokens: () => inTurn(async () => (await prisma.token.findMany({ orderBy: { hash: "asc" } })).map(withCreatedAt)),
+    forgetIdempotency: (before) =>
+      inTurn(() => writer.write([{ sql: `DELETE FROM "Idempotency" WHERE "at" < ?`, values: [before] }])),
+    close: () => (closing ??= queue(() => prisma.$disconnect().then(() => writer.close()))),
+  };
+}
+
+/** Hops from one goal to the next along the primary key. DISTINCT would read an entry for every event. */
+async function readGoals(prisma: PrismaClient): Promise<string[]> {
+  const rows = await prisma.$queryRaw<{ goal: string }[]>`
+    WITH RECURSIVE hop("goal") AS (
+      SELECT MIN("goal") FROM "Event"
+      UNION ALL
+      SELECT (SELECT MIN("goal") FROM "Event" WHERE "goal" > hop."goal") FROM hop WHERE hop."goal" IS NOT NULL
+    )
+    SELECT "goal" FROM hop WHERE "goal" IS NOT NULL`;
+  return rows.map((row) => row.goal);
+}
+
+async function readEvents(prisma: PrismaClient, { goal, card, cursor, order, limit }: EventQuery): Promise<EventRow[]> {
+  const seq = order === "asc" ? { gt: cursor } : { lt: cursor };
+  const rows = await prisma.event.findMany({ where: { goal, card, seq }, orderBy: { seq: order }, take: limit });
+  return rows.map((row) => ({ ...row, at: Number(row.at) }));
+}
+
+async function readIdempotency(prisma: PrismaClient, caller: string, key: string): Promise<IdempotencyRow | null> {
+  const row = await prisma.idempotency.findUnique({ where: { caller_key: { caller, key } } });
+  return row && { ...row, at: Number(row.at) };
+}
+
+function withCreatedAt<Row extends { createdAt: bigint }>(row: Row): Omit<Row, "createdAt"> & { createdAt: number } {
+  return { ...row, createdAt: Number(row.createdAt) };
+}
+
+/** Writes do not go through Prisma, whose transaction takes ten times as long as the flush to disk. */
+function statementsOf(commit: Commit): Statement[] {
+  const { documents = [], revokedTokenHashes = [] } = commit;
+  return [
+    ...insert("Event", commit.events),
+    ...insert("Idempotency", commit.idempotency),
+    ...insert("Token", commit.tokens),
+    ...revokedTokenHashes.map((hash) => remove("Token", { hash })),
+    ...replace("Agent", commit.agents),
+    ...documents.flatMap((row) => (row.data === null ? remove("Document", row) : replace("Document", [row]))),
+    ...replace("Snapshot", commit.snapshots),
+  ];
 }

@@ -8,23 +8,21 @@ import { publicUrlOf, refuseForeign } from "@/server/auth/guard";
 import { Sessions } from "@/server/auth/sessions";
 import { Tokens } from "@/server/auth/tokens";
 import { log } from "@/server/base/log";
+import { refuseRequest } from "@/server/base/problem";
 import { readSettings } from "@/server/base/settings";
 import { becomeActive } from "@/server/cluster/active";
+import { openServerHost } from "@/server/cluster/host";
 import { Engine } from "@/server/engine/engine";
 import { logCommits } from "@/server/engine/log-commits";
 import { problemWithSandbox } from "@/server/execution/sandbox/availability";
 import { performer } from "@/server/handlers/perform";
-import { openHost } from "@/server/jobs/open-host";
 import { applyRetention } from "@/server/jobs/retention";
 import type { Runtime } from "@/server/jobs/runtime";
 import { Scheduler } from "@/server/jobs/scheduler";
 import { takeOverRestored } from "@/server/portability/backup/take-over";
 import { upgradeWorkspaces } from "@/server/upgrade/workspaces";
-import { apiPaths, createApi } from "./http/api";
-import { refuseUnparsed } from "./http/client-error";
-import { trackRequests } from "./http/drain";
-import { fileRoutes } from "./http/files";
-import { listen, refuseRequest } from "./http/listen";
+import { apiPaths, createApi, fileRoutes } from "./http/api";
+import { listen, refuseUnparsed, trackRequests } from "./http/listen";
 import { createPages } from "./http/pages";
 import { attachSockets } from "./sockets";
 
@@ -72,7 +70,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const engine = await Engine.open(store);
   logCommits(engine);
   const tokens = await Tokens.open(engine, settings.LOOPBOARD_OWNER_TOKEN);
-  const host = await openHost(dataDir, engine);
+  const host = await openServerHost(dataDir, engine);
   await takeOverRestored(host, engine);
   await upgradeWorkspaces(host, engine);
   const ownerToken = settings.LOOPBOARD_OWNER_TOKEN ? null : await engine.write((batch) => tokens.issue(batch, owner));
@@ -84,7 +82,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const { LOOPBOARD_DATABASE_URL: databaseUrl, LOOPBOARD_WORKERS_ONLY: workersOnly } = settings;
   if (databaseUrl) {
     const { Workers } = await import("@/server/cluster/dispatch/workers");
-    runtime.workers = await Workers.open(runtime, { databaseUrl, serverRunsTasks: !workersOnly });
+    runtime.workers = await Workers.open(runtime, databaseUrl, !workersOnly);
   }
   const perform = performer(runtime);
   const sessions = new Sessions(tokens, install, settings.LOOPBOARD_RATE_LIMIT);
@@ -92,16 +90,15 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const started = scheduler.start();
   void applyRetention(runtime, { days: settings.LOOPBOARD_KEEP_DAYS, megabytes: settings.LOOPBOARD_KEEP_MB });
   const sockets = (): number => io.engine.clientsCount;
-  const files = fileRoutes(runtime, sessions, { loadMegabytes: settings.LOOPBOARD_LOAD_MB, sockets });
+  const files = fileRoutes(runtime, sessions, settings.LOOPBOARD_LOAD_MB, sockets);
+  const app = createApi(sessions, perform).route("/", files);
+  if (runtime.workers) app.route("/", runtime.workers.routes);
   // Next needs the platform's own Request and Response, so Hono may not replace them.
-  const api = getRequestListener(createApi(sessions, perform).route("/", files).fetch, {
-    overrideGlobalObjects: false,
-  });
+  const api = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const pages = createPages(sessions, perform, port);
   http.removeAllListeners("request").on("request", (request, response) => {
     const problem = refuseForeign(request.headers, options.host, publicUrl);
     if (problem) return refuseRequest(response, problem);
-    if (runtime.workers?.answers(request)) return void runtime.workers.door(request, response);
     void (apiPaths.test(request.url ?? "") ? api : pages)(request, response);
   });
   const answered = trackRequests(http);
@@ -109,7 +106,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   await Promise.all([started, lock.announce(url)]);
   log.info({ event: "server.started", url, dataDir, pid: process.pid }, "the server started");
 
-  const shutDown = async (): Promise<void> => {
+  const stop = async (): Promise<void> => {
     log.info({ event: "server.stopping" }, "the server is stopping");
     stopping.abort();
     // Git can wait minutes on a remote. What has not ended by then is left to the next start, as after a crash.
@@ -124,6 +121,5 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     await lock.release();
     log.info({ event: "server.stopped" }, "the server stopped");
   };
-  let stopped: Promise<void> | undefined;
-  return { url, publicUrl, dataDir, ownerToken, stop: () => (stopped ??= shutDown()) };
+  return { url, publicUrl, dataDir, ownerToken, stop };
 }

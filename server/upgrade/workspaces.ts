@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { system } from "@/lib/core/actor";
 import { commitsOf } from "@/lib/decisions/board/soundness";
 import type { Workspace } from "@/lib/model/settings";
 import type { Host } from "@/server/base/host";
@@ -84,30 +83,22 @@ export async function gathered(
   return workspace;
 }
 
-function noteUpgrade(engine: Engine, goal: string, workspace: Workspace): Promise<void> {
-  return engine.decide(goal, function* () {
-    yield { type: "workspace.upgraded", data: { workspace } };
-  });
-}
-
 /** For a goal whose repository was missing at the first start. Returns whether it is whole now. */
 export async function gather(host: Host, engine: Engine, goal: string, workspace: Workspace): Promise<boolean> {
   const whole = await gathered(host, engine, goal, workspace);
-  if (whole) await noteUpgrade(engine, goal, whole);
+  if (whole) await engine.record(goal, { type: "workspace.upgraded", data: { workspace: whole } });
   return whole !== null;
 }
 
 /** Before any job or request. Every step can be taken again, so a crash in here costs nothing. */
 export async function upgradeWorkspaces(host: Host, engine: Engine): Promise<void> {
-  const goals = await engine.read(system, (all) =>
-    [...all.values()].map(({ goal: { key, workspace }, tip }) => ({ key, workspace, tip })),
-  );
+  const goals = await engine.collect(({ goal: { key, workspace }, tip }) => ({ key, workspace, tip }));
   for (const { key, workspace, tip } of goals) {
     if (!workspace || !tip || !isFromFirstRelease(workspace)) continue;
     const next = upgraded(host.dataDir, workspace, tip);
     const whole = await gathered(host, engine, key, next).catch((error) =>
       log.warn({ err: error, goal: key }, "a goal's commits could not be copied"),
     );
-    await noteUpgrade(engine, key, whole ?? next);
+    await engine.record(key, { type: "workspace.upgraded", data: { workspace: whole ?? next } });
   }
 }

@@ -53,3 +53,12 @@ export const anyToken = (): string =>
   );
 
 export const connect = (options: ClientOptions): Connection => ({ url: serverUrl(options), token: anyToken() });
+
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/** A command to suggest, aimed at the same server. */
+export function commandFor({ server, data }: ClientOptions, ...words: string[]): string {
+  const aim = server ? ["--server", server] : data ? ["--data", data] : [];
+  return ["loopboard", ...words, ...aim].map(shellWord).join(" ");
+}

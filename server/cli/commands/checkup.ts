@@ -4,7 +4,6 @@ import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { messageOf } from "@/lib/core/text";
 import { describeLack } from "@/lib/decisions/leases/sandbox";
-import type { OutputOf } from "@/lib/operations";
 import { API_ROOT } from "@/lib/operations/declare";
 import { packageRoot, pagesAreBuilt, version } from "@/server/base/package";
 import { anyToken, type ClientOptions, dataDirOf, serverUrl } from "@/server/cli/client/connection";
@@ -71,8 +70,7 @@ async function server(options: ClientOptions): Promise<string> {
 
 async function token(options: ClientOptions): Promise<string> {
   const connection = { token: anyToken(), url: serverUrl(options) };
-  const reply = await call(connection, "whoami", {}, { signal: AbortSignal.timeout(ANSWER_MS) });
-  const { kind, name } = reply as OutputOf<"whoami">;
+  const { kind, name } = await call(connection, "whoami", {}, { signal: AbortSignal.timeout(ANSWER_MS) });
   return `You are ${name} (${kind}).`;
 }
 

@@ -1,13 +1,15 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, openAsBlob, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { Readable } from "node:stream";
 import { Command } from "commander";
-import { isoTime } from "@/lib/core/text";
+import { isoTime, plural } from "@/lib/core/text";
 import { refuseField } from "@/lib/messages/refusal";
+import { API_ROOT } from "@/lib/operations/declare";
 import type { LoadedGoal, LoadInput } from "@/lib/operations/exchange";
 import { type ClientOptions, connect, dataDirOf, setting, withClientOptions } from "@/server/cli/client/connection";
-import { print } from "@/server/cli/client/terminal";
+import { refusalIn, unreachable } from "@/server/cli/client/request";
+import { lines, print } from "@/server/cli/client/terminal";
 import { examplesHelp } from "@/server/cli/print/help";
-import { lines } from "@/server/cli/print/layout";
 
 const now = (): string => isoTime(Date.now()).slice(0, 19).replaceAll(":", "");
 const size = (bytes: number): string =>
@@ -26,6 +28,18 @@ function newFile(given: string | undefined, usual: string): string {
 function existingFile(given: string): string {
   const isFile = statSync(given, { throwIfNoEntry: false })?.isFile();
   return isFile ? resolve(given) : refuseField("file", `There is no file ${given}. Check its name.`);
+}
+
+/** A call whose body or reply is a file. */
+async function transfer(options: ClientOptions, path: string, replyType: string, body?: Blob): Promise<Response> {
+  const { url, token } = connect(options);
+  const init = { method: body ? "POST" : "GET", headers: { authorization: `Bearer ${token}` }, body };
+  const response = await fetch(url + API_ROOT + path, init).catch((error) => {
+    throw unreachable(url, error.cause ?? error);
+  });
+  const type = response.headers.get("content-type") ?? "";
+  if (response.ok && type.startsWith(replyType)) return response;
+  throw refusalIn(url, response.status, type, await response.text());
 }
 
 async function backup(given: string | undefined, options: ClientOptions): Promise<void> {
@@ -58,8 +72,9 @@ async function restore(given: string, options: ClientOptions & { stop?: boolean 
 
 async function exportGoal(goal: string, given: string | undefined, options: ClientOptions): Promise<void> {
   const file = newFile(given, `${goal.toUpperCase().replace(/\W/g, "")}-${now()}.loopboard.tar.gz`);
-  const { download } = await import("./transfer");
-  await download(connect(options), `/goals/${encodeURIComponent(goal)}/archive`, file);
+  const { save } = await import("@/server/portability/archive");
+  const { body } = await transfer(options, `/goals/${encodeURIComponent(goal)}/archive`, "application/gzip");
+  await save(Readable.fromWeb(body as never), file);
   print(
     { file, bytes: statSync(file).size },
     options,
@@ -74,8 +89,8 @@ async function loadGoal(given: string, options: ClientOptions & LoadInput): Prom
   // The server would look for a relative path in its own folder.
   const repo = options.repo && existsSync(options.repo) ? resolve(options.repo) : options.repo;
   const query = Object.entries({ repo, baseBranch, key }).filter((field): field is [string, string] => !!field[1]);
-  const { upload } = await import("./transfer");
-  const loaded = (await upload(connect(options), `/goals/load?${new URLSearchParams(query)}`, file)) as LoadedGoal;
+  const path = `/goals/load?${new URLSearchParams(query)}`;
+  const loaded: LoadedGoal = await (await transfer(options, path, "application/json", await openAsBlob(file))).json();
   print(loaded, options, ({ added, from, goal, gate }) =>
     added
       ? lines(
@@ -119,3 +134,21 @@ export const dataCommands = (): Command[] => [
     .addHelpText("after", examplesHelp(["load-goal cart.tar.gz --repo ~/code/cart"]))
     .action(loadGoal),
 ];
+
+async function move(options: ClientOptions): Promise<void> {
+  const { readSettings } = await import("@/server/base/settings");
+  const { moveToPostgres } = await import("@/server/store/move");
+  const url =
+    readSettings().LOOPBOARD_DATABASE_URL ?? refuseField("LOOPBOARD_DATABASE_URL", "Set it to an empty database.");
+  const dataDir = dataDirOf(options);
+  const moved = await moveToPostgres(dataDir, url);
+  console.log(`Moved ${plural(moved.Event, "event")}, ${plural(moved.Agent, "agent")} and all else to PostgreSQL.`);
+  console.log(
+    `Start Loopboard with LOOPBOARD_DATABASE_URL set. It still keeps cards' folders and output in ${dataDir}.`,
+  );
+}
+
+export const moveCommand = new Command("move-to-postgres")
+  .description("Move a stopped install into the empty database at LOOPBOARD_DATABASE_URL.")
+  .option("--data <folder>", "Its data folder, if it is not the usual one.")
+  .action(move);

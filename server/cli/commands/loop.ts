@@ -2,14 +2,13 @@ import { Command } from "commander";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import type { GoalInput } from "@/lib/model/goal";
 import type { GoalView } from "@/lib/views/goal";
-import { type Board, boardOf, sayFor } from "@/server/cli/client/board";
 import { type ClientOptions, withClientOptions } from "@/server/cli/client/connection";
-import { verbFor } from "@/server/cli/client/request";
+import { type Board, boardOf, verbFor } from "@/server/cli/client/request";
+import { indent, lines, sayFor } from "@/server/cli/client/terminal";
 import { examplesHelp } from "@/server/cli/print/help";
-import { indent, lines } from "@/server/cli/print/layout";
 import type { Flag, Verb } from "@/server/cli/verbs/verb";
 import { missingRunner } from "@/server/transports/mcp/runners";
-import { inputOf, optionsOf } from "./input";
+import { inputOf, optionsOf } from "./verb";
 
 type LoopKind = NonNullable<GoalInput["loop"]>;
 

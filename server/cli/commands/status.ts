@@ -1,14 +1,13 @@
 import { Command } from "commander";
 import { plural } from "@/lib/core/text";
 import type { GateView } from "@/lib/model/gate";
-import type { OutputOf } from "@/lib/operations";
 import type { GoalView } from "@/lib/views/goal";
-import { type ClientOptions, connect, withClientOptions } from "@/server/cli/client/connection";
+import { type ClientOptions, connect, setting, withClientOptions } from "@/server/cli/client/connection";
 import { call } from "@/server/cli/client/request";
-import { print } from "@/server/cli/client/terminal";
+import { exitCodeOfReply, indent, lines, print, table } from "@/server/cli/client/terminal";
 import { examplesHelp } from "@/server/cli/print/help";
-import { indent, lines, table } from "@/server/cli/print/layout";
-import { goalLines } from "@/server/cli/print/resources";
+import { goalLines } from "@/server/cli/print/views";
+import type { Finding } from "./checkup";
 
 const LONGEST_PAGE = 1000;
 
@@ -18,7 +17,7 @@ interface Status {
   gates: GateView[];
 }
 
-function view({ url, goals, gates }: Status): string {
+function statusView({ url, goals, gates }: Status): string {
   const questions = lines(
     `${plural(gates.length, "question")} for you. Read with \`loopboard gates\`, and reply with \`loopboard answer\`.`,
     indent(table(gates.map(({ key, question }) => [key, question]))),
@@ -27,17 +26,36 @@ function view({ url, goals, gates }: Status): string {
   return [`Loopboard is running at ${url}`, ...goals.map(goalLines), closing].join("\n\n");
 }
 
-async function run(goal: string | undefined, options: ClientOptions): Promise<void> {
+async function status(goal: string | undefined, options: ClientOptions): Promise<void> {
   const connection = connect(options);
   const goals = goal
-    ? [(await call(connection, "getGoal", { goal })) as GoalView]
-    : ((await call(connection, "listGoals", { limit: LONGEST_PAGE })) as OutputOf<"listGoals">).items;
-  const open = await call(connection, "listGates", { goal, status: "open", limit: LONGEST_PAGE });
-  print({ url: connection.url, goals, gates: (open as OutputOf<"listGates">).items }, options, view);
+    ? [await call(connection, "getGoal", { goal })]
+    : (await call(connection, "listGoals", { limit: LONGEST_PAGE })).items;
+  const { items: gates } = await call(connection, "listGates", { goal, status: "open", limit: LONGEST_PAGE });
+  print({ url: connection.url, goals, gates }, options, statusView);
 }
 
 export const statusCommand = withClientOptions(new Command("status"))
   .description("Show each goal's cards and spend, and the questions that wait for a person.")
   .argument("[goal]")
   .addHelpText("after", examplesHelp(["status", "status CART --json"]))
-  .action(run);
+  .action(status);
+
+const doctorView = ({ checks }: { checks: Finding[] }): string =>
+  checks.map(({ status, name, detail }) => `${status.padEnd(9)}${name.padEnd(9)}${detail}`).join("\n");
+
+async function doctor(options: ClientOptions): Promise<void> {
+  const { checkUp } = await import("@/server/cli/commands/checkup");
+  // Before the first start there is neither, and nothing is wrong.
+  const checks = await checkUp(options, {
+    server: Boolean(options.server ?? setting("LOOPBOARD_URL")),
+    token: Boolean(setting("LOOPBOARD_TOKEN") ?? setting("LOOPBOARD_OWNER_TOKEN")),
+  });
+  const report = { ok: checks.every(({ status }) => status !== "failed"), checks };
+  print(report, options, doctorView);
+  process.exitCode = exitCodeOfReply(report);
+}
+
+export const doctorCommand = withClientOptions(new Command("doctor"))
+  .description("Check Node, git, the data folder, the pages, the server, your token and the agent clients.")
+  .action(doctor);

@@ -22,7 +22,7 @@ const groups: Record<string, Record<string, string>> = {
   },
   "Work as an agent": {
     next: "Ask what to do: run, wait, ask or stop",
-    claim: "Take a card, and get its packet and worktree",
+    claim: "Take a card, and get its packet and folder",
     heartbeat: "Keep its lease",
     writeback: "End the turn: done, continue, ask or hand off",
   },

@@ -3,8 +3,8 @@ import type { Finding } from "@/lib/model/loop";
 import type { OutputOf } from "@/lib/operations";
 import type { Dashboard } from "@/lib/views/dashboard";
 import type { GoalView } from "@/lib/views/goal";
-import { shellWord } from "@/server/cli/client/board";
-import { indent, lines, outline, table } from "./layout";
+import { shellWord } from "@/server/cli/client/connection";
+import { indent, lines, outline, table } from "@/server/cli/client/terminal";
 
 type LoopView = OutputOf<"getLoop">;
 

@@ -3,7 +3,7 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import { system } from "@/lib/core/actor";
+import pRetry from "p-retry";
 import { redactor } from "@/lib/core/redact";
 import type { Workspace } from "@/lib/model/settings";
 import { log } from "@/server/base/log";
@@ -18,18 +18,17 @@ import { FETCH, initRepository, writeRefs } from "@/server/execution/git/refs";
 import { findSource, headOf, isGitUrl } from "@/server/execution/git/source";
 import { fetchSubmodules } from "@/server/execution/git/submodules";
 import { fetchFromUser, userBranchHead } from "@/server/execution/git/user-repository";
-import type { Archive } from "./commit-store";
+import type { CommitStore } from "./commit-store";
 
 const RETRY_MS = 10_000;
-const PAUSES_MS = [200, 1500];
 
 /** Tried again after a pause, since a network drops calls. */
-async function overNetwork(folder: string, args: string[]): Promise<void> {
-  for (let attempt = 0; ; await sleep(PAUSES_MS[attempt++])) {
+function overNetwork(folder: string, args: string[]): Promise<void> {
+  const attempt = async (): Promise<void> => {
     const { exitCode, stderr } = await tryGit(folder, args, asUser);
-    if (exitCode === 0) return;
-    if (attempt === PAUSES_MS.length) throw new Error(redactor([])(`git ${args[0]} failed: ${stderr.trim()}`));
-  }
+    if (exitCode !== 0) throw new Error(redactor([])(`git ${args[0]} failed: ${stderr.trim()}`));
+  };
+  return pRetry(attempt, { retries: 2, minTimeout: 200, factor: 7.5 });
 }
 
 /** A clone takes its name last, so a folder of that name is a whole one. */
@@ -65,23 +64,19 @@ export class Clones {
   private readonly fewAtOnce = pLimit(4);
 
   constructor(
-    private readonly runtime: ActiveServer,
-    private readonly archive: Archive,
+    private readonly server: ActiveServer,
+    private readonly commits: CommitStore,
   ) {}
 
   async takeOver(): Promise<void> {
-    const { engine, host } = this.runtime;
-    const goals = await engine.read(system, (all) =>
-      [...all.values()].flatMap(({ goal: { key, workspace } }) => (workspace ? [{ key, workspace }] : [])),
-    );
+    const { engine, host } = this.server;
+    const goals = await engine.collect(({ goal: { key, workspace } }) => (workspace ? { key, workspace } : []));
     const adopt = async ({ key, workspace }: { key: string; workspace: Workspace }): Promise<void> => {
       const gitDir = join(host.dataDir, "repositories", basename(workspace.gitDir));
       if (gitDir !== workspace.gitDir) {
-        // It may have commits from before there was an archive.
-        if (isRepository(workspace.gitDir)) await this.fewAtOnce(() => this.archive.keep(workspace));
-        await engine.decide(key, function* () {
-          yield { type: "workspace.cloned", data: { gitDir } };
-        });
+        // It may have commits from before they were kept in PostgreSQL.
+        if (isRepository(workspace.gitDir)) await this.fewAtOnce(() => this.commits.keep(workspace));
+        await engine.record(key, { type: "workspace.cloned", data: { gitDir } });
       }
       // Its commits are still only in the user's repository, which the goal's own job waits for.
       if (workspace.ungathered) return;
@@ -98,7 +93,7 @@ export class Clones {
   }
 
   private async catchUp(goal: string): Promise<void> {
-    while (!this.runtime.stopping.aborted) {
+    while (!this.server.stopping.aborted) {
       try {
         return await this.fewAtOnce(() => this.bringUpToDate(goal));
       } catch (error) {
@@ -111,7 +106,7 @@ export class Clones {
   }
 
   private async bringUpToDate(goal: string): Promise<void> {
-    const { engine, stopping } = this.runtime;
+    const { engine, stopping } = this.server;
     const { workspace, tip, userHead } = await engine.inspect(goal, ({ goal: { workspace }, tip, userHead }) => ({
       ...{ workspace, tip, userHead },
     }));
@@ -122,13 +117,13 @@ export class Clones {
     try {
       if (isBehind || isGitUrl(repo)) await fetchTheirs(workspace, tip);
     } finally {
-      await this.archive.restore(workspace);
+      await this.commits.restore(workspace);
     }
     if (isBehind) {
       // In the user's repository, only an active goal's own job moves the branch.
       await (userRepo ? writeRefs(gitDir, [[`refs/heads/${branch}`, tip]]) : alignBranch(engine, goal));
       if (userHead) await fetchSubmodules(workspace, userHead).then(() => fetchLfs(workspace, userHead));
     }
-    await this.archive.keep(workspace);
+    await this.commits.keep(workspace);
   }
 }

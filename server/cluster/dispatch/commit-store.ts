@@ -64,20 +64,20 @@ async function* inParts(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer
  * The goals' commits in PostgreSQL, where a server on another machine finds them. Each parcel holds what the ones
  * before it lack. The user's history is kept once for all the goals on it, since they may rewrite theirs.
  */
-export class Archive {
+export class CommitStore {
   /** The refs that are stored, oldest first: by a goal's branch, and for the user's history by its source. */
   private readonly stored = new Map<string, Refs>();
   private readonly oneAtATime = keyedQueue();
 
   private constructor(private readonly pool: pg.Pool) {}
 
-  static async open(connectionString: string): Promise<Archive> {
+  static async open(connectionString: string): Promise<CommitStore> {
     const pool = new pg.Pool({ connectionString, max: 3, query_timeout: 60_000 });
-    pool.on("error", (error) => log.info(error, "a connection to the archive ended"));
+    pool.on("error", (error) => log.info(error, "a connection to the stored commits ended"));
     // One that ends while it is lent out fails its next query.
     pool.on("connect", (client) => client.on("error", () => {}));
     await pool.query(CREATE_TABLES);
-    return new Archive(pool);
+    return new CommitStore(pool);
   }
 
   /** Stores each of the goal's commits that is not stored yet. Call it before the log names one. */

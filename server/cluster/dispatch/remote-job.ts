@@ -1,12 +1,13 @@
-import { createHash, randomBytes } from "node:crypto";
+import { createHash } from "node:crypto";
+import { EventEmitter, once } from "node:events";
 import { redactDeep } from "@/lib/core/redact";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { parse } from "@/lib/model/parse";
-import type { BodyOf, Output, ReplyOf, Report, Ticket } from "@/lib/tasks/protocol";
+import type { BodyOf, Output, ReplyOf, Report } from "@/lib/tasks/protocol";
 import { SILENT_SECONDS } from "@/lib/tasks/route";
 import { type Task, type TaskResult, taskSchemas } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/base/host";
-import type { Ties } from "@/server/execution/tasks/run";
+import type { RemoteTask } from "./remote-task";
 
 /** The log keeps a job's id, and so any server can check its token, though none has stored it. */
 export function jobIdOf(token: string): string {
@@ -14,13 +15,11 @@ export function jobIdOf(token: string): string {
   return hash.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, "$1-$2-8$3-8$4-$5");
 }
 
-export function newTicket(): Ticket {
-  const token = `lbt_${randomBytes(24).toString("base64url")}`;
-  return { id: jobIdOf(token), token };
-}
-
 export const refuseEndedJob = (): never =>
   refuse("unauthenticated", "That job is over, or is another worker's. Stop it, and take the next.");
+
+export const refuseWhileChanging = (): never =>
+  refuse("unavailable", "The server is starting or stopping. Try again in a moment.");
 
 export type JobEnd =
   | Exclude<Report, { type: "done" }>
@@ -30,39 +29,29 @@ export type JobEnd =
   /** No worker had started it. */
   | { type: "withdrawn" };
 
-type Brief = (worker: string, holds: string[]) => Promise<ReplyOf<"start">>;
-
-interface Hooks {
-  brief: Brief;
-  pack(wanted: BodyOf<"fetch">): Promise<AsyncIterable<Uint8Array>>;
-  onBegun(): void;
-  namedCommit(): Promise<string | null>;
-}
-
 /** One offer of one task, from the queue to its end. It ends once, and its token with it. */
 export class RemoteJob {
   worker: string | null = null;
   begun = false;
+  over = false;
   since = new Date();
-  readonly ended: Promise<JobEnd>;
+  private readonly events = new EventEmitter();
+  readonly taken: Promise<unknown> = once(this.events, "taken");
+  readonly ended: Promise<JobEnd> = once(this.events, "ended").then(([end]) => end);
   /** Counted in the server's own ticks, so that a pause of the server's is no silence of the worker's. */
   private silence = 0;
   private lastSeq = 0;
-  private over = false;
-  private briefing?: ReturnType<Brief>;
-  private resolve: (end: JobEnd) => void = () => {};
+  private briefing?: Promise<ReplyOf<"start">>;
   private readonly artifacts = new Set<string>();
 
   constructor(
     readonly id: string,
-    readonly task: Task,
+    private readonly owner: RemoteTask,
     private readonly host: Host,
-    private readonly ties: Ties,
-    private readonly hooks: Hooks,
-  ) {
-    this.ended = new Promise((resolve) => {
-      this.resolve = resolve;
-    });
+  ) {}
+
+  get task(): Task {
+    return this.owner.task;
   }
 
   /** It was started under an earlier server, and its worker needs time to find this one. */
@@ -75,25 +64,25 @@ export class RemoteJob {
   /** A repeat gets the same answer, since the first may have been lost on its way. */
   start({ worker, holds }: BodyOf<"start">): Promise<ReplyOf<"start">> {
     this.hearFrom(worker);
-    this.briefing ??= this.hooks.brief(worker, holds);
+    this.briefing ??= this.owner.brief(this.id, worker, holds);
     return this.briefing;
   }
 
-  fetch(wanted: BodyOf<"fetch">): ReturnType<Hooks["pack"]> {
+  fetch(wanted: BodyOf<"fetch">): Promise<AsyncIterable<Uint8Array>> {
     this.hearFrom(wanted.worker);
-    return this.hooks.pack(wanted);
+    return this.owner.files.pack(wanted);
   }
 
   async beat({ worker, begun, output, usage }: BodyOf<"beat">): Promise<ReplyOf<"beat">> {
     this.hearFrom(worker);
     if (begun && !this.begun) {
       this.begun = true;
-      this.hooks.onBegun();
+      this.owner.card.waits(null);
     }
     for (const piece of output) await this.keep(piece);
-    const { signal, api, onUsage } = this.ties;
+    const { signal, api, onUsage } = this.owner.ties;
     if (usage) onUsage?.(usage);
-    const commit = await this.hooks.namedCommit();
+    const commit = (await this.owner.card.read())?.turn?.commit ?? null;
     return { stop: signal.aborted ? String(signal.reason) : null, turnToken: api?.token ?? null, commit };
   }
 
@@ -105,10 +94,9 @@ export class RemoteJob {
     return {};
   }
 
-  /** Call it every second. `waiting`: its row is still in the queue, where nobody owes it a heartbeat. */
-  tick(waiting: boolean): void {
-    this.silence = waiting && !this.worker ? 0 : this.silence + 1;
-    if (this.silence > SILENT_SECONDS) this.end({ type: this.worker ? "lost" : "withdrawn" });
+  /** Call it every second. */
+  tick(): void {
+    if (this.worker && ++this.silence > SILENT_SECONDS) this.end({ type: "lost" });
   }
 
   withdraw(): void {
@@ -117,12 +105,15 @@ export class RemoteJob {
 
   end(end: JobEnd): void {
     this.over = true;
-    this.resolve(end);
+    this.events.emit("ended", end);
   }
 
   /** The job belongs to the first worker that is heard from. */
   hearFrom(worker: string): void {
-    if (!this.worker && !this.over) Object.assign(this, { worker, since: new Date() });
+    if (!this.worker && !this.over) {
+      Object.assign(this, { worker, since: new Date() });
+      this.events.emit("taken");
+    }
     if (this.over || worker !== this.worker) refuseEndedJob();
     this.silence = Math.min(this.silence, 0);
   }

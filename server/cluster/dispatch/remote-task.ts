@@ -1,15 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { refuse } from "@/lib/messages/refusal";
 import type { HeldBack } from "@/lib/model/held-back";
-import { BEAT_MS } from "@/lib/tasks/protocol";
+import { BEAT_MS, type ReplyOf } from "@/lib/tasks/protocol";
 import { type Address, type Demand, type Route, routeOf } from "@/lib/tasks/route";
 import type { Task, TaskResult } from "@/lib/tasks/tasks";
+import { mintToken } from "@/server/auth/tokens";
 import { log } from "@/server/base/log";
+import { pause } from "@/server/base/timers";
 import { nameOf } from "@/server/cluster/queue";
-import { canRunHere, closedAmong, goalOfTask, Subject } from "@/server/cluster/task-card";
+import { canRunHere, closedAmong, goalOfTask, TaskCard } from "@/server/cluster/task-card";
 import { runTask, type Ties } from "@/server/execution/tasks/run";
-import { type JobEnd, newTicket, RemoteJob } from "./remote-job";
-import { Cargo } from "./task-files";
+import { type JobEnd, jobIdOf, RemoteJob } from "./remote-job";
+import { TaskFiles } from "./task-files";
 import type { Workers } from "./workers";
 
 /** As long as a card waits for an agent before a person is asked. */
@@ -19,9 +21,9 @@ const SECOND_CHANCE_MS = 30_000;
 const WORKERS_TRIED = 3;
 
 /** Sees one task through: offers it, offers it again when a worker is lost, and runs it here when there is none. */
-export class Errand {
-  private readonly subject: Subject;
-  private readonly cargo: Cargo;
+export class RemoteTask {
+  readonly card: TaskCard;
+  readonly files: TaskFiles;
   private readonly refusals = new Map<string, string>();
   private lookAgainAt = Date.now() + SECOND_CHANCE_MS;
   private losses = 0;
@@ -30,24 +32,31 @@ export class Errand {
 
   constructor(
     private readonly workers: Workers,
-    private readonly task: Task,
-    private readonly ties: Ties,
+    readonly task: Task,
+    readonly ties: Ties,
   ) {
-    this.subject = new Subject(workers.runtime.engine, task);
-    this.cargo = new Cargo(workers, task);
+    this.card = new TaskCard(workers.server.engine, task);
+    this.files = new TaskFiles(workers, task);
   }
 
   async run(): Promise<TaskResult> {
     try {
       return (await this.takeOver()) ?? (await this.find());
     } finally {
-      this.subject.waits(null);
+      this.card.waits(null);
     }
+  }
+
+  /** What a worker is told when it starts the job. `holds` are the cards whose folders it has. */
+  async brief(job: string, worker: string, holds: string[]): Promise<ReplyOf<"start">> {
+    const task = await this.card.placeOn(worker, job);
+    const { code, copied } = this.files;
+    return { task, code, files: copied, closed: await closedAmong(this.workers.server.engine, holds) };
   }
 
   /** A turn that a worker began under an earlier server goes on. */
   private async takeOver(): Promise<TaskResult | null> {
-    const { turn, worker } = (this.task.type === "turn" && (await this.subject.card())) || {};
+    const { turn, worker } = (this.task.type === "turn" && (await this.card.read())) || {};
     if (!turn?.job || !worker || !this.workers.inherited.delete(turn.job)) return null;
     const job = this.open(turn.job);
     job.takeOver(worker);
@@ -62,14 +71,14 @@ export class Errand {
       leaving.throwIfAborted();
       signal.throwIfAborted();
       if (route.to === "server") {
-        if (await canRunHere(this.workers.runtime.engine, this.task, this.subject)) return this.runHere();
-        await sleep(BEAT_MS, undefined, { signal }).catch(() => {});
+        if (await canRunHere(this.workers.server.engine, this.task, this.card)) return this.runHere();
+        await pause(BEAT_MS, signal);
         continue;
       }
       if (route.to === "queue") {
         const result = await this.offer(route.address);
         if (result) return result;
-        if (this.refusals.size === 0 && !this.cargo.obstacle) since = Date.now();
+        if (this.refusals.size === 0 && !this.files.obstacle) since = Date.now();
         continue;
       }
       if (this.unsure) return this.unsure;
@@ -77,14 +86,14 @@ export class Errand {
       // A person is waiting for the answer.
       if (this.task.type === "held") this.refuseLetThrough(this.task.input.item);
       if (Date.now() - since > PATIENCE_MS) refuse("unavailable", `No worker took it in an hour. ${route.reason}.`);
-      this.subject.waits(route.reason);
-      await sleep(BEAT_MS, undefined, { signal }).catch(() => {});
+      this.card.waits(route.reason);
+      await pause(BEAT_MS, signal);
       if (Date.now() > this.lookAgainAt) this.forgive();
     }
   }
 
   private refuseLetThrough({ path, worker = "" }: HeldBack): never {
-    const why = this.refusals.get(worker) ?? this.cargo.obstacle;
+    const why = this.refusals.get(worker) ?? this.files.obstacle;
     if (why) refuse("workspace_unavailable", `It failed on the worker ${worker}. ${why}`);
     refuse("workspace_unavailable", `${path} is on the worker ${worker}, which is away. Start it, then try again.`);
   }
@@ -92,45 +101,34 @@ export class Errand {
   /** A repository or a worker that was broken may have been mended. */
   private forgive(): void {
     this.refusals.clear();
-    this.cargo.forget();
+    this.files.forget();
     this.lookAgainAt = Date.now() + SECOND_CHANCE_MS;
   }
 
   private async route(): Promise<Route> {
-    const { roster, serverRunsTasks, lastCheckers } = this.workers;
+    const { serverRunsTasks, lastCheckers } = this.workers;
     const { type, input } = this.task;
     if (type === "held" && !input.item.worker) return { to: "server" };
-    const card = await this.subject.card();
+    const card = await this.card.read();
     // A monitor stays with the files that the card's last turn left, and a long command may be running here already.
     const belongsHere = !card?.worker && (type === "long" || (type === "probe" && card?.lastFence !== 0));
     if (serverRunsTasks && belongsHere) return { to: "server" };
 
-    await roster.refresh();
-    const wanted = await this.subject.demand(lastCheckers.get(goalOfTask(this.task) ?? "") ?? null);
-    const live = roster.live();
-    if (live.length > 0 || !serverRunsTasks) await this.cargo.inspect();
-    const demand: Demand = { ...wanted, obstacle: this.cargo.obstacle, refusals: this.refusals };
+    const live = await this.workers.live();
+    const wanted = await this.card.demand(lastCheckers.get(goalOfTask(this.task) ?? "") ?? null);
+    if (live.length > 0 || !serverRunsTasks) await this.files.inspect();
+    const demand: Demand = { ...wanted, obstacle: this.files.obstacle, refusals: this.refusals };
     return routeOf(demand, live, serverRunsTasks);
   }
 
   private async runHere(): Promise<TaskResult> {
-    this.subject.waits(null);
-    return runTask(this.workers.runtime.host, await this.subject.placeOn(null), this.ties);
+    this.card.waits(null);
+    return runTask(this.workers.server.host, await this.card.placeOn(null), this.ties);
   }
 
   private open(id: string): RemoteJob {
-    const { runtime, jobs } = this.workers;
-    const job = new RemoteJob(id, this.task, runtime.host, this.ties, {
-      brief: async (worker, holds) => ({
-        task: await this.subject.placeOn(worker, id),
-        code: this.cargo.code,
-        files: this.cargo.files,
-        closed: await closedAmong(runtime.engine, holds),
-      }),
-      pack: (wanted) => this.cargo.pack(wanted),
-      onBegun: () => this.subject.waits(null),
-      namedCommit: async () => (await this.subject.card())?.turn?.commit ?? null,
-    });
+    const { server, jobs } = this.workers;
+    const job = new RemoteJob(id, this, server.host);
     jobs.set(id, job);
     void job.ended.then(() => jobs.delete(id));
     if (this.ties.leaving.aborted) job.withdraw();
@@ -140,51 +138,49 @@ export class Errand {
   /** Null where it has to be offered again. */
   private async offer(address: Address): Promise<TaskResult | null> {
     const { queue } = this.workers;
-    const ticket = newTicket();
-    const job = this.open(ticket.id);
+    const token = mintToken("lbt");
+    const job = this.open(jobIdOf(token));
     const withdraw = (): void => job.withdraw();
     const reconsider = async (): Promise<void> => {
-      if (job.begun) return;
-      this.subject.waits(job.worker ? `${job.worker} is fetching the code` : "Waits for a worker to be free");
+      if (job.begun || job.over) return;
+      this.card.waits(job.worker ? `${job.worker} is fetching the code` : "Waits for a worker to be free");
       const route = job.worker ? null : await this.route();
       if (route && (route.to !== "queue" || nameOf(route.address) !== nameOf(address))) withdraw();
     };
-    if (this.task.type === "turn") this.subject.waits("Goes to a worker");
+    if (this.task.type === "turn") this.card.waits("Goes to a worker");
     const timer = setInterval(() => reconsider().catch(withdraw), BEAT_MS);
     this.ties.signal.addEventListener("abort", withdraw);
-    try {
-      await queue.offer(address, ticket).catch(async (error) => {
-        log.warn(error, "a task could not be queued");
-        await sleep(BEAT_MS);
-        withdraw();
-      });
-      if (this.ties.signal.aborted) withdraw();
-      await job.ended;
-    } finally {
-      clearInterval(timer);
-      this.ties.signal.removeEventListener("abort", withdraw);
-      await queue.withdraw(address, ticket.id).catch((error) => log.warn(error, "a row was left in the queue"));
-    }
-    return this.conclude(job, await job.ended);
+    await queue.offer(address, { id: job.id, token }).catch(async (error) => {
+      log.warn(error, "a task could not be queued");
+      await sleep(BEAT_MS);
+      withdraw();
+    });
+    if (this.ties.signal.aborted) withdraw();
+    await Promise.race([job.taken, job.ended]);
+    await queue.withdraw(address, job.id).catch((error) => log.warn(error, "a row was left in the queue"));
+    const end = await job.ended;
+    clearInterval(timer);
+    this.ties.signal.removeEventListener("abort", withdraw);
+    return this.conclude(job, end);
   }
 
   private passOver(worker: string, why: string): void {
     this.refusals.set(worker, why);
-    this.workers.roster.lastRefusals.set(worker, why);
+    this.workers.lastRefusals.set(worker, why);
   }
 
   /** Null where a check could not run there: another machine may have what that one lacks. */
   private async accept(worker: string, result: TaskResult): Promise<TaskResult | null> {
-    const { roster, lastCheckers } = this.workers;
+    const { lastRefusals, lastCheckers } = this.workers;
     const { input } = this.task;
-    if (!(await this.cargo.backs(result)))
+    if (!(await this.files.backs(result)))
       refuse("workspace_unavailable", `The worker ${worker} reported work that it had not handed in.`);
     if ("verdict" in result && result.verdict.outcome === "inconclusive") {
       this.passOver(worker, result.verdict.summary);
       this.unsure = result;
       return this.refusals.size < WORKERS_TRIED ? null : result;
     }
-    roster.lastRefusals.delete(worker);
+    lastRefusals.delete(worker);
     if ("checks" in input) lastCheckers.set(input.goal, worker);
     return result;
   }
@@ -203,11 +199,11 @@ export class Errand {
         return refuse(end.code ?? "workspace_unavailable", `It failed on the worker ${worker}. ${end.detail}`);
       case "unable":
         this.passOver(worker, end.detail);
-        this.cargo.forget();
+        this.files.forget();
         return null;
       default:
         if (task.type === "turn" && begun) {
-          const ending = { type: "worker_lost", worker, saved: await this.cargo.hasTurn() } as const;
+          const ending = { type: "worker_lost", worker, saved: await this.files.hasTurn() } as const;
           return { ending, session: null, touched: false, writeback: null };
         }
         if (end.type === "lost" && task.type !== "long" && ++this.losses === WORKERS_TRIED)

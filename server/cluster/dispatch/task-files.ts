@@ -28,9 +28,9 @@ async function codeFor(workspace: Workspace, commits: string[]): Promise<Code> {
 }
 
 /** The code and files that one task takes to a worker, and the commits that it has to bring back. */
-export class Cargo {
+export class TaskFiles {
   code: Code | null = null;
-  files: CopiedFile[] = [];
+  copied: CopiedFile[] = [];
   /** Why no worker could get them. */
   obstacle: string | null = null;
   private inspected = false;
@@ -44,7 +44,7 @@ export class Cargo {
     if (this.inspected) return;
     this.inspected = true;
     this.obstacle = await this.findObstacle().catch((error) =>
-      this.workers.runtime.host.redact(`Waits until the server can read its code. ${messageOf(error)}`),
+      this.workers.server.host.redact(`Waits until the server can read its code. ${messageOf(error)}`),
     );
   }
 
@@ -93,7 +93,7 @@ export class Cargo {
     if (!workspace || !tip) return this.workers.serverRunsTasks && this.task.type !== "test" ? "No workspace" : null;
     this.code = await codeFor(workspace, commits);
     const files = this.task.type === "held" ? [] : await packCopiedFiles(workspace, tip);
-    this.files = files ?? [];
+    this.copied = files ?? [];
     return files ? null : `Waits for smaller copy files: a worker is sent ${COPIED_MEGABYTES} MB of them at most`;
   }
 }

@@ -3,7 +3,7 @@ import { mkdir, rename, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Workspace } from "@/lib/model/settings";
 import type { WorktreeJob } from "@/lib/tasks/jobs";
-import { type Code, HAND_IN_BYTES, type Made, type ReplyOf, refuseLargeHandIn } from "@/lib/tasks/protocol";
+import { type Code, HAND_IN_BYTES, type HandIn, type ReplyOf, refuseLargeHandIn } from "@/lib/tasks/protocol";
 import { commitsOf, commitsOfWorktree, type Task, withWorkspace, workspaceOf } from "@/lib/tasks/tasks";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
@@ -86,9 +86,9 @@ export async function fetchCode(host: Host, link: JobLink, { task, code, files }
 }
 
 /** Sends the server what a job made, less what its task came with. It tries once. */
-export async function handIn(link: JobLink, job: WorktreeJob, some: Partial<Made>): Promise<void> {
+export async function handIn(link: JobLink, job: WorktreeJob, some: Partial<HandIn>): Promise<void> {
   const repo = job.workspace.gitDir;
-  const made: Made = { start: null, work: null, late: [], asides: [], submodules: [], left: null, ...some };
+  const made: HandIn = { start: null, work: null, late: [], asides: [], submodules: [], left: null, ...some };
   const wants = [made.start ?? [], made.work ?? [], made.late, made.asides, made.submodules].flat();
   const haves = commitsOfWorktree(job);
   if (made.submodules.length > 0) {

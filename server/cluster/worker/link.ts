@@ -10,13 +10,14 @@ import {
   type BodyOf,
   JOBS_PATH,
   type JobCall,
+  type JobToken,
   jobCalls,
   type Output,
   type ReplyOf,
   type Report,
-  type Ticket,
 } from "@/lib/tasks/protocol";
 import { log } from "@/server/base/log";
+import { version } from "@/server/base/package";
 import { saveBytes } from "@/server/execution/git/packs";
 
 /** With no server for this long, nobody holds the agent to its bounds, so it is stopped. */
@@ -63,7 +64,7 @@ export class JobLink {
 
   constructor(
     private readonly caller: Caller,
-    readonly ticket: Ticket,
+    readonly job: JobToken,
   ) {}
 
   get isAlone(): boolean {
@@ -195,7 +196,7 @@ export class JobLink {
   }
 
   private post(call: string, init: RequestInit, type = "application/json"): Promise<Response> {
-    const { id, token } = this.ticket;
+    const { id, token } = this.job;
     const headers = { authorization: `Bearer ${token}`, "content-type": type };
     return fetch(`${this.caller.server}${JOBS_PATH}/${id}/${call}`, { ...init, method: "POST", headers });
   }
@@ -223,5 +224,21 @@ export class JobLink {
     }
     if (this.isAlone) this.leave(LOST_TOUCH);
     return null;
+  }
+}
+
+/** Why this worker could not see a job through; null when it could. */
+export async function problemWith(server: string): Promise<string | null> {
+  try {
+    const response = await fetch(`${server}${JOBS_PATH}/version`, { signal: AbortSignal.timeout(5000) });
+    const said = (await response.json().catch(() => ({}))) as { version?: string; detail?: string };
+    if (response.status === 404) return `${server} is not a Loopboard server on PostgreSQL. Check --server.`;
+    if (!response.ok) return `${server} answered ${response.status}. ${said.detail ?? "No server is active there."}`;
+    return said.version === version
+      ? null
+      : `The server is version ${said.version}, and this is ${version}. Match them.`;
+  } catch (error) {
+    const { cause } = error as { cause?: NodeJS.ErrnoException };
+    return `${server} cannot be reached (${cause?.code ?? messageOf(cause ?? error)}).`;
   }
 }

@@ -1,7 +1,7 @@
 import { readdir, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { z } from "zod";
-import { ticketSchema } from "@/lib/tasks/protocol";
+import { jobTokenSchema } from "@/lib/tasks/protocol";
 import { worktreeJobSchema } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
@@ -13,22 +13,22 @@ import { removeWorktrees } from "@/server/execution/git/removal";
 import { findNamedCommit, saveWork } from "@/server/execution/git/save";
 import { killTagged } from "@/server/execution/process/tree";
 import { longCommandTag } from "@/server/execution/tasks/long-command";
-import { handIn } from "./code";
+import { adoptWorktrees } from "@/server/upgrade/worktrees";
+import { handIn, repositoryFor } from "./code";
 import type { JobLink } from "./link";
-import { upgradeEntry } from "./upgrade";
 
 const entrySchema = z.object({
   worktree: worktreeJobSchema,
   /** Until the turn's work is on the server: all that handing it in takes. */
-  owed: z.object({ ticket: ticketSchema, message: z.string() }).nullable(),
+  owed: z.object({ ticket: jobTokenSchema, message: z.string() }).nullable(),
 });
 export type Entry = z.output<typeof entrySchema>;
 
 const nameOf = ({ worktree: { card, fence, workspace } }: Entry): string =>
   `${encodeURIComponent(workspace.branch)}.${card}.${fence}.json`;
 
-/** The worktrees that this worker has, on disk, so that a restart knows which still hold work that is nowhere else. */
-export class Journal {
+/** The cards' folders that this worker has, on disk, so that a restart knows which still hold work that is nowhere else. */
+export class FolderRecords {
   private readonly entries = new Map<string, Entry>();
   private readonly folder: string;
 
@@ -36,16 +36,16 @@ export class Journal {
     this.folder = join(host.dataDir, "journal");
   }
 
-  static async open(host: Host): Promise<Journal> {
-    const journal = new Journal(host);
-    for (const name of await readdir(journal.folder).catch(() => [])) {
+  static async open(host: Host): Promise<FolderRecords> {
+    const records = new FolderRecords(host);
+    for (const name of await readdir(records.folder).catch(() => [])) {
       if (!name.endsWith(".json")) continue;
-      await journal.read(name).catch((error) => {
-        const entry = join(journal.folder, name);
+      await records.read(name).catch((error) => {
+        const entry = join(records.folder, name);
         log.warn({ err: error, entry }, "an entry of the journal cannot be used, so its folder may hold unsent edits");
       });
     }
-    return journal;
+    return records;
   }
 
   cards(): string[] {
@@ -87,7 +87,7 @@ export class Journal {
     return !lost;
   }
 
-  /** Removes the worktrees of cards that have closed. Their commits stay. */
+  /** Removes the folders of cards that have closed. Their commits stay. */
   async tidy(closed: string[]): Promise<void> {
     for (const [name, { worktree }] of [...this.entries]) {
       const { card, workspace } = worktree;
@@ -112,4 +112,26 @@ export class Journal {
     await writeRecord(join(this.folder, nameOf(entry)), entry);
     this.entries.set(nameOf(entry), entry);
   }
+}
+
+const firstRelease = z.looseObject({
+  worktree: z.looseObject({ workspace: z.looseObject({ folder: z.undefined().optional() }) }),
+});
+
+/**
+ * A journal's entry of 0.1.0 in today's shape; null for any other. Its worktree, with any edits that the server never
+ * got, becomes the card's folder where it lies.
+ */
+async function upgradeEntry(host: Host, record: unknown): Promise<object | null> {
+  const { data: old } = firstRelease.safeParse(record);
+  if (!old) return null;
+  const worktree = worktreeJobSchema.parse({
+    ...old.worktree,
+    workspace: { ...old.worktree.workspace, userRepo: null, folder: "" },
+    ...{ formerTips: [], holder: null, inTurn: true, forRole: false, setup: null },
+  });
+  const { workspace, tip } = worktree;
+  await repositoryFor(host, workspace, basename(workspace.gitDir));
+  await adoptWorktrees(host, workspace, tip);
+  return { ...old, worktree };
 }

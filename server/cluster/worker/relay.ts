@@ -7,8 +7,9 @@ import { messageOf } from "@/lib/core/text";
 import { isRefusal, refuse } from "@/lib/messages/refusal";
 import { limits } from "@/lib/model/fields";
 import { checkShape, parseJsonObject } from "@/lib/model/parse";
+import { bearerOf, mintToken } from "@/server/auth/tokens";
 import { readBody } from "@/server/base/body";
-import { problemReply } from "@/server/base/problem";
+import { refuseRequest } from "@/server/base/problem";
 import type { JobLink } from "./link";
 
 const PASSED_HEADERS = ["accept", "content-type", "idempotency-key", "mcp-protocol-version"];
@@ -26,7 +27,7 @@ export interface Relay {
  * redacted here. A call that comes while one server hands over to another waits, and does not fail.
  */
 export async function openRelay(server: string, link: JobLink, redact: Redact): Promise<Relay> {
-  const token = `lbt_${randomBytes(24).toString("base64url")}`;
+  const token = mintToken("lbt");
 
   async function cleanBody(request: IncomingMessage): Promise<string | undefined> {
     const bytes = await readBody(request, limits.bodyBytes);
@@ -38,7 +39,7 @@ export async function openRelay(server: string, link: JobLink, redact: Redact): 
 
   async function forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method, url = "", headers } = request;
-    if (headers.authorization?.replace(/^Bearer +/i, "") !== token)
+    if (bearerOf(headers.authorization) !== token)
       refuse("unauthenticated", "Send `Authorization: Bearer $LOOPBOARD_TOKEN`.");
     if (!/^\/(api\/|mcp)/.test(url)) refuse("not_found", "Only /api/ and /mcp are passed on to the server.");
     const body = await cleanBody(request);
@@ -59,11 +60,9 @@ export async function openRelay(server: string, link: JobLink, redact: Redact): 
   }
 
   const http = createServer((request, response) => {
-    forward(request, response).catch((error) => {
-      const problem = isRefusal(error) ? error.problem : ({ code: "internal", detail: messageOf(error) } as const);
-      const { status, headers, body } = problemReply(problem);
-      response.writeHead(status, headers).end(body);
-    });
+    forward(request, response).catch((error) =>
+      refuseRequest(response, isRefusal(error) ? error.problem : { code: "internal", detail: messageOf(error) }),
+    );
   });
   await once(http.listen(0, "127.0.0.1"), "listening");
   return {

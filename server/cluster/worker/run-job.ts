@@ -1,26 +1,32 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { isAbsolute } from "node:path";
+import pRetry from "p-retry";
+import which from "which";
 import { clip, messageOf } from "@/lib/core/text";
-import { isRefusal } from "@/lib/messages/refusal";
+import { isRefusal, refuse } from "@/lib/messages/refusal";
 import { BEAT_MS, heldRefusal, type ReplyOf, type Report } from "@/lib/tasks/protocol";
-import type { Task } from "@/lib/tasks/tasks";
+import type { Task, TaskInput, TaskResult, TaskType } from "@/lib/tasks/tasks";
+import { type ArtifactRange, Artifacts } from "@/server/base/artifacts";
+import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
+import type { KnownSecrets } from "@/server/base/secrets";
 import { isOutage } from "@/server/execution/git/outage";
 import { submodulesMovedBy } from "@/server/execution/git/packs";
-import { runTask } from "@/server/execution/tasks/run";
+import { apiKeyVariable, secretsOf } from "@/server/execution/runners/environment";
+import { probeRunner } from "@/server/execution/runners/probe";
+import { programOf } from "@/server/execution/runners/programs";
+import { runTask, type Ties } from "@/server/execution/tasks/run";
 import { turnMessage } from "@/server/execution/tasks/turn";
 import { fetchCode, handIn } from "./code";
-import type { WorkerHost } from "./host";
 import { ALONE_MS, type Caller, type JobLink } from "./link";
-import { lackFor } from "./prepare";
-import type { Entry, Journal } from "./records";
+import type { Entry, FolderRecords } from "./records";
 import { openRelay } from "./relay";
 
 export interface Worker extends Caller {
-  host: WorkerHost;
-  journal: Journal;
+  host: Host & KnownSecrets;
+  records: FolderRecords;
 }
 
-function trouble({ host }: Worker, type: "failed" | "unable", error: unknown, before = ""): Report {
+function reportOf({ host }: Worker, type: "failed" | "unable", error: unknown, before = ""): Report {
   const detail = clip(host.redact(before + messageOf(error)), 2000);
   log.warn({ detail }, type === "unable" ? "a task was handed back" : "a task failed");
   return { type, detail };
@@ -30,25 +36,29 @@ function trouble({ host }: Worker, type: "failed" | "unable", error: unknown, be
 export const isFinal = (error: unknown): boolean => isRefusal(error) && !isOutage(error);
 
 /** For commits, which cost too much to be given up because the server is away for a minute. */
-async function patiently<Value>(work: () => Promise<Value>, stopping: AbortSignal): Promise<Value> {
-  for (const deadline = Date.now() + ALONE_MS; ; await sleep(BEAT_MS)) {
-    try {
-      return await work();
-    } catch (error) {
-      if (isFinal(error) || stopping.aborted || Date.now() > deadline) throw error;
-    }
-  }
+function patiently<Value>(work: () => Promise<Value>, stopping: AbortSignal): Promise<Value> {
+  const shouldRetry = ({ error }: { error: Error }): boolean => !isFinal(error) && !stopping.aborted;
+  return pRetry(work, { retries: Infinity, factor: 1, minTimeout: BEAT_MS, maxRetryTime: ALONE_MS, shouldRetry });
 }
 
-async function carryTurn(worker: Worker, link: JobLink, task: Task<"turn">): Promise<Report> {
-  const { host, journal, name } = worker;
+/** Runs the task, and sends the server its output as that is written. */
+function runLinked<Type extends TaskType>(
+  { host }: Worker,
+  link: JobLink,
+  task: Task<Type>,
+  more?: Partial<Ties>,
+): Promise<TaskResult<Type>> {
+  const ties = { signal: link.stop.signal, leaving: link.leaving.signal, ...more };
+  return runTask({ ...host, artifacts: new SentArtifacts(link) }, task, ties);
+}
+
+async function runTurnJob(worker: Worker, link: JobLink, task: Task<"turn">): Promise<Report> {
+  const { host, records, name } = worker;
   const { worktree } = task.input;
-  const entry: Entry | null = worktree && { worktree, owed: { ticket: link.ticket, message: turnMessage(task.input) } };
-  if (entry) await journal.note(entry);
+  const entry: Entry | null = worktree && { worktree, owed: { ticket: link.job, message: turnMessage(task.input) } };
+  if (entry) await records.note(entry);
   const relay = await openRelay(worker.server, link, host.redact);
-  const result = await runTask(host.forJob(link), task, {
-    signal: link.stop.signal,
-    leaving: link.leaving.signal,
+  const result = await runLinked(worker, link, task, {
     api: relay,
     onUsage(usage) {
       link.usage = usage;
@@ -59,27 +69,27 @@ async function carryTurn(worker: Worker, link: JobLink, task: Task<"turn">): Pro
     await link.beat();
     const named = link.commit ?? result.writeback?.commit;
     const deliver = async (): Promise<boolean> =>
-      !entry || journal.deliver(entry, link, typeof named === "string" ? named : null);
+      !entry || records.deliver(entry, link, typeof named === "string" ? named : null);
     const saved = await patiently(deliver, worker.stopping);
     if (isLeaving) result.ending = { type: "worker_lost", worker: name, saved };
     return { type: "done", result };
   } catch (error) {
     if (!isFinal(error) && (worker.stopping.aborted || link.isAlone)) {
-      // The journal hands it in when a server answers, and no report may come before that.
+      // It is handed in when a server answers, and no report may come before that.
       if (link.isAlone) link.over = true;
       return { type: "left" };
     }
     const fate = isFinal(error)
       ? "The turn's work stays there. "
       : "The turn's work stays there, and is handed in as soon as it can be. ";
-    return trouble(worker, "failed", error, fate);
+    return reportOf(worker, "failed", error, fate);
   }
 }
 
-async function carryHeld(worker: Worker, link: JobLink, task: Task<"held">): Promise<Report> {
+async function runHeldJob(worker: Worker, link: JobLink, task: Task<"held">): Promise<Report> {
   const { worktree } = task.input;
   try {
-    const { commit } = await runTask(worker.host, task, { signal: link.stop.signal, leaving: link.leaving.signal });
+    const { commit } = await runLinked(worker, link, task);
     const submodules = await submodulesMovedBy(worktree.workspace.gitDir, [commit]);
     await patiently(() => handIn(link, worktree, { late: [commit], submodules }), link.stop.signal);
     return { type: "done", result: { commit } };
@@ -90,12 +100,11 @@ async function carryHeld(worker: Worker, link: JobLink, task: Task<"held">): Pro
   }
 }
 
-async function carryOther(worker: Worker, link: JobLink, task: Task): Promise<Report> {
+async function runOtherJob(worker: Worker, link: JobLink, task: Task): Promise<Report> {
   const { input } = task;
-  if ("worktree" in input && input.worktree) await worker.journal.note({ worktree: input.worktree, owed: null });
-  const { signal } = link.stop;
-  const result = await runTask(worker.host.forJob(link), task, { signal, leaving: link.leaving.signal });
-  signal.throwIfAborted();
+  if ("worktree" in input && input.worktree) await worker.records.note({ worktree: input.worktree, owed: null });
+  const result = await runLinked(worker, link, task);
+  link.stop.signal.throwIfAborted();
   return { type: "done", result };
 }
 
@@ -105,38 +114,73 @@ async function attempt(worker: Worker, link: JobLink, briefing: ReplyOf<"start">
   let task: Task;
   try {
     const { input } = briefing.task;
-    if ("runner" in input) host.learn(input.runner);
+    if ("runner" in input) host.learn(secretsOf(input.runner));
     const lack = "runner" in input && (await lackFor(host, input, signal));
     if (lack) throw new Error(lack);
     task = await fetchCode(host, link, briefing);
   } catch (error) {
-    return signal.aborted ? { type: "left" } : trouble(worker, "unable", error);
+    return signal.aborted ? { type: "left" } : reportOf(worker, "unable", error);
   }
   link.begun = true;
   // This starts the turn's bound, brings the agent's token, and shows that the task is still wanted.
   await link.persist(async () => (await link.beat()) || null);
   if (signal.aborted || link.over) return { type: "left" };
   try {
-    if (task.type === "turn") return await carryTurn(worker, link, task);
-    return await (task.type === "held" ? carryHeld(worker, link, task) : carryOther(worker, link, task));
+    if (task.type === "turn") return await runTurnJob(worker, link, task);
+    return await (task.type === "held" ? runHeldJob(worker, link, task) : runOtherJob(worker, link, task));
   } catch (error) {
     if (signal.aborted) return { type: "left" };
     // This machine's disk or clone is at fault, and another's may not be.
-    return trouble(worker, isOutage(error) ? "unable" : "failed", error);
+    return reportOf(worker, isOutage(error) ? "unable" : "failed", error);
   }
 }
 
-/** Takes one job from its ticket to its report. */
-export async function carry(worker: Worker, link: JobLink): Promise<void> {
+/** Takes one job from its offer to its report. */
+export async function runJob(worker: Worker, link: JobLink): Promise<void> {
   const stopBeating = link.keepAlive();
   try {
     const briefing = await link
-      .start(worker.journal.cards())
-      .catch((error) => link.report(trouble(worker, "unable", error, "The task could not be read. ")));
+      .start(worker.records.cards())
+      .catch((error) => link.report(reportOf(worker, "unable", error, "The task could not be read. ")));
     if (!briefing) return;
-    worker.journal.tidy(briefing.closed).catch((error) => log.warn(error, "worktrees were left in place"));
+    worker.records.tidy(briefing.closed).catch((error) => log.warn(error, "folders were left in place"));
     await link.report(await attempt(worker, link, briefing));
   } finally {
     stopBeating();
+  }
+}
+
+/** What this machine lacks for the runner. Running it all the same would mark the agent down for every machine. */
+async function lackFor(host: Host, { runner, policy }: TaskInput<"test">, signal: AbortSignal): Promise<string | null> {
+  if (runner.kind === "shell") {
+    const { ok, detail } = await probeRunner(host, runner, signal, policy);
+    return ok ? null : detail;
+  }
+  if (runner.kind === "llm") {
+    const variable = apiKeyVariable(runner);
+    return variable && !process.env[variable]?.trim() ? `${variable} is not set. Set it for the worker.` : null;
+  }
+  const program = programOf(runner);
+  const livesInFolder = program.includes("/") && !isAbsolute(program);
+  return livesInFolder || (await which(program, { nothrow: true })) ? null : `${program} was not found. Install it.`;
+}
+
+/** A worker keeps no output: it goes to the server as it is written. */
+class SentArtifacts extends Artifacts {
+  private readonly sent = new Set<string>();
+
+  constructor(private readonly link: JobLink) {
+    super("");
+  }
+
+  override append(id: string, text: string): void {
+    this.sent.add(id);
+    this.link.send(id, text);
+  }
+
+  /** Tasks read only to learn whether they have written it. */
+  override async read(id: string): Promise<ArtifactRange> {
+    if (!this.sent.has(id)) refuse("not_found", `There is no output named ${id}.`);
+    return { text: "", offset: 0, nextOffset: 0, size: 0 };
   }
 }

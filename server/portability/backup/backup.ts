@@ -5,8 +5,7 @@ import Sqlite from "libsql";
 import { isoTime } from "@/lib/core/text";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { movedMark } from "@/server/base/data-folder";
-import { pack, save } from "@/server/portability/archive/archive";
-import { asDraft, copyLive, type Link } from "@/server/portability/archive/files";
+import { asDraft, copyLive, type Link, pack, save } from "@/server/portability/archive";
 import { type BackupManifest, backupFormat, DATABASE, keptFolders, restoredFrom } from "./format";
 
 export interface Backup {

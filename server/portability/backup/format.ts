@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { timestamp } from "@/lib/model/fields";
-import type { Format } from "@/server/portability/archive/archive";
+import type { Format } from "@/server/portability/archive";
 
 export const DATABASE = "loopboard.db";
 

@@ -1,29 +1,15 @@
 import { existsSync } from "node:fs";
-import {
-  cp,
-  lstat,
-  mkdir,
-  mkdtemp,
-  open,
-  readdir,
-  realpath,
-  rename,
-  rm,
-  rmdir,
-  symlink,
-  writeFile,
-} from "node:fs/promises";
+import { cp, lstat, mkdir, mkdtemp, readdir, realpath, rename, rm, rmdir, symlink, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "libsql";
+import pRetry from "p-retry";
 import { isoTime, listed, messageOf } from "@/lib/core/text";
 import { isFromNewerVersion } from "@/lib/events/log";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { movedMark, runningServer, thisMachine } from "@/server/base/data-folder";
 import { type DataLock, lockDataFolder } from "@/server/base/data-lock";
 import { workDirOf } from "@/server/base/host";
-import { refuseDamaged, refuseNewer, unpack } from "@/server/portability/archive/archive";
-import { asDraft } from "@/server/portability/archive/files";
+import { asDraft, refuseDamaged, refuseNewer, sync, unpack } from "@/server/portability/archive";
 import { readMigrations } from "@/server/store/migrate";
 import { type BackupManifest, backupFormat, DATABASE, keptFolders, RESTORED_FROM } from "./format";
 
@@ -71,11 +57,6 @@ async function flush(folder: string): Promise<void> {
   await sync(folder);
 }
 
-async function sync(path: string): Promise<void> {
-  const handle = await open(path);
-  await handle.sync().finally(() => handle.close());
-}
-
 async function stage(file: string, staging: string): Promise<BackupManifest> {
   const manifest = await unpack(backupFormat, file, staging);
   if (manifest.database === "sqlite") await checkDatabase(join(staging, DATABASE), manifest);
@@ -107,11 +88,11 @@ async function takeFolder(dataDir: string, mayStop: boolean): Promise<{ lock: Da
     );
   }
   process.kill(server.pid, "SIGTERM");
-  for (const deadline = Date.now() + STOPPING_MS; Date.now() < deadline; await sleep(100)) {
-    const lock = await lockDataFolder(dataDir).catch(() => null);
-    if (lock) return { lock, stopped: server.url };
-  }
-  return refuse("unavailable", "The server still has the folder, and nothing was changed. Stop it, then try again.");
+  const waiting = { retries: Infinity, factor: 1, minTimeout: 100, maxRetryTime: STOPPING_MS };
+  const lock = await pRetry(() => lockDataFolder(dataDir), waiting).catch(() =>
+    refuse("unavailable", "The server still has the folder, and nothing was changed. Stop it, then try again."),
+  );
+  return { lock, stopped: server.url };
 }
 
 /** A folder that is a link or a mount point, as a shared `artifacts/` is, stays where it is, and its content moves. */

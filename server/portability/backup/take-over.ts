@@ -10,7 +10,7 @@ import { log } from "@/server/base/log";
 import type { Engine } from "@/server/engine/engine";
 import { type Refs, writeRefs } from "@/server/execution/git/refs";
 import { moveBranch } from "@/server/execution/git/user-repository";
-import { goalRefs, keptPrefix, renamedRefs, unusedBranch } from "@/server/portability/transfer/refs";
+import { goalRefs, keptPrefix, renamedRefs, unusedBranch } from "@/server/portability/transfer/format";
 import { gathered, upgraded } from "@/server/upgrade/workspaces";
 import { RESTORED_FROM, restoredFrom } from "./format";
 
@@ -61,9 +61,7 @@ export async function takeOverRestored(host: Host, engine: Engine): Promise<void
   const move = mover(from, dataDir);
   const originalRemains = from !== dataDir && existsSync(from);
   const moved = new Map<string, Workspace>();
-  for (const { key, workspace: was, tip } of await engine.read(system, (goals) =>
-    [...goals.values()].map(({ goal, tip }) => ({ ...goal, tip })),
-  )) {
+  for (const { key, workspace: was, tip } of await engine.collect(({ goal, tip }) => ({ ...goal, tip }))) {
     if (!was) continue;
     const place = upgraded(dataDir, move(was), tip ?? "");
     const workspace = (place.ungathered && (await gathered(host, engine, key, place).catch(() => null))) || place;

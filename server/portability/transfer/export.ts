@@ -16,10 +16,8 @@ import { flatten, submoduleRef } from "@/server/execution/git/submodules";
 import { completeHistory } from "@/server/execution/git/user-repository";
 import { stagingFolder } from "@/server/jobs/copies";
 import type { Runtime } from "@/server/jobs/runtime";
-import { pack } from "@/server/portability/archive/archive";
-import { copyLive } from "@/server/portability/archive/files";
-import { files, goalFormat } from "./format";
-import { goalRefs, keptPrefix } from "./refs";
+import { copyLive, pack } from "@/server/portability/archive";
+import { files, goalFormat, goalRefs, keptPrefix } from "./format";
 
 /** Whoever may read the repository must not get the exporter's own key to it. */
 const withoutLogin = (field: string, value: unknown): unknown =>

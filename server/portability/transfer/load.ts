@@ -1,24 +1,31 @@
-import { createWriteStream } from "node:fs";
-import { copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { createReadStream, createWriteStream } from "node:fs";
+import { copyFile, mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
+import { messageOf } from "@/lib/core/text";
 import { checkSound } from "@/lib/decisions/board/soundness";
 import { arrive, freeKey, type Rekey, rekeyer } from "@/lib/decisions/goals/arrival";
-import { refuseField } from "@/lib/messages/refusal";
+import { evolve, isFromNewerVersion, type Recorded, typeOf } from "@/lib/events/log";
+import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
+import { type Memory, memorySchema } from "@/lib/model/documents";
 import type { Goal } from "@/lib/model/goal";
-import type { Context, Goals } from "@/lib/model/state";
+import type { Context, GoalState, Goals } from "@/lib/model/state";
 import { fileOperations, type LoadedGoal, type LoadInput } from "@/lib/operations/exchange";
 import { goalView } from "@/lib/views/goal";
-import { confirmCaller } from "@/server/auth/watched";
+import { confirmCaller } from "@/server/auth/sessions";
 import { REMOVED_LIST } from "@/server/base/artifacts";
+import { streamBody } from "@/server/base/body";
+import { eventOf, eventRow } from "@/server/engine/rows";
 import { stagingFolder } from "@/server/jobs/copies";
 import { takingGoalKey } from "@/server/jobs/opening";
 import type { Runtime } from "@/server/jobs/runtime";
-import { refuseOversized, unpack, upTo } from "@/server/portability/archive/archive";
-import { type GoalManifest, goalFormat } from "./format";
+import { refuseDamaged, refuseNewer, refuseOversized, unpack } from "@/server/portability/archive";
+import type { EventRow } from "@/server/store/store";
+import { files, type GoalManifest, goalFormat } from "./format";
 import { placeRepository } from "./place";
-import { blamingTheFile, goalAsCreated, readGoal } from "./read-log";
 
 /** The key to load it under, or the reply where it is here already. A key that a person names may make a copy. */
 function chooseKey(goals: Goals, context: Context, created: Goal, from: string, wanted?: string): string | LoadedGoal {
@@ -63,7 +70,7 @@ async function adopt(
   const placed = await placeRepository(host, { folder, manifest, state }, where);
   const artifacts = join(host.dataDir, "artifacts", key);
   try {
-    if (placed) await workers?.archive.keep(placed.workspace);
+    if (placed) await workers?.commits.keep(placed.workspace);
     await copyArtifacts(join(folder, "artifacts", from), artifacts, rekey);
     return await engine.write((batch) => {
       confirmCaller(tokens, fileOperations.loadGoal, actor, batch);
@@ -85,16 +92,98 @@ export async function loadGoal(
   runtime: Runtime,
   actor: Actor,
   input: LoadInput,
-  { content, declared, limit }: { content: AsyncIterable<Buffer>; declared: number; limit: number },
+  request: IncomingMessage,
+  limit: number,
 ): Promise<LoadedGoal> {
-  if (declared > limit) refuseOversized(limit);
   const { folder, discard } = await stagingFolder(runtime.host.dataDir);
   try {
     const [file, unpacked] = [join(folder, "upload"), join(folder, "unpacked")];
-    await pipeline(content, upTo(limit), createWriteStream(file));
+    await pipeline(
+      streamBody(request, limit, () => refuseOversized(limit)),
+      createWriteStream(file),
+    );
     const manifest = await unpack(goalFormat, file, unpacked, limit);
     return await takingGoalKey(() => adopt(runtime, actor, input, unpacked, manifest));
   } finally {
     await discard();
   }
+}
+
+/** The log is stored in one commit, so all of it is in memory at once. */
+const LOG_MB = 500;
+
+const lineSchema = z.object({
+  seq: z.number().int(),
+  type: z.string(),
+  version: z.number().int(),
+  at: z.number().int().min(0).max(8e15),
+  actor: z.object({ kind: z.enum(["person", "agent", "system"]), name: z.string() }),
+  card: z.string().optional(),
+  data: z.record(z.string(), z.unknown()),
+});
+
+/** Whatever else goes wrong while an archive's content is read, the file is the cause. */
+async function blamingTheFile<Value>(read: () => Value | Promise<Value>): Promise<Value> {
+  try {
+    return await read();
+  } catch (error) {
+    if (isRefusal(error) && (error.problem.field === "file" || error.problem.code === "too_large")) throw error;
+    return refuseDamaged(error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error));
+  }
+}
+
+async function* linesOf(folder: string, { loopboard }: GoalManifest): AsyncGenerator<Recorded & { version: number }> {
+  const file = join(folder, files.events);
+  if ((await stat(file)).size > LOG_MB * 1e6) {
+    refuse("too_large", `The goal's log is over ${LOG_MB} MB. Move it with \`loopboard backup\` and \`restore\`.`);
+  }
+  const input = createReadStream(file, "utf8");
+  try {
+    // Not readline, which also ends a line at U+2028: JSON leaves that as it is.
+    let rest = "";
+    for await (const chunk of input) {
+      const lines = (chunk as string).split("\n");
+      lines[0] = rest + lines[0];
+      rest = lines.pop() ?? "";
+      for (const line of lines) {
+        const event = lineSchema.parse(JSON.parse(line)) as Recorded & { version: number };
+        if (isFromNewerVersion(event)) refuseNewer(loopboard);
+        yield event;
+      }
+    }
+  } finally {
+    input.destroy();
+  }
+}
+
+async function goalAsCreated(folder: string, manifest: GoalManifest): Promise<Goal> {
+  for await (const event of linesOf(folder, manifest)) {
+    if (event.type === "goal.created") return event.data.goal;
+    break;
+  }
+  return refuseDamaged("Its log does not start with a goal.");
+}
+
+interface ReadGoal {
+  state: GoalState;
+  log: EventRow[];
+  memories: Memory[];
+}
+
+/** Replays the log under its new key, just as a restart will. */
+async function readGoal(folder: string, manifest: GoalManifest, key: string, rekey: Rekey): Promise<ReadGoal> {
+  let state: GoalState | undefined;
+  const log: EventRow[] = [];
+  for await (const line of linesOf(folder, manifest)) {
+    const row = { ...eventRow(key, rekey(line)), version: line.version };
+    const event = eventOf(row);
+    const { transient, describe } = typeOf(event);
+    if (event.seq !== log.push(row) || transient) refuseDamaged(`Event ${event.seq} is out of place.`);
+    describe(event.data);
+    state = evolve(state, event);
+  }
+  if (state?.goal.key !== key || state.seq !== manifest.events) refuseDamaged("Its log is not the one that it names.");
+  const stored = z.array(memorySchema).parse(JSON.parse(await readFile(join(folder, files.memories), "utf8")));
+  const memories = rekey(stored).filter(({ id, goal }) => goal === key && id.startsWith(`${key}-`));
+  return { state, log, memories };
 }

@@ -4,22 +4,19 @@ import { messageOf } from "@/lib/core/text";
 import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
+import type { LoadInput } from "@/lib/operations/exchange";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
 import { findCommit } from "@/server/execution/git/commits";
 import { asUser, fields, git, tryGit } from "@/server/execution/git/git";
 import { readWorkspace } from "@/server/execution/git/open";
 import { changingRepository } from "@/server/execution/git/queue";
-import { initRepository, LOCALLY, parseRefs, type Refs, writeRefs } from "@/server/execution/git/refs";
+import { FETCH, initRepository, LOCALLY, parseRefs, type Refs, writeRefs } from "@/server/execution/git/refs";
 import { moveBranch, takeIn } from "@/server/execution/git/user-repository";
-import { refuseDamaged } from "@/server/portability/archive/archive";
-import { files, type GoalManifest } from "./format";
-import { deleteRefs, goalRefs, isUnused, renamedRefs, unusedBranch } from "./refs";
+import { refuseDamaged } from "@/server/portability/archive";
+import { deleteRefs, files, type GoalManifest, goalRefs, isUnused, renamedRefs, unusedBranch } from "./format";
 
-export interface Where {
-  repo?: string;
-  baseBranch?: string;
-}
+type Where = Pick<LoadInput, "repo" | "baseBranch">;
 
 export interface Placed {
   workspace: Workspace;
@@ -130,16 +127,7 @@ async function intoRepository(
     if (userRepo) await deleteRefs(userRepo, [`refs/heads/${branch}`]);
   };
   try {
-    const fetch = [
-      "fetch",
-      "-q",
-      "--atomic",
-      "--no-tags",
-      "--no-write-fetch-head",
-      "--update-shallow",
-      "--stdin",
-      from.gitDir,
-    ];
+    const fetch = [...FETCH, "--atomic", "--update-shallow", "--stdin", from.gitDir];
     const input = [...refs.keys()].map((ref) => `${ref}:${ref}\n`).join("");
     await changingRepository(gitDir, () => git(gitDir, fetch, { config: LOCALLY, input }));
     await moveBranch(workspace, from.tip);

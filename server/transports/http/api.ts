@@ -1,18 +1,23 @@
+import { finished, Readable } from "node:stream";
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
 import type { StatusCode } from "hono/utils/http-status";
+import type { Registry } from "prom-client";
+import type { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
 import type { Problem } from "@/lib/messages/refusal";
 import { limits } from "@/lib/model/fields";
 import { decodeFile, parseJsonObject } from "@/lib/model/parse";
-import { operationNamed, operationNames } from "@/lib/operations";
-import { API_ROOT, type Operation, routeOf } from "@/lib/operations/declare";
+import { admit, operationNamed, operationNames } from "@/lib/operations";
+import { API_ROOT, type Operation, routeOf, type Service } from "@/lib/operations/declare";
+import { fileOperations } from "@/lib/operations/exchange";
 import type { Sessions } from "@/server/auth/sessions";
 import { readBody } from "@/server/base/body";
 import { version } from "@/server/base/package";
 import { problemOf, problemReply } from "@/server/base/problem";
-import type { Perform } from "@/server/jobs/runtime";
+import type { Perform, Runtime } from "@/server/jobs/runtime";
+import { watchActivity } from "@/server/transports/metrics/activity";
 import { openApiDocument } from "./openapi";
 import { signInRoutes } from "./sign-in";
 
@@ -22,7 +27,7 @@ function respond(context: Context, problem: Problem): Response {
   return context.newResponse(body, status as StatusCode, headers);
 }
 
-export function callerOf(sessions: Sessions, { env: { incoming } }: Context<Env>): Actor {
+function callerOf(sessions: Sessions, { env: { incoming } }: Context<Env>): Actor {
   return sessions.authenticate(incoming.headers.authorization);
 }
 
@@ -91,5 +96,55 @@ export function createApi(sessions: Sessions, perform: Perform): Hono<Env> {
       return send(context, operation.creates ? 201 : 200, reply);
     });
   }
+  return app;
+}
+
+/** The routes whose body or reply is not JSON. What each needs is loaded by its first request. */
+export function fileRoutes(
+  runtime: Runtime,
+  sessions: Sessions,
+  loadMegabytes: number,
+  sockets: () => number,
+): Hono<Env> {
+  const app = new Hono<Env>({ strict: false });
+
+  function route<Input extends z.ZodObject>(
+    root: string,
+    operation: Service<Input>,
+    answer: (context: Context<Env>, input: z.output<Input>, actor: Actor) => Promise<Response>,
+  ): void {
+    const { method, path } = routeOf(operation);
+    app.on(method, root + path, (context) => {
+      const actor = callerOf(sessions, context);
+      const input = admit(operation, { ...context.req.query(), ...context.req.param() }, actor);
+      context.header("cache-control", "no-store");
+      return answer(context, input as z.output<Input>, actor);
+    });
+  }
+
+  route(API_ROOT, fileOperations.exportGoal, async (context, { goal }) => {
+    const { exportGoal } = await import("@/server/portability/transfer/export");
+    const { filename, content } = await exportGoal(runtime, goal);
+    // The caller may have gone by now, or asked for the head alone.
+    finished(context.env.outgoing, () => content.destroy());
+    return context.body(Readable.toWeb(content) as ReadableStream, 200, {
+      "content-type": "application/gzip",
+      "content-disposition": `attachment; filename="${filename}"`,
+    });
+  });
+
+  route(API_ROOT, fileOperations.loadGoal, async (context, input, actor) => {
+    const { loadGoal } = await import("@/server/portability/transfer/load");
+    const loaded = await loadGoal(runtime, actor, input, context.env.incoming, loadMegabytes * 1e6 || Infinity);
+    return context.json(loaded, loaded.added ? 201 : 200);
+  });
+
+  const sources = { engine: runtime.engine, activity: watchActivity(runtime.engine), sockets };
+  let loading: Promise<Registry> | undefined;
+  route("", fileOperations.metrics, async (context) => {
+    loading ??= import("@/server/transports/metrics/registry").then(({ createRegistry }) => createRegistry(sources));
+    const registry = await loading;
+    return context.body(await registry.metrics(), 200, { "content-type": registry.contentType });
+  });
   return app;
 }

@@ -1,6 +1,8 @@
 import { once } from "node:events";
-import type { Server, ServerResponse } from "node:http";
+import { maxHeaderSize, type Server, type ServerResponse, STATUS_CODES } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
+import type { Duplex } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Problem } from "@/lib/messages/refusal";
 import { problemReply } from "@/server/base/problem";
 
@@ -17,7 +19,36 @@ export async function listen(
   return { url: `http://${name}:${bound}`, port: bound };
 }
 
-export function refuseRequest(response: ServerResponse, problem: Problem): void {
-  const { status, headers, body } = problemReply(problem);
-  response.writeHead(status, headers).end(body);
+/** Below the ten seconds that a container is usually given to stop. */
+const DRAIN_MS = 5000;
+
+/** The function that it returns waits until the requests begun so far have been answered, or time is up. */
+export function trackRequests(http: Server): () => Promise<void> {
+  const unanswered = new Set<ServerResponse>();
+  function forget(this: ServerResponse): void {
+    unanswered.delete(this);
+  }
+  http.on("request", (_, response) => unanswered.add(response.on("close", forget)));
+  return async () => {
+    const answered = Promise.allSettled([...unanswered].map((response) => once(response, "close")));
+    await Promise.race([answered, sleep(DRAIN_MS, undefined, { ref: false })]);
+  };
+}
+
+type ParserError = NodeJS.ErrnoException & { reason?: string };
+
+function parserProblem({ code, reason }: ParserError): Problem {
+  if (code === "HPE_HEADER_OVERFLOW") {
+    return { code: "too_large", detail: `A request's address and headers may hold ${maxHeaderSize} bytes. Send less.` };
+  }
+  return { code: "invalid", detail: `The request is not valid HTTP. Check its address and headers. ${reason}` };
+}
+
+/** For the server's `clientError`. Node's own answer to what it cannot parse has no body, and so names no cause. */
+export function refuseUnparsed(error: ParserError, socket: Duplex): void {
+  if (!error.code?.startsWith("HPE_") || !socket.writable) return void socket.destroy();
+  const { status, headers, body } = problemReply(parserProblem(error));
+  const fields = Object.entries({ ...headers, "content-length": Buffer.byteLength(body), connection: "close" });
+  const head = [`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, ...fields.map((field) => field.join(": "))];
+  socket.end(`${head.join("\r\n")}\r\n\r\n${body}`, () => socket.destroy());
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { refusalStatus } from "@/lib/messages/refusal";
 import { cardSchema } from "@/lib/model/card";
 import { gateSchema } from "@/lib/model/gate";
-import { operationNamed, operationNames, operations } from "@/lib/operations";
+import { operations } from "@/lib/operations";
 import { API_ROOT, type Operation, routeOf } from "@/lib/operations/declare";
 import { fileOperations } from "@/lib/operations/exchange";
 import { agentSchema } from "@/lib/views/agent";
@@ -31,21 +31,18 @@ const reference = (name: string): string => `#/components/schemas/${name}`;
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
-/** Each reply's schema, with the resources that many replies hold named once. */
+/** Names each reply's schema, and once each resource that many replies hold. */
+const registry = z.registry<{ id: string }>();
+for (const [id, schema] of Object.entries(shared)) registry.add(schema, { id });
+
 function replySchemas(): Record<string, JsonSchema> {
-  const registry = z.registry<{ id: string }>();
-  for (const [id, schema] of Object.entries(shared)) registry.add(schema, { id });
-  for (const name of operationNames) {
-    const { output } = operationNamed(name);
-    if (!registry.has(output)) registry.add(output, { id: `${name}Reply` });
-  }
   const { schemas } = z.toJSONSchema(registry, { uri: reference, io: "input" });
   return Object.fromEntries(Object.entries(schemas).map(([id, { $id: _, $schema: __, ...schema }]) => [id, schema]));
 }
 
-function replyName(operation: Operation): string {
-  const sharedName = Object.entries(shared).find(([, schema]) => schema === operation.output)?.[0];
-  return sharedName ?? `${operationNames.find((name) => operationNamed(name).output === operation.output)}Reply`;
+function replyName(name: string, { output }: Operation): string {
+  if (!registry.has(output)) registry.add(output, { id: `${name}Reply` });
+  return registry.get(output)?.id ?? "";
 }
 
 function describe(name: string, operation: Operation): object {
@@ -58,6 +55,7 @@ function describe(name: string, operation: Operation): object {
     schema: properties[field],
   });
   const rest = Object.keys(properties).filter((field) => !inPath.includes(field));
+  const inQuery = (field: string): boolean => method === "GET" || (!!operation.upload && field !== "content");
   const body = {
     type: "object",
     properties: Object.fromEntries(rest.map((field) => [field, properties[field]])),
@@ -71,12 +69,8 @@ function describe(name: string, operation: Operation): object {
     description: `Callers: ${operation.callers.join(", ")}.`,
     parameters: [
       ...inPath.map((field) => parameter(field, "path")),
-      ...(operation.upload
-        ? rest.filter((field) => field !== "content").map((field) => parameter(field, "query"))
-        : []),
-      ...(method === "GET"
-        ? rest.map((field) => parameter(field, "query"))
-        : [{ name: "Idempotency-Key", in: "header", schema: { type: "string" } }]),
+      ...rest.filter(inQuery).map((field) => parameter(field, "query")),
+      ...(method === "GET" ? [] : [{ name: "Idempotency-Key", in: "header", schema: { type: "string" } }]),
     ],
     ...(method !== "GET" &&
       rest.length > 0 && {
@@ -88,7 +82,7 @@ function describe(name: string, operation: Operation): object {
       [operation.creates ? 201 : 200]: {
         description: "Done.",
         content:
-          operation === exportGoal ? { "application/gzip": {} } : reply("application/json", replyName(operation)),
+          operation === exportGoal ? { "application/gzip": {} } : reply("application/json", replyName(name, operation)),
       },
       default: { description: "Refused.", content: reply("application/problem+json", "Problem") },
     },

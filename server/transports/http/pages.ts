@@ -1,16 +1,16 @@
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, IncomingMessage, type ServerResponse } from "node:http";
 import { messageOf } from "@/lib/core/text";
-import { isRefusal } from "@/lib/messages/refusal";
-import { line } from "@/lib/model/fields";
-import { parse } from "@/lib/model/parse";
+import { isRefusal, refuseField } from "@/lib/messages/refusal";
+import { limits, line } from "@/lib/model/fields";
+import { checkShape, parse, parseJson } from "@/lib/model/parse";
 import type { InvitationView } from "@/lib/model/people";
 import type { Sessions } from "@/server/auth/sessions";
+import { readBody } from "@/server/base/body";
 import { log } from "@/server/base/log";
 import { packageRoot, pagesAreBuilt } from "@/server/base/package";
-import { problemOf, problemReply } from "@/server/base/problem";
-import { installBridge } from "@/server/bridge";
+import { problemOf, refuseRequest } from "@/server/base/problem";
+import { installBridge, PATH_HEADER } from "@/server/bridge";
 import type { Perform } from "@/server/jobs/runtime";
-import { forNext } from "./next-request";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -52,13 +52,47 @@ export function createPages(sessions: Sessions, perform: Perform, port: number):
       await (await started)(checked, response);
     } catch (error) {
       if (isRefusal(error)) {
-        const { status, headers, body } = problemReply(problemOf(error), request.headers["accept-language"]);
         request.resume();
-        return void response.writeHead(status, headers).end(body);
+        return refuseRequest(response, problemOf(error), request.headers["accept-language"]);
       }
       log.error(error, "a page failed");
       if (!response.headersSent) response.writeHead(503, { "content-type": "text/plain; charset=utf-8" });
       response.end(`Loopboard's pages could not be served. ${messageOf(error)}\n`);
     }
   };
+}
+
+function checkEscapes(path: string): void {
+  try {
+    decodeURIComponent(path);
+  } catch {
+    refuseField("path", "It has a % that does not start a UTF-8 escape. Copy the link again, whole.");
+  }
+}
+
+/** The same request, with the body that has been read from it. */
+function withBody({ socket, method, url, headers }: IncomingMessage, body: Buffer): IncomingMessage {
+  const request = Object.assign(new IncomingMessage(socket), { method, url, headers, complete: true });
+  request.push(body);
+  request.push(null);
+  return request;
+}
+
+/** The request to hand to Next, which would decode a stranger's body, and answers most bad input with a bare 500. */
+async function forNext(sessions: Sessions, request: IncomingMessage): Promise<IncomingMessage> {
+  const { method, headers, url = "" } = request;
+  const [path = ""] = url.split("?", 1);
+  checkEscapes(path);
+  headers[PATH_HEADER] = path;
+  // Next refuses an action whose Origin is not the forwarded host. The guard has judged the Origin, proxy or none.
+  headers["x-forwarded-host"] = headers.origin?.replace(/^https?:\/\//, "") ?? headers.host;
+  headers["x-forwarded-proto"] = "http";
+  if (method === "GET" || method === "HEAD") return request;
+
+  const body = await readBody(request, limits.bodyBytes);
+  const args = parseJson(body);
+  if (!Array.isArray(args)) refuseField("body", "An action's arguments are a JSON list. Programs use /api/v1.");
+  sessions.needPerson(args[0]);
+  for (const argument of args) checkShape(argument);
+  return withBody(request, body);
 }

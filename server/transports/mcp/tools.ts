@@ -16,7 +16,6 @@ import {
   cardWithVerdict,
   compactJson,
 } from "./replies";
-import { inputSchemaOf } from "./schema";
 
 /** Makes one call as the caller: in the server's own process, or over HTTP. */
 export type Call = (name: OperationName, input: object) => Promise<unknown>;
@@ -123,4 +122,26 @@ export async function useTool(call: Call, name: string, input: Record<string, un
   if (!offered) refuse("not_found", `There is no tool named ${name}. List the tools to see what you may call.`);
   const reply = await (composed[name]?.(call, input) ?? call(offered.operation, input));
   return compactJson(offered.brief(reply as never));
+}
+
+/** They cost a model tokens and teach it nothing. The server still enforces them, and names what it refuses. */
+const unhelpful = ["minLength", "maxLength", "maxItems", "pattern", "format", "additionalProperties"];
+
+/** The plainest JSON Schema for an input: providers differ on `oneOf`, `const` and references. */
+export function inputSchemaOf(input: z.ZodObject): Tool["inputSchema"] {
+  const { $schema: _, ...schema } = z.toJSONSchema(input, {
+    io: "input",
+    target: "draft-7",
+    override({ jsonSchema }) {
+      for (const keyword of unhelpful) delete jsonSchema[keyword];
+      // A string with several patterns holds them in `allOf`.
+      if (jsonSchema.type === "string") delete jsonSchema.allOf;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.oneOf) jsonSchema.anyOf = jsonSchema.oneOf;
+      if (jsonSchema.const !== undefined) jsonSchema.enum = [jsonSchema.const];
+      delete jsonSchema.oneOf;
+      delete jsonSchema.const;
+    },
+  });
+  return schema as Tool["inputSchema"];
 }

@@ -1,5 +1,5 @@
-import { createReadStream, createWriteStream } from "node:fs";
-import { mkdir, open, readdir, readFile, rename, writeFile } from "node:fs/promises";
+import { constants, createReadStream, createWriteStream, rmSync } from "node:fs";
+import { copyFile, mkdir, open, readdir, readFile, readlink, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline as pipe, Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -9,7 +9,6 @@ import type { z } from "zod";
 import { clip, messageOf } from "@/lib/core/text";
 import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
 import { version as loopboard } from "@/server/base/package";
-import { asDraft } from "./files";
 
 const MANIFEST = "manifest.json";
 
@@ -43,6 +42,11 @@ export async function pack<Manifest>(format: Format<Manifest>, folder: string, m
   return Readable.from(create({ cwd: folder, gzip: true, portable: true, strict: true }, [MANIFEST, ...entries]));
 }
 
+export async function sync(path: string): Promise<void> {
+  const handle = await open(path);
+  await handle.sync().finally(() => handle.close());
+}
+
 /** The file appears whole and on disk, or not at all. Only its owner can read it. */
 export async function save(content: Readable, file: string): Promise<void> {
   const draft = `${file}.${process.pid}.part`;
@@ -50,23 +54,10 @@ export async function save(content: Readable, file: string): Promise<void> {
   try {
     await pipeline(content, createWriteStream(draft, { mode: 0o600, flush: true }));
     await rename(draft, file);
-    const folder = await open(dirname(file));
-    await folder.sync().finally(() => folder.close());
+    await sync(dirname(file));
   } finally {
     discard();
   }
-}
-
-/** Counts the bytes that go by, and refuses once there are too many. */
-export function upTo(limit: number): (source: AsyncIterable<Buffer>) => AsyncGenerator<Buffer> {
-  return async function* (source) {
-    let size = 0;
-    for await (const chunk of source) {
-      size += chunk.length;
-      if (size > limit) refuseOversized(limit);
-      yield chunk;
-    }
-  };
 }
 
 export function refuseOversized(limit: number): never {
@@ -134,4 +125,54 @@ export function refuseNewer(by: unknown): never {
     "file",
     `A newer Loopboard (${clip(String(by), 40)}) made it. Upgrade this one, which is ${loopboard}.`,
   );
+}
+
+export interface Link {
+  path: string;
+  target: string;
+}
+
+/** Git writes an object before the ref that names it, and packs a ref before it deletes it. A copy goes the same way round. */
+const lastInGit = ["packed-refs", "objects"];
+
+/** What a running git holds, and its records of worktrees, which are not copied. */
+const passingInGit = /\.lock$|^tmp_/;
+
+function unlessGone(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== "ENOENT") throw error;
+}
+
+/** Copies `path` from one root to another while others write there. Links are not made, but returned. */
+export async function copyLive(from: string, to: string, path: string, inGit = false): Promise<Link[]> {
+  const entries = await readdir(join(from, path), { withFileTypes: true }).catch(unlessGone);
+  if (!entries) return [];
+  const isGit = ["HEAD", "objects", "refs"].every((name) => entries.some((entry) => entry.name === name));
+  await mkdir(join(to, path), { recursive: true });
+  const links: Link[] = [];
+  for (const entry of entries.sort((a, b) => lastInGit.indexOf(a.name) - lastInGit.indexOf(b.name))) {
+    if (((isGit || inGit) && passingInGit.test(entry.name)) || (isGit && entry.name === "worktrees")) continue;
+    const inner = join(path, entry.name);
+    if (entry.isDirectory()) links.push(...(await copyLive(from, to, inner, isGit || inGit)));
+    if (entry.isFile())
+      await copyFile(join(from, inner), join(to, inner), constants.COPYFILE_FICLONE).catch(unlessGone);
+    const target = entry.isSymbolicLink() && (await readlink(join(from, inner)).catch(unlessGone));
+    if (target) links.push({ path: inner, target });
+  }
+  return links;
+}
+
+const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** For a command's copy of private data, which Ctrl-C would leave behind. The function that it returns removes it. */
+export function asDraft(path: string): () => void {
+  const discard = (): void => {
+    for (const signal of signals) process.off(signal, interrupt);
+    rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  };
+  const interrupt = (signal: NodeJS.Signals): void => {
+    discard();
+    process.kill(process.pid, signal);
+  };
+  for (const signal of signals) process.on(signal, interrupt);
+  return discard;
 }
