@@ -20,7 +20,7 @@ import {
 const app = useServer({ env: { LOOPBOARD_WORKERS_ONLY: "1" } });
 
 /** The data folder of a 0.1.0 worker that was killed in this turn. */
-function killedInTurn(remote, ticket, { workspace, card, fence, tip }) {
+function killedInTurn(remote, job, { workspace, card, fence, tip }) {
   const dataDir = temporaryFolder("old");
   const gitDir = join(dataDir, "repositories", "0123456789abcdef.git");
   const { repo, baseBranch, branch } = workspace;
@@ -43,7 +43,7 @@ function killedInTurn(remote, ticket, { workspace, card, fence, tip }) {
       work: null,
       merges: null,
     },
-    owed: { ticket, remote, message: `${card}: turn ${fence} by scribe` },
+    owed: { ticket: job, remote, message: `${card}: turn ${fence} by scribe` },
   };
   writeFiles(join(dataDir, "journal"), {
     [`${encodeURIComponent(branch)}.${card}.${fence}.json`]: JSON.stringify(entry),
@@ -59,8 +59,8 @@ test("a worker hands in the edits that it had not pushed under 0.1.0, and names 
   const before = refsOf(remote.path);
   await server.addAgent("scribe", WRITE_NOTE);
   const { goal, key } = await notesGoal(server, remote.url, 1);
-  const { ticket, task, call } = await takeAsMock(server, databaseUrl, key, "scribe");
-  const dataDir = killedInTurn(remote.url, ticket, task.input.worktree);
+  const { job, task, call } = await takeAsMock(server, databaseUrl, key, "scribe");
+  const dataDir = killedInTurn(remote.url, job, task.input.worktree);
   await call("report", { report: { type: "left" } });
   await query(databaseUrl, "DELETE FROM loopboard_queue.worker");
 

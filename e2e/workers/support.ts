@@ -78,7 +78,7 @@ export async function startWorker(options: WorkerOptions): Promise<TestWorker> {
   };
 }
 
-/** Lists a worker named "mock", for a test that makes its calls itself. */
+/** Lists a worker named "mock", for a test that makes its calls itself. It does not fall silent. */
 export function pretendWorker(queueUrl: string, capabilities: string[]) {
   const presence = {
     name: "mock",
@@ -91,7 +91,7 @@ export function pretendWorker(queueUrl: string, capabilities: string[]) {
   };
   return query(
     queueUrl,
-    `INSERT INTO loopboard_queue.worker VALUES ('mock', '', '${JSON.stringify(presence)}', now())`,
+    `INSERT INTO loopboard_queue.worker VALUES ('mock', '', '${JSON.stringify(presence)}', now() + interval '1 hour')`,
   );
 }
 
@@ -108,7 +108,7 @@ export async function takeAsMock({ owner }: TestServer, databaseUrl: string, key
     owner.request("POST", `/jobs/${id}/${name}`, { worker: "mock", ...body }, headers);
   const { body: briefing } = await call("start", { holds: [] });
   await call("beat", { begun: true, usage: null, output: [] });
-  return { ...briefing, ticket: { id, token: data.token }, call };
+  return { ...briefing, job: { id, token: data.token }, call };
 }
 
 export const refsOf = (repo: string): string => git(repo, "for-each-ref", "--format=%(refname) %(objectname)");

@@ -65,7 +65,7 @@ export class Sessions {
 /** Refuses a caller whose token was revoked, or whose role was lowered, since the call came in, or earlier in its batch. */
 export function confirmCaller(tokens: Tokens, operation: Declaration, actor: Actor, batch?: Batch): void {
   tokens.confirm(actor, batch);
-  const person = batch && actor.role && personNamed(batch.contextFor(actor).documents, actor.name);
+  const person = batch && actor.role && personNamed(batch.documents, actor.name);
   checkCaller(operation, person ? { ...actor, role: person.role } : actor);
 }
 

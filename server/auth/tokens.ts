@@ -26,8 +26,6 @@ export function mintInvitation(): { token: string; hash: string; id: string } {
   return { token, hash: hashOf(token), id: idOf(token) };
 }
 
-const documentsOf = (batch: Batch): Documents => batch.contextFor(system).documents;
-
 type Label = Pick<PersonalToken, "origin" | "name">;
 const ofStart: Label = { origin: "start", name: null };
 
@@ -59,7 +57,7 @@ export class Tokens extends EventEmitter<{ changed: [] }> {
     engine.on("committed", (batch) => tokens.follow(batch));
     await engine.write((batch) => {
       for (const row of stored.filter(({ holderKind }) => holderKind === "person")) {
-        const known = documentsOf(batch).token.get(idOfHash(row.hash));
+        const known = batch.documents.token.get(idOfHash(row.hash));
         // A token from before there were people has only its row.
         if (!known) describe(batch, row, ofStart, true);
         if (ownerToken && (known ?? ofStart).origin === "start") tokens.revokeOne(batch, row);
@@ -89,7 +87,7 @@ export class Tokens extends EventEmitter<{ changed: [] }> {
     if (!tokenId || !role || now - (this.useNotedAt.get(actor) ?? 0) < DAY_MS) return;
     this.useNotedAt.set(actor, now);
     const note = (batch: Batch): void => {
-      const token = documentsOf(batch).token.get(tokenId);
+      const token = batch.documents.token.get(tokenId);
       if (token) batch.putDocument("token", tokenId, { ...token, usedAt: isoTime(now) });
     };
     this.engine.write(note).catch((error) => log.warn(error, "a token's use was not noted"));
@@ -101,7 +99,7 @@ export class Tokens extends EventEmitter<{ changed: [] }> {
     const row = { hash: hashOf(token), holderKind: kind, holderName: name, createdAt: batch.now };
     batch.tokens.push(row);
     if (kind !== "person") return token;
-    if (label === ofStart) for (const old of surplusStartTokens(documentsOf(batch))) this.revokeOne(batch, old);
+    if (label === ofStart) for (const old of surplusStartTokens(batch.documents)) this.revokeOne(batch, old);
     describe(batch, row, label, false);
     return token;
   }
@@ -110,7 +108,7 @@ export class Tokens extends EventEmitter<{ changed: [] }> {
   replaceIfInvited(actor: Actor): Promise<string | null> {
     return this.engine.write((batch) => {
       this.confirm(actor, batch);
-      const old = documentsOf(batch).token.get(actor.tokenId ?? "");
+      const old = batch.documents.token.get(actor.tokenId ?? "");
       if (old?.origin !== "invitation") return null;
       this.revokeOne(batch, old);
       return this.issue(batch, actor, { origin: old.origin, name: old.name });
@@ -119,7 +117,7 @@ export class Tokens extends EventEmitter<{ changed: [] }> {
 
   revokeOne(batch: Batch, { hash }: { hash: string }): void {
     batch.revokedTokenHashes.push(hash);
-    if (documentsOf(batch).token.has(idOfHash(hash))) batch.putDocument("token", idOfHash(hash), null);
+    if (batch.documents.token.has(idOfHash(hash))) batch.putDocument("token", idOfHash(hash), null);
   }
 
   /** All of a holder's tokens, those that this batch has just issued too. */
@@ -148,7 +146,7 @@ export class Tokens extends EventEmitter<{ changed: [] }> {
     if (tokens.length + revokedTokenHashes.length === 0 && !ofPeople) return;
     this.learn(tokens);
     for (const hash of revokedTokenHashes) this.forget(hash);
-    this.learnPeople(documentsOf(batch));
+    this.learnPeople(batch.documents);
     this.emit("changed");
   }
 

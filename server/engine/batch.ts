@@ -33,8 +33,8 @@ export class Batch {
 
   constructor(
     readonly goals: Map<string, GoalState>,
-    private readonly agents: Map<string, Agent>,
-    private readonly documents: Documents,
+    readonly agents: Map<string, Agent>,
+    readonly documents: Documents,
     readonly now: number,
   ) {}
 

@@ -16,25 +16,25 @@ function save(batch: Batch, agent: Agent, by: Actor): AgentView {
 const asActor = ({ name }: Agent): Actor => ({ kind: "agent", name });
 
 export const agentHandlers: Handlers<
-  "createAgent" | "editAgent" | "retireAgent" | "replaceToken" | "testAgent" | "findClients"
+  "createAgent" | "editAgent" | "retireAgent" | "replaceToken" | "testAgent" | "findClients" | "listWorkers"
 > = {
   createAgent: ({ write, input, actor, runtime }) =>
     write((batch) => {
-      refuseNameOfPerson(batch.contextFor(actor).documents, input.name);
-      const agent = newAgent(batch.contextFor(actor).agents, input, batch.now);
+      refuseNameOfPerson(batch.documents, input.name);
+      const agent = newAgent(batch.agents, input, batch.now);
       return { ...save(batch, agent, actor), token: runtime.tokens.issue(batch, asActor(agent)) };
     }),
 
   editAgent: ({ write, input: { agent: name, capabilities, runner }, actor }) =>
     write((batch) => {
-      const agent = findAgent(batch.contextFor(actor).agents, name);
+      const agent = findAgent(batch.agents, name);
       const withRunner = runner === undefined ? {} : ({ runner, health: { state: "up" }, outages: 0 } as const);
       return save(batch, { ...agent, capabilities: capabilities ?? agent.capabilities, ...withRunner }, actor);
     }),
 
   retireAgent: ({ write, input, actor, runtime }) =>
     write((batch) => {
-      const agent = findAgent(batch.contextFor(actor).agents, input.agent);
+      const agent = findAgent(batch.agents, input.agent);
       runtime.tokens.revoke(batch, asActor(agent));
       releaseCards(batch, agent.name, actor);
       return save(batch, { ...agent, retired: true }, actor);
@@ -42,7 +42,7 @@ export const agentHandlers: Handlers<
 
   replaceToken: ({ write, input, actor, runtime }) =>
     write((batch) => {
-      const agent = findAgent(batch.contextFor(actor).agents, input.agent);
+      const agent = findAgent(batch.agents, input.agent);
       runtime.tokens.revoke(batch, asActor(agent));
       return { ...save(batch, agent, actor), token: runtime.tokens.issue(batch, asActor(agent)) };
     }),
@@ -50,4 +50,6 @@ export const agentHandlers: Handlers<
   testAgent: ({ runtime, input, signal }) => testAgent(runtime, input.agent, signal, { outages: 0 }),
 
   findClients: async () => ({ items: await findClients(), nextCursor: null }),
+
+  listWorkers: async ({ runtime }) => ({ items: (await runtime.workers?.views()) ?? [], nextCursor: null }),
 };

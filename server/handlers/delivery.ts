@@ -17,7 +17,7 @@ import { asUser, tryGit } from "@/server/execution/git/git";
 import { findOutgoing, listIssues } from "@/server/execution/git/github";
 import { folderOfCard } from "@/server/jobs/copies";
 import { dispatchTask } from "@/server/jobs/dispatch";
-import { catchUpWithUser } from "@/server/jobs/follow";
+import { catchUpWithUser } from "@/server/jobs/repository";
 import type { Runtime } from "@/server/jobs/runtime";
 import type { Call, Handlers } from "./call";
 

@@ -1,28 +1,35 @@
 import { system } from "@/lib/core/actor";
 import { newGoal, proposeGoal } from "@/lib/decisions/goals/goal";
+import { checkingJob } from "@/lib/decisions/landing/queue";
+import { fileFinding, findFinding, locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
 import { newGoalKey } from "@/lib/model/fields";
 import type { GoalInput } from "@/lib/model/goal";
 import { amongGoals, sandboxPolicy } from "@/lib/model/sandbox";
-import type { GoalState } from "@/lib/model/state";
+import { type GoalState, goalOf } from "@/lib/model/state";
 import { type GoalView, goalView } from "@/lib/views/goal";
 import type { Batch } from "@/server/engine/batch";
 import { until } from "@/server/engine/until";
 import { suggestSetup } from "@/server/execution/checks/suggest";
 import { tryChecks } from "@/server/execution/checks/trial";
+import { unlessOutage } from "@/server/execution/git/outage";
 import { openPlace, takingGoalKey } from "@/server/jobs/opening";
+import { readPlace } from "@/server/jobs/trials";
 import type { Call, Handlers } from "./call";
 import { fillSample, prepareSample } from "./sample/sample";
 
 const OPENING_MS = 20_000;
 
+interface Making {
+  sample?: boolean;
+  /** Its folder is not read yet. */
+  unopened?: true;
+  fill?(batch: Batch, state: GoalState): void;
+}
+
 function createGoal(
   { runtime, actor, write }: Pick<Call<"createGoal">, "runtime" | "actor" | "write">,
   input: GoalInput,
-  {
-    sample = false,
-    unopened,
-    fill,
-  }: { sample?: boolean; unopened?: true; fill?(batch: Batch, state: GoalState): void } = {},
+  { sample = false, unopened, fill }: Making = {},
 ): Promise<GoalView> {
   return takingGoalKey(async () => {
     const key = await runtime.engine.read(system, (goals) => newGoalKey(input.objective, (taken) => goals.has(taken)));
@@ -37,7 +44,7 @@ function createGoal(
 }
 
 export const goalHandlers: Handlers<
-  "createGoal" | "createSample" | "proposeGoal" | "answer" | "suggestSetup" | "tryChecks"
+  "createGoal" | "createSample" | "proposeGoal" | "answer" | "suggestSetup" | "tryChecks" | "fileFinding"
 > = {
   createGoal: async (call) => call.replayed ?? createGoal(call, call.input),
 
@@ -51,10 +58,8 @@ export const goalHandlers: Handlers<
   },
 
   async proposeGoal(call) {
-    const {
-      actor,
-      input: { folder, ...goal },
-    } = call;
+    const { actor } = call;
+    const { folder, ...goal } = call.input;
     if (call.replayed) return call.replayed;
     if (actor.kind === "person") return createGoal(call, { ...goal, workspace: folder ? { repo: folder } : undefined });
     const fill = (batch: Batch, state: GoalState): void =>
@@ -77,5 +82,18 @@ export const goalHandlers: Handlers<
     const policy = await engine.read(system, (goals) => amongGoals(sandboxPolicy(input), goals.values()));
     const items = await tryChecks(host, { input: input.workspace, checks: input.checks, policy }, signal);
     return { items, nextCursor: null };
+  },
+
+  /** Looking for a place is quick, so the reply says what came of it. A reproduction can take minutes. */
+  async fileFinding({ runtime, actor, input: { goal, ...finding }, write }) {
+    const job = await runtime.engine.inspect(goal, checkingJob);
+    const content = job && (await unlessOutage(runtime.host, job.workspace, () => readPlace(job, finding)));
+    return write((batch) => {
+      const state = goalOf(batch.goals, { goal });
+      const id = batch.decide(state, actor, (context) => fileFinding(state, finding, null, context));
+      const next = nextToLocate(state);
+      if (next?.id === id) batch.decide(state, system, (context) => locateFinding(state, next, content, context));
+      return findFinding(state, id);
+    });
   },
 };

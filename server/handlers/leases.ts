@@ -46,7 +46,7 @@ async function prepareForHolder({ engine, host, stopping }: Runtime, goal: strin
   return { path, branch, ...(conflicts.length > 0 && { conflicts }), ...(setupFailure !== null && { setupFailure }) };
 }
 
-async function withWorktree<Reply extends Partial<Claim>>(runtime: Runtime, reply: Reply): Promise<Reply> {
+async function withFolder<Reply extends Partial<Claim>>(runtime: Runtime, reply: Reply): Promise<Reply> {
   const { card, lease } = reply;
   if (!card || !lease) return reply;
   const { engine, host } = runtime;
@@ -71,7 +71,7 @@ async function withWorktree<Reply extends Partial<Claim>>(runtime: Runtime, repl
   }
 }
 
-/** A holder from outside gets its reply once its work is saved, so it may then touch the worktree or claim again. */
+/** A holder from outside gets its reply once its work is saved, so it may then touch the folder or claim again. */
 async function endingLease<Reply>(
   call: Pick<Call, "runtime" | "actor"> & { input: { card: string }; asDeclared(): Promise<Reply> },
 ): Promise<Reply> {
@@ -104,11 +104,11 @@ export const leaseHandlers: Handlers<
     }
   },
 
-  claimNext: async (call) => withWorktree(call.runtime, await call.asDeclared()),
+  claimNext: async (call) => withFolder(call.runtime, await call.asDeclared()),
 
   async claim(call) {
     await settled(call.runtime, call.input.card);
-    return withWorktree(call.runtime, await call.asDeclared());
+    return withFolder(call.runtime, await call.asDeclared());
   },
 
   async worktree({ runtime, actor, input }) {
@@ -147,7 +147,7 @@ export const leaseHandlers: Handlers<
   async move(call) {
     await settled(call.runtime, call.input.card);
     const card = await call.asDeclared();
-    const made = withWorktree(call.runtime, { card, lease: card.lease ?? undefined });
+    const made = withFolder(call.runtime, { card, lease: card.lease ?? undefined });
     await Promise.race([made, sleep(DRAG_MS, undefined, { ref: false })]);
     return card;
   },

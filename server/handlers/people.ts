@@ -1,8 +1,7 @@
-import { type Actor, system } from "@/lib/core/actor";
+import type { Actor } from "@/lib/core/actor";
 import { isoTime } from "@/lib/core/text";
 import { releaseCardsOf } from "@/lib/decisions/leases/claim";
 import { refuse } from "@/lib/messages/refusal";
-import type { Documents } from "@/lib/model/documents";
 import { limits } from "@/lib/model/fields";
 import {
   changeablePerson,
@@ -21,10 +20,8 @@ import { idOf, mintInvitation } from "@/server/auth/tokens";
 import type { Batch } from "@/server/engine/batch";
 import type { Handlers } from "./call";
 
-const documentsOf = (batch: Batch): Documents => batch.contextFor(system).documents;
-
 function withdraw(batch: Batch, which: (invitation: Invitation) => boolean): void {
-  for (const invitation of documentsOf(batch).invitation.values()) {
+  for (const invitation of batch.documents.invitation.values()) {
     if (which(invitation)) batch.putDocument("invitation", invitation.id, null);
   }
 }
@@ -57,7 +54,7 @@ export const peopleHandlers: Handlers<
 
   withdrawInvitation: ({ write, input }) =>
     write((batch) => {
-      const invitation = documentsOf(batch).invitation.get(input.invitation);
+      const invitation = batch.documents.invitation.get(input.invitation);
       if (!invitation) refuse("not_found", `There is no invitation ${input.invitation}. List the invitations.`);
       batch.putDocument("invitation", invitation.id, null);
       return invitationView(invitation);
@@ -65,8 +62,8 @@ export const peopleHandlers: Handlers<
 
   join: ({ write, actor, runtime }) =>
     write((batch) => {
-      const { id, name, role, invitedBy } = openInvitation(documentsOf(batch), actor.tokenId, batch.now);
-      const person = personNamed(documentsOf(batch), name) ?? { name, role, invitedBy, joinedAt: isoTime(batch.now) };
+      const { id, name, role, invitedBy } = openInvitation(batch.documents, actor.tokenId, batch.now);
+      const person = personNamed(batch.documents, name) ?? { name, role, invitedBy, joinedAt: isoTime(batch.now) };
       batch.putDocument("invitation", id, null);
       batch.putDocument("person", personId(name), person);
       return { ...person, token: runtime.tokens.issue(batch, actor, { origin: "invitation", name: null }) };
@@ -74,7 +71,7 @@ export const peopleHandlers: Handlers<
 
   changeRole: ({ write, actor, input: { person: name, role } }) =>
     write((batch) => {
-      const before = changeablePerson(documentsOf(batch), name);
+      const before = changeablePerson(batch.documents, name);
       if (role === before.role) return before;
       const person = { ...before, role };
       batch.putDocument("person", personId(name), person);
@@ -85,7 +82,7 @@ export const peopleHandlers: Handlers<
 
   removePerson: ({ write, actor, input, runtime }) =>
     write((batch) => {
-      const person = changeablePerson(documentsOf(batch), input.person);
+      const person = changeablePerson(batch.documents, input.person);
       batch.putDocument("person", personId(person.name), null);
       runtime.tokens.revoke(batch, { kind: "person", name: person.name });
       withdraw(batch, concerning(person.name));
@@ -95,18 +92,16 @@ export const peopleHandlers: Handlers<
 
   createToken: ({ write, actor, input: { name }, runtime }) =>
     write((batch) => {
-      const documents = documentsOf(batch);
-
-      if ([...documents.token.values()].filter(({ person }) => person === actor.name).length >= limits.tokens) {
+      if ([...batch.documents.token.values()].filter(({ person }) => person === actor.name).length >= limits.tokens) {
         refuse("too_large", `A person may have ${limits.tokens} tokens. Revoke one first.`);
       }
       const token = runtime.tokens.issue(batch, actor, { origin: "named", name });
-      return { ...tokenView(documentsOf(batch).token.get(idOf(token)) as PersonalToken, actor), token };
+      return { ...tokenView(batch.documents.token.get(idOf(token)) as PersonalToken, actor), token };
     }),
 
   revokeToken: ({ write, actor, input, runtime }) =>
     write((batch) => {
-      const token = tokensOpenTo(documentsOf(batch), actor).find(({ id }) => id === input.id);
+      const token = tokensOpenTo(batch.documents, actor).find(({ id }) => id === input.id);
       if (!token) refuse("not_found", `You have no token ${input.id}. List the tokens.`);
       runtime.tokens.revokeOne(batch, token);
       return tokenView(token, actor);

@@ -7,18 +7,13 @@ import { confirmCaller, whileAllowed } from "@/server/auth/sessions";
 import type { Batch } from "@/server/engine/batch";
 import type { Perform, Runtime } from "@/server/jobs/runtime";
 import { agentHandlers } from "./agents";
-import type { Call, Handlers } from "./call";
+import { type Attempt, type Call, type Handlers, Idempotency, unkeyed } from "./call";
 import { deliveryHandlers } from "./delivery";
-import { findingHandlers } from "./findings";
+import { documentHandlers } from "./documents";
 import { goalHandlers } from "./goals";
-import { historyHandlers } from "./history";
-import { type Attempt, Idempotency, unkeyed } from "./idempotency";
+import { historyHandlers, replayHandlers } from "./history";
 import { leaseHandlers } from "./leases";
-import { memoryHandlers } from "./memory";
 import { peopleHandlers } from "./people";
-import { replayHandlers } from "./replay";
-import { webhookHandlers } from "./webhooks";
-import { workerHandlers } from "./workers";
 
 type ServiceName = {
   [Name in OperationName]: Operations[Name]["type"] extends "service" ? Name : never;
@@ -27,16 +22,13 @@ type ServiceName = {
 /** Every service has a handler. A command or query has one where it needs git or waiting around it. */
 const handlers: Handlers<ServiceName> & Partial<Handlers<OperationName>> = {
   ...agentHandlers,
-  ...workerHandlers,
   ...goalHandlers,
   ...historyHandlers,
   ...leaseHandlers,
   ...replayHandlers,
-  ...webhookHandlers,
-  ...memoryHandlers,
+  ...documentHandlers,
   ...peopleHandlers,
   ...deliveryHandlers,
-  ...findingHandlers,
 };
 
 type UntypedCall = Omit<Call, "input" | "write" | "replayed" | "asDeclared"> & {

@@ -20,19 +20,14 @@ export async function testAgent(
   const { engine, host } = runtime;
   const { runner, scripted } = await engine.read(system, (_, { agents }) => findAgent(agents, name));
   if (!runner) refuse("not_eligible", `${name} has no runner to test. It claims cards by itself.`);
-  const { ok, detail: said } = await dispatchTask(
-    runtime,
-    { type: "test", input: { runner, policy: sandboxPolicy({ sample: scripted }) } },
-    { signal },
-  ).catch((error) => ({
-    ok: false,
-    detail: messageOf(error),
-  }));
+  const input = { runner, policy: sandboxPolicy({ sample: scripted }) };
+  const tested = dispatchTask(runtime, { type: "test", input }, { signal });
+  const { ok, detail: said } = await tested.catch((error) => ({ ok: false, detail: messageOf(error) }));
   const detail = host.redact(said);
   // With no sandbox the agent is not at fault, so it is not marked down.
   if (said === (await problemWithSandbox())) return { ok, detail };
   await engine.write((batch) => {
-    const agent = findAgent(batch.contextFor(system).agents, name);
+    const agent = findAgent(batch.agents, name);
     const health: Health = ok ? { state: "up" } : { state: "down", reason: detail, since: batch.now };
     if (!signal.aborted && agent.runner === runner) batch.putAgent({ ...agent, health, ...(ok && onPass) });
   });
@@ -44,15 +39,11 @@ export function healthJobs(runtime: Runtime, agents: Agents, now: number): Job[]
   return activeAgents(agents).flatMap((agent) => {
     const { name, runner, health } = agent;
     if (!runner || health.state !== "down" || !isProbeDue(agent, now)) return [];
-    return [
-      {
-        id: `${name}/${health.since}`,
-        async run(signal: AbortSignal) {
-          await testAgent(runtime, name, signal);
-          // A test that could not be made leaves the agent due. Any other ends this job.
-          await sleep(UNTESTED_PAUSE_MS, undefined, { signal });
-        },
-      },
-    ];
+    const run = async (signal: AbortSignal): Promise<void> => {
+      await testAgent(runtime, name, signal);
+      // A test that could not be made leaves the agent due. Any other ends this job.
+      await sleep(UNTESTED_PAUSE_MS, undefined, { signal });
+    };
+    return [{ id: `${name}/${health.since}`, run }];
   });
 }

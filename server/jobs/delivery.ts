@@ -9,7 +9,7 @@ import { openPullRequest } from "@/server/execution/git/github";
 import { runScript } from "@/server/execution/git/release";
 import type { Job, Runtime } from "./runtime";
 
-function carryOut(
+function deliverBy(
   host: Host,
   workspace: Workspace,
   plan: Plan,
@@ -28,7 +28,7 @@ export function deliveryJobs(
   if (!workspace || delivery?.status !== "running") return [];
   const run = async (signal: AbortSignal): Promise<void> => {
     if ("script" in delivery && !(await engine.decide(key, launchOnce))) return;
-    const { ok, detail } = await carryOut(host, workspace, delivery, unmerged, signal).catch((error) => {
+    const { ok, detail } = await deliverBy(host, workspace, delivery, unmerged, signal).catch((error) => {
       signal.throwIfAborted();
       return { ok: false, detail: messageOf(error) };
     });

@@ -5,6 +5,7 @@ import { amongGoals } from "@/lib/model/sandbox";
 import type { GoalState } from "@/lib/model/state";
 import type { Task, TaskResult, TaskType } from "@/lib/tasks/tasks";
 import { canRunHere, TaskCard } from "@/server/cluster/task-card";
+import { messageUnlessOutage } from "@/server/execution/git/outage";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import { runTask, type Ties } from "@/server/execution/tasks/run";
 import { againstPins } from "./pins";
@@ -30,7 +31,7 @@ export async function dispatchTask<Type extends TaskType>(
 
 const POLL_MS = 1000;
 
-export async function awaitSandbox(runtime: Runtime, task: Task, signal: AbortSignal): Promise<void> {
+async function awaitSandbox(runtime: Runtime, task: Task, signal: AbortSignal): Promise<void> {
   const card = new TaskCard(runtime.engine, task);
   try {
     while (!(await canRunHere(runtime.engine, task, card))) {
@@ -50,4 +51,17 @@ export function sandboxJobs({ engine }: Runtime, { goal, openGates }: GoalState)
     await engine.decide(goal.key, (state) => withdrawSandboxQuestion(state, isOff));
   };
   return [{ id: "sandbox", run }];
+}
+
+/** As `dispatchTask`, with a result for a task that could not run. An outage or a stop still rejects. */
+export function dispatchOr<Type extends TaskType>(
+  runtime: Runtime,
+  task: Task<Type>,
+  signal: AbortSignal,
+  otherwise: (why: string) => NoInfer<TaskResult<Type>>,
+): Promise<TaskResult<Type>> {
+  return dispatchTask(runtime, task, { signal }).catch((error) => {
+    signal.throwIfAborted();
+    return otherwise(messageUnlessOutage(error));
+  });
 }

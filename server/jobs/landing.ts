@@ -7,7 +7,7 @@ import { alignBranch } from "@/server/engine/branch";
 import { prepareChange, uncheckedChange } from "@/server/execution/checks/change";
 import { verifyWork } from "@/server/execution/checks/verify";
 import { messageUnlessOutage, unlessOutage } from "@/server/execution/git/outage";
-import { dispatchTask } from "./dispatch";
+import { dispatchOr, dispatchTask } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
 
 /** Makes the commit for a person's own change, and has it checked. */
@@ -18,18 +18,18 @@ async function takeChange(runtime: Runtime, job: ChangeJob, signal: AbortSignal)
   await runtime.workers?.commits.keep(job.workspace);
   const { candidate } = prepared;
   if (candidate === job.tip) return { ...prepared, rows: [] };
-  const rows = await dispatchTask(runtime, { type: "change", input: { ...checking, candidate } }, { signal }).catch(
-    (error) => {
-      signal.throwIfAborted();
-      return uncheckedChange(messageUnlessOutage(error));
-    },
+  const rows = await dispatchOr(
+    runtime,
+    { type: "change", input: { ...checking, candidate } },
+    signal,
+    uncheckedChange,
   );
   return { ...prepared, rows };
 }
 
 function refresh(runtime: Runtime, input: RefreshJob, signal: AbortSignal): Promise<RefreshedProof[]> {
-  return dispatchTask(runtime, { type: "refresh", input }, { signal }).catch((error) => {
-    const detail = `The checks could not run: ${messageUnlessOutage(error)}`;
+  return dispatchOr(runtime, { type: "refresh", input }, signal, (why) => {
+    const detail = `The checks could not run: ${why}`;
     return input.cards.map(({ key }) => ({ key, status: "stale", detail, rows: [] }));
   });
 }

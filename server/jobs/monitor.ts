@@ -3,8 +3,7 @@ import { sandboxPolicy } from "@/lib/model/sandbox";
 import { findCard, type GoalState } from "@/lib/model/state";
 import { worktreeJob } from "@/lib/tasks/jobs";
 import type { Task } from "@/lib/tasks/tasks";
-import { messageUnlessOutage } from "@/server/execution/git/outage";
-import { dispatchTask } from "./dispatch";
+import { dispatchOr } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
 
 export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Job[] {
@@ -17,7 +16,7 @@ export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Jo
     const running = state.goal.status !== "stopped" && monitor?.watch.run;
     if (!monitor || card.turn || !(running || probeDue)) return [];
     const { id, watch } = monitor;
-    // The card's latest worktree, so that a command finds what its agent left there.
+    // The card's latest folder, so that a command finds what its agent left there.
     const where = {
       goal,
       card: key,
@@ -29,9 +28,8 @@ export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Jo
       : { type: "probe", input: { ...where, command: watch.command ?? "" } };
 
     const run = async (signal: AbortSignal): Promise<void> => {
-      const seen = await dispatchTask(runtime, task, { signal }).catch((error) => {
-        signal.throwIfAborted();
-        const output = `It could not be started. ${messageUnlessOutage(error)}`;
+      const seen = await dispatchOr(runtime, task, signal, (why) => {
+        const output = `It could not be started. ${why}`;
         return { digest: "unavailable", exitCode: null, output, artifact: null };
       });
       signal.throwIfAborted();

@@ -27,5 +27,5 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
-/** The one way in, for every door. It rejects with a refusal. */
+/** The one way in, for every transport. It rejects with a refusal. */
 export type Perform = (actor: Actor, name: string, input: unknown, options?: CallOptions) => Promise<unknown>;

@@ -1,21 +1,20 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { system } from "@/lib/core/actor";
 import { tick } from "@/lib/decisions/board/tick";
 import { awaitWorker } from "@/lib/decisions/leases/claim";
 import type { Context, GoalState } from "@/lib/model/state";
 import { log } from "@/server/base/log";
+import { pause } from "@/server/base/timers";
 import type { Batch } from "@/server/engine/batch";
 import { isOutage } from "@/server/execution/git/outage";
 import { healthJobs } from "./agent-health";
-import { removeFinishedWorktrees } from "./cleanup";
+import { removeFinishedFolders } from "./cleanup";
 import { deliveryJobs } from "./delivery";
 import { sandboxJobs } from "./dispatch";
-import { followJobs } from "./follow";
 import { landingJobs } from "./landing";
 import { monitorJobs } from "./monitor";
 import { openingJobs } from "./opening";
 import { pinAfter } from "./pins";
-import { repositoryJobs } from "./repository";
+import { followJobs, repositoryJobs } from "./repository";
 import type { Job, Perform, Runtime } from "./runtime";
 import { trialJobs } from "./trials";
 import { Turns } from "./turn";
@@ -49,7 +48,7 @@ export class Scheduler {
         for (const card of state.cards.all.filter(({ awaits }) => awaits))
           batch.decide(state, system, () => awaitWorker(card, null, undefined, batch.now));
         this.turns.noteInterrupted(state);
-        for (const removal of removeFinishedWorktrees(this.runtime.host, state)) this.track(removal);
+        for (const removal of removeFinishedFolders(this.runtime.host, state)) this.track(removal);
       }
     });
     engine.on("committed", (batch) => this.afterCommit(batch));
@@ -70,7 +69,7 @@ export class Scheduler {
     for (const { state, events } of changes) {
       for (const pinning of pinAfter(this.runtime, state, events)) this.track(pinning);
       this.reconcileGoal(state, batch.contextFor(system));
-      for (const removal of removeFinishedWorktrees(this.runtime.host, state, events)) this.track(removal);
+      for (const removal of removeFinishedFolders(this.runtime.host, state, events)) this.track(removal);
     }
     const mayDispatch = ({ goal, cards }: GoalState): boolean => goal.autopilot || cards.group("resuming").length > 0;
     if (changes.some(({ state }) => mayDispatch(state))) queueMicrotask(() => this.tick());
@@ -135,7 +134,7 @@ export class Scheduler {
     } catch (error) {
       if (signal.aborted) return;
       if (!isOutage(error)) log.error({ err: error, job: job.id }, "a job failed, and will be tried again");
-      await sleep(RETRY_MS, undefined, { signal }).catch(() => {});
+      await pause(RETRY_MS, signal);
     }
   }
 

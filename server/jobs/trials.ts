@@ -7,8 +7,8 @@ import type { GoalState } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";
 import { fromRoot } from "@/lib/oracle/project-folder";
 import { tryGit } from "@/server/execution/git/git";
-import { messageUnlessOutage, unlessOutage } from "@/server/execution/git/outage";
-import { dispatchTask } from "./dispatch";
+import { unlessOutage } from "@/server/execution/git/outage";
+import { dispatchOr } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
 
 /** The finding's file at the tip; null where there is none. */
@@ -16,11 +16,8 @@ export async function readPlace(
   { workspace, tip }: CheckingJob,
   { location = "" }: FindingInput,
 ): Promise<string | null> {
-  const { exitCode, stdout } = await tryGit(workspace.gitDir, [
-    "cat-file",
-    "blob",
-    `${tip}:${fromRoot(workspace.folder, placeOf(location).path)}`,
-  ]);
+  const path = fromRoot(workspace.folder, placeOf(location).path);
+  const { exitCode, stdout } = await tryGit(workspace.gitDir, ["cat-file", "blob", `${tip}:${path}`]);
   return exitCode === 0 ? stdout : null;
 }
 
@@ -36,10 +33,7 @@ export function trialJobs(runtime: Runtime, state: GoalState): Job[] {
     // Any worker may take it, also one that is not trusted with the hidden check.
     const input = { ...job, checks: visibleChecks(job.checks), commit: trial.commit, command: trial.command };
     const run = async (signal: AbortSignal): Promise<void> => {
-      const result = await dispatchTask(runtime, { type: "trial", input }, { signal }).catch((error) => {
-        signal.throwIfAborted();
-        return notRun(messageUnlessOutage(error));
-      });
+      const result = await dispatchOr(runtime, { type: "trial", input }, signal, notRun);
       await engine.decide(job.goal, (current, context) => finishTrial(current, trial.id, result, context));
     };
     jobs.push({ id: `trial/${trial.id}`, run });

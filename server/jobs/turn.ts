@@ -130,7 +130,7 @@ export class Turns {
     }
   }
 
-  /** Hands in the writeback that the agent left in a file, through the same door as any other. */
+  /** Hands in the writeback that the agent left in a file, the same way as any other. */
   private async handIn(actor: Actor, job: TurnJob, { writeback, ending }: TaskResult<"turn">): Promise<Ending> {
     try {
       if (writeback) await this.perform(actor, "writeback", writeback);

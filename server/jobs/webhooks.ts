@@ -1,6 +1,5 @@
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { system } from "@/lib/core/actor";
 import { clip, isoTime, messageOf } from "@/lib/core/text";
 import { type Delivery, RETRY_SECONDS, type Webhook } from "@/lib/model/documents";
 import type { Context, GoalState } from "@/lib/model/state";
@@ -57,7 +56,7 @@ export async function deliver(
   }));
   return engine.write((batch) => {
     const lastDelivery = { ...result, at: isoTime(batch.now) };
-    const current = batch.contextFor(system).documents.webhook.get(webhook.id);
+    const current = batch.documents.webhook.get(webhook.id);
     if (current && !signal.aborted) batch.putDocument("webhook", current.id, { ...current, lastDelivery });
     return lastDelivery;
   });
@@ -78,9 +77,8 @@ export function webhookJobs(runtime: Runtime, state: GoalState, { documents }: C
             await sleep(seconds * 1000, undefined, { signal });
             ({ ok } = await deliver(runtime, webhook, notice, signal));
           }
-          await runtime.engine.decide(gate.goal, function* () {
-            yield { type: "gate.notified", data: { gate: gate.key, webhook: webhook.id, delivered: ok } };
-          });
+          const data = { gate: gate.key, webhook: webhook.id, delivered: ok };
+          await runtime.engine.record(gate.goal, { type: "gate.notified", data });
         },
       })),
   );

@@ -2,7 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { messageOf } from "@/lib/core/text";
 import type { Database } from "./database";
 import { migrate, readMigrations } from "./migrate";
-import type { Standing } from "./postgres";
+import type { LockWatcher } from "./postgres";
 import { databaseFile, openSqlite } from "./sqlite";
 import { prismaStore, type Store } from "./store";
 
@@ -40,11 +40,11 @@ export function databaseName(url: string): string {
 /** Waits until this process holds the PostgreSQL database's lock, then migrates it as needed. */
 export async function openShared(
   url: string,
-  standing: Standing,
+  watcher: LockWatcher,
 ): ReturnType<typeof import("./postgres").openPostgres> {
   const { openPostgres } = await import("./postgres");
   try {
-    return await migrated(await openPostgres(url, standing));
+    return await migrated(await openPostgres(url, watcher));
   } catch (cause) {
     const advice = "Check LOOPBOARD_DATABASE_URL.";
     throw new Error(`Cannot open the database ${databaseName(url)}: ${messageOf(cause)}. ${advice}`, { cause });

@@ -19,7 +19,7 @@ const sessionSettings = `
   SET tcp_user_timeout = 6000;
   SET idle_session_timeout = ${SILENCE_MS}; SET idle_in_transaction_session_timeout = ${SILENCE_MS};`;
 
-export interface Standing {
+export interface LockWatcher {
   /** Called each time that the lock cannot be had. Throw to give up. */
   onWait(why: string): void | Promise<void>;
   /** The lock has gone with its connection, so nothing more can be written. */
@@ -30,7 +30,7 @@ export interface Standing {
 const isPassing = (error: unknown): boolean =>
   !(error instanceof pg.DatabaseError) || /^(57|53|08)/.test(error.code ?? "");
 
-async function lockedClient(url: string, { onWait }: Standing): Promise<pg.Client> {
+async function lockedClient(url: string, { onWait }: LockWatcher): Promise<pg.Client> {
   for (; ; await sleep(RETRY_MS)) {
     const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 5000, keepAlive: true });
     client.on("error", () => {});
@@ -53,7 +53,7 @@ async function lockedClient(url: string, { onWait }: Standing): Promise<pg.Clien
 }
 
 /** Calls `onLost` once, unless the function that it returns was called first. */
-function watchLock(client: pg.Client, onLost: Standing["onLost"], patient: () => boolean): () => void {
+function watchLock(client: pg.Client, onLost: LockWatcher["onLost"], patient: () => boolean): () => void {
   let watching = true;
   let unanswered = 0;
   const stop = (): void => {
@@ -82,10 +82,10 @@ export interface PostgresWriter extends Writer {
 }
 
 /** Every write goes down the connection that holds the lock, so a server that has lost it cannot write. */
-export async function postgresWriter(url: string, standing: Standing): Promise<PostgresWriter> {
-  const client = await lockedClient(url, standing);
+export async function postgresWriter(url: string, watcher: LockWatcher): Promise<PostgresWriter> {
+  const client = await lockedClient(url, watcher);
   let migrating = false;
-  const stopWatching = watchLock(client, standing.onLost, () => migrating);
+  const stopWatching = watchLock(client, watcher.onLost, () => migrating);
 
   const prepared = new Map<string, { name: string; text: string }>();
   function run({ sql, values }: Statement): Promise<unknown> {
@@ -145,8 +145,8 @@ export async function postgresWriter(url: string, standing: Standing): Promise<P
 }
 
 /** Resolves once this server is the active one. */
-export async function openPostgres(url: string, standing: Standing): Promise<Database & { writer: PostgresWriter }> {
-  const writer = await postgresWriter(url, standing);
+export async function openPostgres(url: string, watcher: LockWatcher): Promise<Database & { writer: PostgresWriter }> {
+  const writer = await postgresWriter(url, watcher);
   const onPoolError = (error: Error): void => log.warn(error, "a connection to PostgreSQL ended");
   const adapter = new PrismaPg({ connectionString: url, max: 2 }, { onPoolError });
   return { writer, prisma: new PrismaClient({ adapter, errorFormat: "minimal" }) as unknown as Database["prisma"] };

@@ -16,7 +16,7 @@ import { Engine } from "@/server/engine/engine";
 import { logCommits } from "@/server/engine/log-commits";
 import { problemWithSandbox } from "@/server/execution/sandbox/availability";
 import { performer } from "@/server/handlers/perform";
-import { applyRetention } from "@/server/jobs/retention";
+import { applyRetention } from "@/server/jobs/cleanup";
 import type { Runtime } from "@/server/jobs/runtime";
 import { Scheduler } from "@/server/jobs/scheduler";
 import { takeOverRestored } from "@/server/portability/backup/take-over";

@@ -9,8 +9,7 @@ import type { GoalState } from "@/lib/model/state";
 import type { Host } from "@/server/base/host";
 import type { Batch } from "@/server/engine/batch";
 import { git } from "@/server/execution/git/git";
-import { type Bug, bugs, projectFiles } from "./project";
-import { scriptedAgent } from "./scripted-agent";
+import { type Bug, bugs, projectFiles, scriptedAgent } from "./project";
 
 const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
@@ -56,7 +55,7 @@ export function fillSample(batch: Batch, state: GoalState, folder: string, by: A
   for (const [index, manner] of ["hasty", "careful"].entries()) {
     const name = `${manner} (scripted)`;
     const command = `node ${quoted(join(folder, "scripted-agent.mjs"))} ${manner}`;
-    const known = batch.contextFor(by).agents.get(agentId(name));
+    const known = batch.agents.get(agentId(name));
     const agent: Agent = {
       name,
       capabilities: ["sample"],

@@ -80,7 +80,7 @@ export async function takeOverRestored(host: Host, engine: Engine): Promise<void
         yield { type: "workspace.restored", data: { workspace } };
       });
     }
-    for (const agent of [...batch.contextFor(system).agents.values()]) {
+    for (const agent of [...batch.agents.values()]) {
       const runner = move(agent.runner);
       if (JSON.stringify(runner) !== JSON.stringify(agent.runner)) batch.putAgent({ ...agent, runner });
     }

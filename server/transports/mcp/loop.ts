@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { parse } from "@/lib/model/parse";
-import { type OperationName, type OutputOf, operations } from "@/lib/operations";
+import { operations } from "@/lib/operations";
 import { briefGate } from "./replies";
 import { missingRunner } from "./runners";
 import type { Call } from "./tools";
@@ -14,7 +14,7 @@ export const loopInput = operations.getLoop.input.extend({
   wait: z.number().min(0).optional().describe("Seconds, up to 50, to wait for another phase or question."),
 });
 
-interface Standing {
+interface Progress {
   /** Waiting would bring nothing. */
   settled: boolean;
   /** It changes when there is something to tell. */
@@ -22,20 +22,18 @@ interface Standing {
   reply: object;
 }
 
-async function standingOf(call: Call, key: string): Promise<Standing> {
-  const get = <Name extends OperationName>(name: Name, input: object): Promise<OutputOf<Name>> =>
-    call(name, input) as Promise<OutputOf<Name>>;
-  const { status, autopilot, branch, repository } = await get("getGoal", { goal: key });
-  const { loop, research: _, ...view } = await get("getLoop", { goal: key });
-  const { items: gates } = await get("listGates", { goal: key, status: "open" });
+async function progressOf(call: Call, key: string): Promise<Progress> {
+  const { status, autopilot, branch, repository } = await call("getGoal", { goal: key });
+  const { loop, research: _, ...view } = await call("getLoop", { goal: key });
+  const { items: gates } = await call("listGates", { goal: key, status: "open" });
   const over = status === "finished" || status === "stopped";
-  const stalled = autopilot && !over ? missingRunner((await get("listAgents", { limit: 1000 })).items) : null;
+  const stalled = autopilot && !over ? missingRunner((await call("listAgents", { limit: 1000 })).items) : null;
   const { phase, ending, criteria } = loop ?? {};
-  const standing = { status, phase, ending, stalled, questions: gates.map(briefGate), criteria };
+  const progress = { status, phase, ending, stalled, questions: gates.map(briefGate), criteria };
   return {
     settled: over || stalled !== null,
     news: JSON.stringify([status, phase, gates.map(({ key }) => key)]),
-    reply: { ...standing, ...view, branch, repository },
+    reply: { ...progress, ...view, branch, repository },
   };
 }
 
@@ -43,11 +41,11 @@ async function standingOf(call: Call, key: string): Promise<Standing> {
 export async function followLoop(call: Call, input: object): Promise<object> {
   const { goal, wait = 0 } = parse(loopInput, input);
   const deadline = Date.now() + Math.min(wait, LONGEST_WAIT_SECONDS) * 1000;
-  const first = await standingOf(call, goal);
+  const first = await progressOf(call, goal);
   let latest = first;
   while (!latest.settled && latest.news === first.news && Date.now() < deadline) {
     await sleep(POLL_MS);
-    latest = await standingOf(call, goal);
+    latest = await progressOf(call, goal);
   }
   return latest.reply;
 }

@@ -5,7 +5,7 @@ import type { CallerKind } from "@/lib/core/actor";
 import type { Problem } from "@/lib/messages/refusal";
 import type { OperationName } from "@/lib/operations";
 import { version } from "@/server/base/package";
-import { toolsFor, useTool } from "./tools";
+import { type Call, toolsFor, useTool } from "./tools";
 
 /** The board, as one caller reaches it. */
 export interface Board {
@@ -15,7 +15,7 @@ export interface Board {
 }
 
 const instructions =
-  "Loopboard is a board of cards for agents. Unless you were handed a card, `claim` one. Work in its worktree, " +
+  "Loopboard is a board of cards for agents. Unless you were handed a card, `claim` one. Work in its folder, " +
   "and end with one `writeback`. The server runs the checks itself, so say `done` only when they pass.";
 
 /** The SDK checks the params itself. Its own schema here would call bad ones an internal error, and drop some keys. */
@@ -26,7 +26,8 @@ export function mcpServer(board: Board): Server {
   server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: toolsFor(await board.caller()) }));
   server.setRequestHandler(toolCall, async ({ params }, { signal }) => {
     try {
-      const text = await useTool((name, input) => board.call(name, input, signal), params.name, params.arguments ?? {});
+      const call = ((name, input) => board.call(name, input, signal)) as Call;
+      const text = await useTool(call, params.name, params.arguments ?? {});
       return { content: [{ type: "text", text }] };
     } catch (error) {
       return { isError: true, content: [{ type: "text", text: JSON.stringify(board.problemOf(error)) }] };

@@ -18,7 +18,7 @@ import {
 } from "./replies";
 
 /** Makes one call as the caller: in the server's own process, or over HTTP. */
-export type Call = (name: OperationName, input: object) => Promise<unknown>;
+export type Call = <Name extends OperationName>(name: Name, input: object) => Promise<OutputOf<Name>>;
 
 interface Offer {
   operation: OperationName;
@@ -61,7 +61,7 @@ const offers: Record<string, Offer> = {
     briefGoal,
     "Tell the user to approve it on the board. Then follow it with `loop`.",
   ),
-  loop: offer("getLoop", (standing) => standing, "It also lists the `questions` that wait for a person."),
+  loop: offer("getLoop", (progress) => progress, "It also lists the `questions` that wait for a person."),
   finding: offer("fileFinding", briefFinding, "A reviewer's findings go in its `result` instead."),
 };
 
@@ -128,7 +128,7 @@ export async function useTool(call: Call, name: string, input: Record<string, un
 const unhelpful = ["minLength", "maxLength", "maxItems", "pattern", "format", "additionalProperties"];
 
 /** The plainest JSON Schema for an input: providers differ on `oneOf`, `const` and references. */
-export function inputSchemaOf(input: z.ZodObject): Tool["inputSchema"] {
+function inputSchemaOf(input: z.ZodObject): Tool["inputSchema"] {
   const { $schema: _, ...schema } = z.toJSONSchema(input, {
     io: "input",
     target: "draft-7",

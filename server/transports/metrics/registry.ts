@@ -5,7 +5,7 @@ import { goalStatusSchema } from "@/lib/model/goal";
 import type { GoalState } from "@/lib/model/state";
 import { refusalCounts } from "@/server/base/problem";
 import type { Engine } from "@/server/engine/engine";
-import { artifactTotals } from "@/server/jobs/retention";
+import { artifactTotals } from "@/server/jobs/cleanup";
 import type { Activity } from "./activity";
 
 type Reading = number | Iterable<[label: string, value: number]>;

@@ -28,7 +28,7 @@ beforeAll(async () => {
   const databaseUrl = await databaseFor(app.server.dataDir);
   await app.server.addAgent("remote", "true");
   ({ key: card, goal } = await notesGoal(app.server, remote.url, 2));
-  ({ ticket: job, code } = await takeAsMock(app.server, databaseUrl, card, "remote"));
+  ({ job, code } = await takeAsMock(app.server, databaseUrl, card, "remote"));
   const timer = setInterval(() => beat().catch(() => {}), 500);
   return () => clearInterval(timer);
 });

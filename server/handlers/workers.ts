@@ -1,8 +1,0 @@
-import type { Handlers } from "./call";
-
-export const workerHandlers: Handlers<"listWorkers"> = {
-  listWorkers: async ({ runtime: { workers } }) => ({
-    items: (await workers?.views()) ?? [],
-    nextCursor: null,
-  }),
-};
