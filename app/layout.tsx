@@ -5,17 +5,21 @@ import type { Metadata } from "next";
 import { cookies, headers } from "next/headers";
 import type { ReactNode } from "react";
 import type { Routes } from "@/components/data/api";
-import { Providers } from "@/components/data/providers";
+import { Providers } from "@/components/data/connection";
+import { Notifier } from "@/components/features/notifications/notifier";
+import { Shell } from "@/components/features/shell/shell";
+import { NeedsSignIn } from "@/components/features/shell/sign-in";
+import { THEME_COOKIE, themeOf } from "@/components/features/shell/theme";
 import { LanguageProvider } from "@/components/language/provider";
 import { requestLanguage } from "@/components/language/title";
-import { Notifier } from "@/components/notifications/notifier";
-import { NeedsSignIn } from "@/components/shell/needs-sign-in";
-import { Shell } from "@/components/shell/shell";
-import { THEME_COOKIE, themeOf } from "@/components/shell/theme";
 import { operationNames, operations } from "@/lib/operations";
 import { bridge, PATH_HEADER } from "@/server/bridge";
 
-export const metadata: Metadata = { title: { default: "Loopboard", template: "%s · Loopboard" } };
+export const metadata: Metadata = {
+  title: { default: "Loopboard", template: "%s · Loopboard" },
+  icons: { icon: "/icon.svg", apple: "/icon-192.png" },
+  manifest: "/manifest.webmanifest",
+};
 
 // The browser needs each operation's route, and none of the rules behind it.
 const routes = Object.fromEntries(

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Home } from "@/components/shell/home";
+import { Home } from "@/components/features/shell/home";
 
 export default function HomePage(): ReactNode {
   return <Home />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Agents } from "@/components/agents/agents";
+import { Agents } from "@/components/features/agents/agents";
 import { titled } from "@/components/language/title";
 
 export const generateMetadata = titled("Agents");

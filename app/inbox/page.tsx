@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Inbox } from "@/components/inbox/inbox";
+import { Inbox } from "@/components/features/inbox/inbox";
 import { titled } from "@/components/language/title";
 
 export const generateMetadata = titled("Inbox");

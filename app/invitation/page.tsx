@@ -1,7 +1,7 @@
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
+import { Landing } from "@/components/features/shell/sign-in";
 import { titled } from "@/components/language/title";
-import { Landing } from "@/components/people/landing";
 import { bridge } from "@/server/bridge";
 
 export const generateMetadata = titled("Invitation");

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { MemoryPage } from "@/components/features/memory/memory-page";
 import { titled } from "@/components/language/title";
-import { MemoryPage } from "@/components/memory/memory-page";
 
 export const generateMetadata = titled("Memory");
 

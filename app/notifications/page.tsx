@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { Notifications } from "@/components/features/notifications/notifications";
 import { titled } from "@/components/language/title";
-import { Notifications } from "@/components/notifications/notifications";
 
 export const generateMetadata = titled("Notifications");
 

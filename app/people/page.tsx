@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { People } from "@/components/features/people/people";
 import { titled } from "@/components/language/title";
-import { People } from "@/components/people/people";
 
 export const generateMetadata = titled("People");
 

@@ -1,8 +1,8 @@
+import { useSyncExternalStore } from "react";
 import { msg } from "@/components/language";
 import type { Problem } from "@/lib/messages/refusal";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import { type Operation, requestOf } from "@/lib/operations/declare";
-import { bearer, storedToken, storeToken } from "./token";
 
 export type Routes = Record<OperationName, Pick<Operation, "route" | "upload">>;
 
@@ -53,9 +53,31 @@ export function problemOf(error: Error): Problem {
   return error instanceof Refused ? error.problem : { code: "internal", detail: error.message };
 }
 
-/** What to show under one field of a form, if the refusal is about that field or a part of it. */
-export function fieldError(error: Error | null, field: string): string | undefined {
-  const problem = error && problemOf(error);
-  if (!problem?.field || !`${problem.field}.`.startsWith(`${field}.`)) return undefined;
-  return problem.detail.replace(`${problem.field}: `, "");
+// The token is in localStorage, which belongs to one origin. A cookie would be sent to every port of this host.
+const keyOf = (): string => document.documentElement.dataset.tokenKey ?? "";
+
+/** Read for each call, since another tab may have signed in anew. */
+export const storedToken = (): string | null => localStorage.getItem(keyOf());
+
+export const bearer = (token: string | null = storedToken()): string => `Bearer ${token ?? ""}`;
+
+export function storeToken(token: string | null): void {
+  if (token) localStorage.setItem(keyOf(), token);
+  else localStorage.removeItem(keyOf());
+  // The browser tells only the other tabs.
+  window.dispatchEvent(new StorageEvent("storage", { key: keyOf() }));
+}
+
+function subscribe(onChange: () => void): () => void {
+  window.addEventListener("storage", onChange);
+  return () => window.removeEventListener("storage", onChange);
+}
+
+/** Undefined on the server, and until the page is hydrated. */
+export function useHasToken(): boolean | undefined {
+  return useSyncExternalStore<boolean | undefined>(
+    subscribe,
+    () => storedToken() !== null,
+    () => undefined,
+  );
 }

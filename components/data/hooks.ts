@@ -5,14 +5,14 @@ import {
   useMutation,
   useQuery,
 } from "@tanstack/react-query";
+import { createContext, useContext } from "react";
 import { toast } from "sonner";
 import { perform } from "@/app/actions";
 import { useExplain } from "@/components/language";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
-import { Refused, readerOfPage, unreachable } from "./api";
-import { useConnection } from "./connection";
-import { liveReads } from "./refresh";
-import { bearer } from "./token";
+import type { GoalView } from "@/lib/views/goal";
+import { bearer, Refused, readerOfPage, unreachable } from "./api";
+import { useConnection, writtenReads } from "./connection";
 
 export function keyOf<Name extends OperationName>(name: Name, input: InputOf<Name>): [Name, InputOf<Name>] {
   return [name, input];
@@ -21,6 +21,8 @@ export function keyOf<Name extends OperationName>(name: Name, input: InputOf<Nam
 interface ReadOptions {
   enabled?: boolean;
   staleTime?: number;
+  /** For what no socket message tells of. */
+  refetchInterval?: number;
   /** Show the last input's data until this one's arrives. */
   keepPrevious?: boolean;
 }
@@ -46,9 +48,8 @@ interface WriteOptions<Name extends OperationName> {
   inline?: boolean;
 }
 
-export type Write<Name extends OperationName> = UseMutationResult<OutputOf<Name>, Error, InputOf<Name>>;
-
-async function act<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+/** Every write goes through the one server action. */
+export async function act<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
   const result = await perform(bearer(), name, input, readerOfPage())
     .then(({ reply }) => reply)
     .catch(unreachable);
@@ -57,17 +58,29 @@ async function act<Name extends OperationName>(name: Name, input: InputOf<Name>)
 }
 
 /** Writes through the server action: `useWrite("move").mutate({ card, column })`. */
-export function useWrite<Name extends OperationName>(name: Name, options: WriteOptions<Name> = {}): Write<Name> {
+export function useWrite<Name extends OperationName>(
+  name: Name,
+  options: WriteOptions<Name> = {},
+): UseMutationResult<OutputOf<Name>, Error, InputOf<Name>> {
   const explain = useExplain();
   const { refresh } = useConnection();
   return useMutation({
     mutationFn: (input: InputOf<Name>) => act(name, input),
     onSuccess(output, input) {
-      refresh(...liveReads);
+      refresh(...writtenReads);
       options.onSuccess?.(output, input);
     },
     onError(error) {
       if (!options.inline) toast.error(explain(error));
     },
   });
+}
+
+export const GoalContext = createContext<GoalView | null>(null);
+
+/** The goal of the page, loaded and live. For anything under /goals/:goal. */
+export function useGoal(): GoalView {
+  const goal = useContext(GoalContext);
+  if (!goal) throw new Error("This component needs <GoalFrame> above it.");
+  return goal;
 }

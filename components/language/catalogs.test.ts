@@ -3,6 +3,9 @@ import { join } from "node:path";
 import { IntlMessageFormat } from "intl-messageformat";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
+import { runnerFormsOf } from "@/components/features/agents/runner-form";
+import { runnerSchema } from "@/lib/model/runners";
+import { operations } from "@/lib/operations";
 import { chinesePages } from "@/locales/zh/pages";
 import { textsOf } from "./testing";
 
@@ -19,6 +22,18 @@ const entries = catalogs.flatMap(({ file, texts }) =>
   Object.entries<string>(texts).map(([english, chinese]) => ({ file, english, chinese })),
 );
 const merged = new Map(Object.entries(chinesePages));
+
+const terms = Object.keys(operations.amendGoal.input.shape).filter((name) => !["goal", "cards"].includes(name));
+/** Texts that come from `lib/`: the names that it defines, and the words of the runners' schemas. */
+const named = [...operations.listRoles.read().items.map(({ name }) => name), ...lenses, ...terms];
+const runnerTexts = Object.values(runnerFormsOf(runnerSchema))
+  .flatMap(({ fields }) => fields)
+  .flatMap(({ label, hint }) => (hint ? [label, hint] : label));
+sources.push({ file: "lib", marked: [...named, ...runnerTexts], bare: [] });
+
+const libSource = globSync("lib/**/*.ts", { cwd: root, ignore: ["**/*.test.*"] })
+  .map((file) => readFileSync(join(root, file), "utf8"))
+  .join("\n");
 
 function placeholders(message) {
   const names = (parts) =>
@@ -39,7 +54,9 @@ test("every text has its Chinese", () => {
 
 test("every entry is used", () => {
   const used = new Set(sources.flatMap(({ marked }) => marked));
-  expect(entries.filter(({ english }) => !used.has(english))).toEqual([]);
+  // A name, such as an oracle row's, is used for as long as `lib/` has it.
+  const isName = ({ file, english }) => file.endsWith("/names.ts") && libSource.includes(`"${english}"`);
+  expect(entries.filter((entry) => !used.has(entry.english) && !isName(entry))).toEqual([]);
 });
 
 test("each text is in one file, and the index has them all", () => {

@@ -2,8 +2,7 @@
 
 import type { ReactNode } from "react";
 import { chinesePages } from "@/locales/zh/pages";
-import { TranslatorContext } from "./context";
-import { translatorOf } from "./translator";
+import { TranslatorContext, translatorOf } from "./index";
 
 const chinese = translatorOf("zh-CN", chinesePages);
 

@@ -1,7 +1,7 @@
 import { parse } from "@babel/parser";
 import { type Node, traverse } from "@babel/types";
 
-export interface Texts {
+interface Texts {
   /** What is given to `t`, `msg` or `titled`. */
   marked: string[];
   /** English that would reach the page as it is, each with its line. */

@@ -1,7 +1,7 @@
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
+import { english, translatorOf } from "./index";
 import { languageOf } from "./languages";
-import { english, translatorOf } from "./translator";
 
 test.each([
   [undefined, null, "en"],

@@ -1,6 +1,8 @@
 import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import { Tooltip as Radix } from "radix-ui";
+import type { ComponentProps, ReactElement, ReactNode } from "react";
+import { useT } from "@/components/language";
 
 export type Tone = "neutral" | "accent" | "good" | "bad" | "warn";
 
@@ -40,5 +42,33 @@ export function Kbd({ children }: { children: ReactNode }): ReactNode {
     >
       {children}
     </kbd>
+  );
+}
+
+export interface StateLook {
+  /** In English, marked with `msg`. */
+  label: string;
+  tone: Tone;
+  icon?: LucideIcon;
+}
+
+export function StateBadge({ label, ...look }: StateLook & { title?: string }): ReactNode {
+  return <Badge {...look}>{useT()(label)}</Badge>;
+}
+
+export function Tooltip({ content, children }: { content: ReactNode; children: ReactElement }): ReactNode {
+  return (
+    <Radix.Root>
+      <Radix.Trigger asChild>{children}</Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content
+          sideOffset={6}
+          collisionPadding={8}
+          className="wrap-anywhere z-50 max-w-72 animate-appear rounded-md border bg-raised px-2 py-1.5 text-xs shadow-float"
+        >
+          {content}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
   );
 }

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { LoaderCircle, type LucideIcon } from "lucide-react";
+import NextLink from "next/link";
 import type { ComponentProps, ReactNode } from "react";
-import { Link } from "./link";
 
 const variants = {
   primary: "border-transparent bg-accent text-on-accent hover:opacity-90",
@@ -53,4 +53,9 @@ export function ButtonLink({ variant, size, icon: Icon, className, children, ...
       {children}
     </Link>
   );
+}
+
+/** Every page is rendered for its request, so fetching one ahead would cost the server a render and save none. */
+export function Link(props: ComponentProps<typeof NextLink>): ReactNode {
+  return <NextLink prefetch={false} {...props} />;
 }

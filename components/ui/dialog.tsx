@@ -1,53 +1,65 @@
-"use client";
-
-import clsx from "clsx";
-import { X } from "lucide-react";
+import { clsx } from "clsx";
+import { KeyRound, X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { type ReactNode, useState } from "react";
+import { type ComponentProps, createContext, type ReactNode, useContext, useState } from "react";
 import { useT } from "@/components/language";
 import { Button, IconButton } from "./button";
-import { FormError } from "./states";
+import { Notice } from "./states";
 
-interface DialogProps {
+const CloseContext = createContext<() => void>(() => {});
+
+/** Closes the dialog that the caller is in, or that its `DialogButton` opened. */
+export const useClose = (): (() => void) => useContext(CloseContext);
+
+export interface DialogProps {
   title: string;
   description?: ReactNode;
-  onClose: () => void;
+  /** Not needed inside a `DialogButton`. */
+  onClose?: () => void;
   wide?: boolean;
-  children: ReactNode;
+  /** It has no heading or padding, and holds nothing that a click outside could lose. */
+  bare?: boolean;
+  children?: ReactNode;
 }
 
 /** Outside a form the first button may be an answer, which a stray Enter must not give. */
 function focusSafely(event: Event): void {
   const dialog = event.target as HTMLElement;
-  if (dialog.querySelector("form")) return;
+  if (dialog.querySelector("form, [role=combobox]")) return;
   event.preventDefault();
   dialog.focus();
 }
 
-/** It is open for as long as it is rendered. A click outside leaves it open, so that nothing typed is lost. */
-export function Dialog({ title, description, onClose, wide, children }: DialogProps): ReactNode {
+/** It is open for as long as it is rendered. */
+export function Dialog({ title, description, onClose, wide, bare, children }: DialogProps): ReactNode {
   const t = useT();
+  const closeOuter = useClose();
+  const close = onClose ?? closeOuter;
   const [opener] = useState(() => globalThis.document?.activeElement as HTMLElement | null);
   return (
-    <Radix.Root open onOpenChange={onClose}>
+    <Radix.Root open onOpenChange={() => close()}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 flex animate-appear items-start justify-center overflow-y-auto bg-scrim p-3 sm:py-[8vh]">
           <Radix.Content
             {...(description ? {} : { "aria-describedby": undefined })}
-            onInteractOutside={(event) => event.preventDefault()}
+            onInteractOutside={(event) => bare || event.preventDefault()}
             onOpenAutoFocus={focusSafely}
-            onCloseAutoFocus={() => opener?.focus()}
+            onCloseAutoFocus={() => document.activeElement === document.body && opener?.focus()}
             className={clsx(
-              "relative w-full min-w-0 rounded-xl border bg-surface p-5 shadow-float outline-none",
-              wide ? "max-w-4xl" : "max-w-lg",
+              "relative w-full min-w-0 rounded-xl border bg-surface shadow-float outline-none",
+              bare ? "max-w-xl sm:mt-[6vh]" : wide ? "max-w-4xl p-5" : "max-w-lg p-5",
             )}
           >
-            <Radix.Title className="wrap-anywhere pr-8 font-semibold text-base">{title}</Radix.Title>
+            <Radix.Title className={bare ? "sr-only" : "wrap-anywhere pr-8 font-semibold text-base"}>
+              {title}
+            </Radix.Title>
             {description && (
               <Radix.Description className="wrap-anywhere mt-1 text-muted">{description}</Radix.Description>
             )}
-            <div className="mt-4">{children}</div>
-            <IconButton label={t("Close")} icon={X} onClick={onClose} className="absolute top-4 right-4" />
+            <div className={bare ? undefined : "mt-4"}>
+              <CloseContext value={close}>{children}</CloseContext>
+            </div>
+            {!bare && <IconButton label={t("Close")} icon={X} onClick={close} className="absolute top-4 right-4" />}
           </Radix.Content>
         </Radix.Overlay>
       </Radix.Portal>
@@ -55,43 +67,42 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
   );
 }
 
-interface FormDialogProps extends DialogProps {
-  submit: string;
-  onSubmit: (form: FormData) => void;
-  busy?: boolean;
-  danger?: boolean;
-  error?: Error | null;
+type DialogButtonProps = ComponentProps<typeof Button> & { label: string; iconOnly?: boolean };
+
+/** A button whose children, a dialog, are rendered only once it is pressed. */
+export function DialogButton({ label, iconOnly, children, ...button }: DialogButtonProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  const look = iconOnly ? ({ variant: "ghost", size: "icon", "aria-label": label, title: label } as const) : {};
+  return (
+    <>
+      <Button {...look} {...button} onClick={() => setOpen(true)}>
+        {!iconOnly && label}
+      </Button>
+      {open && <CloseContext value={() => setOpen(false)}>{children}</CloseContext>}
+    </>
+  );
 }
 
-/** A dialog that holds one form. Ctrl+Enter submits it from any field. */
-export function FormDialog({ submit, onSubmit, busy, danger, error, children, ...dialog }: FormDialogProps): ReactNode {
-  const t = useT();
+interface SecretProps extends DialogProps {
+  advice: string;
+  /** The words on its button. */
+  done: string;
+}
+
+/** For a token or a link that is shown only once. */
+export function SecretDialog({ advice, done, children, ...dialog }: SecretProps): ReactNode {
+  const close = useClose();
   return (
     <Dialog {...dialog}>
-      <form
-        className="flex flex-col gap-4"
-        onSubmit={(event) => {
-          event.preventDefault();
-          event.stopPropagation();
-          if (!busy) onSubmit(new FormData(event.currentTarget));
-        }}
-        onKeyDown={(event) => {
-          if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey)) return;
-          event.preventDefault();
-          event.currentTarget.requestSubmit();
-        }}
-      >
+      <div className="flex flex-col gap-4">
+        <Notice tone="warn" icon={KeyRound}>
+          {advice}
+        </Notice>
         {children}
-        <FormError error={error} />
-        <div className="sticky -bottom-3 -mx-5 -mb-5 flex justify-end gap-2 rounded-b-xl border-t bg-surface px-5 py-3 sm:-bottom-[8vh]">
-          <Button variant="ghost" onClick={dialog.onClose}>
-            {t("Cancel")}
-          </Button>
-          <Button type="submit" variant={danger ? "danger" : "primary"} busy={busy}>
-            {submit}
-          </Button>
-        </div>
-      </form>
+        <Button variant="primary" className="self-end" onClick={dialog.onClose ?? close}>
+          {done}
+        </Button>
+      </div>
     </Dialog>
   );
 }

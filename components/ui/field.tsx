@@ -1,52 +1,20 @@
-"use client";
-
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
 import { Switch as Radix } from "radix-ui";
-import { type ComponentProps, createContext, type ReactNode, useContext, useId } from "react";
+import {
+  type AriaAttributes,
+  type ComponentProps,
+  createContext,
+  type KeyboardEvent as ReactKeyboardEvent,
+  type ReactNode,
+  useContext,
+  useId,
+  useImperativeHandle,
+  useState,
+} from "react";
+import { type ControllerRenderProps, useController } from "react-hook-form";
 
-const ControlContext = createContext<{ id?: string; "aria-describedby"?: string; "aria-invalid"?: boolean }>({});
-
-interface FieldProps {
-  label: string;
-  hint?: ReactNode;
-  error?: string;
-  className?: string;
-  children: ReactNode;
-}
-
-export function FieldError({ id, error }: { id?: string; error: string }): ReactNode {
-  return (
-    <p id={id} role="alert" className="text-bad text-xs">
-      {error.charAt(0).toUpperCase() + error.slice(1)}
-    </p>
-  );
-}
-
-/** Labels the one Input, Textarea or Select inside it. */
-export function Field({ label, hint, error, className, children }: FieldProps): ReactNode {
-  const id = useId();
-  const note = error ?? hint;
-  return (
-    <div className={clsx("flex min-w-0 flex-col gap-1.5", className)}>
-      <label htmlFor={id} className="font-medium text-xs">
-        {label}
-      </label>
-      <ControlContext value={{ id, "aria-describedby": note ? `${id}-note` : undefined, "aria-invalid": !!error }}>
-        {children}
-      </ControlContext>
-      {error ? (
-        <FieldError id={`${id}-note`} error={error} />
-      ) : (
-        hint && (
-          <p id={`${id}-note`} className="text-faint text-xs">
-            {hint}
-          </p>
-        )
-      )}
-    </div>
-  );
-}
+const ControlContext = createContext<AriaAttributes & { id?: string }>({});
 
 const control =
   "w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 placeholder:text-faint focus-visible:-outline-offset-1 disabled:opacity-50 aria-invalid:border-bad";
@@ -64,15 +32,6 @@ export function Input({ mono, className, ...rest }: ComponentProps<"input"> & { 
 export function Textarea({ mono, className, ...rest }: ComponentProps<"textarea"> & { mono?: boolean }): ReactNode {
   const classes = clsx(control, "block py-1.5", mono && "font-mono text-xs leading-5", className);
   return <textarea rows={3} {...useContext(ControlContext)} {...typing(mono)} className={classes} {...rest} />;
-}
-
-export function Select({ className, ...rest }: ComponentProps<"select">): ReactNode {
-  return (
-    <span className={clsx("relative block", className)}>
-      <select {...useContext(ControlContext)} className={clsx(control, "h-8 appearance-none pr-7")} {...rest} />
-      <ChevronDown aria-hidden className="pointer-events-none absolute top-2.25 right-2 size-3.5 text-faint" />
-    </span>
-  );
 }
 
 interface SwitchProps {
@@ -102,6 +61,144 @@ export function Switch({ label, hint, checked, onChange, disabled }: SwitchProps
         </label>
         {hint && <p className="text-faint text-xs">{hint}</p>}
       </div>
+    </div>
+  );
+}
+
+export function FieldError({ id, error }: { id?: string; error: string }): ReactNode {
+  return (
+    <p id={id} role="alert" className="text-bad text-xs">
+      {error.charAt(0).toUpperCase() + error.slice(1)}
+    </p>
+  );
+}
+
+type Passed = Pick<ComponentProps<"input">, "placeholder" | "autoFocus" | "accept" | "readOnly">;
+
+export interface FieldProps extends Passed {
+  /** Its path in the form's values, such as "checks.test". */
+  name: string;
+  label: string;
+  hideLabel?: boolean;
+  hint?: ReactNode;
+  /** A fault that was found outside the form. */
+  error?: string;
+  /** For a field that the schema lets be empty, and this form does not. */
+  required?: boolean;
+  type?: "number" | "password" | "datetime-local" | "file" | "switch";
+  /** The number is stored as this many times what is typed. */
+  scale?: number;
+  /** Its value is a list, with this between the items. */
+  list?: "lines" | "commas";
+  /** Labels by value. It starts on the first. */
+  options?: Record<string, string>;
+  /** It takes several lines, and grows from this many. */
+  rows?: number;
+  mono?: boolean;
+  className?: string;
+  onChange?: (value: unknown) => void;
+  onBlur?: () => void;
+  onKeyDown?: (event: ReactKeyboardEvent) => void;
+  /** A control of its own. */
+  children?: (field: ControllerRenderProps) => ReactNode;
+}
+
+/** An empty field holds "", since react-hook-form takes undefined to mean the default value. */
+function parsed(text: string, { type, list, scale }: FieldProps): unknown {
+  if (list) return text.split(list === "lines" ? "\n" : /[,，]/).flatMap((item) => item.trim() || []);
+  if (type !== "number" || !text) return text;
+  return scale ? Math.round(Number(text) * scale) : Number(text);
+}
+
+function printed(value: unknown, { list, scale }: FieldProps): string {
+  if (Array.isArray(value)) return value.join(list === "lines" ? "\n" : ", ");
+  return String(scale && typeof value === "number" ? Number((value / scale).toFixed(3)) : (value ?? ""));
+}
+
+function Control({ field, ...props }: FieldProps & { field: ControllerRenderProps }): ReactNode {
+  const { name, type, rows, mono, options, accept, placeholder, autoFocus, readOnly, onBlur, onKeyDown } = props;
+  const labelled = useContext(ControlContext);
+  // What was typed stays on show, with its trailing comma or zero, for as long as it stands for the value.
+  const [typed, setTyped] = useState("");
+  const isCurrent = JSON.stringify(parsed(typed, props)) === JSON.stringify(field.value);
+  function change(value: unknown): void {
+    field.onChange(value);
+    props.onChange?.(value);
+  }
+  const common = {
+    ...{ name, autoFocus, onBlur, onKeyDown },
+    value: isCurrent ? typed : printed(field.value, props),
+    onChange({ target }: { target: { value: string } }) {
+      setTyped(target.value);
+      change(parsed(target.value, props));
+    },
+  };
+
+  if (type === "file") {
+    const look = "py-1 file:mr-3 file:font-medium file:text-accent";
+    return (
+      <Input type="file" accept={accept} className={look} onChange={({ target }) => change(target.files?.[0] ?? "")} />
+    );
+  }
+  if (options) {
+    return (
+      <span className="relative block">
+        <select {...labelled} {...common} className={clsx(control, "h-8 appearance-none pr-7")}>
+          {Object.entries(options).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+        <ChevronDown aria-hidden className="pointer-events-none absolute top-2.25 right-2 size-3.5 text-faint" />
+      </span>
+    );
+  }
+  const text = { ...common, mono, placeholder, readOnly };
+  if (!rows) return <Input type={type} step={type === "number" ? "any" : undefined} {...text} />;
+  return (
+    <Textarea rows={rows} className="field-sizing-content max-h-80" style={{ minHeight: rows * 20 + 12 }} {...text} />
+  );
+}
+
+/** One value of the form around it, with its label, its hint and its fault. */
+export function Field(props: FieldProps): ReactNode {
+  const { name, label, hideLabel, hint, required, type, options, className, children } = props;
+  const id = useId();
+  const defaultValue = parsed(Object.keys(options ?? {})[0] ?? "", props);
+  const { field, fieldState } = useController({ name, defaultValue, rules: { required } });
+  const error = fieldState.error?.message ?? props.error;
+  useImperativeHandle(field.ref, () => ({
+    focus() {
+      const element = document.getElementById(id);
+      element?.closest("details")?.setAttribute("open", "");
+      element?.focus();
+    },
+  }));
+
+  if (type === "switch") return <Switch label={label} hint={hint} checked={!!field.value} onChange={field.onChange} />;
+  const note = `${id}-note`;
+  return (
+    <div className={clsx("relative flex min-w-0 flex-col gap-1.5", className)}>
+      <label htmlFor={id} className={hideLabel ? "sr-only" : "font-medium text-xs"}>
+        {label}
+      </label>
+      <ControlContext
+        value={{
+          id,
+          "aria-describedby": error || hint ? note : undefined,
+          "aria-invalid": !!error,
+          "aria-required": required,
+        }}
+      >
+        {children ? children(field) : <Control {...props} field={field} />}
+      </ControlContext>
+      {error && <FieldError id={note} error={error} />}
+      {!error && hint && (
+        <p id={note} className="text-faint text-xs">
+          {hint}
+        </p>
+      )}
     </div>
   );
 }

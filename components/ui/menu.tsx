@@ -1,5 +1,3 @@
-"use client";
-
 import clsx from "clsx";
 import { Check, ChevronDown } from "lucide-react";
 import { DropdownMenu as Radix } from "radix-ui";
@@ -81,21 +79,20 @@ export function MenuSeparator(): ReactNode {
   return <Radix.Separator className="my-1 border-t" />;
 }
 
-export interface Option {
-  value: string;
-  label: string;
-}
-
 interface OptionMenuProps extends Omit<MenuProps, "children"> {
-  options: Option[];
+  /** Labels by value. */
+  options: Record<string, string>;
+  /** The label of a first item, whose value is "". */
+  none?: string;
   current?: string;
   onChoose: (value: string) => void;
 }
 
-export function OptionMenu({ options, current, onChoose, ...menu }: OptionMenuProps): ReactNode {
+export function OptionMenu({ options, none, current, onChoose, ...menu }: OptionMenuProps): ReactNode {
   return (
     <Menu {...menu}>
-      {options.map(({ value, label }) => (
+      {none && <MenuItem label={none} checked={!current} onSelect={() => onChoose("")} />}
+      {Object.entries(options).map(([value, label]) => (
         <MenuItem
           key={value}
           label={label}

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 
 /** A page that scrolls, in a column of readable width. */
 export function Page({ wide, children }: { wide?: boolean; children: ReactNode }): ReactNode {
@@ -42,5 +42,21 @@ export function Section({ title, description, actions, children }: HeaderProps &
       </div>
       {children}
     </section>
+  );
+}
+
+/** Names beside their values. One with no value is left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
+  return (
+    <dl className="grid grid-cols-[6.5rem_minmax(0,1fr)] gap-x-3 gap-y-1.5">
+      {Object.entries(facts)
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <Fragment key={name}>
+            <dt className="text-faint">{name}</dt>
+            <dd className="wrap-anywhere whitespace-pre-wrap">{value}</dd>
+          </Fragment>
+        ))}
+    </dl>
   );
 }

@@ -1,5 +1,3 @@
-"use client";
-
 import clsx from "clsx";
 import { CircleAlert, LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
@@ -89,5 +87,31 @@ export function FormError({ error }: { error?: Error | null }): ReactNode {
     <Notice tone="bad">
       <p role="alert">{explain(error)}</p>
     </Notice>
+  );
+}
+
+/** It stands where a list or a chart would. */
+export function Placeholder({ children }: { children: ReactNode }): ReactNode {
+  return <p className="rounded-lg border border-dashed px-4 py-3 text-muted">{children}</p>;
+}
+
+interface LoadedListProps<Item> {
+  read: LoadedProps<{ items: Item[] }>["read"];
+  label?: string;
+  empty?: ReactNode;
+  children: (item: Item) => ReactNode;
+}
+
+/** A read's items, each of which is an `<li>`. */
+export function LoadedList<Item>({ read, label, empty, children }: LoadedListProps<Item>): ReactNode {
+  if (read.data?.items.length === 0) return typeof empty === "string" ? <Placeholder>{empty}</Placeholder> : empty;
+  return (
+    <Loaded read={read}>
+      {({ items }) => (
+        <ul aria-label={label} className="divide-y rounded-lg border">
+          {items.map(children)}
+        </ul>
+      )}
+    </Loaded>
   );
 }

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { GoalControls } from "@/components/goal/controls";
-import { GoalFrame } from "@/components/shell/goal-frame";
+import { GoalControls } from "@/components/features/goal/controls";
+import { GoalFrame } from "@/components/features/shell/goal-frame";
 
 interface Props {
   params: Promise<{ goal: string }>;

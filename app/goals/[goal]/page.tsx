@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { BoardPage } from "@/components/board/board-page";
+import { BoardPage } from "@/components/features/board/board-page";
 
 export default function GoalPage(): ReactNode {
   return <BoardPage />;

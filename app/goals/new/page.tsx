@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { NewGoal } from "@/components/goal/new-goal";
+import { NewGoal } from "@/components/features/goal/new-goal";
 import { titled } from "@/components/language/title";
 
 export const generateMetadata = titled("New goal");

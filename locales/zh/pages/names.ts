@@ -1,10 +1,5 @@
 /** Names that `lib/` defines, such as a role, a lens or an oracle row. In English each is shown as it is. */
 export const namesTexts = {
-  objective: "目标描述",
-  constraints: "约束",
-  criteria: "成功标准",
-  checks: "检查",
-  scope: "范围",
   goal: "目标定义",
   planner: "规划者",
   executor: "执行者",
@@ -20,4 +15,9 @@ export const namesTexts = {
   usability: "易用性",
   documentation: "文档",
   safety: "安全性",
+  objective: "目标描述",
+  constraints: "约束",
+  criteria: "成功标准",
+  checks: "检查",
+  scope: "范围",
 };

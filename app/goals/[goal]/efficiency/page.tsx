@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Efficiency } from "@/components/efficiency/efficiency";
+import { Efficiency } from "@/components/features/efficiency/efficiency";
 
 export default function EfficiencyPage(): ReactNode {
   return <Efficiency />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { LoopPage } from "@/components/loop/loop-page";
+import { LoopPage } from "@/components/features/loop/loop-page";
 
 export default function Loop(): ReactNode {
   return <LoopPage />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Overview } from "@/components/overview/overview";
+import { Overview } from "@/components/features/overview/overview";
 
 export default function OverviewPage(): ReactNode {
   return <Overview />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Replay } from "@/components/replay/replay";
+import { Replay } from "@/components/features/replay/replay";
 
 export default function ReplayPage(): ReactNode {
   return <Replay />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Settings } from "@/components/goal/settings";
+import { Settings } from "@/components/features/goal/settings";
 
 export default function SettingsPage(): ReactNode {
   return <Settings />;

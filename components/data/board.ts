@@ -1,0 +1,45 @@
+import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { useSearchParams } from "next/navigation";
+import { type Board, type Filter, filterFields } from "@/lib/views/board";
+import { boardKey, type CachedBoard, readBoard } from "./board-cache";
+import { useConnection } from "./connection";
+
+export const filterNames = Object.keys(filterFields) as (keyof Filter)[];
+
+interface BoardFilter {
+  filter: Filter;
+  isFiltered: boolean;
+  /** Where the board that it selects is cached. */
+  keyOf: (goal: string) => unknown[];
+}
+
+/** The filter lives in the address. A value there that means nothing is left out. */
+export function useFilter(): BoardFilter {
+  const query = useSearchParams();
+  const entries = filterNames.flatMap((name) => {
+    const { data } = filterFields[name].safeParse(query.get(name)?.trim() || undefined);
+    return data === undefined ? [] : [[name, data]];
+  });
+  const filter: Filter = Object.fromEntries(entries);
+  const isFiltered = entries.length > 0;
+  return { filter, isFiltered, keyOf: (goal) => (isFiltered ? ["filteredBoard", goal, filter] : boardKey(goal)) };
+}
+
+export function useLanes(): boolean {
+  return useSearchParams().get("lanes") === "agent";
+}
+
+export function useBoard(goal: string): UseQueryResult<Board> {
+  const { api, client } = useConnection();
+  const { filter, isFiltered, keyOf } = useFilter();
+  const queryKey = keyOf(goal);
+  return useQuery({
+    queryKey,
+    queryFn: () => readBoard(api, { goal, ...filter }, client.getQueryData<CachedBoard>(queryKey)?.lengths),
+    placeholderData: keepPreviousData,
+    // The socket patches the whole board. A filtered one is read again after each change.
+    staleTime: isFiltered ? 0 : Number.POSITIVE_INFINITY,
+    // A back-off or a rate limit ends with no event.
+    refetchInterval: 30_000,
+  });
+}

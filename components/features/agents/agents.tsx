@@ -1,0 +1,236 @@
+"use client";
+
+import { Bot, Check, CircleOff, KeyRound, Pencil, Plus, Trash2, TriangleAlert, WifiOff } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { OperationDialog } from "@/components/data/form";
+import { useRead, useWrite } from "@/components/data/hooks";
+import { OwnersOnly } from "@/components/data/me";
+import { CardLink } from "@/components/features/common/cards";
+import { agentStates } from "@/components/features/common/labels";
+import { msg, useFormat, useT } from "@/components/language";
+import { StateBadge, type StateLook } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { DialogButton } from "@/components/ui/dialog";
+import { Page, PageHeader, Section } from "@/components/ui/page";
+import { EmptyState, LoadedList, Notice } from "@/components/ui/states";
+import { RelativeTime } from "@/components/ui/time";
+import { limits } from "@/lib/model/fields";
+import type { RunnerConfig } from "@/lib/model/runners";
+import type { WorkerView } from "@/lib/tasks/route";
+import type { AgentView } from "@/lib/views/agent";
+import { AddAgent, EditAgent, TokenDialog } from "./agent-dialogs";
+import { Clients } from "./clients";
+
+function TrackRecord({ agent }: { agent: AgentView }): ReactNode {
+  const t = useT();
+  const format = useFormat();
+  const { successRate, passed, failed, turns, tokens, costUsd } = agent;
+  const spent = [
+    t("{count, plural, one {# turn} other {# turns}}", { count: turns }),
+    tokens > 0 && t("{count} tokens", { count: format.count(tokens) }),
+    costUsd !== null && format.dollars(costUsd),
+  ];
+  return (
+    <div className="flex-1 basis-36 text-xs sm:w-44 sm:flex-none tabular-nums">
+      {successRate === null ? (
+        <p className="text-muted leading-5">{t("Nothing verified yet")}</p>
+      ) : (
+        <p title={t("How often the checks confirmed its “done”")} className="text-muted leading-5">
+          {t.rich("<b>{rate}%</b> verified, {passed} of {total}", {
+            rate: successRate,
+            passed,
+            total: passed + failed,
+            b: (text) => <b className="font-semibold text-ink text-sm">{text}</b>,
+          })}
+        </p>
+      )}
+      <p className="mt-0.5 text-faint">{spent.filter(Boolean).join(" · ")}</p>
+    </div>
+  );
+}
+
+function AgentRow({ agent }: { agent: AgentView }): ReactNode {
+  const t = useT();
+
+  const test = useWrite("testAgent");
+
+  const named = { agent: agent.name };
+  return (
+    <li aria-label={agent.name} className="flex flex-col gap-2 px-4 py-3">
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+        <div className="min-w-0 flex-1 basis-64">
+          <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+            <h2 className="wrap-anywhere font-medium">{agent.name}</h2>
+            <StateBadge {...agentStates[agent.state]} />
+            {agent.cards.map((card) => (
+              <CardLink key={card} card={card} />
+            ))}
+          </div>
+          <p className="wrap-anywhere mt-0.5 text-faint text-xs">
+            {agent.scripted
+              ? t("Scripted: no model, and only for the sample")
+              : (agent.runnerLabel ?? t("Outside agent"))}
+            {!agent.scripted && agent.capabilities.length > 0 && ` · ${agent.capabilities.join(", ")}`}
+          </p>
+        </div>
+        <TrackRecord agent={agent} />
+        <OwnersOnly>
+          <div className="flex items-center justify-end gap-0.5 sm:w-40">
+            {agent.runner && (
+              <Button size="sm" className="mr-1" busy={test.isPending} onClick={() => test.mutate(named)}>
+                {t("Test")}
+              </Button>
+            )}
+            <DialogButton iconOnly label={t("Edit")} icon={Pencil}>
+              <EditAgent agent={agent} />
+            </DialogButton>
+            <DialogButton iconOnly label={t("New token")} icon={KeyRound}>
+              <OperationDialog
+                operation="replaceToken"
+                base={named}
+                title={t("Give {name} a new token?", { name: agent.name })}
+                effect={t("Its old token stops working at once.")}
+                submit={t("Make a new token")}
+                result={(issued) => <TokenDialog {...issued} />}
+              />
+            </DialogButton>
+            <DialogButton iconOnly label={t("Retire")} icon={Trash2}>
+              <OperationDialog
+                danger
+                operation="retireAgent"
+                base={named}
+                title={t("Retire {name}?", { name: agent.name })}
+                effect={t(
+                  "It gets no more cards and its token stops working. Its history stays, so its name cannot be used again.",
+                )}
+                submit={t("Retire")}
+              />
+            </DialogButton>
+          </div>
+        </OwnersOnly>
+      </div>
+      {agent.detail ? (
+        <Notice tone={agentStates[agent.state].tone}>
+          <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">{agent.detail}</p>
+          {agent.until && (
+            <p className="text-muted text-xs">
+              {t.rich("It resumes {when}.", { when: <RelativeTime at={agent.until} /> })}
+            </p>
+          )}
+        </Notice>
+      ) : (
+        test.data?.ok && (
+          <Notice tone="good" icon={Check}>
+            <p role="status">{test.data.detail}</p>
+          </Notice>
+        )
+      )}
+    </li>
+  );
+}
+
+/** Workers are not in the log, so no socket speaks of them. */
+const REFRESH_MS = 2000;
+
+const states: Record<WorkerView["state"], StateLook> = {
+  up: { label: msg("Online"), tone: "good", icon: Check },
+  blocked: { label: msg("Takes no tasks"), tone: "warn", icon: TriangleAlert },
+  silent: { label: msg("Not answering"), tone: "bad", icon: WifiOff },
+  stopped: { label: msg("Shut down"), tone: "neutral", icon: CircleOff },
+};
+
+const taskLabels: Record<string, string> = {
+  turn: msg("A turn on {subject}"),
+  verify: msg("The checks of {subject}"),
+  change: msg("Checking a merge or revert in {subject}"),
+  refresh: msg("Refreshing proof in {subject}"),
+  trial: msg("An approved command in {subject}"),
+  probe: msg("The probe of {subject}"),
+  held: msg("Letting a file of {subject} through"),
+  long: msg("The long command of {subject}"),
+  test: msg("Testing a runner"),
+};
+
+function WorkerRow({ worker }: { worker: WorkerView }): ReactNode {
+  const t = useT();
+  const { name, state, running, concurrency, problem, lastRefusal } = worker;
+
+  const slots = t("{count, plural, one {# turn} other {# turns}} at once", { count: concurrency });
+  return (
+    <li aria-label={name} className="flex flex-col gap-2 px-4 py-3">
+      <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
+        <div className="min-w-0 flex-1 basis-64">
+          <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+            <h3 className="wrap-anywhere font-medium">{name}</h3>
+            <StateBadge {...states[state]} />
+          </div>
+          <p className="wrap-anywhere mt-0.5 text-faint text-xs">
+            {[slots, worker.capabilities.join(", "), worker.clients.join(", ")].filter(Boolean).join(" · ")}
+          </p>
+        </div>
+        <div className="text-muted text-xs leading-5 sm:w-88">
+          {running.map(({ task, goal, card, since }) => (
+            <p key={`${task}/${card ?? goal}/${since}`}>
+              {t.rich(taskLabels[task] ?? task, { subject: card ? <CardLink card={card} /> : (goal ?? "") })}
+            </p>
+          ))}
+          {state === "up" && running.length === 0 && <p>{t("Waiting for a task")}</p>}
+          <p className="text-faint">{t.rich("Last seen {when}", { when: <RelativeTime at={worker.lastSeenAt} /> })}</p>
+        </div>
+      </div>
+      {state === "blocked" && problem && <Notice tone="warn">{problem}</Notice>}
+      {state === "up" && lastRefusal && (
+        <Notice tone="warn">
+          <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">
+            {t("It handed a task back: {reason}", { reason: lastRefusal })}
+          </p>
+        </Notice>
+      )}
+    </li>
+  );
+}
+
+/** Shown once a worker has joined. Most installs have none. */
+function Workers(): ReactNode {
+  const t = useT();
+  const read = useRead("listWorkers", {}, { refetchInterval: REFRESH_MS });
+  if (!read.data?.items.length) return null;
+  return (
+    <Section title={t("Workers")} description={t("Other machines that run turns, checks and probes.")}>
+      <LoadedList read={read}>{(worker) => <WorkerRow key={worker.name} worker={worker} />}</LoadedList>
+    </Section>
+  );
+}
+
+export function Agents(): ReactNode {
+  const t = useT();
+  const read = useRead("listAgents", { limit: limits.page });
+  const [refused, setRefused] = useState<RunnerConfig | null>(null);
+  const add = (
+    <DialogButton variant="primary" icon={Plus} label={t("Add an agent")}>
+      <AddAgent />
+    </DialogButton>
+  );
+  const empty = (
+    <EmptyState icon={Bot} title={t("No agents yet")}>
+      {t("Add an installed client below in one click, or add any other agent with the button above.")}
+    </EmptyState>
+  );
+  return (
+    <Page>
+      <PageHeader
+        title={t("Agents")}
+        description={t("Peers that any goal can use. Their record counts only what the checks confirmed.")}
+        actions={<OwnersOnly>{add}</OwnersOnly>}
+      />
+      <LoadedList read={read} label={t("Agents")} empty={empty}>
+        {(agent) => <AgentRow key={agent.name} agent={agent} />}
+      </LoadedList>
+      <Workers />
+      <OwnersOnly>
+        {read.data && <Clients agents={read.data.items} onRefused={({ runner }) => setRefused(runner)} />}
+      </OwnersOnly>
+      {refused && <AddAgent runner={refused} onClose={() => setRefused(null)} />}
+    </Page>
+  );
+}

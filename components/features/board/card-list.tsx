@@ -1,0 +1,256 @@
+import { useDraggable, useDroppable } from "@dnd-kit/core";
+import clsx from "clsx";
+import {
+  ChevronDown,
+  ChevronsDown,
+  ChevronsUp,
+  ChevronUp,
+  Circle,
+  CircleCheck,
+  FileLock2,
+  RotateCcw,
+} from "lucide-react";
+import { Fragment, memo, type ReactNode, useEffect } from "react";
+import { useMyRole } from "@/components/data/me";
+import { Holder, Next, useOpenCard } from "@/components/features/common/cards";
+import { ColumnIcon, GradeBadge, kindLooks, ProofMarks, priorityName } from "@/components/features/common/labels";
+import { slotId, type Target } from "@/components/features/moves/moves";
+import { useT } from "@/components/language";
+import { Disclosure } from "@/components/ui/disclosure";
+import { type CardView, type Column, isSuperseded } from "@/lib/model/card";
+import type { Selection } from "./selection";
+
+interface FaceProps {
+  card: CardView;
+  /** It is open in the panel. */
+  selected?: boolean;
+  /** Given while cards are being selected. */
+  ticked?: boolean;
+}
+
+export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceProps): ReactNode {
+  const t = useT();
+
+  const verdict = isSuperseded(card) ? null : card.verdict;
+  const kind = kindLooks[card.kind];
+  const Urgency = [ChevronsUp, ChevronUp, null, ChevronDown, ChevronsDown][card.priority];
+  return (
+    <div
+      className={clsx(
+        "flex flex-col gap-1.5 rounded-lg border p-2.5 shadow-card",
+        ticked ? "bg-accent-soft" : "bg-raised",
+        selected || ticked ? "border-accent" : "hover:border-line-strong",
+      )}
+    >
+      <div className="flex items-center gap-1 whitespace-nowrap text-faint text-xs">
+        <kind.icon role="img" aria-label={t(kind.label)} className="size-3 shrink-0" />
+        <span className="flex-1 tabular-nums">{card.key}</span>
+        {card.failures > 0 && card.column !== "done" && (
+          <span
+            title={t("{count, plural, one {# failed attempt} other {# failed attempts}}", { count: card.failures })}
+            className="flex items-center gap-0.5 text-bad"
+          >
+            <RotateCcw role="img" aria-label={t("Failed attempts")} className="size-3" />
+            {card.failures}
+          </span>
+        )}
+        {Urgency && (
+          <Urgency
+            role="img"
+            aria-label={t("{priority} priority", { priority: priorityName(card.priority, t) })}
+            className="size-3.5"
+          />
+        )}
+        {ticked && <CircleCheck role="img" aria-label={t("Selected")} className="size-3.5 text-accent" />}
+        {ticked === false && <Circle aria-hidden className="size-3.5" />}
+      </div>
+      <p
+        className={clsx(
+          "wrap-anywhere line-clamp-3 font-medium leading-4.5",
+          card.column === "dropped" && "text-muted",
+        )}
+      >
+        {card.title}
+      </p>
+      {card.lease && <Holder card={card} />}
+      {(verdict || card.grade) && (
+        <div className="flex flex-wrap items-center justify-between gap-1.5">
+          {verdict && <ProofMarks rows={verdict.rows} />}
+          <GradeBadge card={card} />
+        </div>
+      )}
+      <p className={clsx("wrap-anywhere line-clamp-2 text-xs", card.column === "gated" ? "text-warn" : "text-muted")}>
+        <Next card={card} />
+      </p>
+      {card.heldBack.length > 0 && (
+        <p className="flex items-center gap-1 text-muted text-xs">
+          <FileLock2 aria-hidden className="size-3.5 shrink-0" />
+          {t("{count} held back", { count: card.heldBack.length })}
+        </p>
+      )}
+    </div>
+  );
+});
+
+interface DraggableCardProps extends FaceProps {
+  refused: boolean;
+  /** It is shown where the server has yet to put it. */
+  moving: boolean;
+  readOnly: boolean;
+  onOpen: (key: string) => void;
+  onTick: (key: string, range?: boolean) => void;
+  children: ReactNode;
+}
+
+function DraggableCard({
+  card,
+  selected,
+  ticked,
+  refused,
+  moving,
+  readOnly,
+  onOpen,
+  onTick,
+  children,
+}: DraggableCardProps): ReactNode {
+  const t = useT();
+
+  const { setNodeRef, node, attributes, listeners, isDragging, active } = useDraggable({
+    id: card.key,
+    data: card,
+    disabled: moving || readOnly,
+    attributes: { roleDescription: t("draggable") },
+  });
+  useEffect(() => {
+    if (selected) node.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [selected, node]);
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: `attributes` gives it a button's role and a tab stop
+    <div
+      ref={setNodeRef}
+      data-card={card.key}
+      {...(readOnly ? { role: "button", tabIndex: 0 } : attributes)}
+      {...listeners}
+      onClick={({ shiftKey, ctrlKey, metaKey }) =>
+        ticked !== undefined || shiftKey || ctrlKey || metaKey ? onTick(card.key, shiftKey) : onOpen(card.key)
+      }
+      onKeyDown={(event) => {
+        if (event.key === "Enter" && !active) onOpen(card.key);
+        else if (event.key === "x" && !active) onTick(card.key);
+        else listeners?.onKeyDown?.(event);
+      }}
+      className={clsx(
+        "relative shrink-0 cursor-pointer touch-manipulation select-none rounded-lg -outline-offset-1",
+        isDragging && "opacity-40",
+        refused && "animate-spring",
+        // Painting cards that are out of sight is a third of a move's time. Slots need their true heights, though.
+        !children && "*:[content-visibility:auto]",
+        "*:[contain-intrinsic-block-size:auto_5rem]",
+      )}
+    >
+      <CardFace card={card} selected={selected} ticked={ticked} />
+      {children}
+    </div>
+  );
+}
+
+/** It lies over a card while one of its column is dragged, and shows where that one would go. */
+function Slot({ card, side }: { card: CardView; side: "before" | "after" | null }): ReactNode {
+  const target: Target = { column: card.column, beside: side ? { card, side } : undefined };
+  const { setNodeRef, isOver } = useDroppable({ id: slotId(card), data: target });
+  return (
+    <div ref={setNodeRef} data-slot={card.key} data-over={isOver} className="absolute inset-x-0 -inset-y-0.75">
+      {isOver && side && (
+        <div className={clsx("absolute inset-x-0 h-0.5 rounded bg-accent", side === "before" ? "top-0" : "bottom-0")} />
+      )}
+    </div>
+  );
+}
+
+/** A role card is folded under the card that it serves. One that serves the goal folds once it is closed. */
+export function isFolded({ role, column }: CardView): boolean {
+  return role !== null && column !== "gated" && (role.serves !== null || column === "done" || column === "dropped");
+}
+
+function FoldedRoles({
+  cards,
+  onOpen,
+  ofColumn,
+}: {
+  /** All of a column's, which is not to be taken for those of its last card. */
+  ofColumn?: boolean;
+  cards: CardView["roleCards"];
+  onOpen: (key: string) => void;
+}): ReactNode {
+  const t = useT();
+  if (cards.length === 0) return null;
+  const open = cards.filter(({ column }) => column !== "done" && column !== "dropped").length;
+  return (
+    <div className={ofColumn ? "shrink-0 border-t pt-1.5 pl-1.5" : "shrink-0 pl-1.5"}>
+      <Disclosure
+        summary={
+          ofColumn
+            ? t("All role cards ({count})", { count: cards.length })
+            : t("{count, plural, one {# role card} other {# role cards}}{open, plural, =0 {} other {, # open}}", {
+                count: cards.length,
+                open,
+              })
+        }
+      >
+        {cards.map(({ key, title, column }) => (
+          <button
+            key={key}
+            type="button"
+            title={title}
+            onClick={() => onOpen(key)}
+            className="flex w-full items-center gap-1.5 rounded px-1 py-0.5 text-left text-muted text-xs hover:bg-hover"
+          >
+            <ColumnIcon column={column} />
+            <span className="truncate">{title}</span>
+          </button>
+        ))}
+      </Disclosure>
+    </div>
+  );
+}
+
+interface CardListProps {
+  column: Column;
+  cards: CardView[];
+  /** The card that is being dragged, if it may be reordered. */
+  reordering?: string;
+  refused: string | null;
+  selection: Selection;
+}
+
+export function CardList({ column, cards, reordering, refused, selection }: CardListProps): ReactNode {
+  const [openKey, open] = useOpenCard();
+  const readOnly = useMyRole() === "viewer";
+  const shown = cards.filter((card) => !isFolded(card));
+  const origin = shown.findIndex(({ key }) => key === reordering);
+  const ticked = new Set(selection.keys);
+  return (
+    <>
+      {shown.map((card, index) => (
+        <Fragment key={card.key}>
+          <DraggableCard
+            card={card}
+            selected={card.key === openKey}
+            ticked={selection.isOn ? ticked.has(card.key) : undefined}
+            refused={card.key === refused}
+            moving={card.column !== column}
+            readOnly={readOnly}
+            onOpen={open}
+            onTick={selection.toggle}
+          >
+            {origin >= 0 && !card.role && (
+              <Slot card={card} side={index === origin ? null : index < origin ? "before" : "after"} />
+            )}
+          </DraggableCard>
+          <FoldedRoles cards={card.roleCards} onOpen={open} />
+        </Fragment>
+      ))}
+      <FoldedRoles ofColumn cards={cards.filter(isFolded)} onOpen={open} />
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { type ReactNode, useState } from "react";
+import { type FieldValues, useWatch } from "react-hook-form";
+import { FormDialog, OperationDialog } from "@/components/data/form";
+import { useGoal } from "@/components/data/hooks";
+import { useOperation } from "@/components/data/use-form";
+import { CardPicker } from "@/components/features/common/cards";
+import { columnOptions, kindLooks, priorityOptions } from "@/components/features/common/labels";
+import { useT } from "@/components/language";
+import { More } from "@/components/ui/disclosure";
+import { Field } from "@/components/ui/field";
+import { Notice } from "@/components/ui/states";
+import type { CardView } from "@/lib/model/card";
+import { cardKinds } from "@/lib/model/inputs";
+
+/** What an emptied field stands for. */
+const blank = { body: "", check: null, criterion: null, link: null, dependsOn: [], needs: [], writeScope: [] };
+
+function CardFields({ card }: { card?: CardView }): ReactNode {
+  const t = useT();
+  const { criteria } = useGoal();
+  const kinds = Object.fromEntries(cardKinds.map((kind) => [kind, t(kindLooks[kind].label)]));
+  const served = { "": t("None"), ...Object.fromEntries(criteria.map(({ id, text }) => [id, text])) };
+  return (
+    <>
+      <Field name="title" label={t("Title")} />
+      <Field
+        name="body"
+        rows={3}
+        label={t("Description")}
+        placeholder={t("What an agent that has never seen this needs to know")}
+      />
+      <div className="flex gap-3 *:flex-1">
+        <Field name="kind" label={t("Kind")} options={kinds} />
+        <Field name="priority" type="number" label={t("Priority")} options={priorityOptions(t)} />
+        {!card && <Field name="column" label={t("Column")} options={columnOptions(["ready", "backlog"], t)} />}
+      </div>
+      <Field
+        name="check"
+        mono
+        rows={1}
+        label={t("Check")}
+        hint={t("A command that fails now and must pass afterwards.")}
+      />
+      {lacksCheck(useWatch()) && (
+        <Notice tone="warn">
+          {t(
+            "Which command shows this bug? Without a check, the card proves only that a test its agent chose went from red to green.",
+          )}
+        </Notice>
+      )}
+      <Field name="dependsOn" label={t("Depends on")}>
+        {({ value, onChange }) => <CardPicker value={value || []} onChange={onChange} except={card?.key} />}
+      </Field>
+      {criteria.length > 0 && <Field name="criterion" label={t("Criterion it serves")} options={served} />}
+      <More
+        summary={t("Write scope, needs and link")}
+        open={!!(card?.writeScope.length || card?.needs.length || card?.link)}
+      >
+        <div className="grid gap-3 sm:grid-cols-2">
+          <Field
+            name="writeScope"
+            list="lines"
+            mono
+            rows={1}
+            label={t("Write scope")}
+            hint={t("Globs it may change, one on each line.")}
+            placeholder={t("Anywhere in the goal's scope")}
+          />
+          <Field
+            name="needs"
+            list="commas"
+            label={t("Needs")}
+            hint={t("Its agent's capabilities, with commas.")}
+            placeholder={t("Any agent")}
+          />
+        </div>
+        <Field name="link" label={t("Link to its issue")} placeholder="https://" />
+      </More>
+    </>
+  );
+}
+
+const lacksCheck = ({ kind, check }: FieldValues): boolean => kind === "fix" && !check?.trim();
+
+export function NewCard({ onClose }: { onClose: () => void }): ReactNode {
+  const t = useT();
+  const form = useOperation("createCard", {
+    base: { goal: useGoal().key },
+    values: { priority: 2 },
+    onSuccess: onClose,
+  });
+  const submit = lacksCheck(form.values) ? t("Create without a check") : t("Create card");
+  return (
+    <FormDialog form={form} title={t("New card")} submit={submit} onClose={onClose}>
+      <CardFields />
+    </FormDialog>
+  );
+}
+
+export function EditCard({ card: given }: { card: CardView }): ReactNode {
+  const t = useT();
+  // The card as it was opened: its version is what lets the server refuse an edit over someone else's.
+  const [card] = useState(given);
+  return (
+    <OperationDialog
+      operation="editCard"
+      title={t("Edit {name}", { name: card.key })}
+      submit={t("Save")}
+      base={{ card: card.key, ...blank }}
+      values={card}
+      input={(typed) => ({ ...typed, version: card.version })}
+    >
+      <CardFields card={card} />
+    </OperationDialog>
+  );
+}

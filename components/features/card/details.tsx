@@ -1,0 +1,225 @@
+import type { ReactNode } from "react";
+import { useGoal, useRead } from "@/components/data/hooks";
+import { useMyName } from "@/components/data/me";
+import { CardLinks } from "@/components/features/common/cards";
+import { kindLooks, priorityName } from "@/components/features/common/labels";
+import { OpenQuestions } from "@/components/features/questions/question";
+import { inWords, msg, type T, useT } from "@/components/language";
+import { Code, CodeBlock, Commit } from "@/components/ui/code";
+import { Facts, Section } from "@/components/ui/page";
+import { Loaded, Notice } from "@/components/ui/states";
+import { RelativeTime } from "@/components/ui/time";
+import type { CardView } from "@/lib/model/card";
+import type { Continuation } from "@/lib/model/inputs";
+import { Attempts, Claimed, EvidenceList } from "./evidence";
+import { HeldBack } from "./held-back";
+import { BodyInPlace } from "./in-place";
+
+const fieldNames: Record<string, string> = {
+  objective: msg("Objective"),
+  constraints: msg("Constraints"),
+  criteria: msg("Criteria"),
+  checks: msg("Checks"),
+  check: msg("Check"),
+  cards: msg("Cards"),
+  title: msg("Title"),
+  body: msg("Description"),
+  kind: msg("Kind"),
+  dependsOn: msg("Depends on"),
+  criterion: msg("Serves"),
+  verdict: msg("Verdict"),
+  reasons: msg("Reason"),
+  repro: msg("Reproduction"),
+  writeUp: msg("Write-up"),
+  lessons: msg("Lesson"),
+  report: msg("The monitor's report"),
+  experience: msg("What it was like to use"),
+  findings: msg("Findings"),
+  practices: msg("Research"),
+  source: msg("Source"),
+  text: msg("Text"),
+};
+
+/** A role's result, whatever its shape, as labelled text. */
+function RoleResult({ value }: { value: unknown }): ReactNode {
+  const t = useT();
+  if (value === null || typeof value !== "object")
+    return <span className="wrap-anywhere whitespace-pre-wrap">{String(value)}</span>;
+  const entries = Object.entries(value).filter(([, item]) => item !== null && String(item) !== "");
+  if (Array.isArray(value)) {
+    return (
+      <ul className="flex flex-col gap-2">
+        {entries.map(([index, item]) => (
+          <li key={index} className="border-l-2 pl-2">
+            <RoleResult value={item} />
+          </li>
+        ))}
+      </ul>
+    );
+  }
+  return (
+    <dl className="flex flex-col gap-1">
+      {entries.map(([name, item]) => (
+        <div key={name}>
+          <dt className="text-faint text-xs">{t(fieldNames[name] ?? inWords(name))}</dt>
+          <dd>
+            <RoleResult value={item} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+/** Where a person who has taken a card does its work. */
+function Worktree({ card }: { card: CardView }): ReactNode {
+  const t = useT();
+  const { workspace } = useGoal();
+  const read = useRead("worktree", { card: card.key }, { enabled: workspace !== null });
+  if (!workspace) return null;
+  return (
+    <Section
+      title={t("Your worktree")}
+      description={t("Make your change in this folder, then move the card to Verifying.")}
+    >
+      <Loaded read={read}>
+        {({ path, conflicts = [], setupFailure }) => (
+          <>
+            <CodeBlock text={path} copy />
+            {conflicts.length > 0 && (
+              <Notice tone="warn">{t("Resolve the conflicts in {files}.", { files: conflicts.join(", ") })}</Notice>
+            )}
+            {setupFailure !== undefined && (
+              <>
+                <Notice tone="warn">{t("Set-up failed in this folder. Its output ended with:")}</Notice>
+                <CodeBlock text={setupFailure} />
+              </>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function describe(continuation: Continuation, t: T): string {
+  switch (continuation.type) {
+    case "done":
+      return t("Called it done");
+    case "continue":
+      return continuation.note ? t("Will continue: {note}", { note: continuation.note }) : t("Will continue");
+    case "handoff":
+      return t("Handed it to {agent}: {note}", {
+        agent: continuation.to ?? t("another agent"),
+        note: continuation.note,
+      });
+    case "ask":
+      return t("Asked: {question}", { question: continuation.question });
+    case "split":
+      return t("Split it into: {titles}", { titles: continuation.cards.map(({ title }) => title).join("; ") });
+    case "blocked":
+      return t("Is blocked by {cards}", { cards: [continuation.on].flat().join(", ") });
+    case "replan":
+      return t("Asked for a new plan: {reason}", { reason: continuation.reason });
+    case "monitor":
+      return t("Set a monitor");
+  }
+}
+
+function Lease({ holder, holderKind, dispatched, fence }: NonNullable<CardView["lease"]>): ReactNode {
+  const t = useT();
+  const me = useMyName();
+  let how = dispatched
+    ? t("{holder}, dispatched by the server", { holder })
+    : t("{holder}, kept alive by its heartbeats", { holder });
+  if (holderKind === "person")
+    how = holder === me ? t("Yours, with no expiry") : t("{holder}, with no expiry", { holder });
+  return t("{how} · claim {fence} on this card", { how, fence });
+}
+
+function Identity({ card }: { card: CardView }): ReactNode {
+  const t = useT();
+  const { criteria } = useGoal();
+  const watched = card.monitor?.command ?? card.monitor?.run;
+  const links = (keys: string[]): ReactNode => keys.length > 0 && <CardLinks keys={keys} />;
+  return (
+    <Facts
+      facts={{
+        [t("Why it is here")]: card.reason,
+        [t("Lease")]: card.lease && <Lease {...card.lease} />,
+        [t("Watches")]: watched && <Code>{watched}</Code>,
+        [t("Kind")]: card.role ? t("The {role} role", { role: t(card.role.name) }) : t(kindLooks[card.kind].label),
+        [t("Priority")]: priorityName(card.priority, t),
+        [t("Check")]: card.role ? null : card.check ? (
+          <Code>{card.check}</Code>
+        ) : (
+          <span className="text-faint">{t("None of its own")}</span>
+        ),
+        [t("Serves")]: criteria.find(({ id }) => id === card.criterion)?.text,
+        [t("Depends on")]: links(card.dependsOn),
+        [t("Part of")]: links(card.parent ? [card.parent] : []),
+        [t("Parts")]: links(card.children),
+        [t("About")]: links(card.role?.serves ? [card.role.serves] : []),
+        [t("Role cards")]: links(card.roleCards.map(({ key }) => key)),
+        [t("Needs")]: card.needs.join(", "),
+        [t("Write scope")]: card.writeScope.length > 0 && <Code>{card.writeScope.join("  ")}</Code>,
+        [t("Issue")]: card.link && (
+          <a href={card.link} target="_blank" rel="noreferrer" className="text-accent underline">
+            {card.link}
+          </a>
+        ),
+        [t("Its work")]: card.work && <Commit id={card.work} />,
+        [t("Landed as")]: card.landedCommit && <Commit id={card.landedCommit} />,
+        [t("Filed")]: t.rich("By {name}, {when}", { name: card.createdBy, when: <RelativeTime at={card.createdAt} /> }),
+      }}
+    />
+  );
+}
+
+export function Details({ card }: { card: CardView }): ReactNode {
+  const t = useT();
+  return (
+    <div className="flex flex-col gap-6 p-4">
+      {card.gates.length > 0 && (
+        <div>
+          <OpenQuestions gates={card.gates} />
+        </div>
+      )}
+      <HeldBack card={card} />
+      <BodyInPlace card={card} />
+      {card.lease?.holderKind === "person" && <Worktree card={card} />}
+      {card.giveUpReport && (
+        <Section title={t("Give-up report")}>
+          <CodeBlock text={card.giveUpReport} copy className="max-h-none" />
+        </Section>
+      )}
+      {card.result != null && (
+        <Section title={t("Result")} description={t("An agent's words, which passed the role's schema.")}>
+          <RoleResult value={card.result} />
+        </Section>
+      )}
+      <Identity card={card} />
+      {card.continuation && (
+        <Section title={t("Last turn")}>
+          <Claimed by={card.lastAgent}>{card.summary}</Claimed>
+          <Facts facts={{ [t("Continuation")]: describe(card.continuation, t) }} />
+        </Section>
+      )}
+      {card.notes.length > 0 && (
+        <Section title={t("Messages and decisions")}>
+          {card.notes.map(({ by, at, text, question }) => (
+            <div key={at + text} className="wrap-anywhere whitespace-pre-wrap rounded-md bg-accent-soft px-3 py-2">
+              <p className="text-muted text-xs">
+                {t.rich("{name}, {when}", { name: by, when: <RelativeTime at={at} /> })}
+                {question && t(", on “{question}”", { question: question })}
+              </p>
+              {text}
+            </div>
+          ))}
+        </Section>
+      )}
+      {!card.giveUpReport && <Attempts attempts={card.attempts} />}
+      <EvidenceList evidence={card.evidence} />
+    </div>
+  );
+}

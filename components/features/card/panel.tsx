@@ -1,0 +1,249 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Bot, Pencil, Server, Square, User, X } from "lucide-react";
+import { Tabs } from "radix-ui";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { toast } from "sonner";
+import { useConnection } from "@/components/data/connection";
+import { Form } from "@/components/data/form";
+import { useRead } from "@/components/data/hooks";
+import { UnlessViewer } from "@/components/data/me";
+import { useOperation } from "@/components/data/use-form";
+import { Holder } from "@/components/features/common/cards";
+import { columnLooks, columnName, GradeBadge } from "@/components/features/common/labels";
+import { OpenInEditor } from "@/components/features/diff/editor";
+import { MoveMenu } from "@/components/features/moves/move-menu";
+import type { RequestMove } from "@/components/features/moves/moves";
+import { msg, type T, useT } from "@/components/language";
+import { Badge } from "@/components/ui/badge";
+import { useKey } from "@/components/ui/browser";
+import { Button, IconButton } from "@/components/ui/button";
+import { DialogButton } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Loaded } from "@/components/ui/states";
+import { RelativeTime } from "@/components/ui/time";
+import type { CardView, Column } from "@/lib/model/card";
+import type { EventView } from "@/lib/views/history";
+import { EditCard } from "./card-form";
+import { Details } from "./details";
+import { TitleInPlace } from "./in-place";
+import { Proof } from "./proof";
+import { Transcript } from "./transcript";
+
+function effectOf({ lease, column }: CardView, t: T): string {
+  if (lease?.dispatched) return t("Message {name}. Its turn restarts with it.", { name: lease.holder });
+  return column === "verifying"
+    ? t("Send it back to its agent with a message")
+    : t("Leave a message for its next turn");
+}
+
+function MessageBox({ card }: { card: CardView }): ReactNode {
+  const t = useT();
+  const form = useOperation("comment", {
+    base: { card: card.key },
+    onSuccess(): void {
+      form.fields.setValue("text", "");
+      toast(t("Your message is on {card}.", { card: card.key }), { duration: 2500 });
+    },
+  });
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== "Enter" || event.shiftKey) return;
+    event.preventDefault();
+    if (form.values.text) form.submit();
+  }
+  return (
+    <Form form={form} className="flex shrink-0 flex-col gap-2 border-t p-3" onKeyDown={onKeyDown}>
+      <div className="flex items-end gap-2">
+        <Field
+          name="text"
+          hideLabel
+          rows={1}
+          label={t("Message the agent")}
+          placeholder={effectOf(card, t)}
+          readOnly={form.busy}
+          className="flex-1 [&_textarea]:max-h-40 [&_textarea]:resize-none [&_textarea]:py-1.25"
+        />
+        <Button type="submit" disabled={!form.values.text} busy={form.busy}>
+          {t("Send")}
+        </Button>
+      </div>
+    </Form>
+  );
+}
+
+const actorIcons = { person: User, agent: Bot, system: Server };
+
+function Entry({ event: { actor, actorKind, at, text } }: { event: EventView }): ReactNode {
+  const Icon = actorIcons[actorKind];
+  return (
+    <li className="flex flex-wrap gap-x-2.5">
+      <Icon aria-hidden className="size-5 shrink-0 rounded-full bg-hover p-1 text-muted" />
+      <p className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap">{text}</p>
+      <p className="text-faint text-xs leading-5 max-sm:w-full max-sm:pl-7.5 sm:max-w-2/5 sm:text-right">
+        {actor} · <RelativeTime at={at} />
+      </p>
+    </li>
+  );
+}
+
+export function History({ card }: { card: CardView }): ReactNode {
+  const t = useT();
+  const { api } = useConnection();
+  const read = useInfiniteQuery({
+    queryKey: ["cardHistory", card.key, "pages"],
+    queryFn: ({ pageParam }) => api("cardHistory", { card: card.key, order: "desc", limit: 50, cursor: pageParam }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.nextCursor,
+  });
+  return (
+    <Loaded read={read}>
+      {({ pages }) => (
+        <div className="flex flex-col gap-3 p-4">
+          <ol className="flex flex-col gap-2.5">
+            {pages.flatMap(({ items }) => items.map((event) => <Entry key={event.seq} event={event} />))}
+          </ol>
+          {read.hasNextPage && (
+            <Button size="sm" busy={read.isFetchingNextPage} onClick={() => read.fetchNextPage()}>
+              {t("Show earlier")}
+            </Button>
+          )}
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+const tabs = {
+  details: { label: msg("Details"), Content: Details },
+  transcript: { label: msg("Transcript"), Content: Transcript },
+  proof: { label: msg("Proof"), Content: Proof },
+  history: { label: msg("History"), Content: History },
+};
+type Tab = keyof typeof tabs;
+
+/** What a card in this state is most likely opened for. */
+function tabFor(card: CardView): Tab | null {
+  if (card.column === "gated" || card.column === "dropped") return "details";
+  if (card.column === "running") return card.lease?.dispatched ? "transcript" : "details";
+  if (card.column === "verifying") return card.transcript ? "transcript" : "proof";
+  return card.verdict ? "proof" : null;
+}
+
+/** The tab follows the card from column to column, until a person chooses one. */
+function useTab(card: CardView): [Tab, (tab: string) => void] {
+  const [state, setState] = useState<{ tab: Tab; follows: Column | null }>({
+    tab: tabFor(card) ?? "details",
+    follows: card.column,
+  });
+  if (state.follows && state.follows !== card.column)
+    setState({ tab: tabFor(card) ?? state.tab, follows: card.column });
+  return [state.tab, (tab) => setState({ tab: tab as Tab, follows: null })];
+}
+
+function Body({ card }: { card: CardView }): ReactNode {
+  const t = useT();
+  const [tab, setTab] = useTab(card);
+  const { Content } = tabs[tab];
+  return (
+    <Tabs.Root value={tab} onValueChange={setTab} className="flex min-h-0 flex-1 flex-col">
+      <div className="shrink-0 border-b px-4">
+        <TitleInPlace card={card} />
+        <div className="mt-2 flex flex-wrap items-center gap-x-2 gap-y-1">
+          <Badge {...columnLooks[card.column]}>{columnName(card.column, t)}</Badge>
+          <GradeBadge card={card} />
+          {card.lease ? (
+            <Holder card={card} />
+          ) : (
+            <p className="wrap-anywhere line-clamp-2 text-muted text-xs">{card.next}</p>
+          )}
+        </div>
+        <Tabs.List aria-label={t("About this card")} className="-mx-2 mt-1.5 flex">
+          {Object.entries(tabs).map(([name, { label }]) => (
+            <Tabs.Trigger
+              key={name}
+              value={name}
+              className="-mb-px flex items-center gap-1.5 rounded-t-md border-transparent border-b-2 px-2 py-2 -outline-offset-2 font-medium text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+            >
+              {t(label)}
+              {name === "details" && card.gates.length > 0 && (
+                <Badge tone="warn" title={t("Open questions")}>
+                  {card.gates.length}
+                </Badge>
+              )}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+      </div>
+      <Tabs.Content
+        key={tab}
+        value={tab}
+        // A draft must not vanish because the card moved on.
+        onFocus={({ target }) => target.closest("[data-editor]") && setTab(tab)}
+        className="relative flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2"
+      >
+        <Content card={card} />
+      </Tabs.Content>
+      {card.column !== "done" && card.column !== "dropped" && (
+        <UnlessViewer>
+          <MessageBox card={card} />
+        </UnlessViewer>
+      )}
+    </Tabs.Root>
+  );
+}
+
+interface PanelProps {
+  cardKey: string;
+  onMove: RequestMove;
+  onClose: () => void;
+}
+
+export function Panel({ cardKey, onMove, onClose }: PanelProps): ReactNode {
+  const t = useT();
+  const read = useRead("getCard", { card: cardKey });
+  const card = read.data;
+
+  const panel = useRef<HTMLElement>(null);
+  useEffect(() => panel.current?.focus(), []);
+
+  function close(): void {
+    document.querySelector<HTMLElement>(`[data-card="${CSS.escape(cardKey)}"]`)?.focus();
+    onClose();
+  }
+  // While a card is being dragged, Escape is for the drag.
+  useKey((key) => key === "Escape" && !document.querySelector("[data-card][aria-pressed=true]") && close());
+
+  return (
+    <aside
+      ref={panel}
+      tabIndex={-1}
+      aria-label={t("Card {card}", { card: cardKey })}
+      className="fixed inset-0 z-20 flex animate-slide flex-col bg-surface outline-none md:static md:w-[min(42rem,62%)] md:shrink-0 md:border-l"
+    >
+      <div className="flex h-11 shrink-0 items-center gap-1.5 pr-2 pl-4">
+        <p className="flex-1 truncate font-medium text-faint text-xs">{cardKey}</p>
+        <UnlessViewer>
+          {card?.lease?.holderKind === "agent" && (
+            <Button
+              size="sm"
+              variant="danger"
+              icon={Square}
+              title={t("Its work is kept")}
+              onClick={() => onMove(card, "ready", {})}
+            >
+              {t("Stop the turn")}
+            </Button>
+          )}
+          {card && <OpenInEditor card={card} />}
+          {card && <MoveMenu card={card} onMove={onMove} />}
+          {card && !card.role && (
+            <DialogButton iconOnly label={t("Edit")} icon={Pencil}>
+              <EditCard card={card} />
+            </DialogButton>
+          )}
+        </UnlessViewer>
+        <IconButton label={t("Close the panel")} icon={X} onClick={close} />
+      </div>
+      <Loaded read={read}>{(loaded) => <Body card={loaded} />}</Loaded>
+    </aside>
+  );
+}

@@ -1,0 +1,59 @@
+import { Check, Clock, Copy, Eye, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { useRead } from "@/components/data/hooks";
+import { CardLink } from "@/components/features/common/cards";
+import { msg, useT } from "@/components/language";
+import { StateBadge } from "@/components/ui/badge";
+import { Code } from "@/components/ui/code";
+import { Loaded, Placeholder } from "@/components/ui/states";
+import type { Finding } from "@/lib/model/loop";
+
+const statuses = {
+  pending: { label: msg("Pending"), tone: "warn", icon: Clock },
+  admitted: { label: msg("Admitted"), tone: "accent", icon: Check },
+  watch: { label: msg("Watch list"), tone: "neutral", icon: Eye },
+  duplicate: { label: msg("Duplicate"), tone: "neutral", icon: Copy },
+  discarded: { label: msg("Discarded"), tone: "neutral", icon: X },
+} as const;
+const order = Object.keys(statuses);
+
+export function Findings({
+  goal,
+  status,
+  round,
+}: {
+  goal: string;
+  status?: Finding["status"];
+  round?: number;
+}): ReactNode {
+  const t = useT();
+  return (
+    <Loaded read={useRead("listFindings", { goal, status, limit: 1000 })}>
+      {({ items }) => {
+        const shown = items.filter((finding) => !round || finding.round === round);
+        if (shown.length === 0) return <Placeholder>{t("No findings.")}</Placeholder>;
+        return (
+          <ul className="divide-y rounded-lg border">
+            {shown
+              .sort((a, b) => order.indexOf(a.status) - order.indexOf(b.status))
+              .map((finding) => (
+                <li key={finding.id} className="flex flex-col gap-1 px-3 py-2">
+                  <p className="wrap-anywhere flex flex-wrap items-center gap-2 font-medium">
+                    <StateBadge {...statuses[finding.status]} /> {finding.title}{" "}
+                    {finding.card && <CardLink card={finding.card} />}
+                  </p>
+                  <p className="wrap-anywhere text-muted text-xs">
+                    {finding.location && <Code>{finding.location}</Code>} {finding.reason}{" "}
+                    <span className="text-faint">
+                      {t("{id}, round {round}, by {name}", { id: finding.id, round: finding.round, name: finding.by })}
+                      {finding.lens && ` (${t(finding.lens)})`}
+                    </span>
+                  </p>
+                </li>
+              ))}
+          </ul>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,74 @@
+import { Bot, User } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import { useRead } from "@/components/data/hooks";
+import { ColumnIcon, columnName } from "@/components/features/common/labels";
+import { useT } from "@/components/language";
+import { Menu, MenuItem } from "@/components/ui/menu";
+import { Loaded } from "@/components/ui/states";
+import { type CardView, columns } from "@/lib/model/card";
+import { offersChoice, prospectOf, type RequestMove, useAgents } from "./moves";
+
+interface Props {
+  card: CardView;
+  onMove: RequestMove;
+}
+
+function Choices({ card, onMove }: Props): ReactNode {
+  const t = useT();
+  const agents = useAgents() ?? [];
+
+  return (
+    <>
+      {agents.map(({ name }) => (
+        <MenuItem
+          key={name}
+          indented
+          icon={<Bot />}
+          label={t("Dispatch {name}", { name })}
+          onSelect={() => onMove(card, "running", { agent: name })}
+        />
+      ))}
+      <MenuItem
+        indented
+        icon={<User />}
+        label={t("Take it yourself")}
+        onSelect={() => onMove(card, "running", { self: true })}
+      />
+    </>
+  );
+}
+
+function Items({ card, onMove }: Props): ReactNode {
+  const t = useT();
+  return (
+    <Loaded read={useRead("listMoves", { card: card.key })}>
+      {({ items: options }) =>
+        columns.map((column) => {
+          const prospect = prospectOf({ card, options }, { column }, t);
+          if (!prospect) return null;
+          return (
+            <Fragment key={column}>
+              <MenuItem
+                icon={<ColumnIcon column={column} />}
+                label={columnName(column, t)}
+                hint={prospect.text}
+                disabled={!prospect.allowed}
+                onSelect={() => onMove(card, column)}
+              />
+              {column === "running" && offersChoice({ card, options }) && <Choices card={card} onMove={onMove} />}
+            </Fragment>
+          );
+        })
+      }
+    </Loaded>
+  );
+}
+
+export function MoveMenu(props: Props): ReactNode {
+  const t = useT();
+  return (
+    <Menu wide label={t("Move to")}>
+      <Items {...props} />
+    </Menu>
+  );
+}

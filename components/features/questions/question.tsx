@@ -1,0 +1,249 @@
+import { Check, Lightbulb, Undo2 } from "lucide-react";
+import { type ComponentProps, type ReactNode, useRef, useState } from "react";
+import { FormProvider } from "react-hook-form";
+import { forgetDraft, readDraft } from "@/components/data/form-values";
+import { useRead } from "@/components/data/hooks";
+import { UnlessViewer } from "@/components/data/me";
+import { useOperation } from "@/components/data/use-form";
+import { unsentComments } from "@/components/features/diff/comments";
+import { Diff } from "@/components/features/diff/diff";
+import { msg, useT } from "@/components/language";
+import { Badge, Kbd } from "@/components/ui/badge";
+import { useKey } from "@/components/ui/browser";
+import { Button } from "@/components/ui/button";
+import { CodeBlock } from "@/components/ui/code";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Field } from "@/components/ui/field";
+import { FormError, Loaded, Notice } from "@/components/ui/states";
+import { RelativeTime } from "@/components/ui/time";
+import type { GateView } from "@/lib/model/gate";
+
+export const isAboutWork = ({ kind }: GateView): boolean => kind === "acceptance" || kind === "scope";
+
+/** It is read outside its form too, since several questions can be answered from the inbox's bar. */
+const draftOf = ({ key, askedAt }: GateView): string => `answer:${key}:${askedAt}`;
+
+/** All that goes with an answer: the note, and the comments on the diff that the question shows. */
+export function unsentWith(gate: GateView, diff?: string | null): string {
+  return [readDraft(draftOf(gate)).text ?? "", ...(diff ? unsentComments(diff) : [])].join("\n\n").trim();
+}
+
+export function forgetUnsent(gate: GateView, diff?: string | null): void {
+  forgetDraft(draftOf(gate));
+  if (diff) forgetDraft(diff);
+}
+
+const kindLabels: Record<string, string> = {
+  judgment: msg("Judgment"),
+  acceptance: msg("Acceptance"),
+  scope: msg("Scope"),
+  permission: msg("Permission"),
+  publish: msg("Publish"),
+  production: msg("Production"),
+  private_data: msg("Private data"),
+  quota: msg("Quota"),
+};
+
+/** The work that a person is asked to accept. */
+function Work({ card: key }: { card: string }): ReactNode {
+  const t = useT();
+  return (
+    <Loaded read={useRead("getCard", { card: key })}>
+      {(card) => (
+        <>
+          {card.summary && (
+            <p className="wrap-anywhere whitespace-pre-wrap border-line-strong border-l-2 border-dashed pl-3 text-muted italic">
+              {t("Claimed: {summary}", { summary: card.summary })}
+            </p>
+          )}
+          {card.verdict?.diffArtifact && (
+            <Disclosure
+              defaultOpen
+              summary={t("The change, in {count, plural, one {# file} other {# files}}", {
+                count: card.verdict.files.length,
+              })}
+            >
+              <Diff artifact={card.verdict.diffArtifact} card={card} />
+            </Disclosure>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Outcome({ gate }: { gate: GateView }): ReactNode {
+  const t = useT();
+  const { answer, options } = gate;
+  if (!answer) return <Notice icon={Undo2}>{t("Withdrawn: it no longer needs an answer.")}</Notice>;
+  const label = options.find(({ id }) => id === answer.option)?.label;
+  return (
+    <Notice tone="good" icon={Check}>
+      <p className="whitespace-pre-wrap">
+        {label && answer.text ? t("{name}: {value}", { name: label, value: answer.text }) : (label ?? answer.text)}
+      </p>
+      <p className="text-muted text-xs">
+        {t.rich("Answered by {name}, {when}", { name: answer.by, when: <RelativeTime at={answer.at} /> })}
+      </p>
+    </Notice>
+  );
+}
+
+interface QuestionProps {
+  gate: GateView;
+  /** The keys 1 to 9 choose an option. Set it on one question of a page. */
+  hotkeys?: boolean;
+  onAnswered?: (gate: GateView) => void;
+}
+
+function AnswerForm({ gate, hotkeys, onAnswered }: QuestionProps): ReactNode {
+  const t = useT();
+  const box = useRef<HTMLDivElement>(null);
+  const work = useRead("getCard", { card: gate.card ?? "" }, { enabled: isAboutWork(gate) && gate.card !== null });
+  const diff = isAboutWork(gate) ? work.data?.verdict?.diffArtifact : null;
+  const form = useOperation("answer", {
+    draft: draftOf(gate),
+    onSuccess(answered) {
+      forgetUnsent(gate, diff);
+      onAnswered?.(answered);
+    },
+  });
+  const busy = form.busy || form.write.isSuccess;
+  const hasOptions = gate.options.length > 0;
+  const invitation = gate.needsOption
+    ? t("Add a note to your choice")
+    : t("Add a note to your choice, or answer in your own words");
+
+  function send(option?: GateView["options"][number]): void {
+    if (!option && gate.needsOption) return;
+    const text = unsentWith(gate, diff);
+    if (!text && (!option || option.needsText)) {
+      const message = option
+        ? t("Write your text first, then choose {option}.", { option: option.label })
+        : t("Write an answer first.");
+      form.fields.setError("text", { message }, { shouldFocus: true });
+    } else if (!busy) form.write.mutate({ gate: gate.key, option: option?.id, text: text || undefined });
+  }
+
+  useKey(
+    (key, event) => {
+      const option = hotkeys && gate.options[Number(key) - 1];
+      if (!option) return;
+      event.preventDefault();
+      send(option);
+    },
+    () => box.current,
+  );
+
+  return (
+    <>
+      {hasOptions && (
+        <div className="flex flex-col gap-1.5">
+          {gate.options.map((option, index) => (
+            <button
+              key={option.id}
+              type="button"
+              disabled={busy}
+              aria-keyshortcuts={hotkeys && index < 9 ? String(index + 1) : undefined}
+              onClick={() => send(option)}
+              className="flex items-center gap-2.5 rounded-md border border-line-strong bg-raised px-3 py-2 text-left shadow-card hover:border-accent hover:bg-accent-soft disabled:opacity-50"
+            >
+              <span className="wrap-anywhere flex-1">
+                <span className="block font-medium">{option.label}</span>
+                {option.consequence && <span className="block text-muted text-xs">{option.consequence}</span>}
+              </span>
+              {hotkeys && index < 9 && <Kbd>{index + 1}</Kbd>}
+            </button>
+          ))}
+        </div>
+      )}
+      <div ref={box}>
+        <FormProvider {...form.fields}>
+          <Field
+            name="text"
+            hideLabel
+            rows={2}
+            label={t("Your answer")}
+            placeholder={hasOptions ? invitation : t("Your answer")}
+            onKeyDown={(event) => event.key === "Enter" && (event.metaKey || event.ctrlKey) && send()}
+          />
+        </FormProvider>
+      </div>
+      <FormError error={form.error} />
+      {(!hasOptions || form.values.text) && !gate.needsOption && (
+        <div className="flex items-center justify-end gap-3">
+          {hasOptions && <p className="text-faint text-xs">{t("Text alone approves nothing.")}</p>}
+          <Button variant={hasOptions ? "secondary" : "primary"} busy={busy} onClick={() => send()}>
+            {t("Send answer")}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}
+
+/** One gate, with all that is needed to answer it. It has no frame of its own. */
+export function Question(props: QuestionProps): ReactNode {
+  const t = useT();
+  const { gate } = props;
+  const open = gate.status === "open";
+  const showsCommand = ["permission", "publish", "production"].includes(gate.kind);
+  const blocks = gate.blocksGoal ? t("the whole goal") : gate.cards.join(", ");
+  return (
+    <div data-gate={gate.key} className="flex min-w-0 flex-col gap-3">
+      <div>
+        <div className="mb-1.5 flex flex-wrap items-center gap-x-2 gap-y-1 text-faint text-xs">
+          <Badge tone={open ? "warn" : "neutral"}>{t(kindLabels[gate.kind] ?? gate.kind)}</Badge>
+          <p>
+            {t.rich("Asked by {name}, {when}", { name: gate.askedBy, when: <RelativeTime at={gate.askedAt} /> })}
+            {open && blocks && ` · ${t("holds {what}", { what: blocks })}`}
+          </p>
+        </div>
+        <h3 className="wrap-anywhere whitespace-pre-wrap font-medium text-base">{gate.question}</h3>
+      </div>
+      {gate.context &&
+        (showsCommand ? (
+          <CodeBlock text={gate.context} className={gate.kind === "permission" ? "max-h-none" : "max-h-96"} />
+        ) : (
+          <p className="wrap-anywhere max-h-72 overflow-y-auto whitespace-pre-wrap rounded-md border bg-sunken px-3 py-2">
+            {gate.context}
+          </p>
+        ))}
+      {open && isAboutWork(gate) && gate.card && <Work card={gate.card} />}
+      {open && gate.recommendation && (
+        <Notice tone="accent" icon={Lightbulb}>
+          <b className="font-medium">{t("Recommended:")}</b> {gate.recommendation}
+        </Notice>
+      )}
+      {open ? (
+        <UnlessViewer>
+          <AnswerForm key={gate.key} {...props} />
+        </UnlessViewer>
+      ) : (
+        <Outcome gate={gate} />
+      )}
+    </div>
+  );
+}
+
+function QuestionByKey({
+  gateKey,
+  ...rest
+}: { gateKey: string } & Omit<ComponentProps<typeof Question>, "gate">): ReactNode {
+  return <Loaded read={useRead("getGate", { gate: gateKey })}>{(gate) => <Question gate={gate} {...rest} />}</Loaded>;
+}
+
+/** A card's open questions. The number keys answer the first. */
+export function OpenQuestions({ gates, onAllAnswered }: { gates: string[]; onAllAnswered?: () => void }): ReactNode {
+  const [answered, setAnswered] = useState<string[]>([]);
+  const waiting = gates.filter((key) => !answered.includes(key));
+  function onAnswered({ key }: { key: string }): void {
+    setAnswered([...answered, key]);
+    if (waiting.length === 1) onAllAnswered?.();
+  }
+  return gates.map((key) => (
+    <div key={key} className="rounded-lg border p-3.5 not-last:mb-3">
+      <QuestionByKey gateKey={key} hotkeys={key === waiting[0]} onAnswered={onAnswered} />
+    </div>
+  ));
+}

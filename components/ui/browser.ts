@@ -1,0 +1,57 @@
+import { useEffect, useEffectEvent } from "react";
+
+/** The page's address with some of its query changed. An empty value removes its name. */
+export function addressWith(changes: Record<string, string | null>): string {
+  const url = new URL(location.href);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value) url.searchParams.set(name, value);
+    else url.searchParams.delete(name);
+  }
+  return url.pathname + url.search;
+}
+
+/** Changes the query with no new entry in the history. */
+export function setQuery(changes: Record<string, string | null>): void {
+  history.replaceState(null, "", addressWith(changes));
+}
+
+/** A choice that the server needs for the first paint, kept for a year. */
+export function keepCookie(name: string, value: string): void {
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is missing over plain HTTP
+  document.cookie = `${name}=${value}; path=/; max-age=31536000; samesite=lax`;
+}
+
+export function saveFile(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Hears single keys, unless a person is typing or a dialog or menu lies over `within`. */
+export function useKey(onKey: (key: string, event: KeyboardEvent) => void, within?: () => Element | null): void {
+  const hear = useEffectEvent((event: KeyboardEvent) => {
+    if (event.defaultPrevented || event.repeat || event.metaKey || event.ctrlKey || event.altKey) return;
+    if (event.target instanceof Element && event.target.closest("input, textarea, select")) return;
+    const layer = [...document.querySelectorAll("[role=dialog], [role=menu]")].at(-1);
+    if (!layer || layer.contains(within?.() ?? null)) onKey(event.key, event);
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => hear(event);
+    window.addEventListener("keydown", listener);
+    return () => window.removeEventListener("keydown", listener);
+  }, []);
+}
+
+/** Safari ends a composition before it reports the key that ended it, and marks that key only by this code. */
+const COMPOSING_KEY_CODE = 229;
+
+/** Enter and Escape belong to an input method while it composes, so no form, dialog or shortcut hears them. */
+export function useInputMethodGuard(): void {
+  useEffect(() => {
+    function guard(event: KeyboardEvent): void {
+      if (event.isComposing || event.keyCode === COMPOSING_KEY_CODE) event.stopPropagation();
+    }
+    window.addEventListener("keydown", guard, { capture: true });
+    return () => window.removeEventListener("keydown", guard, { capture: true });
+  }, []);
+}
