@@ -13,7 +13,11 @@ export async function seed(url, token) {
    */
   async function call(path, input) {
     const headers = { authorization: `Bearer ${token}` };
-    const reply = await fetch(`${url}/api/v1${path}`, { headers, method: input && "POST", body: JSON.stringify(input) });
+    const reply = await fetch(`${url}/api/v1${path}`, {
+      headers,
+      method: input && "POST",
+      body: JSON.stringify(input),
+    });
     if (!reply.ok) throw new Error(`${path}: ${await reply.text()}`);
     return reply.json();
   }

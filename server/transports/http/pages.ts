@@ -14,12 +14,15 @@ import type { Perform } from "@/server/jobs/runtime";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
+/** Set by `npm run dev`: the pages are compiled as they are asked for, and follow their source. */
+const dev = process.env.LOOPBOARD_DEV === "1";
+
 async function startNext(port: number): Promise<Handler> {
-  if (!pagesAreBuilt()) throw new Error("They are not built. Run `npm run build`.");
-  Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
+  if (!dev && !pagesAreBuilt()) throw new Error("They are not built. Run `npm run build`.");
+  Object.assign(process.env, { NODE_ENV: dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
   const { default: next } = await import("next");
-  // Next would otherwise listen for upgrades on the real server, where they are socket.io's.
-  const app = next({ dev: false, dir: packageRoot, port, httpServer: createServer(), quiet: true });
+  // Given no server, Next listens for upgrades on the real one, beside socket.io. Only hot reload needs that.
+  const app = next({ dev, dir: packageRoot, port, httpServer: dev ? undefined : createServer(), quiet: !dev });
   await app.prepare();
   return app.getRequestHandler();
 }
@@ -87,7 +90,7 @@ async function forNext(sessions: Sessions, request: IncomingMessage): Promise<In
   // Next refuses an action whose Origin is not the forwarded host. The guard has judged the Origin, proxy or none.
   headers["x-forwarded-host"] = headers.origin?.replace(/^https?:\/\//, "") ?? headers.host;
   headers["x-forwarded-proto"] = "http";
-  if (method === "GET" || method === "HEAD") return request;
+  if (method === "GET" || method === "HEAD" || (dev && path.startsWith("/__nextjs"))) return request;
 
   const body = await readBody(request, limits.bodyBytes);
   const args = parseJson(body);
