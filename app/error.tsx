@@ -1,10 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { ErrorState } from "@/components/ui/states";
 
 export default function ErrorPage({ error }: { error: Error }): ReactNode {
-  const t = useT();
   return <ErrorState title={t("This page stopped working")} error={error} onRetry={() => location.reload()} />;
 }

@@ -1,5 +1,5 @@
-import { useSyncExternalStore } from "react";
-import { msg } from "@/components/language";
+import { pageLanguage, t } from "@/components/language";
+import { store, useStored } from "@/components/ui/browser";
 import type { Problem } from "@/lib/messages/refusal";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import { type Operation, requestOf } from "@/lib/operations/declare";
@@ -17,13 +17,13 @@ export class Refused extends Error {
 
 /** The language and the time zone in which the server is to write, such as "zh-CN;Europe/London". */
 export function readerOfPage(): string {
-  return `${document.documentElement.lang};${new Intl.DateTimeFormat().resolvedOptions().timeZone}`;
+  return `${pageLanguage()};${new Intl.DateTimeFormat().resolvedOptions().timeZone}`;
 }
 
 export function unreachable(): never {
   throw new Refused({
     code: "unavailable",
-    detail: msg("The server did not answer. Check that Loopboard is running, or reload the page."),
+    detail: t("The server did not answer. Check that Loopboard is running, or reload the page."),
   });
 }
 
@@ -61,23 +61,7 @@ export const storedToken = (): string | null => localStorage.getItem(keyOf());
 
 export const bearer = (token: string | null = storedToken()): string => `Bearer ${token ?? ""}`;
 
-export function storeToken(token: string | null): void {
-  if (token) localStorage.setItem(keyOf(), token);
-  else localStorage.removeItem(keyOf());
-  // The browser tells only the other tabs.
-  window.dispatchEvent(new StorageEvent("storage", { key: keyOf() }));
-}
-
-function subscribe(onChange: () => void): () => void {
-  window.addEventListener("storage", onChange);
-  return () => window.removeEventListener("storage", onChange);
-}
+export const storeToken = (token: string | null): void => store(keyOf(), token);
 
 /** Undefined on the server, and until the page is hydrated. */
-export function useHasToken(): boolean | undefined {
-  return useSyncExternalStore<boolean | undefined>(
-    subscribe,
-    () => storedToken() !== null,
-    () => undefined,
-  );
-}
+export const useHasToken = (): boolean | undefined => useStored<boolean | undefined>(() => !!storedToken(), undefined);

@@ -1,8 +1,7 @@
 import { zodResolver } from "@hookform/resolvers/zod";
 import { type FieldValues, get } from "react-hook-form";
 import { z } from "zod";
-import type { T } from "@/components/language";
-import type { Language } from "@/components/language/languages";
+import { pageLanguage, t } from "@/components/language";
 import { type OperationName, operations } from "@/lib/operations";
 
 /**
@@ -12,10 +11,8 @@ import { type OperationName, operations } from "@/lib/operations";
 export async function faultsOf(
   name: OperationName,
   input: FieldValues,
-  language: Language,
-  t: T,
 ): Promise<(field: string) => string | undefined> {
-  const { localeError } = language === "zh-CN" ? (await import("zod/v4/locales/zh-CN.js")).default() : z.config();
+  const { localeError } = pageLanguage() === "zh-CN" ? (await import("zod/v4/locales/zh-CN.js")).default() : z.config();
   const worded = new Set<unknown>();
   const resolver = zodResolver(operations[name].input as z.ZodType<FieldValues, FieldValues>, {
     error(issue) {

@@ -5,7 +5,7 @@ import { Tooltip } from "radix-ui";
 import { type CSSProperties, createContext, type ReactNode, useContext, useEffect, useState } from "react";
 import { io, type Socket } from "socket.io-client";
 import { Toaster } from "sonner";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import type { OperationName } from "@/lib/operations";
 import type { Board, BoardChange, ClientMessages, ServerMessages } from "@/lib/views/board";
 import { type Api, apiOf, problemOf, type Routes, readerOfPage, storedToken } from "./api";
@@ -191,7 +191,6 @@ const toastTokens = {
 } as CSSProperties;
 
 export function Providers({ routes, children }: { routes: Routes; children: ReactNode }): ReactNode {
-  const t = useT();
   const [connection] = useState(() => connectionOf(routes));
   useLiveReads(connection);
   useSession(connection);

@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode, SyntheticEvent } from "react";
 import { type FieldValues, FormProvider } from "react-hook-form";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Dialog, type DialogProps, useClose } from "@/components/ui/dialog";
 import { FormError } from "@/components/ui/states";
@@ -55,7 +55,6 @@ export function FormDialog({
   children,
   ...dialog
 }: FormDialogProps & { form: Handle }): ReactNode {
-  const t = useT();
   const close = useClose();
   function cancel(): void {
     form.forget();

@@ -8,7 +8,7 @@ import {
 import { createContext, useContext } from "react";
 import { toast } from "sonner";
 import { perform } from "@/app/actions";
-import { useExplain } from "@/components/language";
+import { messageOf } from "@/lib/core/text";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import type { GoalView } from "@/lib/views/goal";
 import { bearer, Refused, readerOfPage, unreachable } from "./api";
@@ -62,7 +62,6 @@ export function useWrite<Name extends OperationName>(
   name: Name,
   options: WriteOptions<Name> = {},
 ): UseMutationResult<OutputOf<Name>, Error, InputOf<Name>> {
-  const explain = useExplain();
   const { refresh } = useConnection();
   return useMutation({
     mutationFn: (input: InputOf<Name>) => act(name, input),
@@ -71,7 +70,7 @@ export function useWrite<Name extends OperationName>(
       options.onSuccess?.(output, input);
     },
     onError(error) {
-      if (!options.inline) toast.error(explain(error));
+      if (!options.inline) toast.error(messageOf(error));
     },
   });
 }

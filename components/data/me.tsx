@@ -1,6 +1,6 @@
 import { Eye } from "lucide-react";
 import type { ReactNode } from "react";
-import { msg, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import type { Role } from "@/lib/core/actor";
 import { useRead } from "./hooks";
 
@@ -41,7 +41,6 @@ export function LockedForViewer({ children }: { children: ReactNode }): ReactNod
 }
 
 export function ViewerNote(): ReactNode {
-  const t = useT();
   if (useMyRole() !== "viewer") return null;
   return (
     <p className="flex items-center gap-1.5">

@@ -1,7 +1,7 @@
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { useLayoutEffect, useRef } from "react";
 import { type FieldValues, get, type Resolver, set, type UseFormReturn, useForm } from "react-hook-form";
-import { useLanguage, useT } from "@/components/language";
+import { t } from "@/components/language";
 import type { Problem } from "@/lib/messages/refusal";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import { problemOf } from "./api";
@@ -52,8 +52,7 @@ export function useSubmit<Input, Output>(
   operation?: OperationName,
 ): FormHandle<Input, Output> {
   const { base, draft, input: toInput = (typed) => typed } = options;
-  const t = useT();
-  const language = useLanguage();
+
   const { refresh } = useConnection();
   const shown = useRef<string[]>([]);
 
@@ -65,7 +64,7 @@ export function useSubmit<Input, Output>(
     for (const name of shown.current) set(typed, name, get(values, name));
     const input = toInput({ ...base, ...(pruned(typed) as object) } as Input & FieldValues) as FieldValues;
     const checks = operation && shown.current.length > 0 && (await loadChecks());
-    const faultAt = checks ? await checks.faultsOf(operation, input, language, t) : undefined;
+    const faultAt = checks ? await checks.faultsOf(operation, input) : undefined;
     for (const name of shown.current) {
       const isMissing = rulesOf(name).required && pruned(get(values, name)) === undefined;
       const message = isMissing ? t("Must not be empty") : faultAt?.(name);

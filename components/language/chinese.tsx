@@ -2,10 +2,11 @@
 
 import type { ReactNode } from "react";
 import { chinesePages } from "@/locales/zh/pages";
-import { TranslatorContext, translatorOf } from "./index";
+import { type Catalog, CatalogContext, setBrowserCatalog } from "./index";
 
-const chinese = translatorOf("zh-CN", chinesePages);
+const chinese: Catalog = { language: "zh-CN", texts: new Map(Object.entries(chinesePages)) };
+if (typeof window !== "undefined") setBrowserCatalog(chinese);
 
 export default function Chinese({ children }: { children: ReactNode }): ReactNode {
-  return <TranslatorContext value={chinese}>{children}</TranslatorContext>;
+  return <CatalogContext value={chinese}>{children}</CatalogContext>;
 }

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
 import { Tooltip as Radix } from "radix-ui";
 import type { ComponentProps, ReactElement, ReactNode } from "react";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 
 export type Tone = "neutral" | "accent" | "good" | "bad" | "warn";
 
@@ -53,7 +53,7 @@ export interface StateLook {
 }
 
 export function StateBadge({ label, ...look }: StateLook & { title?: string }): ReactNode {
-  return <Badge {...look}>{useT()(label)}</Badge>;
+  return <Badge {...look}>{t(label)}</Badge>;
 }
 
 export function Tooltip({ content, children }: { content: ReactNode; children: ReactElement }): ReactNode {

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
 
 /** The page's address with some of its query changed. An empty value removes its name. */
 export function addressWith(changes: Record<string, string | null>): string {
@@ -29,17 +29,12 @@ export function saveFile(name: string, content: Blob): void {
 
 /** Hears single keys, unless a person is typing or a dialog or menu lies over `within`. */
 export function useKey(onKey: (key: string, event: KeyboardEvent) => void, within?: () => Element | null): void {
-  const hear = useEffectEvent((event: KeyboardEvent) => {
+  useKeyDown((event) => {
     if (event.defaultPrevented || event.repeat || event.metaKey || event.ctrlKey || event.altKey) return;
     if (event.target instanceof Element && event.target.closest("input, textarea, select")) return;
     const layer = [...document.querySelectorAll("[role=dialog], [role=menu]")].at(-1);
     if (!layer || layer.contains(within?.() ?? null)) onKey(event.key, event);
   });
-  useEffect(() => {
-    const listener = (event: KeyboardEvent): void => hear(event);
-    window.addEventListener("keydown", listener);
-    return () => window.removeEventListener("keydown", listener);
-  }, []);
 }
 
 /** Safari ends a composition before it reports the key that ended it, and marks that key only by this code. */
@@ -47,11 +42,36 @@ const COMPOSING_KEY_CODE = 229;
 
 /** Enter and Escape belong to an input method while it composes, so no form, dialog or shortcut hears them. */
 export function useInputMethodGuard(): void {
+  useKeyDown((event) => (event.isComposing || event.keyCode === COMPOSING_KEY_CODE) && event.stopPropagation(), true);
+}
+
+function subscribe(onChange: () => void): () => void {
+  // A permission can change while the tab is in the background.
+  const events = ["storage", "focus"];
+  for (const event of events) window.addEventListener(event, onChange);
+  return () => {
+    for (const event of events) window.removeEventListener(event, onChange);
+  };
+}
+
+/** Something that follows from localStorage, and so is the same in all of this browser's tabs. */
+export function useStored<Value>(read: () => Value, onServer: Value): Value {
+  return useSyncExternalStore(subscribe, read, () => onServer);
+}
+
+export function store(key: string, value: string | null): void {
+  if (value) localStorage.setItem(key, value);
+  else localStorage.removeItem(key);
+  // The browser tells only the other tabs.
+  window.dispatchEvent(new Event("storage"));
+}
+
+/** Listens for as long as the component is there, and always calls the latest listener. */
+export function useKeyDown(listener: (event: KeyboardEvent) => void, capture = false): void {
+  const hear = useEffectEvent(listener);
   useEffect(() => {
-    function guard(event: KeyboardEvent): void {
-      if (event.isComposing || event.keyCode === COMPOSING_KEY_CODE) event.stopPropagation();
-    }
-    window.addEventListener("keydown", guard, { capture: true });
-    return () => window.removeEventListener("keydown", guard, { capture: true });
-  }, []);
+    const onKeyDown = (event: KeyboardEvent): void => hear(event);
+    window.addEventListener("keydown", onKeyDown, capture);
+    return () => window.removeEventListener("keydown", onKeyDown, capture);
+  }, [capture]);
 }

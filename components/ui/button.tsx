@@ -59,3 +59,12 @@ export function ButtonLink({ variant, size, icon: Icon, className, children, ...
 export function Link(props: ComponentProps<typeof NextLink>): ReactNode {
   return <NextLink prefetch={false} {...props} />;
 }
+
+/** It opens in a new tab, which is not told where it came from. Its text is its address unless one is given. */
+export function OutsideLink({ className, children, ...rest }: ComponentProps<"a">): ReactNode {
+  return (
+    <a target="_blank" rel="noreferrer" className={clsx("wrap-anywhere text-accent underline", className)} {...rest}>
+      {children ?? rest.href}
+    </a>
+  );
+}

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Check, Copy } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { toast } from "sonner";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { shortCommit } from "@/lib/core/text";
 import { IconButton } from "./button";
 
@@ -19,7 +19,6 @@ export function Commit({ id }: { id: string }): ReactNode {
 }
 
 export function CopyButton({ text, label }: { text: string; label?: string }): ReactNode {
-  const t = useT();
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     if (!copied) return;

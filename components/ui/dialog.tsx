@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { KeyRound, X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ComponentProps, createContext, type ReactNode, useContext, useState } from "react";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Button, IconButton } from "./button";
 import { Notice } from "./states";
 
@@ -32,7 +32,6 @@ function focusSafely(event: Event): void {
 
 /** It is open for as long as it is rendered. */
 export function Dialog({ title, description, onClose, wide, bare, children }: DialogProps): ReactNode {
-  const t = useT();
   const closeOuter = useClose();
   const close = onClose ?? closeOuter;
   const [opener] = useState(() => globalThis.document?.activeElement as HTMLElement | null);

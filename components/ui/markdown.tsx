@@ -1,15 +1,17 @@
 import { Square, SquareCheck } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
+import type { Components } from "react-markdown";
+import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
+import { OutsideLink } from "./button";
 
 function Link({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
   if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return children;
   return (
-    <a href={href} title={href} target="_blank" rel="noreferrer" className="text-accent underline">
+    <OutsideLink href={href} title={href}>
       {children}
-    </a>
+    </OutsideLink>
   );
 }
 
@@ -17,12 +19,10 @@ const Heading = ({ children }: { children?: ReactNode }): ReactNode => <h3>{chil
 
 // Fetching an image would tell its host that the card was read, and whatever an agent put in its address.
 function ImageLink({ src, alt }: ComponentProps<"img">): ReactNode {
-  const t = useT();
   return <Link href={String(src ?? "")}>{alt ? t("Image: {alt}", { alt }) : t("Image")}</Link>;
 }
 
 function TaskMark({ checked }: ComponentProps<"input">): ReactNode {
-  const t = useT();
   const Icon = checked ? SquareCheck : Square;
   return <Icon role="img" aria-label={checked ? t("Done") : t("To do")} className="inline size-3.5 align-[-2px]" />;
 }

@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import type { LucideIcon } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 
 /** A page that scrolls, in a column of readable width. */
@@ -58,5 +59,46 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNod
           </Fragment>
         ))}
     </dl>
+  );
+}
+
+interface ListRowProps {
+  icon?: LucideIcon;
+  title: string;
+  /** What stands beside the title. */
+  badge?: ReactNode;
+  note?: ReactNode;
+  /** Notices, under the whole row. */
+  below?: ReactNode;
+  /** Its controls. */
+  children?: ReactNode;
+}
+
+export function ListRow({ icon: Icon, title, badge, note, below, children }: ListRowProps): ReactNode {
+  return (
+    <li aria-label={title} className="flex flex-col gap-2 px-4 py-3">
+      <div className="flex flex-wrap items-center gap-x-1.5 gap-y-2">
+        {Icon && <Icon aria-hidden className="mr-1.5 size-7 shrink-0 rounded-full bg-hover p-1.5 text-muted" />}
+        <div className="wrap-anywhere min-w-0 flex-1 basis-40">
+          <p className="flex flex-wrap items-center gap-x-2 gap-y-1 font-medium">
+            {title} {badge}
+          </p>
+          <div className="mt-0.5 text-faint text-xs">{note}</div>
+        </div>
+        {children}
+      </div>
+      {below}
+    </li>
+  );
+}
+
+/** Lines of text, each once. */
+export function Bullets({ lines, className }: { lines: string[]; className?: string }): ReactNode {
+  return (
+    <ul className={clsx("wrap-anywhere flex list-disc flex-col gap-1 pl-4 marker:text-faint", className)}>
+      {[...new Set(lines)].map((line) => (
+        <li key={line}>{line}</li>
+      ))}
+    </ul>
   );
 }

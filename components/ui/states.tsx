@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import { CircleAlert, LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { useExplain, useT } from "@/components/language";
+import { t } from "@/components/language";
+import { messageOf } from "@/lib/core/text";
 import { type Tone, toneFill, toneText } from "./badge";
 import { Button } from "./button";
 
@@ -25,7 +26,6 @@ export function EmptyState({ icon: Icon, title, actions, children }: EmptyProps)
 }
 
 export function Loading({ label }: { label?: string }): ReactNode {
-  const t = useT();
   return (
     <div role="status" className="m-auto flex items-center justify-center gap-2 p-8 text-faint">
       <LoaderCircle aria-hidden className="size-4 animate-spin" />
@@ -41,15 +41,13 @@ interface ErrorProps {
 }
 
 export function ErrorState({ error, title, onRetry }: ErrorProps): ReactNode {
-  const t = useT();
-  const explain = useExplain();
   return (
     <EmptyState
       icon={CircleAlert}
       title={title ?? t("This could not be loaded")}
       actions={onRetry && <Button onClick={onRetry}>{t("Try again")}</Button>}
     >
-      <p role="alert">{explain(error)}</p>
+      <p role="alert">{messageOf(error)}</p>
     </EmptyState>
   );
 }
@@ -81,11 +79,10 @@ export function Notice({ tone = "neutral", icon: Icon = CircleAlert, children }:
 }
 
 export function FormError({ error }: { error?: Error | null }): ReactNode {
-  const explain = useExplain();
   if (!error) return null;
   return (
     <Notice tone="bad">
-      <p role="alert">{explain(error)}</p>
+      <p role="alert">{messageOf(error)}</p>
     </Notice>
   );
 }

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { type ReactNode, useEffect, useState } from "react";
-import { useFormat } from "@/components/language";
+import { format } from "@/components/language";
 
 export function useNow(everyMs: number): number {
   const [now, setNow] = useState(Date.now);
@@ -12,7 +12,6 @@ export function useNow(everyMs: number): number {
 }
 
 export function RelativeTime({ at, className }: { at: string; className?: string }): ReactNode {
-  const format = useFormat();
   const now = useNow(15_000);
   return (
     <time dateTime={at} title={format.dateTime(at)} className={clsx("whitespace-nowrap", className)}>

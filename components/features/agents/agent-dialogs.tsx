@@ -3,7 +3,7 @@ import { type FieldValues, useWatch } from "react-hook-form";
 import { OperationDialog } from "@/components/data/form";
 import { saysTheSame } from "@/components/data/form-values";
 import { useRead } from "@/components/data/hooks";
-import { optionsOf, useT } from "@/components/language";
+import { optionsOf, t } from "@/components/language";
 import { CodeBlock } from "@/components/ui/code";
 import { SecretDialog } from "@/components/ui/dialog";
 import { More } from "@/components/ui/disclosure";
@@ -18,7 +18,6 @@ import { type RunnerField, runnerFormsOf } from "./runner-form";
 const runnerForms = runnerFormsOf(runnerSchema);
 
 function RunnerFields({ kind }: { kind: string }): ReactNode {
-  const t = useT();
   const fields = runnerForms[kind]?.fields ?? [];
   const show = ({ first: _, label, hint, placeholder, options, ...field }: RunnerField): ReactNode => (
     <Field
@@ -28,7 +27,7 @@ function RunnerFields({ kind }: { kind: string }): ReactNode {
       label={t(label)}
       hint={hint && t(hint)}
       placeholder={placeholder && t(placeholder)}
-      options={options && optionsOf(options, t)}
+      options={options && optionsOf(options)}
       className={field.type === "number" ? undefined : "sm:col-span-2"}
     />
   );
@@ -46,14 +45,13 @@ function RunnerFields({ kind }: { kind: string }): ReactNode {
 }
 
 function AgentFields(): ReactNode {
-  const t = useT();
   const kind: string = useWatch({ name: "runner.kind" });
   return (
     <>
       <Field
         name="runner.kind"
         label={t("Runner")}
-        options={{ ...optionsOf(runnerForms, t), outside: t("Outside agent (claims cards by itself)") }}
+        options={{ ...optionsOf(runnerForms), outside: t("Outside agent (claims cards by itself)") }}
         hint={
           kind === "outside"
             ? t("You run it. It gets a token, and connects over MCP or HTTP.")
@@ -75,7 +73,6 @@ function AgentFields(): ReactNode {
 const runnerOf = ({ runner }: FieldValues): RunnerConfig | null => (runner.kind === "outside" ? null : runner);
 
 export function AddAgent({ runner, onClose }: { runner?: RunnerConfig; onClose?: () => void }): ReactNode {
-  const t = useT();
   return (
     <OperationDialog
       operation="createAgent"
@@ -94,7 +91,6 @@ export function AddAgent({ runner, onClose }: { runner?: RunnerConfig; onClose?:
 }
 
 export function EditAgent({ agent: { name, capabilities, runner } }: { agent: AgentView }): ReactNode {
-  const t = useT();
   return (
     <OperationDialog
       operation="editAgent"
@@ -119,7 +115,6 @@ export function TokenDialog({
   token: string;
   onClose?: () => void;
 }): ReactNode {
-  const t = useT();
   const goal = useRead("listGoals", { limit: limits.page }).data?.items.at(-1)?.key;
   const { origin } = location;
   const header = `"Authorization: Bearer ${token}"`;

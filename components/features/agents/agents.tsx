@@ -7,11 +7,11 @@ import { useRead, useWrite } from "@/components/data/hooks";
 import { OwnersOnly } from "@/components/data/me";
 import { CardLink } from "@/components/features/common/cards";
 import { agentStates } from "@/components/features/common/labels";
-import { msg, useFormat, useT } from "@/components/language";
+import { format, msg, t } from "@/components/language";
 import { StateBadge, type StateLook } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
-import { Page, PageHeader, Section } from "@/components/ui/page";
+import { ListRow, Page, PageHeader, Section } from "@/components/ui/page";
 import { EmptyState, LoadedList, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import { limits } from "@/lib/model/fields";
@@ -22,8 +22,6 @@ import { AddAgent, EditAgent, TokenDialog } from "./agent-dialogs";
 import { Clients } from "./clients";
 
 function TrackRecord({ agent }: { agent: AgentView }): ReactNode {
-  const t = useT();
-  const format = useFormat();
   const { successRate, passed, failed, turns, tokens, costUsd } = agent;
   const spent = [
     t("{count, plural, one {# turn} other {# turns}}", { count: turns }),
@@ -50,82 +48,70 @@ function TrackRecord({ agent }: { agent: AgentView }): ReactNode {
 }
 
 function AgentRow({ agent }: { agent: AgentView }): ReactNode {
-  const t = useT();
-
   const test = useWrite("testAgent");
 
   const named = { agent: agent.name };
-  return (
-    <li aria-label={agent.name} className="flex flex-col gap-2 px-4 py-3">
-      <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-        <div className="min-w-0 flex-1 basis-64">
-          <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-            <h2 className="wrap-anywhere font-medium">{agent.name}</h2>
-            <StateBadge {...agentStates[agent.state]} />
-            {agent.cards.map((card) => (
-              <CardLink key={card} card={card} />
-            ))}
-          </div>
-          <p className="wrap-anywhere mt-0.5 text-faint text-xs">
-            {agent.scripted
-              ? t("Scripted: no model, and only for the sample")
-              : (agent.runnerLabel ?? t("Outside agent"))}
-            {!agent.scripted && agent.capabilities.length > 0 && ` · ${agent.capabilities.join(", ")}`}
-          </p>
-        </div>
-        <TrackRecord agent={agent} />
-        <OwnersOnly>
-          <div className="flex items-center justify-end gap-0.5 sm:w-40">
-            {agent.runner && (
-              <Button size="sm" className="mr-1" busy={test.isPending} onClick={() => test.mutate(named)}>
-                {t("Test")}
-              </Button>
-            )}
-            <DialogButton iconOnly label={t("Edit")} icon={Pencil}>
-              <EditAgent agent={agent} />
-            </DialogButton>
-            <DialogButton iconOnly label={t("New token")} icon={KeyRound}>
-              <OperationDialog
-                operation="replaceToken"
-                base={named}
-                title={t("Give {name} a new token?", { name: agent.name })}
-                effect={t("Its old token stops working at once.")}
-                submit={t("Make a new token")}
-                result={(issued) => <TokenDialog {...issued} />}
-              />
-            </DialogButton>
-            <DialogButton iconOnly label={t("Retire")} icon={Trash2}>
-              <OperationDialog
-                danger
-                operation="retireAgent"
-                base={named}
-                title={t("Retire {name}?", { name: agent.name })}
-                effect={t(
-                  "It gets no more cards and its token stops working. Its history stays, so its name cannot be used again.",
-                )}
-                submit={t("Retire")}
-              />
-            </DialogButton>
-          </div>
-        </OwnersOnly>
-      </div>
-      {agent.detail ? (
-        <Notice tone={agentStates[agent.state].tone}>
-          <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">{agent.detail}</p>
-          {agent.until && (
-            <p className="text-muted text-xs">
-              {t.rich("It resumes {when}.", { when: <RelativeTime at={agent.until} /> })}
-            </p>
-          )}
-        </Notice>
-      ) : (
-        test.data?.ok && (
-          <Notice tone="good" icon={Check}>
-            <p role="status">{test.data.detail}</p>
-          </Notice>
-        )
+  const { state, scripted, capabilities, detail, until } = agent;
+  const runner = [agent.runnerLabel ?? t("Outside agent"), capabilities.join(", ")].filter(Boolean).join(" · ");
+  const trouble = detail && (
+    <Notice tone={agentStates[state].tone}>
+      <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">{detail}</p>
+      {until && (
+        <p className="text-muted text-xs">{t.rich("It resumes {when}.", { when: <RelativeTime at={until} /> })}</p>
       )}
-    </li>
+    </Notice>
+  );
+  const tested = test.data?.ok && (
+    <Notice tone="good" icon={Check}>
+      <p role="status">{test.data.detail}</p>
+    </Notice>
+  );
+  return (
+    <ListRow
+      title={agent.name}
+      badge={[
+        <StateBadge key="" {...agentStates[state]} />,
+        agent.cards.map((card) => <CardLink key={card} card={card} />),
+      ]}
+      note={scripted ? t("Scripted: no model, and only for the sample") : runner}
+      below={trouble || tested}
+    >
+      <TrackRecord agent={agent} />
+      <OwnersOnly>
+        <div className="flex items-center justify-end gap-0.5 sm:w-40">
+          {agent.runner && (
+            <Button size="sm" className="mr-1" busy={test.isPending} onClick={() => test.mutate(named)}>
+              {t("Test")}
+            </Button>
+          )}
+          <DialogButton iconOnly label={t("Edit")} icon={Pencil}>
+            <EditAgent agent={agent} />
+          </DialogButton>
+          <DialogButton iconOnly label={t("New token")} icon={KeyRound}>
+            <OperationDialog
+              operation="replaceToken"
+              base={named}
+              title={t("Give {name} a new token?", { name: agent.name })}
+              effect={t("Its old token stops working at once.")}
+              submit={t("Make a new token")}
+              result={(issued) => <TokenDialog {...issued} />}
+            />
+          </DialogButton>
+          <DialogButton iconOnly label={t("Retire")} icon={Trash2}>
+            <OperationDialog
+              danger
+              operation="retireAgent"
+              base={named}
+              title={t("Retire {name}?", { name: agent.name })}
+              effect={t(
+                "It gets no more cards and its token stops working. Its history stays, so its name cannot be used again.",
+              )}
+              submit={t("Retire")}
+            />
+          </DialogButton>
+        </div>
+      </OwnersOnly>
+    </ListRow>
   );
 }
 
@@ -152,47 +138,39 @@ const taskLabels: Record<string, string> = {
 };
 
 function WorkerRow({ worker }: { worker: WorkerView }): ReactNode {
-  const t = useT();
   const { name, state, running, concurrency, problem, lastRefusal } = worker;
 
   const slots = t("{count, plural, one {# turn} other {# turns}} at once", { count: concurrency });
+  const refusal = state === "up" && lastRefusal && t("It handed a task back: {reason}", { reason: lastRefusal });
+  const trouble = state === "blocked" ? problem : refusal;
   return (
-    <li aria-label={name} className="flex flex-col gap-2 px-4 py-3">
-      <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
-        <div className="min-w-0 flex-1 basis-64">
-          <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-            <h3 className="wrap-anywhere font-medium">{name}</h3>
-            <StateBadge {...states[state]} />
-          </div>
-          <p className="wrap-anywhere mt-0.5 text-faint text-xs">
-            {[slots, worker.capabilities.join(", "), worker.clients.join(", ")].filter(Boolean).join(" · ")}
+    <ListRow
+      title={name}
+      badge={<StateBadge {...states[state]} />}
+      note={[slots, worker.capabilities.join(", "), worker.clients.join(", ")].filter(Boolean).join(" · ")}
+      below={
+        trouble && (
+          <Notice tone="warn">
+            <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">{trouble}</p>
+          </Notice>
+        )
+      }
+    >
+      <div className="text-muted text-xs leading-5 sm:w-88">
+        {running.map(({ task, goal, card, since }) => (
+          <p key={`${task}/${card ?? goal}/${since}`}>
+            {t.rich(taskLabels[task] ?? task, { subject: card ? <CardLink card={card} /> : (goal ?? "") })}
           </p>
-        </div>
-        <div className="text-muted text-xs leading-5 sm:w-88">
-          {running.map(({ task, goal, card, since }) => (
-            <p key={`${task}/${card ?? goal}/${since}`}>
-              {t.rich(taskLabels[task] ?? task, { subject: card ? <CardLink card={card} /> : (goal ?? "") })}
-            </p>
-          ))}
-          {state === "up" && running.length === 0 && <p>{t("Waiting for a task")}</p>}
-          <p className="text-faint">{t.rich("Last seen {when}", { when: <RelativeTime at={worker.lastSeenAt} /> })}</p>
-        </div>
+        ))}
+        {state === "up" && running.length === 0 && <p>{t("Waiting for a task")}</p>}
+        <p className="text-faint">{t.rich("Last seen {when}", { when: <RelativeTime at={worker.lastSeenAt} /> })}</p>
       </div>
-      {state === "blocked" && problem && <Notice tone="warn">{problem}</Notice>}
-      {state === "up" && lastRefusal && (
-        <Notice tone="warn">
-          <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">
-            {t("It handed a task back: {reason}", { reason: lastRefusal })}
-          </p>
-        </Notice>
-      )}
-    </li>
+    </ListRow>
   );
 }
 
 /** Shown once a worker has joined. Most installs have none. */
 function Workers(): ReactNode {
-  const t = useT();
   const read = useRead("listWorkers", {}, { refetchInterval: REFRESH_MS });
   if (!read.data?.items.length) return null;
   return (
@@ -203,7 +181,6 @@ function Workers(): ReactNode {
 }
 
 export function Agents(): ReactNode {
-  const t = useT();
   const read = useRead("listAgents", { limit: limits.page });
   const [refused, setRefused] = useState<RunnerConfig | null>(null);
   const add = (

@@ -1,10 +1,10 @@
 import { Check, Plus, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
-import { msg, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { StateBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Section } from "@/components/ui/page";
+import { ListRow, Section } from "@/components/ui/page";
 import { LoadedList } from "@/components/ui/states";
 import type { OutputOf } from "@/lib/operations";
 import type { AgentView } from "@/lib/views/agent";
@@ -18,18 +18,15 @@ interface ClientsProps {
 }
 
 function ClientRow({ client, agents, onRefused }: ClientsProps & { client: Client }): ReactNode {
-  const t = useT();
   const create = useWrite("createAgent", { inline: true });
   const added = agents.some(({ runnerLabel }) => runnerLabel === client.label);
   const { name, runner } = client;
   return (
-    <li aria-label={client.label} className="flex items-center gap-3 px-4 py-2.5">
-      <div className="min-w-0 flex-1">
-        <p className="font-medium">
-          {client.label} <span className="font-normal text-faint">{client.version}</span>
-        </p>
-        <code className="block truncate font-mono text-faint text-xs">{client.path}</code>
-      </div>
+    <ListRow
+      title={client.label}
+      badge={<span className="font-normal text-faint">{client.version}</span>}
+      note={<code className="block truncate font-mono">{client.path}</code>}
+    >
       {added ? (
         <StateBadge label={msg("Added")} tone="good" icon={Check} />
       ) : (
@@ -42,12 +39,11 @@ function ClientRow({ client, agents, onRefused }: ClientsProps & { client: Clien
           {t("Add")}
         </Button>
       )}
-    </li>
+    </ListRow>
   );
 }
 
 export function Clients(props: ClientsProps): ReactNode {
-  const t = useT();
   // Each look starts every client, so it is not repeated unasked.
   const read = useRead("findClients", {}, { staleTime: Infinity });
   return (
@@ -74,7 +70,6 @@ export function Clients(props: ClientsProps): ReactNode {
 
 /** A button for each client that is installed, so that a first agent takes one click. */
 export function FoundClients(): ReactNode {
-  const t = useT();
   const create = useWrite("createAgent");
   const clients = useRead("findClients", {}, { staleTime: Infinity }).data?.items ?? [];
   return clients.map(({ name, label, runner, path }) => (

@@ -12,7 +12,7 @@ import { Panel } from "@/components/features/card/panel";
 import { useOpenCard } from "@/components/features/common/cards";
 import { MoveDialog } from "@/components/features/moves/move-dialog";
 import { useAgents, useMoves } from "@/components/features/moves/moves";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
 import { setQuery, useKey } from "@/components/ui/browser";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -25,7 +25,6 @@ import { SelectionBar, useSelection } from "./selection";
 
 /** One line that leads to the next step, where the cards themselves do not. */
 function NextStep(): ReactNode {
-  const t = useT();
   const goal = useGoal();
   const agents = useAgents();
   const hasCards = Object.values(goal.counts).some((count) => count > 0);
@@ -75,7 +74,6 @@ function NextStep(): ReactNode {
 }
 
 export function BoardPage(): ReactNode {
-  const t = useT();
   const goal = useGoal();
   const read = useBoard(goal.key);
   const readOnly = useMyRole() === "viewer";

@@ -15,7 +15,7 @@ import { useMyRole } from "@/components/data/me";
 import { Holder, Next, useOpenCard } from "@/components/features/common/cards";
 import { ColumnIcon, GradeBadge, kindLooks, ProofMarks, priorityName } from "@/components/features/common/labels";
 import { slotId, type Target } from "@/components/features/moves/moves";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Disclosure } from "@/components/ui/disclosure";
 import { type CardView, type Column, isSuperseded } from "@/lib/model/card";
 import type { Selection } from "./selection";
@@ -29,8 +29,6 @@ interface FaceProps {
 }
 
 export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceProps): ReactNode {
-  const t = useT();
-
   const verdict = isSuperseded(card) ? null : card.verdict;
   const kind = kindLooks[card.kind];
   const Urgency = [ChevronsUp, ChevronUp, null, ChevronDown, ChevronsDown][card.priority];
@@ -57,7 +55,7 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
         {Urgency && (
           <Urgency
             role="img"
-            aria-label={t("{priority} priority", { priority: priorityName(card.priority, t) })}
+            aria-label={t("{priority} priority", { priority: priorityName(card.priority) })}
             className="size-3.5"
           />
         )}
@@ -113,8 +111,6 @@ function DraggableCard({
   onTick,
   children,
 }: DraggableCardProps): ReactNode {
-  const t = useT();
-
   const { setNodeRef, node, attributes, listeners, isDragging, active } = useDraggable({
     id: card.key,
     data: card,
@@ -182,7 +178,6 @@ function FoldedRoles({
   cards: CardView["roleCards"];
   onOpen: (key: string) => void;
 }): ReactNode {
-  const t = useT();
   if (cards.length === 0) return null;
   const open = cards.filter(({ column }) => column !== "done" && column !== "dropped").length;
   return (

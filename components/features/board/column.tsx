@@ -18,15 +18,15 @@ import {
   type Target,
   useAgents,
 } from "@/components/features/moves/moves";
-import { useExplain, useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
+import { messageOf } from "@/lib/core/text";
 import { isQueue } from "@/lib/model/card";
 import type { AgentView } from "@/lib/views/agent";
 import { agentOf, type Board } from "@/lib/views/board";
 
 /** With no agent, it stands for the person. */
 function Choice({ agent }: { agent?: AgentView }): ReactNode {
-  const t = useT();
   const choice = agent
     ? { action: t("Dispatch {name}", { name: agent.name }), details: { agent: agent.name } }
     : { action: t("Take it yourself"), details: { self: true } };
@@ -53,7 +53,6 @@ function Choice({ agent }: { agent?: AgentView }): ReactNode {
 }
 
 function Choices(): ReactNode {
-  const t = useT();
   const agents = useAgents() ?? [];
   return (
     <div className="flex max-h-2/3 shrink-0 flex-col gap-1 p-1.5">
@@ -75,8 +74,6 @@ function ShowMore({
   column: ColumnPage;
   dragging: boolean;
 }): ReactNode {
-  const t = useT();
-  const explain = useExplain();
   const { client } = useConnection();
   const queryKey = useFilter().keyOf(useGoal().key);
   const more = useMutation({
@@ -85,7 +82,7 @@ function ShowMore({
       // This cancels a read that is under way, which would put the shorter column back.
       return client.refetchQueries({ queryKey, exact: true }, { throwOnError: true });
     },
-    onError: (error) => toast.error(explain(error)),
+    onError: (error) => toast.error(messageOf(error)),
   });
   // Nobody can press it with a card in their hand.
   const button = useRef<HTMLButtonElement>(null);
@@ -140,11 +137,10 @@ interface BoardColumnProps {
 }
 
 export function BoardColumn({ column, drag, onCreate, inLanes, children }: BoardColumnProps): ReactNode {
-  const t = useT();
   const { name, count } = column;
   const target: Target = { column: name };
   const { setNodeRef, isOver } = useDroppable({ id: name, data: target });
-  const prospect = drag && prospectOf(drag, target, t);
+  const prospect = drag && prospectOf(drag, target);
   const invites = name === "ready" && onCreate;
   const folded = isNarrow(column, Boolean(onCreate));
   const hasCells = inLanes && !folded;
@@ -156,7 +152,7 @@ export function BoardColumn({ column, drag, onCreate, inLanes, children }: Board
       data-column={name}
       data-over={isOver}
       data-drop={prospect ? (prospect.allowed ? "allowed" : "refused") : undefined}
-      aria-label={columnName(name, t)}
+      aria-label={columnName(name)}
       className={clsx(
         "relative row-span-full rounded-lg border transition-colors",
         hasCells ? "grid grid-cols-1 grid-rows-subgrid" : "flex flex-col",
@@ -174,7 +170,7 @@ export function BoardColumn({ column, drag, onCreate, inLanes, children }: Board
           )}
         >
           <ColumnIcon column={name} />
-          {columnName(name, t)}
+          {columnName(name)}
           {!folded && <span className="font-normal text-faint tabular-nums">{count}</span>}
         </h2>
         {hasCells && (
@@ -223,7 +219,6 @@ export function lanesOf(columns: Board["columns"]): Lane[] {
 }
 
 export function useLaneLabel(): (lane: Lane) => string {
-  const t = useT();
   const me = useMyName();
   return (lane) => (lane === me ? t("You") : (lane ?? t("No agent")));
 }

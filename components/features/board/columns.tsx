@@ -29,7 +29,7 @@ import {
   type Target,
   withMoves,
 } from "@/components/features/moves/moves";
-import { msg, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { useKey } from "@/components/ui/browser";
 import { type CardView, type Column, columns, isQueue } from "@/lib/model/card";
 import { agentOf, type Board } from "@/lib/views/board";
@@ -115,9 +115,8 @@ const remeasuring = { droppable: { frequency: 50 } };
 const targetOf = (over: Over | null): Target | undefined => over?.data.current as Target | undefined;
 
 function Lifted({ drag }: { drag: Drag }): ReactNode {
-  const t = useT();
   const target = targetOf(useDndContext().over);
-  const prospect = target && prospectOf(drag, target, t);
+  const prospect = target && prospectOf(drag, target);
   return (
     <div data-lifted className="cursor-grabbing">
       <div className="rounded-lg shadow-float">
@@ -151,12 +150,11 @@ interface ColumnsProps {
 }
 
 export function Columns({ board, moves, selection, onCreate }: ColumnsProps): ReactNode {
-  const t = useT();
   const { api } = useConnection();
   const { startAt, ...input } = useDragInput();
   const [drag, setDrag] = useState<Drag | null>(null);
   const followed = useRef<string | null>(null);
-  const columns = withMoves(board, moves.pending, t);
+  const columns = withMoves(board, moves.pending);
   const laneLabel = useLaneLabel();
   const lanes = useLanes() ? lanesOf(columns) : null;
   // A lane shows only a part of its column's order.
@@ -201,7 +199,7 @@ export function Columns({ board, moves, selection, onCreate }: ColumnsProps): Re
     onDragStart: ({ active }) => t("Picked up {card}.", { card: active.id }),
     onDragOver({ over }) {
       const target = targetOf(over);
-      return drag && leadsAway(target) ? announce(drag, target, t) : undefined;
+      return drag && leadsAway(target) ? announce(drag, target) : undefined;
     },
     onDragEnd({ active, over }) {
       const target = targetOf(over);
@@ -212,7 +210,7 @@ export function Columns({ board, moves, selection, onCreate }: ColumnsProps): Re
           other: target.beside.card.key,
         });
       return leadsAway(target)
-        ? t("Dropped {card} on {column}.", { card: active.id, column: columnName(target.column, t) })
+        ? t("Dropped {card} on {column}.", { card: active.id, column: columnName(target.column) })
         : t("{card} stays where it was.", { card: active.id });
     },
     onDragCancel: ({ active }) => t("{card} stays where it was.", { card: active.id }),

@@ -5,7 +5,7 @@ import { filterNames, useFilter, useLanes } from "@/components/data/board";
 import { useRead } from "@/components/data/hooks";
 import { useMyName } from "@/components/data/me";
 import { kindLooks, priorityOptions } from "@/components/features/common/labels";
-import { optionsOf, useT } from "@/components/language";
+import { optionsOf, t } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
 import { setQuery, useKey } from "@/components/ui/browser";
 import { Button } from "@/components/ui/button";
@@ -17,7 +17,6 @@ const TYPING_PAUSE_MS = 150;
 export const pressed = "aria-pressed:bg-accent-soft aria-pressed:text-accent";
 
 function SearchBox(): ReactNode {
-  const t = useT();
   const search = useSearchParams().get("search") ?? "";
   // What has been typed, until the address has caught up with it.
   const [typed, setTyped] = useState<string | null>(null);
@@ -63,7 +62,6 @@ interface FilterMenuProps {
 }
 
 function FilterMenu({ name, label, options }: FilterMenuProps): ReactNode {
-  const t = useT();
   const current = String(useFilter().filter[name] ?? "");
   const chosen = Object.hasOwn(options, current) ? options[current] : current;
   return (
@@ -84,7 +82,6 @@ export function clearFilter(): void {
 }
 
 export function Filters(): ReactNode {
-  const t = useT();
   const { isFiltered } = useFilter();
   const lanes = useLanes();
   const agents = useRead("listAgents", { limit: 1000 }).data?.items ?? [];
@@ -94,9 +91,9 @@ export function Filters(): ReactNode {
     <>
       <SearchBox />
       <div className="flex flex-wrap gap-1">
-        <FilterMenu name="kind" label={t("Kind")} options={optionsOf(kindLooks, t)} />
+        <FilterMenu name="kind" label={t("Kind")} options={optionsOf(kindLooks)} />
         <FilterMenu name="agent" label={t("Agent")} options={holders} />
-        <FilterMenu name="priority" label={t("Priority")} options={priorityOptions(t)} />
+        <FilterMenu name="priority" label={t("Priority")} options={priorityOptions()} />
       </div>
       {isFiltered && (
         <Button size="sm" variant="ghost" icon={X} onClick={clearFilter}>

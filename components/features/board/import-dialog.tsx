@@ -8,7 +8,7 @@ import { FormDialog } from "@/components/data/form";
 import { useGoal } from "@/components/data/hooks";
 import { faultIn, useSubmit } from "@/components/data/use-form";
 import { columnOptions, kindLooks, priorityName } from "@/components/features/common/labels";
-import { type T, useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { useClose } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
@@ -20,7 +20,6 @@ const SHOWN = 100;
 const list = "max-h-48 divide-y overflow-y-auto rounded-lg border [&>li]:px-3 [&>li]:py-1.5";
 
 function Preview({ cards, skipped }: OutputOf<"previewImport">): ReactNode {
-  const t = useT();
   return (
     <>
       <Section title={t("{count, plural, one {# card} other {# cards}} to add", { count: cards.length })}>
@@ -29,7 +28,7 @@ function Preview({ cards, skipped }: OutputOf<"previewImport">): ReactNode {
             <li key={place} className="flex items-baseline justify-between gap-3">
               <span className="truncate">{title}</span>
               <span className="shrink-0 text-faint text-xs">
-                {t(kindLooks[kind].label)} · {priorityName(priority, t)}
+                {t(kindLooks[kind].label)} · {priorityName(priority)}
               </span>
             </li>
           ))}
@@ -53,7 +52,7 @@ function Preview({ cards, skipped }: OutputOf<"previewImport">): ReactNode {
   );
 }
 
-async function textOf(file: File, t: T): Promise<string> {
+async function textOf(file: File): Promise<string> {
   const bytes = await file.arrayBuffer();
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
@@ -64,7 +63,6 @@ async function textOf(file: File, t: T): Promise<string> {
 }
 
 export function ImportDialog(): ReactNode {
-  const t = useT();
   const close = useClose();
   const { api } = useConnection();
   const { key: goal, workspace } = useGoal();
@@ -73,7 +71,7 @@ export function ImportDialog(): ReactNode {
     async mutationFn(chosen: File | { repo?: string; label?: string }) {
       const read =
         chosen instanceof File
-          ? { filename: chosen.name, content: await textOf(chosen, t) }
+          ? { filename: chosen.name, content: await textOf(chosen) }
           : await api("fetchIssues", { goal, ...chosen });
       const file = { goal, ...read };
       return { file, plan: await api("previewImport", file) };
@@ -132,7 +130,7 @@ export function ImportDialog(): ReactNode {
       {source === "github" && <FormError error={preview.error} />}
       {preview.isPending && <Loading label={t("Reading")} />}
       {preview.data && <Preview {...preview.data.plan} />}
-      <Field name="column" label={t("Put them in")} options={columnOptions(["ready", "backlog"], t)} />
+      <Field name="column" label={t("Put them in")} options={columnOptions(["ready", "backlog"])} />
     </FormDialog>
   );
 }

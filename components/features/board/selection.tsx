@@ -7,10 +7,11 @@ import { useWrite } from "@/components/data/hooks";
 import { useSubmit } from "@/components/data/use-form";
 import { columnOptions, priorityOptions } from "@/components/features/common/labels";
 import { DropFields } from "@/components/features/moves/move-dialog";
-import { useExplain, useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Button, IconButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { OptionMenu } from "@/components/ui/menu";
+import { messageOf } from "@/lib/core/text";
 import type { MoveDetails } from "@/lib/decisions/board/moves";
 import type { Column } from "@/lib/model/card";
 import type { Board } from "@/lib/views/board";
@@ -64,8 +65,6 @@ async function changeEach(keys: string[], change: (card: string) => Promise<unkn
 }
 
 function Refusals({ report: { changed, refusals }, onClose }: { report: Report; onClose: () => void }): ReactNode {
-  const t = useT();
-  const explain = useExplain();
   return (
     <Dialog
       title={t("{count, plural, one {# card} other {# cards}} changed, {refused} refused", {
@@ -79,7 +78,7 @@ function Refusals({ report: { changed, refusals }, onClose }: { report: Report; 
         {refusals.map(({ key, error }) => (
           <li key={key} className="flex gap-3 px-3 py-2">
             <span className="shrink-0 text-faint tabular-nums">{key}</span>
-            <span className="wrap-anywhere">{explain(error)}</span>
+            <span className="wrap-anywhere">{messageOf(error)}</span>
           </li>
         ))}
       </ul>
@@ -88,7 +87,6 @@ function Refusals({ report: { changed, refusals }, onClose }: { report: Report; 
 }
 
 export function SelectionBar({ selection }: { selection: Selection }): ReactNode {
-  const t = useT();
   const { keys } = selection;
   const [dropping, setDropping] = useState(false);
   const move = useWrite("move", { inline: true });
@@ -125,13 +123,13 @@ export function SelectionBar({ selection }: { selection: Selection }): ReactNode
           </Button>
           <OptionMenu
             label={t("Move to")}
-            options={columnOptions(targets, t)}
+            options={columnOptions(targets)}
             disabled={disabled}
             onChoose={(column) => (column === "dropped" ? setDropping(true) : moveAll(column as Column))}
           />
           <OptionMenu
             label={t("Priority")}
-            options={priorityOptions(t)}
+            options={priorityOptions()}
             disabled={disabled}
             onChoose={(priority) => bulk.mutate((card) => edit.mutateAsync({ card, priority: Number(priority) }))}
           />
@@ -159,7 +157,6 @@ function DropMany({
   onDrop: (details: MoveDetails) => void;
   onClose: () => void;
 }): ReactNode {
-  const t = useT();
   const form = useSubmit({ draft: "drop", send: async (details: MoveDetails) => onDrop(details), onSuccess: onClose });
   const title = t("Drop {count, plural, one {# card} other {# cards}}", { count });
   return (

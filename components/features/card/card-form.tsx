@@ -5,7 +5,7 @@ import { useGoal } from "@/components/data/hooks";
 import { useOperation } from "@/components/data/use-form";
 import { CardPicker } from "@/components/features/common/cards";
 import { columnOptions, kindLooks, priorityOptions } from "@/components/features/common/labels";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { More } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/states";
@@ -16,7 +16,6 @@ import { cardKinds } from "@/lib/model/inputs";
 const blank = { body: "", check: null, criterion: null, link: null, dependsOn: [], needs: [], writeScope: [] };
 
 function CardFields({ card }: { card?: CardView }): ReactNode {
-  const t = useT();
   const { criteria } = useGoal();
   const kinds = Object.fromEntries(cardKinds.map((kind) => [kind, t(kindLooks[kind].label)]));
   const served = { "": t("None"), ...Object.fromEntries(criteria.map(({ id, text }) => [id, text])) };
@@ -31,8 +30,8 @@ function CardFields({ card }: { card?: CardView }): ReactNode {
       />
       <div className="flex gap-3 *:flex-1">
         <Field name="kind" label={t("Kind")} options={kinds} />
-        <Field name="priority" type="number" label={t("Priority")} options={priorityOptions(t)} />
-        {!card && <Field name="column" label={t("Column")} options={columnOptions(["ready", "backlog"], t)} />}
+        <Field name="priority" type="number" label={t("Priority")} options={priorityOptions()} />
+        {!card && <Field name="column" label={t("Column")} options={columnOptions(["ready", "backlog"])} />}
       </div>
       <Field
         name="check"
@@ -83,7 +82,6 @@ function CardFields({ card }: { card?: CardView }): ReactNode {
 const lacksCheck = ({ kind, check }: FieldValues): boolean => kind === "fix" && !check?.trim();
 
 export function NewCard({ onClose }: { onClose: () => void }): ReactNode {
-  const t = useT();
   const form = useOperation("createCard", {
     base: { goal: useGoal().key },
     values: { priority: 2 },
@@ -98,7 +96,6 @@ export function NewCard({ onClose }: { onClose: () => void }): ReactNode {
 }
 
 export function EditCard({ card: given }: { card: CardView }): ReactNode {
-  const t = useT();
   // The card as it was opened: its version is what lets the server refuse an edit over someone else's.
   const [card] = useState(given);
   return (

@@ -4,14 +4,15 @@ import { useMyName } from "@/components/data/me";
 import { CardLinks } from "@/components/features/common/cards";
 import { kindLooks, priorityName } from "@/components/features/common/labels";
 import { OpenQuestions } from "@/components/features/questions/question";
-import { inWords, msg, type T, useT } from "@/components/language";
+import { inWords, msg, t } from "@/components/language";
+import { OutsideLink } from "@/components/ui/button";
 import { Code, CodeBlock, Commit } from "@/components/ui/code";
 import { Facts, Section } from "@/components/ui/page";
 import { Loaded, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { CardView } from "@/lib/model/card";
 import type { Continuation } from "@/lib/model/inputs";
-import { Attempts, Claimed, EvidenceList } from "./evidence";
+import { Attempts, Claimed, EvidenceItems } from "./evidence";
 import { HeldBack } from "./held-back";
 import { BodyInPlace } from "./in-place";
 
@@ -42,7 +43,6 @@ const fieldNames: Record<string, string> = {
 
 /** A role's result, whatever its shape, as labelled text. */
 function RoleResult({ value }: { value: unknown }): ReactNode {
-  const t = useT();
   if (value === null || typeof value !== "object")
     return <span className="wrap-anywhere whitespace-pre-wrap">{String(value)}</span>;
   const entries = Object.entries(value).filter(([, item]) => item !== null && String(item) !== "");
@@ -73,7 +73,6 @@ function RoleResult({ value }: { value: unknown }): ReactNode {
 
 /** Where a person who has taken a card does its work. */
 function Worktree({ card }: { card: CardView }): ReactNode {
-  const t = useT();
   const { workspace } = useGoal();
   const read = useRead("worktree", { card: card.key }, { enabled: workspace !== null });
   if (!workspace) return null;
@@ -102,7 +101,7 @@ function Worktree({ card }: { card: CardView }): ReactNode {
   );
 }
 
-function describe(continuation: Continuation, t: T): string {
+function describe(continuation: Continuation): string {
   switch (continuation.type) {
     case "done":
       return t("Called it done");
@@ -127,7 +126,6 @@ function describe(continuation: Continuation, t: T): string {
 }
 
 function Lease({ holder, holderKind, dispatched, fence }: NonNullable<CardView["lease"]>): ReactNode {
-  const t = useT();
   const me = useMyName();
   let how = dispatched
     ? t("{holder}, dispatched by the server", { holder })
@@ -138,7 +136,6 @@ function Lease({ holder, holderKind, dispatched, fence }: NonNullable<CardView["
 }
 
 function Identity({ card }: { card: CardView }): ReactNode {
-  const t = useT();
   const { criteria } = useGoal();
   const watched = card.monitor?.command ?? card.monitor?.run;
   const links = (keys: string[]): ReactNode => keys.length > 0 && <CardLinks keys={keys} />;
@@ -149,7 +146,7 @@ function Identity({ card }: { card: CardView }): ReactNode {
         [t("Lease")]: card.lease && <Lease {...card.lease} />,
         [t("Watches")]: watched && <Code>{watched}</Code>,
         [t("Kind")]: card.role ? t("The {role} role", { role: t(card.role.name) }) : t(kindLooks[card.kind].label),
-        [t("Priority")]: priorityName(card.priority, t),
+        [t("Priority")]: priorityName(card.priority),
         [t("Check")]: card.role ? null : card.check ? (
           <Code>{card.check}</Code>
         ) : (
@@ -163,11 +160,7 @@ function Identity({ card }: { card: CardView }): ReactNode {
         [t("Role cards")]: links(card.roleCards.map(({ key }) => key)),
         [t("Needs")]: card.needs.join(", "),
         [t("Write scope")]: card.writeScope.length > 0 && <Code>{card.writeScope.join("  ")}</Code>,
-        [t("Issue")]: card.link && (
-          <a href={card.link} target="_blank" rel="noreferrer" className="text-accent underline">
-            {card.link}
-          </a>
-        ),
+        [t("Issue")]: card.link && <OutsideLink href={card.link} />,
         [t("Its work")]: card.work && <Commit id={card.work} />,
         [t("Landed as")]: card.landedCommit && <Commit id={card.landedCommit} />,
         [t("Filed")]: t.rich("By {name}, {when}", { name: card.createdBy, when: <RelativeTime at={card.createdAt} /> }),
@@ -177,7 +170,6 @@ function Identity({ card }: { card: CardView }): ReactNode {
 }
 
 export function Details({ card }: { card: CardView }): ReactNode {
-  const t = useT();
   return (
     <div className="flex flex-col gap-6 p-4">
       {card.gates.length > 0 && (
@@ -202,7 +194,7 @@ export function Details({ card }: { card: CardView }): ReactNode {
       {card.continuation && (
         <Section title={t("Last turn")}>
           <Claimed by={card.lastAgent}>{card.summary}</Claimed>
-          <Facts facts={{ [t("Continuation")]: describe(card.continuation, t) }} />
+          <Facts facts={{ [t("Continuation")]: describe(card.continuation) }} />
         </Section>
       )}
       {card.notes.length > 0 && (
@@ -219,7 +211,12 @@ export function Details({ card }: { card: CardView }): ReactNode {
         </Section>
       )}
       {!card.giveUpReport && <Attempts attempts={card.attempts} />}
-      <EvidenceList evidence={card.evidence} />
+      <Section title={t("Evidence")}>
+        {card.evidence.length === 0 && (
+          <p className="text-faint">{t("None yet. It comes with each turn and each check.")}</p>
+        )}
+        <EvidenceItems evidence={card.evidence} />
+      </Section>
     </div>
   );
 }

@@ -2,9 +2,9 @@ import { History, Lock, Maximize2, MessageSquareQuote, Terminal } from "lucide-r
 import { type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/hooks";
 import { Mark } from "@/components/features/common/labels";
-import { msg, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { Badge, StateBadge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
+import { Button, OutsideLink } from "@/components/ui/button";
 import { CodeBlock, Commit } from "@/components/ui/code";
 import { Dialog, DialogButton } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -23,7 +23,6 @@ interface FullOutputProps {
 }
 
 function Pages({ artifact, render }: FullOutputProps): ReactNode {
-  const t = useT();
   // Pages end on whole lines, so the way back is the list of where each one began.
   const [starts, setStarts] = useState([0]);
   const read = useRead("readArtifact", { id: artifact, offset: starts.at(-1), length: PAGE_BYTES });
@@ -58,7 +57,6 @@ function Pages({ artifact, render }: FullOutputProps): ReactNode {
 
 /** A button that opens a whole artifact, a page at a time. */
 export function FullOutput(props: FullOutputProps): ReactNode {
-  const t = useT();
   return (
     <DialogButton size="sm" variant="ghost" icon={Maximize2} label={props.label ?? t("Full output")}>
       <Dialog wide title={props.title}>
@@ -78,7 +76,6 @@ export function Claimed({
   flags?: ReactNode;
   children: ReactNode;
 }): ReactNode {
-  const t = useT();
   return (
     <div data-evidence="claimed" className="rounded-md border border-line-strong border-dashed px-3 py-2">
       <p className="flex flex-wrap items-center gap-1.5 text-faint text-xs">
@@ -91,65 +88,7 @@ export function Claimed({
   );
 }
 
-function Flags({ item }: { item: Evidence }): ReactNode {
-  const t = useT();
-  return (
-    <>
-      {item.stale && <StateBadge label={msg("Stale")} tone="warn" icon={History} />}
-      {item.private && <Badge icon={Lock}>{t("Private")}</Badge>}
-      {item.commit && <Commit id={item.commit} />}
-      <RelativeTime at={item.at} />
-    </>
-  );
-}
-
-function Observed({ item }: { item: Evidence }): ReactNode {
-  const t = useT();
-  const { text, command, exitCode, output, artifact } = item;
-  return (
-    <div data-evidence="observed" className="rounded-md border border-l-2 border-l-accent bg-raised px-3 py-2">
-      <p className="flex flex-wrap items-center gap-1.5 text-faint text-xs">
-        <Terminal aria-hidden className="size-3.5 text-accent" />
-        <span className="flex-1 font-medium text-accent">{t("Observed by the server")}</span>
-        <Flags item={item} />
-      </p>
-      <p className="wrap-anywhere mt-0.5">{text}</p>
-      {(command || output) && (
-        <Disclosure summary={typeof exitCode === "number" ? t("Exit code {code}", { code: exitCode }) : t("Output")}>
-          <CodeBlock text={[command && `$ ${command}`, output].filter(Boolean).join("\n")} />
-          {artifact && <FullOutput artifact={artifact} title={text} />}
-        </Disclosure>
-      )}
-    </div>
-  );
-}
-
-function Item({ item }: { item: Evidence }): ReactNode {
-  if (item.kind === "observed") return <Observed item={item} />;
-  return (
-    <Claimed by={item.by} flags={<Flags item={item} />}>
-      {item.text}
-      {item.url && (
-        <a href={item.url} target="_blank" rel="noreferrer" className="block text-accent underline">
-          {item.url}
-        </a>
-      )}
-    </Claimed>
-  );
-}
-
-export function EvidenceList({ evidence }: { evidence: Evidence[] }): ReactNode {
-  const t = useT();
-  return (
-    <Section title={t("Evidence")}>
-      {evidence.length === 0 && <p className="text-faint">{t("None yet. It comes with each turn and each check.")}</p>}
-      {evidence.map((item, index) => <Item key={`${item.at}${index}`} item={item} />).reverse()}
-    </Section>
-  );
-}
-
 export function Attempts({ attempts }: { attempts: Attempt[] }): ReactNode {
-  const t = useT();
   if (attempts.length === 0) return null;
   return (
     <Section title={t("Failed attempts")}>
@@ -173,4 +112,46 @@ export function Attempts({ attempts }: { attempts: Attempt[] }): ReactNode {
       ))}
     </Section>
   );
+}
+
+function Item({ item, past }: { item: Evidence; past?: boolean }): ReactNode {
+  const { text, url, command, exitCode, output, artifact, revision } = item;
+  const flags = (
+    <>
+      {item.stale && <StateBadge label={msg("Stale")} tone="warn" icon={History} />}
+      {item.private && <Badge icon={Lock}>{t("Private")}</Badge>}
+      {item.commit && <Commit id={item.commit} />}
+      {past ? t("revision {revision}", { revision }) : <RelativeTime at={item.at} />}
+    </>
+  );
+  if (item.kind !== "observed") {
+    return (
+      <Claimed by={item.by} flags={flags}>
+        {text}
+        {url && <OutsideLink href={url} className="block" />}
+      </Claimed>
+    );
+  }
+  const ending = typeof exitCode === "number" ? t("Exit code {code}", { code: exitCode }) : t("Output");
+  return (
+    <div data-evidence="observed" className="rounded-md border border-l-2 border-l-accent bg-raised px-3 py-2">
+      <p className="flex flex-wrap items-center gap-1.5 text-faint text-xs">
+        <Terminal aria-hidden className="size-3.5 text-accent" />
+        <span className="grow font-medium text-accent">{t("Observed by the server")}</span>
+        {flags}
+      </p>
+      <p className="wrap-anywhere mt-0.5">{text}</p>
+      {(command || output) && (
+        <Disclosure summary={exitCode === null ? t("Killed") : ending}>
+          <CodeBlock text={[command && `$ ${command}`, output].filter(Boolean).join("\n")} />
+          {artifact && <FullOutput artifact={artifact} title={text} />}
+        </Disclosure>
+      )}
+    </div>
+  );
+}
+
+/** The latest first. In a replay, each says which revision of the goal it is of. */
+export function EvidenceItems({ evidence, past }: { evidence: Evidence[]; past?: boolean }): ReactNode {
+  return evidence.map((item, index) => <Item key={`${item.at}${index}`} item={item} past={past} />).reverse();
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { OperationDialog } from "@/components/data/form";
 import { UnlessViewer } from "@/components/data/me";
-import { msg, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { Code, Commit, CopyButton } from "@/components/ui/code";
 import { DialogButton } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page";
@@ -25,8 +25,6 @@ const reasons: Record<string, string> = {
 };
 
 function LetThrough({ card, item }: { card: CardView; item: Item }): ReactNode {
-  const t = useT();
-
   const isPrivate = ["secret", "env", "filtered"].includes(item.why);
   return (
     <OperationDialog
@@ -53,8 +51,6 @@ function LetThrough({ card, item }: { card: CardView; item: Item }): ReactNode {
 
 /** What the card's turns made that does not land: why, where it is kept, and a way to land it after all. */
 export function HeldBack({ card }: { card: CardView }): ReactNode {
-  const t = useT();
-
   const { heldBack, column } = card;
   if (heldBack.length === 0) return null;
   const folders = new Map(heldBack.flatMap(({ folder, worker }) => (folder ? [[folder, worker]] : [])));

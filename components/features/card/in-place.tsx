@@ -3,7 +3,7 @@ import dynamic from "next/dynamic";
 import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
 import { FormProvider } from "react-hook-form";
 import { useOperation } from "@/components/data/use-form";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { FormError, Notice } from "@/components/ui/states";
@@ -20,7 +20,6 @@ interface EditorProps {
 
 /** It saves over the version on show, so the server refuses to overwrite any text that this person has not seen. */
 function Editor({ card, field, onClose }: EditorProps): ReactNode {
-  const t = useT();
   const [opened] = useState(card[field]);
   const form = useOperation("editCard", {
     base: { card: card.key, [field]: "" },
@@ -92,7 +91,6 @@ function useEditing(): [boolean, (editing: boolean) => void, RefObject<HTMLButto
 }
 
 export function TitleInPlace({ card }: { card: CardView }): ReactNode {
-  const t = useT();
   const [editing, setEditing, opener] = useEditing();
   if (editing) return <Editor card={card} field="title" onClose={() => setEditing(false)} />;
   return (
@@ -115,7 +113,6 @@ export function TitleInPlace({ card }: { card: CardView }): ReactNode {
 }
 
 export function BodyInPlace({ card }: { card: CardView }): ReactNode {
-  const t = useT();
   const [editing, setEditing, opener] = useEditing();
   if (editing) return <Editor card={card} field="body" onClose={() => setEditing(false)} />;
   if (card.role) return card.body && <p className="wrap-anywhere whitespace-pre-wrap">{card.body}</p>;

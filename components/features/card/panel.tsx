@@ -13,7 +13,7 @@ import { columnLooks, columnName, GradeBadge } from "@/components/features/commo
 import { OpenInEditor } from "@/components/features/diff/editor";
 import { MoveMenu } from "@/components/features/moves/move-menu";
 import type { RequestMove } from "@/components/features/moves/moves";
-import { msg, type T, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { useKey } from "@/components/ui/browser";
 import { Button, IconButton } from "@/components/ui/button";
@@ -29,7 +29,7 @@ import { TitleInPlace } from "./in-place";
 import { Proof } from "./proof";
 import { Transcript } from "./transcript";
 
-function effectOf({ lease, column }: CardView, t: T): string {
+function effectOf({ lease, column }: CardView): string {
   if (lease?.dispatched) return t("Message {name}. Its turn restarts with it.", { name: lease.holder });
   return column === "verifying"
     ? t("Send it back to its agent with a message")
@@ -37,7 +37,6 @@ function effectOf({ lease, column }: CardView, t: T): string {
 }
 
 function MessageBox({ card }: { card: CardView }): ReactNode {
-  const t = useT();
   const form = useOperation("comment", {
     base: { card: card.key },
     onSuccess(): void {
@@ -58,7 +57,7 @@ function MessageBox({ card }: { card: CardView }): ReactNode {
           hideLabel
           rows={1}
           label={t("Message the agent")}
-          placeholder={effectOf(card, t)}
+          placeholder={effectOf(card)}
           readOnly={form.busy}
           className="flex-1 [&_textarea]:max-h-40 [&_textarea]:resize-none [&_textarea]:py-1.25"
         />
@@ -86,7 +85,6 @@ function Entry({ event: { actor, actorKind, at, text } }: { event: EventView }):
 }
 
 export function History({ card }: { card: CardView }): ReactNode {
-  const t = useT();
   const { api } = useConnection();
   const read = useInfiniteQuery({
     queryKey: ["cardHistory", card.key, "pages"],
@@ -140,7 +138,6 @@ function useTab(card: CardView): [Tab, (tab: string) => void] {
 }
 
 function Body({ card }: { card: CardView }): ReactNode {
-  const t = useT();
   const [tab, setTab] = useTab(card);
   const { Content } = tabs[tab];
   return (
@@ -148,7 +145,7 @@ function Body({ card }: { card: CardView }): ReactNode {
       <div className="shrink-0 border-b px-4">
         <TitleInPlace card={card} />
         <div className="mt-2 flex flex-wrap items-center gap-x-2 gap-y-1">
-          <Badge {...columnLooks[card.column]}>{columnName(card.column, t)}</Badge>
+          <Badge {...columnLooks[card.column]}>{columnName(card.column)}</Badge>
           <GradeBadge card={card} />
           {card.lease ? (
             <Holder card={card} />
@@ -198,7 +195,6 @@ interface PanelProps {
 }
 
 export function Panel({ cardKey, onMove, onClose }: PanelProps): ReactNode {
-  const t = useT();
   const read = useRead("getCard", { card: cardKey });
   const card = read.data;
 

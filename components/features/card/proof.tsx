@@ -4,10 +4,10 @@ import type { ReactNode } from "react";
 import { Mark, rowTitle, statusLooks } from "@/components/features/common/labels";
 import { Diff } from "@/components/features/diff/diff";
 import { PullRequestButton } from "@/components/features/goal/delivery";
-import { msg, useFormat, useT } from "@/components/language";
+import { format, msg, t } from "@/components/language";
 import { StateBadge, toneFill, toneText } from "@/components/ui/badge";
 import { Code, CodeBlock, Commit, plain } from "@/components/ui/code";
-import { Facts, Section } from "@/components/ui/page";
+import { Bullets, Facts, Section } from "@/components/ui/page";
 import { EmptyState, Loading, Notice } from "@/components/ui/states";
 import { type CardView, isSuperseded, type Critique as Votes } from "@/lib/model/card";
 import type { CheckRun, RootCause, Row } from "@/lib/model/verdict";
@@ -16,8 +16,6 @@ import { HeldBack } from "./held-back";
 
 /** What the server ran a command on, how it ended, and the end of what it printed. */
 function Run({ run }: { run: CheckRun }): ReactNode {
-  const t = useT();
-  const format = useFormat();
   const colour = run.exitCode === 0 ? "green" : "red";
   const [Icon, tone] = colour === "green" ? ([Check, "good"] as const) : ([X, "bad"] as const);
   return (
@@ -73,7 +71,6 @@ const repros = {
 };
 
 export function Critique({ critique: { critics, votes, outcome } }: { critique: Votes }): ReactNode {
-  const t = useT();
   const standing = outcome
     ? t("They {outcome, select, passed {passed} other {rejected}} it.", { outcome })
     : t("{voted} of {total} have voted.", { voted: votes.length, total: critics.length });
@@ -96,13 +93,12 @@ export function Critique({ critique: { critics, votes, outcome } }: { critique: 
 }
 
 function ProofRow({ row: { name, status, detail, runs } }: { row: Row }): ReactNode {
-  const t = useT();
   const { label, tone } = statusLooks[status];
   const heading = (
     <>
       <Mark status={status} className="mt-0.5 size-4 shrink-0" />
       <span className="min-w-0 flex-1">
-        <span className={status === "skipped" ? "text-muted" : "font-medium"}>{rowTitle(name, t)}</span>{" "}
+        <span className={status === "skipped" ? "text-muted" : "font-medium"}>{rowTitle(name)}</span>{" "}
         <code className="font-mono text-faint text-xs">{name}</code>
         <span className="wrap-anywhere block text-muted text-xs">{detail}</span>
       </span>
@@ -127,7 +123,6 @@ function ProofRow({ row: { name, status, detail, runs } }: { row: Row }): ReactN
 }
 
 function Cause({ cause }: { cause: RootCause }): ReactNode {
-  const t = useT();
   const whys = (
     <ol className="list-inside list-decimal">
       {cause.whys.map((why) => (
@@ -156,17 +151,12 @@ function Lines({ title, lines }: { title: string; lines: string[] }): ReactNode 
   if (lines.length === 0) return null;
   return (
     <Section title={title}>
-      <ul className="wrap-anywhere flex list-disc flex-col gap-1 pl-4 text-muted">
-        {lines.map((line) => (
-          <li key={line}>{line}</li>
-        ))}
-      </ul>
+      <Bullets lines={lines} className="text-muted" />
     </Section>
   );
 }
 
 export function Proof({ card }: { card: CardView }): ReactNode {
-  const t = useT();
   const { verdict, column } = card;
   if (!verdict && column === "verifying") return <Loading label={card.next} />;
   if (!verdict) {

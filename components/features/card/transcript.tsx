@@ -3,7 +3,7 @@ import { Brain, Info, LoaderCircle, ScrollText, Wrench } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from "react";
 import { problemOf } from "@/components/data/api";
 import { useConnection } from "@/components/data/connection";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock, plain } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -14,7 +14,6 @@ import { FullOutput } from "./evidence";
 import { type Entry, entriesOf, extend, fieldsOf, type Tail, WINDOW } from "./transcript-tail";
 
 function Tool({ entry: { name, input, output, failed } }: { entry: Extract<Entry, { type: "tool" }> }): ReactNode {
-  const t = useT();
   const fields = fieldsOf(input);
   const summary = (
     <>
@@ -41,7 +40,6 @@ function Tool({ entry: { name, input, output, failed } }: { entry: Extract<Entry
 }
 
 function Line({ entry }: { entry: Entry }): ReactNode {
-  const t = useT();
   switch (entry.type) {
     case "tool":
       return <Tool entry={entry} />;
@@ -115,7 +113,6 @@ function useTail(id: string): UseQueryResult<LiveTail> {
 }
 
 function Spent({ inputTokens = 0, outputTokens = 0, costUsd }: Usage): ReactNode {
-  const t = useT();
   const cost = costUsd === undefined ? t("cost unknown") : `$${costUsd.toFixed(2)}`;
   return t("{count, number} tokens, {cost}", { count: inputTokens + outputTokens, cost });
 }
@@ -127,7 +124,6 @@ const asEntries = (text: string): ReactNode => (
 );
 
 function Log({ id, tail, running }: { id: string; tail: Tail; running: boolean }): ReactNode {
-  const t = useT();
   const { entries, usage } = useMemo(() => entriesOf(tail.text, tail.dropped), [tail]);
   const box = useRef<HTMLDivElement>(null);
   const following = useRef(true);
@@ -171,7 +167,6 @@ function Live({ id, running }: { id: string; running: boolean }): ReactNode {
 }
 
 export function Transcript({ card: { transcript, lease } }: { card: CardView }): ReactNode {
-  const t = useT();
   if (transcript) return <Live key={transcript} id={transcript} running={lease?.dispatched ?? false} />;
   return (
     <EmptyState icon={ScrollText} title={t("No transcript")}>

@@ -5,11 +5,12 @@ import { type ReactNode, useState } from "react";
 import { useConnection } from "@/components/data/connection";
 import { useGoal, useRead } from "@/components/data/hooks";
 import { useMyName } from "@/components/data/me";
-import { type T, useExplain, useT } from "@/components/language";
+import { t } from "@/components/language";
 import { addressWith } from "@/components/ui/browser";
 import { IconButton, Link } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { useNow } from "@/components/ui/time";
+import { messageOf } from "@/lib/core/text";
 import type { CardView } from "@/lib/model/card";
 import { goalKeyOf } from "@/lib/model/fields";
 import { ColumnIcon } from "./labels";
@@ -54,7 +55,6 @@ export function CardLink({ card, title }: { card: string; title?: string }): Rea
 
 /** Every open page is sent the same card, so only the page can tell its holder "you". */
 function HeldBy({ person }: { person: string }): ReactNode {
-  const t = useT();
   return useMyName() === person ? t("You are working on it") : t("{name} is working", { name: person });
 }
 
@@ -62,7 +62,7 @@ export function Next({ card: { column, lease, next } }: { card: CardView }): Rea
   return column === "running" && lease?.holderKind === "person" ? <HeldBy person={lease.holder} /> : next;
 }
 
-function clock(seconds: number, t: T): string {
+function clock(seconds: number): string {
   if (seconds >= 3600)
     return t("{hours} h {minutes} min", {
       hours: Math.floor(seconds / 3600),
@@ -72,7 +72,6 @@ function clock(seconds: number, t: T): string {
 }
 
 function Countdown({ card, until, polls }: { card: string; until: string; polls: boolean }): ReactNode {
-  const t = useT();
   const { api } = useConnection();
   // A heartbeat is no event, so a renewal is learnt only by asking.
   const { data: renewed } = useQuery({
@@ -90,13 +89,12 @@ function Countdown({ card, until, polls }: { card: string; until: string; polls:
       className="flex shrink-0 items-center gap-0.5 text-muted tabular-nums"
     >
       <Timer aria-hidden className="size-3" />
-      {clock(seconds, t)}
+      {clock(seconds)}
     </span>
   );
 }
 
 export function Holder({ card: { key, lease } }: { card: CardView }): ReactNode {
-  const t = useT();
   const me = useMyName();
   if (!lease) return null;
   const byPerson = lease.holderKind === "person";
@@ -122,8 +120,6 @@ interface CardPickerProps {
 
 /** Picks cards by their titles. Enter takes the first match. */
 export function CardPicker({ value, onChange, except }: CardPickerProps): ReactNode {
-  const t = useT();
-  const explain = useExplain();
   const goal = useGoal().key;
   const [search, setSearch] = useState<string | null>(null);
   const wanted = { goal, search: search ?? "", limit: 100 };
@@ -174,7 +170,7 @@ export function CardPicker({ value, onChange, except }: CardPickerProps): ReactN
           ))}
           {matches.length === 0 && (
             <p className="px-1.5 py-1 text-faint">
-              {found.error ? explain(found.error) : found.data ? t("No card matches.") : t("Loading…")}
+              {found.error ? messageOf(found.error) : found.data ? t("No card matches.") : t("Loading…")}
             </p>
           )}
         </div>

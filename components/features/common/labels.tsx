@@ -31,7 +31,7 @@ import {
   X,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { msg, optionsOf, type T, useT } from "@/components/language";
+import { msg, optionsOf, t } from "@/components/language";
 import { StateBadge, type StateLook, type Tone, Tooltip, toneFill, toneText } from "@/components/ui/badge";
 import type { CardView, Column } from "@/lib/model/card";
 import type { Row, RowStatus } from "@/lib/model/verdict";
@@ -45,7 +45,7 @@ export const kindLooks = {
 };
 
 const priorityLabels = [msg("Urgent"), msg("High"), msg("Normal"), msg("Low"), msg("Lowest")];
-export const priorityName = (priority: number, t: T): string => t(priorityLabels[priority] ?? "");
+export const priorityName = (priority: number): string => t(priorityLabels[priority] ?? "");
 
 const grades = {
   proven: { label: msg("Proven"), title: msg("The server's own checks passed"), tone: "good", icon: ShieldCheck },
@@ -55,14 +55,12 @@ const grades = {
 } as const;
 
 export function GradeBadge({ card: { grade, stale, column } }: { card: CardView }): ReactNode {
-  const t = useT();
   if (!grade || column !== "done") return null;
   if (stale) return <StateBadge label={msg("Stale")} tone="warn" icon={History} title={stale} />;
   return <StateBadge {...grades[grade]} title={t(grades[grade].title)} />;
 }
 
-export const priorityOptions = (t: T): Record<string, string> =>
-  optionsOf(Object.fromEntries(priorityLabels.entries()), t);
+export const priorityOptions = (): Record<string, string> => optionsOf(Object.fromEntries(priorityLabels.entries()));
 
 export const columnLooks: Record<Column, { icon: LucideIcon; tone: Tone }> = {
   backlog: { icon: CircleDashed, tone: "neutral" },
@@ -80,15 +78,15 @@ export function ColumnIcon({ column }: { column: Column }): ReactNode {
   return <Icon aria-hidden className={clsx("size-3.5 shrink-0", toneText[tone])} />;
 }
 
-export function columnName(column: string, t: T): string {
+export function columnName(column: string): string {
   return t(
     "{column, select, backlog {Backlog} ready {Ready} running {Running} verifying {Verifying} gated {Needs you} monitoring {Monitoring} done {Done} other {Dropped}}",
     { column },
   );
 }
 
-export function columnOptions(names: readonly Column[], t: T): Record<string, string> {
-  return Object.fromEntries(names.map((name) => [name, columnName(name, t)]));
+export function columnOptions(names: readonly Column[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, columnName(name)]));
 }
 
 export const statusLooks: Record<RowStatus, Required<StateLook>> = {
@@ -111,7 +109,7 @@ const rowTitles: Record<string, string> = {
   metric: msg("Metric"),
 };
 
-export const rowTitle = (name: string, t: T): string => t(rowTitles[name] ?? name);
+export const rowTitle = (name: string): string => t(rowTitles[name] ?? name);
 
 export function Mark({ status, className }: { status: RowStatus; className: string }): ReactNode {
   const { icon: Icon, tone } = statusLooks[status];
@@ -121,9 +119,8 @@ export function Mark({ status, className }: { status: RowStatus; className: stri
 }
 
 export function ProofMarks({ rows }: { rows: Row[] }): ReactNode {
-  const t = useT();
   const words = rows.map(({ name, status }) =>
-    t("{name}: {value}", { name: rowTitle(name, t), value: t(statusLooks[status].label).toLowerCase() }),
+    t("{name}: {value}", { name: rowTitle(name), value: t(statusLooks[status].label).toLowerCase() }),
   );
   return (
     <Tooltip content={words.map((line) => <p key={line}>{line}</p>)}>

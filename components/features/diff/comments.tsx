@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { keepDraft, readDraft } from "@/components/data/form-values";
 import { useWrite } from "@/components/data/hooks";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { clip } from "@/lib/core/text";
 import type { CardView } from "@/lib/model/card";
@@ -47,7 +47,6 @@ export function useComments(artifact: string): Comments {
 
 /** They go as one message, since the first to arrive sends the card back. */
 export function SendComments({ card, comments }: { card: CardView; comments: Comments }): ReactNode {
-  const t = useT();
   const written = paragraphsOf(comments.drafts);
   const closed = card.column === "done" || card.column === "dropped";
   const reopen = useWrite("move");

@@ -4,7 +4,7 @@ import { Trash2 } from "lucide-react";
 import { Fragment, type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
 import { useRead } from "@/components/data/hooks";
 import { UnlessViewer, useMyRole } from "@/components/data/me";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Button, IconButton } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
 import { Loaded, Notice } from "@/components/ui/states";
@@ -27,7 +27,6 @@ function moveAmongLines(event: KeyboardEvent<HTMLElement>): void {
 }
 
 function DiffFile({ card, file, comments }: { card: string; file: FileDiff; comments: Comments }): ReactNode {
-  const t = useT();
   const [shown, setShown] = useState(LINES_STEP);
   const readOnly = useMyRole() === "viewer";
   const [opened, setOpened] = useState<string | null>(null);
@@ -131,7 +130,6 @@ interface DiffProps {
 }
 
 function Files({ artifact, card, text }: DiffProps & { text: string }): ReactNode {
-  const t = useT();
   const files = useMemo(() => splitDiff(text), [text]);
   const [shown, setShown] = useState(FILES_STEP);
   const comments = useComments(artifact);
@@ -155,7 +153,6 @@ function Files({ artifact, card, text }: DiffProps & { text: string }): ReactNod
 }
 
 export function Diff({ artifact, card }: DiffProps): ReactNode {
-  const t = useT();
   const read = useRead("readArtifact", { id: artifact, length: BYTES }, { staleTime: Number.POSITIVE_INFINITY });
   return (
     <Loaded read={read}>

@@ -1,8 +1,9 @@
 import { FolderCode, SquareArrowOutUpRight } from "lucide-react";
-import { type ReactNode, useSyncExternalStore } from "react";
+import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { useGoal, useWrite } from "@/components/data/hooks";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
+import { store, useStored } from "@/components/ui/browser";
 import { IconButton } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import type { CardView } from "@/lib/model/card";
@@ -34,20 +35,9 @@ const isEditor = (value: string | null): value is Editor => Object.hasOwn(editor
 
 const CHOICE = "loopboard:editor";
 
-function subscribe(changed: () => void): () => void {
-  window.addEventListener("storage", changed);
-  return () => window.removeEventListener("storage", changed);
-}
-
 function chosen(): Editor {
   const stored = localStorage.getItem(CHOICE);
   return isEditor(stored) ? stored : "vscode";
-}
-
-function chooseEditor(editor: Editor): void {
-  localStorage.setItem(CHOICE, editor);
-  // The browser tells only the other tabs.
-  window.dispatchEvent(new Event("storage"));
 }
 
 interface Opener {
@@ -58,8 +48,7 @@ interface Opener {
 }
 
 function useEditor(card: string): Opener {
-  const t = useT();
-  const editor = useSyncExternalStore<Editor>(subscribe, chosen, () => "vscode");
+  const editor = useStored(chosen, "vscode");
   const folder = useWrite("openCard");
 
   async function copy(path: string): Promise<void> {
@@ -96,7 +85,6 @@ function useEditor(card: string): Opener {
 
 /** Opens a card's folder. The editor that is chosen from its menu is remembered. */
 export function OpenInEditor({ card }: { card: CardView }): ReactNode {
-  const t = useT();
   const { workspace } = useGoal();
   const { editor, busy, open, copyPath } = useEditor(card.key);
   if (!workspace && !card.transcript) return null;
@@ -115,7 +103,7 @@ export function OpenInEditor({ card }: { card: CardView }): ReactNode {
             label={t("Open in {editor}", { editor: name })}
             checked={choice === editor}
             onSelect={() => {
-              chooseEditor(choice as Editor);
+              store(CHOICE, choice);
               open();
             }}
           />
@@ -137,7 +125,6 @@ interface LineProps {
 
 /** Opens a diff's file at a line. A removed line is no longer there, so the nearest that is stands for it. */
 export function OpenLine({ card, path, lines, index }: LineProps): ReactNode {
-  const t = useT();
   const { editor, busy, open } = useEditor(card);
   if (lines.some(({ sign, text }) => sign === "note" && text.startsWith("deleted file"))) return null;
   const from = index ?? lines.findIndex(({ sign }) => sign === "+" || sign === "-");

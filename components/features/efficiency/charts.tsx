@@ -1,10 +1,10 @@
 import { useQueries } from "@tanstack/react-query";
 import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ComponentProps, type ReactNode, useState } from "react";
 import { Bar, CartesianGrid, ComposedChart, LabelList, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
 import { useConnection } from "@/components/data/connection";
 import { keyOf, useGoal, useRead } from "@/components/data/hooks";
-import { msg, useFormat, useT } from "@/components/language";
+import { format, msg, t } from "@/components/language";
 import { IconButton } from "@/components/ui/button";
 import { axis, grid, tooltip } from "@/components/ui/chart";
 import { OptionMenu } from "@/components/ui/menu";
@@ -36,51 +36,35 @@ const series = [
   },
 ];
 
+const line = { strokeWidth: 2, dot: { r: 3, strokeDasharray: "0" }, isAnimationActive: false };
+const bar = { maxBarSize: 56, minPointSize: 1, isAnimationActive: false };
+const rounded = (level: unknown): number | string => (typeof level === "number" ? Math.round(level) : "");
+const roundName = (round: unknown): string => t("Round {round}", { round: Number(round) });
+
+function LevelAxes(rounds: ComponentProps<typeof XAxis>): ReactNode {
+  return (
+    <>
+      <CartesianGrid {...grid} />
+      <XAxis {...axis} dataKey="round" tickFormatter={roundName} {...rounds} />
+      <YAxis {...axis} domain={[0, 100]} ticks={[0, 25, 50, 75, 100]} width={32} />
+      <Tooltip {...tooltip} labelFormatter={roundName} />
+    </>
+  );
+}
+
 export function LevelChart({ reports }: { reports: Report[] }): ReactNode {
-  const t = useT();
   const bars = reports.length <= MOST_BARS;
   return (
     <figure className="flex flex-1 flex-col gap-3 rounded-lg border p-4">
       <ComposedChart responsive data={reports} margin={{ top: 20, right: 8 }} barGap={4} className="h-60 w-full grow">
-        <CartesianGrid {...grid} />
-        <XAxis
-          {...axis}
-          dataKey="round"
-          tickFormatter={(round) => t("Round {round}", { round: Number(round) })}
-          scale="band"
-          minTickGap={16}
-        />
-        <YAxis {...axis} domain={[0, 100]} ticks={[0, 25, 50, 75, 100]} width={32} />
-        <Tooltip {...tooltip} labelFormatter={(round) => t("Round {round}", { round: Number(round) })} />
+        <LevelAxes scale="band" minTickGap={16} />
         {series.map(({ key, name, look }) =>
           bars ? (
-            <Bar
-              key={key}
-              dataKey={key}
-              name={t(name)}
-              {...look}
-              maxBarSize={56}
-              minPointSize={1}
-              isAnimationActive={false}
-            >
-              <LabelList
-                position="top"
-                fill="var(--color-ink)"
-                stroke="none"
-                fontSize={11}
-                formatter={(level) => (typeof level === "number" ? Math.round(level) : "")}
-              />
+            <Bar key={key} dataKey={key} name={t(name)} {...look} {...bar}>
+              <LabelList position="top" fill="var(--color-ink)" stroke="none" fontSize={11} formatter={rounded} />
             </Bar>
           ) : (
-            <Line
-              key={key}
-              dataKey={key}
-              name={t(name)}
-              {...look}
-              strokeWidth={2}
-              dot={{ r: 2.5, strokeDasharray: "0" }}
-              isAnimationActive={false}
-            />
+            <Line key={key} dataKey={key} name={t(name)} {...look} {...line} />
           ),
         )}
       </ComposedChart>
@@ -116,8 +100,6 @@ const looks = [
 ];
 
 export function Compare(): ReactNode {
-  const t = useT();
-  const format = useFormat();
   const { api } = useConnection();
   const own = useGoal().key;
   const [others, setOthers] = useState<string[]>([]);
@@ -152,24 +134,9 @@ export function Compare(): ReactNode {
       {others.length > 0 && (
         <figure className="flex flex-col gap-3 rounded-lg border p-4">
           <LineChart responsive data={points} margin={{ top: 8, right: 8 }} className="h-56 w-full">
-            <CartesianGrid {...grid} />
-            <XAxis
-              {...axis}
-              dataKey="round"
-              tickFormatter={(round) => t("Round {round}", { round: Number(round) })}
-              padding={{ left: 32, right: 32 }}
-            />
-            <YAxis {...axis} domain={[0, 100]} ticks={[0, 25, 50, 75, 100]} width={32} />
-            <Tooltip {...tooltip} labelFormatter={(round) => t("Round {round}", { round: Number(round) })} />
+            <LevelAxes padding={{ left: 32, right: 32 }} />
             {keys.map((key, place) => (
-              <Line
-                key={key}
-                dataKey={key}
-                {...looks[place]}
-                strokeWidth={2}
-                dot={{ r: 3, strokeDasharray: "0" }}
-                isAnimationActive={false}
-              />
+              <Line key={key} dataKey={key} {...looks[place]} {...line} />
             ))}
           </LineChart>
           <figcaption className="text-muted text-xs">

@@ -8,12 +8,13 @@ import { useConnection } from "@/components/data/connection";
 import { OperationDialog } from "@/components/data/form";
 import { useGoal, useRead } from "@/components/data/hooks";
 import { LockedForViewer } from "@/components/data/me";
-import { useExplain, useFormat, useT } from "@/components/language";
+import { format, t } from "@/components/language";
 import { saveFile } from "@/components/ui/browser";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
 import { Page, Section } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { messageOf } from "@/lib/core/text";
 import type { Dashboard as Figures } from "@/lib/views/dashboard";
 import { Compare, LevelChart } from "./charts";
 import { SpendMeter } from "./spend-meter";
@@ -40,8 +41,6 @@ function Stat({ label, figure, value, small, children }: StatProps): ReactNode {
 }
 
 function Headlines({ level, rounds, index, solved, total, falseGreens }: Figures): ReactNode {
-  const t = useT();
-  const format = useFormat();
   return (
     <div className="grid grid-cols-2 gap-3 md:grid-cols-4">
       <Stat label={t("Level")} figure="solved" value={format.figure(level)}>
@@ -66,8 +65,6 @@ function Costs({
   solved,
   perSolvedCard: { turns, tokens, costUsd },
 }: Figures): ReactNode {
-  const t = useT();
-  const format = useFormat();
   return (
     <div className="grid grid-cols-2 gap-3 md:grid-cols-5">
       <Stat small label={t("Ladder steps")} figure="ladderSteps" value={ladderSteps} />
@@ -96,11 +93,10 @@ const formats = [
 ] as const;
 
 function ExportButtons({ goal }: { goal: string }): ReactNode {
-  const explain = useExplain();
   const { api } = useConnection();
   const download = useMutation({
     mutationFn: (format: (typeof formats)[number][0]) => api("exportEfficiency", { goal, format }),
-    onError: (error) => toast.error(explain(error)),
+    onError: (error) => toast.error(messageOf(error)),
     onSuccess: ({ filename, mediaType, content }) => saveFile(filename, new Blob([content], { type: mediaType })),
   });
   return formats.map(([format, label]) => (
@@ -111,7 +107,6 @@ function ExportButtons({ goal }: { goal: string }): ReactNode {
 }
 
 function CloseRound({ goal, round }: { goal: string; round: number }): ReactNode {
-  const t = useT();
   return (
     <DialogButton size="sm" label={t("Close round {round}", { round })}>
       <OperationDialog
@@ -128,7 +123,6 @@ function CloseRound({ goal, round }: { goal: string; round: number }): ReactNode
 }
 
 function Dashboard({ goal, figures }: { goal: string; figures: Figures }): ReactNode {
-  const t = useT();
   const { rounds, total, reports, agents } = figures;
   return (
     <Page wide>

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Hourglass, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useGoal, useRead } from "@/components/data/hooks";
-import { msg, type T, useFormat, useT } from "@/components/language";
+import { format, msg, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
@@ -25,8 +25,6 @@ type GaugeProps = Omit<Meter["totals"][number], "forecast"> & {
 };
 
 function Gauge({ unit, used, limit, forecast = null, partial }: GaugeProps): ReactNode {
-  const t = useT();
-  const format = useFormat();
   const show = unit === "costUsd" ? format.dollars : format.count;
   const share = (amount: number | null): string => `${Math.min(100, ((amount ?? 0) / (limit || 1)) * 100)}%`;
   const spent = limit !== null && used !== null && used >= limit;
@@ -63,7 +61,7 @@ function Gauge({ unit, used, limit, forecast = null, partial }: GaugeProps): Rea
   );
 }
 
-function basisOf({ closedCards, openCards }: Meter, t: T): string {
+function basisOf({ closedCards, openCards }: Meter): string {
   if (openCards === 0) return t("No card is open, so there is nothing to forecast.");
   if (closedCards === 0) return t("A forecast appears once a card is closed.");
   return t(
@@ -73,7 +71,6 @@ function basisOf({ closedCards, openCards }: Meter, t: T): string {
 }
 
 function Gauges({ meter }: { meter: Meter }): ReactNode {
-  const t = useT();
   const { totals, window, turnsOfUnknownCost } = meter;
   const partial = turnsOfUnknownCost > 0;
   return (
@@ -101,7 +98,7 @@ function Gauges({ meter }: { meter: Meter }): ReactNode {
         </div>
       )}
       <p className="mt-auto text-faint text-xs">
-        {basisOf(meter, t)}{" "}
+        {basisOf(meter)}{" "}
         {partial && t("{count, plural, one {# turn} other {# turns}} reported no cost.", { count: turnsOfUnknownCost })}
       </p>
     </div>
@@ -109,7 +106,6 @@ function Gauges({ meter }: { meter: Meter }): ReactNode {
 }
 
 export function SpendMeter(): ReactNode {
-  const t = useT();
   const { key } = useGoal();
   return (
     <Section

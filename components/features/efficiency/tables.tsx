@@ -3,7 +3,7 @@ import { useGoal, useRead } from "@/components/data/hooks";
 import { CardLink } from "@/components/features/common/cards";
 import { ColumnIcon } from "@/components/features/common/labels";
 import { Findings } from "@/components/features/loop/findings";
-import { msg, useFormat, useT } from "@/components/language";
+import { format, msg, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Dialog } from "@/components/ui/dialog";
 import { Loaded } from "@/components/ui/states";
@@ -25,7 +25,6 @@ const titles: Record<Figure, string> = {
 };
 
 function Cards(query: FigureQuery & { goal: string }): ReactNode {
-  const t = useT();
   return (
     <Loaded read={useRead("listCardsBehind", { ...query, limit: 1000 }, { staleTime: 0 })}>
       {({ items }) => (
@@ -50,7 +49,6 @@ export function Behind({
   agent,
   children,
 }: Omit<FigureQuery, "figure"> & { figure: Figure; children: ReactNode }): ReactNode {
-  const t = useT();
   const { key: goal } = useGoal();
   const [open, setOpen] = useState(false);
   return (
@@ -100,9 +98,7 @@ function Table({ head, children }: { head: string[]; children: ReactNode }): Rea
   );
 }
 
-function useColumns(): { label: string; figure: Figure; cell: (report: Report) => ReactNode }[] {
-  const t = useT();
-  const format = useFormat();
+function reportColumns(): { label: string; figure: Figure; cell: (report: Report) => ReactNode }[] {
   return [
     { label: t("Level"), figure: "solved", cell: ({ level }) => format.figure(level) },
     { label: t("Index"), figure: "solved", cell: ({ index }) => format.figure(index) },
@@ -127,9 +123,7 @@ function useColumns(): { label: string; figure: Figure; cell: (report: Report) =
 }
 
 export function ReportTable({ reports }: { reports: Report[] }): ReactNode {
-  const t = useT();
-  const format = useFormat();
-  const columns = useColumns();
+  const columns = reportColumns();
   return (
     <Table head={[t("Round"), ...columns.map(({ label }) => label)]}>
       {reports.toReversed().map((report) => (
@@ -157,8 +151,6 @@ export function ReportTable({ reports }: { reports: Report[] }): ReactNode {
 }
 
 export function AgentTable({ agents }: Pick<Dashboard, "agents">): ReactNode {
-  const t = useT();
-  const format = useFormat();
   const cellsOf = ({ passed, failed, turns, tokens, costUsd }: Dashboard["agents"][number]): [Figure, ReactNode][] => [
     ["solved", passed],
     ["falseGreens", failed],

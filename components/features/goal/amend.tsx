@@ -7,7 +7,7 @@ import { act } from "@/components/data/hooks";
 import { useMyRole } from "@/components/data/me";
 import { useOperation } from "@/components/data/use-form";
 import { columnName } from "@/components/features/common/labels";
-import { useFormat, useT } from "@/components/language";
+import { format, t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { More } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
@@ -25,9 +25,6 @@ interface Props {
 }
 
 function AmendDialog({ amendment, preview: { changed, affected }, onSend, onClose }: Props): ReactNode {
-  const t = useT();
-  const format = useFormat();
-
   return (
     <OperationDialog
       operation="amendGoal"
@@ -56,7 +53,7 @@ function AmendDialog({ amendment, preview: { changed, affected }, onSend, onClos
                     <span className="font-medium text-muted">{key}</span> {title}
                   </p>
                   <p className="text-faint text-xs">
-                    {t("In {column}. {why}", { column: columnName(column, t), why: why })}
+                    {t("In {column}. {why}", { column: columnName(column), why: why })}
                   </p>
                 </div>
                 <Field
@@ -93,7 +90,6 @@ function changesOf(values: FieldValues, stored: FieldValues): Omit<InputOf<"amen
 }
 
 export function AmendForm({ goal }: { goal: GoalView }): ReactNode {
-  const t = useT();
   const isOwner = useMyRole() === "owner";
   const { key, objective, constraints, criteria, checks, scope, workspace } = goal;
   const stored = { objective, constraints, criteria, checks, scope };

@@ -4,14 +4,13 @@ import { CircleCheck, Pause, Play, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { OperationDialog } from "@/components/data/form";
 import { useGoal, useWrite } from "@/components/data/hooks";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogButton } from "@/components/ui/dialog";
 import { Switch } from "@/components/ui/field";
 import { DeliverMenu } from "./delivery";
 
 function Autopilot(): ReactNode {
-  const t = useT();
   const { key: goal, createdAt, autopilot, agentCommands, quota, spend } = useGoal();
   const [asking, setAsking] = useState(false);
   const asked = `loopboard:asked-commands:${goal}:${createdAt}`;
@@ -60,7 +59,6 @@ function Autopilot(): ReactNode {
 }
 
 export function GoalControls(): ReactNode {
-  const t = useT();
   const { key: goal, status } = useGoal();
 
   const configure = useWrite("configureGoal");

@@ -4,8 +4,8 @@ import { type ReactNode, useState } from "react";
 import { useGoal, useRead, useWrite } from "@/components/data/hooks";
 import { useMyRole } from "@/components/data/me";
 import { Question } from "@/components/features/questions/question";
-import { msg, useT } from "@/components/language";
-import { Button } from "@/components/ui/button";
+import { msg, t } from "@/components/language";
+import { Button, OutsideLink } from "@/components/ui/button";
 import { CodeBlock, Commit } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { Menu, MenuItem, type MenuItemProps, MenuSeparator } from "@/components/ui/menu";
@@ -37,7 +37,6 @@ const said: Record<DeliveryKind, Record<"running" | "done" | "failed", string>> 
 };
 
 function Outcome({ gate }: { gate?: string }): ReactNode {
-  const t = useT();
   const { delivery } = useGoal();
   // The answer can arrive before the goal does, which then still shows the delivery before this one.
   if (!delivery || (gate && delivery.gate !== gate)) return <Loading label={t("Starting")} />;
@@ -50,18 +49,13 @@ function Outcome({ gate }: { gate?: string }): ReactNode {
         <p>{t(said[kind][status])}</p>
         <p className="text-muted text-xs">{t.rich("Commit {commit}", { commit: <Commit id={commit} /> })}</p>
       </Notice>
-      {address && (
-        <a href={detail} target="_blank" rel="noreferrer" className="wrap-anywhere text-accent underline">
-          {detail}
-        </a>
-      )}
+      {address && <OutsideLink href={detail} />}
       {detail && !address && <CodeBlock text={detail} />}
     </div>
   );
 }
 
 function Progress({ gate: key }: { gate: string }): ReactNode {
-  const t = useT();
   return (
     <Loaded read={useRead("getGate", { gate: key })}>
       {(gate) => {
@@ -75,7 +69,6 @@ function Progress({ gate: key }: { gate: string }): ReactNode {
 
 /** A delivery's question and then its outcome. With no gate, the latest outcome. */
 function DeliveryDialog({ gate, onClose }: { gate?: string; onClose: () => void }): ReactNode {
-  const t = useT();
   return (
     <Dialog wide title={gate ? t("Deliver") : t("Latest delivery")} onClose={onClose}>
       {gate ? <Progress gate={gate} /> : <Outcome />}
@@ -84,7 +77,6 @@ function DeliveryDialog({ gate, onClose }: { gate?: string; onClose: () => void 
 }
 
 export function PullRequestButton({ card }: { card: CardView }): ReactNode {
-  const t = useT();
   const { workspace } = useGoal();
   const readOnly = useMyRole() === "viewer";
   const [gate, setGate] = useState<string | null>(null);
@@ -107,7 +99,6 @@ export function PullRequestButton({ card }: { card: CardView }): ReactNode {
 }
 
 export function DeliverMenu(): ReactNode {
-  const t = useT();
   const view = useGoal();
   const { key: goal, undelivered, workspace, delivery } = view;
   const router = useRouter();

@@ -1,19 +1,17 @@
 import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { type FieldValues, useController, useWatch } from "react-hook-form";
-import { msg, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { Button, IconButton } from "@/components/ui/button";
 import { Field, FieldError, type FieldProps, Input } from "@/components/ui/field";
 import { type Checks, defaultQuota } from "@/lib/model/settings";
 
 export function ObjectiveField({ autoFocus }: { autoFocus?: boolean }): ReactNode {
-  const t = useT();
   const placeholder = t("What should be true when this goal is finished?");
   return <Field name="objective" label={t("Objective")} rows={2} placeholder={placeholder} autoFocus={autoFocus} />;
 }
 
 export function ConstraintsField(): ReactNode {
-  const t = useT();
   return (
     <Field
       name="constraints"
@@ -32,7 +30,6 @@ interface CriterionRow {
 }
 
 export function CriteriaFields(): ReactNode {
-  const t = useT();
   const { field, fieldState } = useController({ name: "criteria" });
   const rows: CriterionRow[] = field.value;
   const edit = (index: number, changes: CriterionRow): void =>
@@ -82,7 +79,6 @@ export function CriteriaFields(): ReactNode {
 }
 
 export function ScopeFields(): ReactNode {
-  const t = useT();
   return (
     <div className="grid gap-4 sm:grid-cols-2">
       <Field
@@ -130,12 +126,10 @@ const reportFormats = {
 };
 
 function Command({ name }: { name: keyof typeof hints }): ReactNode {
-  const t = useT();
   return <Field name={`checks.${name}`} label={t(checkLabels[name] ?? name)} mono rows={1} hint={t(hints[name])} />;
 }
 
 export function CheckFields(): ReactNode {
-  const t = useT();
   const [format, metric] = useWatch({ name: ["checks.report.format", "checks.metric.command"] });
   return (
     <div className="grid gap-4 sm:grid-cols-2">
@@ -200,7 +194,6 @@ export function checksOf({ checks: { report, metric, ...checks } = {} }: FieldVa
 }
 
 function Limit({ name, unset, ...field }: FieldProps & { unset?: string | number }): ReactNode {
-  const t = useT();
   return <Field {...field} name={`quota.${name}`} type="number" placeholder={String(unset ?? t("No limit"))} />;
 }
 
@@ -214,7 +207,6 @@ function Group({ legend, children }: { legend: string; children: ReactNode }): R
 }
 
 export function QuotaFields(): ReactNode {
-  const t = useT();
   return (
     <>
       <Group legend={t("In total. When one is spent, the goal asks you before it goes on.")}>
@@ -239,7 +231,6 @@ export function QuotaFields(): ReactNode {
 }
 
 export function ReviewFields(): ReactNode {
-  const t = useT();
   return (
     <div className="grid gap-4 sm:grid-cols-2">
       <Field

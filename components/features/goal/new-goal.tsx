@@ -10,7 +10,7 @@ import { pruned, saysTheSame } from "@/components/data/form-values";
 import { useRead } from "@/components/data/hooks";
 import { LockedForViewer } from "@/components/data/me";
 import { faultIn, useOperation } from "@/components/data/use-form";
-import { msg, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { More } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
@@ -97,7 +97,6 @@ function onKeyDown(event: KeyboardEvent<HTMLFormElement>): void {
 }
 
 export function NewGoal(): ReactNode {
-  const t = useT();
   const router = useRouter();
   const form = useOperation("createGoal", {
     values: { criteria: [{}] },

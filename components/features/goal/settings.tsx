@@ -7,7 +7,7 @@ import { saysTheSame } from "@/components/data/form-values";
 import { useGoal, useWrite } from "@/components/data/hooks";
 import { LockedForViewer, UnlessViewer, useMyRole } from "@/components/data/me";
 import { useOperation } from "@/components/data/use-form";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Facts, Page, Section } from "@/components/ui/page";
@@ -29,7 +29,6 @@ interface ControlsProps {
 }
 
 function ControlsForm({ id, stored, blank, submit, ownersOnly, children }: ControlsProps): ReactNode {
-  const t = useT();
   const role = useMyRole();
   const base = { goal: useGoal().key, ...blank };
   const form = useOperation("configureGoal", { base, values: stored, onSuccess: () => toast(t("Saved.")) });
@@ -62,7 +61,6 @@ function Controls(props: ControlsProps): ReactNode {
 }
 
 function Quarantine({ goal: { key, quarantined } }: { goal: GoalView }): ReactNode {
-  const t = useT();
   const restore = useWrite("restoreTests");
   if (quarantined.length === 0) return <Placeholder>{t("No test is in quarantine.")}</Placeholder>;
   return (
@@ -80,7 +78,6 @@ function Quarantine({ goal: { key, quarantined } }: { goal: GoalView }): ReactNo
 }
 
 function Repository({ goal: { workspace, branch, repository } }: { goal: GoalView }): ReactNode {
-  const t = useT();
   const facts = {
     [t("Source")]: workspace?.repo,
     [t("Base branch")]: workspace?.baseBranch,
@@ -96,7 +93,6 @@ function Repository({ goal: { workspace, branch, repository } }: { goal: GoalVie
 }
 
 export function Settings(): ReactNode {
-  const t = useT();
   const goal = useGoal();
   const { quota, review, agentCommands, release, deploy, sandbox } = goal;
   return (

@@ -9,7 +9,7 @@ import { FormDialog } from "@/components/data/form";
 import { useRead } from "@/components/data/hooks";
 import { useSubmit } from "@/components/data/use-form";
 import { Question } from "@/components/features/questions/question";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { saveFile } from "@/components/ui/browser";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogButton } from "@/components/ui/dialog";
@@ -27,7 +27,6 @@ async function download(goal: string): Promise<void> {
 }
 
 export function ExportGoal({ goal }: { goal: string }): ReactNode {
-  const t = useT();
   const saving = useMutation({ mutationFn: download });
   return (
     <Section
@@ -55,7 +54,6 @@ async function load({ file, ...query }: FieldValues): Promise<LoadedGoal> {
 }
 
 function Arrived({ loaded: { from, goal }, gate }: { loaded: LoadedGoal; gate: string }): ReactNode {
-  const t = useT();
   const router = useRouter();
   const toBoard = (): void => router.push(`/goals/${goal.key}`);
   const title =
@@ -78,7 +76,6 @@ function Arrived({ loaded: { from, goal }, gate }: { loaded: LoadedGoal; gate: s
 }
 
 function LoadDialog(): ReactNode {
-  const t = useT();
   const form = useSubmit({ draft: "load", send: load });
   const loaded = form.write.data;
   if (loaded?.gate) return <Arrived loaded={loaded} gate={loaded.gate} />;
@@ -118,7 +115,6 @@ function LoadDialog(): ReactNode {
 }
 
 export function LoadGoal(): ReactNode {
-  const t = useT();
   return (
     <DialogButton icon={Upload} label={t("Load an export")}>
       <LoadDialog />

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { saysTheSame } from "@/components/data/form-values";
 import { useWrite } from "@/components/data/hooks";
 import { statusLooks } from "@/components/features/common/labels";
-import { useFormat, useT } from "@/components/language";
+import { format, t } from "@/components/language";
 import { StateBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
@@ -13,9 +13,6 @@ import type { InputOf, OutputOf } from "@/lib/operations";
 import { checkLabels } from "./fields";
 
 function Step({ step }: { step: OutputOf<"tryChecks">["items"][number] }): ReactNode {
-  const t = useT();
-  const format = useFormat();
-
   return (
     <li className="flex flex-col gap-1 px-3 py-2.5">
       <div className="flex items-center gap-2">
@@ -38,7 +35,6 @@ function Step({ step }: { step: OutputOf<"tryChecks">["items"][number] }): React
 
 /** Runs the form's checks on the repository as it is, and shows how each did. */
 export function Trial(input: InputOf<"tryChecks">): ReactNode {
-  const t = useT();
   const trial = useWrite("tryChecks", { inline: true });
   const outdated = trial.data && !saysTheSame(trial.variables, input);
   let note = t("This runs the commands on this machine, in a checkout of their own.");

@@ -9,13 +9,14 @@ import { useConnection } from "@/components/data/connection";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { CardLink } from "@/components/features/common/cards";
 import { forgetUnsent, isAboutWork, Question, unsentWith } from "@/components/features/questions/question";
-import { type T, useExplain, useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
 import { useKey } from "@/components/ui/browser";
 import { Button, ButtonLink, Link } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Page, PageHeader } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { messageOf } from "@/lib/core/text";
 import { limits } from "@/lib/model/fields";
 import type { GateView } from "@/lib/model/gate";
 
@@ -24,7 +25,7 @@ function TitledCard({ card }: { card: string }): ReactNode {
   return <CardLink card={card} title={data?.title} />;
 }
 
-function acknowledge({ askedBy, kind, answer }: GateView, t: T): void {
+function acknowledge({ askedBy, kind, answer }: GateView): void {
   const delivers = askedBy === "loopboard" && ["publish", "production"].includes(kind) && answer?.option === "approve";
   toast(delivers ? t("It has started. The goal's Deliver menu will show how it ends.") : t("Answer sent."));
 }
@@ -38,7 +39,6 @@ interface EntryProps {
 }
 
 export function Entry({ gate, current, hotkeys, selection, onFocus }: EntryProps): ReactNode {
-  const t = useT();
   const goals = useRead("listGoals", { limit: limits.page }).data?.items;
   return (
     <li
@@ -74,7 +74,7 @@ export function Entry({ gate, current, hotkeys, selection, onFocus }: EntryProps
         {gate.card && <TitledCard card={gate.card} />}
       </div>
       <div className="p-4">
-        <Question gate={gate} hotkeys={hotkeys} onAnswered={(answered) => acknowledge(answered, t)} />
+        <Question gate={gate} hotkeys={hotkeys} onAnswered={(answered) => acknowledge(answered)} />
       </div>
     </li>
   );
@@ -91,8 +91,6 @@ function sharedOptions(gates: GateView[]): Option[] {
 
 /** Gives every selected question one answer. Those that are refused stay selected. */
 export function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: () => void }): ReactNode {
-  const t = useT();
-  const explain = useExplain();
   const { api } = useConnection();
   const answer = useWrite("answer", { inline: true });
   const [busy, setBusy] = useState(false);
@@ -110,7 +108,7 @@ export function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: (
         forgetUnsent(gate, diff);
         sent += 1;
       } catch (error) {
-        toast.error(t("{gate} was not answered. {why}", { gate: key, why: explain(error) }));
+        toast.error(t("{gate} was not answered. {why}", { gate: key, why: messageOf(error) }));
       }
     }
     setBusy(false);
@@ -153,7 +151,6 @@ export function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: (
 
 /** J and K move, X selects, and a number answers the selected questions, or else the current one. */
 function OpenList({ gates }: { gates: GateView[] }): ReactNode {
-  const t = useT();
   const list = useRef<HTMLUListElement>(null);
   const [cursor, setCursor] = useState({ key: "", index: 0 });
   const [marked, setMarked] = useState<string[]>([]);
@@ -203,7 +200,6 @@ function OpenList({ gates }: { gates: GateView[] }): ReactNode {
 const STEP = 20;
 
 function Questions({ status, empty }: { status: "open" | "answered"; empty: ReactNode }): ReactNode {
-  const t = useT();
   const [limit, setLimit] = useState(STEP);
   return (
     <Loaded read={useRead("listGates", { status, limit }, { keepPrevious: true })}>
@@ -234,7 +230,6 @@ function Questions({ status, empty }: { status: "open" | "answered"; empty: Reac
 }
 
 export function Inbox(): ReactNode {
-  const t = useT();
   return (
     <Page>
       <PageHeader

@@ -2,7 +2,7 @@ import { Check, Clock, Copy, Eye, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
 import { CardLink } from "@/components/features/common/cards";
-import { msg, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { StateBadge } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
 import { Loaded, Placeholder } from "@/components/ui/states";
@@ -26,7 +26,6 @@ export function Findings({
   status?: Finding["status"];
   round?: number;
 }): ReactNode {
-  const t = useT();
   return (
     <Loaded read={useRead("listFindings", { goal, status, limit: 1000 })}>
       {({ items }) => {

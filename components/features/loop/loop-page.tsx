@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useGoal, useRead } from "@/components/data/hooks";
 import { CardLink } from "@/components/features/common/cards";
 import { Question } from "@/components/features/questions/question";
-import { msg, useFormat, useT } from "@/components/language";
+import { format, msg, t } from "@/components/language";
 import { Link } from "@/components/ui/button";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -31,7 +31,6 @@ const marks = {
 };
 
 function Mark({ ticked }: Pick<Tick, "ticked">): ReactNode {
-  const t = useT();
   const { icon: Icon, label, look } = marks[`${ticked}`];
   return <Icon role="img" aria-label={t(label)} className={`mt-0.5 size-4 shrink-0 ${look}`} />;
 }
@@ -79,7 +78,6 @@ function Ending({ ending: { success, summary, missing } }: { ending: NonNullable
 }
 
 function NoRunner(): ReactNode {
-  const t = useT();
   const agents = useRead("listAgents", { limit: 1000 }).data?.items;
   const { autopilot } = useGoal();
   if (!autopilot || !agents || agents.some((agent) => agent.runnerLabel && !agent.scripted)) return null;
@@ -94,7 +92,6 @@ function NoRunner(): ReactNode {
 }
 
 function Progress({ loop, round }: { loop: Loop; round: number }): ReactNode {
-  const t = useT();
   const { key, quota } = useGoal();
   const gates = useRead("listGates", { goal: key, status: "open" }).data?.items ?? [];
   if (loop.ending) return <Ending ending={loop.ending} />;
@@ -140,7 +137,6 @@ function Prose({ children }: { children: ReactNode }): ReactNode {
 }
 
 function Build({ loop, writeUp, report, alerts }: View): ReactNode {
-  const t = useT();
   const ticks = useGoal().criteria.map(({ id, text, check }) => {
     const result = loop?.criteria.find((checked) => checked.id === id);
     const note = (
@@ -181,8 +177,6 @@ function Build({ loop, writeUp, report, alerts }: View): ReactNode {
 }
 
 function Converge({ loop, checklist, research, sleepingLenses }: View): ReactNode {
-  const t = useT();
-  const format = useFormat();
   const asleep = loop?.ending ? [] : sleepingLenses.map((lens) => t(lens));
   return (
     <>
@@ -237,7 +231,6 @@ function Converge({ loop, checklist, research, sleepingLenses }: View): ReactNod
 }
 
 export function LoopPage(): ReactNode {
-  const t = useT();
   const { key } = useGoal();
   return (
     <Loaded read={useRead("getLoop", { goal: key })}>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { ColumnIcon, columnName } from "@/components/features/common/labels";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Link } from "@/components/ui/button";
 import { Placeholder } from "@/components/ui/states";
 import type { OutputOf } from "@/lib/operations";
@@ -51,7 +51,6 @@ function layOut<Item extends Step>(steps: Item[]): Layout<Item> {
 }
 
 export function PlanGraph({ goal, plan }: { goal: string; plan: OutputOf<"getLoop">["plan"] }): ReactNode {
-  const t = useT();
   if (plan.length === 0) return <Placeholder>{t("No work card has been filed yet.")}</Placeholder>;
   const { nodes, edges, width, height } = layOut(plan);
   return (
@@ -77,7 +76,7 @@ export function PlanGraph({ goal, plan }: { goal: string; plan: OutputOf<"getLoo
             className="absolute flex flex-col justify-center rounded-lg border bg-raised px-2.5 shadow-card hover:border-line-strong"
           >
             <span className="flex items-center gap-1 text-faint text-xs">
-              <ColumnIcon column={column} /> {key} · {columnName(column, t)}
+              <ColumnIcon column={column} /> {key} · {columnName(column)}
             </span>
             <span className="truncate font-medium">{title}</span>
             {dependsOn.length > 0 && (

@@ -4,7 +4,7 @@ import { OperationDialog } from "@/components/data/form";
 import { pruned } from "@/components/data/form-values";
 import { useGoal, useRead, useWrite } from "@/components/data/hooks";
 import { LockedForViewer } from "@/components/data/me";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
 import { Field, Switch } from "@/components/ui/field";
@@ -23,7 +23,6 @@ const isPlayed = ({ name }: Role, loop: string | null): boolean =>
   Object.entries(loopRoles).every(([kind, names]) => kind === loop || !names.includes(name));
 
 function RoleDialog({ role: { name, prompt: own } }: { role: Role }): ReactNode {
-  const t = useT();
   const { key: goal, roles } = useGoal();
   const agents = useRead("listAgents", { limit: limits.page }).data?.items ?? [];
   const players = { "": t("Any agent"), ...Object.fromEntries(agents.map((agent) => [agent.name, agent.name])) };
@@ -52,7 +51,6 @@ function RoleDialog({ role: { name, prompt: own } }: { role: Role }): ReactNode 
 }
 
 export function Roles(): ReactNode {
-  const t = useT();
   const { key, loop, roles, critics, unproven } = useGoal();
 
   const configure = useWrite("configureGoal");

@@ -6,7 +6,7 @@ import { OperationDialog } from "@/components/data/form";
 import { useRead } from "@/components/data/hooks";
 import { LockedForViewer } from "@/components/data/me";
 import { CardLink } from "@/components/features/common/cards";
-import { msg, optionsOf, useT } from "@/components/language";
+import { msg, optionsOf, t } from "@/components/language";
 import { StateBadge } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
@@ -22,7 +22,6 @@ const kinds = {
 } as const;
 
 function LessonFields(): ReactNode {
-  const t = useT();
   return (
     <>
       <Field
@@ -32,13 +31,12 @@ function LessonFields(): ReactNode {
         label={t("Lesson")}
         hint={t("A sentence or two that make sense in any goal.")}
       />
-      <Field name="kind" label={t("Kind")} options={optionsOf(kinds, t)} />
+      <Field name="kind" label={t("Kind")} options={optionsOf(kinds)} />
     </>
   );
 }
 
 function Lesson({ lesson }: { lesson: Memory }): ReactNode {
-  const t = useT();
   const base = { memory: lesson.id };
   return (
     <li className="flex items-start gap-1.5 px-4 py-3">
@@ -78,7 +76,6 @@ function Lesson({ lesson }: { lesson: Memory }): ReactNode {
 }
 
 export function MemoryPage(): ReactNode {
-  const t = useT();
   const [typed, setTyped] = useState("");
 
   const search = useDeferredValue(typed.trim());

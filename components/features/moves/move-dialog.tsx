@@ -5,7 +5,7 @@ import { pruned } from "@/components/data/form-values";
 import { useGoal } from "@/components/data/hooks";
 import { CardPicker } from "@/components/features/common/cards";
 import { OpenQuestions } from "@/components/features/questions/question";
-import { msg, optionsOf, useT } from "@/components/language";
+import { msg, optionsOf, t } from "@/components/language";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/states";
@@ -30,7 +30,6 @@ function MoveForm({ card, to, onSubmit, ...dialog }: MoveFormProps): ReactNode {
 }
 
 function QuestionForm(props: MoveProps): ReactNode {
-  const t = useT();
   return (
     <MoveForm {...props} title={t("Ask a question on {card}", { card: props.card.key })} submit={t("Ask")}>
       <Field
@@ -63,7 +62,6 @@ const cadences = {
 };
 
 function ProbeFields({ cadence }: { cadence: string }): ReactNode {
-  const t = useT();
   const changes = { wake: t("Wake this card"), followUp: t("File a follow-up card") };
   return (
     <>
@@ -76,7 +74,7 @@ function ProbeFields({ cadence }: { cadence: string }): ReactNode {
         placeholder="git ls-remote origin main"
       />
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field name="cadence" label={t("Run it")} options={optionsOf(cadences, t)} />
+        <Field name="cadence" label={t("Run it")} options={optionsOf(cadences)} />
         <Field name="monitor.onChange" label={t("On a change")} options={changes} />
       </div>
       {cadence === "cron" && (
@@ -94,7 +92,6 @@ function ProbeFields({ cadence }: { cadence: string }): ReactNode {
 }
 
 function MonitorForm(props: MoveProps): ReactNode {
-  const t = useT();
   const modes = { probe: t("A change in a probe's output"), run: t("The end of a long command"), until: t("A time") };
   return (
     <MoveForm
@@ -145,7 +142,6 @@ function MonitorForm(props: MoveProps): ReactNode {
 }
 
 function WritebackForm(props: MoveProps): ReactNode {
-  const t = useT();
   const place = { mono: true, required: true, placeholder: "src/cart.js:12" };
   return (
     <MoveForm {...props} title={t("Send {card} to be verified", { card: props.card.key })} submit={t("Verify")}>
@@ -188,12 +184,10 @@ function WritebackForm(props: MoveProps): ReactNode {
 }
 
 function Reason({ hint }: { hint: string }): ReactNode {
-  const t = useT();
   return <Field name="reason" required rows={3} label={t("Reason")} hint={hint} />;
 }
 
 function ReopenForm(props: MoveProps): ReactNode {
-  const t = useT();
   const { branch } = useGoal();
   const fates = { keep: t("Keep it on the goal's branch"), revert: t("Revert it") };
   return (
@@ -210,7 +204,6 @@ function ReopenForm(props: MoveProps): ReactNode {
 }
 
 function OverrideForm(props: MoveProps): ReactNode {
-  const t = useT();
   return (
     <MoveForm
       {...props}
@@ -226,7 +219,6 @@ function OverrideForm(props: MoveProps): ReactNode {
 
 /** Only one card at a time can be dropped as a duplicate, since that names its original. */
 export function DropFields({ card }: { card?: string }): ReactNode {
-  const t = useT();
   const isDuplicate = useWatch({ name: "dropKind" }) === "duplicate";
   const kinds = {
     given_up: t("Given up"),
@@ -257,7 +249,6 @@ export function DropFields({ card }: { card?: string }): ReactNode {
 }
 
 function DropForm(props: MoveProps): ReactNode {
-  const t = useT();
   return (
     <MoveForm {...props} danger title={t("Drop {card}", { card: props.card.key })} submit={t("Drop the card")}>
       <DropFields card={props.card.key} />
@@ -266,7 +257,6 @@ function DropForm(props: MoveProps): ReactNode {
 }
 
 function AnswerDialog({ card, onClose }: MoveProps): ReactNode {
-  const t = useT();
   return (
     <Dialog
       wide

@@ -2,7 +2,7 @@ import { Bot, User } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
 import { ColumnIcon, columnName } from "@/components/features/common/labels";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { Loaded } from "@/components/ui/states";
 import { type CardView, columns } from "@/lib/model/card";
@@ -14,7 +14,6 @@ interface Props {
 }
 
 function Choices({ card, onMove }: Props): ReactNode {
-  const t = useT();
   const agents = useAgents() ?? [];
 
   return (
@@ -39,18 +38,17 @@ function Choices({ card, onMove }: Props): ReactNode {
 }
 
 function Items({ card, onMove }: Props): ReactNode {
-  const t = useT();
   return (
     <Loaded read={useRead("listMoves", { card: card.key })}>
       {({ items: options }) =>
         columns.map((column) => {
-          const prospect = prospectOf({ card, options }, { column }, t);
+          const prospect = prospectOf({ card, options }, { column });
           if (!prospect) return null;
           return (
             <Fragment key={column}>
               <MenuItem
                 icon={<ColumnIcon column={column} />}
-                label={columnName(column, t)}
+                label={columnName(column)}
                 hint={prospect.text}
                 disabled={!prospect.allowed}
                 onSelect={() => onMove(card, column)}
@@ -65,7 +63,6 @@ function Items({ card, onMove }: Props): ReactNode {
 }
 
 export function MoveMenu(props: Props): ReactNode {
-  const t = useT();
   return (
     <Menu wide label={t("Move to")}>
       <Items {...props} />

@@ -4,7 +4,8 @@ import { useFilter } from "@/components/data/board";
 import { useConnection } from "@/components/data/connection";
 import { useGoal, useRead, useWrite } from "@/components/data/hooks";
 import { columnName, priorityName } from "@/components/features/common/labels";
-import { type T, useExplain } from "@/components/language";
+import { t } from "@/components/language";
+import { messageOf } from "@/lib/core/text";
 import type { MoveDetails, MoveOption } from "@/lib/decisions/board/moves";
 import type { CardView, Column } from "@/lib/model/card";
 import type { InputOf } from "@/lib/operations";
@@ -37,14 +38,14 @@ export interface Prospect {
 }
 
 /** What a drop would do, or why it would be refused. */
-export function prospectOf({ card, options }: Drag, { column, choice, beside }: Target, t: T): Prospect | null {
+export function prospectOf({ card, options }: Drag, { column, choice, beside }: Target): Prospect | null {
   if (beside) {
     const { key, priority } = beside.card;
     const place = t("Put {side, select, before {before} other {after}} {card}", { side: beside.side, card: key });
     const text =
       priority === card.priority
         ? place
-        : t("{place}, at {priority} priority", { place, priority: priorityName(priority, t) });
+        : t("{place}, at {priority} priority", { place, priority: priorityName(priority) });
     return { allowed: true, text };
   }
   if (choice) return { allowed: true, text: choice.action };
@@ -60,9 +61,9 @@ export function offersChoice({ card, options }: Drag): boolean {
   return waits || options.some(({ column, allowed }) => column === "running" && allowed);
 }
 
-export function announce(drag: Drag, target: Target, t: T): string {
-  const prospect = prospectOf(drag, target, t);
-  const column = columnName(target.column, t);
+export function announce(drag: Drag, target: Target): string {
+  const prospect = prospectOf(drag, target);
+  const column = columnName(target.column);
   if (!prospect) return t("Over {column}.", { column });
   const { allowed, text } = prospect;
   return allowed
@@ -105,7 +106,6 @@ export interface Moves {
 }
 
 export function useMoves(goal: string): Moves {
-  const explain = useExplain();
   const { api, client } = useConnection();
   const write = useWrite("move", { inline: true });
   const place = useWrite("reorder", { inline: true });
@@ -129,7 +129,7 @@ export function useMoves(goal: string): Moves {
       await work();
     } catch (error) {
       setRefused(move.card.key);
-      toast.error(explain(error));
+      toast.error(messageOf(error));
     } finally {
       setPending((moves) => moves.filter((other) => other !== move));
     }
@@ -161,7 +161,7 @@ export function useMoves(goal: string): Moves {
 }
 
 /** The board with each pending move made, unless the server has moved that card already. */
-export function withMoves(board: Board, moves: Move[], t: T): Board["columns"] {
+export function withMoves(board: Board, moves: Move[]): Board["columns"] {
   const isWaiting = ({ card }: Move): boolean =>
     board.columns.some(({ name, cards }) => name === card.column && cards.some(({ key }) => key === card.key));
   const waiting = moves.filter(isWaiting);

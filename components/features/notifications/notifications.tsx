@@ -7,13 +7,13 @@ import { useConnection } from "@/components/data/connection";
 import { OperationDialog } from "@/components/data/form";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { OwnersOnly } from "@/components/data/me";
-import { msg, optionsOf, useT } from "@/components/language";
+import { msg, optionsOf, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { DialogButton, SecretDialog } from "@/components/ui/dialog";
 import { Field, Switch } from "@/components/ui/field";
-import { Page, PageHeader, Section } from "@/components/ui/page";
+import { ListRow, Page, PageHeader, Section } from "@/components/ui/page";
 import { FormError, LoadedList } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { WebhookView } from "@/lib/model/documents";
@@ -24,7 +24,6 @@ import { type Preference, setPreference, takeUntold, usePreference } from "./not
 const shapes = { json: msg("Plain JSON"), slack: "Slack", feishu: msg("Feishu") };
 
 function WebhookDialog(): ReactNode {
-  const t = useT();
   // Only a receiver of one's own can use a secret that Loopboard made.
   const result = ({ shape, secret }: OutputOf<"createWebhook">, input: InputOf<"createWebhook">): ReactNode =>
     shape === "json" &&
@@ -42,7 +41,7 @@ function WebhookDialog(): ReactNode {
       {({ shape }) => (
         <>
           <Field name="url" mono label={t("URL")} placeholder="https://" hint={t("Only its host is shown again.")} />
-          <Field name="shape" label={t("Shape")} options={optionsOf(shapes, t)} />
+          <Field name="shape" label={t("Shape")} options={optionsOf(shapes)} />
           {shape !== "slack" && (
             <Field
               name="secret"
@@ -65,26 +64,17 @@ function WebhookDialog(): ReactNode {
 const POLL_MS = 5000;
 
 function Row({ id, origin, shape, lastDelivery: last }: WebhookView): ReactNode {
-  const t = useT();
   const test = useWrite("testWebhook");
+  const outcome = last && (
+    <span className="flex flex-wrap items-center gap-x-2 text-muted">
+      <Badge tone={last.ok ? "good" : "bad"} icon={last.ok ? Check : X}>
+        {last.ok ? t("Delivered") : t("Failed")}
+      </Badge>
+      <RelativeTime at={last.at} /> {last.detail}
+    </span>
+  );
   return (
-    <li className="flex items-center gap-1.5 px-4 py-3">
-      <div className="flex min-w-0 flex-1 flex-col gap-1">
-        <p className="wrap-anywhere font-medium">
-          {origin} <span className="font-normal text-faint">· {t(shapes[shape])}</span>
-        </p>
-        {last ? (
-          <p className="wrap-anywhere flex flex-wrap items-center gap-x-2 text-muted text-xs">
-            <Badge tone={last.ok ? "good" : "bad"} icon={last.ok ? Check : X}>
-              {last.ok ? t("Delivered") : t("Failed")}
-            </Badge>
-            <RelativeTime at={last.at} />
-            {last.detail}
-          </p>
-        ) : (
-          <p className="text-faint text-xs">{t("Nothing sent yet")}</p>
-        )}
-      </div>
+    <ListRow title={origin} badge={<Badge>{t(shapes[shape])}</Badge>} note={outcome ?? t("Nothing sent yet")}>
       <Button size="sm" busy={test.isPending} onClick={() => test.mutate({ webhook: id })}>
         {t("Test")}
       </Button>
@@ -98,12 +88,11 @@ function Row({ id, origin, shape, lastDelivery: last }: WebhookView): ReactNode 
           submit={t("Remove")}
         />
       </DialogButton>
-    </li>
+    </ListRow>
   );
 }
 
 function Webhooks(): ReactNode {
-  const t = useT();
   const read = useRead("listWebhooks", {}, { refetchInterval: POLL_MS });
   return (
     <Section
@@ -133,7 +122,6 @@ const hints: Record<Preference, string> = {
 };
 
 function BrowserSwitch(): ReactNode {
-  const t = useT();
   const { api } = useConnection();
   const preference = usePreference();
   const turn = useMutation({
@@ -159,7 +147,6 @@ function BrowserSwitch(): ReactNode {
 }
 
 export function Notifications(): ReactNode {
-  const t = useT();
   return (
     <Page>
       <PageHeader

@@ -1,12 +1,13 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { toast } from "sonner";
 import type { Api } from "@/components/data/api";
 import { useConnection } from "@/components/data/connection";
 import { useRead } from "@/components/data/hooks";
-import { type T, useT } from "@/components/language";
+import { t } from "@/components/language";
+import { store, useStored } from "@/components/ui/browser";
 import { shareable } from "@/lib/decisions/cards/sharing";
 import { limits } from "@/lib/model/fields";
 import type { GateView } from "@/lib/model/gate";
@@ -23,24 +24,8 @@ function preference(): Preference {
   return Notification.permission === "granted" && localStorage.getItem(ON) ? "on" : "off";
 }
 
-function subscribe(onChange: () => void): () => void {
-  const events = ["storage", "focus"];
-  for (const event of events) window.addEventListener(event, onChange);
-  return () => {
-    for (const event of events) window.removeEventListener(event, onChange);
-  };
-}
-
-/** This browser's choice, the same in all its tabs. */
-export function usePreference(): Preference {
-  return useSyncExternalStore(subscribe, preference, () => "off");
-}
-
-export function setPreference(on: boolean): void {
-  localStorage.setItem(ON, on ? "on" : "");
-  // The browser tells only the other tabs.
-  window.dispatchEvent(new Event("storage"));
-}
+export const usePreference = (): Preference => useStored(preference, "off");
+export const setPreference = (on: boolean): void => store(ON, on ? "on" : null);
 
 /** Returns the gates that this browser has not told of, and remembers them as told. */
 export function takeUntold(gates: GateView[]): GateView[] {
@@ -58,7 +43,7 @@ export function takeUntold(gates: GateView[]): GateView[] {
 const MOST_AT_ONCE = 3;
 
 /** A notification can show on a locked or shared screen, so it keeps the same boundary as a webhook. */
-async function bodyOf(api: Api, gate: GateView, t: T): Promise<string> {
+async function bodyOf(api: Api, gate: GateView): Promise<string> {
   if (gate.kind === "private_data") return t("A question about private data is waiting.");
   const cards = await Promise.all(gate.cards.map((card) => api("getCard", { card })));
   const privateTexts = cards.flatMap(({ evidence }) => evidence.filter((item) => item.private).map(({ text }) => text));
@@ -88,7 +73,6 @@ function useLock(wanted: boolean): boolean {
 }
 
 function Announcer(): ReactNode {
-  const t = useT();
   const router = useRouter();
   const { api } = useConnection();
   const gates = useRead("listGates", { status: "open", limit: limits.page }).data?.items;
@@ -108,11 +92,11 @@ function Announcer(): ReactNode {
     if (untold.length > MOST_AT_ONCE)
       return show(t("Loopboard needs you"), t("{count} new questions are waiting.", { count: untold.length }), "");
     for (const gate of untold) {
-      void bodyOf(api, gate, t)
+      void bodyOf(api, gate)
         .catch(() => t("A question is waiting."))
         .then((body) => show(t("{name} needs you", { name: gate.card ?? gate.goal }), body, gate.key));
     }
-  }, [gates, api, router, t]);
+  }, [gates, api, router]);
   return null;
 }
 

@@ -12,7 +12,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { CardLink } from "@/components/features/common/cards";
-import { msg, useFormat, useT } from "@/components/language";
+import { format, msg, t } from "@/components/language";
 import { toneText } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -41,7 +41,6 @@ function Answer({
 }
 
 export function CardList({ count, cards, notes }: Overview["proof"]["fresh"] & { notes?: boolean }): ReactNode {
-  const t = useT();
   return (
     <ul className="flex max-h-52 flex-col gap-1.5 overflow-y-auto">
       {cards.map(({ key, title, note }) => (
@@ -58,7 +57,6 @@ export function CardList({ count, cards, notes }: Overview["proof"]["fresh"] & {
 type SameGoalProps = Overview["sameGoal"];
 
 function Criterion({ text, cards, solved }: SameGoalProps["criteria"][number]): ReactNode {
-  const t = useT();
   let [Icon, tone] = [CircleDashed, "text-faint"];
   if (cards === 0) [Icon, tone] = [TriangleAlert, "text-warn"];
   else if (solved === cards) [Icon, tone] = [Check, "text-good"];
@@ -83,8 +81,6 @@ export function SameGoal({
   servingNoCriterion,
   objective,
 }: SameGoalProps & { objective: string }): ReactNode {
-  const t = useT();
-  const format = useFormat();
   const amendments = revisions.filter(({ revision }) => revision > 1).length;
   return (
     <Answer
@@ -153,7 +149,6 @@ const groups = [
 ] as const;
 
 export function Proven({ proof }: { proof: Overview["proof"] }): ReactNode {
-  const t = useT();
   const { count } = proof.fresh;
   return (
     <Answer
@@ -185,8 +180,6 @@ const NAMED = 3;
 const icons = { person: User, agent: Bot, server: Server };
 
 export function NextActs({ acts, reason, questions }: Overview["next"] & { questions: number }): ReactNode {
-  const t = useT();
-  const format = useFormat();
   const actors = [...new Set(acts.map(({ who }) => who))];
   const more = actors.length - NAMED;
   const named = more > 0 ? [...actors.slice(0, NAMED), t("{count} more", { count: more })] : actors;

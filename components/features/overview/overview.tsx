@@ -6,12 +6,12 @@ import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts"
 import { useConnection } from "@/components/data/connection";
 import { useGoal, useRead } from "@/components/data/hooks";
 import { CardLink } from "@/components/features/common/cards";
-import { type T, useLanguage, useT } from "@/components/language";
+import { pageLanguage, t } from "@/components/language";
 import { Button, Link } from "@/components/ui/button";
 import { axis, grid, tooltip } from "@/components/ui/chart";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Page, Section } from "@/components/ui/page";
-import { Loaded } from "@/components/ui/states";
+import { Loaded, Placeholder } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import { limits } from "@/lib/model/fields";
 import type { OutputOf } from "@/lib/operations";
@@ -20,7 +20,7 @@ import { NextActs, Proven, SameGoal } from "./answers";
 
 const FIRST_SHOWN = 5;
 
-function summaryOf({ turns, done, failed, dropped, asked }: NewsView, t: T): string {
+function summaryOf({ turns, done, failed, dropped, asked }: NewsView): string {
   const parts = [
     turns > 0 && t("{count, plural, one {# turn} other {# turns}} taken", { count: turns }),
     done > 0 && t("{count, plural, one {# card} other {# cards}} done", { count: done }),
@@ -32,11 +32,9 @@ function summaryOf({ turns, done, failed, dropped, asked }: NewsView, t: T): str
 }
 
 function Digest({ goal, news }: { goal: string; news: NewsView }): ReactNode {
-  const t = useT();
   const [all, setAll] = useState(false);
-  const summary = summaryOf(news, t);
-  if (!summary && news.latest.length === 0)
-    return <p className="rounded-lg border px-4 py-3 text-muted">{t("Nothing new.")}</p>;
+  const summary = summaryOf(news);
+  if (!summary && news.latest.length === 0) return <Placeholder>{t("Nothing new.")}</Placeholder>;
   return (
     <div className="flex flex-col gap-2 rounded-lg border px-4 py-3">
       {summary && <p className="font-medium">{summary}</p>}
@@ -67,7 +65,6 @@ function Digest({ goal, news }: { goal: string; news: NewsView }): ReactNode {
 
 /** What happened between the last visit and this one. It is read once: the rest of the page is live. */
 export function News(): ReactNode {
-  const t = useT();
   const { api } = useConnection();
   const { key: goal, createdAt, seq } = useGoal();
   // Another data folder may have had a goal with the same key at this address.
@@ -112,8 +109,7 @@ const filled = { r: 4.5, fill: "var(--color-accent)", stroke: "var(--color-accen
 const hollow = { r: 4, fill: "var(--color-surface)", stroke: "var(--color-muted)", strokeWidth: 1.5 };
 
 function MetricChart({ items }: { items: Experiment[] }): ReactNode {
-  const t = useT();
-  const language = useLanguage();
+  const language = pageLanguage();
   const figure = new Intl.NumberFormat(language, { maximumSignificantDigits: 5 });
   const tick = new Intl.NumberFormat(language, { notation: "compact", maximumSignificantDigits: 4 });
   const points = [
@@ -181,7 +177,6 @@ function MetricChart({ items }: { items: Experiment[] }): ReactNode {
 }
 
 function Experiments({ goal, direction }: { goal: string; direction: "min" | "max" }): ReactNode {
-  const t = useT();
   return (
     <Section
       title={t("Experiments")}
@@ -194,9 +189,9 @@ function Experiments({ goal, direction }: { goal: string; direction: "min" | "ma
           items.length > 0 ? (
             <MetricChart items={items} />
           ) : (
-            <p className="rounded-lg border px-4 py-3 text-muted">
+            <Placeholder>
               {t("None has been measured yet. Add a card of the kind Experiment, and its result is charted here.")}
-            </p>
+            </Placeholder>
           )
         }
       </Loaded>

@@ -1,49 +1,25 @@
 "use client";
 
-import { KeyRound, Link2, LogOut, type LucideIcon, Mail, Plus, Trash2, User, UserPlus } from "lucide-react";
+import { KeyRound, Link2, LogOut, Mail, Plus, Trash2, User, UserPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { send, storeToken } from "@/components/data/api";
 import { FormDialog, OperationDialog } from "@/components/data/form";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { roleHints, roleLabels, useMyName, useMyRole } from "@/components/data/me";
 import { useSubmit } from "@/components/data/use-form";
-import { optionsOf, useFormat, useT } from "@/components/language";
+import { format, optionsOf, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { DialogButton, SecretDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Menu, MenuItem } from "@/components/ui/menu";
-import { Page, PageHeader, Section } from "@/components/ui/page";
+import { ListRow, Page, PageHeader, Section } from "@/components/ui/page";
 import { LoadedList } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import { type Role, roles } from "@/lib/core/actor";
 import { limits } from "@/lib/model/fields";
 import type { Person, TokenView } from "@/lib/model/people";
-
-interface RowProps {
-  icon: LucideIcon;
-  title: string;
-  badge?: ReactNode;
-  note: ReactNode;
-  /** Its controls. */
-  children: ReactNode;
-}
-
-export function Row({ icon: Icon, title, badge, note, children }: RowProps): ReactNode {
-  return (
-    <li className="flex items-center gap-1.5 px-4 py-3">
-      <Icon aria-hidden className="mr-1.5 size-7 shrink-0 rounded-full bg-hover p-1.5 text-muted" />
-      <div className="wrap-anywhere min-w-0 flex-1">
-        <p className="flex flex-wrap items-center gap-x-2 font-medium">
-          {title} {badge}
-        </p>
-        <p className="text-faint text-xs">{note}</p>
-      </div>
-      {children}
-    </li>
-  );
-}
 
 interface LinkProps {
   name: string;
@@ -52,7 +28,6 @@ interface LinkProps {
 }
 
 function LinkDialog({ name, link = "", onClose }: LinkProps): ReactNode {
-  const t = useT();
   const advice = /^https?:\/\/(127\.|localhost[:/]|\[::1\])/.test(link)
     ? t("It is shown only once, and works on this machine only. For others, start the server with a public URL.")
     : t("Send it privately: it is shown only once. It works once, for seven days.");
@@ -69,7 +44,6 @@ function LinkDialog({ name, link = "", onClose }: LinkProps): ReactNode {
 }
 
 function InviteDialog(): ReactNode {
-  const t = useT();
   return (
     <OperationDialog
       operation="invite"
@@ -85,7 +59,7 @@ function InviteDialog(): ReactNode {
             name="role"
             label={t("Their role")}
             hint={t(roleHints[role as Role])}
-            options={optionsOf(roleLabels, t)}
+            options={optionsOf(roleLabels)}
           />
         </>
       )}
@@ -94,16 +68,14 @@ function InviteDialog(): ReactNode {
 }
 
 function Invitations(): ReactNode {
-  const t = useT();
-  const format = useFormat();
   const withdraw = useWrite("withdrawInvitation");
-  const open = useRead("listInvitations", { limit: limits.page }).data?.items ?? [];
-  if (open.length === 0) return null;
+  const read = useRead("listInvitations", { limit: limits.page });
+  if (!read.data?.items.length) return null;
   return (
     <Section title={t("Open invitations")}>
-      <ul className="divide-y rounded-lg border">
-        {open.map(({ id, name, role, expiresAt }) => (
-          <Row
+      <LoadedList read={read}>
+        {({ id, name, role, expiresAt }) => (
+          <ListRow
             key={id}
             icon={Mail}
             title={name}
@@ -113,16 +85,14 @@ function Invitations(): ReactNode {
             <Button size="sm" disabled={withdraw.isPending} onClick={() => withdraw.mutate({ invitation: id })}>
               {t("Withdraw")}
             </Button>
-          </Row>
-        ))}
-      </ul>
+          </ListRow>
+        )}
+      </LoadedList>
     </Section>
   );
 }
 
 function Controls({ name, role }: Person): ReactNode {
-  const t = useT();
-
   const change = useWrite("changeRole");
   const invite = useWrite("invite");
 
@@ -156,24 +126,22 @@ function Controls({ name, role }: Person): ReactNode {
 }
 
 function PersonRow({ person }: { person: Person }): ReactNode {
-  const t = useT();
   const { name, role, invitedBy } = person;
   const isMe = useMyName() === name;
   const manages = useMyRole() === "owner";
   return (
-    <Row
+    <ListRow
       icon={User}
       title={name}
       badge={isMe && <Badge tone="accent">{t("You")}</Badge>}
       note={invitedBy ? t("Invited by {name}", { name: invitedBy }) : t("Whoever starts the server. Always an owner.")}
     >
       {manages && invitedBy ? <Controls {...person} /> : <Badge>{t(roleLabels[role])}</Badge>}
-    </Row>
+    </ListRow>
   );
 }
 
 function NewToken(): ReactNode {
-  const t = useT();
   const advice = t("It is shown only once. Set LOOPBOARD_TOKEN to it, or paste it on the sign-in page.");
   return (
     <OperationDialog
@@ -193,12 +161,10 @@ function NewToken(): ReactNode {
 }
 
 function TokenRow({ id, person, name, origin, createdAt, usedAt, current }: TokenView): ReactNode {
-  const t = useT();
-
   const label =
     name ?? (origin === "start" ? t("A sign-in link that the server printed") : t("Signed in by invitation"));
   return (
-    <Row
+    <ListRow
       icon={KeyRound}
       title={label}
       badge={current && <Badge tone="accent">{t("This browser")}</Badge>}
@@ -220,13 +186,11 @@ function TokenRow({ id, person, name, origin, createdAt, usedAt, current }: Toke
           submit={t("Revoke")}
         />
       </DialogButton>
-    </Row>
+    </ListRow>
   );
 }
 
 function Tokens(): ReactNode {
-  const t = useT();
-
   return (
     <Section
       title={t("Access tokens")}
@@ -255,7 +219,6 @@ async function signOut(): Promise<void> {
 }
 
 function SignOutDialog(): ReactNode {
-  const t = useT();
   const form = useSubmit({ draft: "sign-out", send: signOut });
   return (
     <FormDialog form={form} title={t("Sign out of this browser?")} submit={t("Sign out")}>
@@ -265,7 +228,6 @@ function SignOutDialog(): ReactNode {
 }
 
 export function People(): ReactNode {
-  const t = useT();
   const manages = useMyRole() === "owner";
 
   return (

@@ -7,7 +7,7 @@ import { UnlessViewer } from "@/components/data/me";
 import { useOperation } from "@/components/data/use-form";
 import { unsentComments } from "@/components/features/diff/comments";
 import { Diff } from "@/components/features/diff/diff";
-import { msg, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { Badge, Kbd } from "@/components/ui/badge";
 import { useKey } from "@/components/ui/browser";
 import { Button } from "@/components/ui/button";
@@ -46,7 +46,6 @@ const kindLabels: Record<string, string> = {
 
 /** The work that a person is asked to accept. */
 function Work({ card: key }: { card: string }): ReactNode {
-  const t = useT();
   return (
     <Loaded read={useRead("getCard", { card: key })}>
       {(card) => (
@@ -73,7 +72,6 @@ function Work({ card: key }: { card: string }): ReactNode {
 }
 
 function Outcome({ gate }: { gate: GateView }): ReactNode {
-  const t = useT();
   const { answer, options } = gate;
   if (!answer) return <Notice icon={Undo2}>{t("Withdrawn: it no longer needs an answer.")}</Notice>;
   const label = options.find(({ id }) => id === answer.option)?.label;
@@ -97,7 +95,6 @@ interface QuestionProps {
 }
 
 function AnswerForm({ gate, hotkeys, onAnswered }: QuestionProps): ReactNode {
-  const t = useT();
   const box = useRef<HTMLDivElement>(null);
   const work = useRead("getCard", { card: gate.card ?? "" }, { enabled: isAboutWork(gate) && gate.card !== null });
   const diff = isAboutWork(gate) ? work.data?.verdict?.diffArtifact : null;
@@ -184,7 +181,6 @@ function AnswerForm({ gate, hotkeys, onAnswered }: QuestionProps): ReactNode {
 
 /** One gate, with all that is needed to answer it. It has no frame of its own. */
 export function Question(props: QuestionProps): ReactNode {
-  const t = useT();
   const { gate } = props;
   const open = gate.status === "open";
   const showsCommand = ["permission", "publish", "production"].includes(gate.kind);

@@ -1,22 +1,20 @@
 import clsx from "clsx";
-import { Eye, History, MessageSquareDashed, User, X } from "lucide-react";
+import { History, User, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { EvidenceItems } from "@/components/features/card/evidence";
 import { CardLink } from "@/components/features/common/cards";
 import { columnName, GradeBadge, goalStatuses } from "@/components/features/common/labels";
-import { useFormat, useT } from "@/components/language";
+import { format, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
-import { CodeBlock, Commit } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Section } from "@/components/ui/page";
+import { Bullets, Section } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
-import type { CardView, Evidence } from "@/lib/model/card";
+import type { CardView } from "@/lib/model/card";
 import type { OutputOf } from "@/lib/operations";
 import type { Board } from "@/lib/views/board";
 import type { Step } from "@/lib/views/history";
 
 export function WhatHappened({ step: { at, actor, byPerson, card, why } }: { step: Step }): ReactNode {
-  const t = useT();
-  const format = useFormat();
   return (
     <Section title={t("What happened")} description={`${format.dateTime(at)} · ${actor}`}>
       {byPerson && (
@@ -25,18 +23,12 @@ export function WhatHappened({ step: { at, actor, byPerson, card, why } }: { ste
         </Badge>
       )}
       {card && <p className="font-medium text-muted text-xs">{t("On {card}", { card })}</p>}
-      <ol className="wrap-anywhere flex list-disc flex-col gap-1 pl-4 marker:text-faint">
-        {[...new Set(why)].map((reason) => (
-          <li key={reason}>{reason}</li>
-        ))}
-      </ol>
+      <Bullets lines={why} />
     </Section>
   );
 }
 
 export function PastGoal({ goal, figures }: OutputOf<"replayBoard">): ReactNode {
-  const t = useT();
-  const format = useFormat();
   const solved = t("level {level}, {solved} of {total} solved", {
     level: format.figure(figures.level),
     solved: figures.solved,
@@ -55,51 +47,14 @@ export function PastGoal({ goal, figures }: OutputOf<"replayBoard">): ReactNode 
       <p className="wrap-anywhere max-h-32 overflow-y-auto whitespace-pre-wrap">{goal.objective}</p>
       {terms.length > 0 && (
         <Disclosure summary={t("Criteria and constraints")}>
-          <ul className="wrap-anywhere list-disc pl-4 text-muted marker:text-faint">
-            {[...new Set(terms)].map((term) => (
-              <li key={term}>{term}</li>
-            ))}
-          </ul>
+          <Bullets lines={terms} className="text-muted" />
         </Disclosure>
       )}
     </Section>
   );
 }
 
-function Item({ kind, text, by, commit, revision, stale, command, exitCode, output }: Evidence): ReactNode {
-  const t = useT();
-  const observed = kind === "observed";
-  const Icon = observed ? Eye : MessageSquareDashed;
-  return (
-    <li
-      className={clsx(
-        "flex flex-col gap-1 rounded-md border px-2.5 py-2",
-        !observed && "border-line-strong border-dashed",
-      )}
-    >
-      <p className="flex flex-wrap items-center gap-x-1.5 text-faint text-xs">
-        <Icon aria-hidden className="size-3" />
-        {observed ? t("Observed") : t("Claimed by {name}", { name: by })} · {t("revision {revision}", { revision })}
-        {commit && <Commit id={commit} />}
-        {exitCode !== undefined && (
-          <Badge tone={exitCode === 0 ? "good" : "bad"}>
-            {exitCode === null ? t("Killed") : t("Exit {code}", { code: exitCode })}
-          </Badge>
-        )}
-        {stale && <Badge tone="warn">{t("Stale")}</Badge>}
-      </p>
-      <p className={clsx("wrap-anywhere", !observed && "text-muted italic")}>{text}</p>
-      {command && (
-        <Disclosure summary={t("Command and output")}>
-          <CodeBlock text={`$ ${command}\n${output ?? ""}`} />
-        </Disclosure>
-      )}
-    </li>
-  );
-}
-
 export function PastEvidence({ card }: { card?: CardView }): ReactNode {
-  const t = useT();
   if (!card) {
     return (
       <Section title={t("Evidence then")}>
@@ -112,24 +67,16 @@ export function PastEvidence({ card }: { card?: CardView }): ReactNode {
       <div>
         <CardLink card={card.key} title={card.title} />
         <p className="wrap-anywhere text-muted text-xs">
-          {t("In {column}. {why}", { column: columnName(card.column, t), why: card.stale ?? card.reason })}
+          {t("In {column}. {why}", { column: columnName(card.column), why: card.stale ?? card.reason })}
         </p>
       </div>
       {card.evidence.length === 0 && <p className="text-faint">{t("It had none yet.")}</p>}
-      <ul className="flex flex-col gap-1.5">
-        {card.evidence
-          .map((item, place) => ({ item, id: `${card.key}/${place}` }))
-          .toReversed()
-          .map(({ item, id }) => (
-            <Item key={id} {...item} />
-          ))}
-      </ul>
+      <EvidenceItems past evidence={card.evidence} />
     </Section>
   );
 }
 
 function Marks({ card }: { card: CardView }): ReactNode {
-  const t = useT();
   const { grade, failures, lease } = card;
   return (
     <span className="mt-1.5 flex flex-wrap items-center gap-1 empty:hidden">
@@ -152,7 +99,6 @@ interface PastBoardProps {
 
 /** The board of one moment. Nothing on it can be moved. */
 export function PastBoard({ board, selected, onSelect }: PastBoardProps): ReactNode {
-  const t = useT();
   if (board.columns.every(({ count }) => count === 0)) {
     return (
       <EmptyState icon={History} title={t("The board was empty")}>
@@ -166,14 +112,14 @@ export function PastBoard({ board, selected, onSelect }: PastBoardProps): ReactN
         <section
           key={name}
           data-column={name}
-          aria-label={columnName(name, t)}
+          aria-label={columnName(name)}
           className={clsx(
             "flex flex-col gap-1.5 rounded-lg bg-sunken p-1.5",
             count > 0 ? "md:min-w-36 md:max-w-72 md:flex-1 md:overflow-y-auto" : "shrink-0 max-md:hidden",
           )}
         >
           <h3 className={clsx("px-1 py-1 font-medium text-xs", count === 0 && "text-faint [writing-mode:vertical-rl]")}>
-            {columnName(name, t)} <span className="text-faint">{count}</span>
+            {columnName(name)} <span className="text-faint">{count}</span>
           </h3>
           {cards.map((card) => (
             <button

@@ -7,7 +7,7 @@ import { useSearchParams } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { useConnection } from "@/components/data/connection";
 import { useGoal, useRead } from "@/components/data/hooks";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { useKey } from "@/components/ui/browser";
 import { Button, IconButton } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
@@ -43,7 +43,6 @@ interface ScrubberProps {
 }
 
 function Scrubber({ steps, index, onChange, children }: ScrubberProps): ReactNode {
-  const t = useT();
   const last = steps.length - 1;
   const go = (to: number): void => onChange(Math.max(0, Math.min(last, to)));
   const startsTurn = (step: Step, at: number): boolean => step.turn > (steps[at - 1]?.turn ?? 0);
@@ -177,7 +176,6 @@ function Player({ goal, steps, children }: { goal: string; steps: Step[]; childr
 }
 
 export function Replay(): ReactNode {
-  const t = useT();
   const { key, seq } = useGoal();
   const read = useSteps(key);
   return (

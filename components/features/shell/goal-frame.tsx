@@ -9,7 +9,7 @@ import { useWatchGoal } from "@/components/data/connection";
 import { GoalContext, useRead } from "@/components/data/hooks";
 import { UnlessViewer } from "@/components/data/me";
 import { goalStatuses } from "@/components/features/common/labels";
-import { msg, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { Badge, StateBadge } from "@/components/ui/badge";
 import { ButtonLink, Link } from "@/components/ui/button";
 import { EmptyState, Loaded } from "@/components/ui/states";
@@ -21,7 +21,6 @@ export const tabAddress = (goal: string, tab: string): string =>
   `/goals/${goal}${tab === "Board" ? "" : `/${tab.toLowerCase()}`}`;
 
 function GoalHeader({ goal, controls }: { goal: GoalView; controls: ReactNode }): ReactNode {
-  const t = useT();
   const current = useSelectedLayoutSegment() ?? "board";
 
   useWatchGoal(goal.key);
@@ -78,7 +77,6 @@ interface Props {
 }
 
 export function GoalFrame({ goalKey, controls, children }: Props): ReactNode {
-  const t = useT();
   const read = useRead("getGoal", { goal: goalKey });
   const isBoard = useSelectedLayoutSegment() === null;
   if (read.error && ["not_found", "invalid"].includes(problemOf(read.error).code)) {

@@ -5,7 +5,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { LockedForViewer } from "@/components/data/me";
-import { msg, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { FormError, Loaded, Loading } from "@/components/ui/states";
 import { Logo } from "./sidebar";
@@ -25,7 +25,6 @@ const steps = [
 ];
 
 function Welcome(): ReactNode {
-  const t = useT();
   const sample = useWrite("createSample", { inline: true });
   const here = useRead("suggestRepository", {}).data?.repo;
   return (

@@ -5,14 +5,15 @@ import { type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/hooks";
 import { useOpenCard } from "@/components/features/common/cards";
 import { ColumnIcon, goalStatuses } from "@/components/features/common/labels";
-import { msg, useExplain, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { languageNames } from "@/components/language/languages";
 import { Dialog } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page";
+import { messageOf } from "@/lib/core/text";
 import { limits } from "@/lib/model/fields";
 import { goalTabs, tabAddress } from "./goal-frame";
 import { pages } from "./sidebar";
-import { chooseLanguage, themeLooks, useOtherLanguage } from "./switches";
+import { chooseLanguage, otherLanguage, themeLooks } from "./switches";
 import { type Theme, themes } from "./theme";
 
 interface PaletteCommand {
@@ -29,9 +30,8 @@ interface PaletteActions {
 
 /** What the palette offers besides cards, by heading. */
 function useCommands(goal: string | undefined, actions: PaletteActions): Record<string, PaletteCommand[]> {
-  const t = useT();
   const router = useRouter();
-  const other = useOtherLanguage();
+  const other = otherLanguage();
   const goals = useRead("listGoals", { limit: 1000 }).data?.items.toReversed() ?? [];
   const link = (label: string, icon: LucideIcon, href: string): PaletteCommand => ({
     id: `${href} ${label}`,
@@ -73,8 +73,6 @@ const group =
 const item = "flex h-8 cursor-pointer items-center gap-2 rounded-md px-2 aria-selected:bg-hover";
 
 export function Palette({ onClose, ...actions }: PaletteActions & { onClose: () => void }): ReactNode {
-  const t = useT();
-  const explain = useExplain();
   const router = useRouter();
   const { goal } = useParams<{ goal?: string }>();
   const onBoard = usePathname() === `/goals/${goal}`;
@@ -147,7 +145,7 @@ export function Palette({ onClose, ...actions }: PaletteActions & { onClose: () 
         </Command.List>
         {ids.length === 0 && (
           <p role="status" className="px-4 pt-3 pb-6 text-center text-faint">
-            {found.error ? explain(found.error) : found.isFetching ? t("Searching…") : t("Nothing matches.")}
+            {found.error ? messageOf(found.error) : found.isFetching ? t("Searching…") : t("Nothing matches.")}
           </p>
         )}
       </Command>
@@ -180,7 +178,6 @@ const groups: Record<string, [what: string, ...keys: string[]][]> = {
 };
 
 export function Shortcuts({ onClose }: { onClose: () => void }): ReactNode {
-  const t = useT();
   return (
     <Dialog title={t("Keyboard shortcuts")} onClose={onClose}>
       <div className="flex flex-col gap-5">

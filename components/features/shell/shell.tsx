@@ -2,12 +2,12 @@
 
 import clsx from "clsx";
 import { Inbox, Keyboard, Menu, WifiOff } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useLink } from "@/components/data/connection";
 import { useRead } from "@/components/data/hooks";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
-import { useInputMethodGuard, useKey } from "@/components/ui/browser";
+import { useInputMethodGuard, useKey, useKeyDown } from "@/components/ui/browser";
 import { Button, ButtonLink, IconButton } from "@/components/ui/button";
 import { Palette, Shortcuts } from "./palette";
 import { Logo, Sidebar } from "./sidebar";
@@ -16,7 +16,6 @@ import type { Theme } from "./theme";
 
 /** It stands in for the side bar on a narrow screen, and keeps open questions one tap away. */
 function PhoneBar({ menuOpen, onMenu }: { menuOpen: boolean; onMenu: () => void }): ReactNode {
-  const t = useT();
   const goals = useRead("listGoals", { limit: 1000 }).data?.items ?? [];
   const questions = goals.reduce((total, goal) => total + goal.openGates, 0);
   return (
@@ -33,7 +32,6 @@ function PhoneBar({ menuOpen, onMenu }: { menuOpen: boolean; onMenu: () => void 
 }
 
 function LinkBanner(): ReactNode {
-  const t = useT();
   const link = useLink();
   if (link !== "offline" && link !== "refused") return null;
   return (
@@ -57,21 +55,16 @@ type Sheet = "palette" | "shortcuts" | null;
 function useSheet(): [Sheet, (sheet: Sheet) => void] {
   const [sheet, setSheet] = useState<Sheet>(null);
   useKey((key) => key === "?" && setSheet("shortcuts"));
-  useEffect(() => {
-    function onKeyDown(event: KeyboardEvent): void {
-      if (event.key !== "k" || !(event.metaKey || event.ctrlKey)) return;
-      event.preventDefault();
-      // Leaving the page from over a form would lose what was typed in it.
-      setSheet(document.querySelector("[role=dialog]") ? null : "palette");
-    }
-    window.addEventListener("keydown", onKeyDown);
-    return () => window.removeEventListener("keydown", onKeyDown);
-  }, []);
+  useKeyDown((event) => {
+    if (event.key !== "k" || !(event.metaKey || event.ctrlKey)) return;
+    event.preventDefault();
+    // Leaving the page from over a form would lose what was typed in it.
+    setSheet(document.querySelector("[role=dialog]") ? null : "palette");
+  });
   return [sheet, setSheet];
 }
 
 export function Shell({ theme: initial, children }: { theme: Theme; children: ReactNode }): ReactNode {
-  const t = useT();
   const [menuOpen, setMenuOpen] = useState(false);
   const [theme, setTheme] = useTheme(initial);
   const [sheet, setSheet] = useSheet();

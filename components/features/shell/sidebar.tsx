@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
 import { roleLabels, UnlessViewer, useMyName, useMyRole } from "@/components/data/me";
 import { goalStatuses } from "@/components/features/common/labels";
-import { msg, useT } from "@/components/language";
+import { msg, t } from "@/components/language";
 import { Badge, Kbd } from "@/components/ui/badge";
 import { Link } from "@/components/ui/button";
 import { owner } from "@/lib/core/actor";
@@ -16,7 +16,6 @@ export function Logo({ size = 20 }: { size?: number }): ReactNode {
 
 /** Who is signed in. The built-in owner, who is often the only person, is not told. */
 function SignedIn(): ReactNode {
-  const t = useT();
   const name = useMyName();
   const role = useMyRole();
   if (!name || !role || name === owner.name) return null;
@@ -50,7 +49,6 @@ interface ItemProps {
 }
 
 function Item({ href, icon: Icon, label, count = 0, onNavigate }: ItemProps): ReactNode {
-  const t = useT();
   const current = `${usePathname()}/`.startsWith(`${href}/`);
   return (
     <Link href={href} title={label} onClick={onNavigate} aria-current={current ? "page" : undefined} className={row}>
@@ -73,7 +71,6 @@ interface SidebarProps {
 }
 
 export function Sidebar({ onNavigate, onFind, children }: SidebarProps): ReactNode {
-  const t = useT();
   const read = useRead("listGoals", { limit: 1000 });
   const goals = read.data?.items.toReversed() ?? [];
   const questions = goals.reduce((total, goal) => total + goal.openGates, 0);

@@ -5,7 +5,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { FormProvider, useForm } from "react-hook-form";
 import { storedToken, storeToken, useHasToken } from "@/components/data/api";
 import { roleHints, roleLabels } from "@/components/data/me";
-import { useT } from "@/components/language";
+import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/states";
@@ -28,7 +28,6 @@ function Entrance({ children }: { children: ReactNode }): ReactNode {
 }
 
 function SignIn(): ReactNode {
-  const t = useT();
   const fields = useForm();
   const query = useSearchParams();
   const here = usePathname() + (query.size > 0 ? `?${query}` : "");
@@ -98,7 +97,6 @@ interface LandingProps {
 
 /** Where an invitation's link leads. Only its button uses the invitation up. */
 export function Landing({ token, invitation, hasOldCookie }: LandingProps): ReactNode {
-  const t = useT();
   const signedIn = useHasToken() || hasOldCookie;
   return (
     <Entrance>

@@ -1,6 +1,6 @@
 import { Languages, Monitor, Moon, Sun } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { msg, useLanguage, useT } from "@/components/language";
+import { msg, pageLanguage, t } from "@/components/language";
 import { LANGUAGE_COOKIE, type Language, languageNames } from "@/components/language/languages";
 import { keepCookie } from "@/components/ui/browser";
 import { Button, IconButton } from "@/components/ui/button";
@@ -23,7 +23,6 @@ export function useTheme(initial: Theme): [Theme, (theme: Theme) => void] {
 }
 
 export function ThemeSwitch({ current, onChoose }: { current: Theme; onChoose: (theme: Theme) => void }): ReactNode {
-  const t = useT();
   return themes.map((theme) => (
     <IconButton
       key={theme}
@@ -42,13 +41,9 @@ export function chooseLanguage(language: Language): void {
   location.reload();
 }
 
-export function useOtherLanguage(): Language {
-  return useLanguage() === "en" ? "zh-CN" : "en";
-}
-
 /** It is named in the language that it leads to, for a reader who cannot read this one. */
 export function LanguageSwitch({ iconOnly }: { iconOnly?: boolean }): ReactNode {
-  const other = useOtherLanguage();
+  const other = otherLanguage();
   const name = languageNames[other];
   return (
     <Button
@@ -63,3 +58,5 @@ export function LanguageSwitch({ iconOnly }: { iconOnly?: boolean }): ReactNode 
     </Button>
   );
 }
+
+export const otherLanguage = (): Language => (pageLanguage() === "en" ? "zh-CN" : "en");
