@@ -60,6 +60,7 @@ const cardReads: Read[] = [
   "getOverview",
   "listExperiments",
 ];
+const peopleReads: OperationName[] = ["whoami", "listPeople", "listInvitations", "listTokens", "listAgents"];
 const liveReads = [...goalReads, ...gateReads, ...agentReads, ...cardReads];
 
 /** What a write of this page may have changed. */
@@ -96,22 +97,6 @@ export function useConnection(): Connection {
   const connection = useContext(ConnectionContext);
   if (!connection) throw new Error("This component needs <Providers> above it.");
   return connection;
-}
-
-/** Keeps every read fresh for as long as the page is open. */
-function useLiveReads({ socket, refresh }: Connection): void {
-  useEffect(() => {
-    const catchUp = (): void => refresh(...liveReads);
-    const onChanged: ServerMessages["changed"] = ({ goal, gates, agents }) => {
-      if (goal) refresh(...goalReads, ...cardReads);
-      if (gates) refresh(...gateReads);
-      if (agents) refresh(...agentReads);
-      // What a card waits for depends on the agents too, and they are no goal's events.
-      if (agents && !goal) refresh("getBoard", "filteredBoard", "getCard");
-    };
-    socket.on("connect", catchUp).on("changed", onChanged).connect();
-    return () => void socket.off("connect", catchUp).off("changed", onChanged).disconnect();
-  }, [socket, refresh]);
 }
 
 /** Applies a goal's changes to its cached board. */
@@ -151,15 +136,14 @@ export function useLink(): Link {
 }
 
 const RETRY_MS = 2000;
-const peopleReads: OperationName[] = ["whoami", "listPeople", "listInvitations", "listTokens", "listAgents"];
 
-/** Follows a change of role, brings back a socket that was turned away, and leaves the page once signed out. */
-function useSession({ socket, api, client, refresh }: Connection): void {
+/** Keeps every read fresh, brings back a socket that was turned away, and leaves the page once signed out. */
+function useLiveReads({ socket, api, client, refresh }: Connection): void {
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
 
     function onConnect(): void {
-      refresh(...peopleReads);
+      refresh(...liveReads, ...peopleReads);
       void client.invalidateQueries({ predicate: ({ state }) => state.status === "error" });
     }
 
@@ -172,13 +156,20 @@ function useSession({ socket, api, client, refresh }: Connection): void {
       api("whoami", {}).catch(() => {});
     }
 
+    const onChanged: ServerMessages["changed"] = ({ goal, gates, agents }) => {
+      refresh(...(goal ? [...goalReads, ...cardReads] : peopleReads));
+      if (gates) refresh(...gateReads);
+      if (agents) refresh(...agentReads);
+      // What a card waits for depends on the agents too, and they are no goal's events.
+      if (agents && !goal) refresh("getBoard", "filteredBoard", "getCard");
+    };
     const onDisconnect = (reason: string): void => void (reason === "io server disconnect" && onLost());
-    const onChanged: ServerMessages["changed"] = ({ goal }) => void (goal === null && refresh(...peopleReads));
     socket.on("connect", onConnect).on("connect_error", onLost).on("disconnect", onDisconnect).on("changed", onChanged);
+    socket.connect();
     return () => {
       clearTimeout(timer);
       socket.off("connect", onConnect).off("connect_error", onLost);
-      socket.off("disconnect", onDisconnect).off("changed", onChanged);
+      socket.off("disconnect", onDisconnect).off("changed", onChanged).disconnect();
     };
   }, [socket, api, client, refresh]);
 }
@@ -193,7 +184,7 @@ const toastTokens = {
 export function Providers({ routes, children }: { routes: Routes; children: ReactNode }): ReactNode {
   const [connection] = useState(() => connectionOf(routes));
   useLiveReads(connection);
-  useSession(connection);
+
   return (
     <ConnectionContext value={connection}>
       <QueryClientProvider client={connection.client}>

@@ -1,7 +1,6 @@
 import { Square, SquareCheck } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import type { Components } from "react-markdown";
-import ReactMarkdown from "react-markdown";
+import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { t } from "@/components/language";
 import { OutsideLink } from "./button";

@@ -52,6 +52,25 @@ test("a first run starts a card with what is offered, and agents are added, test
     await expect(row("mender")).toContainText("Idle");
   });
 
+  await test.step("a runner's form sends what is on show, and keeps what is not", async () => {
+    await add("thinker", "shell");
+    await dialog.getByLabel("Command").fill("echo kept");
+    await dialog.getByLabel("Runner").selectOption("llm");
+    await dialog.getByLabel("Runner").selectOption("shell");
+    await expect(dialog.getByLabel("Command")).toHaveValue("echo kept");
+    await dialog.getByLabel("Runner").selectOption("llm");
+    await dialog.getByLabel("Model").fill("small");
+    await dialog.getByText("More settings").click();
+    await dialog.getByLabel("Input price").fill("0.50");
+    await press("Add agent");
+    await expect(dialog.getByLabel("Output price")).toBeFocused();
+    await dialog.getByLabel("Output price").fill("2");
+    await press("Add agent");
+    await expect(row("thinker")).toBeVisible();
+    const runner = { kind: "llm", provider: "anthropic", model: "small", prices: { input: 0.5, output: 2 } };
+    expect((await server.owner.get("/agents/thinker")).runner).toEqual(runner);
+  });
+
   await test.step("an outside agent's token works until it is replaced or retired", async () => {
     const takeToken = async () => {
       const token = await dialog.getByRole("region", { name: "Token" }).locator("pre").innerText();

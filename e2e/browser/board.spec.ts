@@ -106,7 +106,18 @@ test("a card's form picks dependencies by title, and a monitor and a drop ask fo
   const [first] = await openBoard(page, server, "Buy a broom");
   const second = first.replace(/1$/, "2");
   await page.keyboard.press("c");
+  await page.getByLabel("Title").fill("A slip");
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await page.keyboard.press("c");
+  await expect(page.getByLabel("Title")).toBeEmpty();
   await page.getByLabel("Title").fill("Sweep");
+
+  await test.step("only Cancel drops what was typed", async () => {
+    await page.keyboard.press("Escape");
+    await page.reload();
+    await page.getByRole("button", { name: "New card" }).click();
+    await expect(page.getByLabel("Title")).toHaveValue("Sweep");
+  });
   await page.getByLabel("Depends on").fill("broom");
   await page.getByRole("dialog").getByRole("button", { name: "Buy a broom" }).click();
   await page.getByRole("button", { name: "Create card" }).click();

@@ -27,7 +27,26 @@ test("the whole board speaks Chinese, and leaves what people and agents wrote al
     expect((await server.owner.get(`/goals/${goal.key}/cards`)).items).toEqual([]);
   });
 
-  // Words that the server also writes, and which the page would translate if it took them for the server's.
+  await test.step("a field's fault is in Chinese, whether the page, zod or the server words it", async () => {
+    const title = page.getByLabel("标题");
+    for (const [text, fault] of [
+      ["", "不能为空"],
+      ["长".repeat(301), /\p{Script=Han}.*300/u],
+    ] as const) {
+      await title.fill(text);
+      await title.press("Enter");
+      await expect(title).toHaveAccessibleDescription(fault);
+    }
+    await title.fill("刷墙");
+    await page.getByText("写入范围、").click();
+    const scope = page.getByLabel("写入范围", { exact: true });
+    await scope.fill("src/[");
+    await title.press("Enter");
+    await expect(scope).toHaveAccessibleDescription(CHINESE);
+    await scope.clear();
+  });
+
+  // Words that the server also writes, and which must not be taken for the server's.
   const words = "Ready for an agent";
   await page.getByLabel("标题").fill(words);
   await page.getByRole("button", { name: "创建卡片" }).click();

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { eventually } from "../support/client";
 import { calculator, git, makeRepository } from "../support/repository";
-import { calculatorGoal, expect, sharedTest as test } from "./support";
+import { calculatorGoal, expect, latch, sharedTest as test } from "./support";
 
 test("a goal is created with suggested checks that were tried on the base", async ({ page, server }) => {
   const manifest = JSON.stringify({ type: "module", scripts: { test: "node --test" } });
@@ -79,8 +79,17 @@ test("the header's controls and the settings change how a goal is run", async ({
   await button("Finish goal").click();
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("must be done, dropped or parked first");
   await button("Cancel").click();
+  // An action that is still running holds up no other.
+  const trial = latch();
+  await page.getByText("Checks and scope").click();
+  await page.getByLabel("Entry point").fill(trial.wait);
+  await button("Try the checks on the base").click();
   await button("Pause").click();
   await eventually(stored, ({ status }) => status === "paused");
+  await expect(button("Try the checks on the base")).toBeDisabled();
+  trial.open();
+  await expect(page.getByRole("list", { name: "Results on the base" })).toContainText("Entry point");
+
   await button("Stop").click();
   await button("Stop goal").click();
   await eventually(stored, ({ status }) => status === "stopped");

@@ -104,6 +104,11 @@ test("a stranger sees only how to sign in", async ({ browser, server }) => {
   const page = await browser.newPage();
   const response = await page.goto(`${server.url}/goals/PRIV`);
   expect(await response?.text()).not.toContain("A private matter");
+  const manifest = await page.request.get(server.url + (await page.locator("link[rel=manifest]").getAttribute("href")));
+  for (const { src, type } of (await manifest.json()).icons) {
+    expect((await page.request.get(server.url + src)).headers()["content-type"]).toBe(type);
+  }
+
   await page.getByLabel("Token").fill("wrong");
   await page.getByRole("button", { name: "Sign in" }).click();
   await expect(page.getByText("That token is not this server's")).toBeVisible();

@@ -9,7 +9,7 @@ import { OwnersOnly, UnlessViewer, useMyRole, ViewerNote } from "@/components/da
 import { FoundClients } from "@/components/features/agents/clients";
 import { NewCard } from "@/components/features/card/card-form";
 import { Panel } from "@/components/features/card/panel";
-import { useOpenCard } from "@/components/features/common/cards";
+import { openCard, useOpenCard } from "@/components/features/common/cards";
 import { MoveDialog } from "@/components/features/moves/move-dialog";
 import { useAgents, useMoves } from "@/components/features/moves/moves";
 import { t } from "@/components/language";
@@ -78,7 +78,7 @@ export function BoardPage(): ReactNode {
   const read = useBoard(goal.key);
   const readOnly = useMyRole() === "viewer";
   const moves = useMoves(goal.key);
-  const [openKey, open] = useOpenCard();
+  const openKey = useOpenCard();
 
   const [creating, setCreating] = useState(false);
   const askedForCard = useSearchParams().has("new");
@@ -146,7 +146,7 @@ export function BoardPage(): ReactNode {
         )}
         <SelectionBar selection={selection} />
       </div>
-      {openKey && <Panel key={openKey} cardKey={openKey} onMove={moves.request} onClose={() => open(null)} />}
+      {openKey && <Panel key={openKey} cardKey={openKey} onMove={moves.request} onClose={() => openCard(null)} />}
       {(creating || askedForCard) && <NewCard onClose={closeForm} />}
 
       {moves.asking && <MoveDialog {...moves.asking} onSubmit={moves.complete} onClose={moves.close} />}

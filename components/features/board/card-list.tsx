@@ -12,7 +12,7 @@ import {
 } from "lucide-react";
 import { Fragment, memo, type ReactNode, useEffect } from "react";
 import { useMyRole } from "@/components/data/me";
-import { Holder, Next, useOpenCard } from "@/components/features/common/cards";
+import { Holder, Next, openCard, useOpenCard } from "@/components/features/common/cards";
 import { ColumnIcon, GradeBadge, kindLooks, ProofMarks, priorityName } from "@/components/features/common/labels";
 import { slotId, type Target } from "@/components/features/moves/moves";
 import { t } from "@/components/language";
@@ -95,22 +95,12 @@ interface DraggableCardProps extends FaceProps {
   /** It is shown where the server has yet to put it. */
   moving: boolean;
   readOnly: boolean;
-  onOpen: (key: string) => void;
   onTick: (key: string, range?: boolean) => void;
   children: ReactNode;
 }
 
-function DraggableCard({
-  card,
-  selected,
-  ticked,
-  refused,
-  moving,
-  readOnly,
-  onOpen,
-  onTick,
-  children,
-}: DraggableCardProps): ReactNode {
+function DraggableCard(props: DraggableCardProps): ReactNode {
+  const { card, selected, ticked, refused, moving, readOnly, onTick, children } = props;
   const { setNodeRef, node, attributes, listeners, isDragging, active } = useDraggable({
     id: card.key,
     data: card,
@@ -128,10 +118,10 @@ function DraggableCard({
       {...(readOnly ? { role: "button", tabIndex: 0 } : attributes)}
       {...listeners}
       onClick={({ shiftKey, ctrlKey, metaKey }) =>
-        ticked !== undefined || shiftKey || ctrlKey || metaKey ? onTick(card.key, shiftKey) : onOpen(card.key)
+        ticked !== undefined || shiftKey || ctrlKey || metaKey ? onTick(card.key, shiftKey) : openCard(card.key)
       }
       onKeyDown={(event) => {
-        if (event.key === "Enter" && !active) onOpen(card.key);
+        if (event.key === "Enter" && !active) openCard(card.key);
         else if (event.key === "x" && !active) onTick(card.key);
         else listeners?.onKeyDown?.(event);
       }}
@@ -168,16 +158,8 @@ export function isFolded({ role, column }: CardView): boolean {
   return role !== null && column !== "gated" && (role.serves !== null || column === "done" || column === "dropped");
 }
 
-function FoldedRoles({
-  cards,
-  onOpen,
-  ofColumn,
-}: {
-  /** All of a column's, which is not to be taken for those of its last card. */
-  ofColumn?: boolean;
-  cards: CardView["roleCards"];
-  onOpen: (key: string) => void;
-}): ReactNode {
+/** With `ofColumn` they are all of a column's, which is not to be taken for those of its last card. */
+function FoldedRoles({ cards, ofColumn }: { cards: CardView["roleCards"]; ofColumn?: boolean }): ReactNode {
   if (cards.length === 0) return null;
   const open = cards.filter(({ column }) => column !== "done" && column !== "dropped").length;
   return (
@@ -197,7 +179,7 @@ function FoldedRoles({
             key={key}
             type="button"
             title={title}
-            onClick={() => onOpen(key)}
+            onClick={() => openCard(key)}
             className="flex w-full items-center gap-1.5 rounded px-1 py-0.5 text-left text-muted text-xs hover:bg-hover"
           >
             <ColumnIcon column={column} />
@@ -219,7 +201,7 @@ interface CardListProps {
 }
 
 export function CardList({ column, cards, reordering, refused, selection }: CardListProps): ReactNode {
-  const [openKey, open] = useOpenCard();
+  const openKey = useOpenCard();
   const readOnly = useMyRole() === "viewer";
   const shown = cards.filter((card) => !isFolded(card));
   const origin = shown.findIndex(({ key }) => key === reordering);
@@ -235,17 +217,16 @@ export function CardList({ column, cards, reordering, refused, selection }: Card
             refused={card.key === refused}
             moving={card.column !== column}
             readOnly={readOnly}
-            onOpen={open}
             onTick={selection.toggle}
           >
             {origin >= 0 && !card.role && (
               <Slot card={card} side={index === origin ? null : index < origin ? "before" : "after"} />
             )}
           </DraggableCard>
-          <FoldedRoles cards={card.roleCards} onOpen={open} />
+          <FoldedRoles cards={card.roleCards} />
         </Fragment>
       ))}
-      <FoldedRoles ofColumn cards={cards.filter(isFolded)} onOpen={open} />
+      <FoldedRoles ofColumn cards={cards.filter(isFolded)} />
     </>
   );
 }

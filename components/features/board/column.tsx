@@ -67,13 +67,8 @@ function Choices(): ReactNode {
 
 type ColumnPage = Board["columns"][number];
 
-function ShowMore({
-  column: { name, cards, count, nextCursor },
-  dragging,
-}: {
-  column: ColumnPage;
-  dragging: boolean;
-}): ReactNode {
+function ShowMore({ column, dragging }: { column: ColumnPage; dragging: boolean }): ReactNode {
+  const { name, cards, count, nextCursor } = column;
   const { client } = useConnection();
   const queryKey = useFilter().keyOf(useGoal().key);
   const more = useMutation({

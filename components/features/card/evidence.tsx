@@ -1,5 +1,5 @@
 import { History, Lock, Maximize2, MessageSquareQuote, Terminal } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type PropsWithChildren, type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/hooks";
 import { Mark } from "@/components/features/common/labels";
 import { msg, t } from "@/components/language";
@@ -71,11 +71,7 @@ export function Claimed({
   by,
   flags,
   children,
-}: {
-  by: string | null;
-  flags?: ReactNode;
-  children: ReactNode;
-}): ReactNode {
+}: PropsWithChildren<{ by: string | null; flags?: ReactNode }>): ReactNode {
   return (
     <div data-evidence="claimed" className="rounded-md border border-line-strong border-dashed px-3 py-2">
       <p className="flex flex-wrap items-center gap-1.5 text-faint text-xs">

@@ -15,14 +15,12 @@ import type { CardView } from "@/lib/model/card";
 import { goalKeyOf } from "@/lib/model/fields";
 import { ColumnIcon } from "./labels";
 
-function open(key: string | null): void {
+export function openCard(key: string | null): void {
   history.pushState(null, "", addressWith({ card: key }));
 }
 
 /** The card in the side panel. It lives in the address, so that it can be linked to and Back closes it. */
-export function useOpenCard(): [key: string | null, open: (key: string | null) => void] {
-  return [useSearchParams().get("card")?.toUpperCase() ?? null, open];
-}
+export const useOpenCard = (): string | null => useSearchParams().get("card")?.toUpperCase() ?? null;
 
 function CardName({ cardKey }: { cardKey: string }): ReactNode {
   const { data: card } = useRead("getCard", { card: cardKey });
@@ -37,7 +35,7 @@ function CardName({ cardKey }: { cardKey: string }): ReactNode {
 
 export function CardLinks({ keys }: { keys: string[] }): ReactNode {
   return keys.map((key) => (
-    <button key={key} type="button" onClick={() => open(key)} className="block max-w-full rounded hover:underline">
+    <button key={key} type="button" onClick={() => openCard(key)} className="block max-w-full rounded hover:underline">
       <CardName cardKey={key} />
     </button>
   ));

@@ -59,33 +59,6 @@ function Headlines({ level, rounds, index, solved, total, falseGreens }: Figures
   );
 }
 
-function Costs({
-  ladderSteps,
-  findingsDiscarded,
-  solved,
-  perSolvedCard: { turns, tokens, costUsd },
-}: Figures): ReactNode {
-  return (
-    <div className="grid grid-cols-2 gap-3 md:grid-cols-5">
-      <Stat small label={t("Ladder steps")} figure="ladderSteps" value={ladderSteps} />
-      <Stat small label={t("Findings discarded")} figure="findingsDiscarded" value={findingsDiscarded} />
-      <Stat small label={t("Turns per solved card")} figure="turns" value={format.figure(turns)} />
-      <Stat
-        small
-        label={t("Tokens per solved card")}
-        figure="turns"
-        value={tokens === null ? "–" : format.count(tokens)}
-      />
-      <Stat
-        small
-        label={t("Cost per solved card")}
-        figure="turns"
-        value={solved === 0 ? "–" : format.dollars(costUsd)}
-      />
-    </div>
-  );
-}
-
 const formats = [
   ["markdown", "Markdown"],
   ["csv", "CSV"],
@@ -178,4 +151,18 @@ export function Efficiency(): ReactNode {
   const { key } = useGoal();
   const read = useRead("getDashboard", { goal: key });
   return <Loaded read={read}>{(figures) => <Dashboard goal={key} figures={figures} />}</Loaded>;
+}
+
+function Costs({ ladderSteps, findingsDiscarded, solved, perSolvedCard: each }: Figures): ReactNode {
+  const tokens = each.tokens === null ? "–" : format.count(each.tokens);
+  const cost = solved === 0 ? "–" : format.dollars(each.costUsd);
+  return (
+    <div className="grid grid-cols-2 gap-3 md:grid-cols-5">
+      <Stat small label={t("Ladder steps")} figure="ladderSteps" value={ladderSteps} />
+      <Stat small label={t("Findings discarded")} figure="findingsDiscarded" value={findingsDiscarded} />
+      <Stat small label={t("Turns per solved card")} figure="turns" value={format.figure(each.turns)} />
+      <Stat small label={t("Tokens per solved card")} figure="turns" value={tokens} />
+      <Stat small label={t("Cost per solved card")} figure="turns" value={cost} />
+    </div>
+  );
 }

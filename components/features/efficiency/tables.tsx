@@ -42,13 +42,10 @@ function Cards(query: FigureQuery & { goal: string }): ReactNode {
   );
 }
 
+type BehindProps = Omit<FigureQuery, "figure"> & { figure: Figure; children: ReactNode };
+
 /** A number that opens the cards behind it. */
-export function Behind({
-  figure,
-  round,
-  agent,
-  children,
-}: Omit<FigureQuery, "figure"> & { figure: Figure; children: ReactNode }): ReactNode {
+export function Behind({ figure, round, agent, children }: BehindProps): ReactNode {
   const { key: goal } = useGoal();
   const [open, setOpen] = useState(false);
   return (
@@ -68,7 +65,7 @@ export function Behind({
           onClose={() => setOpen(false)}
         >
           {figure === "findingsDiscarded" ? (
-            <Findings goal={goal} status="discarded" round={round} />
+            <Findings status="discarded" round={round} />
           ) : (
             <Cards goal={goal} figure={figure} round={round} agent={agent} />
           )}

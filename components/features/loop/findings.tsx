@@ -1,6 +1,6 @@
 import { Check, Clock, Copy, Eye, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { useRead } from "@/components/data/hooks";
+import { useGoal, useRead } from "@/components/data/hooks";
 import { CardLink } from "@/components/features/common/cards";
 import { msg, t } from "@/components/language";
 import { StateBadge } from "@/components/ui/badge";
@@ -17,15 +17,8 @@ const statuses = {
 } as const;
 const order = Object.keys(statuses);
 
-export function Findings({
-  goal,
-  status,
-  round,
-}: {
-  goal: string;
-  status?: Finding["status"];
-  round?: number;
-}): ReactNode {
+export function Findings({ status, round }: { status?: Finding["status"]; round?: number }): ReactNode {
+  const goal = useGoal().key;
   return (
     <Loaded read={useRead("listFindings", { goal, status, limit: 1000 })}>
       {({ items }) => {

@@ -188,7 +188,7 @@ function Converge({ loop, checklist, research, sleepingLenses }: View): ReactNod
             : t("Admitted on evidence, not on votes.")
         }
       >
-        <Findings goal={useGoal().key} />
+        <Findings />
       </Section>
       <Section title={t("Checklist")} description={t("The server ticks these. The goal is clean only with all nine.")}>
         <Ticks

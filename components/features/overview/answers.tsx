@@ -10,7 +10,7 @@ import {
   User,
   UserCheck,
 } from "lucide-react";
-import type { ReactNode } from "react";
+import type { PropsWithChildren, ReactNode } from "react";
 import { CardLink } from "@/components/features/common/cards";
 import { format, msg, t } from "@/components/language";
 import { toneText } from "@/components/ui/badge";
@@ -21,15 +21,7 @@ import { RelativeTime } from "@/components/ui/time";
 import type { Overview } from "@/lib/views/overview";
 
 /** One of the overview's questions: its answer in a line, then the grounds. */
-function Answer({
-  question,
-  answer,
-  children,
-}: {
-  question: string;
-  answer: ReactNode;
-  children: ReactNode;
-}): ReactNode {
+function Answer({ question, answer, children }: PropsWithChildren<{ question: string; answer: string }>): ReactNode {
   return (
     <Section title={question}>
       <div className="flex-1 divide-y rounded-lg border *:px-4 *:py-3">

@@ -3,7 +3,7 @@ import { ArrowRight, Keyboard, Languages, type LucideIcon, Plus } from "lucide-r
 import { useParams, usePathname, useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/hooks";
-import { useOpenCard } from "@/components/features/common/cards";
+import { openCard } from "@/components/features/common/cards";
 import { ColumnIcon, goalStatuses } from "@/components/features/common/labels";
 import { msg, t } from "@/components/language";
 import { languageNames } from "@/components/language/languages";
@@ -76,7 +76,6 @@ export function Palette({ onClose, ...actions }: PaletteActions & { onClose: () 
   const router = useRouter();
   const { goal } = useParams<{ goal?: string }>();
   const onBoard = usePathname() === `/goals/${goal}`;
-  const [, openCard] = useOpenCard();
 
   const [typed, setTyped] = useState("");
   const [chosen, setChosen] = useState("");
