@@ -1,8 +1,8 @@
 import { pageLanguage, t } from "@/components/language";
 import { store, useStored } from "@/components/ui/browser";
-import type { Problem } from "@/lib/messages/refusal";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import { type Operation, requestOf } from "@/lib/operations/declare";
+import type { Problem } from "@/lib/operations/replies";
 
 export type Routes = Record<OperationName, Pick<Operation, "route" | "upload">>;
 

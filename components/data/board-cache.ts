@@ -1,6 +1,7 @@
-import type { CardView, Column } from "@/lib/model/card";
+import type { Column } from "@/lib/model/card";
 import { limits } from "@/lib/model/fields";
-import type { Board, BoardChange, Filter } from "@/lib/views/board";
+import type { Board, BoardChange, CardView } from "@/lib/operations/replies";
+import type { Filter } from "@/lib/views/board";
 import type { Api } from "./api";
 
 export const COLUMN_PAGE = 50;

@@ -1,6 +1,7 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
-import { type Board, type Filter, filterFields } from "@/lib/views/board";
+import type { Board } from "@/lib/operations/replies";
+import { type Filter, filterFields } from "@/lib/views/board";
 import { boardKey, type CachedBoard, readBoard } from "./board-cache";
 import { useConnection } from "./connection";
 

@@ -7,7 +7,7 @@ import { io, type Socket } from "socket.io-client";
 import { Toaster } from "sonner";
 import { t } from "@/components/language";
 import type { OperationName } from "@/lib/operations";
-import type { Board, BoardChange, ClientMessages, ServerMessages } from "@/lib/views/board";
+import type { Board, BoardChange, ClientMessages, ServerMessages } from "@/lib/operations/replies";
 import { type Api, apiOf, problemOf, type Routes, readerOfPage, storedToken } from "./api";
 import { applyChange, boardKey, runsShort } from "./board-cache";
 

@@ -10,7 +10,7 @@ import { toast } from "sonner";
 import { perform } from "@/app/actions";
 import { messageOf } from "@/lib/core/text";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
-import type { GoalView } from "@/lib/views/goal";
+import type { GoalView } from "@/lib/operations/replies";
 import { bearer, Refused, readerOfPage, unreachable } from "./api";
 import { useConnection, writtenReads } from "./connection";
 

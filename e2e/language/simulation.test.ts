@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { owner } from "@/lib/core/actor";
 import { locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
 import { finishTrial } from "@/lib/decisions/roles/trials";
-import { translateSentence } from "@/lib/language/sentences";
+import { renderFor } from "@/lib/messages/reader";
 import { columns } from "@/lib/model/card";
 import { admit, operations } from "@/lib/operations";
 import { memoryStore } from "../simulation/memory-store";
@@ -52,14 +52,14 @@ async function step(world, pick) {
   const { running, gates, inTurn, keys } = await world.look((state) => ({
     running: [...state.cards.in("running")],
     gates: [...state.openGates],
-    inTurn: state.cards.group("inTurn").filter((card) => !card.lease),
+    inTurn: state.cards.group("inTurn").filter((card) => !card.turns.lease),
     keys: state.cards.all.map(({ key }) => key),
   }));
   const [held, gate] = [pick(running), pick(gates)];
-  if (held?.lease) {
-    const { holder, holderKind, fence } = held.lease;
-    const result = held.role ? pick(results[held.role.name]) : undefined;
-    const continuation = held.role ? { type: "done" } : pick(continuations);
+  if (held?.turns.lease) {
+    const { holder, holderKind, fence } = held.turns.lease;
+    const result = held.statement.role ? pick(results[held.statement.role.name]) : undefined;
+    const continuation = held.statement.role ? { type: "done" } : pick(continuations);
     const writeback = { card: held.key, fence, summary: "述", continuation, result };
     await world.call({ kind: holderKind, name: holder }, "writeback", writeback);
   }
@@ -102,6 +102,7 @@ async function textsOf(mode: object, seed: number): Promise<Set<string>> {
   const pick = (items) => items[(rolls.pop() ?? 0) % items.length];
   const world = new World(memoryStore(), 3_000_000);
   const agents = names.map((name) => ({ name, runner: null }));
+  world.reader = "zh-CN";
   await world.open({ objective: "目", quota: { turns: 60, concurrency: 2, rounds: 3 }, ...mode }, agents);
   if (!("loop" in mode)) for (const title of titles) await world.call(owner, "createCard", { title });
   const texts = new Set<string>();
@@ -115,7 +116,7 @@ async function textsOf(mode: object, seed: number): Promise<Set<string>> {
 }
 
 /** Two English words in a row. One alone is a field's or a product's name. */
-const english = (text: string): boolean => /[A-Za-z]{2,},? [a-z]{2,}/.test(text.replace(/`.*?`|\w+\.\w+/g, ""));
+const hasEnglish = (text: string): boolean => /[A-Za-z]{2,},? [a-z]{2,}/.test(text.replace(/`.*?`|\w+\.\w+/g, ""));
 
 test("a simulated board has no English left, and titles that read like the server's sentences are kept", async () => {
   const modes = [
@@ -128,17 +129,14 @@ test("a simulated board has no English left, and titles that read like the serve
   ];
   const texts = new Set<string>();
   for (const [seed, mode] of modes.entries()) for (const text of await textsOf(mode, seed)) texts.add(text);
-  const pairs = [...texts].map((text) => [text, translateSentence(text)]);
 
-  expect(pairs.length).toBeGreaterThan(300);
+  expect(texts.size).toBeGreaterThan(300);
   for (const title of titles) {
-    const quoting = pairs.filter(([text]) => text.includes(title));
-    expect(quoting.length).toBeGreaterThan(0);
-    expect(quoting.filter(([, chinese]) => !chinese.includes(title))).toEqual([]);
+    expect([...texts].some((text) => text.includes(title))).toBe(true);
   }
   const withoutTitles = (text: string): string =>
     titles.reduce((rest, title) => rest.replaceAll(title, ""), text).replace("Checked again.", "");
-  expect(pairs.filter(([, chinese]) => english(withoutTitles(chinese)))).toEqual([]);
+  expect([...texts].filter((text) => hasEnglish(withoutTitles(text)) || text.includes("[object"))).toEqual([]);
 });
 
 test("bad input to any operation is refused in Chinese", () => {
@@ -150,11 +148,11 @@ test("bad input to any operation is refused in Chinese", () => {
         try {
           admit(operation, Object.fromEntries(some.map((field) => [field, bad])), owner);
         } catch (error) {
-          refusals.add(error.problem.detail);
+          refusals.add(renderFor("zh")(error.problem.detail));
         }
       }
     }
   }
   expect(refusals.size).toBeGreaterThan(100);
-  expect([...refusals].map(translateSentence).filter(english)).toEqual([]);
+  expect([...refusals].filter(hasEnglish)).toEqual([]);
 });

@@ -2,11 +2,12 @@ import { deepStrictEqual } from "node:assert/strict";
 import { claimCard } from "@/lib/decisions/leases/claim";
 import { scopesOverlap } from "@/lib/decisions/scheduling/obstacles";
 import { waitingOn } from "@/lib/decisions/scheduling/peers";
-import { evolve, type Recorded } from "@/lib/events/log";
-import { restore, snapshotOf } from "@/lib/events/snapshot";
+import type { Recorded } from "@/lib/events/log";
 import { activeAgents } from "@/lib/model/agent";
 import { type Card, columns } from "@/lib/model/card";
 import type { Context, GoalState } from "@/lib/model/state";
+import { evolve } from "@/lib/state/evolve";
+import { restore, snapshotOf } from "@/lib/state/snapshot";
 import { eventsAfter } from "@/server/engine/load";
 import { GOAL, type World } from "./world";
 
@@ -16,7 +17,7 @@ function ensure(holds: unknown, what: string, card?: Card): void {
 
 function someoneCouldClaim(state: GoalState, card: Card, context: Context): boolean {
   const fit = activeAgents(context.agents).filter((agent) =>
-    card.needs.every((need) => agent.capabilities.includes(need)),
+    card.statement.needs.every((need) => agent.capabilities.includes(need)),
   );
   return fit.some(({ name }) => {
     try {
@@ -28,26 +29,35 @@ function someoneCouldClaim(state: GoalState, card: Card, context: Context): bool
 }
 
 function checkCard(state: GoalState, card: Card, context: Context): void {
-  const { column, lease, gates } = card;
+  const { column, gates } = card.place;
+  const { lease } = card.turns;
   ensure((lease !== null) === (column === "running"), "a card is in Running exactly when it is held", card);
   ensure(
     column === "done" || gates.length > 0 === (column === "gated"),
     "a card with an open gate is in Needs you",
     card,
   );
-  ensure((card.grade !== null) === (column === "done" && !card.role), "only a done card has a grade", card);
-  ensure(card.grade !== "proven" || card.verdict?.outcome === "passed", "proof comes from a check", card);
-  ensure(card.grade !== "reviewed" || card.critique?.outcome === "passed", "critics passed a reviewed card", card);
-  ensure(column !== "monitoring" || card.monitor, "a monitoring card watches something", card);
   ensure(
-    card.grade !== "proven" || card.verdict?.metric?.improved !== false,
+    (card.proof.grade !== null) === (column === "done" && !card.statement.role),
+    "only a done card has a grade",
+    card,
+  );
+  ensure(card.proof.grade !== "proven" || card.proof.verdict?.outcome === "passed", "proof comes from a check", card);
+  ensure(
+    card.proof.grade !== "reviewed" || card.proof.critique?.outcome === "passed",
+    "critics passed a reviewed card",
+    card,
+  );
+  ensure(column !== "monitoring" || card.place.monitor, "a monitoring card watches something", card);
+  ensure(
+    card.proof.grade !== "proven" || card.proof.verdict?.metric?.improved !== false,
     "a proven experiment beat its base",
     card,
   );
   if (column === "verifying") {
     ensure(
-      card.turn ||
-        card.critique?.outcome === null ||
+      card.turns.current ||
+        card.proof.critique?.outcome === null ||
         state.queue.some((change) => change.type === "card" && change.card === card.key),
       "it is queued",
       card,
@@ -60,7 +70,7 @@ function checkCard(state: GoalState, card: Card, context: Context): void {
       card,
     );
     ensure(
-      !card.dependsOn.some((key) => state.cards.get(key)?.column === "dropped"),
+      !card.statement.dependsOn.some((key) => state.cards.get(key)?.place.column === "dropped"),
       "it waits for no dropped card",
       card,
     );
@@ -98,10 +108,10 @@ export class Ledger {
     this.fences.set(key, { fence: event.data.fence, live: true });
     const { turns, concurrency, window } = state.goal.quota;
     const running = state.cards.in("running");
-    const scope = state.cards.get(key)?.writeScope ?? [];
+    const scope = state.cards.get(key)?.statement.writeScope ?? [];
     ensure(running.length <= concurrency, "concurrency is not overdrawn");
     ensure(
-      !running.some((other) => other.key !== key && scopesOverlap(scope, other.writeScope)),
+      !running.some((other) => other.key !== key && scopesOverlap(scope, other.statement.writeScope)),
       "no write scopes clash",
     );
     if (event.data.holderKind !== "agent") return;

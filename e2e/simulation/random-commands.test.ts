@@ -113,13 +113,13 @@ async function play(world, ledger, command) {
     case "writeback": {
       const held = await world.look((state) => pickFrom(state.cards.in("running"), command.pick));
       if (!held) return;
-      const { holder, holderKind, fence } = held.lease;
+      const { holder, holderKind, fence } = held.turns.lease;
       const writeback = {
         card: held.key,
         fence: fence - Number(command.stale),
         summary: "s",
         continuation: command.continuation,
-        result: held.role && pickFrom(results[held.role.name], command.pick),
+        result: held.statement.role && pickFrom(results[held.statement.role.name], command.pick),
       };
       const reply = await world.call(holderKind === "person" ? owner : agentActor(holder), "writeback", writeback);
       if (command.stale) expect(reply).toEqual({ refused: "stale_fence" });
@@ -144,7 +144,7 @@ async function play(world, ledger, command) {
     }
     case "settle": {
       const over = await world.look((state) =>
-        state.cards.group("inTurn").filter((card) => !card.lease || card.lease.dispatched),
+        state.cards.group("inTurn").filter((card) => !card.turns.lease || card.turns.lease.dispatched),
       );
       const { changed, ending } = command;
       return over.length > 0 && world.settle(pickFrom(over, command.pick).key, { changed, ending });

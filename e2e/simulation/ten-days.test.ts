@@ -30,7 +30,7 @@ test("a day of unchanged probes spends no turn and logs no event", async () => {
   const minute = async (digest) => {
     await world.engine.decide(GOAL, function* (state, context) {
       const card = state.cards.get(key);
-      if (card.monitor.nextProbeAt > context.now) return;
+      if (card.place.monitor.nextProbeAt > context.now) return;
       probes++;
       yield* recordSighting(state, card, { digest, exitCode: 0, output: digest, artifact: null }, context);
     });

@@ -116,7 +116,7 @@ class TenDays {
   private async work(): Promise<void> {
     const { world } = this;
     const running = await world.look((state) =>
-      state.cards.in("running").map(({ key, lease }) => ({ card: key, lease })),
+      state.cards.in("running").map(({ key, turns }) => ({ card: key, lease: turns.lease })),
     );
     for (const { card, lease } of running) {
       if (!lease || this.abandoned.has(`${card}/${lease.fence}`)) continue;
@@ -132,7 +132,7 @@ class TenDays {
         await world.call(actor, "writeback", { ...held, summary: "Worked.", usage, continuation: this.continuation() });
       } else await world.call(actor, "heartbeat", held);
     }
-    const over = await world.look((state) => state.cards.group("inTurn").filter((card) => !card.lease));
+    const over = await world.look((state) => state.cards.group("inTurn").filter((card) => !card.turns.lease));
     for (const { key } of over) await world.settle(key, { changed: this.chance(0.8) });
     for (const name of ["di", "ed"]) {
       if (this.chance(0.4)) await world.call(agentActor(name), "claimNext", { ttlSeconds: 400 });
@@ -171,14 +171,16 @@ class TenDays {
     this.crashes++;
     await this.world.restart();
     this.watch();
-    const cut = await this.world.look((state) => state.cards.group("inTurn").filter((card) => card.turn?.dispatched));
+    const cut = await this.world.look((state) =>
+      state.cards.group("inTurn").filter((card) => card.turns.current?.dispatched),
+    );
     for (const { key } of cut)
       await this.world.settle(key, { changed: this.chance(0.5), ending: { type: "interrupted" } });
   }
 
   private async sleep(hours: number): Promise<void> {
     const holders = () =>
-      this.world.look((state) => state.cards.in("running").map((card) => `${card.key}/${card.lastFence}`));
+      this.world.look((state) => state.cards.in("running").map((card) => `${card.key}/${card.turns.lastFence}`));
     const before = await holders();
     this.world.now += hours * HOUR;
     await this.world.tick();

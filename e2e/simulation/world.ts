@@ -5,7 +5,10 @@ import { recordRefresh, refreshJob } from "@/lib/decisions/landing/freshness";
 import { judge } from "@/lib/decisions/landing/judge";
 import { finishLanding, headJob, recordChange } from "@/lib/decisions/landing/queue";
 import { settleTurn, type TurnOutcome } from "@/lib/decisions/leases/settle";
+import { checkStored, typeOf } from "@/lib/events/log";
+import { renderFor } from "@/lib/messages/reader";
 import { isRefusal } from "@/lib/messages/refusal";
+import { rendered } from "@/lib/messages/render";
 import { newAgent } from "@/lib/model/agent";
 import { goalInputSchema } from "@/lib/model/goal";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
@@ -35,6 +38,8 @@ export const agentActor = (name: string): Actor => ({ kind: "agent", name });
 export class World {
   now = Date.UTC(2030, 0, 1);
   engine!: Engine;
+  /** Whose language replies are in. */
+  reader = "";
   private commits = 0;
 
   constructor(
@@ -76,11 +81,11 @@ export class World {
     try {
       const input = admit(operation, "goal" in operation.input.shape ? { goal: GOAL, ...raw } : raw, actor);
       if (operation.type === "query")
-        return await this.engine.read(actor, (goals, context) => operation.read(goals, input, context));
+        return await this.engine.read(actor, (goals, context) => this.shown(operation.read(goals, input, context)));
       if (operation.type !== "command") throw new Error(`${name} needs a server.`);
       return await this.engine.write((batch) => {
         const state = batch.goals.get(GOAL) as GoalState;
-        return batch.decide(state, actor, (context) => operation.decide(state, input, context))();
+        return this.shown(batch.decide(state, actor, (context) => operation.decide(state, input, context))());
       });
     } catch (error) {
       if (!isRefusal(error) || error.problem.code === "unavailable") throw error;
@@ -91,8 +96,15 @@ export class World {
   async events(viewer: Actor): Promise<Json[]> {
     const seen = [];
     for await (const page of eventsAfter(this.store, GOAL, 0))
-      seen.push(...page.map((event) => eventView(event, viewer)));
-    return JSON.parse(JSON.stringify(seen));
+      for (const event of page) {
+        checkStored(typeOf(event).schema, event.data);
+        seen.push(eventView(event, viewer));
+      }
+    return JSON.parse(JSON.stringify(this.shown(seen)));
+  }
+
+  private shown(reply: unknown): Json {
+    return rendered(reply, renderFor(this.reader));
   }
 
   tick(): Promise<void> {
@@ -103,7 +115,7 @@ export class World {
     const work = outcome.changed ? this.commit() : null;
     return this.engine.decide(GOAL, (state, context) => {
       const card = findCard(state, key);
-      return settleTurn(state, card, { fence: card.lastFence, changed: false, work, ...outcome }, context);
+      return settleTurn(state, card, { fence: card.turns.lastFence, changed: false, work, ...outcome }, context);
     });
   }
 

@@ -25,11 +25,6 @@ export function normalised(text: string): string {
   return words.join(" ").replace(/ ?[.?!。]{1,9}$/, "");
 }
 
-export function listed(names: readonly string[], most = 5): string {
-  const rest = names.length - most;
-  return names.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
-}
-
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

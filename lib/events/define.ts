@@ -1,39 +1,27 @@
-import type { Actor } from "@/lib/core/actor";
-import type { Card } from "@/lib/model/card";
-import { findCard, type GoalState } from "@/lib/model/state";
+import { z } from "zod";
+import { joined, named, type Phrase, shortened } from "@/lib/messages/message";
 
-export interface Stamp {
-  seq: number;
-  at: number;
-  actor: Actor;
-  card?: string;
-}
-
-/** One kind of event: what it does to the state, and how it reads in a history. */
 export interface EventType<Data> {
-  apply(state: GoalState, data: Data, stamp: Stamp): void;
-  describe(data: Data): string;
+  schema: z.ZodType<Data>;
+  /** How it reads in a history. */
+  describe(data: Data): Phrase;
   /** What an agent may see of it. Default: all. */
   forAgents?(data: Data): Data;
   /** It changes memory only, and is never logged. */
   transient?: true;
 }
 
-interface CardEventType<Data> extends Omit<EventType<Data>, "apply"> {
-  /** Returns the card's changes. */
-  change(card: Card, data: Data, stamp: Stamp, state: GoalState): Partial<Card>;
+export function event<Schema extends z.ZodType>(
+  schema: Schema,
+  describe: (data: z.output<Schema>) => Phrase,
+  more?: Pick<EventType<z.output<Schema>>, "forAgents" | "transient">,
+): EventType<z.output<Schema>> {
+  return { schema: schema as z.ZodType<z.output<Schema>>, describe, ...more };
 }
 
-export function goalEvent<Data>(type: EventType<Data>): EventType<Data> {
-  return type;
-}
+export const nothing = z.object({});
 
-export function cardEvent<Data>({ change, ...type }: CardEventType<Data>): EventType<Data> {
-  return {
-    ...type,
-    apply(state, data, stamp) {
-      const card = findCard(state, stamp.card ?? "");
-      state.cards.update(card, change(card, data, stamp, state));
-    },
-  };
-}
+/** A history has one line for each event. */
+export const brief = (quoted: Phrase): Phrase => shortened(quoted, 300);
+
+export const fieldNames = (names: string[]): Phrase => joined("list", names.map(named));

@@ -1,43 +1,25 @@
-import { type Agent, type Agents, agentId } from "@/lib/model/agent";
-import { type Context, type GoalState, initialState } from "@/lib/model/state";
-import { cardEvents, ladderEvents, monitorEvents } from "./card";
-import type { EventType, Stamp } from "./define";
-import { gateEvents } from "./gate";
-import { deliveryEvents, goalEvents, pinEvents, roundEvents, transferEvents } from "./goal";
+import { z } from "zod";
+import type { Actor } from "@/lib/core/actor";
+import { cardEvents } from "./card";
+import type { EventType } from "./define";
+import { goalEvents } from "./goal";
 import { landingEvents } from "./landing";
-import { findingEvents, loopEvents, roleEvents, trialEvents } from "./loop";
-import { leaseEvents, workerEvents } from "./turn";
+import { loopEvents } from "./loop";
+import { turnEvents } from "./turn";
+import { upcasters } from "./upcasters";
 
-/** Stored with each event. A change of shape takes a new version, and the old one is still read. */
-export const EVENT_VERSION = 1;
+const eventTypes = { ...goalEvents, ...cardEvents, ...turnEvents, ...landingEvents, ...loopEvents };
 
-const eventTypes = {
-  ...goalEvents,
-  ...cardEvents,
-  ...leaseEvents,
-  ...workerEvents,
-  ...gateEvents,
-  ...landingEvents,
-  ...ladderEvents,
-  ...monitorEvents,
-  ...roundEvents,
-  ...roleEvents,
-  ...trialEvents,
-  ...findingEvents,
-  ...loopEvents,
-  ...deliveryEvents,
-  ...transferEvents,
-  ...pinEvents,
-};
-type EventTypes = typeof eventTypes;
+export type EventName = keyof typeof eventTypes;
+export type DataOf<Name extends EventName> = z.output<(typeof eventTypes)[Name]["schema"]>;
+export type Event = { [Name in EventName]: { type: Name; card?: string; data: DataOf<Name> } }[EventName];
 
-export type Event = {
-  [Name in keyof EventTypes]: {
-    type: Name;
-    card?: string;
-    data: EventTypes[Name] extends EventType<infer Data> ? Data : never;
-  };
-}[keyof EventTypes];
+export interface Stamp {
+  seq: number;
+  at: number;
+  actor: Actor;
+  card?: string;
+}
 
 export type Recorded = Event & Stamp;
 
@@ -47,74 +29,30 @@ export type Recorded = Event & Stamp;
  */
 export type Decision<Result = void> = Generator<Event, Result, void>;
 
-export const isFromNewerVersion = ({ type, version }: { type: string; version: number }): boolean =>
-  version > EVENT_VERSION || !Object.hasOwn(eventTypes, type);
-
 export function typeOf(event: Event): EventType<Event["data"]> {
   return eventTypes[event.type] as EventType<Event["data"]>;
 }
 
-/** Changes the state in place, in time that does not grow with the board. */
-export function evolve(before: GoalState | undefined, event: Recorded): GoalState {
-  const state =
-    event.type === "goal.created" ? initialState(event.data.goal, event.data.tip, event.actor.name) : before;
-  if (!state) throw new Error(`The log starts with ${event.type}, not with a goal.`);
-  typeOf(event).apply(state, event.data, event);
-  state.seq = event.seq;
-  return state;
+/** Stored with each event. A change of shape adds a step to `upcasters`. */
+export const EVENT_VERSION = upcasters.length + 1;
+
+export const isFromNewerVersion = ({ type, version }: { type: string; version: number }): boolean =>
+  version > EVENT_VERSION || !Object.hasOwn(eventTypes, type);
+
+/** A stored event's data in today's shape. */
+export function upcast(type: string, version: number, data: object): Event["data"] {
+  return upcasters
+    .slice(version - 1)
+    .reduce((older, step) => step[type]?.(older as never) ?? older, data) as Event["data"];
 }
 
-/** Runs a decision to its end, and hands over each event once it is applied, with its data as JSON. */
-export function enact<Result>(
-  state: GoalState,
-  decision: Decision<Result>,
-  { now, actor }: Context,
-  onEvent: (event: Recorded, json: string) => void,
-): Result {
-  const by = { kind: actor.kind, name: actor.name };
-  for (let step = decision.next(); ; step = decision.next()) {
-    if (step.done) return step.value;
-    const seq = typeOf(step.value).transient ? state.seq : state.seq + 1;
-    // It is applied as it will be read back, so that an undefined field cannot set memory and the log apart.
-    const { type, card, data } = step.value;
-    const json = JSON.stringify(data);
-    const event = { type, card, data: JSON.parse(json), seq, at: now, actor: by } as Recorded;
-    evolve(state, event);
-    onEvent(event, json);
-  }
-}
+/** Redaction and the server's own lines can take a text past a bound that it met on its way in. */
+const isAboutTextBound = (issue: z.core.$ZodIssue): boolean =>
+  issue.code === "invalid_format" ||
+  ((issue.code === "too_big" || issue.code === "too_small") && issue.origin !== "number");
 
-/** Agents belong to no one goal, so the engine stores this beside the event that caused it. */
-export function agentAfter(agents: Agents, state: GoalState, event: Recorded): Agent | null {
-  const changed = (
-    name: string | null | undefined,
-    changes: (agent: Agent) => Partial<Agent> | false,
-  ): Agent | null => {
-    const agent = agents.get(agentId(name ?? ""));
-    const changing = agent && changes(agent);
-    return changing ? { ...agent, ...changing } : null;
-  };
-  switch (event.type) {
-    case "turn.faulted": {
-      const { agent, fault, response, until } = event.data;
-      const reason = fault.message;
-      if (response === "wait") return changed(agent, () => ({ health: { state: "limited", reason, until } }));
-      const down = { state: "down", reason, since: event.at } as const;
-      return changed(
-        agent,
-        ({ health, outages }) =>
-          response === "down" && { health: down, outages: outages + Number(health.state !== "down") },
-      );
-    }
-    case "card.written_back":
-      return changed(state.cards.get(event.card ?? "")?.lastAgent, ({ outages }) => outages > 0 && { outages: 0 });
-    case "gate.answered": {
-      const purpose = state.gates.get(event.data.gate)?.purpose;
-      return purpose?.type === "runner" && event.data.option === "retry"
-        ? changed(purpose.agent, () => ({ health: { state: "up" } }))
-        : null;
-    }
-    default:
-      return null;
-  }
+/** Throws unless data from outside this install has the shape that its schema gives. */
+export function checkStored(schema: z.ZodType, data: unknown): void {
+  const issues = schema.safeParse(data).error?.issues.filter((issue) => !isAboutTextBound(issue)) ?? [];
+  if (issues.length > 0) throw new z.ZodRealError(issues);
 }

@@ -1,147 +1,87 @@
-import { clip, isoTime, listed, plural } from "@/lib/core/text";
-import type { Critique } from "@/lib/model/card";
-import type { Lesson, Memory } from "@/lib/model/documents";
-import type { Ending, Finding, FindingInput, Loop, Review, Trial, TrialResult } from "@/lib/model/loop";
-import type { GoalState } from "@/lib/model/state";
-import { cardEvent, goalEvent } from "./define";
+import { z } from "zod";
+import { clip } from "@/lib/core/text";
+import { listed, named, type Phrase, say, shortened, word } from "@/lib/messages/message";
+import { type Critique, critiqueSchema } from "@/lib/model/card";
+import { lessonSchema } from "@/lib/model/documents";
+import { maybeString, phrase, strings } from "@/lib/model/fields";
+import {
+  criterionResultSchema,
+  endingSchema,
+  findingSchema,
+  loopSchema,
+  reviewSchema,
+  trialResultSchema,
+  trialSchema,
+} from "@/lib/model/loop";
+import { brief, event } from "./define";
 
-function update(state: GoalState, changes: (loop: Loop) => Partial<Loop>): void {
-  if (state.loop) state.loop = { ...state.loop, ...changes(state.loop) };
+type Vote = Critique["votes"][number];
+
+function describeVote({ lens, verdict, repro }: Vote): Phrase {
+  if (!verdict) return say("event.voted", { lens: named(lens) });
+  const vote = { lens: named(lens), verdict: word(verdict) };
+  return repro ? say("event.voteWithReproduction", { ...vote, repro: word(repro) }) : say("event.vote", vote);
 }
 
-interface Learned {
-  lessons: Lesson[];
-  by: string;
-}
-
-export function memoriesOf(goal: string, card: string | undefined, at: number, { lessons, by }: Learned): Memory[] {
-  return lessons.map((lesson, index) => ({
-    ...lesson,
-    id: `${card}.${index + 1}`,
-    goal,
-    card: card ?? null,
-    by,
-    at: isoTime(at),
-  }));
-}
+const ofTrial = z.object({ id: z.number() });
 
 export const loopEvents = {
-  "loop.advanced": goalEvent<Pick<Loop, "phase" | "waitingFor">>({
-    apply: (state, next) => update(state, () => next),
-    describe: ({ phase }) => `The loop moved on to: ${phase}`,
-  }),
-
-  "criterion.checked": goalEvent<Loop["criteria"][number]>({
-    apply: (state, result) =>
-      update(state, ({ criteria }) => ({ criteria: [...criteria.filter(({ id }) => id !== result.id), result] })),
-    describe: ({ id, holds }) => `Criterion ${id} ${holds ? "holds" : "does not hold"}`,
-  }),
-
-  "review.recorded": goalEvent<Review>({
-    apply: (state, review) => update(state, ({ reviews }) => ({ reviews: [...reviews, review] })),
-    describe: ({ round }) => `Wrote the change record and the meeting record of round ${round}`,
-  }),
-
+  "loop.advanced": event(loopSchema.pick({ phase: true, waitingFor: true }), ({ phase }) =>
+    say("event.loopAdvanced", { phase: named(phase) }),
+  ),
+  "loop.ended": event(endingSchema, ({ summary }) => say("event.loopEnded", { summary: brief(summary) })),
+  "criterion.checked": event(criterionResultSchema, ({ id, holds }) =>
+    say(holds ? "event.criterionHolds" : "event.criterionFails", { id }),
+  ),
+  "review.recorded": event(reviewSchema, ({ round }) => say("event.reviewRecorded", { round })),
   /** Memory belongs to no one goal, so the engine stores it beside this event. */
-  "lessons.learned": goalEvent<Learned>({
-    apply() {},
-    describe: ({ lessons }) => `Kept ${plural(lessons.length, "lesson")} in memory`,
-  }),
+  "lessons.learned": event(z.object({ lessons: z.array(lessonSchema), by: z.string() }), ({ lessons }) =>
+    say("event.lessonsLearned", { count: lessons.length }),
+  ),
 
-  "loop.ended": goalEvent<Ending>({
-    apply: (state, ending) => update(state, () => ({ phase: "ended", waitingFor: [], ending })),
-    describe: ({ summary }) => `The loop ended. ${clip(summary, 300)}`,
-  }),
-};
-
-export const roleEvents = {
-  "result.accepted": cardEvent<{ result: unknown }>({
-    change: (_, { result }) => ({ result, setback: null }),
-    describe: () => "Its result passed its schema",
-    // An agent reads a result on its card, where a critic's is withheld.
+  // An agent reads a result on its card, where a critic's is withheld.
+  "result.accepted": event(z.object({ result: z.unknown() }), () => say("event.resultAccepted"), {
     forAgents: () => ({ result: null }),
   }),
+  "result.rejected": event(z.object({ detail: phrase }), ({ detail }) =>
+    say("event.resultRefused", { detail: brief(detail) }),
+  ),
+  "card.replanning": event(z.object({ planner: maybeString }), ({ planner }) =>
+    planner ? say("event.toPlanner", { planner }) : say("event.fromPlanner"),
+  ),
 
-  "result.rejected": cardEvent<{ detail: string }>({
-    change: (card, { detail }) => ({
-      invalidResults: card.invalidResults + 1,
-      setback: `Your result was refused. Repair it, and write back again. ${detail}`,
-    }),
-    describe: ({ detail }) => `Its result was refused: ${clip(detail, 300)}`,
+  "critique.opened": event(z.object({ critics: strings }), ({ critics }) =>
+    say("event.toCritics", { critics: listed(critics) }),
+  ),
+  // Critics are blind to one another, so an agent sees only that one has voted.
+  "critique.voted": event(critiqueSchema.shape.votes.element, describeVote, {
+    forAgents: ({ lens }) => ({ lens }) as Vote,
   }),
+  "critique.closed": event(z.object({ outcome: z.enum(["passed", "rejected"]) }), ({ outcome }) =>
+    say("event.critiqueClosed", { outcome: word(outcome) }),
+  ),
 
-  "card.replanning": cardEvent<{ planner: string | null }>({
-    change: (_, { planner }) => ({ planner }),
-    describe: ({ planner }) => (planner ? `Went to the planner, in ${planner}` : "Came back from the planner"),
-  }),
+  "trial.requested": event(trialSchema.omit({ id: true }), ({ command }) =>
+    say("event.trialRequested", { command: clip(command, 200) }),
+  ),
+  "trial.approved": event(ofTrial, () => say("event.trialApproved")),
+  "trial.finished": event(trialResultSchema.extend(ofTrial.shape), ({ status, output }) =>
+    status === "unusable"
+      ? say("event.trialNotRun", { output: shortened(output, 200) })
+      : say("event.trialFinished", { status: word(status) }),
+  ),
 
-  "critique.opened": cardEvent<{ critics: string[] }>({
-    change(card, { critics }, _, state) {
-      state.queue = state.queue.filter((change) => change.type !== "card" || change.card !== card.key);
-      return { critique: { critics, votes: [], outcome: null } };
-    },
-    describe: ({ critics }) => `Went to the critics: ${listed(critics)}`,
-  }),
-
-  "critique.voted": cardEvent<Critique["votes"][number]>({
-    // Critics are blind to one another, so an agent sees only that one has voted.
-    forAgents: ({ lens }) => ({ lens }) as Critique["votes"][number],
-    change: ({ critique }, vote) => ({
-      critique: critique && { ...critique, votes: [...critique.votes.filter(({ lens }) => lens !== vote.lens), vote] },
-    }),
-    describe: ({ lens, verdict, repro }) =>
-      `The ${lens} critic ${verdict ? `says ${verdict}` : "voted"}${repro ? `, and its reproduction is ${repro}` : ""}`,
-  }),
-
-  "critique.closed": cardEvent<{ outcome: "passed" | "rejected" }>({
-    change: ({ critique }, { outcome }) => ({ critique: critique && { ...critique, outcome } }),
-    describe: ({ outcome }) => `The critics ${outcome} it`,
-  }),
-};
-
-export const trialEvents = {
-  "trial.requested": goalEvent<Omit<Trial, "id">>({
-    apply(state, trial, { seq }) {
-      state.trials = [...state.trials, { ...trial, id: seq }];
-    },
-    describe: ({ command }) => `Queued the command ${clip(command, 200)}`,
-  }),
-
-  "trial.approved": goalEvent<{ id: number }>({
-    apply(state, { id }) {
-      state.trials = state.trials.map((trial) => (trial.id === id ? { ...trial, approved: true } : trial));
-    },
-    describe: () => "Approved the command",
-  }),
-
-  "trial.finished": goalEvent<TrialResult & { id: number }>({
-    apply(state, { id }) {
-      state.trials = state.trials.filter((trial) => trial.id !== id);
-    },
-    describe: ({ status, output }) =>
-      status === "unusable" ? `The command was not run: ${clip(output, 200)}` : `The command ${status}`,
-  }),
-};
-
-type Filed = FindingInput & Pick<Finding, "id" | "by" | "byKind" | "lens">;
-
-export const findingEvents = {
-  "finding.filed": goalEvent<Filed>({
-    apply(state, filed, { at }) {
-      const fresh = { status: "pending", reason: "The server is looking for its place.", located: false } as const;
-      state.findings = [...state.findings, { ...filed, ...fresh, round: state.round.round, at: isoTime(at) }];
-    },
-    describe: ({ id, title }) => `Filed the finding ${id}: ${title}`,
-  }),
-
-  "finding.judged": goalEvent<Pick<Finding, "id" | "status" | "reason" | "card">>({
-    apply(state, judged) {
-      if (judged.status === "discarded") state.round.findingsDiscarded += 1;
-      state.findings = state.findings.map((finding) =>
-        finding.id === judged.id ? { ...finding, ...judged, located: true } : finding,
-      );
-    },
-    describe: ({ id, status, reason }) =>
-      `${id} is ${status === "watch" ? "on the watch list" : status}: ${clip(reason, 300)}`,
-  }),
+  "finding.filed": event(
+    findingSchema.omit({ status: true, reason: true, card: true, round: true, at: true, located: true }),
+    ({ id, title }) => say("event.findingFiled", { id, title }),
+  ),
+  "finding.judged": event(
+    findingSchema.pick({ id: true, status: true, reason: true, card: true }),
+    ({ id, status, reason }) =>
+      say("event.findingJudged", {
+        id,
+        status: status === "watch" ? say("event.watchList") : word(status),
+        reason: brief(reason),
+      }),
+  ),
 };

@@ -1,3 +1,7 @@
+import { messageOf } from "@/lib/core/text";
+import { labelled, type Phrase } from "./message";
+import { english } from "./render";
+
 export const refusalStatus = {
   invalid: 400,
   unauthenticated: 401,
@@ -27,11 +31,23 @@ export type RefusalCode = keyof typeof refusalStatus;
 /** Why something was not done, and what to do next. */
 export interface Problem {
   code: RefusalCode;
-  detail: string;
+  detail: Phrase;
   field?: string;
 }
 
-export class Refusal extends Error {
+/** An error whose message a person may read on the board, and so in their own language. */
+export class Explained extends Error {
+  constructor(
+    readonly phrase: Phrase,
+    options?: ErrorOptions,
+  ) {
+    super(english(phrase), options);
+  }
+}
+
+export const phraseOf = (error: unknown): Phrase => (error as Partial<Explained> | null)?.phrase ?? messageOf(error);
+
+export class Refusal extends Explained {
   readonly problem: Problem;
 
   constructor(problem: Problem) {
@@ -46,10 +62,10 @@ export function isRefusal(error: unknown): error is Refusal {
   return error instanceof Error && error.name === "Refusal";
 }
 
-export function refuse(code: RefusalCode, detail: string): never {
+export function refuse(code: RefusalCode, detail: Phrase): never {
   throw new Refusal({ code, detail });
 }
 
-export function refuseField(field: string, detail: string): never {
-  throw new Refusal({ code: "invalid", detail: `${field}: ${detail}`, field });
+export function refuseField(field: string, detail: Phrase): never {
+  throw new Refusal({ code: "invalid", detail: labelled(field, detail), field });
 }

@@ -1,14 +1,15 @@
 import { z } from "zod";
+import { type Message, type Phrase, say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
-import { line, listOf } from "./fields";
+import { line, listOf, phrase, rule } from "./fields";
 import { type RunnerConfig, runnerSchema } from "./runners";
 
 export const agentName = z
   .string()
   .trim()
-  .min(1, "must not be empty")
+  .min(1, rule("input.empty"))
   .max(60)
-  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._@:+()-]*$/u, "must start with a letter or digit, and hold no slash or quote")
+  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._@:+()-]*$/u, rule("input.badName"))
   .normalize("NFC");
 
 export const capabilities = listOf(line.toLowerCase());
@@ -21,8 +22,8 @@ export const agentInputSchema = z.strictObject({
 
 export type Health =
   | { state: "up" }
-  | { state: "down"; reason: string; since: number }
-  | { state: "limited"; reason: string; until: number };
+  | { state: "down"; reason: Phrase; since: number }
+  | { state: "limited"; reason: Phrase; until: number };
 
 export interface Agent {
   name: string;
@@ -45,7 +46,7 @@ export const agentId = (name: string): string => name.toLowerCase();
 
 export function findAgent(agents: Agents, name: string): Agent {
   const agent = agents.get(agentId(name));
-  return agent && !agent.retired ? agent : refuse("not_found", `There is no agent named ${name}. List the agents.`);
+  return agent && !agent.retired ? agent : refuse("not_found", say("input.noAgent", { name }));
 }
 
 export function activeAgents(agents: Agents): Agent[] {
@@ -54,7 +55,7 @@ export function activeAgents(agents: Agents): Agent[] {
 
 export function newAgent(agents: Agents, input: z.output<typeof agentInputSchema>, now: number): Agent {
   if (agents.has(agentId(input.name)) || ["owner", "loopboard"].includes(agentId(input.name))) {
-    refuse("invalid", `name: ${input.name} is taken. Choose another name.`);
+    refuse("invalid", say("input.agentNameTaken", { input: input.name }));
   }
   const runner = input.runner ?? null;
   return { ...input, runner, scripted: false, health: { state: "up" }, outages: 0, retired: false, createdAt: now };
@@ -77,12 +78,12 @@ export type TurnEvent =
   /** This turn's totals so far. */
   | { type: "usage"; usage: Usage }
   /** Loopboard's own words: what started, what stopped it, what was cut. */
-  | { type: "notice"; text: string };
+  | { type: "notice"; text: string; message?: Message };
 
 /** The runner broke. It is never a failure of the card. */
 export const faultSchema = z.object({
   kind: z.enum(["auth", "rate_limit", "missing", "crash", "no_output", "hang"]),
-  message: z.string().describe("What happened, and what to do about it."),
+  message: phrase.describe("What happened, and what to do about it."),
   retryAfterSeconds: z.number().optional(),
 });
 export type Fault = z.infer<typeof faultSchema>;

@@ -1,39 +1,38 @@
 import { Links } from "@/lib/core/links";
 import { normalised } from "@/lib/core/text";
-import { type Card, type Column, columns, isQueue, statementOf } from "./card";
+import { type Card, type Column, columns, isQueue, type Parts, statementOf } from "./card";
 import { count, emptyTally, type Tally } from "./figures";
 
 /** The cards that timers and jobs look at, so that neither scans the board. */
 const groups = {
-  inTurn: (card: Card) => card.turn !== null,
-  resuming: (card: Card) => card.column === "ready" && card.resume !== null,
-  awaitingPeer: (card: Card) => card.column === "ready" && (card.assignee ?? card.avoid) !== null,
+  inTurn: (card: Card) => card.turns.current !== null,
+  resuming: (card: Card) => card.place.column === "ready" && card.turns.resume !== null,
+  awaitingPeer: (card: Card) => card.place.column === "ready" && (card.turns.assignee ?? card.turns.avoid) !== null,
   /** A question about a card does not end its long command. */
-  runningWhileGated: (card: Card) => card.column === "gated" && Boolean(card.monitor?.watch.run),
-  inCritique: (card: Card) => card.column === "verifying" && card.critique?.outcome === null,
-  reviewed: (card: Card) => card.grade === "reviewed",
-  stale: (card: Card) => card.column === "done" && card.stale !== null,
-  expiring: (card: Card) => card.column === "done" && card.proofExpiresAt !== null,
+  runningWhileGated: (card: Card) => card.place.column === "gated" && Boolean(card.place.monitor?.watch.run),
+  inCritique: (card: Card) => card.place.column === "verifying" && card.proof.critique?.outcome === null,
+  reviewed: (card: Card) => card.proof.grade === "reviewed",
+  stale: (card: Card) => card.place.column === "done" && card.proof.stale !== null,
+  expiring: (card: Card) => card.place.column === "done" && card.proof.expiresAt !== null,
 };
 type Group = keyof typeof groups;
 const groupNames = Object.keys(groups) as Group[];
 
-/** All that `link` reads. Most events change none of it. */
-const linkedBy: (keyof Card)[] = [
-  "column",
-  "role",
-  "priority",
-  "rank",
-  "dependsOn",
-  "grade",
-  "landedFiles",
-  "failures",
-  "title",
-  "body",
-];
+/** Whether these changes touch what `link` reads. Most do not. */
+function relinks({ place, proof, attempts }: Card, next: Partial<Parts>): boolean {
+  const { place: to = place, proof: proven = proof } = next;
+  if (next.statement || to.column !== place.column || to.rank !== place.rank) return true;
+  return (
+    proven.grade !== proof.grade ||
+    proven.landedFiles !== proof.landedFiles ||
+    (next.attempts ?? attempts).failures !== attempts.failures
+  );
+}
 
-const byPriority = (card: Card): number => (isQueue(card.column) ? (card.role ? -1 : card.priority) : 0);
-const compare = (a: Card, b: Card): number => byPriority(a) - byPriority(b) || a.rank - b.rank || a.number - b.number;
+const byPriority = (card: Card): number =>
+  isQueue(card.place.column) ? (card.statement.role ? -1 : card.statement.priority) : 0;
+const compare = (a: Card, b: Card): number =>
+  byPriority(a) - byPriority(b) || a.place.rank - b.place.rank || a.number - b.number;
 
 function placeOf(column: readonly Card[], card: Card): number {
   let [low, high] = [0, column.length];
@@ -71,7 +70,7 @@ export class CardIndex {
   }
 
   positionOf(card: Card): number {
-    return placeOf(this.in(card.column), card);
+    return placeOf(this.in(card.place.column), card);
   }
 
   group(name: Group): Card[] {
@@ -103,14 +102,14 @@ export class CardIndex {
   }
 
   /** Nested values are replaced, never changed, so a view may share them. */
-  update(card: Card, changes: Partial<Card>): void {
-    const relinks = linkedBy.some((field) => field in changes);
-    if (relinks) this.link(card, false);
+  update(card: Card, changes: Partial<Parts>): void {
+    const moves = relinks(card, changes);
+    if (moves) this.link(card, false);
     this.tallyAndGroup(card, false);
     Object.assign(card, changes);
     this.changed.add(card);
     this.tallyAndGroup(card, true);
-    if (relinks) this.link(card, true);
+    if (moves) this.link(card, true);
   }
 
   private tallyAndGroup(card: Card, linked: boolean): void {
@@ -123,12 +122,12 @@ export class CardIndex {
   }
 
   private link(card: Card, linked: boolean): void {
-    const column = this.in(card.column) as Card[];
+    const column = this.in(card.place.column) as Card[];
     if (linked) column.splice(placeOf(column, card), 0, card);
     else column.splice(placeOf(column, card), 1);
-    this.byDependency.set(card.dependsOn, card, linked);
-    if (card.role?.serves) this.byServed.set([card.role.serves], card, linked);
-    if (card.grade === "proven") this.byLandedFile.set(card.landedFiles, card, linked);
-    if (card.failures > 0) this.byFailedStatement.set([normalised(statementOf(card))], card, linked);
+    this.byDependency.set(card.statement.dependsOn, card, linked);
+    if (card.statement.role?.serves) this.byServed.set([card.statement.role.serves], card, linked);
+    if (card.proof.grade === "proven") this.byLandedFile.set(card.proof.landedFiles, card, linked);
+    if (card.attempts.failures > 0) this.byFailedStatement.set([normalised(statementOf(card.statement))], card, linked);
   }
 }

@@ -1,34 +1,26 @@
 import { z } from "zod";
+import { type Message, type Phrase, say } from "@/lib/messages/message";
+import { english } from "@/lib/messages/render";
 import type { Usage } from "./agent";
-import { heldBackSchema, type LetThrough } from "./held-back";
-import { cardKinds, continuationSchema, type Watch, watchSchema } from "./inputs";
-import { assignmentSchema } from "./roles";
-import { rootCauseSchema, verdictSchema } from "./verdict";
+import { phrase } from "./fields";
+import type { HeldBack, LetThrough } from "./held-back";
+import type { CardKind, Continuation, Watch } from "./inputs";
+import type { Assignment } from "./roles";
+import type { RootCause, Verdict } from "./verdict";
 
 export const columns = ["backlog", "ready", "running", "verifying", "gated", "monitoring", "done", "dropped"] as const;
 export const columnSchema = z.enum(columns);
 export type Column = z.output<typeof columnSchema>;
 
-export const columnLabels: Record<Column, string> = {
-  backlog: "Backlog",
-  ready: "Ready",
-  running: "Running",
-  verifying: "Verifying",
-  gated: "Needs you",
-  monitoring: "Monitoring",
-  done: "Done",
-  dropped: "Dropped",
-};
-
-const gradeSchema = z.enum(["proven", "accepted", "reviewed", "overridden"]);
+export const gradeSchema = z.enum(["proven", "accepted", "reviewed", "overridden"]);
 export type Grade = z.output<typeof gradeSchema>;
 
 export const dropKindSchema = z.enum(["given_up", "invalid", "duplicate", "obsolete", "no_gain"]);
 export type DropKind = z.output<typeof dropKindSchema>;
 
-const evidenceSchema = z.object({
+export const evidenceSchema = z.object({
   kind: z.enum(["claimed", "observed"]).describe("An agent said it, or the server ran it."),
-  text: z.string(),
+  text: phrase,
   by: z.string(),
   at: z.string(),
   commit: z.string().nullable(),
@@ -44,14 +36,14 @@ const evidenceSchema = z.object({
 });
 export type Evidence = z.output<typeof evidenceSchema>;
 
-const noteSchema = z.object({ by: z.string(), at: z.string(), text: z.string(), question: z.string().optional() });
+export const noteSchema = z.object({ by: z.string(), at: z.string(), text: phrase, question: phrase.optional() });
 export type Note = z.output<typeof noteSchema>;
 
-const attemptSchema = z.object({
+export const attemptSchema = z.object({
   agent: z.string().nullable(),
   at: z.string(),
-  summary: z.string().describe("What its agent said it did."),
-  failure: z.string(),
+  summary: phrase.describe("What its agent said it did."),
+  failure: phrase,
   output: z.string(),
   commit: z.string().nullable(),
   rowsPassed: z.array(z.string()),
@@ -60,13 +52,13 @@ const attemptSchema = z.object({
 });
 export type Attempt = z.output<typeof attemptSchema>;
 
-const critiqueSchema = z.object({
+export const critiqueSchema = z.object({
   critics: z.array(z.string()),
   votes: z.array(
     z.object({
       lens: z.string(),
       verdict: z.enum(["pass", "reject", "unsure"]),
-      reasons: z.string(),
+      reasons: phrase,
       command: z.string().nullable(),
       repro: z.enum(["pending", "confirmed", "unconfirmed"]).nullable(),
     }),
@@ -78,75 +70,17 @@ export type Critique = z.output<typeof critiqueSchema>;
 export const leaseSchema = z.object({
   holder: z.string(),
   holderKind: z.enum(["person", "agent"]),
-  fence: z.number(),
-  expiresAt: z.string().nullable().describe("Null for a person's lease."),
+  fence: z.int(),
   dispatched: z.boolean().describe("The server runs this turn."),
-});
-
-/** The fields that are stored just as they are shown. */
-const storedSchema = z.object({
-  key: z.string(),
-  goal: z.string(),
-  kind: z.enum([...cardKinds, "role"]),
-  role: assignmentSchema.nullable(),
-  result: z.unknown().describe("A role card's result, once it has passed its schema."),
-  critique: critiqueSchema.nullable().describe("Its votes stay empty for agents until it is over."),
-  title: z.string(),
-  body: z.string(),
-  priority: z.number(),
-  dependsOn: z.array(z.string()),
-  needs: z.array(z.string()),
-  writeScope: z.array(z.string()),
-  check: z.string().nullable(),
-  criterion: z.string().nullable(),
-  link: z.string().nullable(),
-  parent: z.string().nullable(),
-  children: z.array(z.string()),
-  createdBy: z.string(),
-  createdAt: z.string(),
-  version: z.number().describe("Rises with each edit."),
-  column: columnSchema,
-  reason: z.string().describe("Why it is in this column."),
-  grade: gradeSchema.nullable(),
-  stale: z.string().nullable().describe("Why its proof is stale."),
-  failures: z.number(),
-  attempts: z.array(attemptSchema).describe("The latest failed attempts."),
-  gates: z.array(z.string()).describe("The open ones."),
-  evidence: z.array(evidenceSchema).describe("The latest 20."),
-  notes: z.array(noteSchema).describe("People's latest decisions and comments."),
-  summary: z.string().nullable(),
-  continuation: continuationSchema.nullable(),
-  rootCause: rootCauseSchema.nullable(),
-  verdict: verdictSchema.nullable(),
-  lastAgent: z.string().nullable(),
-  work: z.string().nullable().describe("The last commit of its work."),
-  heldBack: z.array(heldBackSchema).describe("What its turns made that is kept, and does not land."),
-  landedCommit: z.string().nullable(),
-  dropKind: dropKindSchema.nullable(),
-  giveUpReport: z.string().nullable(),
-});
-
-export const cardSchema = storedSchema.extend({
-  id: z.string(),
-  lease: leaseSchema.nullable(),
-  roleCards: z
-    .array(z.object({ key: z.string(), title: z.string(), column: columnSchema }))
-    .describe("The latest role cards that serve it."),
-  waitingOn: z.string().nullable().describe("What keeps it from being claimed."),
-  next: z.string().describe("What happens next, in a few words."),
-  transcript: z.string().nullable().describe("The artifact of its latest dispatched turn. People only."),
-  monitor: watchSchema.nullable(),
-});
-export type CardView = z.output<typeof cardSchema>;
-
-export interface Lease extends Omit<z.output<typeof leaseSchema>, "expiresAt"> {
-  expiresAt: number | null;
-  ttlSeconds: number;
+  expiresAt: z.number().nullable(),
+  ttlSeconds: z.number(),
   /** The turn's bound, which no heartbeat passes. */
-  deadline: number | null;
-}
+  deadline: z.number().nullable(),
+});
+export type Lease = z.output<typeof leaseSchema>;
 
-export type LeaseEnd = "writeback" | "released" | "expired" | "timeout" | "stopped" | "gated" | "exited";
+export const leaseEndSchema = z.enum(["writeback", "released", "expired", "timeout", "stopped", "gated", "exited"]);
+export type LeaseEnd = z.output<typeof leaseEndSchema>;
 
 /** A turn outlasts its lease, until its processes are gone and its work is saved. */
 export interface Turn extends Pick<Lease, "holder" | "holderKind" | "fence" | "dispatched"> {
@@ -164,40 +98,103 @@ export interface Turn extends Pick<Lease, "holder" | "holderKind" | "fence" | "d
   job?: string;
 }
 
-export interface Verification {
-  rerun: boolean;
+export const verificationSchema = z.object({
+  rerun: z.boolean(),
   /** Its holder said "done", so a failure counts. */
-  attempt: boolean;
-  retried: boolean;
+  attempt: z.boolean(),
+  retried: z.boolean(),
+});
+export type Verification = z.output<typeof verificationSchema>;
+
+/** What is asked for. */
+export interface Statement {
+  kind: CardKind | "role";
+  role: Assignment | null;
+  /** A message only on a role card. */
+  title: Phrase;
+  body: string;
+  priority: number;
+  dependsOn: string[];
+  needs: string[];
+  writeScope: string[];
+  check: string | null;
+  criterion: string | null;
+  link: string | null;
+  parent: string | null;
+  children: string[];
+  /** A commit of the user's that it merges in. */
+  merges: string | null;
+  /** What it was imported from, so that importing it again adds nothing. */
+  source: string | null;
+  notes: Note[];
+  version: number;
 }
 
-export interface Card extends z.output<typeof storedSchema> {
-  number: number;
+/** Where it is on the board, and what keeps it there. */
+export interface Place {
+  column: Column;
+  reason: Phrase;
   /** Its place in its column. */
   rank: number;
   /** The rank that a person gave it, which it has whenever it is in Backlog or Ready. */
   queueRank: number | null;
+  waitingSince: number;
+  leftBacklog: boolean;
+  gates: string[];
+  monitor: Monitor | null;
+  /** The role card that is changing its problem. */
+  planner: string | null;
+  dropKind: DropKind | null;
+  giveUpReport: Phrase | null;
+}
+
+/** Who has it, who had it, and who may have it next. */
+export interface Turns {
   lease: Lease | null;
-  turn: Turn | null;
+  current: Turn | null;
   lastFence: number;
+  lastAgent: string | null;
+  workedBy: { agent: string; round: number }[];
   transcript: string | null;
   session: { agent: string; id: string } | null;
-  /** The worker that has its latest worktree and its session; none where the server has. */
+  /** The worker that has its folder and its session; none where the server has. */
   worker: string | null;
   /** Why its turn, check or probe has not begun on a worker yet. */
-  awaits: string | null;
-  handoff: { from: string; note: string } | null;
-  /** Why the last turn or attempt came to nothing, for the next packet. */
-  setback: string | null;
-  /** Evidence and handoffs from before this time belong to an approach that was put aside. */
-  freshSince: string | null;
+  awaits: Phrase | null;
   /** Only this agent may claim it. */
   assignee: string | null;
   /** This agent failed twice, or wrote the work under critique. It may claim the card only when no other could. */
   avoid: string | null;
-  waitingSince: number;
   /** A turn that was cut short is dispatched to this agent again, even with autopilot off. */
   resume: string | null;
+}
+
+/** What its turns have made and said. */
+export interface Work {
+  commit: string | null;
+  summary: string | null;
+  continuation: Continuation | null;
+  rootCause: RootCause | null;
+  handoff: { from: string; note: string } | null;
+  /** A role card's, once it has passed its schema. */
+  result: unknown;
+  heldBack: HeldBack[];
+  letThrough: LetThrough[];
+  evidence: Evidence[];
+  /** The texts of its private evidence, which are blanked in whatever is shared long after they leave `evidence`. */
+  privateTexts: string[];
+}
+
+/** What has gone wrong, and the counts on which the brakes act. */
+export interface Attempts {
+  failures: number;
+  /** The latest. */
+  failed: Attempt[];
+  failedInRound: number;
+  /** Why the last turn or attempt came to nothing, for the next packet. */
+  setback: Phrase | null;
+  /** Evidence and handoffs from before this time belong to an approach that was put aside. */
+  freshSince: string | null;
   notBefore: number;
   idleTurns: number;
   turnsSinceVerdict: number;
@@ -205,34 +202,48 @@ export interface Card extends z.output<typeof storedSchema> {
   conflicts: number;
   /** Rate limits in a row. */
   rateLimits: number;
+  invalidResults: number;
+}
+
+/** What the checks, the critics and people have made of its work, and what has landed. */
+export interface Proof {
+  calledDone: boolean;
   verification: Verification | null;
+  verdict: Verdict | null;
   /** The work that the verdict is about. */
   judgedWork: string | null;
   /** The goal's revision and the card's version that the verdict was reached under. */
   judgedUnder: string | null;
-  /** A person let this work land. It holds through a clean re-merge. */
-  approval: { grade: Grade; rows: string[]; ofLatestVerdict: boolean } | null;
   /** The tip when it was split. */
   since: string | null;
-  merges: string | null;
+  critique: Critique | null;
+  /** A person let this work land. It holds through a clean re-merge. */
+  approval: { grade: Grade; rows: string[]; ofLatestVerdict: boolean } | null;
+  grade: Grade | null;
+  landedCommit: string | null;
   landedFiles: string[];
-  letThrough: LetThrough[];
+  stale: Phrase | null;
   /** The tip and revision at which stale proof was last checked. */
   refreshedAt: string | null;
-  proofExpiresAt: number | null;
-  monitor: Monitor | null;
-  leftBacklog: boolean;
-  calledDone: boolean;
-  failedInRound: number;
-  /** Who took a turn on it, in which round. */
-  workedBy: { agent: string; round: number }[];
-  /** The role card that is changing its problem. */
-  planner: string | null;
-  invalidResults: number;
-  /** What it was imported from, so that importing it again adds nothing. */
-  source: string | null;
-  /** The texts of its private evidence, which are blanked in whatever is shared long after they leave `evidence`. */
-  privateTexts: string[];
+  expiresAt: number | null;
+}
+
+/** Each part is replaced whole, and only by its owner in `lib/state/`. */
+export interface Parts {
+  readonly statement: Readonly<Statement>;
+  readonly place: Readonly<Place>;
+  readonly turns: Readonly<Turns>;
+  readonly work: Readonly<Work>;
+  readonly attempts: Readonly<Attempts>;
+  readonly proof: Readonly<Proof>;
+}
+
+export interface Card extends Parts {
+  readonly key: string;
+  readonly goal: string;
+  readonly number: number;
+  readonly createdBy: string;
+  readonly createdAt: string;
 }
 
 /** The columns that are sorted by priority, and that a person can reorder. */
@@ -241,15 +252,15 @@ export function isQueue(column: Column): boolean {
 }
 
 export function isClosed(card: Card): boolean {
-  return card.column === "done" || card.column === "dropped";
+  return card.place.column === "done" || card.place.column === "dropped";
 }
 
-export function statementOf(card: Pick<Card, "title" | "body">): string {
-  return `${card.title}\n${card.body}`;
+export function statementOf({ title, body }: Pick<Statement, "title" | "body">): string {
+  return `${english(title)}\n${body}`;
 }
 
 export function termsOf(card: Card, revision: number): string {
-  return `${revision}/${card.version}`;
+  return `${revision}/${card.statement.version}`;
 }
 
 export interface Monitor {
@@ -261,7 +272,4 @@ export interface Monitor {
   nextProbeAt: number | null;
 }
 
-/** The card is open again after a verdict that found no fault. A failed one still says what there is to mend. */
-export function isSuperseded({ verdict, column }: CardView): boolean {
-  return verdict !== null && verdict.outcome !== "failed" && (isQueue(column) || column === "running");
-}
+export const columnName = (column: Column): Message => say(`column.${column}`);

@@ -1,3 +1,4 @@
+import type { Phrase } from "@/lib/messages/message";
 import type { HeldBack, LetThrough } from "./held-back";
 import type { SandboxPolicy } from "./sandbox";
 import type { Checks, Scope, Workspace } from "./settings";
@@ -18,7 +19,7 @@ export interface CheckingJob {
 }
 
 /** What the server makes a card's candidate from. It does so itself, since only it can sign as the user. */
-export interface Work {
+export interface CandidateInput {
   /** The last commit of the card's turns; null when it has none. */
   commit: string | null;
   message: string;
@@ -81,7 +82,7 @@ export interface RefreshedProof {
   key: string;
   /** `regressed`: the card's own check, or a test that proved it, now fails. `stale`: nothing vouches for it. */
   status: "fresh" | "regressed" | "stale";
-  detail: string;
+  detail: Phrase;
   rows: Row[];
 }
 
@@ -90,7 +91,7 @@ export interface TrialStep {
   name: "setup" | "lint" | "test" | "entry" | "hidden" | "metric";
   command: string;
   status: RowStatus;
-  detail: string;
+  detail: Phrase;
   output: string;
   durationMs: number;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { line, text, webUrl } from "./fields";
+import { line, phrase, rule, text, webUrl } from "./fields";
 import type { Invitation, Person, PersonalToken } from "./people";
 
 /** What is stored beside the log, because it belongs to no one goal. */
@@ -35,12 +35,12 @@ const shapeSchema = z.enum(["json", "slack", "feishu"]);
 export type Shape = z.output<typeof shapeSchema>;
 
 export const webhookInputSchema = z.strictObject({
-  url: webUrl.refine((url) => !/^https?:\/\/[^/]*@/i.test(url), "must not hold a password. Use the signature instead"),
+  url: webUrl.refine((url) => !/^https?:\/\/[^/]*@/i.test(url), rule("input.passwordInWebhook")),
   shape: shapeSchema.default("json"),
   secret: line.optional().describe("Signs each request. For Feishu, the bot's own. Default: a new one."),
 });
 
-const deliverySchema = z.object({ at: z.string(), ok: z.boolean(), detail: z.string() });
+const deliverySchema = z.object({ at: z.string(), ok: z.boolean(), detail: phrase });
 export type Delivery = z.output<typeof deliverySchema>;
 
 export const webhookSchema = z.object({

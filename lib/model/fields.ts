@@ -1,5 +1,7 @@
 import picomatch from "picomatch";
 import { z } from "zod";
+import type { MessageId, Phrase } from "@/lib/messages/message";
+import { isMessage } from "@/lib/messages/render";
 
 export const limits = {
   bodyBytes: 1_000_000,
@@ -20,11 +22,13 @@ export const limits = {
 
 /** NUL cannot pass through a process's arguments, git or PostgreSQL, and half a surrogate pair has no UTF-8. */
 export const isStorable = (text: string): boolean => !/[\0\p{Surrogate}]/u.test(text);
-export const UNSTORABLE = "must not contain a NUL character or half of a surrogate pair";
+/** zod takes a string for a rule's wording, so it is given the message's id, which `parse` turns back. */
+export const rule = (id: MessageId): string => id;
 
-const upTo = (length: number): z.ZodString => z.string().trim().max(length).refine(isStorable, UNSTORABLE);
+const upTo = (length: number): z.ZodString =>
+  z.string().trim().max(length).refine(isStorable, rule("input.unstorable"));
 
-const filled = (length: number): z.ZodString => upTo(length).min(1, "must not be empty");
+const filled = (length: number): z.ZodString => upTo(length).min(1, rule("input.empty"));
 
 export const line = filled(limits.line);
 export const text = filled(limits.text);
@@ -32,9 +36,21 @@ export const optionalText = upTo(limits.text);
 export const shellCommand = filled(limits.command);
 export const path = filled(4096);
 export const seconds = z.number().min(1).max(limits.seconds);
-export const commitId = z.string().regex(/^[0-9a-f]{7,64}$/, "must be a git commit id");
+export const commitId = z.string().regex(/^[0-9a-f]{7,64}$/, rule("input.notACommit"));
 export const timestamp = z.iso.datetime({ offset: true });
 export const webUrl = z.url({ protocol: /^https?$/ }).max(2000);
+
+export const strings = z.array(z.string());
+export const maybeString = z.string().nullable();
+
+function isPhrase(value: unknown): value is Phrase {
+  if (typeof value !== "object" || value === null) return typeof value === "string";
+  const fits = (param: unknown): boolean => typeof param === "number" || [param].flat().every(isPhrase);
+  return isMessage(value) && Object.values(value.params ?? {}).every(fits);
+}
+
+/** Callers get it as a string. */
+export const phrase = z.custom<Phrase>(isPhrase).meta({ type: "string" });
 
 export const listOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item).max(limits.list);
 
@@ -53,10 +69,10 @@ const hasFewStars = (glob: string): boolean => glob.split(/[/,|]/).every((name) 
 export const globs = listOf(
   line
     .refine(compiles, {
-      error: "must be a glob such as src/**/*.ts, with each bracket closed",
+      error: rule("input.badGlob"),
       when: ({ issues }) => issues.length === 0,
     })
-    .refine(hasFewStars, "must have at most four stars in one name"),
+    .refine(hasFewStars, rule("input.tooManyStars")),
 );
 
 const reference = (what: string): z.ZodString => z.string().trim().min(1).max(100).toUpperCase().describe(what);
@@ -97,7 +113,7 @@ export const pageFields = {
   limit: numeric(z.number().int().min(1).max(limits.page)).default(100),
   cursor: z
     .string()
-    .regex(/^\d{0,9}$/, "must be the nextCursor of the last reply")
+    .regex(/^\d{0,9}$/, rule("input.badCursor"))
     .optional(),
 };
 

@@ -38,21 +38,31 @@ export type Efficiency = z.output<typeof efficiencySchema>;
 export const emptyTally = (): Tally => ({ total: 0, solved: 0, claimed: 0, heldFirstTime: 0 });
 
 export function isSolved(card: Card): boolean {
-  return card.column === "done" && (card.grade === "proven" || card.grade === "accepted") && card.stale === null;
+  return (
+    card.place.column === "done" &&
+    (card.proof.grade === "proven" || card.proof.grade === "accepted") &&
+    card.proof.stale === null
+  );
 }
 
 export function isCounted(card: Card): boolean {
-  const cancelled = card.dropKind !== null && card.dropKind !== "given_up";
-  return card.leftBacklog && !cancelled && !card.parent && card.kind !== "monitor" && card.kind !== "role";
+  const cancelled = card.place.dropKind !== null && card.place.dropKind !== "given_up";
+  return (
+    card.place.leftBacklog &&
+    !cancelled &&
+    !card.statement.parent &&
+    card.statement.kind !== "monitor" &&
+    card.statement.kind !== "role"
+  );
 }
 
 /** Adds a card to the tally, or with a sign of -1 takes it out. */
 export function count(tally: Tally, card: Card, sign: 1 | -1): void {
   if (!isCounted(card)) return;
   tally.total += sign;
-  if (card.calledDone) tally.claimed += sign;
+  if (card.proof.calledDone) tally.claimed += sign;
   if (isSolved(card)) tally.solved += sign;
-  if (isSolved(card) && card.attempts.length === 0) tally.heldFirstTime += sign;
+  if (isSolved(card) && card.attempts.failed.length === 0) tally.heldFirstTime += sign;
 }
 
 export function figuresOf({ total, solved, claimed, heldFirstTime }: Tally, rounds: number): Figures {

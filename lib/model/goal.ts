@@ -1,20 +1,17 @@
 import { z } from "zod";
-import { line, listOf, text } from "./fields";
-import { type Loop, loopKindSchema } from "./loop";
-import { type Cast, castSchema } from "./roles";
-import { type SandboxSetting, sandboxSchema } from "./sandbox";
+import { line, listOf, maybeString, phrase, strings, text } from "./fields";
+import { loopKindSchema } from "./loop";
+import { castSchema } from "./roles";
+import { sandboxSchema } from "./sandbox";
 import {
-  type Checks,
   checksSchema,
   constraintsSchema,
   criterionSchema,
-  type Quota,
+  fullQuotaSchema,
+  openedWorkspaceSchema,
   quotaSchema,
-  type Scope,
-  type Script,
   scopeSchema,
   scriptSchema,
-  type Workspace,
   workspaceSchema,
 } from "./settings";
 
@@ -35,7 +32,7 @@ export const controlsSchema = z.strictObject({
     .enum(["person", "critics"])
     .optional()
     .describe("critics: what no check can decide may land as `reviewed`."),
-  roles: castSchema.optional().describe("Each role's prompt and agent, where they are not the default."),
+  roles: castSchema.optional(),
   release: scriptSchema.optional(),
   deploy: scriptSchema.optional(),
   sandbox: sandboxSchema.optional().describe("More paths that its commands may reach. Only an owner sets it."),
@@ -59,79 +56,68 @@ export const goalInputSchema = z.strictObject({
 });
 export type GoalInput = z.output<typeof goalInputSchema>;
 
-export interface Criterion {
-  id: string;
-  text: string;
-  check?: string;
-}
+const numberedCriterionSchema = criterionSchema.extend({ id: z.string() });
+export type Criterion = z.output<typeof numberedCriterionSchema>;
 
-export interface Terms {
-  objective: string;
-  constraints: string[];
-  criteria: Criterion[];
-  checks: Checks;
-  scope: Scope;
-}
+export const storedTermsSchema = z.object({
+  objective: z.string(),
+  constraints: strings,
+  criteria: z.array(numberedCriterionSchema),
+  checks: checksSchema,
+  scope: scopeSchema,
+});
+export type Terms = z.output<typeof storedTermsSchema>;
 
-export interface Goal extends Terms {
-  key: string;
-  workspace: Workspace | null;
-  quota: Quota;
-  autopilot: boolean;
-  review: "auto" | "always";
-  agentCommands: "ask" | "allow";
-  loop: Loop["kind"] | null;
-  critics: boolean;
-  unproven: "person" | "critics";
-  roles: Cast;
-  release?: Script;
-  deploy?: Script;
-  sandbox?: SandboxSetting;
-  sample: boolean;
-  status: GoalStatus;
-  revision: number;
-  createdAt: string;
-}
+export const storedControlsSchema = controlsSchema.extend({ quota: fullQuotaSchema.optional() });
+
+export const storedGoalSchema = storedTermsSchema.extend({
+  ...storedControlsSchema.required({
+    quota: true,
+    autopilot: true,
+    review: true,
+    agentCommands: true,
+    critics: true,
+    unproven: true,
+    roles: true,
+  }).shape,
+  key: z.string(),
+  workspace: openedWorkspaceSchema.nullable(),
+  loop: loopKindSchema.nullable(),
+  sample: z.boolean(),
+  status: goalStatusSchema,
+  revision: z.number(),
+  createdAt: z.string(),
+});
+export type Goal = z.output<typeof storedGoalSchema>;
 
 export const deliveryKinds = ["merge", "pull_request", "release", "deploy"] as const;
-export type DeliveryKind = (typeof deliveryKinds)[number];
-
-export const deliveryNames: Record<DeliveryKind, string> = {
-  merge: "merge",
-  pull_request: "pull request",
-  release: "release",
-  deploy: "deploy",
-};
-
-export interface PullRequestPlan {
-  kind: "pull_request";
-  commit: string;
-  card: string | null;
-  /** The branch of origin that it pushes to. */
-  head?: string;
-  /** Arguments of git. */
-  push: string[];
-  /** Arguments of gh, which reads the body from its standard input. */
-  create: string[];
-  update: string[];
-  body: string;
-}
-
-export interface ScriptPlan {
-  kind: "release" | "deploy";
-  commit: string;
-  script: string;
-}
-
-/** All that a person approves, and all that then runs. Older logs hold only merges, which name no kind. */
-export type Plan = { kind?: "merge"; commit: string; command: string[] } | PullRequestPlan | ScriptPlan;
+/** All that a person approves, and all that then runs. The lists are arguments of git, or of gh. */
+export const planSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("merge"), commit: z.string(), command: strings }),
+  z.object({
+    kind: z.literal("pull_request"),
+    commit: z.string(),
+    card: maybeString,
+    /** The branch of origin that it pushes to. */
+    head: z.string().optional(),
+    push: strings,
+    create: strings,
+    update: strings,
+    /** gh reads it from its standard input. */
+    body: z.string(),
+  }),
+  z.object({ kind: z.enum(["release", "deploy"]), commit: z.string(), script: z.string() }),
+]);
+export type Plan = z.output<typeof planSchema>;
+export type PullRequestPlan = Extract<Plan, { kind: "pull_request" }>;
+export type ScriptPlan = Extract<Plan, { script: string }>;
 
 export const deliverySchema = z.object({
-  kind: z.enum(deliveryKinds).default("merge"),
+  kind: z.enum(deliveryKinds),
   commit: z.string(),
   gate: z.string().optional().describe("Where it was approved."),
   status: z.enum(["running", "done", "failed"]),
-  detail: z.string().describe("A pull request's address, or the end of what a command printed. People only."),
+  detail: phrase.describe("A pull request's address, or the end of what a command printed. People only."),
 });
 
 export type Delivery = Plan &
@@ -147,3 +133,8 @@ export function commandLine(program: string, args: string[]): string {
     /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
   return `$ ${[program, ...args].map(quoted).join(" ")}`;
 }
+
+export const deliveryResultSchema = z.object({ ok: z.boolean(), detail: phrase });
+export type DeliveryResult = z.output<typeof deliveryResultSchema>;
+
+export type DeliveryKind = Plan["kind"];

@@ -1,26 +1,28 @@
 import { z } from "zod";
 import { baseName } from "@/lib/core/paths";
+import { type Message, say } from "@/lib/messages/message";
 import type { Card } from "./card";
 
 export const LARGEST_NEW_FILE = 5_000_000;
 
-/** Why something that a turn left is not part of what lands. */
-export const holdReasons = {
-  secret: "It seems to hold a secret.",
-  submodule: "It is a submodule, whose changes belong in its own repository.",
-  repository: "It is a git repository of its own.",
-  filtered: "Your git passes it through a filter, perhaps to encrypt it, and Loopboard runs none.",
-  env: "It is a file of environment settings, which often holds secrets.",
-  copied: "It is one of the goal's copy files, which are never committed.",
-  large: "It is a new file of over 5 MB.",
-  dependencies: "It is a folder of installed dependencies.",
-  ignored: "Git ignores it.",
-  misnamed: "Its name is not UTF-8.",
-  aside: "The agent put it aside, in a stash or on another branch.",
-  more: "More files than can be listed stay in the card's folder.",
-};
-export type HoldReason = keyof typeof holdReasons;
-const reasons = Object.keys(holdReasons) as HoldReason[];
+/** Why something that a turn left is not part of what lands, the weightiest first. */
+const reasons = [
+  "secret",
+  "submodule",
+  "repository",
+  "filtered",
+  "env",
+  "copied",
+  "large",
+  "dependencies",
+  "ignored",
+  "misnamed",
+  "aside",
+  "more",
+] as const;
+export type HoldReason = (typeof reasons)[number];
+
+export const whyHeld = (why: HoldReason): Message => say(`held.${why}`);
 
 export const heldBackSchema = z.object({
   path: z.string().describe("From the repository's root. A folder ends in a slash."),
@@ -128,7 +130,9 @@ export function shortlist(items: HeldBack[]): HeldBack[] {
 export const placeOfHeld = ({ path, line }: HeldBack): string => (line ? `${path}:${line}` : path);
 
 /** What its turns left in their folders, and what was taken out of its commit before the checks. */
-export function heldBackOf({ heldBack, verdict, work, judgedWork, letThrough }: Card): HeldBack[] {
+export function heldBackOf(card: Card): HeldBack[] {
+  const { heldBack, commit: work, letThrough } = card.work;
+  const { verdict, judgedWork } = card.proof;
   const strained = (work === judgedWork && verdict?.heldBack) || [];
   const isOpen = ({ path, why }: HeldBack): boolean => !letThrough.some((old) => old.path === path && old.why === why);
   return strained.length === 0 ? heldBack : [...strained.filter(isOpen), ...heldBack];

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { moment, type Phrase, say } from "@/lib/messages/message";
 import { agentName, capabilities, usageSchema } from "./agent";
 import {
   cardRef,
@@ -59,7 +60,7 @@ export const gateKinds = [
   "quota",
 ] as const;
 
-export const optionSchema = z.strictObject({ id: line, label: line, consequence: optionalText.optional() });
+const optionSchema = z.strictObject({ id: line, label: line, consequence: optionalText.optional() });
 
 const optionsSchema = z
   .array(z.union([line, optionSchema]))
@@ -74,7 +75,7 @@ export const questionFields = {
   context: text.optional().describe("What a person needs to see to decide."),
 };
 export const questionSchema = z.strictObject(questionFields);
-export type Question = z.output<typeof questionSchema>;
+export type QuestionInput = z.output<typeof questionSchema>;
 
 export const continuationSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("done") }),
@@ -106,3 +107,9 @@ export const writebackSchema = z.strictObject({
   result: z.unknown().optional().describe("Structured output, kept in the log."),
 });
 export type Writeback = z.output<typeof writebackSchema>;
+
+export function describeWatch({ command, everySeconds, cron = "", run, until = "" }: Watch): Phrase {
+  if (run) return say("monitor.waitsForRun");
+  if (command) return everySeconds ? say("monitor.probesEvery", { everySeconds }) : say("monitor.probesAt", { cron });
+  return say("monitor.waitsUntil", { until: moment(until) });
+}

@@ -1,32 +1,33 @@
 import { z } from "zod";
-import { line, listOf, optionalText, shellCommand, text } from "./fields";
+import type { Phrase } from "@/lib/messages/message";
+import { line, listOf, maybeString, optionalText, phrase, shellCommand, text } from "./fields";
 
 export const loopKindSchema = z.enum(["build", "converge"]);
 export const DEFAULT_ROUNDS = 6;
 
-const criterionResultSchema = z.object({
+export const criterionResultSchema = z.object({
   id: z.string(),
   holds: z.boolean(),
   by: z.enum(["server", "person"]),
   commit: z.string(),
-  output: z.string(),
+  output: phrase,
   artifact: z.string().nullable(),
 });
 
-const reviewSchema = z.object({
+export const reviewSchema = z.object({
   round: z.number(),
   completed: z.boolean().describe("Every reviewer reported."),
   admitted: z.record(z.string(), z.number()).describe("The findings admitted, for each lens that reported."),
   empty: z.boolean().describe("No finding at all was admitted in its round."),
-  changeRecord: z.string(),
-  meetingRecord: z.string(),
+  changeRecord: phrase,
+  meetingRecord: phrase,
 });
 export type Review = z.output<typeof reviewSchema>;
 
-const endingSchema = z.object({
+export const endingSchema = z.object({
   success: z.boolean().describe("Build: every criterion holds. Converge: the goal is clean."),
-  summary: z.string(),
-  missing: z.array(z.string()),
+  summary: phrase,
+  missing: z.array(phrase),
 });
 export type Ending = z.output<typeof endingSchema>;
 
@@ -58,7 +59,7 @@ export type FindingInput = z.output<typeof findingInputSchema>;
 export const findingSchema = findingInputSchema.extend({
   id: z.string(),
   status: z.enum(["pending", "admitted", "discarded", "duplicate", "watch"]),
-  reason: z.string(),
+  reason: phrase,
   card: z.string().optional(),
   by: z.string(),
   byKind: z.enum(["person", "agent"]),
@@ -75,26 +76,29 @@ export function placeOf(location: string): { path: string; line: number | null }
 }
 
 /** One command that the server runs on one commit: a criterion's check, or someone's reproduction. */
-export interface Trial {
-  id: number;
-  command: string;
-  commit: string;
-  about:
-    | { type: "criterion"; id: string }
-    | { type: "critic"; card: string; critic: string; lens: string }
-    | { type: "finding"; id: string };
-  approved: boolean;
-}
+export const trialSchema = z.object({
+  id: z.number(),
+  command: z.string(),
+  commit: z.string(),
+  about: z.discriminatedUnion("type", [
+    z.object({ type: z.literal("criterion"), id: z.string() }),
+    z.object({ type: z.literal("critic"), card: z.string(), critic: z.string(), lens: z.string() }),
+    z.object({ type: z.literal("finding"), id: z.string() }),
+  ]),
+  approved: z.boolean(),
+});
+export type Trial = z.output<typeof trialSchema>;
 
-export interface TrialResult {
+export const trialResultSchema = z.object({
   /** `unusable`: it was denied, or could not run, which shows nothing either way. */
-  status: "passed" | "failed" | "unusable";
-  exitCode: number | null;
-  output: string;
-  artifact: string | null;
-}
+  status: z.enum(["passed", "failed", "unusable"]),
+  exitCode: z.number().nullable(),
+  output: phrase,
+  artifact: maybeString,
+});
+export type TrialResult = z.output<typeof trialResultSchema>;
 
-export const notRun = (why: string): TrialResult => ({
+export const notRun = (why: Phrase): TrialResult => ({
   status: "unusable",
   exitCode: null,
   output: why,

@@ -1,29 +1,63 @@
 import type { z } from "zod";
-import { clip, listed, messageOf } from "@/lib/core/text";
-import { Refusal, refuse, refuseField } from "@/lib/messages/refusal";
-import { isStorable, limits, UNSTORABLE } from "./fields";
+import { clip } from "@/lib/core/text";
+import { joined, labelled, listed, named, type Phrase, say } from "@/lib/messages/message";
+import { type Problem, phraseOf, Refusal, refuse, refuseField } from "@/lib/messages/refusal";
+import { english, isMessage } from "@/lib/messages/render";
+import { isStorable, limits } from "./fields";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-const UNKNOWN = "is not a known field. Check its spelling, or leave it out";
+function wordingOf(issue: z.core.$ZodIssue): Phrase {
+  const own = { id: issue.message };
+  if (isMessage(own)) return own;
+  // A rule that only an operator meets, such as a setting's, has its English in place.
+  if (/^[a-z]/.test(issue.message)) return issue.message;
+  switch (issue.code) {
+    case "unrecognized_keys":
+      return say("input.unknownField");
+    case "invalid_type":
+      return issue.input === undefined
+        ? say("input.required")
+        : say("input.wrongType", { expected: named(issue.expected) });
+    case "too_small":
+    case "too_big": {
+      const unit = issue.origin === "string" ? "characters" : issue.origin === "array" ? "items" : "number";
+      const [side, count] =
+        issue.code === "too_small" ? (["atLeast", issue.minimum] as const) : (["atMost", issue.maximum] as const);
+      return issue.inclusive === false
+        ? say("input.above", { count: Number(count) })
+        : say(`input.${side}.${unit}`, { count: Number(count) });
+    }
+    case "invalid_value":
+      return say("input.oneOf", { values: issue.values.map((value) => JSON.stringify(value)).join(", ") });
+    case "invalid_format":
+      return say("input.wrongFormat", {
+        format: issue.pattern && issue.format === "regex" ? issue.pattern : issue.format,
+      });
+    default:
+      if (!("options" in issue) || !issue.options) return say("input.wrongShape");
+      return say("input.oneOf", { values: issue.options.map((value) => JSON.stringify(value)).join(", ") });
+  }
+}
 
-const wording: z.core.ParseContext<z.core.$ZodIssue> = {
-  error: (issue) => (issue.code === "invalid_type" && issue.input === undefined ? "is required" : undefined),
-};
+/** What is wrong with a value, by field. Null where nothing is. */
+export function problemWith(schema: z.ZodType, value: unknown): Problem | null {
+  const issues = schema.safeParse(value, { reportInput: true }).error?.issues.slice(0, 5) ?? [];
+  const fieldsOf = (issue: z.core.$ZodIssue): string[] =>
+    issue.code === "unrecognized_keys" ? issue.keys.map((key) => nameOf([...issue.path, key])) : [nameOf(issue.path)];
+  const detail = joined(
+    "clauses",
+    issues.map((issue) => labelled(listed(fieldsOf(issue)), wordingOf(issue))),
+  );
+  return issues[0] ? { code: "invalid", detail, field: english(listed(fieldsOf(issues[0]))) } : null;
+}
 
 /** The parsed value, or an `invalid` refusal that names the field. */
 export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   // Options make a parse several times slower, so only a failure pays for them.
-  const plain = schema.safeParse(value);
-  const result = plain.success ? plain : schema.safeParse(value, wording);
+  const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const problems = result.error.issues.slice(0, 5).map((issue) => {
-    if (issue.code !== "unrecognized_keys") return { field: nameOf(issue.path), message: issue.message };
-    const fields = issue.keys.map((key) => nameOf([...issue.path, key]));
-    return { field: listed(fields), message: UNKNOWN };
-  });
-  const detail = problems.map(({ field, message }) => `${field}: ${message}`).join("; ");
-  throw new Refusal({ code: "invalid", detail, field: problems[0]?.field });
+  throw new Refusal(problemWith(schema, value) as Problem);
 }
 
 const nameOf = (path: readonly PropertyKey[]): string => clip(path.join("."), 100) || "body";
@@ -33,14 +67,13 @@ export function checkShape(input: unknown): void {
   const path: string[] = [];
   let values = 0;
   const visit = (value: unknown): void => {
-    if (++values > limits.values) refuse("too_large", `The body holds over ${limits.values} values. Send less.`);
-    if (typeof value === "string" && !isStorable(value)) refuseField(nameOf(path), UNSTORABLE);
+    if (++values > limits.values) refuse("too_large", say("input.tooManyValues", { values: limits.values }));
+    if (typeof value === "string" && !isStorable(value)) refuseField(nameOf(path), say("input.unstorable"));
     if (value === null || typeof value !== "object") return;
-    if (path.length >= limits.nesting)
-      refuseField("body", `It is nested over ${limits.nesting} levels deep. Flatten it.`);
+    if (path.length >= limits.nesting) refuseField("body", say("input.tooDeep", { nesting: limits.nesting }));
     for (const key of Object.keys(value)) {
       path.push(key);
-      if (key === "__proto__" || !isStorable(key)) refuseField(nameOf(path), UNKNOWN);
+      if (key === "__proto__" || !isStorable(key)) refuseField(nameOf(path), say("input.unknownField"));
       visit((value as Record<string, unknown>)[key]);
       path.pop();
     }
@@ -53,20 +86,20 @@ export function parseJson(bytes: ArrayBuffer | Uint8Array): unknown {
     const text = utf8.decode(bytes);
     return text.trim() === "" ? {} : JSON.parse(text);
   } catch (error) {
-    return refuse("invalid", `body: It is not valid JSON. ${messageOf(error)}`);
+    return refuse("invalid", say("input.notJson", { cause: phraseOf(error) }));
   }
 }
 
 export function parseJsonObject(bytes: ArrayBuffer | Uint8Array): object {
   const value = parseJson(bytes);
   const isObject = value !== null && typeof value === "object" && !Array.isArray(value);
-  return isObject ? (value as object) : refuse("invalid", "body: It must be a JSON object.");
+  return isObject ? (value as object) : refuse("invalid", say("input.notAnObject"));
 }
 
 export function decodeFile(bytes: ArrayBuffer | Uint8Array): string {
   try {
     return utf8.decode(bytes);
   } catch {
-    return refuseField("file", "It is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.");
+    return refuseField("file", say("input.notUtf8"));
   }
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Actor, owner, roles, system } from "@/lib/core/actor";
 import { isoTime } from "@/lib/core/text";
+import { say } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { agentId, agentName } from "./agent";
 import type { Documents } from "./documents";
@@ -33,16 +34,16 @@ export function allPeople({ person }: Documents): Person[] {
 /** The built-in owner is neither demoted nor removed, so there is always an owner. */
 export function changeablePerson(documents: Documents, name: string): Person {
   const person = personNamed(documents, name);
-  if (!person) refuse("not_found", `There is no person named ${name}. List the people.`);
+  if (!person) refuse("not_found", say("input.noPerson", { name }));
   if (person === builtIn) {
-    refuse("illegal_move", "The built-in owner always stays an owner. To shut a browser out, revoke its token.");
+    refuse("illegal_move", say("access.builtInOwner"));
   }
   return person;
 }
 
 export function refuseNameOfPerson(documents: Documents, name: string): void {
   const invited = [...documents.invitation.values()].some((each) => personId(each.name) === personId(name));
-  if (invited || personNamed(documents, name)) refuseField("name", `${name} is taken. Choose another name.`);
+  if (invited || personNamed(documents, name)) refuseField("name", say("input.nameTaken", { name }));
 }
 
 const WEEK_SECONDS = 7 * 24 * 3600;
@@ -73,8 +74,7 @@ export const invitationView = ({ hash: _, ...view }: Invitation): InvitationView
 
 export const hasExpired = ({ expiresAt }: Invitation, now: number): boolean => Date.parse(expiresAt) <= now;
 
-export const SPENT_INVITATION =
-  "That invitation has been used, was withdrawn or has expired. Ask an owner for a new one.";
+export const SPENT_INVITATION = say("access.invitationSpent");
 
 export function openInvitation({ invitation }: Documents, id: string | undefined, now: number): Invitation {
   const found = invitation.get(id ?? "");
@@ -86,11 +86,11 @@ export function invitationTerms(
   { actor, agents, documents, now }: Context,
 ): Omit<InvitationView, "id"> {
   if (agents.has(agentId(name)) || [owner.name, system.name].includes(agentId(name))) {
-    refuseField("name", `${name} is taken. Choose another name.`);
+    refuseField("name", say("input.nameTaken", { name }));
   }
   const joined = personNamed(documents, name);
   if (joined && role && role !== joined.role) {
-    refuseField("role", `${joined.name} has joined already, with another role. Change it in the list of people.`);
+    refuseField("role", say("access.joinedAlready", { joined: joined.name }));
   }
   return {
     name: joined?.name ?? name,

@@ -1,33 +1,20 @@
 import { z } from "zod";
 import { agentName } from "./agent";
-import { text } from "./fields";
+import { maybeString, text } from "./fields";
 
-/** Each of these is played on a card of its own. The executor is whoever works a task or a fix. */
-export const roleNames = [
-  "goal",
-  "planner",
-  "critic",
-  "synthesis",
-  "memory",
-  "monitor",
-  "research",
-  "reviewer",
-] as const;
-export type RoleName = (typeof roleNames)[number];
+export const playerSchema = z.strictObject({
+  prompt: text.optional().describe("Replaces the role's own prompt. Its result keeps its shape."),
+  agent: agentName.optional().describe("Plays it, unless that agent is down or has failed the card twice."),
+});
 
-export const castSchema = z.partialRecord(
-  z.enum([...roleNames, "executor"]),
-  z.strictObject({
-    prompt: text.optional().describe("Replaces the role's own prompt. Its result keeps its shape."),
-    agent: agentName.optional().describe("Plays it, unless that agent is down or has failed the card twice."),
-  }),
-);
+/** By role's name. The operations that take it know which names there are. */
+export const castSchema = z.record(z.string(), playerSchema.optional());
 export type Cast = z.output<typeof castSchema>;
 
 export const assignmentSchema = z.object({
-  name: z.enum(roleNames),
-  serves: z.string().nullable().describe("The card that it is about; null for the goal."),
-  lens: z.string().nullable(),
+  name: z.string(),
+  serves: maybeString.describe("The card that it is about; null for the goal."),
+  lens: maybeString,
   round: z.number(),
 });
 export type Assignment = z.output<typeof assignmentSchema>;

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { outsidePaths } from "@/lib/core/shell";
-import { listOf, path } from "./fields";
+import { listOf, path, rule } from "./fields";
 import type { Checks } from "./settings";
 
-const places = listOf(path.regex(/^(\/|~(\/|$))/, "must start with / or ~/")).optional();
+const places = listOf(path.regex(/^(\/|~(\/|$))/, rule("input.notAbsolute"))).optional();
 
 export const sandboxSchema = z.strictObject({
   read: places.describe("Paths that the sandbox would hide, and that the goal's commands may read."),
@@ -51,7 +51,11 @@ export function amongGoals(policy: SandboxPolicy, goals: Iterable<{ goal: Confin
 export type Hashes = Record<string, string>;
 
 /** By the check's name in the goal's settings, or else its criterion's id or its card's key. */
-export type Pins = Record<string, { command: string; files: Hashes }>;
+export const pinsSchema = z.record(
+  z.string(),
+  z.object({ command: z.string(), files: z.record(z.string(), z.string()) }),
+);
+export type Pins = z.output<typeof pinsSchema>;
 
 export interface NamedCheck {
   name: string;

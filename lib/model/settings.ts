@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { globs, line, listOf, path, seconds, shellCommand, text } from "./fields";
+import { globs, line, listOf, maybeString, path, seconds, shellCommand, strings, text } from "./fields";
 
 export const metricSchema = z.strictObject({
   command: shellCommand,
@@ -39,25 +39,28 @@ export const workspaceSchema = z.strictObject({
 export type WorkspaceInput = z.infer<typeof workspaceSchema>;
 
 /** A workspace once the server has opened it. */
-export interface Workspace {
+export const openedWorkspaceSchema = z.object({
   /** As the person gave it. */
-  repo: string;
+  repo: z.string(),
   /** Loopboard's own repository, which holds every commit that the log names. */
-  gitDir: string;
+  gitDir: z.string(),
   /** The user's repository on this machine, which gets the goal's branch; null for a git URL or a plain folder. */
-  userRepo: string | null;
+  userRepo: maybeString,
   /** The root of the user's files on this machine; null for a git URL. */
-  checkout: string | null;
+  checkout: maybeString,
   /** Where the project is, from that root. Empty for the root itself. */
-  folder: string;
+  folder: z.string(),
   /** The user's branch, which the goal follows; null for a plain folder. */
-  baseBranch: string | null;
+  baseBranch: maybeString,
   /** The goal's branch. */
-  branch: string;
-  copy: string[];
-  /** It was stored by 0.1.0, and its commits are still only in the user's repository, which has been missing since. */
-  ungathered?: true;
-}
+  branch: z.string(),
+  copy: strings,
+  /** Its repository and its cards' folders are still as 0.1.0 laid them out. */
+  oldLayout: z.literal(true).optional(),
+  /** Its commits are still only in the user's repository, which was missing when the layout was changed. */
+  ungathered: z.literal(true).optional(),
+});
+export type Workspace = z.output<typeof openedWorkspaceSchema>;
 
 const count = z.number().int().min(0);
 const amount = z.number().min(0);
@@ -79,8 +82,8 @@ export const quotaSchema = z.strictObject({
     })
     .optional(),
 });
-export type QuotaInput = z.infer<typeof quotaSchema>;
-export type Quota = QuotaInput & Required<Pick<QuotaInput, "turns" | "concurrency" | "turnSeconds">>;
+export const fullQuotaSchema = quotaSchema.required({ turns: true, concurrency: true, turnSeconds: true });
+export type Quota = z.output<typeof fullQuotaSchema>;
 
 export const defaultQuota: Quota = { turns: 200, concurrency: 2, turnSeconds: 1800 };
 
@@ -88,3 +91,5 @@ export const criterionSchema = z.strictObject({ text, check: shellCommand.option
 export const constraintsSchema = z.union([listOf(text), text.transform((only) => [only])]);
 
 export const timeoutOf = (checks: Checks): number => checks.timeoutSeconds ?? 900;
+
+export type QuotaInput = z.output<typeof quotaSchema>;

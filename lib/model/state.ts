@@ -1,35 +1,56 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
+import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import type { Agents } from "./agent";
-import type { Card, Grade, Note } from "./card";
+import { type Card, gradeSchema, type Note } from "./card";
 import { CardIndex } from "./card-index";
 import type { Documents } from "./documents";
-import { goalKeyOf } from "./fields";
+import { goalKeyOf, maybeString, strings } from "./fields";
 import { emptyTally, openReport, type Report } from "./figures";
 import { type Gate, OpenGates } from "./gate";
 import type { Delivery, Goal } from "./goal";
 import { type Finding, type Loop, newLoop, type Trial } from "./loop";
 import type { Pins } from "./sandbox";
 
-export type Change =
-  | { type: "card"; card: string }
-  | { type: "sync"; commit: string }
-  | { type: "revert"; commit: string; card: string }
+export const changeSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("card"), card: z.string() }),
+  z.object({ type: z.literal("sync"), commit: z.string() }),
+  z.object({ type: z.literal("revert"), commit: z.string(), card: z.string() }),
   /** What a person let through after its card had landed. */
-  | { type: "add"; commit: string; card: string; path: string };
+  z.object({ type: z.literal("add"), commit: z.string(), card: z.string(), path: z.string() }),
+]);
+export type Change = z.output<typeof changeSchema>;
+
+/** A commit that Loopboard put on the goal's branch. Any other there is the user's, and theirs to take away. */
+const ownCommitSchema = z.object({
+  commit: z.string(),
+  type: z.enum(["card", "revert", "add", "sync"]),
+  card: maybeString,
+});
+export type OwnCommit = z.output<typeof ownCommitSchema>;
+
+/** What became of one of those when the user had rewritten their history. */
+const replayedSchema = ownCommitSchema.extend({
+  /** Null where the new history has its change already, or conflicts with it. */
+  to: maybeString,
+  /** `work` is its change, for an agent to carry over. */
+  conflict: z.object({ files: strings, work: z.string() }).optional(),
+});
+export type Replayed = z.output<typeof replayedSchema>;
+
+/** The head of the queue has passed, and the branch is being moved to it. */
+export const landingSchema = z.object({
+  commit: z.string(),
+  files: strings,
+  grade: gradeSchema.nullable(),
+  /** Given where the user has rewritten their history, and the branch moves to the new one. */
+  replayed: z.array(replayedSchema).optional(),
+});
+export type Landing = z.output<typeof landingSchema>;
 
 /** `id` is the event that queued it. */
 export type QueuedChange = Change & { id: number };
-
-/** The head of the queue has passed, and the branch is being moved to it. */
-export interface Landing {
-  commit: string;
-  files: string[];
-  grade: Grade | null;
-  /** Given where the user has rewritten their history, and the branch moves to the new one. */
-  replayed?: Replayed[];
-}
 
 export interface Spend {
   turns: number;
@@ -78,9 +99,9 @@ export interface GoalFacts {
   /** An agent's proposal, until its workspace is open. */
   proposal: { folder: string | null; approved: boolean } | null;
   /** It came from a file, and no job runs until a person has approved its commands. */
-  held?: boolean;
+  held: boolean;
   /** By check, the hashes of the files outside the repository that it names. */
-  pins?: Pins;
+  pins: Pins;
   loop: Loop | null;
   findings: Finding[];
   trials: Trial[];
@@ -119,6 +140,8 @@ export function initialState(goal: Goal, tip: string | null, by: string): GoalSt
     quarantined: [],
     loop: goal.loop && newLoop(goal.loop),
     proposal: null,
+    held: false,
+    pins: {},
     findings: [],
     trials: [],
     delivery: null,
@@ -134,11 +157,11 @@ export function initialState(goal: Goal, tip: string | null, by: string): GoalSt
 }
 
 export function findCard(state: GoalState, key: string): Card {
-  return state.cards.get(key) ?? refuse("not_found", `There is no card ${key}. List the goal's cards.`);
+  return state.cards.get(key) ?? refuse("not_found", say("input.noCard", { key }));
 }
 
 export function findGate(state: GoalState, key: string): Gate {
-  return state.gates.get(key) ?? refuse("not_found", `There is no gate ${key}. List the open gates.`);
+  return state.gates.get(key) ?? refuse("not_found", say("input.noGate", { key }));
 }
 
 export function recordOf(state: GoalState, agent: string): AgentRecord {
@@ -160,27 +183,9 @@ export interface Target {
 export function goalOf(goals: Goals, { goal, card, gate, finding }: Target): GoalState {
   const state = goals.get(goal ?? goalKeyOf(card ?? gate ?? finding ?? ""));
   if (state) return state;
-  if (goal) refuse("not_found", `There is no goal ${goal}. List the goals.`);
-  return refuse(
-    "not_found",
-    `There is no ${card ? `card ${card}` : gate ? `gate ${gate}` : `finding ${finding}`}. Check its key.`,
-  );
-}
-
-/** A commit that Loopboard put on the goal's branch. Any other there is the user's, and theirs to take away. */
-export const ownCommitSchema = z.object({
-  commit: z.string(),
-  type: z.enum(["card", "revert", "add", "sync"]),
-  card: z.string().nullable(),
-});
-export type OwnCommit = z.output<typeof ownCommitSchema>;
-
-/** What became of one of those when the user had rewritten their history. */
-export interface Replayed extends OwnCommit {
-  /** Null where the new history has its change already, or conflicts with it. */
-  to: string | null;
-  /** `work` is its change, for an agent to carry over. */
-  conflict?: { files: string[]; work: string };
+  if (goal) refuse("not_found", say("input.noGoal", { goal }));
+  const kind = card ? "card" : gate ? "gate" : "finding";
+  return refuse("not_found", say(`input.noSuch.${kind}`, { key: card ?? gate ?? finding ?? "" }));
 }
 
 export interface Context {
@@ -189,3 +194,5 @@ export interface Context {
   agents: Agents;
   documents: Documents;
 }
+
+export const nextCardKey = ({ goal, cards }: GoalState): string => `${goal.key}-${cards.all.length + 1}`;

@@ -1,10 +1,7 @@
 import { z } from "zod";
-import { line, text } from "./fields";
+import { line, phrase, rule, text } from "./fields";
 import { heldBackSchema } from "./held-back";
 import type { Checks } from "./settings";
-
-export const rowNames = ["scope", "cause", "lint", "run", "entry", "red", "kept", "hidden", "metric"] as const;
-export type RowName = (typeof rowNames)[number];
 
 export const rowStatusSchema = z.enum(["passed", "failed", "skipped", "inconclusive", "needs_person"]);
 export type RowStatus = z.infer<typeof rowStatusSchema>;
@@ -14,7 +11,7 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 
 /** One command that the server ran, and what it saw. */
 export const checkRunSchema = z.object({
-  label: z.string().describe('What this run shows, such as "New tests on the base".'),
+  label: phrase.describe('What this run shows, such as "New tests on the base".'),
   side: z.enum(["base", "candidate"]).describe("Whose source code it ran on."),
   command: z.string(),
   commit: z.string(),
@@ -27,16 +24,16 @@ export const checkRunSchema = z.object({
 export type CheckRun = z.infer<typeof checkRunSchema>;
 
 export const rowSchema = z.object({
-  name: z.enum(rowNames),
+  name: z.string().describe("scope, cause, lint, run, entry, red, kept, hidden or metric."),
   status: rowStatusSchema,
-  detail: z.string().describe("What was found, in plain words."),
+  detail: phrase.describe("What was found, in plain words."),
   runs: z.array(checkRunSchema),
 });
 export type Row = z.infer<typeof rowSchema>;
 
 export const verdictSchema = z.object({
   outcome: outcomeSchema,
-  summary: z.string().describe("One sentence that says why."),
+  summary: phrase.describe("One sentence that says why."),
   rows: z.array(rowSchema),
   base: z.string().nullable(),
   candidate: z.string().nullable().describe("The commit that was checked, and that lands."),
@@ -46,16 +43,16 @@ export const verdictSchema = z.object({
   flakyTests: z.array(z.string()).describe("The tests that both passed and failed on one tree."),
   metric: z.object({ base: z.number(), candidate: z.number(), improved: z.boolean() }).nullable(),
   heldBack: z.array(heldBackSchema).optional().describe("What was taken out of the work's commit before the checks."),
-  limits: z.array(z.string()).describe("What this proof does not cover."),
+  limits: z.array(phrase).describe("What this proof does not cover."),
   checksChanged: z.boolean().optional().describe("A file that a check names has changed since a person set the check."),
   sandboxed: z
     .boolean()
     .optional()
-    .describe("Whether its checks ran in a sandbox. Absent where none ran, and before 0.2."),
+    .describe("Whether its checks ran in a sandbox. Absent where none is known to have run."),
 });
 export type Verdict = z.infer<typeof verdictSchema>;
 
-const place = line.regex(/^.+:\d+$/, 'must be "path:line"');
+const place = line.regex(/^.+:\d+$/, rule("input.notAPlace"));
 
 export const rootCauseSchema = z.strictObject({
   symptomAt: place,

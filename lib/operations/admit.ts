@@ -1,20 +1,21 @@
 import { type Actor, callerKind } from "@/lib/core/actor";
 import { type Redact, redactDeep } from "@/lib/core/redact";
+import { type Phrase, say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import { checkShape, parse } from "@/lib/model/parse";
 import type { Declaration } from "./declare";
 
-export const VIEWERS_READ = "A viewer can only read. Ask an owner to make you a member.";
+export const VIEWERS_READ = say("access.viewersRead");
 
-const ownCardOnly = (card?: string): string => `A turn's token is good for its own card only, which is ${card}.`;
+const ownCardOnly = (card = ""): Phrase => say("access.ownCardOnly", { card });
 
-function whyNot({ callers }: Pick<Declaration, "callers">, actor: Actor): string {
+function whyNot({ callers }: Pick<Declaration, "callers">, actor: Actor): Phrase {
   const caller = callerKind(actor);
-  if (caller === "invitee") return "An invitation's token is good only for joining. Open its link.";
-  if (callers.includes("invitee")) return "Only an invitation's token can do this. You need no invitation.";
+  if (caller === "invitee") return say("access.invitationOnlyJoins");
+  if (callers.includes("invitee")) return say("access.inviteesOnly");
   if (callers.includes("agent") && caller === "turn") return ownCardOnly(actor.turn?.card);
-  if (actor.kind !== "person") return "Only a person can do this. Ask one, with a gate on your card.";
-  return callers.includes("member") ? VIEWERS_READ : "Only an owner can do this. Ask one.";
+  if (actor.kind !== "person") return say("access.peopleOnly");
+  return callers.includes("member") ? VIEWERS_READ : say("access.ownersOnly");
 }
 
 export function checkCaller(operation: Pick<Declaration, "callers">, actor: Actor): void {
@@ -34,7 +35,7 @@ export function admit(
   const namesCard = turn && "card" in operation.input.shape;
   const input = parse(operation.input, namesCard ? { card: turn.card, ...(raw as object) } : raw);
   if (namesCard && input.card !== turn.card) refuse("forbidden", ownCardOnly(turn.card));
-  if (input.sandbox && actor.role !== "owner") refuse("forbidden", "Only an owner can set a goal's sandbox. Ask one.");
+  if (input.sandbox && actor.role !== "owner") refuse("forbidden", say("access.ownersSetSandbox"));
   return input;
 }
 

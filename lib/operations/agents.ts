@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { activeAgents, agentInputSchema, agentName, capabilities, findAgent } from "@/lib/model/agent";
-import { pageFields, pageOf, pageSchema } from "@/lib/model/fields";
+import { pageFields, pageOf, pageSchema, phrase } from "@/lib/model/fields";
 import { roleSchema } from "@/lib/model/people";
 import { runnerSchema } from "@/lib/model/runners";
 import { workerSchema } from "@/lib/tasks/route";
@@ -84,7 +84,7 @@ export const agentOperations = {
     waits: true,
     callers: owners,
     input: named,
-    output: z.object({ ok: z.boolean(), detail: z.string() }),
+    output: z.object({ ok: z.boolean(), detail: phrase }),
   }),
 
   findClients: service({

@@ -4,12 +4,13 @@ import { moveCard, moveDetailsSchema, moveOptionSchema, moveOptions } from "@/li
 import { createCard } from "@/lib/decisions/cards/create";
 import { monitorCard } from "@/lib/decisions/leases/writeback";
 import type { Decision } from "@/lib/events/log";
-import { type Card, type CardView, cardSchema, columnSchema, columns } from "@/lib/model/card";
+import { type Card, columnSchema, columns } from "@/lib/model/card";
 import { cardRef, pageFields, pageOf, pageSchema, path, text } from "@/lib/model/fields";
 import { cardChangesSchema, cardInputSchema, watchFields } from "@/lib/model/inputs";
 import { type Context, findCard, type GoalState, goalOf } from "@/lib/model/state";
 import { filterFields, matching } from "@/lib/views/board";
 import { cardView } from "@/lib/views/card";
+import { type CardView, cardSchema } from "@/lib/views/card-schema";
 import { eventSchema } from "@/lib/views/history";
 import { VIEWERS_READ } from "./admit";
 import { andViewers, command, holders, peers, people, query, service } from "./declare";

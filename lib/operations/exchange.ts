@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { fileImported, planImport, skippedSchema } from "@/lib/decisions/import/import";
-import { cardSchema } from "@/lib/model/card";
-import { cardRef, limits, line, path } from "@/lib/model/fields";
-import { gateSchema } from "@/lib/model/gate";
+import { cardRef, limits, line, path, rule } from "@/lib/model/fields";
 import { findCard, goalOf } from "@/lib/model/state";
 import { cardView } from "@/lib/views/card";
+import { cardSchema } from "@/lib/views/card-schema";
+import { gateSchema } from "@/lib/views/gate";
 import { goalSchema } from "@/lib/views/goal";
 import { andViewers, command, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
@@ -126,7 +126,7 @@ export const fileOperations = {
         .string()
         .trim()
         .toUpperCase()
-        .regex(/^[A-Z][A-Z0-9]{0,11}$/, "must be up to 12 letters and digits, and start with a letter")
+        .regex(/^[A-Z][A-Z0-9]{0,11}$/, rule("input.badGoalKey"))
         .optional()
         .describe("Default: its own, or the next free one."),
     }),

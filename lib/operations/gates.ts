@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
 import { answerGate } from "@/lib/decisions/board/answer";
-import { askOf, raiseGate } from "@/lib/decisions/flow/gates";
+import { ownQuestion } from "@/lib/decisions/flow/question";
 import { gateCard } from "@/lib/decisions/leases/writeback";
 import { gateRef, goalRef, line, optionalText, pageFields, pageOf, pageSchema } from "@/lib/model/fields";
-import { type Gate, type GateView, gateForAgents, gateSchema, gateView } from "@/lib/model/gate";
+import { type Gate, gateForAgents } from "@/lib/model/gate";
 import { questionFields } from "@/lib/model/inputs";
 import { findCard, findGate, goalOf } from "@/lib/model/state";
+import { type GateView, gateSchema, gateView } from "@/lib/views/gate";
 import { fence, ofCard } from "./cards";
 import { andViewers, command, holders, peers, people, query } from "./declare";
 import { ofGoal } from "./goals";
@@ -37,7 +38,7 @@ export const gateOperations = {
     input: ofGoal.extend(questionFields),
     output: gateSchema,
     *decide(state, { goal: _, ...question }, { actor }) {
-      const gate = yield* raiseGate(state, null, askOf(question, actor.name));
+      const gate = yield* ownQuestion.ask(state, null, question, actor.name);
       return () => gateView(gate);
     },
   }),

@@ -1,9 +1,22 @@
 import { z } from "zod";
 import { amendGoal, amendmentSchema, configureGoal, planAmendment, setStatus } from "@/lib/decisions/goals/goal";
+import { roleNameSchema } from "@/lib/decisions/roles";
 import { closeRound, efficiencyOf } from "@/lib/decisions/scheduling/next";
-import { cardRef, goalRef, line, listOf, numeric, pageFields, pageOf, pageSchema, text } from "@/lib/model/fields";
+import {
+  cardRef,
+  goalRef,
+  line,
+  listOf,
+  numeric,
+  pageFields,
+  pageOf,
+  pageSchema,
+  phrase,
+  text,
+} from "@/lib/model/fields";
 import { efficiencySchema } from "@/lib/model/figures";
 import { controlsSchema, goalInputSchema, goalStatusSchema } from "@/lib/model/goal";
+import { playerSchema } from "@/lib/model/roles";
 import { checksSchema, scopeSchema, workspaceSchema } from "@/lib/model/settings";
 import { goalOf } from "@/lib/model/state";
 import { rowStatusSchema } from "@/lib/model/verdict";
@@ -16,13 +29,18 @@ export const ofGoal = z.strictObject({ goal: goalRef });
 
 export const eventPageFields = { ...pageFields, order: z.enum(["asc", "desc"]).default("asc") };
 
+const roles = z
+  .partialRecord(roleNameSchema, playerSchema)
+  .optional()
+  .describe("Each role's prompt and agent, where they are not the default.");
+
 export const goalOperations = {
   createGoal: service({
     summary: "Create a goal. With a workspace, it gets a branch of its own there.",
     route: "POST /goals",
     creates: true,
     callers: people,
-    input: goalInputSchema,
+    input: goalInputSchema.extend({ roles }),
     output: goalSchema,
   }),
 
@@ -61,7 +79,7 @@ export const goalOperations = {
         name: z.string(),
         command: z.string(),
         status: rowStatusSchema,
-        detail: z.string(),
+        detail: phrase,
         output: z.string(),
         durationMs: z.number(),
       }),
@@ -90,7 +108,7 @@ export const goalOperations = {
     summary: "Change how a goal is run: its status, autopilot, review or quota. A quota replaces the old one whole.",
     route: "PATCH /goals/:goal",
     callers: people,
-    input: ofGoal.extend({ ...controlsSchema.shape, status: goalStatusSchema.optional() }),
+    input: ofGoal.extend({ ...controlsSchema.shape, roles, status: goalStatusSchema.optional() }),
     output: goalSchema,
     *decide(state, { goal: _, status, ...controls }, context) {
       if (status) yield* setStatus(state, status);
@@ -106,13 +124,22 @@ export const goalOperations = {
     input: ofGoal.extend(amendmentSchema.shape),
     output: z.object({
       changed: z.array(z.string()),
-      affected: z.array(z.object({ key: z.string(), title: z.string(), column: z.string(), why: z.string() })),
+      affected: z.array(z.object({ key: z.string(), title: phrase, column: z.string(), why: phrase })),
     }),
     read(goals, { goal, ...amendment }) {
       const { changed, affected } = planAmendment(goalOf(goals, { goal }), amendment);
       return {
         changed,
-        affected: affected.map(({ card: { key, title, column }, why }) => ({ key, title, column, why })),
+        affected: affected.map(
+          ({
+            card: {
+              key,
+              statement: { title },
+              place: { column },
+            },
+            why,
+          }) => ({ key, title, column, why }),
+        ),
       };
     },
   }),

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { type Rendered, say } from "@/lib/messages/message";
 import { type Problem, refuse } from "@/lib/messages/refusal";
 import { agentOperations, workerOperations } from "./agents";
 import { cardOperations } from "./cards";
@@ -30,15 +31,18 @@ export type Operations = typeof operations;
 export type OperationName = keyof Operations;
 export type InputOf<Name extends OperationName> = z.input<Operations[Name]["input"]>;
 export type ParsedInputOf<Name extends OperationName> = z.output<Operations[Name]["input"]>;
-export type OutputOf<Name extends OperationName> = z.output<Operations[Name]["output"]>;
+/** As a handler gives it. */
+export type ReplyOf<Name extends OperationName> = z.output<Operations[Name]["output"]>;
+/** As a caller gets it. */
+export type OutputOf<Name extends OperationName> = Rendered<ReplyOf<Name>>;
 
 /** A refusal as a value, for callers that an exception cannot reach whole. */
-export type Result<Value> = { ok: true; value: Value } | { ok: false; problem: Problem };
+export type Result<Value> = { ok: true; value: Value } | { ok: false; problem: Rendered<Problem> };
 
 export const operationNames = Object.keys(operations) as OperationName[];
 
 export function operationNamed(name: string): Operation {
-  if (!Object.hasOwn(operations, name)) refuse("not_found", `There is no operation named ${name}.`);
+  if (!Object.hasOwn(operations, name)) refuse("not_found", say("input.noOperation", { name }));
   return operations[name as OperationName] as unknown as Operation;
 }
 

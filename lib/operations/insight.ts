@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { agentName } from "@/lib/model/agent";
-import { cardSchema } from "@/lib/model/card";
-import { numeric, pageFields, pageOf, pageSchema } from "@/lib/model/fields";
+import { numeric, pageFields, pageOf, pageSchema, phrase } from "@/lib/model/fields";
 import { figuresSchema } from "@/lib/model/figures";
 import { goalOf } from "@/lib/model/state";
 import { boardSchema } from "@/lib/views/board";
+import { cardSchema } from "@/lib/views/card-schema";
 import { dashboardOf, dashboardSchema, figureSchema } from "@/lib/views/dashboard";
 import { exportEfficiency, exportFormatSchema, fileSchema } from "@/lib/views/export";
 import { goalSchema, meterOf, meterSchema } from "@/lib/views/goal";
@@ -67,14 +67,20 @@ export const insightOperations = {
     callers: andViewers(peers),
     input: ofGoal.extend(pageFields),
     output: pageSchema(
-      z.object({ card: z.string(), title: z.string(), base: z.number(), value: z.number(), landed: z.boolean() }),
+      z.object({ card: z.string(), title: phrase, base: z.number(), value: z.number(), landed: z.boolean() }),
     ),
     read(goals, input) {
       const { cards } = goalOf(goals, input);
-      const closed = [...cards.in("done"), ...cards.in("dropped")].sort((a, b) => b.rank - a.rank);
-      const measured = closed.flatMap(({ key, title, column, verdict }) =>
-        verdict?.metric
-          ? { card: key, title, base: verdict.metric.base, value: verdict.metric.candidate, landed: column === "done" }
+      const closed = [...cards.in("done"), ...cards.in("dropped")].sort((a, b) => b.place.rank - a.place.rank);
+      const measured = closed.flatMap(({ key, statement, place, proof }) =>
+        proof.verdict?.metric
+          ? {
+              card: key,
+              title: statement.title,
+              base: proof.verdict.metric.base,
+              value: proof.verdict.metric.candidate,
+              landed: place.column === "done",
+            }
           : [],
       );
       return pageOf(measured, input, (experiment) => experiment);

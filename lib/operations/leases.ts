@@ -3,11 +3,12 @@ import { claimCard, heartbeat, heldLease, release } from "@/lib/decisions/leases
 import { writeBack } from "@/lib/decisions/leases/writeback";
 import { decisionSchema, nextStep } from "@/lib/decisions/scheduling/next";
 import { agentName } from "@/lib/model/agent";
-import { type Card, cardSchema, leaseSchema } from "@/lib/model/card";
+import type { Card } from "@/lib/model/card";
 import { flag, numeric, seconds } from "@/lib/model/fields";
 import { writebackSchema } from "@/lib/model/inputs";
 import { type Context, findCard, type GoalState, goalOf } from "@/lib/model/state";
 import { cardView, leaseView } from "@/lib/views/card";
+import { cardSchema, leaseViewSchema } from "@/lib/views/card-schema";
 import { fitted, fullPacket, packetSchema } from "@/lib/views/packet";
 import { fence, ofCard, onCard } from "./cards";
 import { andViewers, command, holders, peers, query, service } from "./declare";
@@ -24,7 +25,7 @@ const worktreeSchema = z.object({
 
 const claimSchema = z.object({
   card: cardSchema,
-  lease: leaseSchema,
+  lease: leaseViewSchema,
   packet: packetSchema,
   workspace: worktreeSchema.optional().describe("The lease's own worktree. Work there."),
 });

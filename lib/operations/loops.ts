@@ -1,11 +1,10 @@
 import { z } from "zod";
-import { roleNamed } from "@/lib/decisions/roles";
+import { roleNamed, roleNameSchema } from "@/lib/decisions/roles";
 import { findFinding } from "@/lib/decisions/roles/findings";
 import { executorPrompt } from "@/lib/decisions/roles/roles";
 import { lessonSchema, memorySchema } from "@/lib/model/documents";
-import { findingRef, line, pageFields, pageOf, pageSchema, path, text } from "@/lib/model/fields";
+import { findingRef, line, pageFields, pageOf, pageSchema, path, rule, text } from "@/lib/model/fields";
 import { findingInputSchema, findingSchema, loopKindSchema } from "@/lib/model/loop";
-import { roleNames } from "@/lib/model/roles";
 import { goalOf } from "@/lib/model/state";
 import { goalSchema, loopView, loopViewSchema } from "@/lib/views/goal";
 import { searchMemory } from "@/lib/views/memory";
@@ -22,10 +21,7 @@ export const loopOperations = {
     callers: peers,
     input: z.strictObject({
       objective: text.describe("One sentence."),
-      folder: path
-        .regex(/^\//, "must be a full path on the server's machine")
-        .optional()
-        .describe("Default: a new, empty one."),
+      folder: path.regex(/^\//, rule("input.notAFullPath")).optional().describe("Default: a new, empty one."),
       loop: loopKindSchema.default("build"),
       autopilot: z.boolean().default(true).describe("False: you play the roles, by claiming their cards."),
     }),
@@ -46,12 +42,9 @@ export const loopOperations = {
     route: "GET /roles",
     callers: andViewers(peers),
     input: z.strictObject({}),
-    output: pageSchema(z.object({ name: z.enum([...roleNames, "executor"]), prompt: z.string() })),
+    output: pageSchema(z.object({ name: roleNameSchema, prompt: z.string() })),
     read: () => ({
-      items: [
-        ...roleNames.map((name) => ({ name, prompt: roleNamed(name).prompt })),
-        { name: "executor" as const, prompt: executorPrompt },
-      ],
+      items: roleNameSchema.options.map((name) => ({ name, prompt: roleNamed(name)?.prompt ?? executorPrompt })),
       nextCursor: null,
     }),
   }),

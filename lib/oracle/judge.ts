@@ -1,5 +1,6 @@
 import { clip } from "@/lib/core/text";
-import { type Row, type RowName, rowNames, type Verdict } from "@/lib/model/verdict";
+import { shortened } from "@/lib/messages/message";
+import type { Row, Verdict } from "@/lib/model/verdict";
 import { type Case, type Comparison, type Finding, skipped } from "./case";
 import { causeRow } from "./rows/cause";
 import { entryRow } from "./rows/entry";
@@ -22,7 +23,10 @@ const rules = {
   kept: keptRow,
   hidden: hiddenRow,
   metric: metricRow,
-} satisfies Record<RowName, (work: Case) => Promise<Finding>>;
+} satisfies Record<string, (work: Case) => Promise<Finding>>;
+
+type RowName = keyof typeof rules;
+export const rowNames = Object.keys(rules) as RowName[];
 
 type Kind = Case["card"]["kind"];
 type NamedFinding = Finding & { name: RowName };
@@ -70,7 +74,7 @@ export async function judge(work: Omit<Case, "flaky">): Promise<Judgment> {
     work.quarantined.length > 0 ? [`Quarantined tests did not count: ${listed(work.quarantined)}.`] : [];
   return {
     outcome,
-    summary: clip(summary, 600),
+    summary: shortened(summary, 600),
     rows: findings.map(toRow),
     provingTests: findings.flatMap(({ provingTests = [] }) => provingTests).slice(0, 200),
     flakyTests: flakyIn(findings),

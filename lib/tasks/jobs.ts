@@ -26,7 +26,10 @@ export interface WorktreeJob {
 
 export function worktreeJob({ goal, tip, formerTips }: GoalState, card: Card, fence: number): WorktreeJob | null {
   const { workspace, checks } = goal;
-  const { key, work, merges, turn, role } = card;
+  const { key } = card;
+  const { commit: work } = card.work;
+  const { merges, role } = card.statement;
+  const { current: turn } = card.turns;
   if (!workspace || !tip) return null;
   return {
     ...{ workspace, card: key, fence, tip, work, merges, formerTips },
@@ -63,8 +66,8 @@ export function turnJob(state: GoalState, card: Card, { fence, holder }: Turn, c
     runner: agent?.runner ?? null,
     worktree: worktreeJob(state, card, fence),
     packet: fitted(fullPacket(state, card, context)),
-    transcript: card.transcript ?? "",
-    session: card.session?.agent === holder ? card.session.id : null,
+    transcript: card.turns.transcript ?? "",
+    session: card.turns.session?.agent === holder ? card.turns.session.id : null,
     budget: budgetOf(state, context.now),
     policy: sandboxPolicy({ ...state.goal, sample: state.goal.sample && agent?.scripted }),
   };

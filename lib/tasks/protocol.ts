@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import { agentName, usageSchema } from "@/lib/model/agent";
+import { phrase, rule } from "@/lib/model/fields";
 import { heldBackSchema } from "@/lib/model/held-back";
 import { taskSchema } from "./tasks";
 
@@ -8,11 +10,10 @@ export const JOBS_PATH = "/api/v1/jobs";
 export const BEAT_MS = 1000;
 export const HAND_IN_BYTES = 1_000_000_000;
 
-export const refuseLargeHandIn = (): never =>
-  refuse("too_large", "A worker may hand in 1 GB of commits and LFS files at once, and this is more.");
+export const refuseLargeHandIn = (): never => refuse("too_large", say("worker.handInTooLarge"));
 
-export const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "must be a git commit id");
-export const lfsId = z.string().regex(/^[0-9a-f]{64}$/, "must be the id of an LFS file");
+export const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, rule("input.notACommit"));
+export const lfsId = z.string().regex(/^[0-9a-f]{64}$/, rule("input.notAnLfsId"));
 
 /** All that a row of the queue holds. The id is a hash of the token. */
 export const jobTokenSchema = z.object({ id: z.uuid(), token: z.string().max(100) });
@@ -21,7 +22,7 @@ export type JobToken = z.output<typeof jobTokenSchema>;
 /** Every call names its worker, since a job belongs to the first one that starts it. */
 const from = z.strictObject({ worker: agentName });
 
-const relativePath = z.string().refine((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path), "must stay inside the project");
+const relativePath = z.string().refine((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path), rule("input.outsideProject"));
 const copiedFileSchema = z.object({ path: relativePath, base64: z.base64(), executable: z.boolean() });
 export type CopiedFile = z.output<typeof copiedFileSchema>;
 
@@ -35,7 +36,7 @@ const codeSchema = z.object({
 export type Code = z.output<typeof codeSchema>;
 
 /** The query of `JOBS_PATH/:id/hand-in`, whose body is a parcel of commits. */
-export const senderSchema = from.extend({ card: z.string().regex(/^\w{1,50}-\d{1,9}$/, "must be a card's key") });
+export const senderSchema = from.extend({ card: z.string().regex(/^\w{1,50}-\d{1,9}$/, rule("input.notACardKey")) });
 export type Sender = z.output<typeof senderSchema>;
 
 const commits = z.array(objectId).max(1000);
@@ -62,9 +63,9 @@ export const heldRefusal = z.enum(["not_found", "illegal_move"]);
 const reportSchema = z.discriminatedUnion("type", [
   /** The result is parsed by its task's own schema. */
   z.strictObject({ type: z.literal("done"), result: z.unknown() }),
-  z.strictObject({ type: z.literal("failed"), detail: z.string().max(8000), code: heldRefusal.optional() }),
+  z.strictObject({ type: z.literal("failed"), detail: phrase, code: heldRefusal.optional() }),
   /** Nothing was run: this worker lacks something, so another machine should try. */
-  z.strictObject({ type: z.literal("unable"), detail: z.string().max(8000) }),
+  z.strictObject({ type: z.literal("unable"), detail: phrase }),
   /** The worker is stopping, or was restarted. */
   z.strictObject({ type: z.literal("left") }),
 ]);

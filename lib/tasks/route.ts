@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { listed } from "@/lib/core/text";
+import { listed, type Phrase, say } from "@/lib/messages/message";
 import { agentName, capabilities } from "@/lib/model/agent";
+import { phrase } from "@/lib/model/fields";
 import { type TaskType, taskTypes } from "./tasks";
 
 /** A worker, or one of its jobs, that is silent for this long is taken to be gone. */
@@ -13,7 +14,7 @@ export const presenceSchema = z.object({
   clients: z.array(z.string()).describe("The programs of the agent clients that it found installed."),
   concurrency: z.number().int().min(1).describe("How many turns it runs at once, and as many checks."),
   version: z.string(),
-  problem: z.string().nullable().describe("Why it takes no task at present."),
+  problem: phrase.nullable().describe("Why it takes no task at present."),
   stopped: z.boolean(),
 });
 export type Presence = z.output<typeof presenceSchema>;
@@ -24,7 +25,7 @@ export const workerSchema = presenceSchema.omit({ stopped: true }).extend({
   running: z.array(
     z.object({ task: z.enum(taskTypes), goal: z.string().nullable(), card: z.string().nullable(), since: z.string() }),
   ),
-  lastRefusal: z.string().nullable().describe("Why it last handed a task back, until it next finishes one."),
+  lastRefusal: phrase.nullable().describe("Why it last handed a task back, until it next finishes one."),
 });
 export type WorkerView = z.output<typeof workerSchema>;
 
@@ -73,22 +74,22 @@ export interface Demand extends Pick<Address, "needs" | "client"> {
   bound: boolean;
   workersOnly?: boolean;
   /** Why no worker could run it, whoever came. */
-  obstacle: string | null;
+  obstacle: Phrase | null;
   /** The workers that have handed it back, with their reasons. */
-  refusals: ReadonlyMap<string, string>;
+  refusals: ReadonlyMap<string, Phrase>;
 }
 
 export type LiveWorker = Abilities & Pick<Presence, "concurrency"> & { running: Lane[] };
 
-export type Route = { to: "queue"; address: Address } | { to: "server" } | { to: "nobody"; reason: string };
+export type Route = { to: "queue"; address: Address } | { to: "server" } | { to: "nobody"; reason: Phrase };
 
-function whyNobody({ needs, client, near, bound, obstacle, refusals }: Demand): string {
+function whyNobody({ needs, client, near, bound, obstacle, refusals }: Demand): Phrase {
   const [refusal] = refusals;
   if (obstacle) return obstacle;
-  if (refusal) return `Waits for a worker that can run it. ${refusal[0]} could not: ${refusal[1]}`;
-  if (bound) return `Waits for the worker ${near}, which has its files`;
+  if (refusal) return say("wait.ableWorker", { refusal: refusal[0], why: refusal[1] });
+  if (bound && near) return say("wait.ownWorker", { near });
   const lacking = client ? [...needs, client] : needs;
-  return lacking.length > 0 ? `Waits for a worker with ${listed(lacking)}` : "Waits for a worker";
+  return lacking.length > 0 ? say("wait.capableWorker", { lacking: listed(lacking) }) : say("wait.worker");
 }
 
 /** Where a task goes, given the workers that are up at this moment. */

@@ -2,31 +2,20 @@ import { z } from "zod";
 import type { Sighting } from "@/lib/decisions/cards/monitor";
 import { faultSchema } from "@/lib/model/agent";
 import type { RefreshedProof, RefreshJob, VerifyJob } from "@/lib/model/checking";
-import { commitId } from "@/lib/model/fields";
+import { commitId, maybeString, phrase, strings } from "@/lib/model/fields";
 import { heldBackSchema } from "@/lib/model/held-back";
-import type { TrialResult } from "@/lib/model/loop";
+import { trialResultSchema } from "@/lib/model/loop";
 import { runnerSchema } from "@/lib/model/runners";
 import { policySchema } from "@/lib/model/sandbox";
-import { checksSchema, scopeSchema, type Workspace } from "@/lib/model/settings";
+import { checksSchema, openedWorkspaceSchema, scopeSchema, type Workspace } from "@/lib/model/settings";
 import { rootCauseSchema, rowSchema, type Verdict, verdictSchema } from "@/lib/model/verdict";
 import { packetSchema } from "@/lib/views/packet";
 import type { WorktreeJob } from "./jobs";
 
-const strings = z.array(z.string());
-const maybeText = z.string().nullable();
 /** Keys become the names of folders. */
 const key = z.string().regex(/^[\w-]+$/);
 
-const workspace: z.ZodType<Workspace> = z.object({
-  repo: z.string(),
-  gitDir: z.string(),
-  userRepo: maybeText,
-  checkout: maybeText,
-  folder: z.string(),
-  baseBranch: maybeText,
-  branch: z.string(),
-  copy: strings,
-});
+const workspace = openedWorkspaceSchema;
 
 export const worktreeJobSchema: z.ZodType<WorktreeJob> = z.object({
   workspace,
@@ -36,7 +25,7 @@ export const worktreeJobSchema: z.ZodType<WorktreeJob> = z.object({
   work: commitId.nullable(),
   merges: commitId.nullable(),
   formerTips: z.array(commitId),
-  holder: maybeText,
+  holder: maybeString,
   inTurn: z.boolean(),
   forRole: z.boolean(),
   setup: z.object({ command: z.string(), timeoutSeconds: z.number() }).nullable(),
@@ -58,7 +47,7 @@ const sighting: z.ZodType<Sighting> = z.object({
   digest: z.string(),
   exitCode: z.number().nullable(),
   output: z.string(),
-  artifact: maybeText,
+  artifact: maybeString,
 });
 
 const turn = {
@@ -68,21 +57,21 @@ const turn = {
     runner: runnerSchema,
     packet: packetSchema,
     transcript: z.string(),
-    session: maybeText,
+    session: maybeString,
     budget: z.object({ tokens: z.number().optional(), costUsd: z.number().optional() }),
   }),
   result: z.object({
     ending: z.discriminatedUnion("type", [
-      z.object({ type: z.literal("exited"), lastMessage: maybeText }),
+      z.object({ type: z.literal("exited"), lastMessage: maybeString }),
       z.object({ type: z.literal("fault"), fault: faultSchema }),
-      z.object({ type: z.literal("bad_writeback"), detail: z.string() }),
+      z.object({ type: z.literal("bad_writeback"), detail: phrase }),
       z.object({ type: z.literal("worker_lost"), worker: z.string(), saved: z.boolean() }),
     ]),
-    session: maybeText,
+    session: maybeString,
     /** It wrote files, if only to what they already held. */
     touched: z.boolean(),
     /** What went wrong with the machine while it ran. */
-    mishap: z.string().optional(),
+    mishap: phrase.optional(),
     /** Where the sandbox refused it a write. */
     refusedWrites: strings.optional(),
     /** What the agent left in its writeback file, for the server to hand in. */
@@ -96,7 +85,7 @@ const verify: { input: z.ZodType<VerifyJob>; result: z.ZodType<{ verdict: Verdic
       key,
       title: z.string(),
       kind: z.enum(["task", "fix", "experiment"]),
-      check: maybeText,
+      check: maybeString,
       writeScope: strings,
       // Redaction may have changed it since it passed its schema.
       rootCause: rootCauseSchema.extend({ symptomAt: z.string(), causeAt: z.string() }).nullable(),
@@ -112,20 +101,13 @@ const verify: { input: z.ZodType<VerifyJob>; result: z.ZodType<{ verdict: Verdic
 
 const refresh: { input: z.ZodType<RefreshJob>; result: z.ZodType<RefreshedProof[]> } = {
   input: checking.extend({
-    cards: z.array(z.object({ key, check: maybeText, provingTests: strings, landedCommit: commitId.nullable() })),
+    cards: z.array(z.object({ key, check: maybeString, provingTests: strings, landedCommit: commitId.nullable() })),
     needs: strings.optional(),
   }),
   result: z.array(
-    z.object({ key, status: z.enum(["fresh", "regressed", "stale"]), detail: z.string(), rows: z.array(rowSchema) }),
+    z.object({ key, status: z.enum(["fresh", "regressed", "stale"]), detail: phrase, rows: z.array(rowSchema) }),
   ),
 };
-
-const trialResult: z.ZodType<TrialResult> = z.object({
-  status: z.enum(["passed", "failed", "unusable"]),
-  exitCode: z.number().nullable(),
-  output: z.string(),
-  artifact: maybeText,
-});
 
 /** A task is plain data that runs alike in the server and in a worker, and knows nothing of the log. */
 export const taskSchemas = {
@@ -133,7 +115,7 @@ export const taskSchemas = {
   verify,
   change: { input: checking.extend({ candidate: commitId }), result: z.array(rowSchema) },
   refresh,
-  trial: { input: checking.extend({ commit: commitId, command: z.string() }), result: trialResult },
+  trial: { input: checking.extend({ commit: commitId, command: z.string() }), result: trialResultSchema },
   probe: { input: onCard.extend({ command: z.string() }), result: sighting },
   held: {
     input: onCard.extend({ worktree: worktreeJobSchema, item: heldBackSchema }),
@@ -145,7 +127,7 @@ export const taskSchemas = {
   },
   test: {
     input: z.object({ runner: runnerSchema, policy: policySchema }),
-    result: z.object({ ok: z.boolean(), detail: z.string() }),
+    result: z.object({ ok: z.boolean(), detail: phrase }),
   },
 };
 

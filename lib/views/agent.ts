@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isoTime } from "@/lib/core/text";
 import type { Agent } from "@/lib/model/agent";
+import { phrase } from "@/lib/model/fields";
 import { runnerLabel, runnerSchema } from "@/lib/model/runners";
 import type { Context, Goals } from "@/lib/model/state";
 
@@ -12,7 +13,7 @@ export const agentSchema = z.object({
   runnerLabel: z.string().nullable().describe("Null for an agent that claims by itself."),
   scripted: z.boolean(),
   state: z.enum(["idle", "working", "limited", "down"]),
-  detail: z.string().nullable().describe("Why it is down or limited."),
+  detail: phrase.nullable().describe("Why it is down or limited."),
   until: z.string().nullable().describe("When its rate limit ends."),
   cards: z.array(z.string()).describe("The cards that it holds."),
   passed: z.number(),
@@ -28,7 +29,7 @@ export type AgentView = z.output<typeof agentSchema>;
 export function agentView(goals: Goals, agent: Agent, { actor, now }: Context): AgentView {
   const { name, capabilities, runner, scripted, health } = agent;
   const states = [...goals.values()];
-  const held = states.flatMap((state) => state.cards.in("running").filter((card) => card.lease?.holder === name));
+  const held = states.flatMap((state) => state.cards.in("running").filter((card) => card.turns.lease?.holder === name));
   const records = states.flatMap((state) => state.records.get(name) ?? []);
   const sum = (field: keyof (typeof records)[number]): number =>
     records.reduce((total, record) => total + (record[field] ?? 0), 0);

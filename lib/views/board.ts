@@ -1,10 +1,12 @@
 import { z } from "zod";
 import type { Recorded } from "@/lib/events/log";
+import { english } from "@/lib/messages/render";
 import { agentId } from "@/lib/model/agent";
-import { type Card, type CardView, type Column, cardSchema, columnSchema, columns } from "@/lib/model/card";
+import { type Card, type Column, columnSchema, columns } from "@/lib/model/card";
 import { limits, line, numeric, pageOf } from "@/lib/model/fields";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
 import { cardView } from "./card";
+import { type CardView, cardSchema } from "./card-schema";
 
 export const filterFields = {
   search: z.string().max(limits.line).optional().describe("Words that must all be in its key, title or body."),
@@ -22,14 +24,14 @@ const folded = (text: string): string => text.normalize("NFKC").toLowerCase();
 
 export function matching(cards: readonly Card[], { search = "", kind, agent, priority }: Filter): readonly Card[] {
   const words = folded(search).split(/\s+/).filter(Boolean);
-  const hasWords = ({ key, title, body }: Card): boolean => {
-    const text = folded(`${key} ${title} ${body}`);
+  const hasWords = ({ key, statement }: Card): boolean => {
+    const text = folded(`${key} ${english(statement.title)} ${statement.body}`);
     return words.every((word) => text.includes(word));
   };
   let found = cards;
-  if (kind) found = found.filter((card) => card.kind === kind);
-  if (priority !== undefined) found = found.filter((card) => card.priority === priority);
-  if (agent) found = found.filter((card) => agentId(agentOf(card) ?? "") === agentId(agent));
+  if (kind) found = found.filter((card) => card.statement.kind === kind);
+  if (priority !== undefined) found = found.filter((card) => card.statement.priority === priority);
+  if (agent) found = found.filter((card) => agentId(agentOf(card.turns) ?? "") === agentId(agent));
   return words.length > 0 ? found.filter(hasWords) : found;
 }
 
@@ -73,7 +75,10 @@ const NEARBY = 50;
 /** A move also changes what the cards near the front of Ready and Verifying are waiting for. */
 export function boardChange(state: GoalState, fromSeq: number, events: Recorded[], context: Context): BoardChange {
   const changed = new Set(events.flatMap(({ card }) => (card ? [findCard(state, card)] : [])));
-  for (const { role } of changed) if (role?.serves) changed.add(findCard(state, role.serves));
+  for (const {
+    statement: { role },
+  } of changed)
+    if (role?.serves) changed.add(findCard(state, role.serves));
   if (events.some(({ type }) => type === "card.moved" || type.startsWith("goal.") || type.startsWith("change."))) {
     for (const card of [...state.cards.in("ready").slice(0, NEARBY), ...state.cards.in("verifying").slice(0, NEARBY)]) {
       changed.add(card);
@@ -84,18 +89,4 @@ export function boardChange(state: GoalState, fromSeq: number, events: Recorded[
     .sort((a, b) => a.position - b.position);
   const types = [...new Set(events.map(({ type }) => type))];
   return { goal: state.goal.key, fromSeq, seq: state.seq, cards, counts: countsOf(state), types };
-}
-
-export interface ServerMessages {
-  /** For the goal that the socket watches. */
-  board(change: BoardChange): void;
-  /** For people: what has changed on any goal. */
-  changed(what: { goal: string | null; gates: boolean; agents: boolean }): void;
-  /** For people: a transcript or a check's output has grown. */
-  artifact(what: { id: string }): void;
-}
-
-export interface ClientMessages {
-  /** Replaces the goal that the socket watches. The reply is its `seq`, or null where there is no such goal. */
-  watch(goal: string, reply?: (seq: number | null) => void): void;
 }

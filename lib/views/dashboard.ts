@@ -54,18 +54,22 @@ export interface FigureQuery {
 
 /** The cards behind a number. `round` and `agent` narrow the ones that count attempts and turns. */
 export function cardsBehind(state: GoalState, { figure, round, agent }: FigureQuery): Card[] {
-  const attempts = (card: Card): Card["attempts"] =>
-    card.attempts.filter((attempt) => (!round || attempt.round === round) && (!agent || attempt.agent === agent));
-  const solved = (card: Card): boolean => isCounted(card) && isSolved(card) && (!agent || card.lastAgent === agent);
+  const attempts = (card: Card): Card["attempts"]["failed"] =>
+    card.attempts.failed.filter(
+      (attempt) => (!round || attempt.round === round) && (!agent || attempt.agent === agent),
+    );
+  const solved = (card: Card): boolean =>
+    isCounted(card) && isSolved(card) && (!agent || card.turns.lastAgent === agent);
   const tests: Record<FigureQuery["figure"], (card: Card) => boolean> = {
     total: isCounted,
     solved,
     unsolved: (card) => isCounted(card) && !isSolved(card),
-    claimed: (card) => isCounted(card) && card.calledDone,
-    plainLoop: (card) => solved(card) && card.attempts.length === 0,
+    claimed: (card) => isCounted(card) && card.proof.calledDone,
+    plainLoop: (card) => solved(card) && card.attempts.failed.length === 0,
     falseGreens: (card) => attempts(card).some((attempt) => attempt.falseGreen),
     ladderSteps: (card) => attempts(card).length > 0,
-    turns: (card) => card.workedBy.some((turn) => (!round || turn.round === round) && (!agent || turn.agent === agent)),
+    turns: (card) =>
+      card.turns.workedBy.some((turn) => (!round || turn.round === round) && (!agent || turn.agent === agent)),
   };
   return state.cards.all.filter(tests[figure]);
 }

@@ -84,13 +84,13 @@ function tablesOf(state: GoalState, figures: Dashboard): Table[] {
       head: ["Card", "Title", "Column", "Grade", "Stale", "Failures"],
       rows: state.cards.all
         .filter(isCounted)
-        .map(({ key, title, column, grade, stale, failures }) => [
+        .map(({ key, statement, place, proof, attempts }) => [
           key,
-          shareable(title, []),
-          column,
-          grade ?? "",
-          stale ? "yes" : "no",
-          failures,
+          shareable(statement.title, []),
+          place.column,
+          proof.grade ?? "",
+          proof.stale ? "yes" : "no",
+          attempts.failures,
         ]),
     },
   ];

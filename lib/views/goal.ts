@@ -7,6 +7,7 @@ import { resultOf } from "@/lib/decisions/roles";
 import { researchRole } from "@/lib/decisions/roles/roles";
 import { units, usedOf, windowEntries, windowOpensAt, windowUnits } from "@/lib/decisions/scheduling/quota";
 import { columnSchema, isClosed } from "@/lib/model/card";
+import { phrase } from "@/lib/model/fields";
 import { deliverySchema, goalStatusSchema } from "@/lib/model/goal";
 import { loopKindSchema, loopSchema } from "@/lib/model/loop";
 import { castSchema } from "@/lib/model/roles";
@@ -86,7 +87,7 @@ export const loopViewSchema = z.object({
   loop: loopSchema.nullable(),
   round: z.number(),
   plan: z
-    .array(z.object({ key: z.string(), title: z.string(), column: columnSchema, dependsOn: z.array(z.string()) }))
+    .array(z.object({ key: z.string(), title: phrase, column: columnSchema, dependsOn: z.array(z.string()) }))
     .describe("The latest 200 work cards, as a graph."),
   writeUp: z.string().nullable(),
   report: z.string().nullable(),
@@ -104,7 +105,12 @@ export function loopView(state: GoalState): z.output<typeof loopViewSchema> {
     round: state.round.round,
     plan: workCards(state)
       .slice(-200)
-      .map(({ key, title, column, dependsOn }) => ({ key, title, column, dependsOn })),
+      .map(({ key, statement, place }) => ({
+        key,
+        title: statement.title,
+        column: place.column,
+        dependsOn: statement.dependsOn,
+      })),
     writeUp: resultOf(lastPlayed(state, "synthesis"), "synthesis")?.writeUp ?? null,
     report: monitor?.report ?? null,
     alerts: monitor?.alerts ?? [],
@@ -136,8 +142,8 @@ export type Meter = z.output<typeof meterSchema>;
 export function meterOf(state: GoalState, now: number): Meter {
   const { cards, spend, round } = state;
   const { quota } = state.goal;
-  const work = workCards(state).filter((card) => card.column !== "backlog");
-  const closedCards = work.filter((card) => isClosed(card) && card.lastFence > 0).length;
+  const work = workCards(state).filter((card) => card.place.column !== "backlog");
+  const closedCards = work.filter((card) => isClosed(card) && card.turns.lastFence > 0).length;
   const openCards = work.filter((card) => !isClosed(card)).length;
   const totals = units.map((unit) => {
     const used = unit === "costUsd" ? spend.costUsd : usedOf(state, unit);

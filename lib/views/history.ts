@@ -2,6 +2,8 @@ import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
 import { isoTime } from "@/lib/core/text";
 import { type Recorded, typeOf } from "@/lib/events/log";
+import { labelled } from "@/lib/messages/message";
+import { phrase } from "@/lib/model/fields";
 
 export const eventSchema = z.object({
   seq: z.number(),
@@ -10,7 +12,7 @@ export const eventSchema = z.object({
   actor: z.string(),
   actorKind: z.enum(["person", "agent", "system"]),
   card: z.string().optional(),
-  text: z.string().describe("What happened, in plain words."),
+  text: phrase.describe("What happened, in plain words."),
   data: z.unknown(),
 });
 export type EventView = z.output<typeof eventSchema>;
@@ -29,7 +31,7 @@ export const stepSchema = z.object({
   actor: z.string(),
   byPerson: z.boolean(),
   card: z.string().nullable(),
-  why: z.array(z.string()).describe("What changed the state, in plain words."),
+  why: z.array(phrase).describe("What changed the state, in plain words."),
 });
 export type Step = z.output<typeof stepSchema>;
 
@@ -63,7 +65,8 @@ export class Steps {
     }
     Object.assign(last, { seq, turn: this.turn, card: last.card ?? card });
     if (quiet || last.why.length >= MOST_REASONS) return;
-    last.why.push(`${card && card !== last.card ? `${card}: ` : ""}${typeOf(event).describe(event.data)}`);
+    const what = typeOf(event).describe(event.data);
+    last.why.push(card && card !== last.card ? labelled(card, what) : what);
   }
 }
 
@@ -74,7 +77,7 @@ export const newsSchema = z.object({
   dropped: z.number(),
   asked: z.number(),
   latest: z.array(
-    z.object({ seq: z.number(), at: z.string(), type: z.string(), card: z.string().nullable(), text: z.string() }),
+    z.object({ seq: z.number(), at: z.string(), type: z.string(), card: z.string().nullable(), text: phrase }),
   ),
 });
 export type News = z.output<typeof newsSchema>;

@@ -1,5 +1,6 @@
 import { clip } from "@/lib/core/text";
 import { shareable } from "@/lib/decisions/cards/sharing";
+import type { Phrase } from "@/lib/messages/message";
 import type { Shape } from "@/lib/model/documents";
 import type { Gate } from "@/lib/model/gate";
 import type { GoalState } from "@/lib/model/state";
@@ -18,8 +19,8 @@ export interface Notice {
 
 export function noticeOf(state: GoalState, gate: Gate, baseUrl: string): Notice {
   const cards = gate.cards.flatMap((key) => state.cards.get(key) ?? []);
-  const privateTexts = cards.flatMap((card) => card.privateTexts);
-  const share = (text: string): string => shareable(text, privateTexts);
+  const privateTexts = cards.flatMap((card) => card.work.privateTexts);
+  const share = (text: Phrase): string => shareable(text, privateTexts);
   const closed = gate.kind === "private_data";
   const [card] = cards;
   return {
@@ -29,7 +30,7 @@ export function noticeOf(state: GoalState, gate: Gate, baseUrl: string): Notice 
     question: closed ? "A question about private data is waiting." : share(gate.question),
     options: closed ? [] : gate.options.map(({ label }) => share(label)),
     goal: { key: state.goal.key, objective: clip(share(state.goal.objective), 200) },
-    card: card ? { key: card.key, title: share(card.title) } : null,
+    card: card ? { key: card.key, title: share(card.statement.title) } : null,
     url: `${baseUrl}/inbox`,
   };
 }

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { decisionSchema, nextStep } from "@/lib/decisions/scheduling/next";
 import { bestAgent } from "@/lib/decisions/scheduling/peers";
+import { asSentence, type Phrase, say } from "@/lib/messages/message";
 import { type Card, columnSchema } from "@/lib/model/card";
+import { phrase } from "@/lib/model/fields";
 import { isSolved } from "@/lib/model/figures";
 import type { Context, GoalState } from "@/lib/model/state";
 import { cardView } from "./card";
@@ -11,17 +13,17 @@ const LISTED = 50;
 const cardsSchema = z.object({
   count: z.number(),
   cards: z
-    .array(z.object({ key: z.string(), title: z.string(), column: columnSchema, note: z.string() }))
+    .array(z.object({ key: z.string(), title: phrase, column: columnSchema, note: phrase }))
     .describe("The first 50."),
 });
 
 const actSchema = z.object({
-  who: z.string(),
+  who: phrase,
   kind: z.enum(["person", "agent", "server"]),
   card: z.string().nullable(),
-  what: z.string(),
+  what: phrase,
   byServer: z.boolean().describe("The server worded `what`. Otherwise it is someone's title or question."),
-  why: z.string(),
+  why: phrase,
 });
 type Act = z.output<typeof actSchema>;
 
@@ -45,25 +47,36 @@ export const overviewSchema = z.object({
 });
 export type Overview = z.output<typeof overviewSchema>;
 
-function summarise(cards: Card[], note: (card: Card) => string = (card) => card.reason): z.output<typeof cardsSchema> {
+function summarise(
+  cards: Card[],
+  note: (card: Card) => Phrase = (card) => card.place.reason,
+): z.output<typeof cardsSchema> {
   const first = cards
     .slice(0, LISTED)
-    .map((card) => ({ key: card.key, title: card.title, column: card.column, note: note(card) }));
+    .map((card) => ({ key: card.key, title: card.statement.title, column: card.place.column, note: note(card) }));
   return { count: cards.length, cards: first };
 }
 
-const decider = ({ role }: Context["actor"]): string => (role === "viewer" ? "A member" : "You");
+const decider = ({ role }: Context["actor"]): Phrase =>
+  role === "viewer" ? say("overview.aMember") : say("overview.you");
 
-function firstInLine(state: GoalState, card: Card, reason: string, { actor, agents, now }: Context): Act {
+function firstInLine(state: GoalState, card: Card, reason: Phrase, { actor, agents, now }: Context): Act {
   const agent = bestAgent(state, card, agents, now)?.name;
   if (agent && state.goal.autopilot)
-    return { who: agent, kind: "agent", card: card.key, what: `Starts ${card.title}`, byServer: true, why: reason };
-  if (!agent)
     return {
-      who: "Any agent",
+      who: agent,
       kind: "agent",
       card: card.key,
-      what: `May claim ${card.title}`,
+      what: say("overview.starts", { title: card.statement.title }),
+      byServer: true,
+      why: reason,
+    };
+  if (!agent)
+    return {
+      who: say("overview.anyAgent"),
+      kind: "agent",
+      card: card.key,
+      what: say("overview.mayClaim", { title: card.statement.title }),
       byServer: true,
       why: reason,
     };
@@ -71,9 +84,9 @@ function firstInLine(state: GoalState, card: Card, reason: string, { actor, agen
     who: decider(actor),
     kind: "person",
     card: card.key,
-    what: `Move ${card.title} to Running`,
+    what: say("overview.moveToRunning", { title: card.statement.title }),
     byServer: true,
-    why: `${reason} Autopilot is off.`,
+    why: say("overview.autopilotOff", { reason }),
   };
 }
 
@@ -85,7 +98,7 @@ function actsUnderWay(state: GoalState, context: Context): Act[] {
       card,
       what: question,
       byServer: purpose.type !== "question",
-      why: `Asked by ${askedBy}.`,
+      why: say("overview.askedBy", { askedBy }),
     }),
   );
   const inFlight = (["running", "verifying", "monitoring"] as const).flatMap((column) =>
@@ -94,28 +107,33 @@ function actsUnderWay(state: GoalState, context: Context): Act[] {
   const working = inFlight.map((card): Act => {
     const { key, title, lease, next } = cardView(state, card, context);
     const who =
-      lease?.holderKind === "person" && lease.holder === context.actor.name ? "You" : (lease?.holder ?? "The server");
+      lease?.holderKind === "person" && lease.holder === context.actor.name
+        ? say("overview.you")
+        : (lease?.holder ?? say("overview.theServer"));
     return {
       who,
       kind: lease?.holderKind ?? "server",
       card: key,
       what: title,
-      byServer: Boolean(card.role),
-      why: lease ? "Holds its lease." : `${next}.`,
+      byServer: Boolean(card.statement.role),
+      why: lease ? say("overview.holdsLease") : asSentence(next),
     };
   });
   return [...asked.slice(0, LISTED), ...working];
 }
 
 export function overviewOf(state: GoalState, context: Context): Overview {
-  const live = state.cards.all.filter((card) => card.column !== "dropped" && !card.role);
+  const live = state.cards.all.filter((card) => card.place.column !== "dropped" && !card.statement.role);
   const criteria = state.goal.criteria.map(({ id, text }) => {
-    const serving = live.filter((card) => card.criterion === id);
+    const serving = live.filter((card) => card.statement.criterion === id);
     return { id, text, cards: serving.length, solved: serving.filter(isSolved).length };
   });
   const solved = live.filter(isSolved);
   const unproven = live.filter(
-    (card) => (card.calledDone && card.column !== "done") || card.grade === "overridden" || card.grade === "reviewed",
+    (card) =>
+      (card.proof.calledDone && card.place.column !== "done") ||
+      card.proof.grade === "overridden" ||
+      card.proof.grade === "reviewed",
   );
   const { card, ...decision } = nextStep(state, context);
   return {
@@ -123,12 +141,12 @@ export function overviewOf(state: GoalState, context: Context): Overview {
     sameGoal: {
       revisions: state.revisions,
       criteria,
-      servingNoCriterion: summarise(criteria.length > 0 ? live.filter((other) => !other.criterion) : []),
+      servingNoCriterion: summarise(criteria.length > 0 ? live.filter((other) => !other.statement.criterion) : []),
     },
     proof: {
-      fresh: summarise(solved.filter(({ grade }) => grade === "proven")),
-      accepted: summarise(solved.filter(({ grade }) => grade === "accepted")),
-      stale: summarise(state.cards.group("stale"), ({ stale }) => stale ?? ""),
+      fresh: summarise(solved.filter(({ proof }) => proof.grade === "proven")),
+      accepted: summarise(solved.filter(({ proof }) => proof.grade === "accepted")),
+      stale: summarise(state.cards.group("stale"), ({ proof }) => proof.stale ?? ""),
       onlyClaimed: summarise(unproven),
     },
     next: {

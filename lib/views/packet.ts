@@ -2,12 +2,14 @@ import { z } from "zod";
 import { clip, clipStart } from "@/lib/core/text";
 import { roleNamed } from "@/lib/decisions/roles";
 import { executorPrompt } from "@/lib/decisions/roles/roles";
-import { type Card, cardSchema, type Note } from "@/lib/model/card";
-import { heldBackOf, holdReasons, placeOfHeld } from "@/lib/model/held-back";
+import { english, rendered } from "@/lib/messages/render";
+import { type Card, type Note, statementOf } from "@/lib/model/card";
+import { heldBackOf, placeOfHeld, whyHeld } from "@/lib/model/held-back";
 import { checksSchema, scopeSchema } from "@/lib/model/settings";
 import type { Context, GoalState } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";
 import { evidenceFor } from "./card";
+import { cardSchema } from "./card-schema";
 import { searchMemory } from "./memory";
 
 export const packetSchema = z.object({
@@ -43,53 +45,58 @@ export const packetSchema = z.object({
 export type Packet = z.output<typeof packetSchema>;
 
 function decisionsFor(state: GoalState, card: Card): Note[] {
-  const parent = state.cards.get(card.parent ?? card.role?.serves ?? "");
-  return [...(parent ? decisionsFor(state, parent) : state.decisions), ...card.notes];
+  const parent = state.cards.get(card.statement.parent ?? card.statement.role?.serves ?? "");
+  return [...(parent ? decisionsFor(state, parent) : state.decisions), ...card.statement.notes];
 }
 
 function roleOf({ goal }: GoalState, card: Card): Pick<Packet, "role" | "instructions" | "resultExample"> {
-  const name = card.role?.name ?? "executor";
-  const own = name === "executor" ? null : roleNamed(name);
+  const name = card.statement.role?.name ?? "executor";
+  const own = roleNamed(name);
   const instructions = goal.roles[name]?.prompt ?? own?.prompt ?? executorPrompt;
-  return { role: name, instructions, resultExample: own && JSON.stringify(own.example) };
+  return { role: name, instructions, resultExample: own ? JSON.stringify(own.example) : null };
 }
 
 function memoryFor({ goal }: GoalState, card: Card, { documents }: Context): string[] {
-  if (card.role?.name === "critic") return [];
-  const about = card.role ? goal.objective : `${card.title} ${card.body}`;
+  if (card.statement.role?.name === "critic") return [];
+  const about = card.statement.role ? goal.objective : statementOf(card.statement);
   return searchMemory(documents.memory, about)
-    .slice(0, card.role ? 8 : 3)
+    .slice(0, card.statement.role ? 8 : 3)
     .map(({ kind, text }) => `[${kind}] ${text}`);
 }
 
 /** All that an agent who has never seen the goal needs. It is what an agent may see, whoever asks. */
 export function fullPacket(state: GoalState, card: Card, context: Context): Packet {
   const { key: goal, objective, constraints, criteria, scope, checks, workspace } = state.goal;
-  const { key, kind, title, body, check, writeScope, link, failures, handoff, freshSince } = card;
-  const criterion = criteria.find(({ id }) => id === card.criterion)?.text ?? null;
-  const evidence = evidenceFor(card, { ...context, actor: { kind: "agent", name: "" } })
+  const { key } = card;
+  const { kind, title, body, check, writeScope, link } = card.statement;
+  const { failures, freshSince } = card.attempts;
+  const { handoff } = card.work;
+  const criterion = criteria.find(({ id }) => id === card.statement.criterion)?.text ?? null;
+  const evidence = rendered(evidenceFor(card, { ...context, actor: { kind: "agent", name: "" } }))
     // The checks' output is in `lastFailure` already.
     .filter(
       (item) => (!freshSince || item.at > freshSince) && !/^\w+: /.test(item.kind === "observed" ? item.text : ""),
     )
     .map(({ kind, stale, text, output }) => `[${kind}${stale ? ", stale" : ""}] ${text}${output ? `\n${output}` : ""}`);
-  const finished = card.dependsOn.flatMap((dependency) => state.cards.get(dependency) ?? []);
+  const finished = card.statement.dependsOn.flatMap((dependency) => state.cards.get(dependency) ?? []);
   return {
     goal,
     objective,
     constraints,
-    card: { key, kind, title, body, check, writeScope, criterion, link, failures },
+    card: { key, kind, title: english(title), body, check, writeScope, criterion, link, failures },
     ...roleOf(state, card),
     memory: memoryFor(state, card, context),
     hasWorkspace: workspace !== null,
     scope,
     checks: visibleChecks(checks),
-    decisions: decisionsFor(state, card).map(({ by, question, text }) => ({ by, question, text })),
+    decisions: rendered(decisionsFor(state, card)).map(({ by, question, text }) => ({ by, question, text })),
     handoff,
-    lastFailure: card.setback,
-    heldBack: heldBackOf(card).map((item) => `${placeOfHeld(item)}: ${holdReasons[item.why]}`),
+    lastFailure: rendered(card.attempts.setback),
+    heldBack: heldBackOf(card).map((item) => `${placeOfHeld(item)}: ${english(whyHeld(item.why))}`),
     evidence,
-    finished: finished.map((done) => `${done.key} ${done.title}: ${done.summary ?? done.reason}`),
+    finished: finished.map(
+      (done) => `${done.key} ${english(done.statement.title)}: ${done.work.summary ?? english(done.place.reason)}`,
+    ),
     cut: [],
   };
 }

@@ -25,11 +25,14 @@ export function inUse(state: GoalState): (id: string) => boolean {
   const open = new Set<number>();
   for (const card of state.cards.all) {
     if (!isClosed(card)) open.add(card.number);
-    if (card.column === "dropped") continue;
-    for (const { artifact } of [...card.evidence, ...(card.verdict?.rows.flatMap(({ runs }) => runs) ?? [])]) {
+    if (card.place.column === "dropped") continue;
+    for (const { artifact } of [
+      ...card.work.evidence,
+      ...(card.proof.verdict?.rows.flatMap(({ runs }) => runs) ?? []),
+    ]) {
       shown.add(artifact ?? null);
     }
-    shown.add(card.verdict?.diffArtifact ?? null);
+    shown.add(card.proof.verdict?.diffArtifact ?? null);
   }
   // A check that is under way may cite the output of an old run that it found in the cache.
   const checking =

@@ -17,7 +17,7 @@ export async function ensureServer() {
   await ensurePrismaClient();
   await makeWhenStale({
     folder: root,
-    inputs: ["server", "lib", "scripts/setup", "package.json", "package-lock.json", "tsconfig.json"],
+    inputs: ["server", "lib", "locales", "scripts/setup", "package.json", "package-lock.json", "tsconfig.json"],
     product: "dist/main.js",
     make: build,
   });

@@ -1,4 +1,5 @@
 import type { Actor } from "@/lib/core/actor";
+import type { Phrase } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import { personNamed, SPENT_INVITATION } from "@/lib/model/people";
 import { checkCaller } from "@/lib/operations/admit";
@@ -7,7 +8,7 @@ import { digest } from "@/server/base/digest";
 import type { Batch } from "@/server/engine/batch";
 import { bearerOf, type Tokens } from "./tokens";
 
-function adviceFor(authorization: string | undefined): string {
+function adviceFor(authorization: string | undefined): Phrase {
   if (!authorization) return "Send `Authorization: Bearer <token>`, or open the sign-in link that the server printed.";
   if (authorization.includes(" lbi_")) return SPENT_INVITATION;
   return "That token is not known. It may have been replaced, or its turn may be over. Get a new one.";

@@ -1,6 +1,6 @@
-import { type ServerResponse, STATUS_CODES } from "node:http";
+import { type IncomingHttpHeaders, type ServerResponse, STATUS_CODES } from "node:http";
 import { messageOf } from "@/lib/core/text";
-import { translateSentence } from "@/lib/language/sentences";
+import { READER_HEADER, renderFor } from "@/lib/messages/reader";
 import { isRefusal, type Problem, type RefusalCode, refusalStatus } from "@/lib/messages/refusal";
 import { log } from "./log";
 
@@ -20,8 +20,8 @@ export interface ProblemReply {
 }
 
 /** RFC 9457. Only `detail` follows the caller's first language: programs rely on the rest. */
-export function problemReply(problem: Problem, acceptLanguage = ""): ProblemReply {
-  const detail = /^zh\b/i.test(acceptLanguage) ? translateSentence(problem.detail) : problem.detail;
+export function problemReply(problem: Problem, asked: IncomingHttpHeaders = {}): ProblemReply {
+  const detail = renderFor(asked[READER_HEADER] ?? asked["accept-language"]?.slice(0, 2))(problem.detail);
   const status = refusalStatus[problem.code];
   return {
     status,
@@ -48,7 +48,7 @@ export function problemOf(error: unknown): Problem {
   return problem;
 }
 
-export function refuseRequest(response: ServerResponse, problem: Problem, acceptLanguage?: string): void {
-  const { status, headers, body } = problemReply(problem, acceptLanguage);
+export function refuseRequest(response: ServerResponse, problem: Problem): void {
+  const { status, headers, body } = problemReply(problem, response.req.headers);
   response.writeHead(status, headers).end(body);
 }

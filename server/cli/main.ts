@@ -1,4 +1,5 @@
 import { Command, CommanderError } from "commander";
+import { english } from "@/lib/messages/render";
 import { version } from "@/server/base/package";
 import { problemOf } from "./client/request";
 import { exitCodeOfProblem, exitCodes, print, printable } from "./client/terminal";
@@ -26,7 +27,9 @@ function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode && exitCodes.usage;
   const problem = problemOf(error);
   if (program.commands.some((command) => command.opts().json)) print(problem, { json: true }, String);
-  console.error(printable(`loopboard: ${problem.detail}${problem.code === "internal" ? "" : ` (${problem.code})`}`));
+  console.error(
+    printable(`loopboard: ${english(problem.detail)}${problem.code === "internal" ? "" : ` (${problem.code})`}`),
+  );
   return exitCodeOfProblem(problem);
 }
 

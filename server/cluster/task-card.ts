@@ -1,7 +1,9 @@
 import { system } from "@/lib/core/actor";
 import { awaitWorker, place } from "@/lib/decisions/leases/claim";
 import { askForSandbox, WAITS_FOR_SANDBOX } from "@/lib/decisions/leases/sandbox";
-import { type Card, isClosed } from "@/lib/model/card";
+import type { Phrase } from "@/lib/messages/message";
+import { isSamePhrase } from "@/lib/messages/render";
+import { isClosed, type Statement, type Turns } from "@/lib/model/card";
 import { goalKeyOf } from "@/lib/model/fields";
 import { findCard } from "@/lib/model/state";
 import { type Demand, HIDDEN_CHECKS, laneOf } from "@/lib/tasks/route";
@@ -28,14 +30,14 @@ export function closedAmong(engine: Engine, keys: string[]): Promise<string[]> {
   return engine.read(system, (goals) =>
     keys.filter((key) => {
       const card = goals.get(goalKeyOf(key))?.cards.get(key);
-      return card && isClosed(card) && !card.turn;
+      return card && isClosed(card) && !card.turns.current;
     }),
   );
 }
 
 /** The card that a task is for: what it asks of a worker, and where the task's wait and place are noted. */
 export class TaskCard {
-  private said: string | null = null;
+  private said: Phrase | null = null;
   private readonly madeAt = Date.now();
 
   constructor(
@@ -43,9 +45,14 @@ export class TaskCard {
     private readonly task: Task,
   ) {}
 
-  async read(): Promise<Pick<Card, "needs" | "worker" | "turn" | "lastFence"> | null> {
+  async read(): Promise<(Turns & Pick<Statement, "needs">) | null> {
     const key = cardOfTask(this.task);
-    return key === null ? null : this.engine.inspect(goalKeyOf(key), (state) => ({ ...findCard(state, key) }));
+    return key === null
+      ? null
+      : this.engine.inspect(goalKeyOf(key), (state) => {
+          const { turns, statement } = findCard(state, key);
+          return { ...turns, needs: statement.needs };
+        });
   }
 
   async demand(lastChecker: string | null): Promise<Omit<Demand, "obstacle" | "refusals">> {
@@ -67,12 +74,13 @@ export class TaskCard {
   }
 
   /** Null: it waits no more. */
-  waits(reason: string | null): void {
+  waits(reason: Phrase | null): void {
     const { type, input } = this.task;
     const key = cardOfTask(this.task);
     const fence = type === "turn" ? input.fence : undefined;
     // A turn's bound is put off for as long as it waits, so that is said again and again.
-    if (!key || type === "held" || (reason === this.said && (fence === undefined || reason === null))) return;
+    if (!key || type === "held" || (isSamePhrase(reason, this.said) && (fence === undefined || reason === null)))
+      return;
     this.said = reason;
     this.engine
       .decide(goalKeyOf(key), (state, { now }) => awaitWorker(findCard(state, key), reason, fence, now))

@@ -1,12 +1,13 @@
 import { type Actor, system } from "@/lib/core/actor";
 import { react } from "@/lib/decisions/board/tick";
 import { advanceLoop } from "@/lib/decisions/loops/advance";
-import { agentAfter, type Decision, enact, evolve, type Recorded, typeOf } from "@/lib/events/log";
-import { memoriesOf } from "@/lib/events/loop";
+import { type Decision, type Recorded, typeOf } from "@/lib/events/log";
 import { type Agent, agentId } from "@/lib/model/agent";
 import type { DocumentKind, DocumentOf, Documents } from "@/lib/model/documents";
 import type { Goal } from "@/lib/model/goal";
 import type { Context, GoalState } from "@/lib/model/state";
+import { enact, evolve } from "@/lib/state/evolve";
+import { agentAfter, memoriesAfter } from "@/lib/state/shared";
 import type { Commit, DocumentRow, EventRow, IdempotencyRow, TokenRow } from "@/server/store/store";
 import { agentRow, eventRow } from "./rows";
 
@@ -73,9 +74,7 @@ export class Batch {
       if (event.card) touched.add(event.card);
       const agent = agentAfter(this.agents, state, event);
       if (agent) this.putAgent(agent);
-      if (event.type !== "lessons.learned") return;
-      for (const memory of memoriesOf(state.goal.key, event.card, event.at, event.data))
-        this.putDocument("memory", memory.id, memory);
+      for (const memory of memoriesAfter(state, event)) this.putDocument("memory", memory.id, memory);
     };
     const { seq } = state;
     const context = this.contextFor(actor);

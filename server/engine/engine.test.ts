@@ -3,7 +3,7 @@ import { GOAL, World } from "@/e2e/simulation/world";
 import { testDatabase, testStore } from "@/e2e/support/store";
 import { temporaryFolder } from "@/e2e/support/temporary";
 import { owner } from "@/lib/core/actor";
-import { snapshotOf } from "@/lib/events/snapshot";
+import { snapshotOf } from "@/lib/state/snapshot";
 import { prismaStore } from "@/server/store/store";
 
 async function worldOn(commit) {

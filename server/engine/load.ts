@@ -1,7 +1,8 @@
-import { evolve, type Recorded } from "@/lib/events/log";
-import { restore, SNAPSHOT_VERSION, snapshotOf } from "@/lib/events/snapshot";
+import type { Recorded } from "@/lib/events/log";
 import type { Gate } from "@/lib/model/gate";
 import type { GoalState } from "@/lib/model/state";
+import { evolve } from "@/lib/state/evolve";
+import { restore, SNAPSHOT_VERSION, snapshotOf } from "@/lib/state/snapshot";
 import type { SnapshotRow, Store } from "@/server/store/store";
 import { eventOf } from "./rows";
 

@@ -1,5 +1,5 @@
 import type { Actor } from "@/lib/core/actor";
-import { EVENT_VERSION, isFromNewerVersion, type Recorded } from "@/lib/events/log";
+import { EVENT_VERSION, isFromNewerVersion, type Recorded, upcast } from "@/lib/events/log";
 import type { Agent } from "@/lib/model/agent";
 import { type Documents, documentKinds } from "@/lib/model/documents";
 import type { AgentRow, DocumentRow, EventRow } from "@/server/store/store";
@@ -11,7 +11,14 @@ export function eventRow(goal: string, event: Recorded, data = JSON.stringify(ev
 
 export function eventOf({ goal, seq, type, version, at, actorKind, actorName, card, data }: EventRow): Recorded {
   const actor = { kind: actorKind, name: actorName } as Actor;
-  const event = { seq, type, at, actor, card: card ?? undefined, data: JSON.parse(data) } as Recorded;
+  const event = {
+    seq,
+    type,
+    at,
+    actor,
+    card: card ?? undefined,
+    data: upcast(type, version, JSON.parse(data)),
+  } as Recorded;
   if (isFromNewerVersion({ type, version })) {
     throw new Error(`Event ${seq} of ${goal} (${type}) was written by a newer Loopboard. Upgrade to open this data.`);
   }

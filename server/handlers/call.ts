@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
 import type { Actor } from "@/lib/core/actor";
 import { refuse, refuseField } from "@/lib/messages/refusal";
+import type { Render } from "@/lib/messages/render";
 import { limits } from "@/lib/model/fields";
-import type { OperationName, OutputOf, ParsedInputOf } from "@/lib/operations";
+import type { OperationName, ParsedInputOf, ReplyOf } from "@/lib/operations";
 import type { Batch } from "@/server/engine/batch";
 import type { Runtime } from "@/server/jobs/runtime";
 import type { Store } from "@/server/store/store";
@@ -12,17 +13,18 @@ export interface Call<Name extends OperationName = OperationName> {
   runtime: Runtime;
   actor: Actor;
   input: ParsedInputOf<Name>;
+  render: Render;
   /** Aborted when the caller goes away or the server stops. */
   signal: AbortSignal;
   /** Commits the work together with the call's idempotency record. A repeated call gets the first reply instead. */
-  write(work: (batch: Batch) => OutputOf<Name>): Promise<OutputOf<Name>>;
+  write(work: (batch: Batch) => ReplyOf<Name>): Promise<ReplyOf<Name>>;
   /** The first reply, where this call is a repeat. */
-  replayed: OutputOf<Name> | undefined;
+  replayed: ReplyOf<Name> | undefined;
   /** Runs a command or query as it is declared. */
-  asDeclared(): Promise<OutputOf<Name>>;
+  asDeclared(): Promise<ReplyOf<Name>>;
 }
 
-export type Handlers<Names extends OperationName> = { [Name in Names]: (call: Call<Name>) => Promise<OutputOf<Name>> };
+export type Handlers<Names extends OperationName> = { [Name in Names]: (call: Call<Name>) => Promise<ReplyOf<Name>> };
 
 export interface Attempt {
   /** The first reply, where the key has been used before. */

@@ -4,12 +4,13 @@ import { findHeldBack, letThrough } from "@/lib/decisions/landing/held-back";
 import type { Decision } from "@/lib/events/log";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { goalKeyOf } from "@/lib/model/fields";
-import { type Gate, type GateView, gateView } from "@/lib/model/gate";
+import type { Gate } from "@/lib/model/gate";
 import type { HeldBack } from "@/lib/model/held-back";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { findCard, type GoalState, goalOf } from "@/lib/model/state";
 import { type WorktreeJob, worktreeJob } from "@/lib/tasks/jobs";
 import { cardView } from "@/lib/views/card";
+import { type GateView, gateView } from "@/lib/views/gate";
 import { packageRoot } from "@/server/base/package";
 import { type Candidate, commitOfStrained, strainCommit, withChangeOf } from "@/server/execution/checks/candidate";
 import { placeOfBase } from "@/server/execution/git/deliver";
@@ -83,8 +84,8 @@ export const deliveryHandlers: Handlers<
       const card = findCard(state, input.card);
       return {
         item: findHeldBack(state, card, input.path),
-        job: worktreeJob(state, card, card.lastFence),
-        isDone: card.column === "done",
+        job: worktreeJob(state, card, card.turns.lastFence),
+        isDone: card.place.column === "done",
       };
     });
     const made = job && (await commitToLetThrough(runtime, job, item, isDone));
@@ -93,7 +94,7 @@ export const deliveryHandlers: Handlers<
       const state = goalOf(batch.goals, input);
       const card = findCard(state, input.card);
       findHeldBack(state, card, input.path);
-      if (card.work !== job?.work || isDone !== (card.column === "done"))
+      if (card.work.commit !== job?.work || isDone !== (card.place.column === "done"))
         refuse("illegal_move", `${card.key} has just changed. Try again.`);
       batch.decide(state, actor, () => letThrough(state, card, item, made));
       return cardView(state, card, batch.contextFor(actor));

@@ -1,6 +1,7 @@
 import { system } from "@/lib/core/actor";
-import { newGoal, proposeGoal } from "@/lib/decisions/goals/goal";
+import { newGoal } from "@/lib/decisions/goals/goal";
 import { checkingJob } from "@/lib/decisions/landing/queue";
+import { proposeGoal } from "@/lib/decisions/loops/advance";
 import { fileFinding, findFinding, locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
 import { newGoalKey } from "@/lib/model/fields";
 import type { GoalInput } from "@/lib/model/goal";

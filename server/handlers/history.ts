@@ -1,10 +1,11 @@
 import type { Actor } from "@/lib/core/actor";
 import { isoTime } from "@/lib/core/text";
-import { evolve, type Recorded } from "@/lib/events/log";
+import type { Recorded } from "@/lib/events/log";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { type Page, type PageQuery, pageOf } from "@/lib/model/fields";
 import { figuresOf } from "@/lib/model/figures";
 import { findCard, type GoalState, goalOf, type Target } from "@/lib/model/state";
+import { evolve } from "@/lib/state/evolve";
 import { boardOf } from "@/lib/views/board";
 import { cardView } from "@/lib/views/card";
 import { cardsBehind } from "@/lib/views/dashboard";
@@ -51,7 +52,10 @@ export const historyHandlers: Handlers<"listEvents" | "cardHistory" | "readArtif
     const inReach =
       !turn ||
       (await runtime.engine.read(actor, (goals) => {
-        const { evidence, verdict } = findCard(goalOf(goals, turn), turn.card);
+        const {
+          work: { evidence },
+          proof: { verdict },
+        } = findCard(goalOf(goals, turn), turn.card);
         return verdict?.diffArtifact === id || evidence.some((item) => item.artifact === id);
       }));
     if (actor.kind !== "person" && (isPrivateArtifact(id) || !inReach)) {

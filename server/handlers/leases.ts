@@ -26,7 +26,7 @@ type Place = NonNullable<Claim["workspace"]>;
 async function settled(runtime: Runtime, key: string): Promise<void> {
   const atRest = (state: GoalState): boolean => {
     const card = state.cards.get(key);
-    return !card?.turn || card.lease !== null;
+    return !card?.turns.current || card.turns.lease !== null;
   };
   await until(runtime.engine, goalKeyOf(key), atRest, { ms: SETTLE_MS, signal: runtime.stopping }).catch(() => {});
 }
@@ -37,7 +37,7 @@ async function prepareForHolder({ engine, host, stopping }: Runtime, goal: strin
   const giveBack = (): Promise<void> =>
     engine.decide(goal, function* (state, { now }) {
       const card = findCard(state, job.card);
-      if (card.lease?.fence === job.fence) yield* restartBound(card, now, GIVE_BACK_MS);
+      if (card.turns.lease?.fence === job.fence) yield* restartBound(card, now, GIVE_BACK_MS);
     });
   const timer = setInterval(() => giveBack().catch(() => {}), GIVE_BACK_MS);
   const { path, branch, conflicts, setupFailure } = await readyWorktree(host, job, policy, stopping).finally(() =>
@@ -52,7 +52,7 @@ async function withFolder<Reply extends Partial<Claim>>(runtime: Runtime, reply:
   const { engine, host } = runtime;
   const { job, live } = await engine.inspect(card.goal, (state) => {
     const current = findCard(state, card.key);
-    return { job: worktreeJob(state, current, lease.fence), live: current.lease?.fence === lease.fence };
+    return { job: worktreeJob(state, current, lease.fence), live: current.turns.lease?.fence === lease.fence };
   });
   if (!job) return reply;
   if (lease.dispatched || !live) {
@@ -65,7 +65,7 @@ async function withFolder<Reply extends Partial<Claim>>(runtime: Runtime, reply:
     const detail = `The worktree could not be made. Check that ${job.workspace.repo} is still there. ${messageOf(error)}`;
     await engine.decide(card.goal, function* (state) {
       const current = findCard(state, card.key);
-      if (current.lease?.fence === lease.fence) yield* returnToReady(current, "released", detail);
+      if (current.turns.lease?.fence === lease.fence) yield* returnToReady(current, "released", detail);
     });
     return refuse("workspace_unavailable", detail);
   }
@@ -79,7 +79,7 @@ async function endingLease<Reply>(
   if (call.actor.turn) return reply;
   const dispatched = await call.runtime.engine.inspect(
     goalKeyOf(call.input.card),
-    (state) => findCard(state, call.input.card).turn?.dispatched,
+    (state) => findCard(state, call.input.card).turns.current?.dispatched,
   );
   if (dispatched === false) await settled(call.runtime, call.input.card);
   return reply;
@@ -115,8 +115,9 @@ export const leaseHandlers: Handlers<
     const job = await runtime.engine.read(actor, (goals, context) => {
       const state = goalOf(goals, input);
       const card = findCard(state, input.card);
-      if (card.turn?.job) refuse("not_found", `The worktree is the turn's own folder, on the worker ${card.worker}.`);
-      return worktreeJob(state, card, heldLease(card, actor.turn?.fence ?? card.lastFence, context).fence);
+      if (card.turns.current?.job)
+        refuse("not_found", `The worktree is the turn's own folder, on the worker ${card.turns.worker}.`);
+      return worktreeJob(state, card, heldLease(card, actor.turn?.fence ?? card.turns.lastFence, context).fence);
     });
     if (!job) refuse("not_found", "The goal has no workspace, so its cards have no worktree.");
     return { conflicts: [], ...(await prepareForHolder(runtime, goalKeyOf(job.card), job)) };
@@ -130,7 +131,7 @@ export const leaseHandlers: Handlers<
         const card = findCard(state, input.card);
         heldLease(card, input.fence, context);
         // A worker's commits reach this repository only when its turn is over.
-        return card.turn?.job ? null : state.goal.workspace;
+        return card.turns.current?.job ? null : state.goal.workspace;
       });
       if (workspace) {
         await namedCommit(runtime.host, { workspace, card: input.card }, input.commit);

@@ -1,4 +1,6 @@
 import { redactDeep } from "@/lib/core/redact";
+import { renderFor } from "@/lib/messages/reader";
+import { rendered } from "@/lib/messages/render";
 import { goalOf } from "@/lib/model/state";
 import { admit, type OperationName, type Operations, operationNamed } from "@/lib/operations";
 import { redactInput } from "@/lib/operations/admit";
@@ -49,12 +51,13 @@ function asDeclared(operation: Operation, { runtime, actor, input, write }: Unty
 
 export function performer(runtime: Runtime): Perform {
   const idempotency = new Idempotency(runtime.engine.store);
-  return async (actor, name, raw, { idempotencyKey, signal = runtime.stopping } = {}) => {
+  return async (actor, name, raw, { idempotencyKey, reader, signal = runtime.stopping } = {}) => {
     const operation = operationNamed(name);
     // The caller is confirmed again wherever time has passed: after its body was read, and before it writes.
     const confirm = (batch?: Batch): void => confirmCaller(runtime.tokens, operation, actor, batch);
     runtime.tokens.confirm(actor);
     const admitted = admit(operation, raw, actor);
+    const render = renderFor(reader);
     const reads = operation.route.startsWith("GET");
     const input = reads ? admitted : redactInput(admitted, actor, runtime.host.redact);
 
@@ -72,6 +75,7 @@ export function performer(runtime: Runtime): Perform {
         actor,
         input,
         signal,
+        render,
         replayed,
         write,
         asDeclared: (): Promise<unknown> => asDeclared(operation, call),
@@ -81,8 +85,12 @@ export function performer(runtime: Runtime): Perform {
         return whileAllowed(confirm, runtime.tokens, signal, (watched) => handler({ ...call, signal: watched }));
       return handler ? handler(call) : call.asDeclared();
     };
+    const keyed = idempotencyKey && !reads;
+    const reply = rendered(
+      await (keyed ? idempotency.run(actor, idempotencyKey, [name, input], run) : run(unkeyed)),
+      render,
+    );
     // A person's commands and addresses are stored as written, with any key or password in them.
-    if (reads && actor.role === "viewer") return redactDeep(await run(unkeyed), runtime.host.redact);
-    return idempotencyKey && !reads ? idempotency.run(actor, idempotencyKey, [name, input], run) : run(unkeyed);
+    return reads && actor.role === "viewer" ? redactDeep(reply, runtime.host.redact) : reply;
   };
 }

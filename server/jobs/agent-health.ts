@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { system } from "@/lib/core/actor";
+import { redactDeep } from "@/lib/core/redact";
 import { messageOf } from "@/lib/core/text";
 import { isProbeDue } from "@/lib/decisions/scheduling/peers";
+import type { Phrase } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import { type Agent, type Agents, activeAgents, findAgent, type Health } from "@/lib/model/agent";
 import { sandboxPolicy } from "@/lib/model/sandbox";
@@ -16,14 +18,14 @@ export async function testAgent(
   name: string,
   signal: AbortSignal,
   onPass: Partial<Agent> = {},
-): Promise<{ ok: boolean; detail: string }> {
+): Promise<{ ok: boolean; detail: Phrase }> {
   const { engine, host } = runtime;
   const { runner, scripted } = await engine.read(system, (_, { agents }) => findAgent(agents, name));
   if (!runner) refuse("not_eligible", `${name} has no runner to test. It claims cards by itself.`);
   const input = { runner, policy: sandboxPolicy({ sample: scripted }) };
   const tested = dispatchTask(runtime, { type: "test", input }, { signal });
   const { ok, detail: said } = await tested.catch((error) => ({ ok: false, detail: messageOf(error) }));
-  const detail = host.redact(said);
+  const detail = redactDeep(said, host.redact);
   // With no sandbox the agent is not at fault, so it is not marked down.
   if (said === (await problemWithSandbox())) return { ok, detail };
   await engine.write((batch) => {

@@ -26,7 +26,7 @@ export function removeFinishedFolders(host: Host, state: GoalState, events?: Rec
   );
   return [...keys].flatMap((key) => {
     const card = state.cards.get(key ?? "");
-    if (!card || !isClosed(card) || card.turn || !existsSync(cardHome(host, workspace, card.key))) return [];
+    if (!card || !isClosed(card) || card.turns.current || !existsSync(cardHome(host, workspace, card.key))) return [];
     return removeWorktrees(host, workspace, card.key).catch((error) => log.warn(error, "folders were left in place"));
   });
 }

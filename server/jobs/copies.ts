@@ -24,7 +24,10 @@ const copiesFolder = (dataDir: string): string => join(dataDir, "opened");
 const inTurn = keyedQueue();
 
 /** The commit whose lines the card's diff shows, unless there has been more work since. */
-function commitToShow({ column, landedCommit, verdict, work, judgedWork }: Card): string | null {
+function commitToShow(card: Card): string | null {
+  const { column } = card.place;
+  const { landedCommit, verdict, judgedWork } = card.proof;
+  const { commit: work } = card.work;
   return (column === "done" && landedCommit) || (judgedWork === work && verdict?.candidate) || work;
 }
 
@@ -56,7 +59,7 @@ export async function folderOfCard({ engine, host }: Runtime, key: string): Prom
     const card = findCard(state, key);
     return {
       workspace: state.goal.workspace,
-      job: card.lease && worktreeJob(state, card, card.lease.fence),
+      job: card.turns.lease && worktreeJob(state, card, card.turns.lease.fence),
       commit: commitToShow(card) ?? state.tip,
     };
   });

@@ -1,6 +1,7 @@
+import { redactDeep } from "@/lib/core/redact";
 import { messageOf } from "@/lib/core/text";
-import { type DeliveryResult, finishDelivery, launchOnce } from "@/lib/decisions/delivery/ask";
-import type { Plan } from "@/lib/model/goal";
+import { finishDelivery, launchOnce } from "@/lib/decisions/delivery/ask";
+import type { DeliveryResult, Plan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState, OwnCommit } from "@/lib/model/state";
 import type { Host } from "@/server/base/host";
@@ -32,7 +33,7 @@ export function deliveryJobs(
       signal.throwIfAborted();
       return { ok: false, detail: messageOf(error) };
     });
-    await engine.decide(key, () => finishDelivery({ ok, detail: host.redact(detail) }));
+    await engine.decide(key, () => finishDelivery({ ok, detail: redactDeep(detail, host.redact) }));
   };
   return [{ id: `deliver/${delivery.id}`, run }];
 }

@@ -11,16 +11,17 @@ export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Jo
   // A question about the card must not kill its long command.
   const cards = [...state.cards.in("monitoring"), ...state.cards.group("runningWhileGated")];
   return cards.flatMap((card) => {
-    const { key, goal, monitor } = card;
+    const { key, goal } = card;
+    const { monitor } = card.place;
     const probeDue = state.goal.status === "active" && (monitor?.nextProbeAt ?? Infinity) <= now;
     const running = state.goal.status !== "stopped" && monitor?.watch.run;
-    if (!monitor || card.turn || !(running || probeDue)) return [];
+    if (!monitor || card.turns.current || !(running || probeDue)) return [];
     const { id, watch } = monitor;
     // The card's latest folder, so that a command finds what its agent left there.
     const where = {
       goal,
       card: key,
-      worktree: worktreeJob(state, card, card.lastFence),
+      worktree: worktreeJob(state, card, card.turns.lastFence),
       policy: sandboxPolicy(state.goal),
     };
     const task: Task<"probe" | "long"> = watch.run
@@ -35,7 +36,7 @@ export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Jo
       signal.throwIfAborted();
       await engine.decide(goal, function* (current, context) {
         const watching = findCard(current, key);
-        if (watching.monitor?.id === id) yield* recordSighting(current, watching, seen, context);
+        if (watching.place.monitor?.id === id) yield* recordSighting(current, watching, seen, context);
       });
     };
     return [{ id: `monitor/${id}/${monitor.nextProbeAt}`, run }];

@@ -4,12 +4,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@/lib/core/text";
 import { isTakingInCommits } from "@/lib/decisions/delivery/ask";
 import {
-  askWhereRepositoryIs,
-  askWhichBranch,
   dropMootMerge,
+  lostBranch,
+  lostRepository,
   noticeRepositoryIsBack,
   noticeUserCommit,
-  openRepositoryGate,
   placeNamedFor,
 } from "@/lib/decisions/landing/history";
 import { openMergeCard } from "@/lib/decisions/landing/queue";
@@ -39,7 +38,7 @@ async function lookForRepository({ engine, host }: Runtime, goal: string): Promi
   if (workspace.ungathered && (await gather(host, engine, goal, workspace))) return;
   const missing = missingFolder(workspace);
   const { asked, named } = await engine.inspect(goal, (state) => ({
-    asked: !!openRepositoryGate(state),
+    asked: lostRepository.open(state).length > 0,
     named: missing && placeNamedFor(state, missing),
   }));
   if (!missing && asked) await engine.decide(goal, noticeRepositoryIsBack);
@@ -47,7 +46,7 @@ async function lookForRepository({ engine, host }: Runtime, goal: string): Promi
   const found = named ? await relocate(workspace, missing, named, known).catch(messageOf) : null;
   const replaced = isRepository(missing) ? "The repository that is there now does not have this goal's commits." : null;
   await engine.decide(goal, function* (state) {
-    if (found === null || typeof found === "string") yield* askWhereRepositoryIs(state, missing, found ?? replaced);
+    if (found === null || typeof found === "string") yield* lostRepository.ask(state, null, missing, found ?? replaced);
     else yield { type: "workspace.moved", data: { workspace: found } };
   });
 }
@@ -98,7 +97,8 @@ async function follow(runtime: Runtime, goal: string): Promise<boolean> {
   const { baseBranch } = workspace;
   const head = await userBranchHead(workspace, userHead);
   if (head && head !== userHead) await runtime.workers?.commits.keep(workspace);
-  const isMoot = head && merging.merges && !(await contains(workspace.gitDir, head, merging.merges));
+  const isMoot =
+    head && merging.statement?.merges && !(await contains(workspace.gitDir, head, merging.statement.merges));
   const others = head ? [] : await userBranches(workspace);
   return engine.decide(goal, function* (state) {
     // A head that was read before a merge went through would look like a reset that undoes it.
@@ -106,7 +106,7 @@ async function follow(runtime: Runtime, goal: string): Promise<boolean> {
     if (isMerging || state.userHead !== userHead || state.goal.workspace?.baseBranch !== baseBranch) return false;
     if (isMoot && merging.key) yield* dropMootMerge(state, merging.key);
     if (head) yield* noticeUserCommit(state, head);
-    else if (others.length > 0) yield* askWhichBranch(state, baseBranch, others);
+    else if (others.length > 0) yield* lostBranch.ask(state, null, baseBranch, others);
     return true;
   });
 }

@@ -24,6 +24,8 @@ export interface Job {
 
 export interface CallOptions {
   idempotencyKey?: string;
+  /** Whose language the reply is in. See `renderFor`. */
+  reader?: unknown;
   signal?: AbortSignal;
 }
 

@@ -45,7 +45,7 @@ export class Scheduler {
     await engine.write((batch) => {
       for (const state of batch.goals.values()) {
         // A snapshot may have caught a card in mid-wait.
-        for (const card of state.cards.all.filter(({ awaits }) => awaits))
+        for (const card of state.cards.all.filter(({ turns }) => turns.awaits))
           batch.decide(state, system, () => awaitWorker(card, null, undefined, batch.now));
         this.turns.noteInterrupted(state);
         for (const removal of removeFinishedFolders(this.runtime.host, state)) this.track(removal);

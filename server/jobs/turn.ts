@@ -5,6 +5,7 @@ import { noteRefusedWrites } from "@/lib/decisions/leases/sandbox";
 import { type Ending, settleTurn, type TurnOutcome } from "@/lib/decisions/leases/settle";
 import { budgetOf, crossedBound } from "@/lib/decisions/scheduling/quota";
 import { isRefusal } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import type { Usage } from "@/lib/model/agent";
 import type { LeaseEnd } from "@/lib/model/card";
 import { findCard, type GoalState } from "@/lib/model/state";
@@ -36,16 +37,19 @@ export class Turns {
 
   /** The turns that an earlier server started are over: their processes have been killed. A worker's go on. */
   noteInterrupted(state: GoalState): void {
-    for (const { key, turn } of state.cards.group("inTurn")) {
+    for (const {
+      key,
+      turns: { current: turn },
+    } of state.cards.group("inTurn")) {
       if (!turn?.dispatched || (turn.job && this.runtime.workers)) continue;
       this.ran.set(`turn/${key}/${turn.fence}`, { ending: { type: "interrupted" } });
     }
   }
 
   jobsOf(state: GoalState): Job[] {
-    return state.cards.group("inTurn").flatMap(({ goal, key, turn, lease }) => {
-      if (!turn || (lease && !turn.dispatched)) return [];
-      const id = `turn/${key}/${turn.fence}`;
+    return state.cards.group("inTurn").flatMap(({ goal, key, turns }) => {
+      if (!turns.current || (turns.lease && !turns.current.dispatched)) return [];
+      const id = `turn/${key}/${turns.current.fence}`;
       return [{ id, run: (signal: AbortSignal) => this.run(id, goal, key, signal) }];
     });
   }
@@ -54,8 +58,8 @@ export class Turns {
     const { engine } = this.runtime;
     const { job, live } = await engine.inspect(goal, (state, context) => {
       const card = findCard(state, key);
-      const live = card.lease !== null || card.turn?.job !== undefined;
-      return { job: card.turn && turnJob(state, card, card.turn, context), live };
+      const live = card.turns.lease !== null || card.turns.current?.job !== undefined;
+      return { job: card.turns.current && turnJob(state, card, card.turns.current, context), live };
     });
     if (!job) return;
     const ran = this.ran.get(id) ?? (live ? await this.dispatch(job, signal) : {});
@@ -96,8 +100,8 @@ export class Turns {
       this.liveUsage.set(job, usage);
       void engine.inspect(job.goal, (state, { now }) => {
         const inFlight = [...this.liveUsage].flatMap(([other, used]) => (other.goal === job.goal ? [used] : []));
-        const detail = findCard(state, job.card).lease && crossedBound(budgetOf(state, now), inFlight);
-        if (detail) impose({ type: "over_budget", detail }, detail);
+        const detail = findCard(state, job.card).turns.lease && crossedBound(budgetOf(state, now), inFlight);
+        if (detail) impose({ type: "over_budget", detail }, english(detail));
       });
     };
     const actor: Actor = { kind: "agent", name: job.agent, turn: { card, fence } };
@@ -148,9 +152,9 @@ export class Turns {
 
   private async stopAfterLease(job: TurnJob, stop: AbortController, signal: AbortSignal): Promise<void> {
     const { engine } = this.runtime;
-    const ended = (state: GoalState): boolean => findCard(state, job.card).lease?.fence !== job.fence;
+    const ended = (state: GoalState): boolean => findCard(state, job.card).turns.lease?.fence !== job.fence;
     if (!(await until(engine, job.goal, ended, { signal }))) return;
-    const end = await engine.inspect(job.goal, (state) => findCard(state, job.card).turn?.end);
+    const end = await engine.inspect(job.goal, (state) => findCard(state, job.card).turns.current?.end);
     if (!ownEndings.includes(end))
       return stop.abort(end === "timeout" ? "The turn reached its time bound." : "The turn was stopped.");
     await sleep(GRACE_MS[job.runner?.kind === "shell" ? "shell" : "client"], undefined, { signal });
@@ -160,7 +164,7 @@ export class Turns {
   private async save({ goal, card, worktree, agent, fence }: TurnJob): Promise<Ran> {
     if (!worktree) return {};
     const { engine, host, workers } = this.runtime;
-    const turn = await engine.inspect(goal, (state) => findCard(state, card).turn);
+    const turn = await engine.inspect(goal, (state) => findCard(state, card).turns.current);
     const named = turn?.commit ?? undefined;
     const lingers = !turn?.dispatched && !ownEndings.includes(turn?.end);
     const message = turnMessage({ card, fence, agent });

@@ -3,9 +3,12 @@ import { Server, type Socket } from "socket.io";
 import { type Actor, callerKind } from "@/lib/core/actor";
 import { redactDeep } from "@/lib/core/redact";
 import { typeOf } from "@/lib/events/log";
+import { renderFor } from "@/lib/messages/reader";
+import { english, rendered } from "@/lib/messages/render";
 import { goalRef } from "@/lib/model/fields";
 import { andViewers, peers } from "@/lib/operations/declare";
-import { type BoardChange, boardChange, type ClientMessages, type ServerMessages } from "@/lib/views/board";
+import type { ClientMessages, ServerMessages } from "@/lib/operations/replies";
+import { boardChange } from "@/lib/views/board";
 import { refuseForeign } from "@/server/auth/guard";
 import type { Sessions } from "@/server/auth/sessions";
 import type { Batch, GoalChange } from "@/server/engine/batch";
@@ -14,22 +17,10 @@ import type { Runtime } from "@/server/jobs/runtime";
 const PEOPLE = "people";
 const listeners = andViewers(peers);
 
-const roomOf = (goal: string, audience: Actor["kind"] | "viewer"): string => `${goal}/${audience}`;
-const ownRoomOf = (goal: string, person: string): string => `${goal}/person/${person}`;
+const roomOf = (goal: string): string => `goal/${goal}`;
 
 interface Watcher {
   actor: Actor;
-  goal?: string;
-}
-
-/** Puts a socket in the rooms of its goal that fit what its caller is now. */
-function seat(socket: Socket): void {
-  const { actor, goal }: Watcher = socket.data;
-  for (const room of socket.rooms) if (room.includes("/")) socket.leave(room);
-  if (!goal) return;
-  if (actor.role === "viewer") socket.join(roomOf(goal, "viewer"));
-  else if (actor.kind === "person") socket.join([roomOf(goal, "person"), ownRoomOf(goal, actor.name)]);
-  else socket.join(roomOf(goal, actor.kind));
 }
 
 function authorizationOf({ handshake: { auth, headers } }: Socket): string | undefined {
@@ -47,7 +38,7 @@ export function attachSockets(
     maxHttpBufferSize: 10_000,
     allowRequest(request, allow) {
       const problem = refuseForeign(request.headers, boundTo, publicUrl);
-      allow(problem?.detail, problem === null);
+      allow(problem && english(problem.detail), problem === null);
     },
   });
 
@@ -75,33 +66,34 @@ export function attachSockets(
     socket.on("watch", (goal, reply) => {
       void engine.read(actor, (goals) => {
         const state = goals.get(goalRef.safeParse(goal).data ?? "");
-        socket.data.goal = state?.goal.key;
-        seat(socket);
+        for (const room of socket.rooms) if (room.includes("/")) socket.leave(room);
+        if (state) socket.join(roomOf(state.goal.key));
         if (typeof reply === "function") reply(state?.seq ?? null);
       });
     });
   });
 
   tokens.on("changed", () => {
-    for (const socket of io.sockets.sockets.values()) if (confirm(socket)) seat(socket);
+    for (const socket of io.sockets.sockets.values()) confirm(socket);
     io.to(PEOPLE).emit("changed", { goal: null, gates: false, agents: false });
   });
 
-  /** One view serves each kind of caller, but for a person who holds one of the cards, which then says "You". */
+  /** Those who would be sent the same share one view. A person who holds a card has their own, which says "You". */
   const sendBoard = (batch: Batch, goal: string, { state, fromSeq, events }: GoalChange): void => {
-    const { rooms } = io.sockets.adapter;
-    const viewOf = (kind: Actor["kind"], name = ""): BoardChange =>
-      boardChange(state, fromSeq, events, batch.contextFor({ kind, name }));
-    if (rooms.has(roomOf(goal, "agent"))) io.to(roomOf(goal, "agent")).emit("board", viewOf("agent"));
-    if (rooms.has(roomOf(goal, "viewer")))
-      io.to(roomOf(goal, "viewer")).emit("board", redactDeep(viewOf("person"), host.redact));
-    if (!rooms.has(roomOf(goal, "person"))) return;
-    const shared = viewOf("person");
-    const held = shared.cards.flatMap(({ card: { lease } }) => (lease?.holderKind === "person" ? lease.holder : []));
-    const holders = [...new Set(held)].filter((name) => rooms.has(ownRoomOf(goal, name)));
-    for (const name of holders) io.to(ownRoomOf(goal, name)).emit("board", viewOf("person", name));
-    const served = holders.map((name) => ownRoomOf(goal, name));
-    io.to(roomOf(goal, "person")).except(served).emit("board", shared);
+    const audiences = new Map<string, { actor: Actor; reader: unknown; ids: string[] }>();
+    for (const id of io.sockets.adapter.rooms.get(roomOf(goal)) ?? []) {
+      const { data, handshake } = io.sockets.sockets.get(id) as Socket<ClientMessages, ServerMessages, never, Watcher>;
+      const { kind, name, role } = data.actor;
+      const holds = kind === "person" && state.cards.in("running").some(({ turns }) => turns.lease?.holder === name);
+      const seen = { actor: { kind, role, name: holds ? name : "" }, reader: handshake.auth.reader };
+      const audience = audiences.get(JSON.stringify(seen)) ?? { ...seen, ids: [] as string[] };
+      audiences.set(JSON.stringify(seen), audience);
+      audience.ids.push(id);
+    }
+    for (const { actor, reader, ids } of audiences.values()) {
+      const change = rendered(boardChange(state, fromSeq, events, batch.contextFor(actor)), renderFor(reader));
+      io.to(ids).emit("board", actor.role === "viewer" ? redactDeep(change, host.redact) : change);
+    }
   };
 
   const announce = (batch: Batch): void => {

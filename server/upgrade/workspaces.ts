@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { commitsOf } from "@/lib/decisions/board/soundness";
+import { commitsOf } from "@/lib/decisions/board/load";
 import type { Workspace } from "@/lib/model/settings";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
@@ -12,20 +12,16 @@ import { isGitUrl } from "@/server/execution/git/source";
 import { fetchFromUser, ownRepositoryFor, takeIn } from "@/server/execution/git/user-repository";
 import { adoptWorktrees } from "./worktrees";
 
-/** 0.1.0 kept a goal's commits in the user's repository, and made each lease a worktree of it. */
-const isFromFirstRelease = (workspace: Workspace): boolean => workspace.folder === undefined;
-
-/** The same workspace, with a repository of Loopboard's own where it had none. */
-export function upgraded(dataDir: string, workspace: Workspace, tip: string): Workspace {
-  if (!isFromFirstRelease(workspace)) return workspace;
+/** 0.1.0 kept a goal's commits in the user's repository. This is the same workspace, with a repository of Loopboard's own where it had none. */
+export function upgraded(dataDir: string, { oldLayout, ...workspace }: Workspace, tip: string): Workspace {
+  if (!oldLayout) return workspace;
   const { repo, gitDir, baseBranch } = workspace;
   const wasOwn = isGitUrl(repo) || baseBranch === null || gitDir.startsWith(join(dataDir, "repositories", "/"));
-  if (wasOwn) return { ...workspace, userRepo: null, folder: "" };
+  if (wasOwn) return workspace;
   return {
     ...workspace,
     gitDir: ownRepositoryFor(dataDir, gitDir, tip),
     userRepo: gitDir,
-    folder: "",
     ungathered: true,
   };
 }
@@ -94,7 +90,7 @@ export async function gather(host: Host, engine: Engine, goal: string, workspace
 export async function upgradeWorkspaces(host: Host, engine: Engine): Promise<void> {
   const goals = await engine.collect(({ goal: { key, workspace }, tip }) => ({ key, workspace, tip }));
   for (const { key, workspace, tip } of goals) {
-    if (!workspace || !tip || !isFromFirstRelease(workspace)) continue;
+    if (!workspace?.oldLayout || !tip) continue;
     const next = upgraded(host.dataDir, workspace, tip);
     const whole = await gathered(host, engine, key, next).catch((error) =>
       log.warn({ err: error, goal: key }, "a goal's commits could not be copied"),

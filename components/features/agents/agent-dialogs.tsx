@@ -12,7 +12,7 @@ import { Section } from "@/components/ui/page";
 import { limits } from "@/lib/model/fields";
 import { type RunnerConfig, runnerSchema } from "@/lib/model/runners";
 import { API_ROOT } from "@/lib/operations/declare";
-import type { AgentView } from "@/lib/views/agent";
+import type { AgentView } from "@/lib/operations/replies";
 import { type RunnerField, runnerFormsOf } from "./runner-form";
 
 const runnerForms = runnerFormsOf(runnerSchema);

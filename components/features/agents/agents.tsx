@@ -16,8 +16,7 @@ import { EmptyState, LoadedList, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import { limits } from "@/lib/model/fields";
 import type { RunnerConfig } from "@/lib/model/runners";
-import type { WorkerView } from "@/lib/tasks/route";
-import type { AgentView } from "@/lib/views/agent";
+import type { AgentView, WorkerView } from "@/lib/operations/replies";
 import { AddAgent, EditAgent, TokenDialog } from "./agent-dialogs";
 import { Clients } from "./clients";
 

@@ -7,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { ListRow, Section } from "@/components/ui/page";
 import { LoadedList } from "@/components/ui/states";
 import type { OutputOf } from "@/lib/operations";
-import type { AgentView } from "@/lib/views/agent";
+import type { AgentView } from "@/lib/operations/replies";
 
 type Client = OutputOf<"findClients">["items"][number];
 

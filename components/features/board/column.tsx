@@ -22,8 +22,8 @@ import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { messageOf } from "@/lib/core/text";
 import { isQueue } from "@/lib/model/card";
-import type { AgentView } from "@/lib/views/agent";
-import { agentOf, type Board } from "@/lib/views/board";
+import type { AgentView, Board } from "@/lib/operations/replies";
+import { agentOf } from "@/lib/views/board";
 
 /** With no agent, it stands for the person. */
 function Choice({ agent }: { agent?: AgentView }): ReactNode {

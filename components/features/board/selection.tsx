@@ -14,7 +14,7 @@ import { OptionMenu } from "@/components/ui/menu";
 import { messageOf } from "@/lib/core/text";
 import type { MoveDetails } from "@/lib/decisions/board/moves";
 import type { Column } from "@/lib/model/card";
-import type { Board } from "@/lib/views/board";
+import type { Board } from "@/lib/operations/replies";
 import { isFolded } from "./card-list";
 
 export interface Selection {

@@ -9,8 +9,8 @@ import { t } from "@/components/language";
 import { More } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/states";
-import type { CardView } from "@/lib/model/card";
 import { cardKinds } from "@/lib/model/inputs";
+import type { CardView } from "@/lib/operations/replies";
 
 /** What an emptied field stands for. */
 const blank = { body: "", check: null, criterion: null, link: null, dependsOn: [], needs: [], writeScope: [] };

@@ -11,7 +11,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import type { Attempt, Evidence } from "@/lib/model/card";
+import type { Attempt, Evidence } from "@/lib/operations/replies";
 
 const PAGE_BYTES = 100_000;
 

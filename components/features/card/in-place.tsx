@@ -7,7 +7,7 @@ import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { FormError, Notice } from "@/components/ui/states";
-import type { CardView } from "@/lib/model/card";
+import type { CardView } from "@/lib/operations/replies";
 
 // The parser is large, and a board opens without it.
 const Markdown = dynamic(async () => (await import("@/components/ui/markdown")).Markdown);

@@ -9,7 +9,7 @@ import { CodeBlock, plain } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import type { Usage } from "@/lib/model/agent";
-import type { CardView } from "@/lib/model/card";
+import type { CardView } from "@/lib/operations/replies";
 import { FullOutput } from "./evidence";
 import { type Entry, entriesOf, extend, fieldsOf, type Tail, WINDOW } from "./transcript-tail";
 

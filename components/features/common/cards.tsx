@@ -11,8 +11,8 @@ import { IconButton, Link } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { useNow } from "@/components/ui/time";
 import { messageOf } from "@/lib/core/text";
-import type { CardView } from "@/lib/model/card";
 import { goalKeyOf } from "@/lib/model/fields";
+import type { CardView } from "@/lib/operations/replies";
 import { ColumnIcon } from "./labels";
 
 export function openCard(key: string | null): void {

@@ -33,8 +33,9 @@ import {
 import type { ReactNode } from "react";
 import { msg, optionsOf, t } from "@/components/language";
 import { StateBadge, type StateLook, type Tone, Tooltip, toneFill, toneText } from "@/components/ui/badge";
-import type { CardView, Column } from "@/lib/model/card";
-import type { Row, RowStatus } from "@/lib/model/verdict";
+import type { Column } from "@/lib/model/card";
+import type { RowStatus } from "@/lib/model/verdict";
+import type { CardView, Row } from "@/lib/operations/replies";
 
 export const kindLooks = {
   task: { label: msg("Task"), icon: SquareCheck },

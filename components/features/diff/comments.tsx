@@ -5,7 +5,7 @@ import { useWrite } from "@/components/data/hooks";
 import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { clip } from "@/lib/core/text";
-import type { CardView } from "@/lib/model/card";
+import type { CardView } from "@/lib/operations/replies";
 import type { DiffLine } from "./diff-files";
 
 /** By the place that each is about, as its agent will read it. */

@@ -8,7 +8,7 @@ import { t } from "@/components/language";
 import { Button, IconButton } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
 import { Loaded, Notice } from "@/components/ui/states";
-import type { CardView } from "@/lib/model/card";
+import type { CardView } from "@/lib/operations/replies";
 import { type Comments, placeOf, SendComments, useComments } from "./comments";
 import { type FileDiff, numberLines, splitDiff } from "./diff-files";
 import { OpenLine } from "./editor";

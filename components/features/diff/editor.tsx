@@ -6,7 +6,7 @@ import { t } from "@/components/language";
 import { store, useStored } from "@/components/ui/browser";
 import { IconButton } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
-import type { CardView } from "@/lib/model/card";
+import type { CardView } from "@/lib/operations/replies";
 import type { DiffLine } from "./diff-files";
 
 interface Place {

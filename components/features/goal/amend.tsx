@@ -12,7 +12,7 @@ import { Button } from "@/components/ui/button";
 import { More } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import type { InputOf, OutputOf } from "@/lib/operations";
-import type { GoalView } from "@/lib/views/goal";
+import type { GoalView } from "@/lib/operations/replies";
 import { CheckFields, ConstraintsField, CriteriaFields, checksOf, ObjectiveField, ScopeFields } from "./fields";
 import { Trial } from "./trial";
 

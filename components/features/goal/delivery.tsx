@@ -10,8 +10,8 @@ import { CodeBlock, Commit } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { Menu, MenuItem, type MenuItemProps, MenuSeparator } from "@/components/ui/menu";
 import { Loaded, Loading, Notice } from "@/components/ui/states";
-import type { CardView } from "@/lib/model/card";
 import type { DeliveryKind } from "@/lib/model/goal";
+import type { CardView } from "@/lib/operations/replies";
 
 const said: Record<DeliveryKind, Record<"running" | "done" | "failed", string>> = {
   merge: {

@@ -13,7 +13,7 @@ import { Field } from "@/components/ui/field";
 import { Facts, Page, Section } from "@/components/ui/page";
 import { Placeholder } from "@/components/ui/states";
 import type { InputOf } from "@/lib/operations";
-import type { GoalView } from "@/lib/views/goal";
+import type { GoalView } from "@/lib/operations/replies";
 import { AmendForm } from "./amend";
 import { QuotaFields, ReviewFields } from "./fields";
 import { ExportGoal } from "./transfer";

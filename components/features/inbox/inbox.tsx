@@ -18,7 +18,7 @@ import { Page, PageHeader } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { messageOf } from "@/lib/core/text";
 import { limits } from "@/lib/model/fields";
-import type { GateView } from "@/lib/model/gate";
+import type { GateView } from "@/lib/operations/replies";
 
 function TitledCard({ card }: { card: string }): ReactNode {
   const { data } = useRead("getCard", { card });

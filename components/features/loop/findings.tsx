@@ -6,7 +6,7 @@ import { msg, t } from "@/components/language";
 import { StateBadge } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
 import { Loaded, Placeholder } from "@/components/ui/states";
-import type { Finding } from "@/lib/model/loop";
+import type { Finding } from "@/lib/operations/replies";
 
 const statuses = {
   pending: { label: msg("Pending"), tone: "warn", icon: Clock },

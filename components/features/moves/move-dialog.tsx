@@ -9,9 +9,10 @@ import { msg, optionsOf, t } from "@/components/language";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/states";
-import type { CardView, Column } from "@/lib/model/card";
+import type { Column } from "@/lib/model/card";
 import type { Watch } from "@/lib/model/inputs";
 import type { InputOf } from "@/lib/operations";
+import type { CardView } from "@/lib/operations/replies";
 import type { Asking } from "./moves";
 
 interface MoveProps {

@@ -5,7 +5,8 @@ import { ColumnIcon, columnName } from "@/components/features/common/labels";
 import { t } from "@/components/language";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { Loaded } from "@/components/ui/states";
-import { type CardView, columns } from "@/lib/model/card";
+import { columns } from "@/lib/model/card";
+import type { CardView } from "@/lib/operations/replies";
 import { offersChoice, prospectOf, type RequestMove, useAgents } from "./moves";
 
 interface Props {

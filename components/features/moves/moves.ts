@@ -6,11 +6,10 @@ import { useGoal, useRead, useWrite } from "@/components/data/hooks";
 import { columnName, priorityName } from "@/components/features/common/labels";
 import { t } from "@/components/language";
 import { messageOf } from "@/lib/core/text";
-import type { MoveDetails, MoveOption } from "@/lib/decisions/board/moves";
-import type { CardView, Column } from "@/lib/model/card";
+import type { MoveDetails } from "@/lib/decisions/board/moves";
+import type { Column } from "@/lib/model/card";
 import type { InputOf } from "@/lib/operations";
-import type { AgentView } from "@/lib/views/agent";
-import type { Board } from "@/lib/views/board";
+import type { AgentView, Board, CardView, MoveOption } from "@/lib/operations/replies";
 
 interface Beside {
   card: CardView;

@@ -16,9 +16,9 @@ import { Field, Switch } from "@/components/ui/field";
 import { ListRow, Page, PageHeader, Section } from "@/components/ui/page";
 import { FormError, LoadedList } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import type { WebhookView } from "@/lib/model/documents";
 import { limits } from "@/lib/model/fields";
 import type { InputOf, OutputOf } from "@/lib/operations";
+import type { WebhookView } from "@/lib/operations/replies";
 import { type Preference, setPreference, takeUntold, usePreference } from "./notifier";
 
 const shapes = { json: msg("Plain JSON"), slack: "Slack", feishu: msg("Feishu") };

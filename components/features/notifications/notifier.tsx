@@ -10,7 +10,7 @@ import { t } from "@/components/language";
 import { store, useStored } from "@/components/ui/browser";
 import { shareable } from "@/lib/decisions/cards/sharing";
 import { limits } from "@/lib/model/fields";
-import type { GateView } from "@/lib/model/gate";
+import type { GateView } from "@/lib/operations/replies";
 
 const ON = "loopboard:notify";
 const TOLD = "loopboard:notified";

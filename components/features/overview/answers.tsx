@@ -18,7 +18,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/time";
-import type { Overview } from "@/lib/views/overview";
+import type { Overview } from "@/lib/operations/replies";
 
 /** One of the overview's questions: its answer in a line, then the grounds. */
 function Answer({ question, answer, children }: PropsWithChildren<{ question: string; answer: string }>): ReactNode {

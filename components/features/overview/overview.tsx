@@ -15,7 +15,7 @@ import { Loaded, Placeholder } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import { limits } from "@/lib/model/fields";
 import type { OutputOf } from "@/lib/operations";
-import type { News as NewsView } from "@/lib/views/history";
+import type { News as NewsView } from "@/lib/operations/replies";
 import { NextActs, Proven, SameGoal } from "./answers";
 
 const FIRST_SHOWN = 5;

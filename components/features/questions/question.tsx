@@ -16,7 +16,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { FormError, Loaded, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import type { GateView } from "@/lib/model/gate";
+import type { GateView } from "@/lib/operations/replies";
 
 export const isAboutWork = ({ kind }: GateView): boolean => kind === "acceptance" || kind === "scope";
 

@@ -9,10 +9,8 @@ import { Badge } from "@/components/ui/badge";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Bullets, Section } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
-import type { CardView } from "@/lib/model/card";
 import type { OutputOf } from "@/lib/operations";
-import type { Board } from "@/lib/views/board";
-import type { Step } from "@/lib/views/history";
+import type { Board, CardView, Step } from "@/lib/operations/replies";
 
 export function WhatHappened({ step: { at, actor, byPerson, card, why } }: { step: Step }): ReactNode {
   return (

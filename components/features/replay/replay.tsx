@@ -12,7 +12,7 @@ import { useKey } from "@/components/ui/browser";
 import { Button, IconButton } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
 import { limits } from "@/lib/model/fields";
-import type { Step } from "@/lib/views/history";
+import type { Step } from "@/lib/operations/replies";
 import { PastBoard, PastEvidence, PastGoal, WhatHappened } from "./moment";
 
 /** Every step of the goal. It does not follow the goal, so the slider stays still under the person's hand. */

@@ -13,7 +13,7 @@ import { msg, t } from "@/components/language";
 import { Badge, StateBadge } from "@/components/ui/badge";
 import { ButtonLink, Link } from "@/components/ui/button";
 import { EmptyState, Loaded } from "@/components/ui/states";
-import type { GoalView } from "@/lib/views/goal";
+import type { GoalView } from "@/lib/operations/replies";
 
 export const goalTabs = [msg("Board"), msg("Overview"), msg("Loop"), msg("Efficiency"), msg("Replay"), msg("Settings")];
 

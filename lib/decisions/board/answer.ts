@@ -1,112 +1,111 @@
-import { normalised } from "@/lib/core/text";
-import { dropCard, reopenCard } from "@/lib/decisions/cards/close";
-import { fileCard } from "@/lib/decisions/cards/create";
-import { approve, proceed, requestVerification } from "@/lib/decisions/cards/submit";
+import { dropCard, lostDependency, reconfirmation } from "@/lib/decisions/cards/close";
+import { deepSplit, proposedCheck } from "@/lib/decisions/cards/create";
+import { restatement, stuck } from "@/lib/decisions/cards/failure";
+import { proposedMonitor } from "@/lib/decisions/cards/monitor";
+import { acceptance, proceed } from "@/lib/decisions/cards/submit";
+import { deliveryApproval } from "@/lib/decisions/delivery/ask";
 import { moveTo } from "@/lib/decisions/flow/move";
+import { type Answer, giveUp, ownQuestion, type Question, withdraw } from "@/lib/decisions/flow/question";
+import { arrival } from "@/lib/decisions/goals/arrival";
+import { lostBranch, lostRepository } from "@/lib/decisions/landing/history";
+import { inconclusive, quarantine } from "@/lib/decisions/landing/judge";
+import { failedChange } from "@/lib/decisions/landing/queue";
+import { noSandbox } from "@/lib/decisions/leases/sandbox";
+import { agentDown } from "@/lib/decisions/leases/settle";
+import { proposedGoal, reviewedBatch } from "@/lib/decisions/loops/advance";
+import { proposedTerms, uncheckedCriterion } from "@/lib/decisions/loops/build";
+import { quotedFinding } from "@/lib/decisions/roles/findings";
+import { proposedTrial } from "@/lib/decisions/roles/trials";
+import { longWait, spentQuota } from "@/lib/decisions/scheduling/waits";
 import type { Decision } from "@/lib/events/log";
+import { labelled, say, word } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
-import { type Card, isClosed } from "@/lib/model/card";
-import { type Gate, needsOption, type Purpose } from "@/lib/model/gate";
+import type { Choice, Gate } from "@/lib/model/gate";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
-import { applyToGoal } from "./goal-answers";
 
-export interface Answer {
-  option?: string;
-  text?: string;
+/** Every kind of question. */
+const questions: Question<object, never>[] = [
+  ownQuestion,
+  acceptance,
+  reconfirmation,
+  lostDependency,
+  proposedCheck,
+  deepSplit,
+  restatement,
+  stuck,
+  proposedMonitor,
+  longWait,
+  spentQuota,
+  proposedTrial,
+  quotedFinding,
+  inconclusive,
+  quarantine,
+  failedChange,
+  lostBranch,
+  lostRepository,
+  agentDown,
+  noSandbox,
+  deliveryApproval,
+  arrival,
+  proposedGoal,
+  proposedTerms,
+  uncheckedCriterion,
+  reviewedBatch,
+];
+
+const byType = new Map(questions.map((kind) => [kind.type, kind]));
+const mayBecomeMoot = questions.filter(({ moot }) => moot);
+
+export function kindOf({ key, purpose }: Gate): Question<object, never> {
+  const kind = byType.get(purpose.type);
+  if (!kind) throw new Error(`${key} is a question of a newer Loopboard's. Upgrade to open this data.`);
+  return kind;
 }
 
-type Effect<Type extends Purpose["type"]> = (
-  state: GoalState,
-  card: Card,
-  answer: Answer,
-  purpose: Extract<Purpose, { type: Type }>,
-  context: Context,
-) => Decision;
+export function* withdrawMoot(state: GoalState, context: Context): Decision {
+  for (const { moot, open } of state.openGates.size > 0 ? mayBecomeMoot : []) {
+    for (const gate of open(state)) {
+      const reason = moot?.(state, gate.purpose, context);
+      if (reason) yield* withdraw([gate], reason);
+    }
+  }
+}
 
-/** What an answer does to each card that the gate blocks. Text alone approves nothing. */
-const effects: { [Type in Purpose["type"]]?: Effect<Type> } = {
-  *acceptance(_, card, { option }) {
-    if (option === "accept") yield* approve(card, card.verdict?.outcome === "passed" ? "proven" : "accepted");
-    if (option === "verify") yield* requestVerification(card, { rerun: true });
-  },
-  *reconfirm(state, card, { option, text }) {
-    if (option !== "accept") return yield* reopenCard(state, card, text ?? "Its acceptance no longer holds.");
-    const data = { fresh: true, detail: "A person confirmed it.", rows: [], point: null };
-    yield { type: "proof.checked", card: card.key, data };
-  },
-  *inconclusive(_, card, { option }) {
-    if (option === "retry") yield* requestVerification(card, { rerun: true, attempt: true });
-  },
-  *quarantine(state, card, { option }, { tests }) {
-    if (option !== "quarantine") return;
-    if (!tests.every((test) => state.quarantined.includes(test))) yield { type: "tests.quarantined", data: { tests } };
-    yield* requestVerification(card, { attempt: true });
-  },
-  *restate(_, card, { option, text }) {
-    if (option !== "keep" && text) yield { type: "card.restated", card: card.key, data: { body: text } };
-  },
-  *runner(state, card, { option }, { agent }) {
-    yield* proceed(state, card, "A person answered.");
-    if (option === "retry") yield { type: "card.resuming", card: card.key, data: { agent } };
-  },
-  *peer(_, card, { option }) {
-    if (option === "anyone") yield { type: "card.assigned", card: card.key, data: { assignee: null } };
-  },
-  *dependency(_, card, _answer, { dropped }) {
-    yield { type: "card.edited", card: card.key, data: { dependsOn: card.dependsOn.filter((key) => key !== dropped) } };
-  },
-  *check(_, card, { option }, { command }) {
-    if (option === "approve") yield { type: "card.edited", card: card.key, data: { check: command } };
-  },
-  *monitor(_, card, { option }, { watch }) {
-    if (option === "approve") yield { type: "monitor.started", card: card.key, data: { watch } };
-  },
-  *split(state, card, { option }, { cards }, context) {
-    if (option !== "approve") return;
-    for (const child of cards) yield* fileCard(state, { ...child, column: "ready", parent: card.key }, context);
-  },
-};
-
-function chosenOption(gate: Gate, option: string | undefined): Gate["options"][number] | undefined {
+function chosenOption(gate: Gate, option: string | undefined): Choice | undefined {
+  const chosen = gate.options.find(({ id }) => id === option);
+  if (chosen || (option === undefined && !kindOf(gate).needsOption)) return chosen;
   const ids = gate.options.map(({ id }) => id).join(", ");
-  if (option === undefined) {
-    return needsOption(gate.purpose) ? refuseField("option", `Choose one of: ${ids}.`) : undefined;
-  }
-  const advice = ids ? `Choose one of: ${ids}.` : "This question has no options. Answer with text.";
-  return gate.options.find(({ id }) => id === option) ?? refuseField("option", advice);
-}
-
-function checkRestatement(cards: Card[], { option, text }: Answer): void {
-  if (option === "drop" || option === "keep") return;
-  if (!text) refuseField("text", "Write the new statement of the problem.");
-  if (cards.some((card) => [card.title, card.body].map(normalised).includes(normalised(text)))) {
-    refuseField("text", "That is the statement that failed. Narrow it, or put it another way.");
-  }
+  return refuseField("option", ids ? say("answer.chooseOne", { ids }) : say("answer.textOnly"));
 }
 
 export function* answerGate(state: GoalState, gate: Gate, answer: Answer, context: Context): Decision {
-  if (gate.status !== "open") refuse("illegal_move", `${gate.key} is already ${gate.status}. List the open gates.`);
+  if (gate.status !== "open")
+    refuse("illegal_move", say("answer.notOpen", { gate: gate.key, status: word(gate.status) }));
   const { option, text } = answer;
-  if (option === undefined && !text) refuseField("option", "Choose an option, or write an answer.");
-  const chosen = chosenOption(gate, option);
+  if (option === undefined && !text) refuseField("option", say("answer.empty"));
+  const label = chosenOption(gate, option)?.label;
   const cards = gate.cards.map((key) => findCard(state, key));
-  const { purpose } = gate;
-  if (purpose.type === "restate") checkRestatement(cards, answer);
+  const kind = kindOf(gate);
+  kind.check?.(answer, cards);
 
-  const said = [chosen?.label, text].filter(Boolean).join(": ");
-  const data = { gate: gate.key, option: option ?? null, text: text || null, said };
-  yield { type: "gate.answered", card: gate.cards[0], data };
-  yield* applyToGoal(state, answer, purpose, context);
+  const said = label && text ? labelled(label, text) : (label ?? text ?? "");
+  yield {
+    type: "gate.answered",
+    card: gate.cards[0],
+    data: { gate: gate.key, option: option ?? null, text: text || null, said },
+  };
+  if (kind.onGoal) yield* kind.onGoal(state, answer, gate.purpose, { ...context, gate: gate.key });
   for (const card of cards) {
-    if (card.column === "dropped") continue;
-    if (option === "drop" && purpose.type !== "question") {
-      yield* dropCard(state, card, "given_up", text || "A person gave it up.");
+    if (card.place.column === "dropped") continue;
+    if (option === giveUp.id && kind !== ownQuestion) {
+      yield* dropCard(state, card, "given_up", text || say("reason.givenUp"));
       continue;
     }
-    const effect = effects[purpose.type] as Effect<Purpose["type"]> | undefined;
-    if (effect) yield* effect(state, card, answer, purpose, context);
-    if (isClosed(card) || card.column !== "gated") continue;
-    if (card.leftBacklog || card.gates.length > 0) yield* proceed(state, card, `Answered: ${said}`);
-    else yield* moveTo(card, "backlog", `Answered: ${said}`);
+    if (kind.onCard) yield* kind.onCard(state, card, answer, gate.purpose, context);
+    if (card.place.column !== "gated") continue;
+    const reason = say("reason.answered", { said });
+    yield* card.place.leftBacklog || card.place.gates.length > 0
+      ? proceed(state, card, reason)
+      : moveTo(card, "backlog", reason);
   }
 }

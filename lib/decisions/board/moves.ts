@@ -1,16 +1,16 @@
 import { z } from "zod";
 import { dropCard, markStale, reopenCard } from "@/lib/decisions/cards/close";
 import { approve, proceed, requestVerification } from "@/lib/decisions/cards/submit";
-import { gatesOf, leaveGates } from "@/lib/decisions/flow/gates";
 import { endLease, moveTo, refuseForRole, refuseWhileGated, refuseWhileLanding } from "@/lib/decisions/flow/move";
-import { FRESH_CHECK_ASKED } from "@/lib/decisions/landing/pins";
+import { gatesOf, leaveGates } from "@/lib/decisions/flow/question";
 import { claimCard, dispatchBest } from "@/lib/decisions/leases/claim";
 import { gateCard, monitorCard, writeBack } from "@/lib/decisions/leases/writeback";
 import type { Decision } from "@/lib/events/log";
+import { type Phrase, say, word } from "@/lib/messages/message";
 import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
 import { agentName } from "@/lib/model/agent";
-import { type Card, type Column, columnLabels, columnSchema, columns, dropKindSchema } from "@/lib/model/card";
-import { cardRef, text } from "@/lib/model/fields";
+import { type Card, type Column, columnName, columnSchema, columns, dropKindSchema } from "@/lib/model/card";
+import { cardRef, phrase, text } from "@/lib/model/fields";
 import { questionSchema, watchSchema } from "@/lib/model/inputs";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
 import { rootCauseSchema } from "@/lib/model/verdict";
@@ -35,49 +35,53 @@ type Need = z.output<typeof needSchema>;
 export const moveOptionSchema = z.object({
   column: columnSchema,
   allowed: z.boolean(),
-  reason: z.string().optional().describe("Why not."),
-  action: z.string().optional().describe("What the drop does."),
+  reason: phrase.optional().describe("Why not."),
+  action: phrase.optional().describe("What the drop does."),
   needs: needSchema.optional().describe("What to ask for first. `answer`: open the card's question instead."),
 });
 export type MoveOption = z.output<typeof moveOptionSchema>;
 
 interface Move {
-  action: string;
+  action: Phrase;
   needs?: Need;
   make(details: MoveDetails): Decision<unknown>;
 }
 type Planner = (state: GoalState, card: Card, context: Context) => Move;
 
-function required<Value>(value: Value | undefined, field: string, advice: string): Value {
+function required<Value>(value: Value | undefined, field: string, advice: Phrase): Value {
   return value ?? refuseField(field, advice);
 }
 
 const shelve =
   (to: "backlog" | "ready"): Planner =>
   (state, card) => {
-    if (card.column === "dropped" || card.column === "done") refuseForRole(card, "is not reopened");
-    if (card.column === "dropped") {
+    if (card.place.column === "dropped" || card.place.column === "done") refuseForRole(card, say("role.isNotReopened"));
+    if (card.place.column === "dropped") {
       return {
-        action: "Reopen",
-        make: ({ reason }) => reopenCard(state, card, reason ?? "A person brought it back.", to),
+        action: say("move.action.reopen"),
+        make: ({ reason }) => reopenCard(state, card, reason ?? say("reason.broughtBack"), to),
       };
     }
-    if (card.column === "done") {
-      if (to === "backlog") refuse("illegal_move", `${card.key} is done. To reopen it, move it to Ready.`);
+    if (card.place.column === "done") {
+      if (to === "backlog") refuse("illegal_move", say("move.doneOnlyToReady", { card: card.key }));
       return {
-        action: "Reopen",
+        action: say("move.action.reopen"),
         needs: "reopen",
         *make({ reason, revert }) {
-          yield* reopenCard(state, card, required(reason, "reason", "Say why the card is reopened."));
-          const commit = revert && card.landedFiles.length > 0 && card.landedCommit;
+          yield* reopenCard(state, card, required(reason, "reason", say("move.sayWhyReopened")));
+          const commit = revert && card.proof.landedFiles.length > 0 && card.proof.landedCommit;
           if (commit) yield { type: "change.queued", card: card.key, data: { type: "revert", commit, card: card.key } };
         },
       };
     }
     return {
-      action: card.lease ? "Stop, and keep its work" : to === "ready" ? "Queue" : "Park",
+      action: card.turns.lease
+        ? say("move.action.stop")
+        : to === "ready"
+          ? say("move.action.queue")
+          : say("move.action.park"),
       *make() {
-        const reason = card.lease ? "A person stopped the turn. Its work is kept." : "A person moved it here.";
+        const reason = card.turns.lease ? say("reason.turnStopped") : say("reason.movedByHand");
         yield* endLease(card, "stopped");
         yield* moveTo(card, to, reason);
       },
@@ -85,37 +89,43 @@ const shelve =
   };
 
 const verify: Planner = (state, card, context) => {
-  const { key, lease } = card;
-  refuseForRole(card, "is not verified");
+  const { key } = card;
+  const { lease } = card.turns;
+  refuseForRole(card, say("role.isNotVerified"));
   if (lease && (lease.holderKind === "agent" || lease.holder !== context.actor.name)) {
-    refuse("already_claimed", `${lease.holder} is still working on ${key}. Wait, or stop it by moving it to Ready.`);
+    refuse("already_claimed", say("move.isHeld", { holder: lease.holder, key }));
   }
   if (lease) {
     const make = ({ summary = "Done by hand.", rootCause }: MoveDetails): Decision =>
       writeBack(state, card, { summary, rootCause, continuation: { type: "done" } }, context);
-    return { action: "Write back done", needs: "writeback", make };
+    return { action: say("move.action.writeBackDone"), needs: "writeback", make };
   }
-  if (card.column === "done" && card.grade === "proven") {
-    return { action: "Refresh its proof", make: () => markStale(state, card, FRESH_CHECK_ASKED) };
+  if (card.place.column === "done" && card.proof.grade === "proven") {
+    return { action: say("move.action.refresh"), make: () => markStale(state, card, say("proof.freshCheckAsked")) };
   }
-  if (card.column === "done" || card.column === "dropped") {
-    refuse("illegal_move", `${key} is ${card.column}. Reopen it first, by moving it to Ready.`);
+  if (card.place.column === "done" || card.place.column === "dropped") {
+    refuse("illegal_move", say("move.isClosed", { key, column: word(card.place.column) }));
   }
-  if (card.column === "verifying") refuse("illegal_move", `${key} is being verified. Only its checks can move it on.`);
-  const worked = card.work ?? card.judgedWork ?? card.since ?? (state.goal.workspace ? null : card.summary);
-  if (!worked && !card.turn) {
-    refuse("illegal_move", `${key} has no work to verify yet. Move it to Running first.`);
+  if (card.place.column === "verifying") refuse("illegal_move", say("move.isVerifying", { key }));
+  const worked =
+    card.work.commit ?? card.proof.judgedWork ?? card.proof.since ?? (state.goal.workspace ? null : card.work.summary);
+  if (!worked && !card.turns.current) {
+    refuse("illegal_move", say("move.hasNoWork", { key }));
   }
   return {
-    action: card.verdict ? "Verify again" : "Verify",
+    action: card.proof.verdict ? say("move.action.verifyAgain") : say("move.action.verify"),
     *make() {
-      yield* requestVerification(card, { rerun: true, work: card.work ?? card.judgedWork });
-      yield* proceed(state, card, "A person asked for verification.");
+      yield* requestVerification(card, { rerun: true, work: card.work.commit ?? card.proof.judgedWork });
+      yield* proceed(state, card, say("reason.verificationAsked"));
     },
   };
 };
 
-function canOverride({ verdict, critique, work, judgedWork, column, turn }: Card): boolean {
+function canOverride(card: Card): boolean {
+  const { verdict, critique, judgedWork } = card.proof;
+  const { commit: work } = card.work;
+  const { column } = card.place;
+  const { current: turn } = card.turns;
   const unproven =
     verdict?.outcome === "failed" || verdict?.outcome === "inconclusive" || critique?.outcome === "rejected";
   return unproven && !turn && (work ?? judgedWork) === judgedWork && ["ready", "backlog", "gated"].includes(column);
@@ -124,12 +134,14 @@ function canOverride({ verdict, critique, work, judgedWork, column, turn }: Card
 const finish: Planner = (state, card, context) => {
   if (!canOverride(card)) return verify(state, card, context);
   return {
-    action: "Override the failure",
+    action: say("move.action.override"),
     needs: "override",
     *make({ reason }) {
-      const text = `Overrode the verdict: ${required(reason, "reason", "Its checks did not pass. Say why it is done all the same.")}`;
+      const text = say("reason.overriddenBecause", {
+        reason: required(reason, "reason", say("move.sayWhyOverridden")),
+      });
       yield { type: "card.commented", card: card.key, data: { text } };
-      yield* leaveGates(card, gatesOf(state, card), "A person overrode the verdict.");
+      yield* leaveGates(card, gatesOf(state, card), say("reason.overridden"));
       yield* approve(card, "overridden");
       yield* proceed(state, card, text);
     },
@@ -137,16 +149,16 @@ const finish: Planner = (state, card, context) => {
 };
 
 const drop: Planner = (state, card) => {
-  if (card.column === "done") refuse("illegal_move", `${card.key} is done. Reopen it first, by moving it to Ready.`);
+  if (card.place.column === "done") refuse("illegal_move", say("move.isDone", { card: card.key }));
   return {
-    action: "Give up or cancel",
+    action: say("move.action.drop"),
     needs: "drop",
     *make({ reason, duplicateOf, dropKind = duplicateOf ? "duplicate" : "given_up" }) {
       const original = duplicateOf ? findCard(state, duplicateOf) : null;
-      if (original === card) refuseField("duplicateOf", "Name the other card.");
-      yield* dropCard(state, card, dropKind, required(reason, "reason", "Say why the card is dropped."));
-      if (!original || card.failures === 0) return;
-      const failures = original.failures + card.failures;
+      if (original === card) refuseField("duplicateOf", say("move.nameTheOriginal"));
+      yield* dropCard(state, card, dropKind, required(reason, "reason", say("move.sayWhyDropped")));
+      if (!original || card.attempts.failures === 0) return;
+      const failures = original.attempts.failures + card.attempts.failures;
       yield { type: "failures.inherited", card: original.key, data: { from: card.key, failures } };
     },
   };
@@ -156,32 +168,33 @@ const planners: Record<Column, Planner> = {
   backlog: shelve("backlog"),
   ready: shelve("ready"),
   running: (state, card, context) => ({
-    action: "Dispatch an agent",
+    action: say("move.action.dispatch"),
     make: ({ agent, self }) =>
       agent || self ? claimCard(state, card, { agent }, context) : dispatchBest(state, card, context),
   }),
   verifying: verify,
   gated: (state, card, context) => ({
-    action: "Ask a question",
+    action: say("move.action.ask"),
     needs: "question",
-    make: ({ question }) => gateCard(state, card, required(question, "question", "Ask a concrete question."), context),
+    make: ({ question }) => gateCard(state, card, required(question, "question", say("move.sayWhatToAsk")), context),
   }),
   monitoring: (state, card, context) => ({
-    action: "Watch with a probe",
+    action: say("move.action.watch"),
     needs: "monitor",
-    make: ({ monitor }) => monitorCard(state, card, required(monitor, "monitor", "Say what to watch."), context),
+    make: ({ monitor }) => monitorCard(state, card, required(monitor, "monitor", say("move.sayWhatToWatch")), context),
   }),
   done: finish,
   dropped: drop,
 };
 
 function needsAnswer(card: Card, to: Column): boolean {
-  return card.column === "gated" && to !== "gated" && to !== "dropped" && !(to === "done" && canOverride(card));
+  return card.place.column === "gated" && to !== "gated" && to !== "dropped" && !(to === "done" && canOverride(card));
 }
 
 function planMove(state: GoalState, card: Card, to: Column, context: Context): Move {
-  if (to === "backlog") refuseForRole(card, "is not parked");
-  if (to === card.column) refuse("illegal_move", `${card.key} is already in ${columnLabels[to]}.`);
+  if (to === "backlog") refuseForRole(card, say("role.isNotParked"));
+  if (to === card.place.column)
+    refuse("illegal_move", say("move.alreadyThere", { card: card.key, to: columnName(to) }));
   refuseWhileLanding(state, card);
   if (needsAnswer(card, to)) refuseWhileGated(card);
   return planners[to](state, card, context);
@@ -198,12 +211,12 @@ const trialDetails: MoveDetails = {
 };
 
 function agentMove(state: GoalState, card: Card, to: Column, context: Context): Move {
-  if (to === "running") return { action: "Claim", make: () => claimCard(state, card, {}, context) };
-  const holds = card.lease?.holder === context.actor.name;
+  if (to === "running") return { action: say("move.action.claim"), make: () => claimCard(state, card, {}, context) };
+  const holds = card.turns.lease?.holder === context.actor.name;
   if (!holds || to === "backlog" || to === "done" || to === "dropped") {
-    refuse("forbidden", holds ? "Only a person can do that." : "An agent has to claim the card first.");
+    refuse("forbidden", holds ? say("move.peopleOnly") : say("move.claimFirst"));
   }
-  return { action: "Write back", make: () => endLease(card, "writeback") };
+  return { action: say("move.action.writeBack"), make: () => endLease(card, "writeback") };
 }
 
 /** A decision refuses before its first event, so running it that far says whether it is allowed, and changes nothing. */

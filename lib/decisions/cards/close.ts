@@ -1,71 +1,115 @@
-import { gatesOf, leaveGates, raiseGate } from "@/lib/decisions/flow/gates";
+import { z } from "zod";
 import { endLease, moveTo } from "@/lib/decisions/flow/move";
-import { questions } from "@/lib/decisions/flow/questions";
+import { gatesOf, giveUp, leaveGates, option, question } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
+import { type Phrase, say } from "@/lib/messages/message";
 import type { Card, DropKind, Grade } from "@/lib/model/card";
 import { findCard, type GoalState } from "@/lib/model/state";
-import { giveUpReport } from "./report";
+import { giveUpReport } from "./failure";
 import { proceed, requestVerification } from "./submit";
 
-const gradeReasons: Record<Grade, string> = {
-  proven: "The server's checks proved it.",
-  accepted: "A person accepted it.",
-  reviewed: "Critics passed it. A person has yet to accept it.",
-  overridden: "A person overrode the verdict.",
+const gradeReasons: Record<Grade, Phrase> = {
+  proven: say("reason.proven"),
+  accepted: say("reason.accepted"),
+  reviewed: say("reason.reviewed"),
+  overridden: say("reason.overridden"),
 };
 
 export function* completeCard(state: GoalState, card: Card, grade: Grade): Decision {
   yield { type: "card.completed", card: card.key, data: { grade } };
   yield* moveTo(card, "done", gradeReasons[grade]);
-  if (card.parent) yield* judgeWhenWhole(state, findCard(state, card.parent));
+  if (card.statement.parent) yield* judgeWhenWhole(state, findCard(state, card.statement.parent));
 }
 
 /** A split card is judged once its children are done. */
 function* judgeWhenWhole(state: GoalState, parent: Card): Decision {
-  if (parent.column !== "ready" || parent.dependsOn.some((key) => findCard(state, key).column !== "done")) return;
+  if (
+    parent.place.column !== "ready" ||
+    parent.statement.dependsOn.some((key) => findCard(state, key).place.column !== "done")
+  )
+    return;
   yield* requestVerification(parent, { attempt: true });
-  yield* proceed(state, parent, "Its children are done.");
+  yield* proceed(state, parent, say("reason.childrenDone"));
 }
 
 /** Asks about each dropped card that this one still waits for. */
 export function* askAboutDropped(state: GoalState, card: Card): Decision {
-  for (const dependency of card.dependsOn.map((key) => findCard(state, key))) {
-    if (dependency.column === "dropped") yield* raiseGate(state, card, questions.dependency(dependency));
+  for (const dependency of card.statement.dependsOn.map((key) => findCard(state, key))) {
+    if (dependency.place.column === "dropped") yield* lostDependency.ask(state, card, dependency);
   }
 }
 
-export function* dropCard(state: GoalState, card: Card, kind: DropKind, reason: string): Decision {
+export function* dropCard(state: GoalState, card: Card, kind: DropKind, reason: Phrase): Decision {
   yield* endLease(card, "stopped");
-  yield* leaveGates(card, gatesOf(state, card), "The card was dropped.");
-  const report = kind === "given_up" && !card.role ? giveUpReport(card, reason) : null;
+  yield* leaveGates(card, gatesOf(state, card), say("reason.dropped"));
+  const report = kind === "given_up" && !card.statement.role ? giveUpReport(card, reason) : null;
   yield { type: "card.dropped", card: card.key, data: { kind, report } };
   yield* moveTo(card, "dropped", reason);
 }
 
-export function* reopenCard(state: GoalState, card: Card, reason: string, to: "ready" | "backlog" = "ready"): Decision {
-  yield* leaveGates(card, gatesOf(state, card), "The card was reopened.");
+export function* reopenCard(state: GoalState, card: Card, reason: Phrase, to: "ready" | "backlog" = "ready"): Decision {
+  yield* leaveGates(card, gatesOf(state, card), say("reason.reopened"));
   yield { type: "card.reopened", card: card.key, data: { reason } };
-  yield* moveTo(card, to, `Reopened: ${reason}`);
+  yield* moveTo(card, to, say("reason.reopenedBecause", { reason }));
   for (const waiter of state.cards.dependentsOf(card.key)) {
-    const moot = gatesOf(state, waiter).filter(
-      ({ purpose }) => purpose.type === "dependency" && purpose.dropped === card.key,
-    );
-    yield* leaveGates(waiter, moot, `${card.key} was reopened.`);
-    if (moot.length > 0) yield* proceed(state, waiter, `${card.key} was reopened.`);
+    const moot = lostDependency.open(state, waiter).filter(({ purpose }) => purpose.dropped === card.key);
+    yield* leaveGates(waiter, moot, say("reason.dependencyReopened", { card: card.key }));
+    if (moot.length > 0) yield* proceed(state, waiter, say("reason.dependencyReopened", { card: card.key }));
   }
 }
 
 /** Proof is refreshed by the server. An acceptance is a person's to renew. */
-export function* markStale(state: GoalState, card: Card, reason: string): Decision {
-  if (card.grade !== "proven" && card.grade !== "accepted") return;
+export function* markStale(state: GoalState, card: Card, reason: Phrase): Decision {
+  if (card.proof.grade !== "proven" && card.proof.grade !== "accepted") return;
   yield { type: "proof.staled", card: card.key, data: { reason } };
-  if (card.grade === "accepted") yield* raiseGate(state, card, questions.reconfirm(card));
+  if (card.proof.grade === "accepted") yield* reconfirmation.ask(state, card, card);
 }
 
 export function* expireProof(state: GoalState, now: number): Decision {
   for (const card of state.cards.group("expiring")) {
-    if ((card.proofExpiresAt ?? now) > now) continue;
+    if ((card.proof.expiresAt ?? now) > now) continue;
     yield { type: "proof.expired", card: card.key, data: {} };
-    yield* markStale(state, card, "Its evidence expired.");
+    yield* markStale(state, card, say("reason.evidenceExpired"));
   }
 }
+
+export const reconfirmation = question({
+  type: "reconfirm",
+  word: ({ key: card, statement: { title }, proof }: Card) => ({
+    kind: "acceptance",
+    question: say("question.reconfirm", { card, title }),
+    context: proof.stale ?? undefined,
+    options: [
+      option("accept", "option.itHolds", "outcome.solvedAgain"),
+      option("reject", "option.reopen", "outcome.sentBack"),
+    ],
+  }),
+  *onCard(state, card, { option, text }) {
+    if (option !== "accept") return yield* reopenCard(state, card, text ?? say("reason.acceptanceLapsed"));
+    yield {
+      type: "proof.checked",
+      card: card.key,
+      data: { fresh: true, detail: say("reason.confirmed"), rows: [], point: null },
+    };
+  },
+});
+
+export const lostDependency = question({
+  type: "dependency",
+  about: z.object({ dropped: z.string() }),
+  needsOption: true,
+  word: ({ key: dropped, statement: { title }, place }: Card) => ({
+    about: { dropped },
+    question: say("question.dependency", { dropped, title }),
+    context: place.reason,
+    options: [option("without", "option.goOnWithout", "outcome.dependencyRemoved"), giveUp],
+  }),
+  settledByEdit: ({ statement }, { dropped }) => !statement.dependsOn.includes(dropped),
+  *onCard(_, { key, statement }, __, { dropped }) {
+    yield {
+      type: "card.edited",
+      card: key,
+      data: { dependsOn: statement.dependsOn.filter((other) => other !== dropped) },
+    };
+  },
+});

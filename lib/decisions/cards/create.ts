@@ -1,11 +1,14 @@
-import { raiseGate } from "@/lib/decisions/flow/gates";
-import { questions } from "@/lib/decisions/flow/questions";
+import { z } from "zod";
+import { option, question } from "@/lib/decisions/flow/question";
 import type { NewCard } from "@/lib/events/card";
 import type { Decision } from "@/lib/events/log";
+import { bulleted, say, word } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { type Card, statementOf } from "@/lib/model/card";
 import { limits } from "@/lib/model/fields";
-import { type Context, findCard, type GoalState } from "@/lib/model/state";
+import { type CardInput, cardInputSchema } from "@/lib/model/inputs";
+import { type Context, findCard, type GoalState, nextCardKey } from "@/lib/model/state";
+import { restatement } from "./failure";
 
 export function needsApproval(state: GoalState, { actor }: Context): boolean {
   return actor.kind === "agent" && state.goal.agentCommands !== "allow";
@@ -13,17 +16,17 @@ export function needsApproval(state: GoalState, { actor }: Context): boolean {
 
 function waitsFor(state: GoalState, keys: string[], target: string): boolean {
   const reached = new Set(keys);
-  for (const key of reached) for (const next of state.cards.get(key)?.dependsOn ?? []) reached.add(next);
+  for (const key of reached) for (const next of state.cards.get(key)?.statement.dependsOn ?? []) reached.add(next);
   return reached.has(target);
 }
 
 /** `waiter` is the card that will wait for these, directly or through a child. */
 export function checkDependencies(state: GoalState, keys: string[], field: string, waiter?: Card): void {
   for (const key of keys) {
-    const card = state.cards.get(key) ?? refuseField(field, `${key} is not a card of this goal. Give a card's key.`);
-    if (card.column === "dropped") refuseField(field, `${key} was dropped. Reopen it, or leave it out.`);
+    const card = state.cards.get(key) ?? refuseField(field, say("card.unknownDependency", { key }));
+    if (card.place.column === "dropped") refuseField(field, say("card.droppedDependency", { key }));
     if (waiter && waitsFor(state, [key], waiter.key)) {
-      refuseField(field, `${key} and ${waiter.key} would wait for each other. Leave one dependency out.`);
+      refuseField(field, say("card.dependencyCycle", { key, waiter: waiter.key }));
     }
   }
 }
@@ -35,20 +38,23 @@ export function checkFields(
 ): void {
   const ids = state.goal.criteria.map(({ id }) => id);
   if (criterion && !ids.includes(criterion)) {
-    refuseField(`${prefix}criterion`, ids.length > 0 ? `Give one of: ${ids.join(", ")}.` : "The goal has no criteria.");
+    refuseField(
+      `${prefix}criterion`,
+      ids.length > 0 ? say("card.unknownCriterion", { ids: ids.join(", ") }) : say("card.noCriteria"),
+    );
   }
   if (kind === "experiment" && !state.goal.checks.metric) {
-    refuseField(`${prefix}kind`, "An experiment needs the goal's metric. Set checks.metric first.");
+    refuseField(`${prefix}kind`, say("card.needsMetric"));
   }
 }
 
 export function checkNewCards(state: GoalState, cards: Partial<NewCard>[], field = "", parent?: Card): void {
   if (cards.length === 0) return;
   if (state.goal.status === "finished" || state.goal.status === "stopped") {
-    refuse("illegal_move", `The goal is ${state.goal.status}. Resume it before adding cards.`);
+    refuse("illegal_move", say("card.goalClosed", { status: word(state.goal.status) }));
   }
   if (state.cards.all.length + cards.length > limits.cardsPerGoal) {
-    refuse("too_large", `A goal holds at most ${limits.cardsPerGoal} cards. Start another goal.`);
+    refuse("too_large", say("card.tooMany", { cardsPerGoal: limits.cardsPerGoal }));
   }
   cards.forEach((card, index) => {
     const prefix = field && `${field}.${index}.`;
@@ -59,16 +65,18 @@ export function checkNewCards(state: GoalState, cards: Partial<NewCard>[], field
 
 /** Files a card that has been checked. */
 export function* fileCard(state: GoalState, fields: NewCard, context: Context): Decision<Card> {
-  const key = `${state.goal.key}-${state.cards.all.length + 1}`;
+  const key = nextCardKey(state);
   const proposed = needsApproval(state, context) ? fields.check : null;
   const data = { ...fields, dependsOn: [...new Set(fields.dependsOn)], ...(proposed && { check: null }) };
   yield { type: "card.created", card: key, data };
   const card = findCard(state, key);
   // An agent cannot climb back down the ladder by filing the same card again.
-  const twin = context.actor.kind === "agent" ? state.cards.thatFailedAs(statementOf(card)).at(-1) : undefined;
-  if (twin) yield { type: "failures.inherited", card: key, data: { from: twin.key, failures: twin.failures } };
-  if (card.failures >= 3) yield* raiseGate(state, card, questions.restate(card, `It repeats ${twin?.key}.`));
-  if (proposed) yield* raiseGate(state, card, questions.check(proposed, context.actor.name));
+  const twin =
+    context.actor.kind === "agent" ? state.cards.thatFailedAs(statementOf(card.statement)).at(-1) : undefined;
+  if (twin) yield { type: "failures.inherited", card: key, data: { from: twin.key, failures: twin.attempts.failures } };
+  if (card.attempts.failures >= 3)
+    yield* restatement.ask(state, card, card, say("reason.repeatsFailedCard", { twin: twin?.key ?? "" }));
+  if (proposed) yield* proposedCheck.ask(state, card, proposed, context.actor.name);
   return card;
 }
 
@@ -76,3 +84,41 @@ export function* createCard(state: GoalState, fields: NewCard, context: Context)
   checkNewCards(state, [fields]);
   return yield* fileCard(state, fields, context);
 }
+
+export const proposedCheck = question({
+  type: "check",
+  about: z.object({ command: z.string() }),
+  word: (command: string, askedBy: string) => ({
+    about: { command },
+    kind: "permission",
+    askedBy,
+    question: say("question.check", { askedBy }),
+    context: command,
+    options: [
+      option("approve", "option.approve", "outcome.runsAsProof"),
+      option("deny", "option.deny", "outcome.noOwnCheck"),
+    ],
+  }),
+  settledByEdit: (_, __, { changes }) => changes.check !== undefined,
+  *onCard(_, card, { option }, { command }) {
+    if (option === "approve") yield { type: "card.edited", card: card.key, data: { check: command } };
+  },
+});
+
+export const deepSplit = question({
+  type: "split",
+  about: z.object({ cards: z.array(cardInputSchema) }),
+  word: (card: Card, cards: CardInput[], askedBy: string) => ({
+    about: { cards },
+    askedBy,
+    question: say("question.split", { card: card.key, askedBy }),
+    context: bulleted(
+      cards.map(({ title, check }) => (check ? say("question.split.withCheck", { title, check }) : title)),
+    ),
+    options: [option("approve", "option.split", "outcome.filed"), option("deny", "option.keepWhole", "outcome.ready")],
+  }),
+  *onCard(state, card, { option }, { cards }, context) {
+    if (option !== "approve") return;
+    for (const child of cards) yield* fileCard(state, { ...child, column: "ready", parent: card.key }, context);
+  },
+});

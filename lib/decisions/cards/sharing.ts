@@ -1,12 +1,14 @@
 import { clip } from "@/lib/core/text";
+import type { Phrase } from "@/lib/messages/message";
+import { english } from "@/lib/messages/render";
 import type { Goal } from "@/lib/model/goal";
 import type { GoalState } from "@/lib/model/state";
 
 const localPath = /(?<![\w:/.])(?:~|file:\/\/)?(?:\/[^\s/"'`<>,;()]+){2,}\/?|(?<!\w)[A-Za-z]:\\[^\s"'`<>]+/g;
 
 /** Text as it may be shared: with none of the card's private evidence, and no path of this machine. */
-export function shareable(text: string, privateTexts: readonly string[]): string {
-  const withheld = privateTexts.reduce((rest, secret) => rest.replaceAll(secret, "[private]"), text);
+export function shareable(text: Phrase, privateTexts: readonly string[]): string {
+  const withheld = privateTexts.reduce((rest, secret) => rest.replaceAll(secret, "[private]"), english(text));
   return clip(withheld, 1500).replace(localPath, "[local path]");
 }
 
@@ -16,8 +18,8 @@ export function unpublished({ checks, workspace }: Goal): string[] {
 }
 
 /** Makes text fit to publish, on one line. */
-export function sharerOf({ cards, goal }: GoalState): (text: string) => string {
-  const evidence = cards.all.flatMap((card) => card.privateTexts);
+export function sharerOf({ cards, goal }: GoalState): (text: Phrase) => string {
+  const evidence = cards.all.flatMap((card) => card.work.privateTexts);
   const withheld = [...evidence, ...unpublished(goal)].sort((a, b) => b.length - a.length);
   return (text) => shareable(text, withheld).replace(/\s+/g, " ");
 }

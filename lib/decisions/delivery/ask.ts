@@ -1,11 +1,12 @@
 import { clipStart, shortCommit } from "@/lib/core/text";
-import { raiseGate } from "@/lib/decisions/flow/gates";
-import { option } from "@/lib/decisions/flow/questions";
+import { option, question, type Wording } from "@/lib/decisions/flow/question";
+import { lostBranch } from "@/lib/decisions/landing/history";
 import { openMergeCard } from "@/lib/decisions/landing/queue";
 import type { Decision } from "@/lib/events/log";
+import { type Phrase, say, shortened, word } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import type { Gate } from "@/lib/model/gate";
-import { commandLine, deliveryNames, type Plan, type ScriptPlan } from "@/lib/model/goal";
+import { commandLine, type DeliveryResult, type Plan, planSchema, type ScriptPlan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
 
@@ -15,64 +16,64 @@ export function deliverable({ goal: { workspace }, tip, userHead, delivery }: Go
   userHead: string;
 } {
   if (!workspace || !tip || !userHead) {
-    refuse("illegal_move", "The goal has no workspace, so it has nothing to deliver.");
+    refuse("illegal_move", say("delivery.noWorkspace"));
   }
   if (delivery?.status === "running") {
-    refuse("illegal_move", `A ${deliveryNames[delivery.kind ?? "merge"]} is under way. Wait for it to end.`);
+    refuse("illegal_move", say("delivery.underWay", { kind: word(delivery.kind) }));
   }
   return { workspace, tip, userHead };
 }
 
-interface Wording {
-  question: string;
-  context: string;
-  verb: string;
-  consequence: string;
+interface Offer extends Pick<Wording, "question" | "context"> {
+  verb: Phrase;
+  consequence: Phrase;
 }
+
+export const deliveryApproval = question({
+  type: "delivery",
+  about: planSchema,
+  local: true,
+  word: (plan: Plan, { verb, consequence, ...asked }: Offer) => ({
+    ...asked,
+    about: plan,
+    kind: plan.kind === "deploy" ? "production" : "publish",
+    blocksNothing: true,
+    options: [{ id: "approve", label: verb, consequence }, option("deny", "option.notNow", "outcome.nothingChanges")],
+  }),
+  // It is about one commit and one command. Deliveries run one at a time, so a start ends the other questions.
+  moot: whyVoid,
+  *onGoal(_, { option }, plan, { gate }) {
+    if (option === "approve") yield { type: "delivery.started", data: { ...planSchema.parse(plan), gate } };
+  },
+});
 
 export const isTakingInCommits = ({ queue }: GoalState): boolean => queue.some(({ type }) => type === "sync");
 
-export function askToDeliver(state: GoalState, plan: Plan, { verb, consequence, ...asked }: Wording): Decision<Gate> {
+export function askToDeliver(state: GoalState, plan: Plan, offer: Offer): Decision<Gate> {
   if (isTakingInCommits(state) && !state.held) {
-    refuse("illegal_move", "Your newest commits are still being checked. Ask again once they have landed.");
+    refuse("illegal_move", say("delivery.takingInCommits"));
   }
-  return raiseGate(state, null, {
-    ...asked,
-    purpose: { type: "delivery", ...plan },
-    kind: plan.kind === "deploy" ? "production" : "publish",
-    blocksNothing: true,
-    options: [option("approve", verb, consequence), option("deny", "Not now", "Nothing is changed.")],
-  });
+  return deliveryApproval.ask(state, null, plan, offer);
 }
 
-function whyVoid(state: GoalState, plan: Plan): string | null {
-  if (state.delivery?.status === "running") return "Another delivery has started since it was asked.";
-  if (!("script" in plan) && state.openGates.about("branch").length > 0) return "Your branch is gone.";
+function whyVoid(state: GoalState, plan: Plan): Phrase | null {
+  if (state.delivery?.status === "running") return say("delivery.anotherStarted");
+  if (!("script" in plan) && lostBranch.open(state).length > 0) return say("delivery.branchGone");
   if (plan.kind === "pull_request" && plan.card) {
     const card = state.cards.get(plan.card);
-    const stands = card?.column === "done" && card.landedCommit === plan.commit;
-    return stands ? null : `${plan.card} is no longer done at ${shortCommit(plan.commit)}.`;
+    const stands = card?.place.column === "done" && card.proof.landedCommit === plan.commit;
+    return stands ? null : say("delivery.cardReopened", { card: plan.card, commit: shortCommit(plan.commit) });
   }
-  if (plan.commit !== state.tip) return "The goal's branch has moved since it was asked.";
+  if (plan.commit !== state.tip) return say("delivery.branchMoved");
   const changed = "script" in plan && plan.script !== state.goal[plan.kind]?.command;
-  return changed ? "Its command has changed since it was asked." : null;
-}
-
-/** A question is about one commit and one command. Deliveries run one at a time, so a start ends the other questions. */
-export function* withdrawOutdatedDelivery(state: GoalState): Decision {
-  for (const { key, purpose } of state.openGates.about("delivery")) {
-    const reason = whyVoid(state, purpose);
-    if (reason) yield { type: "gate.withdrawn", data: { gate: key, reason } };
-  }
-}
-
-export interface DeliveryResult {
-  ok: boolean;
-  detail: string;
+  return changed ? say("delivery.commandChanged") : null;
 }
 
 export function* finishDelivery({ ok, detail }: DeliveryResult): Decision {
-  yield { type: "delivery.finished", data: { ok, detail: clipStart(detail.trim(), 4000) } };
+  yield {
+    type: "delivery.finished",
+    data: { ok, detail: shortened(typeof detail === "string" ? detail.trim() : detail, 4000, clipStart) },
+  };
 }
 
 /** Where the user's branch is. */
@@ -87,45 +88,45 @@ function mergeCommand({ baseBranch }: Workspace, from: string, commit: string, b
 
 export function* askToMerge(state: GoalState, base: BasePlace): Decision<Gate> {
   const { workspace, tip, userHead } = deliverable(state);
-  const [whichBranch] = state.openGates.about("branch");
+  const [whichBranch] = lostBranch.open(state);
   if (whichBranch) return whichBranch;
-  if (tip === userHead) refuse("illegal_move", "Nothing has landed that you do not already have.");
+  if (tip === userHead) refuse("illegal_move", say("delivery.nothingNew"));
   const conflict = openMergeCard(state)?.key;
   if (conflict) {
-    refuse("illegal_move", `Your commits conflict with the goal's work. Finish ${conflict} first, which merges them.`);
+    refuse("illegal_move", say("delivery.mergeCardOpen", { conflict }));
   }
   const command = mergeCommand(workspace, userHead, tip, base);
-  const [verb, target] = workspace.baseBranch ? ["Merge", `into ${workspace.baseBranch}`] : ["Apply", "to your folder"];
+  const [verb, target] = workspace.baseBranch
+    ? [say("delivery.merge"), say("delivery.intoBranch", { baseBranch: workspace.baseBranch })]
+    : [say("delivery.apply"), say("delivery.toFolder")];
   return yield* askToDeliver(
     state,
-    { commit: tip, command },
+    { kind: "merge", commit: tip, command },
     {
-      question: `${verb} the goal's work, up to commit ${shortCommit(tip)}, ${target}?`,
-      context: `In ${workspace.repo}:\n${commandLine("git", command)}`,
+      question: say("delivery.askMerge", { verb, tip: shortCommit(tip), target }),
+      context: say("delivery.mergeCommand", { repo: workspace.repo, commandLine: commandLine("git", command) }),
       verb,
-      consequence: "It stops, and changes nothing, if it would overwrite uncommitted work.",
+      consequence: say("delivery.mergeIsSafe"),
     },
   );
 }
 
 export const SCRIPT_MINUTES = 60;
 
-export const cutShort = (why: string): string =>
-  `${why} It may have done part of its work, and was not run again. See what it did before you ask again.`;
+export const cutShort = (why: Phrase): Phrase => say("delivery.cutShort", { why });
 
 export function* askToRun(state: GoalState, kind: ScriptPlan["kind"]): Decision<Gate> {
   const { tip } = deliverable(state);
-  const script =
-    state.goal[kind]?.command ?? refuse("illegal_move", `The goal has no ${kind} command. Set one in its Settings.`);
-  const verb = kind === "release" ? "Release" : "Deploy";
+  const script = state.goal[kind]?.command ?? refuse("illegal_move", say("delivery.noCommand", { kind: word(kind) }));
+  const verb = kind === "release" ? say("delivery.release") : say("delivery.deploy");
   return yield* askToDeliver(
     state,
     { kind, commit: tip, script },
     {
-      question: `${verb} commit ${shortCommit(tip)}?`,
-      context: `In a clean checkout of ${tip}:\n$ ${script}`,
+      question: say("delivery.askScript", { verb, tip: shortCommit(tip) }),
+      context: say("delivery.scriptCommand", { tip, script }),
       verb,
-      consequence: "It runs once, as you, and can read every secret in the server's environment.",
+      consequence: say("delivery.scriptRunsAsYou"),
     },
   );
 }
@@ -134,7 +135,7 @@ export function* askToRun(state: GoalState, kind: ScriptPlan["kind"]): Decision<
 export function* launchOnce({ delivery }: GoalState): Decision<boolean> {
   if (delivery?.status !== "running") return false;
   if (delivery.launched) {
-    yield* finishDelivery({ ok: false, detail: cutShort("The server stopped while the command ran.") });
+    yield* finishDelivery({ ok: false, detail: cutShort(say("delivery.serverStopped")) });
     return false;
   }
   yield { type: "delivery.launched", data: {} };

@@ -1,7 +1,10 @@
-import { clip, listed, plural, shortCommit } from "@/lib/core/text";
+import { clip, plural, shortCommit } from "@/lib/core/text";
 import { sharerOf } from "@/lib/decisions/cards/sharing";
+import { lostBranch } from "@/lib/decisions/landing/history";
 import type { Decision } from "@/lib/events/log";
+import { lines, listed, type Phrase, say, sentences } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import type { Card, Grade } from "@/lib/model/card";
 import type { Gate } from "@/lib/model/gate";
 import { commandLine } from "@/lib/model/goal";
@@ -10,12 +13,12 @@ import { askToDeliver, deliverable } from "./ask";
 
 export function pullRequestCommit(state: GoalState, key: string | undefined): string {
   const { workspace, tip } = deliverable(state);
-  if (!workspace.baseBranch) refuse("illegal_move", "A plain folder has no remote. Apply the work to it instead.");
+  if (!workspace.baseBranch) refuse("illegal_move", say("delivery.noRemote"));
   if (!key) return tip;
   const card = findCard(state, key);
   return (
-    (card.column === "done" && card.landedCommit) ||
-    refuseField("card", `${key} has landed no work. Choose a done card that changed files.`)
+    (card.place.column === "done" && card.proof.landedCommit) ||
+    refuseField("card", say("delivery.cardLandedNothing", { key }))
   );
 }
 
@@ -28,18 +31,19 @@ export interface Outgoing {
 }
 
 export function* askForPullRequest(state: GoalState, key: string | undefined, outgoing: Outgoing): Decision<Gate> {
-  const [whichBranch] = state.openGates.about("branch");
+  const [whichBranch] = lostBranch.open(state);
   if (whichBranch) return whichBranch;
   const commit = pullRequestCommit(state, key);
-  const { branch, baseBranch } = deliverable(state).workspace;
-  if (commit !== outgoing.commit) refuse("illegal_move", "More work has just landed. Ask again.");
-  const landed = new Map(state.cards.all.map((card) => [card.landedCommit, card]));
+  const { workspace } = deliverable(state);
+  const [branch, baseBranch] = [workspace.branch, workspace.baseBranch ?? ""];
+  if (commit !== outgoing.commit) refuse("illegal_move", say("delivery.landedMeanwhile"));
+  const landed = new Map(state.cards.all.map((card) => [card.proof.landedCommit, card]));
   const cards = outgoing.commits.flatMap((id) => landed.get(id) ?? []);
-  if (cards.length === 0) refuse("illegal_move", `Nothing has landed that origin's ${baseBranch} does not have.`);
+  if (cards.length === 0) refuse("illegal_move", say("delivery.nothingForOrigin", { baseBranch }));
 
   const card = key ? findCard(state, key) : null;
   const head = card ? `${branch}-${card.number}` : branch;
-  const title = clip(sharerOf(state)(card?.title ?? state.goal.objective), 200);
+  const title = clip(sharerOf(state)(card?.statement.title ?? state.goal.objective), 200);
   const body = describeCards(state, cards, outgoing.origin);
   // After a rewrite it replaces what it pushed before, and never what anyone else has pushed since.
   const earlier = state.formerTips.length > 0 && state.pushed[head];
@@ -51,26 +55,30 @@ export function* askForPullRequest(state: GoalState, key: string | undefined, ou
   const beneath = card ? cards.filter((other) => other !== card).map((other) => other.key) : [];
   const others = outgoing.commits.length - cards.length;
   const consequence = [
-    `It publishes ${plural(outgoing.commits.length, "commit")} on the branch ${head}.`,
-    beneath.length > 0 && `That includes ${listed(beneath)}, on top of which ${key} was checked.`,
-    others > 0 && `It includes ${plural(others, "commit")} from no card, such as any that you have not pushed.`,
+    say("delivery.publishes", { count: outgoing.commits.length, head }),
+    key && beneath.length > 0 && say("delivery.includesCards", { beneath: listed(beneath), key }),
+    others > 0 && say("delivery.includesOthers", { count: others }),
   ];
   const context = [
-    `With origin at ${outgoing.origin}:`,
+    say("delivery.origin", { origin: outgoing.origin }),
     commandLine("git", push),
     commandLine("gh", create),
-    "\nIf that branch has an open pull request already:",
+    say("delivery.ifOpen"),
     commandLine("gh", update),
-    `\nThe description:\n${body}`,
+    say("delivery.description", { body }),
   ];
   return yield* askToDeliver(
     state,
     { kind: "pull_request", commit, card: key ?? null, head, push, create, update, body },
     {
-      question: `Open a pull request into ${baseBranch} for ${key ?? "the goal's work"}, up to commit ${shortCommit(commit)}?`,
-      context: context.join("\n"),
-      verb: "Open pull request",
-      consequence: consequence.filter(Boolean).join(" "),
+      question: say("delivery.askPullRequest", {
+        baseBranch,
+        key: key ?? say("delivery.wholeGoal"),
+        commit: shortCommit(commit),
+      }),
+      context: lines(...context),
+      verb: say("delivery.openPullRequest"),
+      consequence: sentences(...consequence),
     },
   );
 }
@@ -91,21 +99,26 @@ function asCode(text: string): string {
   return `${fence} ${text} ${fence}`;
 }
 
-function closingLine({ link, column }: Card, origin: string): string[] {
+function closingLine({ statement, place }: Card, origin: string): string[] {
   const [, repository, number] =
-    /^https?:\/\/[^/]+\/([\w.-]+\/[\w.-]+)\/issues\/(\d+)\/?([?#]|$)/.exec(link ?? "") ?? [];
-  if (!repository || column !== "done") return [];
+    /^https?:\/\/[^/]+\/([\w.-]+\/[\w.-]+)\/issues\/(\d+)\/?([?#]|$)/.exec(statement.link ?? "") ?? [];
+  if (!repository || place.column !== "done") return [];
   const own = /([\w.-]+\/[\w.-]+?)(\.git)?\/?$/.exec(origin)?.[1]?.toLowerCase() === repository.toLowerCase();
   return [`Fixes ${own ? "" : repository}#${number}`];
 }
 
-function proofOf(card: Card, share: (text: string) => string): string {
-  const { key, title, grade, stale, verdict, landedCommit } = card;
+function proofOf(card: Card, share: (text: Phrase) => string): string {
+  const { key } = card;
+  const { title } = card.statement;
+  const { grade, stale, verdict, landedCommit } = card.proof;
   const rows = (verdict?.rows ?? []).filter(({ name, status }) => name !== "hidden" && status !== "skipped");
   const facts = [
-    ...rows.map(({ name, status, detail }) => `${name}: ${status.replace("_", " a ")}. ${detail}`),
-    ...(verdict?.provingTests.length ? [`From red to green: ${listed(verdict.provingTests, 10)}`] : []),
-    ...(verdict?.limits ?? []).filter((limit) => !limit.includes("hidden")).map((limit) => `Not covered: ${limit}`),
+    ...rows.map(({ name, status, detail }) => `${name}: ${status.replace("_", " a ")}. ${english(detail)}`),
+    ...(verdict?.provingTests.length ? [`From red to green: ${english(listed(verdict.provingTests, 10))}`] : []),
+    ...(verdict?.limits ?? [])
+      .map(english)
+      .filter((limit) => !limit.includes("hidden"))
+      .map((limit) => `Not covered: ${limit}`),
   ];
   const heading = `### ${key} ${asCode(share(title))}`;
   // The verdict of a reopened card may be about later work.

@@ -1,21 +1,20 @@
-import { clip, listed } from "@/lib/core/text";
 import type { Decision } from "@/lib/events/log";
+import { listed, type Phrase, say, shortened } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import type { Card, Column, LeaseEnd } from "@/lib/model/card";
 import type { GoalState } from "@/lib/model/state";
 
-export function* moveTo(card: Card, to: Column, reason: string): Decision {
-  if (card.column === to) return;
-  yield { type: "card.moved", card: card.key, data: { from: card.column, to, reason: clip(reason, 500) } };
+export function* moveTo(card: Card, to: Column, reason: Phrase): Decision {
+  if (card.place.column === to) return;
+  yield { type: "card.moved", card: card.key, data: { from: card.place.column, to, reason: shortened(reason, 500) } };
 }
 
 export function* endLease(card: Card, end: LeaseEnd): Decision {
-  if (card.lease) yield { type: "lease.ended", card: card.key, data: { fence: card.lease.fence, end } };
+  if (card.turns.lease) yield { type: "lease.ended", card: card.key, data: { fence: card.turns.lease.fence, end } };
 }
 
-export function refuseForRole(card: Card, what: string): void {
-  if (card.role)
-    refuse("illegal_move", `${card.key} is a role card, which ${what}. It closes when its result passes its schema.`);
+export function refuseForRole(card: Card, what: Phrase): void {
+  if (card.statement.role) refuse("illegal_move", say("role.refused", { card: card.key, what }));
 }
 
 export function isLanding(state: GoalState, card: Card): boolean {
@@ -24,15 +23,15 @@ export function isLanding(state: GoalState, card: Card): boolean {
 }
 
 export function refuseWhileLanding(state: GoalState, card: Card): void {
-  if (isLanding(state, card)) refuse("illegal_move", `${card.key} is landing this moment. Reopen it once it is done.`);
+  if (isLanding(state, card)) refuse("illegal_move", say("move.isLanding", { card: card.key }));
 }
 
-export function* returnToReady(card: Card, end: LeaseEnd, reason: string): Decision {
+export function* returnToReady(card: Card, end: LeaseEnd, reason: Phrase): Decision {
   yield* endLease(card, end);
   yield* moveTo(card, "ready", reason);
 }
 
 export function refuseWhileGated(card: Card): void {
-  if (card.column === "gated")
-    refuse("gated", `${card.key} waits for an answer to ${listed(card.gates)}. Answer that first.`);
+  if (card.place.column === "gated")
+    refuse("gated", say("move.isGated", { card: card.key, gates: listed(card.place.gates) }));
 }

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { isoTime, listed } from "@/lib/core/text";
+import { isoTime } from "@/lib/core/text";
 import { dropCard, markStale, reopenCard } from "@/lib/decisions/cards/close";
-import { raiseGate } from "@/lib/decisions/flow/gates";
 import { refuseWhileLanding, returnToReady } from "@/lib/decisions/flow/move";
-import { loopQuestions } from "@/lib/decisions/flow/questions";
 import type { Decision } from "@/lib/events/log";
+import { listed, type Phrase, say } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { type Card, isClosed } from "@/lib/model/card";
 import { cardRef } from "@/lib/model/fields";
@@ -12,7 +11,7 @@ import { type Controls, type Goal, type GoalInput, type GoalStatus, type Terms, 
 import { DEFAULT_ROUNDS } from "@/lib/model/loop";
 import { defaultQuota, type Workspace } from "@/lib/model/settings";
 import { findCard, type GoalState } from "@/lib/model/state";
-import { arrivalQuestion } from "./arrival";
+import { arrival } from "./arrival";
 
 export function newGoal(key: string, input: GoalInput, workspace: Workspace | null, now: number): Goal {
   return {
@@ -50,20 +49,20 @@ export function* configureGoal({ quota, ...controls }: Controls): Decision {
 export function* setStatus(state: GoalState, status: GoalStatus): Decision {
   if (status === state.goal.status) return;
   if (status === "active" && state.held) {
-    const gate = state.openGates.about("arrival")[0]?.key;
-    if (!gate) return void (yield* raiseGate(state, null, arrivalQuestion(state, status)));
-    refuse("gated", `This goal came from a file. Read its commands at the question ${gate}, and resume it there.`);
+    const gate = arrival.open(state)[0]?.key;
+    if (!gate) return void (yield* arrival.ask(state, null, state, status));
+    refuse("gated", say("load.held", { gate }));
   }
-  const open = state.cards.all.filter((card) => !isClosed(card) && card.column !== "backlog");
+  const open = state.cards.all.filter((card) => !isClosed(card) && card.place.column !== "backlog");
   if (status === "finished" && open.length > 0) {
-    refuse("illegal_move", `${listed(open.map((card) => card.key))} must be done, dropped or parked first.`);
+    refuse("illegal_move", say("goal.cardsOpen", { open: listed(open.map((card) => card.key)) }));
   }
   const reviewed = state.cards.group("reviewed").map((card) => card.key);
   if (status === "finished" && reviewed.length > 0)
-    refuse("illegal_move", `Only critics have seen ${listed(reviewed)}. Accept or reopen that first.`);
+    refuse("illegal_move", say("goal.cardsOnlyReviewed", { reviewed: listed(reviewed) }));
   yield { type: "goal.status_changed", data: { status } };
   if (status !== "stopped") return;
-  for (const card of [...state.cards.in("running")]) yield* returnToReady(card, "stopped", "The goal was stopped.");
+  for (const card of [...state.cards.in("running")]) yield* returnToReady(card, "stopped", say("reason.goalStopped"));
 }
 
 export const amendmentSchema = termsSchema.partial().extend({
@@ -78,7 +77,7 @@ export interface AmendmentPlan {
   terms: Terms;
   criteriaMade: number;
   changed: string[];
-  affected: { card: Card; why: string }[];
+  affected: { card: Card; why: Phrase }[];
 }
 
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
@@ -88,7 +87,7 @@ export function planAmendment(state: GoalState, amendment: Amendment): Amendment
   let { criteriaMade } = state;
   const criteria = amendment.criteria?.map(({ id, ...criterion }) => {
     const old = goal.criteria.find((known) => (id ? known.id === id : known.text === criterion.text));
-    if (id && !old) refuseField("criteria", `The goal has no criterion ${id}. Leave the id out for a new one.`);
+    if (id && !old) refuseField("criteria", say("goal.unknownCriterion", { id }));
     return { ...criterion, id: old?.id ?? `C${++criteriaMade}` };
   });
   const terms: Terms = {
@@ -101,12 +100,13 @@ export function planAmendment(state: GoalState, amendment: Amendment): Amendment
   const changed = (Object.keys(terms) as (keyof Terms)[]).filter((name) => !same(terms[name], goal[name]));
   const amended = goal.criteria.filter((old) => !terms.criteria.some((kept) => same(kept, old))).map(({ id }) => id);
 
-  const whyAffected = (card: Card): string | null => {
-    if (card.column === "dropped" || card.role) return null;
-    if (card.criterion && amended.includes(card.criterion)) return `Its criterion ${card.criterion} was amended.`;
-    if (changed.includes("objective")) return "The goal's objective was amended.";
-    if (changed.includes("constraints")) return "The goal's constraints were amended.";
-    return changed.includes("checks") && card.grade === "proven" ? "The goal's checks were amended." : null;
+  const whyAffected = (card: Card): Phrase | null => {
+    if (card.place.column === "dropped" || card.statement.role) return null;
+    if (card.statement.criterion && amended.includes(card.statement.criterion))
+      return say("goal.criterionAmended", { criterion: card.statement.criterion });
+    if (changed.includes("objective")) return say("goal.objectiveAmended");
+    if (changed.includes("constraints")) return say("goal.constraintsAmended");
+    return changed.includes("checks") && card.proof.grade === "proven" ? say("goal.checksAmended") : null;
   };
   const affected = state.cards.all.flatMap((card) => {
     const why = whyAffected(card);
@@ -119,26 +119,21 @@ export function* amendGoal(state: GoalState, amendment: Amendment): Decision {
   const { affected, ...data } = planAmendment(state, amendment);
   const choices = amendment.cards ?? {};
   for (const [key, choice] of Object.entries(choices)) {
-    if (!affected.some(({ card }) => card.key === key)) refuseField("cards", `${key} is not affected. Leave it out.`);
+    if (!affected.some(({ card }) => card.key === key)) refuseField("cards", say("goal.cardNotAffected", { key }));
     if (choice !== "keep") refuseWhileLanding(state, findCard(state, key));
   }
   if (data.changed.length === 0) return;
   yield { type: "goal.amended", data };
   for (const { card, why } of affected) {
     const choice = choices[card.key] ?? "keep";
-    if (card.criterion && !state.goal.criteria.some(({ id }) => id === card.criterion)) {
+    if (card.statement.criterion && !state.goal.criteria.some(({ id }) => id === card.statement.criterion)) {
       yield { type: "card.edited", card: card.key, data: { criterion: null } };
     }
     if (choice === "cancel") yield* dropCard(state, card, "obsolete", why);
-    else if (card.column === "done")
+    else if (card.place.column === "done")
       yield* choice === "redo" ? reopenCard(state, card, why) : markStale(state, card, why);
-    else if (choice === "redo" && card.column !== "gated" && card.column !== "backlog") {
+    else if (choice === "redo" && card.place.column !== "gated" && card.place.column !== "backlog") {
       yield* returnToReady(card, "stopped", why);
     }
   }
-}
-
-export function* proposeGoal(state: GoalState, folder: string | null, by: string): Decision {
-  yield { type: "goal.proposed", data: { folder, approved: false } };
-  yield* raiseGate(state, null, loopQuestions.start(state.goal, folder, by));
 }

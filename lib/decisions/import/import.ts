@@ -3,13 +3,15 @@ import { clip, normalised } from "@/lib/core/text";
 import { checkNewCards, fileCard } from "@/lib/decisions/cards/create";
 import type { NewCard } from "@/lib/events/card";
 import type { Decision } from "@/lib/events/log";
+import { say } from "@/lib/messages/message";
 import { refuseField } from "@/lib/messages/refusal";
-import { limits, webUrl } from "@/lib/model/fields";
+import { limits, phrase, webUrl } from "@/lib/model/fields";
 import { cardInputSchema } from "@/lib/model/inputs";
+import { problemWith } from "@/lib/model/parse";
 import type { Context, GoalState } from "@/lib/model/state";
 import { checkSeparators, type ImportRow, readCsv, readJson, readMarkdown } from "./readers";
 
-export const skippedSchema = z.array(z.object({ place: z.string(), title: z.string(), reason: z.string() }));
+export const skippedSchema = z.array(z.object({ place: phrase, title: phrase, reason: phrase }));
 
 const readers = new Map([
   ["csv", readCsv],
@@ -70,25 +72,29 @@ export interface ImportPlan {
 export function planImport(state: GoalState, filename: string, content: string): ImportPlan {
   const read =
     readers.get(filename.split(".").at(-1)?.toLowerCase() ?? "") ??
-    refuseField("filename", "Give a .csv, .tsv, .json or .md file. Save a spreadsheet as CSV UTF-8.");
-  if (content.includes("\0"))
-    refuseField("file", "It is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.");
+    refuseField("filename", say("importing.unknownFormat"));
+  if (content.includes("\0")) refuseField("file", say("input.notUtf8"));
   checkSeparators(content);
   const rows = read(unfenced(content.replace(/\r\n?/g, "\n")));
-  const filed = new Map(state.cards.all.map((card) => [card.source, `It was imported before, as ${card.key}.`]));
+  const filed = new Map(
+    state.cards.all.map((card) => [card.statement.source, say("importing.importedBefore", { card: card.key })]),
+  );
   const plan: ImportPlan = { cards: [], skipped: [] };
   for (const row of rows) {
     const card = cardOf(row);
     const { source = null, ...fields } = card;
-    const [issue] = cardInputSchema.safeParse(fields).error?.issues ?? [];
+    const invalid = !cardInputSchema.safeParse(fields).success && problemWith(cardInputSchema, fields);
     const over = closed.test(normalised(row.status ?? ""))
-      ? `It is marked "${normalised(row.status ?? "")}".`
+      ? say("importing.closed", { status: normalised(row.status ?? "") })
       : undefined;
     const reason =
-      row.leftOut ?? (issue && `Its ${issue.path.join(".")}: ${issue.message}.`) ?? over ?? filed.get(source);
+      row.leftOut ??
+      (invalid ? say("importing.invalid", { problem: invalid.detail }) : null) ??
+      over ??
+      filed.get(source);
     if (reason) plan.skipped.push({ place: row.place, title: card.title, reason });
     else plan.cards.push(card);
-    if (!reason) filed.set(source, `It repeats ${row.place}.`);
+    if (!reason) filed.set(source, say("importing.repeats", { place: row.place }));
   }
   checkNewCards(state, plan.cards);
   return plan;

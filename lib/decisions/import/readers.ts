@@ -1,13 +1,13 @@
 import Papa from "papaparse";
 import { z } from "zod";
-import { messageOf } from "@/lib/core/text";
-import { refuse, refuseField } from "@/lib/messages/refusal";
+import { type Phrase, say } from "@/lib/messages/message";
+import { phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
 import { limits } from "@/lib/model/fields";
 
 /** One item of a file, as its format gives it. */
 export interface ImportRow {
   /** Where it is, for a message: "row 4". */
-  place: string;
+  place: Phrase;
   title: string;
   body?: string;
   /** Its key in the tracker that it came from. */
@@ -18,7 +18,7 @@ export interface ImportRow {
   /** Its type and labels. */
   tags?: string[];
   /** Why it is no item at all. */
-  leftOut?: string;
+  leftOut?: Phrase;
 }
 
 const separators = new Set([..."\n\r,;\t|[{"].map((character) => character.charCodeAt(0)));
@@ -28,13 +28,13 @@ export function checkSeparators(text: string): void {
   let count = 0;
   for (let at = 0; at < text.length; at++) {
     if (!separators.has(text.charCodeAt(at)) || ++count <= limits.importSeparators) continue;
-    refuse("too_large", `A file may hold ${limits.importSeparators} lines, cells and values. Split it.`);
+    refuse("too_large", say("importing.tooManyCells", { importSeparators: limits.importSeparators }));
   }
 }
 
 /** Each reader calls it as it goes, so that a file with too many items is never held whole. */
 export function checkItems(count: number): void {
-  if (count > limits.importRows) refuse("too_large", `A file may hold ${limits.importRows} items. Split it.`);
+  if (count > limits.importRows) refuse("too_large", say("importing.tooManyItems", { importRows: limits.importRows }));
 }
 
 /** The names that Jira, Linear, GitHub and spreadsheets give each column, the best first. */
@@ -80,10 +80,7 @@ function findHeader(text: string): Header {
   const titled = ({ names }: Header): number => Number(names.some((name) => headings.title.includes(name)));
   const [best] = candidates.sort((a, b) => score(b) - score(a) || titled(b) - titled(a) || a.index - b.index);
   if (best && titled(best)) return best;
-  return refuseField(
-    "file",
-    `Its first ${HEADER_WITHIN} rows name no title column. Head one column "Title" or "Summary".`,
-  );
+  return refuseField("file", say("importing.noTitleColumn", { within: HEADER_WITHIN }));
 }
 
 export function readCsv(text: string): ImportRow[] {
@@ -94,10 +91,7 @@ export function readCsv(text: string): ImportRow[] {
     const repeatsHeader = cells.every((cell, column) => headingOf(cell) === names[column]);
     if (index <= headerAt || repeatsHeader || cells.every((cell) => cell.trim() === "")) return null;
     if (cells.slice(names.length).some((cell) => cell.trim() !== "")) {
-      refuseField(
-        "file",
-        `Row ${index + 1} has more cells than the header. Put quotation marks around any cell that holds "${delimiter}".`,
-      );
+      refuseField("file", say("importing.extraCells", { index: index + 1, delimiter }));
     }
     const cell = (field: Field): string | undefined => cells[columnOf(field)]?.trim() || undefined;
     const tags = cells
@@ -106,8 +100,18 @@ export function readCsv(text: string): ImportRow[] {
     const [body, id, link, status, priority] = (["body", "id", "link", "status", "priority"] as const).map(cell);
     const title = cell("title") ?? "";
     const sums = totals.test(headingOf(cells[0] ?? "")) && !body && !status;
-    const leftOut = sums ? "It is a row of totals." : undefined;
-    return { place: `row ${index + 1}`, title, body, id, link, status, priority, tags, leftOut };
+    const leftOut = sums ? say("importing.totals") : undefined;
+    return {
+      place: say("importing.row", { index: index + 1 }),
+      title,
+      body,
+      id,
+      link,
+      status,
+      priority,
+      tags,
+      leftOut,
+    };
   };
 
   const rows: ImportRow[] = [];
@@ -119,7 +123,7 @@ export function readCsv(text: string): ImportRow[] {
     step({ data, errors }) {
       const index = seen++;
       if (errors.some((error) => error.type === "Quotes"))
-        refuseField("file", `Row ${index + 1} has a quotation mark that is not closed or not doubled. Mend that cell.`);
+        refuseField("file", say("importing.openQuote", { index: index + 1 }));
       const row = rowOf(data, index);
       if (row) checkItems(rows.push(row));
     },
@@ -150,10 +154,7 @@ function itemsOf(text: string): unknown[] {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    refuseField(
-      "file",
-      `It is not valid JSON. Save the output of \`gh issue list --json number,title,body,url,labels\`. ${messageOf(error)}`,
-    );
+    refuseField("file", say("importing.notJson", { cause: phraseOf(error) }));
   }
   if (Array.isArray(value)) return value.flat();
   const lists = Object.entries(value ?? {}).filter(([name, list]) => name !== "labels" && Array.isArray(list));
@@ -167,7 +168,7 @@ export function readJson(text: string): ImportRow[] {
     const fields = Object.entries(Object(item)).map(([name, value]) => [name.toLowerCase(), value]);
     const issue = issueSchema.parse(Object.fromEntries(fields));
     return {
-      place: `item ${index + 1}`,
+      place: say("importing.item", { index: index + 1 }),
       title: issue.title ?? "",
       body: issue.body ?? issue.description ?? undefined,
       id: issue.number ?? undefined,
@@ -191,7 +192,7 @@ export function readMarkdown(text: string): ImportRow[] {
     if (/^\s*(```|~~~)/.test(line)) fenced = !fenced;
     if (indent !== undefined) {
       open = {
-        row: { place: `line ${index + 1}`, title, status: mark.trim() ? "done" : undefined },
+        row: { place: say("importing.line", { index: index + 1 }), title, status: mark.trim() ? "done" : undefined },
         indent: indent.length,
         lines: [],
       };
@@ -199,7 +200,7 @@ export function readMarkdown(text: string): ImportRow[] {
     } else if (open && (line.trim() === "" || line.search(/\S/) > open.indent)) open.lines.push(line);
     else open = undefined;
   }
-  if (tasks.length === 0) refuseField("file", 'It holds no task. Start each one\'s line with "- [ ]".');
+  if (tasks.length === 0) refuseField("file", say("importing.noTask"));
   return tasks.map(({ row, lines }) => {
     const margin = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
     return { ...row, body: lines.map((line) => line.slice(margin).trimEnd()).join("\n") };

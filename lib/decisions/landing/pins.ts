@@ -1,11 +1,9 @@
 import { outsidePaths } from "@/lib/core/shell";
-import { listed } from "@/lib/core/text";
 import type { Recorded } from "@/lib/events/log";
+import { isSaying, listed, type Phrase, say, sentences } from "@/lib/messages/message";
 import type { Hashes, NamedCheck } from "@/lib/model/sandbox";
 import type { GoalState } from "@/lib/model/state";
 import type { Row, Verdict } from "@/lib/model/verdict";
-
-export const FRESH_CHECK_ASKED = "A person asked for a fresh check.";
 
 /** What a command only writes to, such as a log, decides nothing. */
 export const pathsReadBy = (command: string): string[] =>
@@ -19,7 +17,7 @@ export function checksOfCards(state: GoalState, cards: string[]): NamedCheck[] {
   const { setup, lint, test, entry, hidden, metric } = state.goal.checks;
   return namingFiles([
     ...Object.entries({ setup, lint, test, entry, hidden, metric: metric?.command }),
-    ...cards.map((key): [string, string | null | undefined] => [key, state.cards.get(key)?.check]),
+    ...cards.map((key): [string, string | null | undefined] => [key, state.cards.get(key)?.statement.check]),
   ]);
 }
 
@@ -28,7 +26,7 @@ export const checksOfCriteria = ({ goal }: GoalState): NamedCheck[] =>
 
 /** What is pinned for a check. A pin of the command that it had before counts for nothing. */
 export function pinnedFor({ pins }: GoalState, { name, command }: NamedCheck): Hashes {
-  return pins?.[name]?.command === command ? pins[name].files : {};
+  return pins[name]?.command === command ? pins[name].files : {};
 }
 
 /**
@@ -44,7 +42,7 @@ export function checksToPin(state: GoalState, events: Recorded[]): { set: NamedC
     ({ type, data, actor }) =>
       actor.kind === "person" &&
       ((type === "verification.requested" && data.rerun && !data.attempt) ||
-        (type === "proof.staled" && data.reason === FRESH_CHECK_ASKED)),
+        (type === "proof.staled" && isSaying(data.reason, "proof.freshCheckAsked"))),
   );
   return {
     set: isSet ? [...checksOfCards(state, given), ...checksOfCriteria(state)] : [],
@@ -56,24 +54,24 @@ export const changedFiles = (pinned: Hashes, now: Hashes): string[] =>
   Object.keys(pinned).filter((path) => pinned[path] !== now[path]);
 
 /** Agents read it, so it does not say where the hidden check is. */
-export function describeChange(changes: { name: string; paths: string[] }[]): string {
+export function describeChange(changes: { name: string; paths: string[] }[]): Phrase {
   const paths = changes.flatMap(({ name, paths }) => (name === "hidden" ? [] : paths));
   const what =
     paths.length > 0
-      ? `A check relies on ${listed([...new Set(paths)])}, outside the repository, which has changed since the check was set.`
-      : "A file that the hidden check names has changed since the check was set.";
-  return [what, "If that change is yours, choose Verify again."].join(" ");
+      ? say("proof.pinnedFileChanged", { names: listed([...new Set(paths)]) })
+      : say("proof.hiddenFileChanged");
+  return sentences(what, say("proof.verifyAgainIfYours"));
 }
 
 /** Checks that were changed behind a person's back prove nothing. */
-export function withChangedCheck(verdict: Verdict, change: string): Verdict {
+export function withChangedCheck(verdict: Verdict, change: Phrase): Verdict {
   if (verdict.outcome === "failed" || verdict.outcome === "inconclusive") {
     return { ...verdict, limits: [...verdict.limits, change] };
   }
   const ask = (row: Row): Row => ({
     ...row,
     status: "needs_person",
-    detail: row.status === "needs_person" ? `${row.detail} ${change}` : change,
+    detail: row.status === "needs_person" ? sentences(row.detail, change) : change,
   });
   const rows = verdict.rows.map((row) => (row.name === "scope" ? ask(row) : row));
   return { ...verdict, outcome: "needs_person", summary: change, rows, checksChanged: true };

@@ -1,14 +1,17 @@
-import { clip, listed, shortCommit } from "@/lib/core/text";
+import { z } from "zod";
+import { clip, shortCommit } from "@/lib/core/text";
 import { completeCard } from "@/lib/decisions/cards/close";
 import { fileCard } from "@/lib/decisions/cards/create";
+import { stuck } from "@/lib/decisions/cards/failure";
 import { shareable, unpublished } from "@/lib/decisions/cards/sharing";
-import { raiseGate } from "@/lib/decisions/flow/gates";
-import { option } from "@/lib/decisions/flow/questions";
+import { option, question } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
+import { listed, type Phrase, say } from "@/lib/messages/message";
+import { english } from "@/lib/messages/render";
 import { type Card, termsOf } from "@/lib/model/card";
-import type { ChangeJob, ChangeResult, CheckingJob, VerifyJob, Work } from "@/lib/model/checking";
+import type { ChangeJob, ChangeResult, CheckingJob, VerifyJob, CandidateInput as Work } from "@/lib/model/checking";
 import { sandboxPolicy } from "@/lib/model/sandbox";
-import { type Context, findCard, type GoalState, type QueuedChange } from "@/lib/model/state";
+import { type Context, changeSchema, findCard, type GoalState, type QueuedChange } from "@/lib/model/state";
 import { staleByFiles } from "./freshness";
 import { answerForReplay } from "./history";
 import { startLanding } from "./judge";
@@ -30,17 +33,20 @@ export function headJob(state: GoalState): HeadJob | null {
   const id = `${head.id}/${state.goal.revision}`;
   if (head.type !== "card") return { id, change: { ...job, change: head, unmerged: [...state.unmerged] } };
   const judged = findCard(state, head.card);
-  const { key, title, kind, check, writeScope, rootCause, merges, work, since, verification, version } = judged;
+  const { key } = judged;
+  const { title, kind, check, writeScope, merges, version } = judged.statement;
+  const { rootCause, commit: work } = judged.work;
+  const { since, verification } = judged.proof;
   const card = {
     key,
-    title,
+    title: english(title),
     kind: kind === "monitor" || kind === "role" ? "task" : kind,
     check,
     writeScope,
     rootCause,
     merges,
   };
-  const { heldBack, letThrough } = judged;
+  const { heldBack, letThrough } = judged.work;
   const { formerTips } = state;
   return {
     id: `${id}/${version}/${verification?.retried}`,
@@ -54,8 +60,8 @@ export function* landApprovedHead(state: GoalState): Decision {
   const [head] = state.queue;
   if (head?.type !== "card" || state.landing) return;
   const card = findCard(state, head.card);
-  const { approval, verdict } = card;
-  const stands = verdict?.base === state.tip && card.judgedUnder === termsOf(card, state.goal.revision);
+  const { approval, verdict } = card.proof;
+  const stands = verdict?.base === state.tip && card.proof.judgedUnder === termsOf(card, state.goal.revision);
   if (approval?.ofLatestVerdict && verdict?.candidate && stands) {
     yield* startLanding(state, card, verdict, approval.grade);
   }
@@ -64,12 +70,14 @@ export function* landApprovedHead(state: GoalState): Decision {
 type OwnChange = Exclude<QueuedChange, { type: "card" }>;
 
 export function openMergeCard(state: GoalState): Card | undefined {
-  return state.cards.all.find((card) => card.merges && card.column !== "done" && card.column !== "dropped");
+  return state.cards.all.find(
+    (card) => card.statement.merges && card.place.column !== "done" && card.place.column !== "dropped",
+  );
 }
 
 function* handOverConflict(state: GoalState, change: OwnChange, files: string[], context: Context): Decision {
   if (change.type === "revert") {
-    const body = `Reverting commit ${change.commit} conflicts with later work in ${listed(files, 20)}. Undo its change, and keep the later work.`;
+    const body = `Reverting commit ${change.commit} conflicts with later work in ${english(listed(files, 20))}. Undo its change, and keep the later work.`;
     yield* fileCard(state, { title: `Revert ${change.card}`, body, priority: 0 }, context);
     return;
   }
@@ -81,44 +89,52 @@ function* handOverConflict(state: GoalState, change: OwnChange, files: string[],
   const title = `Merge ${state.goal.workspace?.baseBranch} into the goal's branch`;
   // One open card is enough. The commits after it are taken in once it has landed.
   if (openMergeCard(state)) return;
-  const body = `Commit ${shortCommit(change.commit)} conflicts with landed work in ${listed(files, 20)}. Resolve the conflict markers, keeping what both sides meant.`;
+  const body = `Commit ${shortCommit(change.commit)} conflicts with landed work in ${english(listed(files, 20))}. Resolve the conflict markers, keeping what both sides meant.`;
   yield* fileCard(state, { title, body, priority: 0, merges: change.commit }, context);
 }
 
-function* askAboutFailedChange(state: GoalState, { id: _, ...change }: OwnChange, error: string): Decision {
-  yield* raiseGate(state, null, {
-    purpose: { type: "change", change },
+export const failedChange = question({
+  type: "change",
+  about: z.object({ change: changeSchema }),
+  word: ({ id: _, ...change }: OwnChange, error: Phrase) => ({
+    about: { change },
     blocksNothing: true,
-    question: `Your change ${shortCommit(change.commit)} could not be put on the goal's branch. Try it again?`,
+    question: say("question.change", { commit: shortCommit(change.commit) }),
     context: error,
-    options: [option("retry", "Try again", "Put the cause right first.")],
-  });
-}
+    options: [option("retry", "option.tryAgain", "outcome.mendFirst")],
+  }),
+  *onGoal({ userHead }, _, { change }) {
+    // The user's branch may have moved on since.
+    yield {
+      type: "change.queued",
+      data: change.type === "sync" && userHead ? { ...change, commit: userHead } : change,
+    };
+  },
+});
 
 /** A person's own commits and reverts land whatever the checks say, since no agent can be sent back to mend them. */
 export function* recordChange(
   state: GoalState,
   change: OwnChange,
-  result: ChangeResult | { error: string },
+  result: ChangeResult | { error: Phrase },
   context: Context,
 ): Decision {
   const card = change.type === "sync" ? undefined : change.card;
-  const dequeue = (reason: string) => ({ type: "change.dequeued", card, data: { id: change.id, reason } }) as const;
+  const dequeue = (reason: Phrase) => ({ type: "change.dequeued", card, data: { id: change.id, reason } }) as const;
   if ("merged" in result && result.merged.length > 0)
     yield { type: "commits.merged", data: { commits: result.merged } };
   if ("error" in result) {
-    yield dequeue(`Could not land ${shortCommit(change.commit)}: ${result.error}`);
-    if (change.type !== "revert") return yield* askAboutFailedChange(state, change, result.error);
-    const question = `What ${card} landed could not be reverted, and is still on the goal's branch. Go on with the card?`;
-    const options = [{ id: "retry", label: "Go on" }];
+    yield dequeue(say("landing.changeFailed", { commit: shortCommit(change.commit), error: result.error }));
+    if (change.type !== "revert") return void (yield* failedChange.ask(state, null, change, result.error));
     const reopened = findCard(state, change.card);
-    if (reopened.column !== "ready") return;
-    yield* raiseGate(state, reopened, { purpose: { type: "stuck" }, question, context: result.error, options });
+    if (reopened.place.column === "ready") yield* stuck.ask(state, reopened, reopened, "revert", result.error);
   } else if ("conflict" in result) {
-    yield dequeue(`${shortCommit(change.commit)} conflicts with the goal's branch in ${listed(result.conflict)}`);
+    yield dequeue(
+      say("landing.changeConflicts", { commit: shortCommit(change.commit), conflict: listed(result.conflict) }),
+    );
     yield* handOverConflict(state, change, result.conflict, context);
   } else if (result.candidate === state.tip) {
-    yield dequeue(`The goal's branch needs no change for ${shortCommit(change.commit)}`);
+    yield dequeue(say("landing.changeNotNeeded", { commit: shortCommit(change.commit) }));
   } else {
     const { candidate: commit, files, rows, replayed } = result;
     yield { type: "landing.started", card, data: { commit, files, rows, replayed, grade: null } };
@@ -136,7 +152,7 @@ export function* finishLanding(state: GoalState, commit: string, context: Contex
   yield* staleByFiles(state, landing.files, card);
   if (!card || !landing.grade) return;
   yield* completeCard(state, card, landing.grade);
-  if (card.merges && state.userHead && state.userHead !== card.merges) {
+  if (card.statement.merges && state.userHead && state.userHead !== card.statement.merges) {
     yield { type: "change.queued", data: { type: "sync", commit: state.userHead } };
   }
 }
@@ -159,14 +175,17 @@ function wrapped(text: string): string {
 
 /** What was asked, why it was so, and what was done. `withheld` is text that must not be published. */
 export function commitMessage(card: Card, withheld: string[]): string {
-  const { key, title, body, rootCause, summary, link, workedBy } = card;
-  const hidden = [...card.privateTexts, ...withheld].sort((a, b) => b.length - a.length);
+  const { key } = card;
+  const { title, body, link } = card.statement;
+  const { rootCause, summary } = card.work;
+  const { workedBy } = card.turns;
+  const hidden = [...card.work.privateTexts, ...withheld].sort((a, b) => b.length - a.length);
   const why = rootCause && `${rootCause.whys.join(" ")} ${rootCause.rule}`;
   const paragraphs = [body, why, summary].flatMap((text) => (text ? oneLine(shareable(text, hidden)) || [] : []));
   const agents = [...new Set(workedBy.map(({ agent }) => agent))];
   const trailers = [link && `Link: ${link}`, `Loopboard-Card: ${key}`, ...agents.map((name) => `Assisted-by: ${name}`)];
   return [
-    `${key}: ${oneLine(title)}`,
+    `${key}: ${oneLine(english(title))}`,
     ...[...new Set(paragraphs)].map((text) => wrapped(clip(text, PARAGRAPH_CHARS))),
     trailers.flatMap((line) => (line ? oneLine(line) : [])).join("\n"),
   ].join("\n\n");

@@ -1,11 +1,12 @@
-import { clip } from "@/lib/core/text";
 import { moveTo, returnToReady } from "@/lib/decisions/flow/move";
 import { closeRound, opensRound } from "@/lib/decisions/scheduling/next";
 import { cardObstacle, passingObstacle, placeObstacle, standingObstacle } from "@/lib/decisions/scheduling/obstacles";
 import { bestAgent, dispatchObstacle, peerObstacle } from "@/lib/decisions/scheduling/peers";
 import { spentRounds, turnSeconds } from "@/lib/decisions/scheduling/quota";
 import type { Decision } from "@/lib/events/log";
+import { type Phrase, say, shortened } from "@/lib/messages/message";
 import { type Problem, Refusal, refuse, refuseField } from "@/lib/messages/refusal";
+import { isSamePhrase } from "@/lib/messages/render";
 import { type Agent, activeAgents, findAgent } from "@/lib/model/agent";
 import type { Card, Lease } from "@/lib/model/card";
 import type { Context, GoalState } from "@/lib/model/state";
@@ -30,16 +31,16 @@ function* grant(state: GoalState, card: Card, agent: Agent | null, ttlSeconds: n
   if (agent) refuseIf((dispatched && dispatchObstacle(agent, now)) || peerObstacle(state, card, agent, agents));
   const newRound = opensRound(state, card, context);
   const spent = agent && spentRounds(state, newRound);
-  if (spent) refuse("quota_exhausted", `${spent} A person can raise it.`);
+  if (spent) refuse("quota_exhausted", say("quota.canBeRaised", { spent }));
   refuseIf(passingObstacle(state, now, agent !== null));
 
   if (newRound) yield* closeRound(state);
   const deadline = agent && now + turnSeconds(state) * 1000;
   const expiresAt = deadline && (dispatched ? deadline : Math.min(deadline, now + ttlSeconds * 1000));
   const holder = { holder: agent?.name ?? actor.name, holderKind: agent ? "agent" : "person" } as const;
-  const lease = { ...holder, fence: card.lastFence + 1, dispatched, ttlSeconds, expiresAt, deadline };
+  const lease = { ...holder, fence: card.turns.lastFence + 1, dispatched, ttlSeconds, expiresAt, deadline };
   yield { type: "lease.granted", card: card.key, data: lease };
-  yield* moveTo(card, "running", `${lease.holder} has it.`);
+  yield* moveTo(card, "running", say("reason.claimed", { holder: lease.holder }));
 }
 
 export interface ClaimOptions {
@@ -53,7 +54,7 @@ export function* claimCard(state: GoalState, card: Card, options: ClaimOptions, 
   const name = options.agent ?? (actor.kind === "agent" ? actor.name : null);
   const agent = name === null ? null : findAgent(agents, name);
   if (actor.kind === "agent" && agent?.name !== actor.name) {
-    refuse("forbidden", "Only a person can dispatch another agent. Leave `agent` out, or write back a handoff.");
+    refuse("forbidden", say("lease.peopleDispatch"));
   }
   checkCard(state, card, agent !== null, context);
   yield* grant(state, card, agent, options.ttlSeconds ?? DEFAULT_TTL_SECONDS, context);
@@ -62,7 +63,7 @@ export function* claimCard(state: GoalState, card: Card, options: ClaimOptions, 
 export function whyNoAgent(state: GoalState, card: Card, { agents, now }: Context): Problem {
   const runnable = activeAgents(agents).filter((agent) => agent.runner && (state.goal.sample || !agent.scripted));
   const problems = runnable.map((agent) => peerObstacle(state, card, agent, agents) ?? dispatchObstacle(agent, now));
-  const detail = "No agent has a runner. Add one on the Agents page, or take the card yourself.";
+  const detail = say("lease.noRunners");
   return problems.find((problem) => problem !== null) ?? { code: "not_eligible", detail };
 }
 
@@ -75,15 +76,18 @@ export function* dispatchBest(state: GoalState, card: Card, context: Context): D
 
 /** The lease that this caller holds with this fence. A turn's token carries its own fence. */
 export function heldLease(card: Card, given: number | undefined, { actor, now }: Context): Lease {
-  const fence = given ?? actor.turn?.fence ?? refuseField("fence", "Give the fence that your claim returned.");
-  const { lease } = card;
+  const fence = given ?? actor.turn?.fence ?? refuseField("fence", say("lease.needsFence"));
+  const { lease } = card.turns;
   const ownFence = actor.turn?.fence ?? fence;
   if (lease?.fence !== fence || ownFence !== fence || (lease.expiresAt ?? Infinity) <= now) {
-    const since = lease && lease.fence !== ownFence ? `${lease.holder} holds it now` : "its work is kept";
-    refuse("stale_fence", `Fence ${fence} is not ${card.key}'s live lease, and ${since}. Stop, and claim again.`);
+    const since =
+      lease && lease.fence !== ownFence
+        ? say("lease.heldByAnother", { holder: lease.holder })
+        : say("lease.workIsKept");
+    refuse("stale_fence", say("lease.staleFence", { fence, card: card.key, since }));
   }
   if (lease.holder !== actor.name || lease.holderKind !== actor.kind) {
-    refuse("forbidden", `${card.key} is held by ${lease.holder}. Only its holder can write to it.`);
+    refuse("forbidden", say("lease.notTheHolder", { card: card.key, holder: lease.holder }));
   }
   return lease;
 }
@@ -107,23 +111,23 @@ export function* forgivePause(state: GoalState, pausedMs: number, now: number): 
 
 /** Gives a turn back the time that it has used, or at most `pausedMs` of it. */
 export function* restartBound(card: Card, now: number, pausedMs = Infinity): Decision {
-  const sinceStart = now - (card.turn?.startedAt ?? now) - (card.turn?.pausedMs ?? 0);
-  if (card.lease) yield* renew(card, card.lease, now, Math.min(pausedMs, sinceStart));
+  const sinceStart = now - (card.turns.current?.startedAt ?? now) - (card.turns.current?.pausedMs ?? 0);
+  if (card.turns.lease) yield* renew(card, card.turns.lease, now, Math.min(pausedMs, sinceStart));
 }
 
 export function* release(card: Card, fence: number | undefined, context: Context): Decision {
   const { holder } = heldLease(card, fence, context);
-  yield* returnToReady(card, "released", `${holder} let it go. Its work is kept.`);
+  yield* returnToReady(card, "released", say("reason.released", { holder }));
 }
 
 export function* expireLeases(state: GoalState, now: number): Decision {
   for (const card of [...state.cards.in("running")]) {
-    const { lease } = card;
-    if (!lease || card.awaits || (lease.expiresAt ?? Infinity) > now) continue;
+    const { lease } = card.turns;
+    if (!lease || card.turns.awaits || (lease.expiresAt ?? Infinity) > now) continue;
     if (lease.expiresAt === lease.deadline) {
-      yield* returnToReady(card, "timeout", `${lease.holder}'s turn reached its time bound. Its work is kept.`);
+      yield* returnToReady(card, "timeout", say("reason.timedOut", { holder: lease.holder }));
     } else {
-      yield* returnToReady(card, "expired", `${lease.holder}'s lease expired. Its work is kept.`);
+      yield* returnToReady(card, "expired", say("reason.leaseExpired", { holder: lease.holder }));
     }
   }
 }
@@ -131,21 +135,22 @@ export function* expireLeases(state: GoalState, now: number): Decision {
 /** For a person or an agent that may no longer work. A person's lease would never expire. */
 export function* releaseCardsOf(state: GoalState, name: string): Decision {
   for (const card of [...state.cards.in("running")]) {
-    if (card.lease?.holder !== name) continue;
-    yield* returnToReady(card, "stopped", `${name} can no longer work on cards. Its work is kept.`);
+    if (card.turns.lease?.holder !== name) continue;
+    yield* returnToReady(card, "stopped", say("reason.holderRemoved", { name }));
   }
 }
 
 /** Says on the card what its task waits for; null once it waits no more. Waiting takes nothing from a turn's bound. */
-export function* awaitWorker(card: Card, why: string | null, fence: number | undefined, now: number): Decision {
-  const reason = why && clip(why, 500);
-  if (reason !== (card.awaits ?? null)) yield { type: "card.awaiting_worker", card: card.key, data: { reason } };
-  if (fence !== undefined && card.lease?.fence === fence) yield* restartBound(card, now);
+export function* awaitWorker(card: Card, why: Phrase | null, fence: number | undefined, now: number): Decision {
+  const reason = why && shortened(why, 500);
+  if (!isSamePhrase(reason, card.turns.awaits))
+    yield { type: "card.awaiting_worker", card: card.key, data: { reason } };
+  if (fence !== undefined && card.turns.lease?.fence === fence) yield* restartBound(card, now);
 }
 
 /** Returns whether the card was on that machine already. */
 export function* place(card: Card, worker: string | null, job?: string): Decision<boolean> {
-  const stays = worker === (card.worker ?? null);
+  const stays = worker === (card.turns.worker ?? null);
   if (!stays || job) yield { type: "card.placed", card: card.key, data: { worker, job } };
   return stays;
 }

@@ -1,17 +1,17 @@
 import installers from "@/lib/core/installers.json";
-import { clip, listed } from "@/lib/core/text";
-import { raiseGate } from "@/lib/decisions/flow/gates";
-import { option } from "@/lib/decisions/flow/questions";
-import { observed } from "@/lib/events/card";
+import { option, question, withdraw } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
+import { listed, type Phrase, paragraphs, say, sentences, shortened } from "@/lib/messages/message";
+import { isSamePhrase } from "@/lib/messages/render";
 import type { TurnEvent } from "@/lib/model/agent";
 import type { RunnerKind } from "@/lib/model/runners";
 import type { GoalState } from "@/lib/model/state";
 import type { Row, Verdict } from "@/lib/model/verdict";
+import { observed } from "@/lib/state/work";
 
 /** Why a machine has no sandbox, and the one command that gives it one, where there is such a command. */
 export interface Lack {
-  cause: string;
+  cause: Phrase;
   command: string | null;
 }
 
@@ -40,31 +40,35 @@ export function commandToMend(machine: LinuxMachine): string | null {
   return steps.filter(Boolean).join(" && ") || null;
 }
 
-const ALTERNATIVE = "If Loopboard already runs in a container, you can start it with LOOPBOARD_SANDBOX=off.";
+const ALTERNATIVE = say("sandbox.inContainer");
 
-export function describeLack({ cause, command }: Lack): string {
-  const remedy = command ? `Run \`${command}\` to get one.` : "On Linux it needs bubblewrap, and user namespaces.";
-  return [`No sandbox can start on this machine: ${cause}`, remedy, ALTERNATIVE].join("\n\n");
+export function describeLack({ cause, command }: Lack): Phrase {
+  const remedy = command ? say("sandbox.install", { command }) : say("sandbox.needs");
+  return paragraphs(say("sandbox.cannotStart", { cause }), remedy, ALTERNATIVE);
 }
 
-export const WAITS_FOR_SANDBOX = "Waits for a sandbox";
+export const WAITS_FOR_SANDBOX = say("wait.sandbox");
+
+export const noSandbox = question({
+  type: "sandbox",
+  local: true,
+  word: (lack: Lack) => ({
+    blocksNothing: true,
+    question: say("question.sandbox"),
+    context: describeLack(lack),
+    recommendation: say("question.sandbox.advice"),
+    options: [option("retry", "option.lookAgain", "outcome.askedAgain")],
+  }),
+});
 
 /** It is about the machine, so one question stands for every goal. People and outside agents work on meanwhile. */
 export function* askForSandbox(state: GoalState, goals: Iterable<GoalState>, lack: Lack): Decision {
-  if ([...goals].some(({ openGates }) => openGates.about("sandbox").length > 0)) return;
-  yield* raiseGate(state, null, {
-    purpose: { type: "sandbox" },
-    blocksNothing: true,
-    question: "Agents and checks wait for a sandbox. Can an owner install one on the server?",
-    context: describeLack(lack),
-    recommendation: "Once a sandbox works, this question withdraws itself and the work goes on. No restart is needed.",
-    options: [option("retry", "Look again", "If there is still no sandbox, you are asked again.")],
-  });
+  if ([...goals].every((other) => noSandbox.open(other).length === 0)) yield* noSandbox.ask(state, null, lack);
 }
 
 export function* withdrawSandboxQuestion(state: GoalState, isOff: boolean): Decision {
-  const reason = isOff ? "The sandbox was turned off." : "The sandbox works.";
-  for (const { key } of state.openGates.about("sandbox")) yield { type: "gate.withdrawn", data: { gate: key, reason } };
+  const reason = isOff ? say("sandbox.turnedOff") : say("sandbox.works");
+  yield* withdraw(noSandbox.open(state), reason);
 }
 
 const MOST_PATHS = 5;
@@ -108,12 +112,11 @@ export class RefusedWrites {
   }
 }
 
-export const explainRefusal = (paths: string[]): string =>
-  `The sandbox refused a write to ${listed(paths)}. If the work needs that, an owner can allow it in the goal's settings, under sandbox.write.`;
+export const explainRefusal = (paths: string[]): Phrase => say("sandbox.refusedWrite", { paths: listed(paths) });
 
 export function* noteRefusedWrites(state: GoalState, card: string, paths: string[] = [], now: number): Decision {
   const text = explainRefusal(paths);
-  if (paths.length === 0 || state.cards.get(card)?.evidence.some((item) => item.text === text)) return;
+  if (paths.length === 0 || state.cards.get(card)?.work.evidence.some((item) => isSamePhrase(item.text, text))) return;
   yield { type: "evidence.recorded", card, data: { evidence: [observed(state, now, { text, commit: null })] } };
 }
 
@@ -124,21 +127,17 @@ function explained(row: Row, platform: string): Row {
   const paths = refusals.paths();
   if (paths.length === 0) return row;
   // Agents read the detail, and may learn nothing of the hidden check.
-  const explanation =
-    row.name === "hidden"
-      ? "The sandbox refused it a write. An owner can allow that in the goal's settings, under sandbox.write."
-      : explainRefusal(paths);
-  return { ...row, detail: `${row.detail} ${explanation}` };
+  const explanation = row.name === "hidden" ? say("sandbox.refusedHiddenWrite") : explainRefusal(paths);
+  return { ...row, detail: sentences(row.detail, explanation) };
 }
 
 /** Says whether the checks ran in a sandbox, and where it stood in their way. */
 export function withSandboxNotes(verdict: Verdict, sandboxed: boolean, platform: string): Verdict {
   if (!sandboxed) {
-    const limit =
-      "The checks ran with no sandbox, so the code under test could reach the hidden check and the machine.";
+    const limit = say("sandbox.ranWithout");
     return { ...verdict, sandboxed, limits: [...verdict.limits, limit] };
   }
   const rows = verdict.rows.map((row) => explained(row, platform));
-  const decisive = rows[verdict.rows.findIndex(({ detail }) => detail === verdict.summary)];
-  return { ...verdict, sandboxed, rows, summary: decisive ? clip(decisive.detail, 600) : verdict.summary };
+  const decisive = rows[verdict.rows.findIndex(({ detail }) => isSamePhrase(detail, verdict.summary))];
+  return { ...verdict, sandboxed, rows, summary: decisive ? shortened(decisive.detail, 600) : verdict.summary };
 }

@@ -1,12 +1,14 @@
+import { z } from "zod";
 import { clip } from "@/lib/core/text";
-import { submit } from "@/lib/decisions/cards/submit";
-import { raiseGate } from "@/lib/decisions/flow/gates";
+import { stuck } from "@/lib/decisions/cards/failure";
+import { proceed, submit } from "@/lib/decisions/cards/submit";
 import { endLease, returnToReady } from "@/lib/decisions/flow/move";
-import { questions } from "@/lib/decisions/flow/questions";
+import { option, question } from "@/lib/decisions/flow/question";
 import { rejectResult } from "@/lib/decisions/roles/cards";
 import { bestAgent } from "@/lib/decisions/scheduling/peers";
 import type { Decision } from "@/lib/events/log";
 import type { Left } from "@/lib/events/turn";
+import { type Phrase, say } from "@/lib/messages/message";
 import type { Fault, Usage } from "@/lib/model/agent";
 import type { Card, Turn } from "@/lib/model/card";
 import type { Context, GoalState } from "@/lib/model/state";
@@ -22,8 +24,8 @@ const LONGEST_RATE_LIMIT_SECONDS = 1800;
 export type Ending =
   | { type: "exited"; lastMessage: string | null }
   | { type: "fault"; fault: Fault }
-  | { type: "bad_writeback"; detail: string }
-  | { type: "over_budget"; detail: string }
+  | { type: "bad_writeback"; detail: Phrase }
+  | { type: "over_budget"; detail: Phrase }
   | { type: "interrupted" }
   /** `saved`: its work reached the server all the same. */
   | { type: "worker_lost"; worker: string; saved: boolean };
@@ -40,26 +42,26 @@ export interface TurnOutcome {
   usage?: Usage;
   ending?: Ending;
   /** Its worktree could not be made or saved. */
-  workspaceError?: string;
+  workspaceError?: Phrase;
   /** What went wrong with the machine while it ran, such as a full disk. How it ended then says nothing. */
-  mishap?: string;
+  mishap?: Phrase;
 }
 
 /** Its reset time where it gave one. Limits in a row wait ever longer, since waiting is free and must not spin. */
-function rateLimitSeconds({ rateLimits }: Card, { retryAfterSeconds }: Fault): number {
-  const doubled = (retryAfterSeconds === undefined ? RATE_LIMIT_SECONDS : 1) * 2 ** rateLimits;
+function rateLimitSeconds({ attempts }: Card, { retryAfterSeconds }: Fault): number {
+  const doubled = (retryAfterSeconds === undefined ? RATE_LIMIT_SECONDS : 1) * 2 ** attempts.rateLimits;
   return Math.max(retryAfterSeconds ?? 0, Math.min(LONGEST_RATE_LIMIT_SECONDS, doubled));
 }
 
 function* handleFault(state: GoalState, card: Card, agent: string, fault: Fault, context: Context): Decision {
-  const response = fault.kind === "rate_limit" ? "wait" : card.faults === 0 ? "retry" : "down";
+  const response = fault.kind === "rate_limit" ? "wait" : card.attempts.faults === 0 ? "retry" : "down";
   const waitMs = response === "wait" ? rateLimitSeconds(card, fault) * 1000 : 0;
   yield { type: "turn.faulted", card: card.key, data: { agent, fault, response, until: context.now + waitMs } };
   yield* returnToReady(card, "exited", fault.message);
   // The engine has marked the agent down by now, so this finds another.
   const next = response === "down" ? bestAgent(state, card, context.agents, context.now)?.name : agent;
   if (next) yield { type: "card.resuming", card: card.key, data: { agent: next } };
-  else yield* raiseGate(state, card, questions.runner(agent, fault.message));
+  else yield* agentDown.ask(state, card, agent, fault.message);
 }
 
 /** Ends a lease whose process is gone though it wrote nothing back. Returns whether the turn was idle. */
@@ -74,9 +76,9 @@ function* endSilentTurn(
   switch (ending.type) {
     case "exited": {
       // A role's last words stand for its result.
-      const result = card.role ? (ending.lastMessage ?? undefined) : undefined;
+      const result = card.statement.role ? (ending.lastMessage ?? undefined) : undefined;
       if (!result && !changed && !touched) {
-        yield* returnToReady(card, "exited", `${turn.holder} ended its turn with no change and no writeback.`);
+        yield* returnToReady(card, "exited", say("reason.idleTurn", { holder: turn.holder }));
         return true;
       }
       const summary = clip(ending.lastMessage?.trim() || "It changed files and exited.", 2000);
@@ -85,19 +87,27 @@ function* endSilentTurn(
       return false;
     }
     case "bad_writeback":
-      if (card.role) {
+      if (card.statement.role) {
         yield* endLease(card, "exited");
         yield* rejectResult(state, card, ending.detail);
         return false;
       }
-      yield { type: "card.set_back", card: card.key, data: { detail: `The writeback was refused. ${ending.detail}` } };
-      yield* returnToReady(card, "exited", `${turn.holder}'s writeback was refused. ${ending.detail}`);
+      yield {
+        type: "card.set_back",
+        card: card.key,
+        data: { detail: say("reason.writebackRefused", { detail: ending.detail }) },
+      };
+      yield* returnToReady(
+        card,
+        "exited",
+        say("reason.holdersWritebackRefused", { holder: turn.holder, detail: ending.detail }),
+      );
       return !changed;
     case "over_budget":
-      yield* returnToReady(card, "stopped", `${ending.detail} Its work is kept.`);
+      yield* returnToReady(card, "stopped", say("reason.overBudget", { detail: ending.detail }));
       return false;
     default:
-      yield* returnToReady(card, "stopped", "The server stopped in mid-turn. Its work is kept.");
+      yield* returnToReady(card, "stopped", say("reason.serverStopped"));
       yield { type: "card.resuming", card: card.key, data: { agent: turn.holder } };
       return false;
   }
@@ -105,52 +115,50 @@ function* endSilentTurn(
 
 /** A "done" whose work is still on the lost worker would be judged without it, so that turn is taken again too. */
 function* carryOnElsewhere(card: Card, turn: Turn, { worker, saved }: { worker: string; saved: boolean }): Decision {
-  if (!card.lease && (saved || card.role)) return;
-  const reason = saved
-    ? `The worker ${worker} stopped in mid-turn. Its work is kept.`
-    : `The worker ${worker} went silent in mid-turn. That turn's edits stay there, and are handed in when it is back.`;
+  if (!card.turns.lease && (saved || card.statement.role)) return;
+  const reason = saved ? say("reason.workerStopped", { worker }) : say("reason.workerSilent", { worker });
   if (!saved) yield { type: "card.set_back", card: card.key, data: { detail: reason } };
-  if (!card.lease && card.column !== "verifying") return;
+  if (!card.turns.lease && card.place.column !== "verifying") return;
   yield* returnToReady(card, "stopped", reason);
   yield { type: "card.resuming", card: card.key, data: { agent: turn.holder } };
 }
 
-function* takeAgain(card: Card, turn: Turn, mishap: string): Decision {
-  if (card.column !== "running" && card.column !== "verifying") return;
+function* takeAgain(card: Card, turn: Turn, mishap: Phrase): Decision {
+  if (card.place.column !== "running" && card.place.column !== "verifying") return;
   yield { type: "card.set_back", card: card.key, data: { detail: mishap } };
-  yield* returnToReady(card, "stopped", `${mishap} That is no failure.`);
+  yield* returnToReady(card, "stopped", say("reason.mishap", { mishap }));
   if (turn.dispatched) yield { type: "card.resuming", card: card.key, data: { agent: turn.holder } };
 }
 
 function faultOf(card: Card, turn: Turn, { ending, changed }: TurnOutcome): Fault | null {
-  if (card.lease && ending?.type === "fault") return ending.fault;
-  if (!turn.dispatched || turn.end !== "timeout" || changed || card.column !== "ready") return null;
-  const message = `${turn.holder} reached the turn's time bound without changing a file. Check its transcript, or raise quota.turnSeconds.`;
+  if (card.turns.lease && ending?.type === "fault") return ending.fault;
+  if (!turn.dispatched || turn.end !== "timeout" || changed || card.place.column !== "ready") return null;
+  const message = say("reason.hung", { holder: turn.holder });
   return { kind: "hang", message };
 }
 
 function* brake(state: GoalState, card: Card, idle: boolean, now: number): Decision {
-  if (card.column !== "ready") return;
-  if (card.idleTurns >= IDLE_TURNS_BEFORE_GATE) {
-    yield* raiseGate(state, card, questions.stuck(card, "has had three idle turns in a row"));
+  if (card.place.column !== "ready") return;
+  if (card.attempts.idleTurns >= IDLE_TURNS_BEFORE_GATE) {
+    yield* stuck.ask(state, card, card, "idle");
   } else if (idle) {
     yield {
       type: "card.delayed",
       card: card.key,
-      data: { until: now + FIRST_BACK_OFF_MS * 2 ** (card.idleTurns - 1) },
+      data: { until: now + FIRST_BACK_OFF_MS * 2 ** (card.attempts.idleTurns - 1) },
     };
   }
 }
 
 /** For whenever a card is ready again, be it from its turn or from a monitor. */
 export function* askAboutManyTurns(state: GoalState, card: Card): Decision {
-  if (card.column !== "ready" || card.turnsSinceVerdict < TURNS_BEFORE_GATE) return;
-  yield* raiseGate(state, card, questions.stuck(card, "has had ten turns and no verdict"));
+  if (card.place.column !== "ready" || card.attempts.turnsSinceVerdict < TURNS_BEFORE_GATE) return;
+  yield* stuck.ask(state, card, card, "turns");
 }
 
 /** Closes a turn whose processes are gone and whose work is saved. */
 export function* settleTurn(state: GoalState, card: Card, outcome: TurnOutcome, context: Context): Decision {
-  const { turn } = card;
+  const { current: turn } = card.turns;
   if (turn?.fence !== outcome.fence) return;
   const { work, changed, session = null, workspaceError, mishap } = outcome;
   const usage = outcome.usage ?? turn.reportedUsage;
@@ -159,12 +167,12 @@ export function* settleTurn(state: GoalState, card: Card, outcome: TurnOutcome, 
   const lost = outcome.ending?.type === "worker_lost" ? outcome.ending : null;
   const fault = workspaceError || lost || mishap ? null : faultOf(card, turn, outcome);
   const byAgent = turn.holderKind === "agent";
-  let idle = byAgent && turn.end === "writeback" && card.column === "ready" && !turn.progressed && !changed;
+  let idle = byAgent && turn.end === "writeback" && card.place.column === "ready" && !turn.progressed && !changed;
   idle &&= !lost && !mishap;
   if (fault) yield* handleFault(state, card, turn.holder, fault, context);
   else if (lost && !workspaceError) yield* carryOnElsewhere(card, turn, lost);
   else if (mishap && !workspaceError) yield* takeAgain(card, turn, mishap);
-  else if (card.lease && !workspaceError) idle = yield* endSilentTurn(state, card, turn, outcome, context);
+  else if (card.turns.lease && !workspaceError) idle = yield* endSilentTurn(state, card, turn, outcome, context);
 
   const seconds = Math.max(0, context.now - turn.startedAt - turn.pausedMs) / 1000;
   const counted = byAgent && !fault;
@@ -172,9 +180,27 @@ export function* settleTurn(state: GoalState, card: Card, outcome: TurnOutcome, 
   const data = { work, changed, session, seconds, counted, refunded, idle, left: outcome.left };
   yield { type: "turn.settled", card: card.key, data };
   if (workspaceError) yield { type: "card.set_back", card: card.key, data: { detail: workspaceError } };
-  if (workspaceError && ["running", "ready", "verifying"].includes(card.column)) {
-    yield* raiseGate(state, card, questions.stuck(card, "could not use the goal's repository"));
+  if (workspaceError && ["running", "ready", "verifying"].includes(card.place.column)) {
+    yield* stuck.ask(state, card, card, "repository");
   }
   yield* brake(state, card, idle, context.now);
   yield* submit(state, card);
 }
+
+export const agentDown = question({
+  type: "runner",
+  about: z.object({ agent: z.string() }),
+  word: (agent: string, reason: Phrase) => ({
+    about: { agent },
+    question: say("question.runner", { agent }),
+    context: reason,
+    options: [
+      option("retry", "option.tryAgain", say("question.runner.retried", { agent })),
+      option("ready", "option.backToReady", "outcome.waitsInReady"),
+    ],
+  }),
+  *onCard(state, card, { option }, { agent }) {
+    yield* proceed(state, card, say("reason.personAnswered"));
+    if (option === "retry") yield { type: "card.resuming", card: card.key, data: { agent } };
+  },
+});

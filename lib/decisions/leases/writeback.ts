@@ -1,17 +1,19 @@
-import { isoTime, listed, normalised } from "@/lib/core/text";
-import { checkDependencies, checkNewCards, fileCard } from "@/lib/decisions/cards/create";
+import { isoTime, normalised } from "@/lib/core/text";
+import { checkDependencies, checkNewCards, deepSplit, fileCard } from "@/lib/decisions/cards/create";
+import { restatement } from "@/lib/decisions/cards/failure";
 import { checkWatch, startMonitor } from "@/lib/decisions/cards/monitor";
 import { proceed, requestVerification } from "@/lib/decisions/cards/submit";
-import { askOf, raiseGate } from "@/lib/decisions/flow/gates";
 import { endLease, refuseForRole, refuseWhileGated, refuseWhileLanding } from "@/lib/decisions/flow/move";
-import { questions } from "@/lib/decisions/flow/questions";
+import { choicesOf, ownQuestion } from "@/lib/decisions/flow/question";
 import { concludeRole, hasPlanner, sendToPlanner } from "@/lib/decisions/roles/cards";
 import type { Decision } from "@/lib/events/log";
+import { listed, say, word } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import { findAgent } from "@/lib/model/agent";
 import { type Card, type Evidence, isClosed } from "@/lib/model/card";
 import type { Gate } from "@/lib/model/gate";
-import type { Continuation, Question, Watch, Writeback } from "@/lib/model/inputs";
+import type { Continuation, QuestionInput, Watch, Writeback } from "@/lib/model/inputs";
 import type { Context, GoalState } from "@/lib/model/state";
 import { heldLease } from "./claim";
 
@@ -27,34 +29,41 @@ const plans: { [Type in Continuation["type"]]: Plan<Type> } = {
   done: (state, card, _, { actor }) =>
     function* () {
       yield* requestVerification(card, { attempt: true });
-      yield* proceed(state, card, `${actor.name} says that it is done.`);
+      yield* proceed(state, card, say("reason.saysDone", { actor: actor.name }));
     },
 
   continue:
     (state, card, _, { actor }) =>
     () =>
-      proceed(state, card, `${actor.name} has more to do.`),
+      proceed(state, card, say("reason.continues", { actor: actor.name })),
 
   handoff(state, card, { to, needs }, { actor, agents }) {
     const assignee = to === undefined ? null : findAgent(agents, to).name;
     return function* () {
       if (assignee) yield { type: "card.assigned", card: card.key, data: { assignee } };
       if (needs) yield { type: "card.edited", card: card.key, data: { needs } };
-      yield* proceed(state, card, `${actor.name} handed it ${assignee ? `to ${assignee}` : "on"}.`);
+      yield* proceed(
+        state,
+        card,
+        say("reason.handedOn", {
+          actor: actor.name,
+          detail: assignee ? say("reason.handedTo", { assignee }) : say("event.on"),
+        }),
+      );
     };
   },
 
   ask(state, card, question, { actor }) {
-    const ask = askOf(question, actor.name);
-    return () => raiseGate(state, card, ask);
+    choicesOf(question.options);
+    return () => ownQuestion.ask(state, card, question, actor.name);
   },
 
   replan:
     (state, card, { reason }, { actor }) =>
     () =>
-      hasPlanner(state) && !card.role
-        ? sendToPlanner(state, card, `${actor.name} says: ${reason}`)
-        : raiseGate(state, card, questions.replan(card, reason, actor.name)),
+      hasPlanner(state) && !card.statement.role
+        ? sendToPlanner(state, card, say("reason.replanAsked", { actor: actor.name, reason }))
+        : restatement.ask(state, card, card, reason, actor.name),
 
   monitor(state, card, watch, context) {
     checkWatch(watch, context.now);
@@ -65,21 +74,25 @@ const plans: { [Type in Continuation["type"]]: Plan<Type> } = {
     const keys = [on].flat();
     checkDependencies(state, keys, "continuation.on", card);
     return function* () {
-      yield { type: "card.edited", card: card.key, data: { dependsOn: [...new Set([...card.dependsOn, ...keys])] } };
-      yield* proceed(state, card, `It waits for ${listed(keys)}.`);
+      yield {
+        type: "card.edited",
+        card: card.key,
+        data: { dependsOn: [...new Set([...card.statement.dependsOn, ...keys])] },
+      };
+      yield* proceed(state, card, say("reason.blocked", { keys: listed(keys) }));
     };
   },
 
   split(state, card, { cards }, context) {
     checkNewCards(state, cards, "continuation.cards", card);
-    const thirdLevel = state.cards.get(card.parent ?? "")?.parent;
-    if (thirdLevel) return () => raiseGate(state, card, questions.split(card, cards, context.actor.name));
+    const thirdLevel = state.cards.get(card.statement.parent ?? "")?.statement.parent;
+    if (thirdLevel) return () => deepSplit.ask(state, card, card, cards, context.actor.name);
     return function* () {
-      const { criterion, priority } = card;
+      const { criterion, priority } = card.statement;
       for (const child of cards) {
         yield* fileCard(state, { criterion, priority, ...child, column: "ready", parent: card.key }, context);
       }
-      yield* proceed(state, card, `It was split into ${listed(card.children)}.`);
+      yield* proceed(state, card, say("reason.split", { children: listed(card.statement.children) }));
     };
   },
 };
@@ -93,9 +106,9 @@ function claimedEvidence(state: GoalState, items: Writeback["evidence"], { actor
 export function* writeBack(state: GoalState, card: Card, writeback: Writeback, context: Context): Decision {
   const { evidence: claimed, usage, followUps = [], ...said } = writeback;
   const { type, ...details } = said.continuation;
-  const { role } = card;
+  const { role } = card.statement;
   if (role && (type === "split" || type === "monitor" || type === "blocked")) {
-    refuseField("continuation.type", "A role card is done with a `result`. It may also continue, hand off or ask.");
+    refuseField("continuation.type", say("role.needsResult"));
   }
   const carryOut =
     role && type === "done"
@@ -104,21 +117,21 @@ export function* writeBack(state: GoalState, card: Card, writeback: Writeback, c
   checkNewCards(state, followUps, "followUps");
 
   const evidence = claimedEvidence(state, claimed, context);
-  const known = new Set(card.evidence.map((item) => normalised(item.text)));
+  const known = new Set(card.work.evidence.map((item) => normalised(english(item.text))));
   const progressed =
-    type !== "continue" || followUps.length > 0 || evidence.some((item) => !known.has(normalised(item.text)));
+    type !== "continue" || followUps.length > 0 || evidence.some((item) => !known.has(normalised(english(item.text))));
   yield {
     type: "card.written_back",
     card: card.key,
     data: {
       ...said,
-      fence: card.lastFence,
+      fence: card.turns.lastFence,
       progressed,
       ...(role?.name === "critic" && type === "done" && { sealed: true }),
     },
   };
   if (evidence.length > 0) yield { type: "evidence.recorded", card: card.key, data: { evidence } };
-  if (usage && !card.lease?.dispatched) {
+  if (usage && !card.turns.lease?.dispatched) {
     yield { type: "usage.recorded", card: card.key, data: { ...usage, agent: context.actor.name } };
   } else if (usage) {
     yield { type: "usage.reported", card: card.key, data: usage };
@@ -132,21 +145,23 @@ export function* writeBack(state: GoalState, card: Card, writeback: Writeback, c
 function checkReach(state: GoalState, card: Card, fence: number | undefined, context: Context): void {
   const { actor } = context;
   if (actor.kind === "agent" && fence === undefined && !actor.turn) {
-    refuse("forbidden", `An agent needs ${card.key}'s lease for this. Claim the card, and give its fence.`);
+    refuse("forbidden", say("lease.needed", { card: card.key }));
   }
-  if (actor.kind === "agent" || (fence !== undefined && fence !== card.lease?.fence)) heldLease(card, fence, context);
-  if (isClosed(card)) refuse("illegal_move", `${card.key} is ${card.column}. Reopen it first, by moving it to Ready.`);
+  if (actor.kind === "agent" || (fence !== undefined && fence !== card.turns.lease?.fence))
+    heldLease(card, fence, context);
+  if (isClosed(card))
+    refuse("illegal_move", say("lease.cardClosed", { card: card.key, column: word(card.place.column) }));
   refuseWhileLanding(state, card);
 }
 
 export function* gateCard(
   state: GoalState,
   card: Card,
-  { fence, ...question }: Question & { fence?: number },
+  { fence, ...question }: QuestionInput & { fence?: number },
   context: Context,
 ): Decision<Gate> {
   checkReach(state, card, fence, context);
-  return yield* raiseGate(state, card, askOf(question, context.actor.name));
+  return yield* ownQuestion.ask(state, card, question, context.actor.name);
 }
 
 export function* monitorCard(
@@ -157,7 +172,7 @@ export function* monitorCard(
 ): Decision {
   checkReach(state, card, fence, context);
   refuseWhileGated(card);
-  refuseForRole(card, "watches nothing");
+  refuseForRole(card, say("role.watchesNothing"));
   checkWatch(watch, context.now);
   yield* startMonitor(state, card, watch, context);
 }

@@ -1,79 +1,82 @@
 import { z } from "zod";
-import { listed } from "@/lib/core/text";
+import { asSentence, labelled, listed, named, type Phrase, say, sentences } from "@/lib/messages/message";
 import { type Card, isClosed } from "@/lib/model/card";
+import { phrase } from "@/lib/model/fields";
 import type { Loop } from "@/lib/model/loop";
 import type { GoalState } from "@/lib/model/state";
-import type { RowName } from "@/lib/model/verdict";
 import { lastPlayed, workCards } from "./phase";
 
-export const checklistSchema = z.array(
-  z.object({ line: z.string(), ticked: z.boolean(), missing: z.string().nullable() }),
-);
+export const checklistSchema = z.array(z.object({ line: phrase, ticked: z.boolean(), missing: phrase.nullable() }));
 type Checklist = z.output<typeof checklistSchema>;
 
-const keysOf = (cards: Card[], what: string): string | null =>
-  cards.length > 0 ? `${listed(cards.map(({ key }) => key))}: ${what}.` : null;
+const keysOf = (cards: Card[], what: Phrase): Phrase | null =>
+  cards.length > 0 ? asSentence(labelled(listed(cards.map(({ key }) => key)), what)) : null;
 
 /** Only `passed` is a tick. A row that was skipped is none. */
-function lacking(fixes: Card[], ...names: RowName[]): string | null {
+function lacking(fixes: Card[], ...names: string[]): Phrase | null {
   const gaps = names.flatMap((name) => {
-    const without = fixes.filter((card) => card.verdict?.rows.find((row) => row.name === name)?.status !== "passed");
-    return keysOf(without, `the ${name} row did not pass or was skipped`) ?? [];
+    const without = fixes.filter(
+      (card) => card.proof.verdict?.rows.find((row) => row.name === name)?.status !== "passed",
+    );
+    return keysOf(without, say("checklist.gap.row", { name: named(name) })) ?? [];
   });
-  return gaps.join(" ") || null;
+  return sentences(...gaps) || null;
 }
 
 export function checklistOf(state: GoalState, { reviews }: Loop): Checklist {
   const work = workCards(state);
-  const fixes = work.filter((card) => card.kind === "fix" && card.column === "done");
+  const fixes = work.filter((card) => card.statement.kind === "fix" && card.place.column === "done");
   const pending = state.findings.filter(({ status }) => status === "pending").map(({ id }) => id);
-  const reviewed = new Set(state.cards.all.flatMap(({ role }) => (role?.name === "reviewer" ? role.round : [])));
+  const reviewed = new Set(
+    state.cards.all.flatMap(({ statement }) => (statement.role?.name === "reviewer" ? statement.role.round : [])),
+  );
   const unrecorded = [...reviewed].filter((round) => !reviews.some((review) => review.round === round));
   const spun = reviews.filter(
     (_, index) => index >= 2 && reviews.slice(index - 2, index + 1).every(({ empty, completed }) => empty && completed),
   );
   const reports = [...state.sealedRounds, state.round];
-  const lines: Record<string, string | null> = {
-    "Research is recorded": lastPlayed(state, "research") ? null : "No research was reported.",
-    "Findings were checked against the code": pending.length > 0 ? `${listed(pending)}: still pending.` : null,
-    "Root causes are given": lacking(fixes, "cause"),
-    "Each fix was red before and green after": lacking(fixes, "red"),
-    "The rows run, lint, entry and red are filled": lacking(fixes, "run", "lint", "entry", "red"),
-    "The ladder was followed": keysOf(
-      work.filter((card) => card.grade === "overridden" || card.failures > 4),
-      "overridden, or tried past the ladder's end",
+  const gaps = {
+    research: lastPlayed(state, "research") ? null : say("checklist.gap.research"),
+    findings: pending.length > 0 ? say("checklist.gap.pending", { pending: listed(pending) }) : null,
+    causes: lacking(fixes, "cause"),
+    redGreen: lacking(fixes, "red"),
+    rows: lacking(fixes, "run", "lint", "entry", "red"),
+    ladder: keysOf(
+      work.filter((card) => card.proof.grade === "overridden" || card.attempts.failures > 4),
+      say("checklist.gap.ladder"),
     ),
-    "Both records and every give-up report are written":
-      (unrecorded.length > 0 ? `Round ${unrecorded.join(", ")} has no records yet.` : null) ??
+    records:
+      (unrecorded.length > 0 ? say("checklist.gap.records", { unrecorded: unrecorded.join(", ") }) : null) ??
       keysOf(
-        work.filter((card) => card.dropKind === "given_up" && !card.giveUpReport),
-        "no give-up report",
+        work.filter((card) => card.place.dropKind === "given_up" && !card.place.giveUpReport),
+        say("checklist.gap.report"),
       ),
-    "No empty rounds were spun":
-      spun.length > 0 ? `Round ${spun.map(({ round }) => round).join(", ")} followed two empty reviews.` : null,
-    "The efficiency index is recorded": reports.every(({ total, index }) => total === 0 || index !== null)
-      ? null
-      : "A round has no index.",
+    noSpinning: spun.length > 0 ? say("checklist.gap.spun", { spun: spun.map(({ round }) => round).join(", ") }) : null,
+    index: reports.every(({ total, index }) => total === 0 || index !== null) ? null : say("checklist.gap.index"),
   };
-  return Object.entries(lines).map(([line, missing]) => ({ line, ticked: missing === null, missing }));
+  return Object.entries(gaps).map(([name, missing]) => ({
+    line: say(`checklist.${name as keyof typeof gaps}`),
+    ticked: missing === null,
+    missing,
+  }));
 }
 
 /** Empty only when the goal may be called clean. */
-export function whyNotClean(state: GoalState, loop: Loop): string[] {
+export function whyNotClean(state: GoalState, loop: Loop): Phrase[] {
   const work = workCards(state);
   return [
     keysOf(
-      work.filter((card) => !isClosed(card) && (card.kind === "fix" || card.leftBacklog)),
-      "still open",
+      work.filter((card) => !isClosed(card) && (card.statement.kind === "fix" || card.place.leftBacklog)),
+      say("checklist.gap.open"),
     ),
     keysOf(
-      work.filter((card) => card.dropKind === "given_up"),
-      "given up",
+      work.filter((card) => card.place.dropKind === "given_up"),
+      say("checklist.gap.givenUp"),
     ),
     keysOf(
-      work.filter((card) => card.stale !== null),
-      "its proof is stale",
+      work.filter((card) => card.proof.stale !== null),
+      say("checklist.gap.stale"),
     ),
-    ...checklistOf(state, loop).map(({ line, missing }) => missing && `Not ticked: ${line}. ${missing}`),
+    ...checklistOf(state, loop).map(({ line, missing }) => missing && say("checklist.notTicked", { line, missing })),
   ].filter((reason) => reason !== null);
 }

@@ -5,11 +5,12 @@ import { fileFinding } from "@/lib/decisions/roles/findings";
 import { reviewLenses } from "@/lib/decisions/roles/roles";
 import { closeRound, reportRound } from "@/lib/decisions/scheduling/next";
 import type { Decision } from "@/lib/events/log";
+import { bulleted, joined, lines, named, type Phrase, paragraphs, say, word } from "@/lib/messages/message";
 import type { Card } from "@/lib/model/card";
 import type { Loop, Review } from "@/lib/model/loop";
 import type { GoalState } from "@/lib/model/state";
 import { whyNotClean } from "./checklist";
-import { end, enter, isAtRest, isLastRound, lastPlayed, outcomeLine, type Phase } from "./phase";
+import { end, enter, isAtRest, isLastRound, lastPlayed, outcomeOf, type Phase } from "./phase";
 
 /** A lens that has had nothing admitted for two rounds sleeps. */
 export function sleepingLenses(reviews: Review[]): string[] {
@@ -35,7 +36,12 @@ function* review(state: GoalState, reviews: Review[]): Decision {
   for (const [lens, question] of awake) {
     const brief = [`Your lens is ${lens}. ${question}`, ...background].filter(Boolean).join("\n\n");
     reviewers.push(
-      yield* fileRole(state, { name: "reviewer", title: `Review (${lens}), round ${state.round.round}`, brief, lens }),
+      yield* fileRole(state, {
+        name: "reviewer",
+        title: say("role.title.reviewer", { lens: named(lens), round: state.round.round }),
+        brief,
+        lens,
+      }),
     );
   }
   yield* enter("reviewing", ...reviewers);
@@ -43,33 +49,24 @@ function* review(state: GoalState, reviews: Review[]): Decision {
 
 function* conclude(state: GoalState, loop: Loop, converged: boolean): Decision {
   yield* reportRound(state);
-  const missing = [
-    ...(converged ? [] : ["The rounds ran out before two reviews in a row found nothing."]),
-    ...whyNotClean(state, loop),
-  ];
-  const summary =
-    missing.length === 0
-      ? "Clean: two reviews in a row found nothing, and all nine lines are ticked."
-      : "It cannot be called clean.";
+  const missing = [...(converged ? [] : [say("loop.neverConverged")]), ...whyNotClean(state, loop)];
+  const summary = missing.length === 0 ? say("loop.clean") : say("loop.notClean");
   yield* end({ success: missing.length === 0, summary, missing });
 }
 
 export const convergePhases: Record<string, Phase> = {
   *start(state) {
     const brief = `What is under review: ${state.goal.objective}`;
-    yield* enter(
-      "researching",
-      yield* fileRole(state, { name: "research", title: "Research outside practice", brief }),
-    );
+    yield* enter("researching", yield* fileRole(state, { name: "research", title: say("role.title.research"), brief }));
   },
 
   researching: (state, loop) => review(state, loop.reviews),
 
   *reviewing(state, loop, reviewers, context) {
     for (const card of reviewers) {
-      const actor = { kind: card.lastAgent ? "agent" : "person", name: card.lastAgent ?? "owner" } as const;
+      const actor = { kind: card.turns.lastAgent ? "agent" : "person", name: card.turns.lastAgent ?? "owner" } as const;
       for (const finding of resultOf(card, "reviewer")?.findings ?? []) {
-        yield* fileFinding(state, finding, card.role?.lens ?? null, { ...context, actor });
+        yield* fileFinding(state, finding, card.statement.role?.lens ?? null, { ...context, actor });
       }
     }
     yield* enter("fixing", ...loop.waitingFor);
@@ -86,29 +83,45 @@ export const convergePhases: Record<string, Phase> = {
   },
 };
 
-function changeOf(card: Card): string {
-  const { landedCommit, landedFiles, rootCause, verdict, giveUpReport } = card;
+function changeOf(card: Card): Phrase {
+  const { landedCommit, landedFiles, verdict } = card.proof;
+  const { rootCause } = card.work;
+  const { giveUpReport } = card.place;
   const facts = [
-    landedCommit && `Landed as ${shortCommit(landedCommit)}: ${landedFiles.join(", ")}`,
-    rootCause && `Cause: ${rootCause.causeAt}. Rule: ${rootCause.rule}`,
-    verdict && `Rows: ${verdict.rows.map(({ name, status }) => `${name} ${status}`).join(", ")}`,
-    giveUpReport && "It has a give-up report.",
+    landedCommit &&
+      say("loop.landed", { landedCommit: shortCommit(landedCommit), landedFiles: landedFiles.join(", ") }),
+    rootCause && say("loop.cause", { causeAt: rootCause.causeAt, rule: rootCause.rule }),
+    verdict &&
+      say("loop.rows", {
+        rows: joined(
+          "list",
+          verdict.rows.map(({ name, status }) => say("loop.row", { name: named(name), status: word(status) })),
+        ),
+      }),
+    giveUpReport && say("loop.hasReport"),
   ];
-  return [outcomeLine(card), ...facts.filter(Boolean).map((fact) => `  - ${fact}`)].join("\n");
+  return lines(bulleted([outcomeOf(card)]), ...facts.map((text) => text && say("text.subitem", { text })));
 }
 
 /** Both of a round's records, from what the log says happened in it. */
 export function reviewOf(state: GoalState, reviewers: Card[]): Review {
-  const round = reviewers[0]?.role?.round ?? state.round.round;
+  const round = reviewers[0]?.statement.role?.round ?? state.round.round;
   const findings = state.findings.filter((finding) => finding.round >= round);
   const admitted = findings.filter(({ status }) => status === "admitted");
   const changes = admitted.flatMap(({ card }) => state.cards.get(card ?? "") ?? []).map(changeOf);
-  const reported = reviewers.filter((card) => card.column === "done").map((card) => card.role?.lens ?? "");
-  const experiences = reviewers.map(
-    (card) =>
-      `### ${card.role?.lens} (${card.lastAgent ?? "nobody"})\n${resultOf(card, "reviewer")?.experience ?? "It did not report."}`,
+  const reported = reviewers
+    .filter((card) => card.place.column === "done")
+    .map((card) => card.statement.role?.lens ?? "");
+  const experiences = reviewers.map((card) =>
+    say("loop.experience", {
+      lens: named(card.statement.role?.lens ?? ""),
+      agent: card.turns.lastAgent ?? word("nobody"),
+      experience: resultOf(card, "reviewer")?.experience ?? say("loop.didNotReport"),
+    }),
   );
-  const decisions = findings.map(({ id, title, status, reason }) => `- ${id} ${title}: ${status}. ${reason}`);
+  const decisions = findings.map(({ id, title, status, reason }) =>
+    say("loop.outcome", { key: id, title, state: word(status), reason }),
+  );
   return {
     round,
     completed: reported.length === reviewers.length,
@@ -116,7 +129,10 @@ export function reviewOf(state: GoalState, reviewers: Card[]): Review {
       reported.map((lens) => [lens, admitted.filter((finding) => finding.lens === lens).length]),
     ),
     empty: admitted.length === 0,
-    changeRecord: changes.join("\n") || "Nothing was changed.",
-    meetingRecord: [...experiences, `### Decisions\n${decisions.join("\n") || "No finding was filed."}`].join("\n\n"),
+    changeRecord: lines(...changes) || say("loop.nothingChanged"),
+    meetingRecord: paragraphs(
+      ...experiences,
+      say("loop.decisions", { decisions: bulleted(decisions) || say("loop.noFindingFiled") }),
+    ),
   };
 }

@@ -1,8 +1,10 @@
 import { refreshJob } from "@/lib/decisions/landing/freshness";
+import type { RoleName } from "@/lib/decisions/roles";
 import type { Decision } from "@/lib/events/log";
+import { labelled, type Phrase, say, shortened, word } from "@/lib/messages/message";
+import { english } from "@/lib/messages/render";
 import type { Card } from "@/lib/model/card";
 import { DEFAULT_ROUNDS, type Ending, type Loop } from "@/lib/model/loop";
-import type { RoleName } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
 
 /** Called once the phase's role cards are closed. It moves the loop on, or leaves it to be called again. */
@@ -19,7 +21,7 @@ export function* end(ending: Ending): Decision {
 
 export function hasOpenCards({ cards }: GoalState): boolean {
   const open = ["ready", "running", "verifying", "gated", "monitoring"] as const;
-  return open.some((column) => cards.in(column).some((card) => card.kind !== "monitor"));
+  return open.some((column) => cards.in(column).some((card) => card.statement.kind !== "monitor"));
 }
 
 /** Nothing is left to run, land, refresh or accept. */
@@ -33,14 +35,27 @@ export function isLastRound({ goal, round }: GoalState): boolean {
 }
 
 export const workCards = ({ cards }: GoalState): Card[] =>
-  cards.all.filter(({ kind }) => kind !== "role" && kind !== "monitor");
+  cards.all.filter(({ statement }) => statement.kind !== "role" && statement.kind !== "monitor");
 
 export function lastPlayed({ cards }: GoalState, name: RoleName): Card | undefined {
-  return cards.all.findLast((card) => card.role?.name === name && card.column === "done");
+  return cards.all.findLast((card) => card.statement.role?.name === name && card.place.column === "done");
 }
 
-export function outcomeLine({ key, title, column, grade, failures, reason, attempts }: Card): string {
-  const failed =
-    failures > 0 ? `, after ${failures} failed (${attempts.at(-1)?.failure.slice(0, 200) ?? "inherited"})` : "";
-  return `- ${key} ${title}: ${column === "done" ? grade : `${column}. ${reason}`}${failed}`;
+export function outcomeOf({
+  key,
+  statement: { title },
+  place: { column, reason },
+  proof: { grade },
+  attempts: { failures, failed },
+}: Card): Phrase {
+  const outcome = grade
+    ? labelled(`${key} ${english(title)}`, word(grade))
+    : say("loop.outcome", { key, title, state: word(column), reason });
+  return failures === 0
+    ? outcome
+    : say("loop.afterFailed", {
+        outcome,
+        failures,
+        failure: shortened(failed.at(-1)?.failure ?? word("inherited"), 200),
+      });
 }

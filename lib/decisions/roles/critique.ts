@@ -1,9 +1,8 @@
-import { clip, listed } from "@/lib/core/text";
-import { approve, requestVerification, submit, unpassedRows } from "@/lib/decisions/cards/submit";
-import { raiseGate } from "@/lib/decisions/flow/gates";
-import { questions } from "@/lib/decisions/flow/questions";
+import { acceptance, approve, requestVerification, submit, unpassedRows } from "@/lib/decisions/cards/submit";
 import type { Decision } from "@/lib/events/log";
-import { type Card, type Critique, isClosed } from "@/lib/model/card";
+import { labelled, lines, listed, named, say, shortened } from "@/lib/messages/message";
+import { english } from "@/lib/messages/render";
+import { type Card, type Critique, isClosed, statementOf } from "@/lib/model/card";
 import type { TrialResult } from "@/lib/model/loop";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
 import type { Verdict } from "@/lib/model/verdict";
@@ -29,11 +28,17 @@ export function* openCritique(state: GoalState, card: Card, verdict: Verdict): D
   for (const [lens, question] of Object.entries(criticLenses)) {
     const brief = [
       `Your lens is ${lens}. ${question}`,
-      `The card asked: ${card.title}\n${card.body}`.trim(),
-      `The work is \`git diff ${verdict.base} ${verdict.candidate}\`, which changes ${listed(verdict.files, 20)}.`,
+      `The card asked: ${statementOf(card.statement)}`.trim(),
+      `The work is \`git diff ${verdict.base} ${verdict.candidate}\`, which changes ${english(listed(verdict.files, 20))}.`,
     ].join("\n\n");
-    const order = { title: `Critic (${lens}): ${card.title}`, brief, serves: card, lens, work: verdict.candidate };
-    critics.push(yield* fileRole(state, { name: "critic", ...order, avoid: card.lastAgent }));
+    const order = {
+      title: say("role.title.critic", { lens: named(lens), title: card.statement.title }),
+      brief,
+      serves: card,
+      lens,
+      work: verdict.candidate,
+    };
+    critics.push(yield* fileRole(state, { name: "critic", ...order, avoid: card.turns.lastAgent }));
   }
   yield* requestVerification(card, {});
   yield { type: "critique.opened", card: card.key, data: { critics } };
@@ -41,11 +46,11 @@ export function* openCritique(state: GoalState, card: Card, verdict: Verdict): D
 
 function* collectVotes(state: GoalState, card: Card, critique: Critique, context: Context): Decision {
   for (const critic of critique.critics.map((key) => findCard(state, key))) {
-    const lens = critic.role?.lens ?? "";
+    const lens = critic.statement.role?.lens ?? "";
     if (!isClosed(critic) || critique.votes.some((vote) => vote.lens === lens)) continue;
     const {
       verdict = "unsure",
-      reasons = "The critic was dropped.",
+      reasons = say("role.criticDropped"),
       repro: command = null,
     } = resultOf(critic, "critic") ?? {};
     yield {
@@ -54,21 +59,21 @@ function* collectVotes(state: GoalState, card: Card, critique: Critique, context
       data: { lens, verdict, reasons, command, repro: command ? "pending" : null },
     };
     const about = { type: "critic", card: card.key, critic: critic.key, lens } as const;
-    const author = { kind: critic.lastAgent ? "agent" : "person", name: critic.lastAgent ?? "" } as const;
+    const author = { kind: critic.turns.lastAgent ? "agent" : "person", name: critic.turns.lastAgent ?? "" } as const;
     if (command)
       yield* requestTrial(
         state,
-        { command, commit: card.verdict?.candidate ?? "", about },
+        { command, commit: card.proof.verdict?.candidate ?? "", about },
         { ...context, actor: author },
       );
   }
 }
 
 export function* recordReproduction(card: Card, lens: string, { status, output }: TrialResult): Decision {
-  const vote = card.critique?.votes.find((cast) => cast.lens === lens);
+  const vote = card.proof.critique?.votes.find((cast) => cast.lens === lens);
   if (!vote) return;
   const confirmed = status === "failed";
-  const reasons = confirmed ? `${vote.reasons}\n$ ${vote.command}\n${clip(output, 800)}` : vote.reasons;
+  const reasons = confirmed ? lines(vote.reasons, `$ ${vote.command}`, shortened(output, 800)) : vote.reasons;
   yield {
     type: "critique.voted",
     card: card.key,
@@ -88,8 +93,8 @@ function* closeCritique(
   const passed = !refuted && votes.length - against.length >= VOTES_TO_PASS;
   yield { type: "critique.closed", card: card.key, data: { outcome: passed ? "passed" : "rejected" } };
   if (!passed) {
-    const why = refuted ? "The server confirmed a critic's reproduction." : "The critics rejected it.";
-    const summary = [why, ...against.map(({ lens, reasons }) => `${lens}: ${clip(reasons, 1500)}`)].join("\n");
+    const why = refuted ? say("role.reproductionConfirmed") : say("role.criticsRejected");
+    const summary = lines(why, ...against.map(({ lens, reasons }) => labelled(named(lens), shortened(reasons, 1500))));
     return yield* failAttempt(
       state,
       card,
@@ -99,7 +104,7 @@ function* closeCritique(
   }
   if (state.goal.review === "always") {
     yield { type: "verification.withdrawn", card: card.key, data: {} };
-    yield* raiseGate(state, card, questions.acceptance(card, verdict));
+    yield* acceptance.ask(state, card, card, verdict);
     return;
   }
   yield* approve(card, verdict.outcome === "passed" ? "proven" : "reviewed");
@@ -108,9 +113,9 @@ function* closeCritique(
 
 export function* advanceCritiques(state: GoalState, context: Context): Decision {
   for (const card of state.cards.group("inCritique")) {
-    if (card.critique) yield* collectVotes(state, card, card.critique, context);
-    const { votes = [], critics = [] } = card.critique ?? {};
+    if (card.proof.critique) yield* collectVotes(state, card, card.proof.critique, context);
+    const { votes = [], critics = [] } = card.proof.critique ?? {};
     const settled = votes.length === critics.length && votes.every((vote) => vote.repro !== "pending");
-    if (settled && card.verdict) yield* closeCritique(state, card, votes, card.verdict, context);
+    if (settled && card.proof.verdict) yield* closeCritique(state, card, votes, card.proof.verdict, context);
   }
 }

@@ -1,9 +1,11 @@
-import { clipStart, listed, normalised, plural } from "@/lib/core/text";
+import { z } from "zod";
+import { clipStart, normalised } from "@/lib/core/text";
 import { checkNewCards, fileCard } from "@/lib/decisions/cards/create";
-import { raiseGate } from "@/lib/decisions/flow/gates";
-import { loopQuestions } from "@/lib/decisions/flow/questions";
+import { option, question } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
+import { listed, type Phrase, paragraphs, say, shortened } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import { type Finding, type FindingInput, placeOf, type TrialResult } from "@/lib/model/loop";
 import type { Context, GoalState } from "@/lib/model/state";
 import { requestTrial } from "./trials";
@@ -12,10 +14,7 @@ const NEARBY_LINES = 3;
 const priorities = { critical: 0, high: 1, medium: 2, low: 3 };
 
 export function findFinding(state: GoalState, id: string): Finding {
-  return (
-    state.findings.find((finding) => finding.id === id) ??
-    refuse("not_found", `There is no finding ${id}. List the goal's findings.`)
-  );
+  return state.findings.find((finding) => finding.id === id) ?? refuse("not_found", say("finding.unknown", { id }));
 }
 
 export function* fileFinding(
@@ -24,8 +23,7 @@ export function* fileFinding(
   lens: string | null,
   { actor }: Context,
 ): Decision<string> {
-  if (!state.goal.workspace)
-    refuse("illegal_move", "The goal has no workspace to check a finding against. File a card instead.");
+  if (!state.goal.workspace) refuse("illegal_move", say("finding.noWorkspace"));
   checkNewCards(state, [{}]);
   const id = `${state.goal.key}-F${state.findings.length + 1}`;
   yield {
@@ -35,7 +33,7 @@ export function* fileFinding(
   return id;
 }
 
-function* conclude({ id }: Finding, status: Finding["status"], reason: string, card?: string): Decision {
+function* conclude({ id }: Finding, status: Finding["status"], reason: Phrase, card?: string): Decision {
   yield { type: "finding.judged", data: { id, status, reason, card } };
 }
 
@@ -49,15 +47,15 @@ function holdsSymbol(content: string, symbol: string): boolean {
   );
 }
 
-function whatIsMissing({ location, symbols = [], quote }: Finding, content: string | null): string | null {
-  if (!location) return "It names no place.";
+function whatIsMissing({ location, symbols = [], quote }: Finding, content: string | null): Phrase | null {
+  if (!location) return say("finding.noPlace");
   const { path, line } = placeOf(location);
-  if (content === null) return `The goal's branch has no file ${path}.`;
+  if (content === null) return say("finding.noFile", { path });
   const lines = content.replace(/\n$/, "").split("\n").length;
-  if (line !== null && (line < 1 || line > lines)) return `${path} has ${plural(lines, "line")}, so no line ${line}.`;
+  if (line !== null && (line < 1 || line > lines)) return say("finding.noLine", { path, count: lines, line });
   const absent = symbols.filter((symbol) => !holdsSymbol(content, symbol));
-  if (absent.length > 0) return `${path} does not hold ${listed(absent)}.`;
-  return quote && !normalised(content).includes(normalised(quote)) ? `${path} does not hold that quotation.` : null;
+  if (absent.length > 0) return say("finding.noSymbol", { path, absent: listed(absent) });
+  return quote && !normalised(content).includes(normalised(quote)) ? say("finding.noQuotation", { path }) : null;
 }
 
 function isSameProblem(a: Finding, b: Finding): boolean {
@@ -77,7 +75,7 @@ function original(state: GoalState, finding: Finding): Finding | undefined {
     if (other.status === "watch") return !finding.repro && !finding.quote;
     return (
       other.status === "pending" ||
-      (other.status === "admitted" && state.cards.get(other.card ?? "")?.column !== "done")
+      (other.status === "admitted" && state.cards.get(other.card ?? "")?.place.column !== "done")
     );
   });
 }
@@ -98,24 +96,25 @@ export function* locateFinding(state: GoalState, finding: Finding, content: stri
   const missing = whatIsMissing(finding, content);
   if (missing) return yield* conclude(finding, "discarded", missing);
   const earlier = original(state, finding);
-  if (earlier) return yield* conclude(finding, "duplicate", `It is the same problem as ${earlier.id}.`, earlier.card);
+  if (earlier)
+    return yield* conclude(finding, "duplicate", say("finding.duplicate", { earlier: earlier.id }), earlier.card);
   if (finding.repro) {
-    yield* conclude(finding, "pending", "Its reproduction is still to be approved or run.");
+    yield* conclude(finding, "pending", say("finding.reproductionPending"));
     const author = { ...context, actor: { kind: finding.byKind, name: finding.by } };
     const about = { type: "finding", id: finding.id } as const;
     return yield* requestTrial(state, { command: finding.repro, commit: state.tip ?? "", about }, author);
   }
-  if (!finding.quote) return yield* conclude(finding, "watch", "It has no reproduction.");
-  yield* conclude(finding, "pending", "Its quotation is in the text. A person decides whether it is a problem.");
-  yield* raiseGate(state, null, loopQuestions.finding(finding));
+  if (!finding.quote) return yield* conclude(finding, "watch", say("finding.noReproduction"));
+  yield* conclude(finding, "pending", say("finding.personDecides"));
+  yield* quotedFinding.ask(state, null, finding);
 }
 
-function* admit(state: GoalState, finding: Finding, shown: string, reason: string, context: Context): Decision {
+function* admit(state: GoalState, finding: Finding, shown: string, reason: Phrase, context: Context): Decision {
   const { title, body, location, repro, severity = "medium" } = finding;
   const fixedBefore = state.findings.findLast(
     (other) => other.status === "admitted" && other.repro && other.repro === repro,
   );
-  const failures = fixedBefore ? (state.cards.get(fixedBefore.card ?? "")?.failures ?? 0) + 1 : 0;
+  const failures = fixedBefore ? (state.cards.get(fixedBefore.card ?? "")?.attempts.failures ?? 0) + 1 : 0;
   const statement = [body, `Found at ${location}.`, shown].filter(Boolean).join("\n\n");
   const fields = {
     title,
@@ -136,20 +135,40 @@ export function* recordRepro(
   context: Context,
 ): Decision {
   const finding = findFinding(state, id);
-  if (status === "passed") return yield* conclude(finding, "discarded", "Its reproduction does not fail.");
+  if (status === "passed") return yield* conclude(finding, "discarded", say("finding.reproductionPasses"));
   if (status === "unusable")
-    return yield* conclude(finding, "watch", `Its reproduction showed nothing. ${clipStart(output, 300)}`);
+    return yield* conclude(
+      finding,
+      "watch",
+      say("finding.reproductionUnusable", { output: shortened(output, 300, clipStart) }),
+    );
   yield* admit(
     state,
     finding,
-    `Its reproduction fails:\n${clipStart(output, 1500)}`,
-    "Its reproduction fails.",
+    `Its reproduction fails:\n${clipStart(english(output), 1500)}`,
+    say("finding.reproductionFails"),
     context,
   );
 }
 
-export function* decideQuotation(state: GoalState, id: string, admitted: boolean, context: Context): Decision {
-  const finding = findFinding(state, id);
-  if (admitted) yield* admit(state, finding, `> ${finding.quote}`, "A person admitted it.", context);
-  else yield* conclude(finding, "discarded", "A person did not admit it.");
-}
+export const quotedFinding = question({
+  type: "finding",
+  about: z.object({ id: z.string() }),
+  needsOption: true,
+  word: ({ id, title, body, location = "", quote, by }: Finding) => ({
+    about: { id },
+    blocksNothing: true,
+    askedBy: by,
+    question: say("question.finding", { location, title }),
+    context: paragraphs(`> ${quote}`, body),
+    options: [
+      option("admit", "option.admit", "outcome.becomesTask"),
+      option("discard", "option.discard", "outcome.nothingChanges"),
+    ],
+  }),
+  *onGoal(state, { option }, { id }, context) {
+    const finding = findFinding(state, id);
+    if (option === "admit") yield* admit(state, finding, `> ${finding.quote}`, say("finding.admitted"), context);
+    else yield* conclude(finding, "discarded", say("finding.notAdmitted"));
+  },
+});

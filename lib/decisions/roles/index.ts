@@ -1,6 +1,5 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { Card } from "@/lib/model/card";
-import type { RoleName } from "@/lib/model/roles";
 import { plannerRole } from "./planner";
 import {
   criticRole,
@@ -13,8 +12,8 @@ import {
   synthesisRole,
 } from "./roles";
 
-/** A function, since roles and deciders import each other. */
-const table = () => ({
+/** Each of these is played on a card of its own. The executor is whoever works a task or a fix. */
+const roles = {
   goal: goalRole,
   planner: plannerRole,
   critic: criticRole,
@@ -23,15 +22,19 @@ const table = () => ({
   monitor: monitorRole,
   research: researchRole,
   reviewer: reviewerRole,
-});
+};
+export type RoleName = keyof typeof roles;
+export type ResultOf<Name extends RoleName> = z.output<(typeof roles)[Name]["result"]>;
 
-export type ResultOf<Name extends RoleName> = z.output<ReturnType<typeof table>[Name]["result"]>;
+export const roleNameSchema = z.enum([...(Object.keys(roles) as RoleName[]), "executor"]);
 
-export function roleNamed(name: RoleName): Role {
-  return table()[name] as unknown as Role;
-}
+/** Undefined for the executor, which has no result. */
+export const roleNamed = (name: string): Role | undefined =>
+  (roles as Record<string, unknown>)[name] as Role | undefined;
 
 /** Null unless the card is of that role and was done. */
 export function resultOf<Name extends RoleName>(card: Card | undefined, name: Name): ResultOf<Name> | null {
-  return card?.role?.name === name && card.column === "done" ? (card.result as ResultOf<Name>) : null;
+  return card?.statement.role?.name === name && card.place.column === "done"
+    ? (card.work.result as ResultOf<Name>)
+    : null;
 }

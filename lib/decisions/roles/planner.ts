@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { listed, normalised } from "@/lib/core/text";
+import { normalised } from "@/lib/core/text";
 import { checkNewCards } from "@/lib/decisions/cards/create";
+import { listed, say } from "@/lib/messages/message";
 import { refuseField } from "@/lib/messages/refusal";
 import { statementOf } from "@/lib/model/card";
-import { line, listOf } from "@/lib/model/fields";
+import { line, listOf, rule } from "@/lib/model/fields";
 import { cardInputSchema } from "@/lib/model/inputs";
 import { role } from "./roles";
 
@@ -20,9 +21,9 @@ export type PlannedCard = z.output<typeof stepSchema>;
 export function inWorkingOrder(cards: PlannedCard[]): (PlannedCard & { id: string })[] {
   const named = cards.map((card, index) => ({ ...card, id: card.id ?? `#${index + 1}` }));
   const ids = new Set(named.map(({ id }) => id));
-  if (ids.size < named.length) refuseField("cards", "Give each card its own id.");
+  if (ids.size < named.length) refuseField("cards", say("role.plan.sameIds"));
   const unknown = named.flatMap(({ dependsOn }) => dependsOn).find((id) => !ids.has(id));
-  if (unknown) refuseField("cards", `No card of the plan has the id ${unknown}. dependsOn takes the plan's own ids.`);
+  if (unknown) refuseField("cards", say("role.plan.unknownId", { unknown }));
   const scaffold = named.find((card) => card.scaffold);
   let waiting = named.map((card) =>
     scaffold && card !== scaffold && card.dependsOn.length === 0 ? { ...card, dependsOn: [scaffold.id] } : card,
@@ -31,7 +32,7 @@ export function inWorkingOrder(cards: PlannedCard[]): (PlannedCard & { id: strin
   while (waiting.length > 0) {
     const free = waiting.filter(({ dependsOn }) => dependsOn.every((id) => ordered.some((card) => card.id === id)));
     if (free.length === 0)
-      refuseField("cards", `The plan has a cycle among ${listed(waiting.map(({ id }) => id))}. Break it.`);
+      refuseField("cards", say("role.plan.cycle", { waiting: listed(waiting.map(({ id }) => id)) }));
     ordered.push(...free);
     waiting = waiting.filter((card) => !free.includes(card));
   }
@@ -47,7 +48,7 @@ Name the criterion that each card serves. Change no file yourself.`,
   result: z.object({
     cards: z
       .array(stepSchema)
-      .min(1, "the plan is empty. File at least one card")
+      .min(1, rule("role.plan.empty"))
       .max(MOST_CARDS, `a plan holds at most ${MOST_CARDS} cards. Plan the first part only`),
   }),
   example: {
@@ -63,21 +64,24 @@ Name the criterion that each card serves. Change no file yourself.`,
       },
     ],
   },
-  check({ cards }, state, { role: assignment }) {
+  check({ cards }, state, { statement }) {
     checkNewCards(
       state,
       inWorkingOrder(cards).map((card) => ({ ...card, dependsOn: [] })),
       "cards",
     );
-    const served = state.cards.get(assignment?.serves ?? "");
+    const served = state.cards.get(statement.role?.serves ?? "");
     if (!served) return;
     if (
-      cards.some(({ title, body = "" }) => normalised(statementOf({ title, body })) === normalised(statementOf(served)))
+      cards.some(
+        ({ title, body = "" }) =>
+          normalised(statementOf({ title, body })) === normalised(statementOf(served.statement)),
+      )
     ) {
-      refuseField("cards", "That is the statement that failed. Narrow it, split it, or put it another way.");
+      refuseField("cards", say("role.plan.sameStatement"));
     }
-    if (cards.length > 1 && state.cards.get(served.parent ?? "")?.parent) {
-      refuseField("cards", `${served.key} is already part of a part. Restate it as one card.`);
+    if (cards.length > 1 && state.cards.get(served.statement.parent ?? "")?.statement.parent) {
+      refuseField("cards", say("role.plan.tooDeep", { served: served.key }));
     }
   },
 });

@@ -1,8 +1,10 @@
+import { z } from "zod";
+import { system } from "@/lib/core/actor";
 import { clipStart } from "@/lib/core/text";
 import { needsApproval } from "@/lib/decisions/cards/create";
-import { raiseGate } from "@/lib/decisions/flow/gates";
-import { loopQuestions } from "@/lib/decisions/flow/questions";
+import { option, question, withdraw } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
+import { say, shortened } from "@/lib/messages/message";
 import { notRun, type Trial, type TrialResult } from "@/lib/model/loop";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
 import { recordReproduction } from "./critique";
@@ -12,13 +14,15 @@ import { recordRepro } from "./findings";
 export function* requestTrial(state: GoalState, trial: Omit<Trial, "id" | "approved">, context: Context): Decision {
   const approved = !needsApproval(state, context);
   yield { type: "trial.requested", data: { ...trial, approved } };
-  if (!approved) yield* raiseGate(state, null, loopQuestions.trial(state.seq, trial, context.actor.name));
+  if (!approved) yield* proposedTrial.ask(state, null, state.seq, trial, context.actor.name);
 }
 
 export function* withdrawTrial(state: GoalState, { id }: Trial): Decision {
-  const reason = "Its result is no longer needed.";
-  const gate = state.openGates.about("trial").find(({ purpose }) => purpose.id === id);
-  if (gate) yield { type: "gate.withdrawn", data: { gate: gate.key, reason } };
+  const reason = say("reason.trialNotNeeded");
+  yield* withdraw(
+    proposedTrial.open(state).filter(({ purpose }) => purpose.id === id),
+    reason,
+  );
   yield { type: "trial.finished", data: { id, ...notRun(reason) } };
 }
 
@@ -33,7 +37,28 @@ export function* finishTrial(state: GoalState, id: number, result: TrialResult, 
     const checked = { id: about.id, holds: result.status === "passed", by: "server", commit } as const;
     yield {
       type: "criterion.checked",
-      data: { ...checked, output: clipStart(result.output, 600), artifact: result.artifact },
+      data: { ...checked, output: shortened(result.output, 600, clipStart), artifact: result.artifact },
     };
   }
 }
+
+export const proposedTrial = question({
+  type: "trial",
+  about: z.object({ id: z.number() }),
+  word: (id: number, { command, about }: Pick<Trial, "command" | "about">, askedBy: string) => ({
+    about: { id },
+    kind: "permission",
+    blocksNothing: true,
+    askedBy,
+    question: say("question.trial", { askedBy, card: about.type === "critic" ? about.card : about.id }),
+    context: command,
+    options: [
+      option("approve", "option.approve", "outcome.runsInCheckout"),
+      option("deny", "option.deny", "outcome.noEvidence"),
+    ],
+  }),
+  *onGoal(state, { option }, { id }, context) {
+    if (option === "approve") yield { type: "trial.approved", data: { id } };
+    else yield* finishTrial(state, id, notRun(say("reason.notApproved")), { ...context, actor: system });
+  },
+});

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { listed, plural } from "@/lib/core/text";
 import type { Decision } from "@/lib/events/log";
+import { listed, named, type Phrase, say, word } from "@/lib/messages/message";
 import { type Agent, agentId } from "@/lib/model/agent";
 import type { Card } from "@/lib/model/card";
+import { phrase } from "@/lib/model/fields";
 import { type Efficiency, type Figures, figuresOf } from "@/lib/model/figures";
 import type { Context, GoalState } from "@/lib/model/state";
 import { cardObstacle, passingObstacle, standingObstacle } from "./obstacles";
@@ -14,7 +15,7 @@ const ASK_SECONDS = 30;
 
 export const decisionSchema = z.object({
   decision: z.enum(["run", "ask", "wait", "stop"]),
-  reason: z.string(),
+  reason: phrase,
   retryAfterSeconds: z.number().optional(),
 });
 export type Next = z.output<typeof decisionSchema> & { card?: Card };
@@ -24,7 +25,8 @@ export function chooseCard(state: GoalState, now: number, suits: (card: Card) =>
   let tried: Card | undefined;
   for (const card of state.cards.in("ready")) {
     const untried = isUntried(state, card);
-    if ((!untried && tried) || card.kind === "monitor" || cardObstacle(state, card, now) || !suits(card)) continue;
+    if ((!untried && tried) || card.statement.kind === "monitor" || cardObstacle(state, card, now) || !suits(card))
+      continue;
     if (untried) return card;
     tried = card;
   }
@@ -32,13 +34,13 @@ export function chooseCard(state: GoalState, now: number, suits: (card: Card) =>
 }
 
 /** The rounds are spent when the only cards left to run would open one too many. */
-export function roundsBlock(state: GoalState, context: Context): string | null {
+export function roundsBlock(state: GoalState, context: Context): Phrase | null {
   const spent = spentRounds(state, true);
   const card = spent && chooseCard(state, context.now, () => true);
   return card && opensRound(state, card, context) ? spent : null;
 }
 
-function waitUntil(reason: string, until: number | undefined, now: number): Next {
+function waitUntil(reason: Phrase, until: number | undefined, now: number): Next {
   const retryAfterSeconds = until ? Math.max(1, Math.ceil((until - now) / 1000)) : POLL_SECONDS;
   return { decision: "wait", reason, retryAfterSeconds };
 }
@@ -46,40 +48,49 @@ function waitUntil(reason: string, until: number | undefined, now: number): Next
 function whyNothingRuns(state: GoalState, agent: Agent | undefined, { now, agents }: Context): Next {
   const { cards } = state;
   const ready = cards.in("ready");
-  const soonest = ready.reduce((at, card) => (card.notBefore > now ? Math.min(at, card.notBefore) : at), Infinity);
-  if (soonest < Infinity) return waitUntil("A card is backing off.", soonest, now);
+  const soonest = ready.reduce(
+    (at, card) => (card.attempts.notBefore > now ? Math.min(at, card.attempts.notBefore) : at),
+    Infinity,
+  );
+  if (soonest < Infinity) return waitUntil(say("next.backingOff"), soonest, now);
   const inFlight = cards.in("running").length + cards.in("verifying").length + cards.group("inTurn").length;
   if (inFlight > 0 || state.trials.some(({ approved }) => approved))
-    return waitUntil("No card can be claimed until work in flight ends.", undefined, now);
+    return waitUntil(say("next.workInFlight"), undefined, now);
   const gates = [...state.openGates].map((gate) => gate.key);
   if (gates.length > 0) {
-    return { decision: "ask", reason: `A person has to answer ${listed(gates)}.`, retryAfterSeconds: ASK_SECONDS };
+    return {
+      decision: "ask",
+      reason: say("next.needsAnswer", { gates: listed(gates) }),
+      retryAfterSeconds: ASK_SECONDS,
+    };
   }
   const [first] = ready;
   if (first) {
     const why = cardObstacle(state, first, now) ?? (agent && peerObstacle(state, first, agent, agents));
-    return waitUntil(why?.detail ?? `${first.key} waits for a person to give it a probe.`, undefined, now);
+    return waitUntil(why?.detail ?? say("next.needsProbe", { first: first.key }), undefined, now);
   }
   const watching = cards.in("monitoring").length;
-  if (watching > 0) return waitUntil(`Only ${plural(watching, "monitor")} left, waiting for news.`, undefined, now);
+  if (watching > 0) return waitUntil(say("next.onlyMonitors", { count: watching }), undefined, now);
   const parked = cards.in("backlog").length;
-  if (parked > 0) return waitUntil(`Only the backlog is left, with ${plural(parked, "card")}.`, undefined, now);
-  if (cards.all.length === 0 && !state.loop) return waitUntil("The goal has no cards yet. Add one.", undefined, now);
-  if (state.loop && !state.loop.ending) return waitUntil(`The loop is ${state.loop.phase}.`, now + 1000, now);
-  return { decision: "stop", reason: "Every card is done or dropped." };
+  if (parked > 0) return waitUntil(say("next.onlyBacklog", { count: parked }), undefined, now);
+  if (cards.all.length === 0 && !state.loop) return waitUntil(say("next.noCards"), undefined, now);
+  if (state.loop && !state.loop.ending)
+    return waitUntil(say("next.loopPhase", { phase: named(state.loop.phase) }), now + 1000, now);
+  return { decision: "stop", reason: say("next.allClosed") };
 }
 
 /** For an agent, what it should do. For a person, what any agent could. */
 export function nextStep(state: GoalState, context: Context): Next {
   const { now, actor, agents } = context;
   const { status } = state.goal;
-  if (status === "finished" || status === "stopped") return { decision: "stop", reason: `The goal is ${status}.` };
-  if (status === "paused") return waitUntil("The goal is paused.", now + ASK_SECONDS * 1000, now);
+  if (status === "finished" || status === "stopped")
+    return { decision: "stop", reason: say("next.goalStatus", { status: word(status) }) };
+  if (status === "paused") return waitUntil(say("next.goalPaused"), now + ASK_SECONDS * 1000, now);
   const agent = actor.kind === "agent" ? agents.get(agentId(actor.name)) : undefined;
   const suits = (card: Card): boolean => !agent || !peerObstacle(state, card, agent, agents);
   const ownUnfinished = (card: Card): boolean =>
-    card.lastAgent === actor.name && card.continuation?.type === "continue";
-  const leftToAnother = (card: Card): boolean => card.continuation?.type === "continue" && !ownUnfinished(card);
+    card.turns.lastAgent === actor.name && card.work.continuation?.type === "continue";
+  const leftToAnother = (card: Card): boolean => card.work.continuation?.type === "continue" && !ownUnfinished(card);
   const first = chooseCard(state, now, suits);
   const card =
     first && agent && leftToAnother(first)
@@ -93,11 +104,11 @@ export function nextStep(state: GoalState, context: Context): Next {
   if (!card) return whyNothingRuns(state, agent, context);
   const passing = passingObstacle(state, now);
   if (passing) return waitUntil(passing.detail, passing.until, now);
-  return { decision: "run", reason: `${card.key} is the first card that is ready.`, card };
+  return { decision: "run", reason: say("next.firstReady", { card: card.key }), card };
 }
 
 export function isUntried(state: GoalState, card: Card): boolean {
-  return card.failedInRound !== state.round.round;
+  return card.attempts.failedInRound !== state.round.round;
 }
 
 /** Without a loop, claiming a card that failed in this round opens the next, once no untried card is claimable or in flight. */
@@ -105,7 +116,8 @@ export function opensRound(state: GoalState, card: Card, { now, agents }: Contex
   if (isUntried(state, card) || (state.loop && !state.loop.ending)) return false;
   const untried = (other: Card): boolean => isUntried(state, other);
   const claimable = (other: Card): boolean =>
-    !cardObstacle(state, other, now) && (other.needs.length === 0 || otherPeers(state, other, "", agents).length > 0);
+    !cardObstacle(state, other, now) &&
+    (other.statement.needs.length === 0 || otherPeers(state, other, "", agents).length > 0);
   return (
     !state.cards.in("running").some(untried) &&
     !state.cards.in("verifying").some(untried) &&

@@ -1,19 +1,19 @@
 import picomatch from "picomatch";
-import { isoTime, listed, plural } from "@/lib/core/text";
+import { listed, moment, type Phrase, say, word } from "@/lib/messages/message";
 import type { Problem } from "@/lib/messages/refusal";
-import { type Card, columnLabels } from "@/lib/model/card";
+import { type Card, columnName } from "@/lib/model/card";
 import type { GoalState } from "@/lib/model/state";
 import { spentRounds, spentTotal, windowOpensAt } from "./quota";
 
 /** Why a claim would be refused now. */
 export interface Obstacle extends Problem {
   /** The same in a few words, for a card's face. */
-  waitingOn: string;
+  waitingOn: Phrase;
   /** When it ends by itself. */
   until?: number;
 }
 
-function obstacle(code: Problem["code"], waitingOn: string, detail: string, until?: number): Obstacle {
+function obstacle(code: Problem["code"], waitingOn: Phrase, detail: Phrase, until?: number): Obstacle {
   return { code, waitingOn, detail, until };
 }
 
@@ -21,12 +21,16 @@ function obstacle(code: Problem["code"], waitingOn: string, detail: string, unti
 export function standingObstacle(state: GoalState, takesQuota = true): Obstacle | null {
   const { status } = state.goal;
   if (status !== "active")
-    return obstacle("not_eligible", `The goal is ${status}`, `The goal is ${status}. A person can resume it.`);
+    return obstacle(
+      "not_eligible",
+      say("event.goalStatus", { status: word(status) }),
+      say("lease.goalNotActive", { status: word(status) }),
+    );
   const spent = takesQuota && (spentTotal(state) ?? spentRounds(state, false));
-  if (spent) return obstacle("quota_exhausted", "Waits for more quota", `${spent} A person can raise it.`);
+  if (spent) return obstacle("quota_exhausted", say("wait.quota"), say("quota.canBeRaised", { spent }));
   for (const { key, purpose } of state.openGates.blockingGoal()) {
     if (purpose.type === "quota") continue;
-    return obstacle("gated", `Waits for an answer to ${key}`, `The whole goal waits for a person to answer ${key}.`);
+    return obstacle("gated", say("wait.goalGate", { key }), say("lease.goalGated", { key }));
   }
   return null;
 }
@@ -35,46 +39,50 @@ export function standingObstacle(state: GoalState, takesQuota = true): Obstacle 
 export function passingObstacle(state: GoalState, now: number, takesQuota = true): Obstacle | null {
   const opensAt = takesQuota ? windowOpensAt(state, now) : null;
   if (opensAt) {
-    const detail = `The quota's window is full. Ask again at ${isoTime(opensAt)}.`;
-    return obstacle("at_capacity", "Waits for the quota's window", detail, opensAt);
+    const detail = say("lease.windowFull", { time: moment(opensAt) });
+    return obstacle("at_capacity", say("wait.window"), detail, opensAt);
   }
   const { concurrency } = state.goal.quota;
   if (state.cards.in("running").length < concurrency) return null;
-  const detail = `The goal allows ${plural(concurrency, "running card")} at once. Wait for one to end, or raise its concurrency.`;
-  return obstacle("at_capacity", "Waits for a free slot", detail);
+  const detail = say("lease.atCapacity", { count: concurrency });
+  return obstacle("at_capacity", say("wait.slot"), detail);
 }
 
-export function placeObstacle({ key, lease, gates, column }: Card, byPerson: boolean): Obstacle | null {
-  if (lease) return obstacle("already_claimed", "", `${key} is held by ${lease.holder}. Choose another card.`);
-  if (column === "gated") return obstacle("gated", "", `${key} waits for a person to answer ${listed(gates)}.`);
-  if (column === "ready" || (byPerson && (column === "backlog" || column === "monitoring"))) return null;
-  return obstacle("illegal_move", "", `${key} is in ${columnLabels[column]}. It has to be in Ready to be claimed.`);
+export function placeObstacle({ key, turns, place }: Card, byPerson: boolean): Obstacle | null {
+  if (turns.lease) return obstacle("already_claimed", "", say("lease.taken", { key, holder: turns.lease.holder }));
+  if (place.column === "gated")
+    return obstacle("gated", "", say("lease.cardGated", { key, gates: listed(place.gates) }));
+  if (place.column === "ready" || (byPerson && (place.column === "backlog" || place.column === "monitoring")))
+    return null;
+  return obstacle("illegal_move", "", say("lease.notReady", { key, column: columnName(place.column) }));
 }
 
 /** What stops this card, whoever asks. A person need not sit out a back-off. */
 export function cardObstacle(state: GoalState, card: Card, now: number, byPerson = false): Obstacle | null {
   const { key } = card;
-  const open = card.dependsOn.filter((dependency) => state.cards.get(dependency)?.column !== "done");
-  if (card.planner) open.push(card.planner);
+  const open = card.statement.dependsOn.filter((dependency) => state.cards.get(dependency)?.place.column !== "done");
+  if (card.place.planner) open.push(card.place.planner);
   if (open.length > 0) {
     return obstacle(
       "dependency_open",
-      `Waits for ${listed(open)}`,
-      `${key} waits for ${listed(open)}. Finish that first.`,
+      say("wait.dependency", { open: listed(open) }),
+      say("lease.dependencyOpen", { key, open: listed(open) }),
     );
   }
-  const clash = state.cards.in("running").find((running) => scopesOverlap(card.writeScope, running.writeScope));
+  const clash = state.cards
+    .in("running")
+    .find((running) => scopesOverlap(card.statement.writeScope, running.statement.writeScope));
   if (clash) {
-    const detail = `${key} may write the same files as ${clash.key}, which is running. Wait for it to end.`;
-    return obstacle("scope_overlap", `Waits for ${clash.key}'s files`, detail);
+    const detail = say("lease.scopeOverlap", { key, clash: clash.key });
+    return obstacle("scope_overlap", say("wait.files", { clash: clash.key }), detail);
   }
-  if (card.turn || state.queue.some((change) => change.type === "revert" && change.card === key)) {
-    const what = card.turn ? "last turn is being saved" : "landed work is being reverted";
-    return obstacle("backing_off", `Its ${what}`, `${key}'s ${what}. Try again in a moment.`, now + 1000);
+  if (card.turns.current || state.queue.some((change) => change.type === "revert" && change.card === key)) {
+    const what = card.turns.current ? say("wait.saving") : say("wait.reverting");
+    return obstacle("backing_off", say("wait.busy", { what }), say("lease.cardBusy", { key, what }), now + 1000);
   }
-  if (card.notBefore > now && !byPerson) {
-    const detail = `${key} is backing off. Ask again at ${isoTime(card.notBefore)}.`;
-    return obstacle("backing_off", "Backs off for a moment", detail, card.notBefore);
+  if (card.attempts.notBefore > now && !byPerson) {
+    const detail = say("lease.backingOff", { key, time: moment(card.attempts.notBefore) });
+    return obstacle("backing_off", say("wait.backOff"), detail, card.attempts.notBefore);
   }
   return null;
 }

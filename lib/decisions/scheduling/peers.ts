@@ -1,14 +1,16 @@
-import { isoTime, listed } from "@/lib/core/text";
+import { listed, moment, type Phrase, say } from "@/lib/messages/message";
 import type { Problem } from "@/lib/messages/refusal";
 import { type Agent, type Agents, activeAgents, agentId } from "@/lib/model/agent";
 import type { Card } from "@/lib/model/card";
 import type { Context, GoalState } from "@/lib/model/state";
 import { cardObstacle, passingObstacle, standingObstacle } from "./obstacles";
 
-function unfit(state: GoalState, card: Card, agent: Agent): string | null {
-  if (agent.scripted && !state.goal.sample) return `${agent.name} is scripted, and works on the sample only.`;
-  const lacking = card.needs.filter((need) => !agent.capabilities.includes(need));
-  return lacking.length > 0 ? `${card.key} needs ${listed(lacking)}, which ${agent.name} lacks.` : null;
+function unfit(state: GoalState, card: Card, agent: Agent): Phrase | null {
+  if (agent.scripted && !state.goal.sample) return say("lease.sampleOnly", { agent: agent.name });
+  const lacking = card.statement.needs.filter((need) => !agent.capabilities.includes(need));
+  return lacking.length > 0
+    ? say("lease.lacksCapability", { card: card.key, lacking: listed(lacking), agent: agent.name })
+    : null;
 }
 
 export function otherPeers(state: GoalState, card: Card, than: string, agents: Agents): Agent[] {
@@ -22,47 +24,51 @@ export function otherPeers(state: GoalState, card: Card, than: string, agents: A
  * a runner that nothing dispatches, and not, when runners do its work, for an agent that claims by hand.
  */
 export function hasReplacement(state: GoalState, card: Card, agents: Agents): boolean {
-  if (!card.avoid) return false;
-  const avoidsRunner = Boolean(agents.get(agentId(card.avoid))?.runner);
-  const unattended = state.loop || (card.role && state.goal.autopilot);
+  if (!card.turns.avoid) return false;
+  const avoidsRunner = Boolean(agents.get(agentId(card.turns.avoid))?.runner);
+  const unattended = state.loop || (card.statement.role && state.goal.autopilot);
   const wouldCome = ({ runner }: Agent): boolean => (runner ? avoidsRunner || state.goal.autopilot : !avoidsRunner);
-  return otherPeers(state, card, card.avoid, agents).some((peer) => !unattended || wouldCome(peer));
+  return otherPeers(state, card, card.turns.avoid, agents).some((peer) => !unattended || wouldCome(peer));
 }
 
 /** Why this agent may not have this card. */
 export function peerObstacle(state: GoalState, card: Card, agent: Agent, agents: Agents): Problem | null {
   let why = unfit(state, card, agent);
-  if (card.assignee && card.assignee !== agent.name) why ??= `${card.key} was handed to ${card.assignee}.`;
-  const chosen = agents.get(agentId(state.goal.roles[card.role?.name ?? "executor"]?.agent ?? ""));
+  if (card.turns.assignee && card.turns.assignee !== agent.name)
+    why ??= say("lease.handedToAnother", { card: card.key, assignee: card.turns.assignee });
+  const chosen = agents.get(agentId(state.goal.roles[card.statement.role?.name ?? "executor"]?.agent ?? ""));
   const plays =
-    chosen && !card.assignee && chosen.name !== card.avoid && otherPeers(state, card, "", agents).includes(chosen);
-  if (plays && chosen !== agent) why ??= `${chosen.name} was chosen to play that role.`;
-  if (card.avoid === agent.name && hasReplacement(state, card, agents)) {
-    const because = card.role ? `is a critique of ${agent.name}'s own work` : "has failed twice";
-    why ??= `${card.key} ${because}, so an agent other than ${agent.name} must take it.`;
+    chosen &&
+    !card.turns.assignee &&
+    chosen.name !== card.turns.avoid &&
+    otherPeers(state, card, "", agents).includes(chosen);
+  if (plays && chosen !== agent) why ??= say("lease.roleIsCast", { chosen: chosen.name });
+  if (card.turns.avoid === agent.name && hasReplacement(state, card, agents)) {
+    const because = card.statement.role ? say("lease.ownWork", { agent: agent.name }) : say("lease.failedTwice");
+    why ??= say("lease.needsOtherAgent", { card: card.key, because, agent: agent.name });
   }
-  return why ? { code: "not_eligible", detail: `${why} Choose another card or agent.` } : null;
+  return why ? { code: "not_eligible", detail: say("lease.notEligible", { why }) } : null;
 }
 
 /** Why the server cannot start this agent's turn. */
 export function dispatchObstacle({ name, runner, health }: Agent, now: number): Problem | null {
-  if (!runner) return { code: "not_eligible", detail: `${name} has no runner. It has to claim cards by itself.` };
+  if (!runner) return { code: "not_eligible", detail: say("lease.noRunner", { name }) };
   if (health.state === "down") {
-    return { code: "not_eligible", detail: `${name} is down. Test it on the Agents page. ${health.reason}` };
+    return { code: "not_eligible", detail: say("lease.agentDown", { name, reason: health.reason }) };
   }
   if (health.state === "limited" && health.until > now) {
-    return { code: "backing_off", detail: `${name} is rate limited. Wait until ${isoTime(health.until)}.` };
+    return { code: "backing_off", detail: say("lease.agentLimited", { name, time: moment(health.until) }) };
   }
   return null;
 }
 
 /** The agent that last had the card, else the least busy, else the one with the best verified record. */
 export function bestAgent(state: GoalState, card: Card, agents: Agents, now: number): Agent | undefined {
-  const handedOff = card.continuation?.type === "handoff";
+  const handedOff = card.work.continuation?.type === "handoff";
   const score = ({ name }: Agent): number => {
     const { passed = 0, failed = 0 } = state.records.get(name) ?? {};
-    const busy = state.cards.in("running").filter((running) => running.lease?.holder === name).length;
-    const familiar = name !== card.lastAgent ? 0 : handedOff ? -1000 : 1000;
+    const busy = state.cards.in("running").filter((running) => running.turns.lease?.holder === name).length;
+    const familiar = name !== card.turns.lastAgent ? 0 : handedOff ? -1000 : 1000;
     return familiar - busy + (passed + 1) / (passed + failed + 2);
   };
   return activeAgents(agents)
@@ -81,23 +87,27 @@ export function isProbeDue({ health, outages }: Agent, now: number): boolean {
   );
 }
 
-function peerWait(state: GoalState, card: Card, { agents, now }: Context): string | null {
-  if (card.kind === "monitor") return "Waits for a probe";
-  if (card.assignee) return `Waits for ${card.assignee}`;
-  if (!card.role && hasReplacement(state, card, agents)) {
-    return `Waits for an agent other than ${card.avoid}`;
+function peerWait(state: GoalState, card: Card, { agents, now }: Context): Phrase | null {
+  if (card.statement.kind === "monitor") return say("wait.probe");
+  if (card.turns.assignee) return say("event.assigned", { assignee: card.turns.assignee });
+  if (!card.statement.role && card.turns.avoid && hasReplacement(state, card, agents)) {
+    return say("wait.otherAgent", { avoid: card.turns.avoid });
   }
   const peers =
-    card.needs.length > 0 || card.resume || state.goal.autopilot ? otherPeers(state, card, "", agents) : null;
+    card.statement.needs.length > 0 || card.turns.resume || state.goal.autopilot
+      ? otherPeers(state, card, "", agents)
+      : null;
   if (peers?.length === 0)
-    return card.needs.length > 0 ? `Waits for an agent with ${listed(card.needs)}` : "Waits for an agent";
+    return card.statement.needs.length > 0
+      ? say("wait.capableAgent", { needs: listed(card.statement.needs) })
+      : say("wait.agent");
   const limited = peers?.every(({ health }) => health.state === "limited" && health.until > now);
-  return limited ? "Waits out a rate limit" : null;
+  return limited ? say("wait.rateLimit") : null;
 }
 
-export function waitingOn(state: GoalState, card: Card, context: Context): string | null {
-  if (card.column === "gated") return `Waits for an answer to ${listed(card.gates)}`;
-  if (card.column !== "ready") return card.awaits;
+export function waitingOn(state: GoalState, card: Card, context: Context): Phrase | null {
+  if (card.place.column === "gated") return say("wait.answer", { gates: listed(card.place.gates) });
+  if (card.place.column !== "ready") return card.turns.awaits;
   const own = cardObstacle(state, card, context.now);
   const peer = peerWait(state, card, context);
   if (own && !(peer && own.code === "backing_off")) return own.waitingOn;

@@ -1,13 +1,22 @@
-import { plural } from "@/lib/core/text";
+import { type Phrase, say } from "@/lib/messages/message";
 import type { Usage } from "@/lib/model/agent";
 import type { Quota } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
 
 const totals = {
-  turns: { used: (state: GoalState) => state.spend.turns, name: (limit: number) => plural(limit, "turn") },
-  tokens: { used: (state: GoalState) => state.spend.tokens, name: (limit: number) => plural(limit, "token") },
+  turns: {
+    used: (state: GoalState) => state.spend.turns,
+    name: (limit: number) => say("quota.turns", { count: limit }),
+  },
+  tokens: {
+    used: (state: GoalState) => state.spend.tokens,
+    name: (limit: number) => say("quota.tokens", { count: limit }),
+  },
   costUsd: { used: (state: GoalState) => state.spend.costUsd ?? 0, name: (limit: number) => `$${limit}` },
-  minutes: { used: (state: GoalState) => state.spend.seconds / 60, name: (limit: number) => plural(limit, "minute") },
+  minutes: {
+    used: (state: GoalState) => state.spend.seconds / 60,
+    name: (limit: number) => say("quota.minutes", { count: limit }),
+  },
 };
 type Unit = keyof typeof totals;
 export const units = Object.keys(totals) as Unit[];
@@ -21,15 +30,15 @@ function left(state: GoalState, unit: Unit): number {
 }
 
 /** Says which total is spent, if one is. */
-export function spentTotal(state: GoalState): string | null {
+export function spentTotal(state: GoalState): Phrase | null {
   const unit = units.find((candidate) => left(state, candidate) <= 0);
-  return unit ? `The goal has spent its quota of ${totals[unit].name(state.goal.quota[unit] ?? 0)}.` : null;
+  return unit ? say("quota.spent", { unit: totals[unit].name(state.goal.quota[unit] ?? 0) }) : null;
 }
 
-export function spentRounds({ goal, round }: GoalState, opensRound: boolean): string | null {
+export function spentRounds({ goal, round }: GoalState, opensRound: boolean): Phrase | null {
   const { rounds } = goal.quota;
   const needed = round.round + (opensRound ? 1 : 0);
-  return rounds && needed > rounds ? `The goal has spent its quota of ${plural(rounds, "round")}.` : null;
+  return rounds && needed > rounds ? say("quota.roundsSpent", { count: rounds }) : null;
 }
 
 export function raisedQuota(state: GoalState): Quota {
@@ -98,11 +107,11 @@ export function turnSeconds(state: GoalState): number {
 }
 
 /** Says which bound the turns in flight have crossed between them, if any. */
-export function crossedBound({ tokens, costUsd }: Budget, live: readonly Usage[]): string | null {
+export function crossedBound({ tokens, costUsd }: Budget, live: readonly Usage[]): Phrase | null {
   const used = (amount: (usage: Usage) => number): number => live.reduce((sum, usage) => sum + amount(usage), 0);
   if (tokens !== undefined && used(({ inputTokens = 0, outputTokens = 0 }) => inputTokens + outputTokens) >= tokens) {
-    return "The turn was stopped at the goal's limit on tokens.";
+    return say("quota.tokensCrossed");
   }
   const overCost = costUsd !== undefined && used((usage) => usage.costUsd ?? 0) >= costUsd;
-  return overCost ? "The turn was stopped at the goal's limit on dollars." : null;
+  return overCost ? say("quota.dollarsCrossed") : null;
 }

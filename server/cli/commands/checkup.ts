@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { messageOf } from "@/lib/core/text";
 import { describeLack } from "@/lib/decisions/leases/sandbox";
+import { english } from "@/lib/messages/render";
 import { API_ROOT } from "@/lib/operations/declare";
 import { packageRoot, pagesAreBuilt, version } from "@/server/base/package";
 import { anyToken, type ClientOptions, dataDirOf, serverUrl } from "@/server/cli/client/connection";
@@ -43,7 +44,7 @@ async function git(): Promise<string> {
 async function sandbox(): Promise<Finding> {
   const availability = await sandboxAvailability();
   const name = "sandbox";
-  if (availability.state === "missing") return { name, status: "failed", detail: describeLack(availability) };
+  if (availability.state === "missing") return { name, status: "failed", detail: english(describeLack(availability)) };
   return availability.state === "on"
     ? { name, status: "ok", detail: `${availability.program} refused a forbidden read and write.` }
     : { name, status: "warning", detail: "LOOPBOARD_SANDBOX is off, so agents and checks can reach all that you can." };

@@ -1,10 +1,8 @@
 import { createInterface, type Interface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Answer } from "@/lib/decisions/board/answer";
+import type { Answer } from "@/lib/decisions/flow/question";
 import { isRefusal } from "@/lib/messages/refusal";
-import type { GateView } from "@/lib/model/gate";
-import type { GoalView } from "@/lib/views/goal";
-import type { EventView } from "@/lib/views/history";
+import type { EventView, GateView, GoalView } from "@/lib/operations/replies";
 import { type ClientOptions, commandFor } from "@/server/cli/client/connection";
 import { type Board, boardOf } from "@/server/cli/client/request";
 import { exitCodes, indent, lines, print, type Say, sayFor } from "@/server/cli/client/terminal";
@@ -35,7 +33,7 @@ async function persist<Value>(step: () => Promise<Value | null>, say: (text: str
       lostAt = null;
     } catch (error) {
       if (!isRefusal(error) || error.problem.code !== "unavailable") throw error;
-      if (!lostAt) say(`${error.problem.detail} Waiting for it, for up to ${OUTAGE_MINUTES} minutes.`);
+      if (!lostAt) say(`${error.message} Waiting for it, for up to ${OUTAGE_MINUTES} minutes.`);
       lostAt ??= Date.now();
       if (Date.now() - lostAt > OUTAGE_MINUTES * 60_000) throw error;
     }
@@ -167,7 +165,7 @@ class Questions {
         return;
       } catch (error) {
         if (!isRefusal(error) || error.problem.code === "unavailable") throw error;
-        this.say(error.problem.detail);
+        this.say(error.message);
       }
     }
   }

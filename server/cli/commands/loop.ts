@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import type { GoalInput } from "@/lib/model/goal";
-import type { GoalView } from "@/lib/views/goal";
+import type { GoalView } from "@/lib/operations/replies";
 import { type ClientOptions, withClientOptions } from "@/server/cli/client/connection";
 import { type Board, boardOf, verbFor } from "@/server/cli/client/request";
 import { indent, lines, sayFor } from "@/server/cli/client/terminal";

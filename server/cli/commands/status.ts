@@ -1,7 +1,6 @@
 import { Command } from "commander";
 import { plural } from "@/lib/core/text";
-import type { GateView } from "@/lib/model/gate";
-import type { GoalView } from "@/lib/views/goal";
+import type { GateView, GoalView } from "@/lib/operations/replies";
 import { type ClientOptions, connect, setting, withClientOptions } from "@/server/cli/client/connection";
 import { call } from "@/server/cli/client/request";
 import { exitCodeOfReply, indent, lines, print, table } from "@/server/cli/client/terminal";

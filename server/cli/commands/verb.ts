@@ -2,8 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { listed, messageOf } from "@/lib/core/text";
+import { messageOf } from "@/lib/core/text";
+import { listed } from "@/lib/messages/message";
 import { refuseField } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import { routeOf } from "@/lib/operations/declare";
 import { type Connection, connect, setting, withClientOptions } from "@/server/cli/client/connection";
 import { call, verbFor } from "@/server/cli/client/request";
@@ -16,7 +18,7 @@ async function onlyGoal(connection: Connection): Promise<string> {
   const { items } = await call(connection, "listGoals", {});
   const keys = items.map(({ key }) => key);
   if (keys.length === 0) refuseField("goal", "There is none yet. Make one on the board, or with create-goal.");
-  return keys.length === 1 ? (keys[0] as string) : refuseField("goal", `Name one of ${listed(keys, 20)}.`);
+  return keys.length === 1 ? (keys[0] as string) : refuseField("goal", `Name one of ${english(listed(keys, 20))}.`);
 }
 
 /** `claim` also takes a goal, for its next card. Only a card's key has a hyphen. */

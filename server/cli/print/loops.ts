@@ -1,8 +1,7 @@
 import type { Memory } from "@/lib/model/documents";
-import type { Finding } from "@/lib/model/loop";
 import type { OutputOf } from "@/lib/operations";
+import type { Finding, GoalView } from "@/lib/operations/replies";
 import type { Dashboard } from "@/lib/views/dashboard";
-import type { GoalView } from "@/lib/views/goal";
 import { shellWord } from "@/server/cli/client/connection";
 import { indent, lines, outline, table } from "@/server/cli/client/terminal";
 

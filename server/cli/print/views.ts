@@ -1,11 +1,6 @@
-import type { CardView } from "@/lib/model/card";
 import type { Page } from "@/lib/model/fields";
-import type { GateView } from "@/lib/model/gate";
-import type { Verdict } from "@/lib/model/verdict";
 import type { OperationName, OutputOf } from "@/lib/operations";
-import type { AgentView } from "@/lib/views/agent";
-import type { GoalView } from "@/lib/views/goal";
-import type { EventView } from "@/lib/views/history";
+import type { AgentView, CardView, EventView, GateView, GoalView, Verdict } from "@/lib/operations/replies";
 import { indent, lines, outline, table } from "@/server/cli/client/terminal";
 import type { Verb } from "../verbs/verb";
 import { dashboardLines, findingLines, loopLines, memoryLines } from "./loops";

@@ -1,9 +1,9 @@
 // The build replaces this module with the value of `verbs`: see scripts/setup/server.js.
 import { z } from "zod";
-import { cardSchema } from "@/lib/model/card";
-import { gateSchema } from "@/lib/model/gate";
 import { type OperationName, operationNamed, operationNames } from "@/lib/operations";
 import { routeOf } from "@/lib/operations/declare";
+import { cardSchema } from "@/lib/views/card-schema";
+import { gateSchema } from "@/lib/views/gate";
 import { goalSchema } from "@/lib/views/goal";
 import { shortcuts } from "./shortcuts";
 import type { Flag, Verb } from "./verb";

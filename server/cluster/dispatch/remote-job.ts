@@ -82,7 +82,7 @@ export class RemoteJob {
     for (const piece of output) await this.keep(piece);
     const { signal, api, onUsage } = this.owner.ties;
     if (usage) onUsage?.(usage);
-    const commit = (await this.owner.card.read())?.turn?.commit ?? null;
+    const commit = (await this.owner.card.read())?.current?.commit ?? null;
     return { stop: signal.aborted ? String(signal.reason) : null, turnToken: api?.token ?? null, commit };
   }
 

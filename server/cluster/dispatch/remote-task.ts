@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Phrase } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import type { HeldBack } from "@/lib/model/held-back";
 import { BEAT_MS, type ReplyOf } from "@/lib/tasks/protocol";
 import { type Address, type Demand, type Route, routeOf } from "@/lib/tasks/route";
@@ -24,7 +26,7 @@ const WORKERS_TRIED = 3;
 export class RemoteTask {
   readonly card: TaskCard;
   readonly files: TaskFiles;
-  private readonly refusals = new Map<string, string>();
+  private readonly refusals = new Map<string, Phrase>();
   private lookAgainAt = Date.now() + SECOND_CHANCE_MS;
   private losses = 0;
   /** A verdict that a worker could not reach, which stands if no other machine can try. */
@@ -56,7 +58,7 @@ export class RemoteTask {
 
   /** A turn that a worker began under an earlier server goes on. */
   private async takeOver(): Promise<TaskResult | null> {
-    const { turn, worker } = (this.task.type === "turn" && (await this.card.read())) || {};
+    const { current: turn, worker } = (this.task.type === "turn" && (await this.card.read())) || {};
     if (!turn?.job || !worker || !this.workers.inherited.delete(turn.job)) return null;
     const job = this.open(turn.job);
     job.takeOver(worker);
@@ -82,10 +84,11 @@ export class RemoteTask {
         continue;
       }
       if (this.unsure) return this.unsure;
-      if (this.task.type === "test") refuse("unavailable", `No worker could try the runner. ${route.reason}.`);
+      if (this.task.type === "test") refuse("unavailable", `No worker could try the runner. ${english(route.reason)}.`);
       // A person is waiting for the answer.
       if (this.task.type === "held") this.refuseLetThrough(this.task.input.item);
-      if (Date.now() - since > PATIENCE_MS) refuse("unavailable", `No worker took it in an hour. ${route.reason}.`);
+      if (Date.now() - since > PATIENCE_MS)
+        refuse("unavailable", `No worker took it in an hour. ${english(route.reason)}.`);
       this.card.waits(route.reason);
       await pause(BEAT_MS, signal);
       if (Date.now() > this.lookAgainAt) this.forgive();
@@ -164,7 +167,7 @@ export class RemoteTask {
     return this.conclude(job, end);
   }
 
-  private passOver(worker: string, why: string): void {
+  private passOver(worker: string, why: Phrase): void {
     this.refusals.set(worker, why);
     this.workers.lastRefusals.set(worker, why);
   }
@@ -196,7 +199,7 @@ export class RemoteTask {
       case "done":
         return this.accept(worker, end.result);
       case "failed":
-        return refuse(end.code ?? "workspace_unavailable", `It failed on the worker ${worker}. ${end.detail}`);
+        return refuse(end.code ?? "workspace_unavailable", `It failed on the worker ${worker}. ${english(end.detail)}`);
       case "unable":
         this.passOver(worker, end.detail);
         this.files.forget();

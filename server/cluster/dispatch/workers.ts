@@ -1,3 +1,4 @@
+import type { Phrase } from "@/lib/messages/message";
 import { BEAT_MS } from "@/lib/tasks/protocol";
 import { type LiveWorker, laneOf, stateOf, type WorkerView } from "@/lib/tasks/route";
 import type { Task, TaskResult } from "@/lib/tasks/tasks";
@@ -24,7 +25,7 @@ export class Workers {
   /** By goal: the worker whose cache has the results for its tip. */
   readonly lastCheckers = new Map<string, string>();
   /** By worker: why it last handed a task back. */
-  readonly lastRefusals = new Map<string, string>();
+  readonly lastRefusals = new Map<string, Phrase>();
   private listed: ListedWorker[] = [];
   private listing: Promise<ListedWorker[]> | null = null;
   private readonly settledAt = Date.now() + SETTLING_MS;
@@ -52,7 +53,7 @@ export class Workers {
   static async open(server: ActiveServer, databaseUrl: string, serverRunsTasks: boolean): Promise<Workers> {
     const [queue, commits] = [await Queue.open(databaseUrl, "server"), await CommitStore.open(databaseUrl)];
     const running = await server.engine.collect(({ cards }) =>
-      cards.group("inTurn").flatMap(({ turn }) => turn?.job ?? []),
+      cards.group("inTurn").flatMap(({ turns }) => turns.current?.job ?? []),
     );
     const workers = new Workers(server, queue, commits, serverRunsTasks, new Set(running));
     await workers.clones.takeOver();

@@ -1,4 +1,4 @@
-import type { Conflict, VerifyJob, Work } from "@/lib/model/checking";
+import type { Conflict, VerifyJob, CandidateInput as Work } from "@/lib/model/checking";
 import { covers, type HeldBack, type LetThrough, shortlist } from "@/lib/model/held-back";
 import type { Workspace } from "@/lib/model/settings";
 import type { FileChange } from "@/lib/oracle/diff";

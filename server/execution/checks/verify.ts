@@ -1,5 +1,6 @@
+import { redactDeep } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
-import type { VerifyJob, VerifyResult, Work } from "@/lib/model/checking";
+import type { VerifyJob, VerifyResult, CandidateInput as Work } from "@/lib/model/checking";
 import type { Verdict } from "@/lib/model/verdict";
 import { couldNotJudge, judge } from "@/lib/oracle/judge";
 import { fromRoot, withPlacesFrom } from "@/lib/oracle/project-folder";
@@ -50,9 +51,17 @@ async function judgeCandidate(host: Host, session: Session, job: VerifyJob): Pro
       return new Map([...texts].map(([path, text]) => [path, text.replaceAll("\0", "\uFFFD")]));
     },
   });
-  const rows = judgment.rows.map((row) => ({ ...row, detail: host.redact(row.detail) }));
+  const rows = judgment.rows.map((row) => ({ ...row, detail: redactDeep(row.detail, host.redact) }));
   const files = comparison.diff.changes.map(({ path }) => fromRoot(folder, path)).sort();
-  return { ...judgment, summary: host.redact(judgment.summary), rows, base, candidate, files, diffArtifact: null };
+  return {
+    ...judgment,
+    summary: redactDeep(judgment.summary, host.redact),
+    rows,
+    base,
+    candidate,
+    files,
+    diffArtifact: null,
+  };
 }
 
 function unjudged(job: Omit<VerifyJob, "candidate">, cause: string): { verdict: Verdict } {

@@ -1,5 +1,7 @@
-import { listed } from "@/lib/core/text";
-import type { BasePlace, DeliveryResult } from "@/lib/decisions/delivery/ask";
+import type { BasePlace } from "@/lib/decisions/delivery/ask";
+import { listed } from "@/lib/messages/message";
+import { english } from "@/lib/messages/render";
+import type { DeliveryResult } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { OwnCommit } from "@/lib/model/state";
 import { TAG_VARIABLE } from "@/server/execution/process/tree";
@@ -80,6 +82,9 @@ export async function merge(
   await tryGit(checkout, ["update-index", "-q", "--refresh"], { ...asUser, env });
   const inTheWay = await untrackedInTheWay(checkout, env, command.slice(-2));
   if (inTheWay.length > 0)
-    return { ok: false, detail: `The work would overwrite your own ${listed(inTheWay)}. Move that away first.` };
+    return {
+      ok: false,
+      detail: `The work would overwrite your own ${english(listed(inTheWay))}. Move that away first.`,
+    };
   return resultOf(await tryGit(checkout, command, { ...asUser, env }));
 }

@@ -1,10 +1,10 @@
 import { execa } from "execa";
 import which from "which";
-import type { DeliveryResult } from "@/lib/decisions/delivery/ask";
 import type { Outgoing } from "@/lib/decisions/delivery/pull-request";
 import { refuse } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import { limits } from "@/lib/model/fields";
-import type { PullRequestPlan } from "@/lib/model/goal";
+import type { DeliveryResult, PullRequestPlan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { Host } from "@/server/base/host";
 import { allowedEnvironment } from "@/server/execution/process/environment";
@@ -77,8 +77,10 @@ export async function openPullRequest(
   const said = `${pushed.stdout}\n${pushed.stderr}`.trim();
   if (pushed.exitCode !== 0) return { ok: false, detail: `Git could not push the branch.\n${said}` };
   let result = await gh(gitDir, create, signal, body);
-  if (!result.ok && result.detail.includes("already exists")) result = await gh(gitDir, update, signal, body);
-  return result.ok ? result : { ok: false, detail: `The branch was pushed, and then gh failed.\n${result.detail}` };
+  if (!result.ok && english(result.detail).includes("already exists")) result = await gh(gitDir, update, signal, body);
+  return result.ok
+    ? result
+    : { ok: false, detail: `The branch was pushed, and then gh failed.\n${english(result.detail)}` };
 }
 
 /** The open issues, as gh's JSON. With no `repo`, gh takes the one that the folder's remotes name. */
@@ -95,6 +97,6 @@ export async function listIssues(
   const { ok, detail } = await gh(folder, ["issue", "list", ...wanted, ...filters], signal);
   const advice = "Check the repository's name, and `gh auth status`";
   return ok
-    ? detail
-    : refuse("workspace_unavailable", host.redact(`gh listed no issues. ${advice}. It said: ${detail}`));
+    ? english(detail)
+    : refuse("workspace_unavailable", host.redact(`gh listed no issues. ${advice}. It said: ${english(detail)}`));
 }

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { clipStart } from "@/lib/core/text";
-import { cutShort, type DeliveryResult, SCRIPT_MINUTES } from "@/lib/decisions/delivery/ask";
-import type { ScriptPlan } from "@/lib/model/goal";
+import { cutShort, SCRIPT_MINUTES } from "@/lib/decisions/delivery/ask";
+import { english } from "@/lib/messages/render";
+import type { DeliveryResult, ScriptPlan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
@@ -50,7 +51,7 @@ async function runIn(
   if (exitCode === 0 && !aborted) return { ok: true, detail: output };
   const stop = timeout.aborted ? `It was stopped after ${SCRIPT_MINUTES} minutes.` : "It was stopped before its end.";
   const ending = startError ?? (aborted || exitCode === null ? cutShort(stop) : `It exited with code ${exitCode}.`);
-  return { ok: false, detail: `${output.trimEnd()}\n\n${ending}` };
+  return { ok: false, detail: `${output.trimEnd()}\n\n${english(ending)}` };
 }
 
 /** Runs it in a worktree of the approved commit, which has the repository's tags and remotes and none of the user's edits. */

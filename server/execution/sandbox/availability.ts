@@ -5,6 +5,7 @@ import { delimiter, join } from "node:path";
 import which from "which";
 import { clip, messageOf } from "@/lib/core/text";
 import { commandToMend, describeLack, type Lack } from "@/lib/decisions/leases/sandbox";
+import { english } from "@/lib/messages/render";
 import { readSettings } from "@/server/base/settings";
 import { runShell } from "@/server/execution/process/run";
 import { confine } from "./confine";
@@ -84,5 +85,5 @@ export function sandboxAvailability(): Promise<Availability> {
 
 export async function problemWithSandbox(): Promise<string | null> {
   const availability = await sandboxAvailability();
-  return availability.state === "missing" ? describeLack(availability) : null;
+  return availability.state === "missing" ? english(describeLack(availability)) : null;
 }

@@ -6,8 +6,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { glob } from "tinyglobby";
 import { isWithin } from "@/lib/core/shell";
-import { listed } from "@/lib/core/text";
 import type { Sighting } from "@/lib/decisions/cards/monitor";
+import { listed } from "@/lib/messages/message";
+import { english } from "@/lib/messages/render";
 import type { TaskInput } from "@/lib/tasks/tasks";
 import { artifactId } from "@/server/base/artifacts";
 import type { Host } from "@/server/base/host";
@@ -37,7 +38,7 @@ async function keepOutputs(outputs: string[], cwd: string, folder: string): Prom
   // A link could lead the server to a file that the sandbox hides.
   const files = found.filter((file) => isWithin(realPath(join(cwd, file)) ?? "", realPath(cwd) ?? cwd));
   for (const file of files) await cp(join(cwd, file), join(folder, "files", file));
-  return files.length > 0 ? `\nKept ${listed(files)} in ${join(folder, "files")}` : "";
+  return files.length > 0 ? `\nKept ${english(listed(files))} in ${join(folder, "files")}` : "";
 }
 
 /** Starts the command unless an earlier process has, and waits for its end. It outlives a shutdown, but not its monitor. */

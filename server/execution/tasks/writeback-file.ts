@@ -20,6 +20,6 @@ export async function readWritebackFile(
     return { writeback: redactDeep({ ...writeback }, redact) };
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    return { writeback: null, refused: redact(error.problem.detail) };
+    return { writeback: null, refused: redact(error.message) };
   }
 }

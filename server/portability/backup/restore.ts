@@ -3,9 +3,11 @@ import { cp, lstat, mkdir, mkdtemp, readdir, realpath, rename, rm, rmdir, symlin
 import { basename, dirname, join } from "node:path";
 import Sqlite from "libsql";
 import pRetry from "p-retry";
-import { isoTime, listed, messageOf } from "@/lib/core/text";
+import { isoTime, messageOf } from "@/lib/core/text";
 import { isFromNewerVersion } from "@/lib/events/log";
+import { listed } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import { movedMark, runningServer, thisMachine } from "@/server/base/data-folder";
 import { type DataLock, lockDataFolder } from "@/server/base/data-lock";
 import { workDirOf } from "@/server/base/host";
@@ -136,7 +138,10 @@ function refuseForeignFolder(dataDir: string): void {
   const inTheWay = [...state, ...madeFromIt].filter((name) => existsSync(join(dataDir, name)));
   const ours = [DATABASE, "artifacts", "repositories", RESTORED_FROM].some((name) => inTheWay.includes(name));
   if (inTheWay.length > 0 && !ours) {
-    refuseField("--data", `${dataDir} is not a data folder, and has its own ${listed(inTheWay)}. Give a new folder.`);
+    refuseField(
+      "--data",
+      `${dataDir} is not a data folder, and has its own ${english(listed(inTheWay))}. Give a new folder.`,
+    );
   }
 }
 

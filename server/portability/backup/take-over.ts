@@ -32,7 +32,8 @@ function compare({ cards, tip, landing }: GoalState, branch: string, refs: Refs)
   for (const [ref, commit] of refs) {
     const [kind, card = "", fence] = ref.replace(keptPrefix(branch), "").split("/");
     if (!ref.startsWith(keptPrefix(branch))) continue;
-    if ((kind === "turns" || kind === "starts") && Number(fence) > (cards.get(card)?.lastFence ?? 0)) movedOn = true;
+    if ((kind === "turns" || kind === "starts") && Number(fence) > (cards.get(card)?.turns.lastFence ?? 0))
+      movedOn = true;
     else known.set(ref, commit);
   }
   return { known, movedOn };

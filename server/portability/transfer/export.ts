@@ -2,7 +2,7 @@ import { appendFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { isoTime } from "@/lib/core/text";
-import { commitsOf } from "@/lib/decisions/board/soundness";
+import { commitsOf } from "@/lib/decisions/board/load";
 import { EVENT_VERSION } from "@/lib/events/log";
 import { refuse } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";

@@ -5,20 +5,21 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
-import { messageOf } from "@/lib/core/text";
-import { checkSound } from "@/lib/decisions/board/soundness";
-import { arrive, freeKey, type Rekey, rekeyer } from "@/lib/decisions/goals/arrival";
-import { evolve, isFromNewerVersion, type Recorded, typeOf } from "@/lib/events/log";
-import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
+import { arrive, checkSound } from "@/lib/decisions/board/load";
+import { freeKey, type Rekey, rekeyer } from "@/lib/decisions/board/rekey";
+import { checkStored, isFromNewerVersion, type Recorded, typeOf, upcast } from "@/lib/events/log";
+import { isRefusal, phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import { type Memory, memorySchema } from "@/lib/model/documents";
 import type { Goal } from "@/lib/model/goal";
 import type { Context, GoalState, Goals } from "@/lib/model/state";
 import { fileOperations, type LoadedGoal, type LoadInput } from "@/lib/operations/exchange";
+import { evolve } from "@/lib/state/evolve";
 import { goalView } from "@/lib/views/goal";
 import { confirmCaller } from "@/server/auth/sessions";
 import { REMOVED_LIST } from "@/server/base/artifacts";
 import { streamBody } from "@/server/base/body";
-import { eventOf, eventRow } from "@/server/engine/rows";
+import { eventRow } from "@/server/engine/rows";
 import { stagingFolder } from "@/server/jobs/copies";
 import { takingGoalKey } from "@/server/jobs/opening";
 import type { Runtime } from "@/server/jobs/runtime";
@@ -115,7 +116,7 @@ const LOG_MB = 500;
 const lineSchema = z.object({
   seq: z.number().int(),
   type: z.string(),
-  version: z.number().int(),
+  version: z.int().min(1),
   at: z.number().int().min(0).max(8e15),
   actor: z.object({ kind: z.enum(["person", "agent", "system"]), name: z.string() }),
   card: z.string().optional(),
@@ -128,11 +129,11 @@ async function blamingTheFile<Value>(read: () => Value | Promise<Value>): Promis
     return await read();
   } catch (error) {
     if (isRefusal(error) && (error.problem.field === "file" || error.problem.code === "too_large")) throw error;
-    return refuseDamaged(error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error));
+    return refuseDamaged(error instanceof z.ZodError ? z.prettifyError(error) : english(phraseOf(error)));
   }
 }
 
-async function* linesOf(folder: string, { loopboard }: GoalManifest): AsyncGenerator<Recorded & { version: number }> {
+async function* linesOf(folder: string, { loopboard }: GoalManifest): AsyncGenerator<Recorded> {
   const file = join(folder, files.events);
   if ((await stat(file)).size > LOG_MB * 1e6) {
     refuse("too_large", `The goal's log is over ${LOG_MB} MB. Move it with \`loopboard backup\` and \`restore\`.`);
@@ -146,8 +147,10 @@ async function* linesOf(folder: string, { loopboard }: GoalManifest): AsyncGener
       lines[0] = rest + lines[0];
       rest = lines.pop() ?? "";
       for (const line of lines) {
-        const event = lineSchema.parse(JSON.parse(line)) as Recorded & { version: number };
-        if (isFromNewerVersion(event)) refuseNewer(loopboard);
+        const { version, ...stored } = lineSchema.parse(JSON.parse(line));
+        if (isFromNewerVersion({ ...stored, version })) refuseNewer(loopboard);
+        const event = { ...stored, data: upcast(stored.type, version, stored.data) } as Recorded;
+        checkStored(typeOf(event).schema, event.data);
         yield event;
       }
     }
@@ -175,11 +178,9 @@ async function readGoal(folder: string, manifest: GoalManifest, key: string, rek
   let state: GoalState | undefined;
   const log: EventRow[] = [];
   for await (const line of linesOf(folder, manifest)) {
-    const row = { ...eventRow(key, rekey(line)), version: line.version };
-    const event = eventOf(row);
-    const { transient, describe } = typeOf(event);
-    if (event.seq !== log.push(row) || transient) refuseDamaged(`Event ${event.seq} is out of place.`);
-    describe(event.data);
+    const event = rekey(line);
+    if (event.seq !== log.push(eventRow(key, event)) || typeOf(event).transient)
+      refuseDamaged(`Event ${event.seq} is out of place.`);
     state = evolve(state, event);
   }
   if (state?.goal.key !== key || state.seq !== manifest.events) refuseDamaged("Its log is not the one that it names.");

@@ -6,7 +6,9 @@ import type { StatusCode } from "hono/utils/http-status";
 import type { Registry } from "prom-client";
 import type { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
+import { READER_HEADER, renderFor } from "@/lib/messages/reader";
 import type { Problem } from "@/lib/messages/refusal";
+import { rendered } from "@/lib/messages/render";
 import { limits } from "@/lib/model/fields";
 import { decodeFile, parseJsonObject } from "@/lib/model/parse";
 import { admit, operationNamed, operationNames } from "@/lib/operations";
@@ -21,8 +23,8 @@ import { watchActivity } from "@/server/transports/metrics/activity";
 import { openApiDocument } from "./openapi";
 import { signInRoutes } from "./sign-in";
 
-function respond(context: Context, problem: Problem): Response {
-  const { body, status, headers } = problemReply(problem, context.req.header("accept-language"));
+function respond(context: Context<Env>, problem: Problem): Response {
+  const { body, status, headers } = problemReply(problem, context.env.incoming.headers);
   // Through the context, which may hold a header that the route has set.
   return context.newResponse(body, status as StatusCode, headers);
 }
@@ -90,6 +92,7 @@ export function createApi(sessions: Sessions, perform: Perform): Hono<Env> {
       // A signal is slow to make, and most commands are over at once.
       const options = {
         idempotencyKey,
+        reader: context.env.incoming.headers[READER_HEADER],
         signal: operation.waits || operation.type === "service" ? req.raw.signal : undefined,
       };
       const reply = await perform(actor, name, { ...given, ...req.param() }, options);
@@ -136,7 +139,7 @@ export function fileRoutes(
   route(API_ROOT, fileOperations.loadGoal, async (context, input, actor) => {
     const { loadGoal } = await import("@/server/portability/transfer/load");
     const loaded = await loadGoal(runtime, actor, input, context.env.incoming, loadMegabytes * 1e6 || Infinity);
-    return context.json(loaded, loaded.added ? 201 : 200);
+    return context.json(rendered(loaded, renderFor(context.req.header(READER_HEADER))), loaded.added ? 201 : 200);
   });
 
   const sources = { engine: runtime.engine, activity: watchActivity(runtime.engine), sockets };

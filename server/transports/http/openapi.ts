@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { refusalStatus } from "@/lib/messages/refusal";
-import { cardSchema } from "@/lib/model/card";
-import { gateSchema } from "@/lib/model/gate";
 import { operations } from "@/lib/operations";
 import { API_ROOT, type Operation, routeOf } from "@/lib/operations/declare";
 import { fileOperations } from "@/lib/operations/exchange";
 import { agentSchema } from "@/lib/views/agent";
+import { cardSchema } from "@/lib/views/card-schema";
+import { gateSchema } from "@/lib/views/gate";
 import { goalSchema } from "@/lib/views/goal";
 import { version } from "@/server/base/package";
 
@@ -36,7 +36,7 @@ const registry = z.registry<{ id: string }>();
 for (const [id, schema] of Object.entries(shared)) registry.add(schema, { id });
 
 function replySchemas(): Record<string, JsonSchema> {
-  const { schemas } = z.toJSONSchema(registry, { uri: reference, io: "input" });
+  const { schemas } = z.toJSONSchema(registry, { uri: reference, io: "input", unrepresentable: "any" });
   return Object.fromEntries(Object.entries(schemas).map(([id, { $id: _, $schema: __, ...schema }]) => [id, schema]));
 }
 

@@ -1,6 +1,8 @@
 import { createServer, IncomingMessage, type ServerResponse } from "node:http";
 import { messageOf } from "@/lib/core/text";
+import { renderFor } from "@/lib/messages/reader";
 import { isRefusal, refuseField } from "@/lib/messages/refusal";
+import { rendered } from "@/lib/messages/render";
 import { limits, line } from "@/lib/model/fields";
 import { checkShape, parse, parseJson } from "@/lib/model/parse";
 import type { InvitationView } from "@/lib/model/people";
@@ -36,14 +38,14 @@ export function createPages(sessions: Sessions, perform: Perform, port: number):
       const found = invitee && perform(invitee, "getInvitation", {}).catch(() => null);
       return ((await found) ?? null) as InvitationView | null;
     },
-    async perform(authorization, name, input) {
+    async perform(authorization, name, input, reader) {
       try {
         // An action's arguments come from the network, whatever their declared types.
         sessions.needPerson(authorization);
         const actor = sessions.authenticate(authorization);
-        return { ok: true, value: await perform(actor, parse(line, name), input) };
+        return { ok: true, value: await perform(actor, parse(line, name), input, { reader }) };
       } catch (error) {
-        return { ok: false, problem: problemOf(error) };
+        return { ok: false, problem: rendered(problemOf(error), renderFor(reader)) };
       }
     },
   });
@@ -56,7 +58,7 @@ export function createPages(sessions: Sessions, perform: Perform, port: number):
     } catch (error) {
       if (isRefusal(error)) {
         request.resume();
-        return refuseRequest(response, problemOf(error), request.headers["accept-language"]);
+        return refuseRequest(response, problemOf(error));
       }
       log.error(error, "a page failed");
       if (!response.headersSent) response.writeHead(503, { "content-type": "text/plain; charset=utf-8" });

@@ -1,9 +1,5 @@
-import type { CardView } from "@/lib/model/card";
-import type { GateView } from "@/lib/model/gate";
-import type { Finding } from "@/lib/model/loop";
-import type { Verdict } from "@/lib/model/verdict";
 import type { OutputOf } from "@/lib/operations";
-import type { GoalView } from "@/lib/views/goal";
+import type { CardView, Finding, GateView, GoalView, Verdict } from "@/lib/operations/replies";
 import type { Packet } from "@/lib/views/packet";
 
 /** JSON without the fields that are null or empty. */

@@ -1,4 +1,4 @@
-import type { AgentView } from "@/lib/views/agent";
+import type { AgentView } from "@/lib/operations/replies";
 
 /** Why the server could start no turn of a loop, and what to do about it. Null when it could. */
 export function missingRunner(agents: AgentView[]): string | null {

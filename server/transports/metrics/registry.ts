@@ -50,7 +50,9 @@ export function createRegistry({ engine, activity, sockets }: Sources): Registry
   figure("goals", "Goals.", () => sumBy(statuses, ({ goal }, status) => Number(goal.status === status)), "status");
   figure("cards", "Cards.", () => sumBy(columns, ({ cards }, column) => cards.in(column).length), "column");
   figure("open_gates", "Questions that wait for a person.", () => sum(({ openGates }) => openGates.size));
-  figure("leases", "Live leases.", () => sum(({ cards }) => cards.group("inTurn").filter(({ lease }) => lease).length));
+  figure("leases", "Live leases.", () =>
+    sum(({ cards }) => cards.group("inTurn").filter(({ turns }) => turns.lease).length),
+  );
   figure("landing_queue", "Changes that wait to be checked or to land.", () => sum(({ queue }) => queue.length));
   figure("sockets", "Open sockets.", sockets);
   figure("commits_total", "Commits to the store.", () => activity.commits);

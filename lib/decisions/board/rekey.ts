@@ -1,0 +1,36 @@
+import type { Recorded } from "@/lib/events/log";
+
+/** These must stay as they were written: what is asked for, commands, what they printed, paths and outside references. */
+const verbatim = new Set(
+  `objective check checks command run repro script release deploy output workspace scope writeScope outputs files
+  tests provingTests flakyTests location symbols quote symptomAt causeAt link url source title body brief
+  constraints path folder`.split(/\s+/),
+);
+
+/** In a person's or an agent's words, `UTF-8` need not be card 8 of the goal UTF. */
+const prose = new Set("text question reason context recommendation options option summary note cause".split(" "));
+
+export type Rekey = <Value>(value: Value) => Value;
+
+/** Gives a goal another key in its cards', gates', findings' and artifacts' names, and where Loopboard cites them. */
+export function rekeyer(from: string, to: string): Rekey {
+  const cited = new RegExp(`(?<![\\w/])${from}(?=-[QF]?\\d+\\b|\\.(?:check|private)\\.)`, "g");
+  const rekey = (value: unknown, isOwn: boolean, field = ""): unknown => {
+    if (verbatim.has(field) || (!isOwn && prose.has(field))) return value;
+    if (typeof value === "string") {
+      return value === from && (field === "goal" || field === "key") ? to : value.replace(cited, to);
+    }
+    if (Array.isArray(value)) return value.map((item) => rekey(item, isOwn));
+    if (value === null || typeof value !== "object") return value;
+    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, rekey(inner, isOwn, name)]));
+  };
+  return <Value>(value: Value): Value =>
+    from === to ? value : (rekey(value, (value as Partial<Recorded>).actor?.kind === "system") as Value);
+}
+
+/** The goal's own key, or else the first free one that counts on from it. */
+export function freeKey(wanted: string, isTaken: (key: string) => boolean): string {
+  let key = wanted;
+  for (let suffix = 2; isTaken(key); suffix++) key = `${wanted.replace(/\d+$/, "")}${suffix}`;
+  return key;
+}

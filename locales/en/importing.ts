@@ -1,0 +1,18 @@
+export const importing = {
+  "importing.closed": 'It is marked "{status}".',
+  "importing.extraCells": 'Row {index} has more cells than the header. Put quotation marks around any cell that holds "{delimiter}".',
+  "importing.importedBefore": "It was imported before, as {card}.",
+  "importing.invalid": "Its {problem}.",
+  "importing.item": "item {index}",
+  "importing.line": "line {index}",
+  "importing.noTask": 'It holds no task. Start each one\'s line with "- [ ]".',
+  "importing.noTitleColumn": 'Its first {within} rows name no title column. Head one column "Title" or "Summary".',
+  "importing.notJson": "It is not valid JSON. Save the output of `gh issue list --json number,title,body,url,labels`. {cause}",
+  "importing.openQuote": "Row {index} has a quotation mark that is not closed or not doubled. Mend that cell.",
+  "importing.repeats": "It repeats {place}.",
+  "importing.row": "row {index}",
+  "importing.tooManyCells": "A file may hold {importSeparators} lines, cells and values. Split it.",
+  "importing.tooManyItems": "A file may hold {importRows} items. Split it.",
+  "importing.totals": "It is a row of totals.",
+  "importing.unknownFormat": "Give a .csv, .tsv, .json or .md file. Save a spreadsheet as CSV UTF-8.",
+} as const;

@@ -1,0 +1,66 @@
+import { access } from "./access";
+import { answer } from "./answer";
+import { card } from "./card";
+import { checklist } from "./checklist";
+import { delivery } from "./delivery";
+import { event } from "./event";
+import { finding } from "./finding";
+import { goal } from "./goal";
+import { held } from "./held";
+import { importing } from "./importing";
+import { input } from "./input";
+import { landing } from "./landing";
+import { lease } from "./lease";
+import { load } from "./load";
+import { loop } from "./loop";
+import { monitor } from "./monitor";
+import { move } from "./move";
+import { next } from "./next";
+import { option } from "./option";
+import { outcome } from "./outcome";
+import { overview } from "./overview";
+import { proof } from "./proof";
+import { question } from "./question";
+import { quota } from "./quota";
+import { reason } from "./reason";
+import { report } from "./report";
+import { role } from "./role";
+import { sandbox } from "./sandbox";
+import { wait } from "./wait";
+import { words } from "./words";
+import { worker } from "./worker";
+
+/** The server's sentences, in ICU syntax. The log stores ids, so one that a release has stored keeps its name and parameters. */
+export const en = {
+  ...access,
+  ...answer,
+  ...card,
+  ...checklist,
+  ...delivery,
+  ...event,
+  ...finding,
+  ...goal,
+  ...held,
+  ...importing,
+  ...input,
+  ...landing,
+  ...lease,
+  ...load,
+  ...loop,
+  ...monitor,
+  ...move,
+  ...next,
+  ...option,
+  ...outcome,
+  ...overview,
+  ...proof,
+  ...question,
+  ...quota,
+  ...reason,
+  ...report,
+  ...role,
+  ...sandbox,
+  ...wait,
+  ...words,
+  ...worker,
+};

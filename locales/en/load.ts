@@ -1,0 +1,15 @@
+export const load = {
+  "load.autopilot": "Autopilot is on, so your agents will be given its cards.",
+  "load.cardOutOfPlace": "The card {key} is out of place.",
+  "load.copies": "Checks get your files {copy}.",
+  "load.copiesOutside": "It copies {outside}, which is outside the project.",
+  "load.exportedMidDelivery": "It was under way when the goal was exported. See there how it ended.",
+  "load.exportedMidTurn": "The goal was exported in mid-turn. The work of its earlier turns is kept.",
+  "load.folder": "It works in the folder {folder}.",
+  "load.gateOutOfPlace": "The gate {foreign} is out of place.",
+  "load.held": "This goal came from a file. Read its commands at the question {gate}, and resume it there.",
+  "load.noCommands": "It holds no command.",
+  "load.notACommit": "{odd} is not a commit.",
+  "load.otherMachine": "It was asked about another machine.",
+  "load.worksOutside": "It works in {folder}, which is outside the project.",
+} as const;

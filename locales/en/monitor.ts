@@ -1,0 +1,17 @@
+export const monitor = {
+  "monitor.badSchedule": 'Give a schedule such as "*/15 * * * *". {cause}',
+  "monitor.firstResult": "The probe's first result",
+  "monitor.needsProbe": "Give the probe to run on that schedule.",
+  "monitor.neverDue": "That schedule never comes round. Give one that does.",
+  "monitor.nothingToWatch": "Give a probe, a long command (run) or a time (until).",
+  "monitor.oneSchedule": "Give either everySeconds or cron.",
+  "monitor.probeOrRun": "Give either a probe or a long command, not both.",
+  "monitor.probesAt": "Probes at {cron}",
+  "monitor.probesEvery": "Probes every {everySeconds} s",
+  "monitor.resultChanged": "The probe's result changed",
+  "monitor.runEnded": "The long command ended with exit code {exitCode}",
+  "monitor.timeCame": "The time that it waited for has come.",
+  "monitor.unknownCode": "unknown",
+  "monitor.waitsForRun": "Waits for its long command to end",
+  "monitor.waitsUntil": "Waits until {until}",
+} as const;

@@ -1,0 +1,18 @@
+export const importing = {
+  "importing.closed": "它被标记为“{status}”。",
+  "importing.extraCells": "第 {index} 行的单元格比表头多。请给包含“{delimiter}”的单元格加上引号。",
+  "importing.importedBefore": "之前已导入为 {card}。",
+  "importing.invalid": "它的 {problem}。",
+  "importing.item": "第 {index} 项",
+  "importing.line": "第 {index} 行",
+  "importing.noTask": "其中没有任务。请让每项任务所在的行以“- [ ]”开头。",
+  "importing.noTitleColumn": "前 {within} 行中没有标题列。请把其中一列的表头写成“Title”或“Summary”。",
+  "importing.notJson": "它不是有效的 JSON。请保存 `gh issue list --json number,title,body,url,labels` 的输出。{cause}",
+  "importing.openQuote": "第 {index} 行有未闭合或未成对转义的引号。请修正那个单元格。",
+  "importing.repeats": "它与 {place} 重复。",
+  "importing.row": "第 {index} 行",
+  "importing.tooManyCells": "一个文件最多包含 {importSeparators} 个行、单元格和值。请拆分它。",
+  "importing.tooManyItems": "一个文件最多包含 {importRows} 项。请拆分它。",
+  "importing.totals": "这是合计行。",
+  "importing.unknownFormat": "请提供 .csv、.tsv、.json 或 .md 文件。电子表格请另存为“CSV UTF-8”。",
+} as const;

@@ -1,0 +1,15 @@
+export const load = {
+  "load.autopilot": "自动驾驶已开启，因此它的卡片会派给你的智能体。",
+  "load.cardOutOfPlace": "卡片 {key} 的位置不对。",
+  "load.copies": "检查会用到你的这些文件：{copy}。",
+  "load.copiesOutside": "它要复制项目之外的 {outside}。",
+  "load.exportedMidDelivery": "导出目标时它正在进行。请到原处查看结果。",
+  "load.exportedMidTurn": "目标是在回合中途导出的。之前回合的成果已保留。",
+  "load.folder": "它在文件夹 {folder} 中工作。",
+  "load.gateOutOfPlace": "关卡 {foreign} 的位置不对。",
+  "load.held": "这个目标来自文件。请在问题 {gate} 中查看它的命令，并在那里恢复它。",
+  "load.noCommands": "其中没有命令。",
+  "load.notACommit": "{odd} 不是提交。",
+  "load.otherMachine": "这个问题针对的是另一台机器。",
+  "load.worksOutside": "它在 {folder} 中工作，而该位置在项目之外。",
+} as const;

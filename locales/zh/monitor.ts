@@ -1,0 +1,17 @@
+export const monitor = {
+  "monitor.badSchedule": "请提供形如“*/15 * * * *”的计划。{cause}",
+  "monitor.firstResult": "探针的首次结果",
+  "monitor.needsProbe": "请提供要按该计划运行的探针。",
+  "monitor.neverDue": "这个计划永远不会触发。请提供一个会触发的计划。",
+  "monitor.nothingToWatch": "请提供探针、长时间命令（run）或时间（until）。",
+  "monitor.oneSchedule": "everySeconds 和 cron 只能选其一。",
+  "monitor.probeOrRun": "探针和长时间命令只能选其一。",
+  "monitor.probesAt": "按 {cron} 探测",
+  "monitor.probesEvery": "每 {everySeconds} 秒探测一次",
+  "monitor.resultChanged": "探针的结果有变化",
+  "monitor.runEnded": "长时间命令已结束，退出码为 {exitCode}",
+  "monitor.timeCame": "它等待的时间已到。",
+  "monitor.unknownCode": "未知",
+  "monitor.waitsForRun": "等待长时间命令结束",
+  "monitor.waitsUntil": "等到 {until}",
+} as const;
