@@ -36,7 +36,7 @@ export const stepSchema = z.object({
 export type Step = z.output<typeof stepSchema>;
 
 const bookkeeping =
-  /^(round\.reported|usage\.|gate\.notified|verification\.requested|change\.queued|landing\.started|turn\.settled)/;
+  /^(round\.reported|files\.pinned|usage\.|gate\.notified|verification\.requested|change\.queued|landing\.started|turn\.settled)/;
 const MOST_REASONS = 12;
 
 /** Folds a log into steps. One command, with all that followed from it, is one step. */

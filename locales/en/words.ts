@@ -143,4 +143,12 @@ export const words = {
   "word.withdrawn": "withdrawn",
   "word.writeScope": "writeScope",
   "word.writing up": "writing up",
+  "word.critic": "critic",
+  "word.synthesis": "synthesis",
+  "word.memory": "memory",
+  "word.research": "research",
+  "word.reviewer": "reviewer",
+  "word.executor": "executor",
+  "word.autopilot": "autopilot",
+  "word.sandbox": "sandbox",
 } as const;

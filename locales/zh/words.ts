@@ -143,4 +143,12 @@ export const words = {
   "word.withdrawn": "已撤回",
   "word.writeScope": "写入范围",
   "word.writing up": "撰写总结",
+  "word.critic": "评审员",
+  "word.synthesis": "总结",
+  "word.memory": "记忆",
+  "word.research": "调研",
+  "word.reviewer": "审阅员",
+  "word.executor": "执行者",
+  "word.autopilot": "自动驾驶",
+  "word.sandbox": "沙箱",
 } as const;
