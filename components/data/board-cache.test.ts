@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { memoryStore } from "@/e2e/simulation/memory-store";
 import { World } from "@/e2e/simulation/world";
 import { owner } from "@/lib/core/actor";
-import { columns } from "@/lib/model/card";
-import { limits } from "@/lib/model/fields";
+import { columns } from "@/lib/core/columns";
+import { limits } from "@/lib/core/limits";
 import { applyChange, COLUMN_PAGE, lengthen, readBoard, runsShort } from "./board-cache";
 
 const used = columns.slice(0, 3);

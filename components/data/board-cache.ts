@@ -1,5 +1,5 @@
-import type { Column } from "@/lib/model/card";
-import { limits } from "@/lib/model/fields";
+import type { Column } from "@/lib/core/columns";
+import { limits } from "@/lib/core/limits";
 import type { Board, BoardChange, CardView } from "@/lib/operations/replies";
 import type { Filter } from "@/lib/views/board";
 import type { Api } from "./api";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { z } from "zod";
-import { limits } from "@/lib/model/fields";
+import { limits } from "@/lib/core/limits";
 import type { Json } from "../support/client";
 
 /** A JSON Schema. The generator reads only this, so it does not ask the parser under test what is wrong. */

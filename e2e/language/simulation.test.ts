@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { owner } from "@/lib/core/actor";
+import { columns } from "@/lib/core/columns";
 import { locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
 import { finishTrial } from "@/lib/decisions/roles/trials";
 import { renderFor } from "@/lib/messages/reader";
-import { columns } from "@/lib/model/card";
 import { admit, operations } from "@/lib/operations";
 import { memoryStore } from "../simulation/memory-store";
 import { agentActor, GOAL, World } from "../simulation/world";

@@ -1,10 +1,11 @@
 import { deepStrictEqual } from "node:assert/strict";
+import { columns } from "@/lib/core/columns";
 import { claimCard } from "@/lib/decisions/leases/claim";
 import { scopesOverlap } from "@/lib/decisions/scheduling/obstacles";
 import { waitingOn } from "@/lib/decisions/scheduling/peers";
 import type { Recorded } from "@/lib/events/log";
 import { activeAgents } from "@/lib/model/agent";
-import { type Card, columns } from "@/lib/model/card";
+import type { Card } from "@/lib/model/card";
 import type { Context, GoalState } from "@/lib/model/state";
 import { evolve } from "@/lib/state/evolve";
 import { restore, snapshotOf } from "@/lib/state/snapshot";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { owner } from "@/lib/core/actor";
+import { columns } from "@/lib/core/columns";
 import { noticeUserCommit } from "@/lib/decisions/landing/history";
 import { locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
 import { finishTrial } from "@/lib/decisions/roles/trials";
-import { columns } from "@/lib/model/card";
 import { openStore } from "@/server/store/open";
 import { temporaryFolder } from "../support/temporary";
 import { checkReplay, checkState, Ledger } from "./invariants";

@@ -1,6 +1,7 @@
+import { type Column, columns, isQueue } from "@/lib/core/columns";
 import { Links } from "@/lib/core/links";
 import { normalised } from "@/lib/core/text";
-import { type Card, type Column, columns, isQueue, type Parts, statementOf } from "./card";
+import { type Card, type Parts, statementOf } from "./card";
 import { count, emptyTally, type Tally } from "./figures";
 
 /** The cards that timers and jobs look at, so that neither scans the board. */

@@ -1,16 +1,15 @@
 import { z } from "zod";
+import { type Column, columns } from "@/lib/core/columns";
 import { type Message, type Phrase, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
 import type { Usage } from "./agent";
-import { phrase } from "./fields";
+import { maybeString, phrase, strings } from "./fields";
 import type { HeldBack, LetThrough } from "./held-back";
 import type { CardKind, Continuation, Watch } from "./inputs";
 import type { Assignment } from "./roles";
 import type { RootCause, Verdict } from "./verdict";
 
-export const columns = ["backlog", "ready", "running", "verifying", "gated", "monitoring", "done", "dropped"] as const;
 export const columnSchema = z.enum(columns);
-export type Column = z.output<typeof columnSchema>;
 
 export const gradeSchema = z.enum(["proven", "accepted", "reviewed", "overridden"]);
 export type Grade = z.output<typeof gradeSchema>;
@@ -23,7 +22,7 @@ export const evidenceSchema = z.object({
   text: phrase,
   by: z.string(),
   at: z.string(),
-  commit: z.string().nullable(),
+  commit: maybeString,
   revision: z.number(),
   private: z.boolean(),
   url: z.string().optional(),
@@ -31,7 +30,7 @@ export const evidenceSchema = z.object({
   command: z.string().optional(),
   exitCode: z.number().nullable().optional(),
   output: z.string().optional(),
-  artifact: z.string().nullable().optional(),
+  artifact: maybeString.optional(),
   stale: z.boolean(),
 });
 export type Evidence = z.output<typeof evidenceSchema>;
@@ -40,26 +39,26 @@ export const noteSchema = z.object({ by: z.string(), at: z.string(), text: phras
 export type Note = z.output<typeof noteSchema>;
 
 export const attemptSchema = z.object({
-  agent: z.string().nullable(),
+  agent: maybeString,
   at: z.string(),
   summary: phrase.describe("What its agent said it did."),
   failure: phrase,
   output: z.string(),
-  commit: z.string().nullable(),
-  rowsPassed: z.array(z.string()),
+  commit: maybeString,
+  rowsPassed: strings,
   round: z.number(),
   falseGreen: z.boolean().describe("False for a regression."),
 });
 export type Attempt = z.output<typeof attemptSchema>;
 
 export const critiqueSchema = z.object({
-  critics: z.array(z.string()),
+  critics: strings,
   votes: z.array(
     z.object({
       lens: z.string(),
       verdict: z.enum(["pass", "reject", "unsure"]),
       reasons: phrase,
-      command: z.string().nullable(),
+      command: maybeString,
       repro: z.enum(["pending", "confirmed", "unconfirmed"]).nullable(),
     }),
   ),
@@ -244,11 +243,6 @@ export interface Card extends Parts {
   readonly number: number;
   readonly createdBy: string;
   readonly createdAt: string;
-}
-
-/** The columns that are sorted by priority, and that a person can reorder. */
-export function isQueue(column: Column): boolean {
-  return column === "backlog" || column === "ready";
 }
 
 export function isClosed(card: Card): boolean {

@@ -1,22 +1,29 @@
+import { z } from "zod";
 import type { Phrase } from "@/lib/messages/message";
-import type { HeldBack, LetThrough } from "./held-back";
-import type { SandboxPolicy } from "./sandbox";
-import type { Checks, Scope, Workspace } from "./settings";
+import { commitId, maybeString, phrase, strings } from "./fields";
+import { heldBackSchema, type LetThrough } from "./held-back";
+import { cardKinds } from "./inputs";
+import { policySchema } from "./sandbox";
+import { checksSchema, openedWorkspaceSchema, scopeSchema } from "./settings";
 import type { Change, OwnCommit, Replayed } from "./state";
-import type { RootCause, Row, RowStatus, Verdict } from "./verdict";
+import { type Row, type RowStatus, rootCauseSchema, rowSchema, type Verdict } from "./verdict";
+
+/** Keys become the names of folders. */
+export const folderKey = z.string().regex(/^[\w-]+$/);
 
 /** Jobs are plain data, so that they can run on another machine. */
-export interface CheckingJob {
-  goal: string;
-  workspace: Workspace;
+export const checkingJobSchema = z.object({
+  goal: folderKey,
+  workspace: openedWorkspaceSchema,
   /** The goal's tip, as the log has it. */
-  tip: string;
-  checks: Checks;
-  scope: Scope;
+  tip: commitId,
+  checks: checksSchema,
+  scope: scopeSchema,
   /** Tests that neither block nor prove. */
-  quarantined: string[];
-  policy: SandboxPolicy;
-}
+  quarantined: strings,
+  policy: policySchema,
+});
+export type CheckingJob = z.output<typeof checkingJobSchema>;
 
 /** What the server makes a card's candidate from. It does so itself, since only it can sign as the user. */
 export interface CandidateInput {
@@ -28,25 +35,27 @@ export interface CandidateInput {
 }
 
 /** Judge a card's work, as one commit on the tip. */
-export interface VerifyJob extends CheckingJob {
-  card: {
-    key: string;
-    title: string;
-    kind: "task" | "fix" | "experiment";
-    check: string | null;
-    writeScope: string[];
-    rootCause: RootCause | null;
+export const verifyJobSchema = checkingJobSchema.extend({
+  card: z.object({
+    key: folderKey,
+    title: z.string(),
+    kind: z.enum(cardKinds).exclude(["monitor"]),
+    check: maybeString,
+    writeScope: strings,
+    // Redaction may have changed it since it passed its schema.
+    rootCause: rootCauseSchema.extend({ symptomAt: z.string(), causeAt: z.string() }).nullable(),
     /** A commit of the user's that this card merges in: it becomes the candidate's second parent. */
-    merges: string | null;
-  };
-  candidate: string;
+    merges: commitId.nullable(),
+  }),
+  candidate: commitId,
   /** What is not in it, though the card's turns made it. */
-  heldBack: HeldBack[];
+  heldBack: z.array(heldBackSchema),
   /** For a split card, the tip at the split: the base that the combined diff is judged against. */
-  since: string | null;
+  since: commitId.nullable(),
   /** A person asked to verify again, so cached results are not used. */
-  rerun: boolean;
-}
+  rerun: z.boolean(),
+});
+export type VerifyJob = z.output<typeof verifyJobSchema>;
 
 export interface Conflict {
   conflict: string[];
@@ -72,19 +81,23 @@ export interface PreparedChange {
 export type ChangeResult = (PreparedChange & { rows: Row[] }) | Conflict;
 
 /** Check stale proof again on the tip, in one batch. */
-export interface RefreshJob extends CheckingJob {
-  cards: { key: string; check: string | null; provingTests: string[]; landedCommit: string | null }[];
+export const refreshJobSchema = checkingJobSchema.extend({
+  cards: z.array(
+    z.object({ key: folderKey, check: maybeString, provingTests: strings, landedCommit: commitId.nullable() }),
+  ),
   /** What a worker must have to check them. */
-  needs?: string[];
-}
+  needs: strings.optional(),
+});
+export type RefreshJob = z.output<typeof refreshJobSchema>;
 
-export interface RefreshedProof {
-  key: string;
+export const refreshedProofSchema = z.object({
+  key: folderKey,
   /** `regressed`: the card's own check, or a test that proved it, now fails. `stale`: nothing vouches for it. */
-  status: "fresh" | "regressed" | "stale";
-  detail: Phrase;
-  rows: Row[];
-}
+  status: z.enum(["fresh", "regressed", "stale"]),
+  detail: phrase,
+  rows: z.array(rowSchema),
+});
+export type RefreshedProof = z.output<typeof refreshedProofSchema>;
 
 /** How one of a goal's commands did on the base, before any agent ran. */
 export interface TrialStep {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { line, phrase, rule, text, webUrl } from "./fields";
+import { line, maybeString, phrase, rule, text, webUrl } from "./fields";
 import type { Invitation, Person, PersonalToken } from "./people";
 
 /** What is stored beside the log, because it belongs to no one goal. */
@@ -24,8 +24,8 @@ export type Lesson = z.output<typeof lessonSchema>;
 
 export const memorySchema = lessonSchema.extend({
   id: z.string(),
-  goal: z.string().nullable(),
-  card: z.string().nullable().describe("The role card that wrote it; null where a person did."),
+  goal: maybeString,
+  card: maybeString.describe("The role card that wrote it; null where a person did."),
   by: z.string(),
   at: z.string(),
 });

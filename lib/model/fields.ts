@@ -3,23 +3,6 @@ import { z } from "zod";
 import type { MessageId, Phrase } from "@/lib/messages/message";
 import { isMessage } from "@/lib/messages/render";
 
-export const limits = {
-  bodyBytes: 1_000_000,
-  nesting: 32,
-  values: 20_000,
-  importBytes: 20_000_000,
-  importRows: 10_000,
-  importSeparators: 3_000_000,
-  line: 300,
-  text: 64_000,
-  command: 8_000,
-  list: 200,
-  page: 1_000,
-  cardsPerGoal: 50_000,
-  tokens: 100,
-  seconds: 30 * 24 * 3600,
-} as const;
-
 /** NUL cannot pass through a process's arguments, git or PostgreSQL, and half a surrogate pair has no UTF-8. */
 export const isStorable = (text: string): boolean => !/[\0\p{Surrogate}]/u.test(text);
 /** zod takes a string for a rule's wording, so it is given the message's id, which `parse` turns back. */
@@ -139,3 +122,5 @@ export function pageOf<Item, View>(all: readonly Item[], query: PageQuery, view:
 
 /** A query string says "true", and JSON says true. */
 export const flag = z.union([z.boolean(), z.stringbool()]);
+
+import { limits } from "@/lib/core/limits";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Phrase } from "@/lib/messages/message";
-import { line, listOf, maybeString, optionalText, phrase, shellCommand, text } from "./fields";
+import { line, listOf, maybeString, optionalText, phrase, shellCommand, strings, text } from "./fields";
 
 export const loopKindSchema = z.enum(["build", "converge"]);
 export const DEFAULT_ROUNDS = 6;
@@ -11,7 +11,7 @@ export const criterionResultSchema = z.object({
   by: z.enum(["server", "person"]),
   commit: z.string(),
   output: phrase,
-  artifact: z.string().nullable(),
+  artifact: maybeString,
 });
 
 export const reviewSchema = z.object({
@@ -34,7 +34,7 @@ export type Ending = z.output<typeof endingSchema>;
 export const loopSchema = z.object({
   kind: loopKindSchema,
   phase: z.string(),
-  waitingFor: z.array(z.string()).describe("The role cards of this phase."),
+  waitingFor: strings.describe("The role cards of this phase."),
   criteria: z.array(criterionResultSchema),
   reviews: z.array(reviewSchema),
   ending: endingSchema.nullable(),
@@ -63,7 +63,7 @@ export const findingSchema = findingInputSchema.extend({
   card: z.string().optional(),
   by: z.string(),
   byKind: z.enum(["person", "agent"]),
-  lens: z.string().nullable(),
+  lens: maybeString,
   round: z.number(),
   at: z.string(),
   located: z.boolean().describe("The server has looked for its place."),

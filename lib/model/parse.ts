@@ -1,9 +1,10 @@
 import type { z } from "zod";
+import { limits } from "@/lib/core/limits";
 import { clip } from "@/lib/core/text";
 import { joined, labelled, listed, named, type Phrase, say } from "@/lib/messages/message";
 import { type Problem, phraseOf, Refusal, refuse, refuseField } from "@/lib/messages/refusal";
 import { english, isMessage } from "@/lib/messages/render";
-import { isStorable, limits } from "./fields";
+import { isStorable } from "./fields";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 

@@ -5,7 +5,7 @@ import { say } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { agentId, agentName } from "./agent";
 import type { Documents } from "./documents";
-import { seconds } from "./fields";
+import { maybeString, seconds } from "./fields";
 import type { Context } from "./state";
 
 export const roleSchema = z.enum(roles);
@@ -13,8 +13,8 @@ export const roleSchema = z.enum(roles);
 export const personSchema = z.object({
   name: z.string(),
   role: roleSchema,
-  invitedBy: z.string().nullable().describe("Null for the built-in owner."),
-  joinedAt: z.string().nullable(),
+  invitedBy: maybeString.describe("Null for the built-in owner."),
+  joinedAt: maybeString,
 });
 export type Person = z.output<typeof personSchema>;
 
@@ -103,10 +103,10 @@ export function invitationTerms(
 export const tokenSchema = z.object({
   id: z.string(),
   person: z.string(),
-  name: z.string().nullable().describe("Null unless its origin is `named`."),
+  name: maybeString.describe("Null unless its origin is `named`."),
   origin: z.enum(["start", "invitation", "named"]).describe("start: from the link that a start of the server printed."),
   createdAt: z.string(),
-  usedAt: z.string().nullable().describe("Its last use, to within a day."),
+  usedAt: maybeString.describe("Its last use, to within a day."),
   current: z.boolean().describe("This call was made with it."),
 });
 export type TokenView = z.output<typeof tokenSchema>;

@@ -9,8 +9,6 @@ export const playerSchema = z.strictObject({
 
 /** By role's name. The operations that take it know which names there are. */
 export const castSchema = z.record(z.string(), playerSchema.optional());
-export type Cast = z.output<typeof castSchema>;
-
 export const assignmentSchema = z.object({
   name: z.string(),
   serves: maybeString.describe("The card that it is about; null for the goal."),

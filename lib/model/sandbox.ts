@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { outsidePaths } from "@/lib/core/shell";
-import { listOf, path, rule } from "./fields";
+import { listOf, path, rule, strings } from "./fields";
 import type { Checks } from "./settings";
 
 const places = listOf(path.regex(/^(\/|~(\/|$))/, rule("input.notAbsolute"))).optional();
@@ -11,7 +11,7 @@ export const sandboxSchema = z.strictObject({
 });
 export type SandboxSetting = z.infer<typeof sandboxSchema>;
 
-const paths = z.array(z.string());
+const paths = strings;
 
 /** What a goal adds to the sandbox's fixed rules. It travels with each task, and `~` is that machine's home. */
 export const policySchema = z.object({

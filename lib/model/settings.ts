@@ -91,5 +91,3 @@ export const criterionSchema = z.strictObject({ text, check: shellCommand.option
 export const constraintsSchema = z.union([listOf(text), text.transform((only) => [only])]);
 
 export const timeoutOf = (checks: Checks): number => checks.timeoutSeconds ?? 900;
-
-export type QuotaInput = z.output<typeof quotaSchema>;

@@ -52,33 +52,33 @@ export type Landing = z.output<typeof landingSchema>;
 /** `id` is the event that queued it. */
 export type QueuedChange = Change & { id: number };
 
-export interface Spend {
-  turns: number;
-  tokens: number;
-  /** Null until some turn reports a cost. */
-  costUsd: number | null;
-  turnsWithCost: number;
-  seconds: number;
-}
+export const spendSchema = z.object({
+  turns: z.number(),
+  tokens: z.number(),
+  costUsd: z.number().nullable().describe("Null until some turn reports a cost."),
+  turnsWithCost: z.number().describe("Where this is below `turns`, the true cost is unknown and may be higher."),
+  seconds: z.number(),
+});
+export type Spend = z.output<typeof spendSchema>;
 
 export interface AgentRecord extends Spend {
   passed: number;
   failed: number;
 }
 
-export interface Revision {
-  revision: number;
-  at: string;
-  by: string;
-  objective: string;
-  changed: string[];
-}
+export const revisionSchema = z.object({
+  revision: z.number(),
+  at: z.string(),
+  by: z.string(),
+  objective: z.string(),
+  changed: strings,
+});
 
 /** All that a snapshot holds beside cards and gates. */
 export interface GoalFacts {
   seq: number;
   goal: Goal;
-  revisions: Revision[];
+  revisions: z.output<typeof revisionSchema>[];
   /** Criteria are numbered for good, so that a card never comes to serve another. */
   criteriaMade: number;
   /** Answers that concern the whole goal. */

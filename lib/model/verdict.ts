@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { line, phrase, rule, text } from "./fields";
+import { line, maybeString, phrase, rule, strings, text } from "./fields";
 import { heldBackSchema } from "./held-back";
 import type { Checks } from "./settings";
 
@@ -19,7 +19,7 @@ export const checkRunSchema = z.object({
   durationMs: z.number(),
   cached: z.boolean(),
   output: z.string().describe("The end of the output, at most 2,000 characters."),
-  artifact: z.string().nullable().describe("The whole output."),
+  artifact: maybeString.describe("The whole output."),
 });
 export type CheckRun = z.infer<typeof checkRunSchema>;
 
@@ -35,12 +35,12 @@ export const verdictSchema = z.object({
   outcome: outcomeSchema,
   summary: phrase.describe("One sentence that says why."),
   rows: z.array(rowSchema),
-  base: z.string().nullable(),
-  candidate: z.string().nullable().describe("The commit that was checked, and that lands."),
-  files: z.array(z.string()).describe("The paths that the candidate changes."),
-  diffArtifact: z.string().nullable(),
-  provingTests: z.array(z.string()).describe("The tests that went from red to green, where a report names them."),
-  flakyTests: z.array(z.string()).describe("The tests that both passed and failed on one tree."),
+  base: maybeString,
+  candidate: maybeString.describe("The commit that was checked, and that lands."),
+  files: strings.describe("The paths that the candidate changes."),
+  diffArtifact: maybeString,
+  provingTests: strings.describe("The tests that went from red to green, where a report names them."),
+  flakyTests: strings.describe("The tests that both passed and failed on one tree."),
   metric: z.object({ base: z.number(), candidate: z.number(), improved: z.boolean() }).nullable(),
   heldBack: z.array(heldBackSchema).optional().describe("What was taken out of the work's commit before the checks."),
   limits: z.array(phrase).describe("What this proof does not cover."),

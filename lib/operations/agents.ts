@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { activeAgents, agentInputSchema, agentName, capabilities, findAgent } from "@/lib/model/agent";
-import { pageFields, pageOf, pageSchema, phrase } from "@/lib/model/fields";
+import { maybeString, pageFields, pageOf, pageSchema, phrase } from "@/lib/model/fields";
 import { roleSchema } from "@/lib/model/people";
 import { runnerSchema } from "@/lib/model/runners";
 import { workerSchema } from "@/lib/tasks/route";
@@ -98,7 +98,7 @@ export const agentOperations = {
         name: z.string(),
         runner: runnerSchema,
         path: z.string(),
-        version: z.string().nullable(),
+        version: maybeString,
       }),
     ),
   }),

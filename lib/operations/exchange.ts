@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { limits } from "@/lib/core/limits";
 import { fileImported, planImport, skippedSchema } from "@/lib/decisions/import/import";
-import { cardRef, limits, line, path, rule } from "@/lib/model/fields";
+import { cardRef, line, maybeString, path, rule } from "@/lib/model/fields";
 import { findCard, goalOf } from "@/lib/model/state";
-import { cardView } from "@/lib/views/card";
-import { cardSchema } from "@/lib/views/card-schema";
+import { cardSchema, cardView } from "@/lib/views/card";
 import { gateSchema } from "@/lib/views/gate";
 import { goalSchema } from "@/lib/views/goal";
 import { andViewers, command, people, query, service } from "./declare";
@@ -65,7 +65,7 @@ export const exchangeOperations = {
     route: "GET /setup/repository",
     callers: people,
     input: z.strictObject({}),
-    output: z.object({ repo: z.string().nullable() }),
+    output: z.object({ repo: maybeString }),
   }),
 
   deliver: service({
@@ -88,7 +88,7 @@ export const exchangeOperations = {
     input: z.strictObject({ card: cardRef }),
     output: z.object({
       path: z.string().describe("On the server's machine."),
-      commit: z.string().nullable().describe("What the copy holds. Null for a folder that the card works in."),
+      commit: maybeString.describe("What the copy holds. Null for a folder that the card works in."),
     }),
   }),
 
@@ -134,7 +134,7 @@ export const fileOperations = {
       added: z.boolean().describe("False where the goal was here already."),
       from: z.string().describe("Its key in the file."),
       goal: goalSchema,
-      gate: z.string().nullable().describe("The question that resumes it."),
+      gate: maybeString.describe("The question that resumes it."),
     }),
   }),
 

@@ -7,11 +7,13 @@ import {
   goalRef,
   line,
   listOf,
+  maybeString,
   numeric,
   pageFields,
   pageOf,
   pageSchema,
   phrase,
+  strings,
   text,
 } from "@/lib/model/fields";
 import { efficiencySchema } from "@/lib/model/figures";
@@ -60,11 +62,11 @@ export const goalOperations = {
     callers: people,
     input: z.strictObject({ workspace: workspaceSchema }),
     output: z.object({
-      baseBranch: z.string().nullable(),
-      runner: z.string().nullable(),
+      baseBranch: maybeString,
+      runner: maybeString,
       checks: checksSchema,
       scope: scopeSchema,
-      notes: z.array(z.string()),
+      notes: strings,
     }),
   }),
 
@@ -123,7 +125,7 @@ export const goalOperations = {
     callers: people,
     input: ofGoal.extend(amendmentSchema.shape),
     output: z.object({
-      changed: z.array(z.string()),
+      changed: strings,
       affected: z.array(z.object({ key: z.string(), title: phrase, column: z.string(), why: phrase })),
     }),
     read(goals, { goal, ...amendment }) {

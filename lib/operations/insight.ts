@@ -4,7 +4,7 @@ import { numeric, pageFields, pageOf, pageSchema, phrase } from "@/lib/model/fie
 import { figuresSchema } from "@/lib/model/figures";
 import { goalOf } from "@/lib/model/state";
 import { boardSchema } from "@/lib/views/board";
-import { cardSchema } from "@/lib/views/card-schema";
+import { cardSchema } from "@/lib/views/card";
 import { dashboardOf, dashboardSchema, figureSchema } from "@/lib/views/dashboard";
 import { exportEfficiency, exportFormatSchema, fileSchema } from "@/lib/views/export";
 import { goalSchema, meterOf, meterSchema } from "@/lib/views/goal";

@@ -4,11 +4,10 @@ import { writeBack } from "@/lib/decisions/leases/writeback";
 import { decisionSchema, nextStep } from "@/lib/decisions/scheduling/next";
 import { agentName } from "@/lib/model/agent";
 import type { Card } from "@/lib/model/card";
-import { flag, numeric, seconds } from "@/lib/model/fields";
+import { flag, numeric, seconds, strings } from "@/lib/model/fields";
 import { writebackSchema } from "@/lib/model/inputs";
 import { type Context, findCard, type GoalState, goalOf } from "@/lib/model/state";
-import { cardView, leaseView } from "@/lib/views/card";
-import { cardSchema, leaseViewSchema } from "@/lib/views/card-schema";
+import { cardSchema, cardView, leaseView, leaseViewSchema } from "@/lib/views/card";
 import { fitted, fullPacket, packetSchema } from "@/lib/views/packet";
 import { fence, ofCard, onCard } from "./cards";
 import { andViewers, command, holders, peers, query, service } from "./declare";
@@ -19,7 +18,7 @@ const ttlSeconds = seconds.optional().describe("How long the lease lasts without
 const worktreeSchema = z.object({
   path: z.string(),
   branch: z.string(),
-  conflicts: z.array(z.string()).optional(),
+  conflicts: strings.optional(),
   setupFailure: z.string().optional().describe("The end of set-up's output, where it failed in this folder."),
 });
 

@@ -1,4 +1,5 @@
-import { isQueue, type Place } from "@/lib/model/card";
+import { isQueue } from "@/lib/core/columns";
+import type { Place } from "@/lib/model/card";
 import type { Owner } from "./owner";
 
 const leaveGate = ({ gates }: Place, { gate }: { gate: string }): Partial<Place> => ({

@@ -1,38 +1,23 @@
-import { type Budget, budgetOf } from "@/lib/decisions/scheduling/quota";
+import { budgetOf } from "@/lib/decisions/scheduling/quota";
 import { agentId } from "@/lib/model/agent";
 import type { Card, Turn } from "@/lib/model/card";
 import type { RunnerConfig } from "@/lib/model/runners";
-import { type SandboxPolicy, sandboxPolicy } from "@/lib/model/sandbox";
-import { timeoutOf, type Workspace } from "@/lib/model/settings";
+import { sandboxPolicy } from "@/lib/model/sandbox";
+import { timeoutOf } from "@/lib/model/settings";
 import type { Context, GoalState } from "@/lib/model/state";
-import { fitted, fullPacket, type Packet } from "@/lib/views/packet";
+import { fitted, fullPacket } from "@/lib/views/packet";
+import type { TaskInput, WorktreeJob } from "./tasks";
 
-export interface WorktreeJob {
-  workspace: Workspace;
-  card: string;
-  fence: number;
-  tip: string;
-  work: string | null;
-  merges: string | null;
-  formerTips: string[];
-  /** The person or outside agent that works there; null where the server starts every process, and so sees it end. */
-  holder: string | null;
-  /** False for a monitor, which only looks. */
-  inTurn: boolean;
-  /** Nothing that a role leaves there is kept. */
-  forRole: boolean;
-  setup: { command: string; timeoutSeconds: number } | null;
-}
-
-export function worktreeJob({ goal, tip, formerTips }: GoalState, card: Card, fence: number): WorktreeJob | null {
-  const { workspace, checks } = goal;
-  const { key } = card;
-  const { commit: work } = card.work;
-  const { merges, role } = card.statement;
-  const { current: turn } = card.turns;
+export function worktreeJob(
+  { goal: { workspace, checks }, tip, formerTips }: GoalState,
+  card: Card,
+  fence: number,
+): WorktreeJob | null {
   if (!workspace || !tip) return null;
+  const { merges, role } = card.statement;
+  const turn = card.turns.current;
   return {
-    ...{ workspace, card: key, fence, tip, work, merges, formerTips },
+    ...{ workspace, card: card.key, fence, tip, work: card.work.commit, merges, formerTips },
     holder: turn && !turn.dispatched ? turn.holder : null,
     inTurn: turn !== null,
     forRole: role !== null,
@@ -40,21 +25,8 @@ export function worktreeJob({ goal, tip, formerTips }: GoalState, card: Card, fe
   };
 }
 
-/** All that running a turn takes, as plain data. */
-export interface TurnJob {
-  goal: string;
-  card: string;
-  fence: number;
-  agent: string;
-  /** Null when the agent lost its runner after the claim. */
-  runner: RunnerConfig | null;
-  worktree: WorktreeJob | null;
-  packet: Packet;
-  transcript: string;
-  session: string | null;
-  budget: Budget;
-  policy: SandboxPolicy;
-}
+/** `runner` is null when the agent lost its own after the claim. */
+export type TurnJob = Omit<TaskInput<"turn">, "runner"> & { runner: RunnerConfig | null };
 
 export function turnJob(state: GoalState, card: Card, { fence, holder }: Turn, context: Context): TurnJob {
   const agent = context.agents.get(agentId(holder));

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import { agentName, usageSchema } from "@/lib/model/agent";
-import { phrase, rule } from "@/lib/model/fields";
+import { maybeString, phrase, rule, strings } from "@/lib/model/fields";
 import { heldBackSchema } from "@/lib/model/held-back";
 import { taskSchema } from "./tasks";
 
@@ -74,18 +74,18 @@ export type Report = z.output<typeof reportSchema>;
 /** What a worker posts to `JOBS_PATH/:id/NAME` with its job's token, and what it is answered. */
 export const jobCalls = {
   start: {
-    body: from.extend({ holds: z.array(z.string()).describe("The cards whose worktrees it keeps.") }),
+    body: from.extend({ holds: strings.describe("The cards whose worktrees it keeps.") }),
     reply: z.object({
       task: taskSchema,
       code: codeSchema.nullable(),
       files: z.array(copiedFileSchema).describe("The workspace's `copy` files."),
-      closed: z.array(z.string()).describe("Those of the cards that it holds whose worktrees can go."),
+      closed: strings.describe("Those of the cards that it holds whose worktrees can go."),
     }),
   },
   /** It is answered with a parcel of commits, and not with JSON. */
   fetch: {
     body: from.extend({
-      refs: z.array(z.string()).describe("Those of its code's refs that it lacks."),
+      refs: strings.describe("Those of its code's refs that it lacks."),
       lfs: z.array(lfsId),
       haves: commits.describe("Commits that it has, with their files."),
     }),
@@ -98,9 +98,9 @@ export const jobCalls = {
       usage: usageSchema.nullable(),
     }),
     reply: z.object({
-      stop: z.string().nullable().describe("Why the task has to stop."),
-      turnToken: z.string().nullable().describe("The agent's token. A server that takes over lends a new one."),
-      commit: z.string().nullable().describe("The commit that the agent's writeback named, which is the turn's work."),
+      stop: maybeString.describe("Why the task has to stop."),
+      turnToken: maybeString.describe("The agent's token. A server that takes over lends a new one."),
+      commit: maybeString.describe("The commit that the agent's writeback named, which is the turn's work."),
     }),
   },
   report: { body: from.extend({ report: reportSchema }), reply: z.object({}) },

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { listed, type Phrase, say } from "@/lib/messages/message";
 import { agentName, capabilities } from "@/lib/model/agent";
-import { phrase } from "@/lib/model/fields";
+import { maybeString, phrase, strings } from "@/lib/model/fields";
 import { type TaskType, taskTypes } from "./tasks";
 
 /** A worker, or one of its jobs, that is silent for this long is taken to be gone. */
@@ -11,7 +11,7 @@ export const SILENT_SECONDS = 8;
 export const presenceSchema = z.object({
   name: agentName,
   capabilities,
-  clients: z.array(z.string()).describe("The programs of the agent clients that it found installed."),
+  clients: strings.describe("The programs of the agent clients that it found installed."),
   concurrency: z.number().int().min(1).describe("How many turns it runs at once, and as many checks."),
   version: z.string(),
   problem: phrase.nullable().describe("Why it takes no task at present."),
@@ -22,9 +22,7 @@ export type Presence = z.output<typeof presenceSchema>;
 export const workerSchema = presenceSchema.omit({ stopped: true }).extend({
   state: z.enum(["up", "blocked", "silent", "stopped"]),
   lastSeenAt: z.string(),
-  running: z.array(
-    z.object({ task: z.enum(taskTypes), goal: z.string().nullable(), card: z.string().nullable(), since: z.string() }),
-  ),
+  running: z.array(z.object({ task: z.enum(taskTypes), goal: maybeString, card: maybeString, since: z.string() })),
   lastRefusal: phrase.nullable().describe("Why it last handed a task back, until it next finishes one."),
 });
 export type WorkerView = z.output<typeof workerSchema>;
@@ -53,9 +51,9 @@ export const HIDDEN_CHECKS = "hidden-checks";
 /** Who may take the jobs of one queue. As JSON, it is the queue's name. */
 export const addressSchema = z.object({
   lane: laneSchema,
-  needs: z.array(z.string()),
-  client: z.string().nullable(),
-  worker: z.string().nullable(),
+  needs: strings,
+  client: maybeString,
+  worker: maybeString,
 });
 export type Address = z.output<typeof addressSchema>;
 

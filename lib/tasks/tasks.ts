@@ -1,45 +1,44 @@
 import { z } from "zod";
 import type { Sighting } from "@/lib/decisions/cards/monitor";
 import { faultSchema } from "@/lib/model/agent";
-import type { RefreshedProof, RefreshJob, VerifyJob } from "@/lib/model/checking";
+import {
+  checkingJobSchema,
+  folderKey,
+  refreshedProofSchema,
+  refreshJobSchema,
+  verifyJobSchema,
+} from "@/lib/model/checking";
 import { commitId, maybeString, phrase, strings } from "@/lib/model/fields";
 import { heldBackSchema } from "@/lib/model/held-back";
 import { trialResultSchema } from "@/lib/model/loop";
 import { runnerSchema } from "@/lib/model/runners";
 import { policySchema } from "@/lib/model/sandbox";
-import { checksSchema, openedWorkspaceSchema, scopeSchema, type Workspace } from "@/lib/model/settings";
-import { rootCauseSchema, rowSchema, type Verdict, verdictSchema } from "@/lib/model/verdict";
+import { openedWorkspaceSchema, type Workspace } from "@/lib/model/settings";
+import { rowSchema, verdictSchema } from "@/lib/model/verdict";
 import { packetSchema } from "@/lib/views/packet";
-import type { WorktreeJob } from "./jobs";
 
-/** Keys become the names of folders. */
-const key = z.string().regex(/^[\w-]+$/);
-
-const workspace = openedWorkspaceSchema;
-
-export const worktreeJobSchema: z.ZodType<WorktreeJob> = z.object({
-  workspace,
-  card: key,
+export const worktreeJobSchema = z.object({
+  workspace: openedWorkspaceSchema,
+  card: folderKey,
   fence: z.number().int(),
   tip: commitId,
   work: commitId.nullable(),
   merges: commitId.nullable(),
   formerTips: z.array(commitId),
+  /** The person or outside agent that works there; null where the server starts every process, and so sees it end. */
   holder: maybeString,
+  /** False for a monitor, which only looks. */
   inTurn: z.boolean(),
+  /** Nothing that a role leaves there is kept. */
   forRole: z.boolean(),
   setup: z.object({ command: z.string(), timeoutSeconds: z.number() }).nullable(),
 });
+export type WorktreeJob = z.output<typeof worktreeJobSchema>;
 
-const onCard = z.object({ goal: key, card: key, worktree: worktreeJobSchema.nullable(), policy: policySchema });
-
-const checking = z.object({
-  goal: key,
-  workspace,
-  tip: commitId,
-  checks: checksSchema,
-  scope: scopeSchema,
-  quarantined: strings,
+const onCard = z.object({
+  goal: folderKey,
+  card: folderKey,
+  worktree: worktreeJobSchema.nullable(),
   policy: policySchema,
 });
 
@@ -79,43 +78,16 @@ const turn = {
   }),
 };
 
-const verify: { input: z.ZodType<VerifyJob>; result: z.ZodType<{ verdict: Verdict }> } = {
-  input: checking.extend({
-    card: z.object({
-      key,
-      title: z.string(),
-      kind: z.enum(["task", "fix", "experiment"]),
-      check: maybeString,
-      writeScope: strings,
-      // Redaction may have changed it since it passed its schema.
-      rootCause: rootCauseSchema.extend({ symptomAt: z.string(), causeAt: z.string() }).nullable(),
-      merges: commitId.nullable(),
-    }),
-    candidate: commitId,
-    heldBack: z.array(heldBackSchema),
-    since: commitId.nullable(),
-    rerun: z.boolean(),
-  }),
-  result: z.object({ verdict: verdictSchema.extend({ candidate: commitId.nullable() }) }),
-};
-
-const refresh: { input: z.ZodType<RefreshJob>; result: z.ZodType<RefreshedProof[]> } = {
-  input: checking.extend({
-    cards: z.array(z.object({ key, check: maybeString, provingTests: strings, landedCommit: commitId.nullable() })),
-    needs: strings.optional(),
-  }),
-  result: z.array(
-    z.object({ key, status: z.enum(["fresh", "regressed", "stale"]), detail: phrase, rows: z.array(rowSchema) }),
-  ),
-};
-
 /** A task is plain data that runs alike in the server and in a worker, and knows nothing of the log. */
 export const taskSchemas = {
   turn,
-  verify,
-  change: { input: checking.extend({ candidate: commitId }), result: z.array(rowSchema) },
-  refresh,
-  trial: { input: checking.extend({ commit: commitId, command: z.string() }), result: trialResultSchema },
+  verify: {
+    input: verifyJobSchema,
+    result: z.object({ verdict: verdictSchema.extend({ candidate: commitId.nullable() }) }),
+  },
+  change: { input: checkingJobSchema.extend({ candidate: commitId }), result: z.array(rowSchema) },
+  refresh: { input: refreshJobSchema, result: z.array(refreshedProofSchema) },
+  trial: { input: checkingJobSchema.extend({ commit: commitId, command: z.string() }), result: trialResultSchema },
   probe: { input: onCard.extend({ command: z.string() }), result: sighting },
   held: {
     input: onCard.extend({ worktree: worktreeJobSchema, item: heldBackSchema }),

@@ -1,21 +1,21 @@
 import { z } from "zod";
 import { isoTime } from "@/lib/core/text";
 import type { Agent } from "@/lib/model/agent";
-import { phrase } from "@/lib/model/fields";
+import { maybeString, phrase, strings } from "@/lib/model/fields";
 import { runnerLabel, runnerSchema } from "@/lib/model/runners";
 import type { Context, Goals } from "@/lib/model/state";
 
 export const agentSchema = z.object({
   id: z.string(),
   name: z.string(),
-  capabilities: z.array(z.string()),
+  capabilities: strings,
   runner: runnerSchema.nullable().describe("Owners and members only."),
-  runnerLabel: z.string().nullable().describe("Null for an agent that claims by itself."),
+  runnerLabel: maybeString.describe("Null for an agent that claims by itself."),
   scripted: z.boolean(),
   state: z.enum(["idle", "working", "limited", "down"]),
   detail: phrase.nullable().describe("Why it is down or limited."),
-  until: z.string().nullable().describe("When its rate limit ends."),
-  cards: z.array(z.string()).describe("The cards that it holds."),
+  until: maybeString.describe("When its rate limit ends."),
+  cards: strings.describe("The cards that it holds."),
   passed: z.number(),
   failed: z.number(),
   successRate: z.number().nullable().describe('The percentage of its "done" that the checks confirmed.'),

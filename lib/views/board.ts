@@ -1,12 +1,13 @@
 import { z } from "zod";
+import { agentOf, type Column, columns } from "@/lib/core/columns";
+import { limits } from "@/lib/core/limits";
 import type { Recorded } from "@/lib/events/log";
 import { english } from "@/lib/messages/render";
 import { agentId } from "@/lib/model/agent";
-import { type Card, type Column, columnSchema, columns } from "@/lib/model/card";
-import { limits, line, numeric, pageOf } from "@/lib/model/fields";
+import { type Card, columnSchema } from "@/lib/model/card";
+import { line, maybeString, numeric, pageOf } from "@/lib/model/fields";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
-import { cardView } from "./card";
-import { type CardView, cardSchema } from "./card-schema";
+import { type CardView, cardSchema, cardView } from "./card";
 
 export const filterFields = {
   search: z.string().max(limits.line).optional().describe("Words that must all be in its key, title or body."),
@@ -15,10 +16,6 @@ export const filterFields = {
   priority: numeric(z.number().int().min(0).max(4)).optional(),
 };
 export type Filter = z.output<z.ZodObject<typeof filterFields>>;
-
-export function agentOf(card: { lease: { holder: string } | null; lastAgent: string | null }): string | null {
-  return card.lease?.holder ?? card.lastAgent;
-}
 
 const folded = (text: string): string => text.normalize("NFKC").toLowerCase();
 
@@ -38,7 +35,7 @@ export function matching(cards: readonly Card[], { search = "", kind, agent, pri
 export const boardSchema = z.object({
   seq: z.number(),
   columns: z.array(
-    z.object({ name: columnSchema, count: z.number(), cards: z.array(cardSchema), nextCursor: z.string().nullable() }),
+    z.object({ name: columnSchema, count: z.number(), cards: z.array(cardSchema), nextCursor: maybeString }),
   ),
 });
 export type Board = z.output<typeof boardSchema>;

@@ -1,12 +1,82 @@
+import { z } from "zod";
 import { isoTime } from "@/lib/core/text";
 import { waitingOn } from "@/lib/decisions/scheduling/peers";
 import { type Phrase, say } from "@/lib/messages/message";
-import type { Card, Evidence } from "@/lib/model/card";
-import { heldBackOf } from "@/lib/model/held-back";
-import { describeWatch } from "@/lib/model/inputs";
+import {
+  attemptSchema,
+  type Card,
+  columnSchema,
+  critiqueSchema,
+  dropKindSchema,
+  type Evidence,
+  evidenceSchema,
+  gradeSchema,
+  leaseSchema,
+  noteSchema,
+} from "@/lib/model/card";
+import { maybeString, phrase, strings } from "@/lib/model/fields";
+import { heldBackOf, heldBackSchema } from "@/lib/model/held-back";
+import { cardKinds, continuationSchema, describeWatch, watchSchema } from "@/lib/model/inputs";
+import { assignmentSchema } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
-import { visibleVerdict } from "@/lib/model/verdict";
-import type { CardView } from "./card-schema";
+import { rootCauseSchema, verdictSchema, visibleVerdict } from "@/lib/model/verdict";
+
+export const leaseViewSchema = leaseSchema.omit({ ttlSeconds: true, deadline: true }).extend({
+  expiresAt: maybeString.describe("Null for a person's lease."),
+});
+
+export const cardSchema = z.object({
+  key: z.string(),
+  goal: z.string(),
+  kind: z.enum([...cardKinds, "role"]),
+  role: assignmentSchema.nullable(),
+  result: z.unknown().describe("A role card's result, once it has passed its schema."),
+  critique: critiqueSchema.nullable().describe("Its votes stay empty for agents until it is over."),
+  title: phrase,
+  body: z.string(),
+  priority: z.number(),
+  dependsOn: strings,
+  needs: strings,
+  writeScope: strings,
+  check: maybeString,
+  criterion: maybeString,
+  link: maybeString,
+  parent: maybeString,
+  children: strings,
+  createdBy: z.string(),
+  createdAt: z.string(),
+  version: z.number().describe("Rises with each edit."),
+  column: columnSchema,
+  reason: phrase.describe("Why it is in this column."),
+  grade: gradeSchema.nullable(),
+  stale: phrase.nullable().describe("Why its proof is stale."),
+  failures: z.number(),
+  attempts: z.array(attemptSchema).describe("The latest failed attempts."),
+  gates: strings.describe("The open ones."),
+  evidence: z.array(evidenceSchema).describe("The latest 20."),
+  notes: z.array(noteSchema).describe("People's latest decisions and comments."),
+  summary: maybeString,
+  continuation: continuationSchema.nullable(),
+  rootCause: rootCauseSchema.nullable(),
+  verdict: verdictSchema.nullable(),
+  lastAgent: maybeString,
+  work: maybeString.describe("The last commit of its work."),
+  heldBack: z.array(heldBackSchema).describe("What its turns made that is kept, and does not land."),
+  landedCommit: maybeString,
+  dropKind: dropKindSchema.nullable(),
+  giveUpReport: phrase.nullable(),
+
+  id: z.string(),
+  lease: leaseViewSchema.nullable(),
+  roleCards: z
+    .array(z.object({ key: z.string(), title: phrase, column: columnSchema }))
+    .describe("The latest role cards that serve it."),
+  waitingOn: phrase.nullable().describe("What keeps it from being claimed."),
+  next: phrase.describe("What happens next, in a few words."),
+  transcript: maybeString.describe("The artifact of its latest dispatched turn. People only."),
+  monitor: watchSchema.nullable(),
+});
+export type CardView = z.output<typeof cardSchema>;
 
 function nextInChecks(state: GoalState, card: Card): Phrase {
   const place = state.queue.findIndex((change) => change.type === "card" && change.card === card.key);
@@ -52,61 +122,50 @@ export function leaseView({ turns }: Card): CardView["lease"] {
   return { holder, holderKind, fence, dispatched, expiresAt: expiresAt === null ? null : isoTime(expiresAt) };
 }
 
-/** Field by field, so that nothing reaches a caller by accident. */
+/** The statement is public. All else goes field by field, so that nothing reaches a caller by accident. */
 export function cardView(state: GoalState, card: Card, context: Context): CardView {
+  const { key, goal, createdBy, createdAt, place, turns, work, attempts, proof } = card;
+  const { merges, source, ...statement } = card.statement;
   const forAgent = context.actor.kind === "agent";
-  const sealed = forAgent && card.statement.role?.name === "critic";
+  const sealed = forAgent && statement.role?.name === "critic";
   const waiting = waitingOn(state, card, context);
+  const helpers = state.cards.thatServe(key).slice(-6);
   return {
-    id: card.key,
-    key: card.key,
-    goal: card.goal,
-    kind: card.statement.kind,
-    role: card.statement.role,
-    roleCards: state.cards
-      .thatServe(card.key)
-      .slice(-6)
-      .map(({ key, statement, place }) => ({ key, title: statement.title, column: place.column })),
-    result: sealed ? null : card.work.result,
-    critique:
-      forAgent && card.proof.critique?.outcome === null ? { ...card.proof.critique, votes: [] } : card.proof.critique,
-    title: card.statement.title,
-    body: card.statement.body,
-    priority: card.statement.priority,
-    dependsOn: card.statement.dependsOn,
-    needs: card.statement.needs,
-    writeScope: card.statement.writeScope,
-    check: card.statement.check,
-    criterion: card.statement.criterion,
-    link: card.statement.link,
-    parent: card.statement.parent,
-    children: card.statement.children,
-    createdBy: card.createdBy,
-    createdAt: card.createdAt,
-    version: card.statement.version,
-    column: card.place.column,
-    reason: card.place.reason,
+    id: key,
+    key,
+    goal,
+    createdBy,
+    createdAt,
+    ...statement,
+    roleCards: helpers.map((helper) => ({
+      key: helper.key,
+      title: helper.statement.title,
+      column: helper.place.column,
+    })),
+    column: place.column,
+    reason: place.reason,
     waitingOn: waiting,
-    next: (card.place.column !== "gated" && waiting) || nextFor(state, card, context),
-    grade: card.proof.grade,
-    stale: card.proof.stale,
-    failures: card.attempts.failures,
-    attempts: card.attempts.failed,
-    gates: card.place.gates,
+    next: (place.column !== "gated" && waiting) || nextFor(state, card, context),
+    gates: place.gates,
+    monitor: place.monitor?.watch ?? null,
+    dropKind: place.dropKind,
+    giveUpReport: place.giveUpReport,
     lease: leaseView(card),
-    lastAgent: card.turns.lastAgent,
+    lastAgent: turns.lastAgent,
+    transcript: forAgent ? null : turns.transcript,
+    work: work.commit,
+    summary: sealed ? null : work.summary,
+    result: sealed ? null : work.result,
+    continuation: work.continuation,
+    rootCause: work.rootCause,
     evidence: evidenceFor(card, context),
-    notes: card.statement.notes,
-    summary: sealed ? null : card.work.summary,
-    continuation: card.work.continuation,
-    rootCause: card.work.rootCause,
-    verdict: forAgent && card.proof.verdict ? visibleVerdict(card.proof.verdict) : card.proof.verdict,
-    work: card.work.commit,
     heldBack: heldBackOf(card),
-    landedCommit: card.proof.landedCommit,
-    dropKind: card.place.dropKind,
-    giveUpReport: card.place.giveUpReport,
-    transcript: forAgent ? null : card.turns.transcript,
-    monitor: card.place.monitor?.watch ?? null,
+    failures: attempts.failures,
+    attempts: attempts.failed,
+    verdict: forAgent && proof.verdict ? visibleVerdict(proof.verdict) : proof.verdict,
+    critique: forAgent && proof.critique?.outcome === null ? { ...proof.critique, votes: [] } : proof.critique,
+    grade: proof.grade,
+    stale: proof.stale,
+    landedCommit: proof.landedCommit,
   };
 }

@@ -2,8 +2,7 @@ import { z } from "zod";
 import { efficiencyOf } from "@/lib/decisions/scheduling/next";
 import type { Card } from "@/lib/model/card";
 import { efficiencySchema, isCounted, isSolved, type Report } from "@/lib/model/figures";
-import type { GoalState } from "@/lib/model/state";
-import { spendSchema } from "./goal";
+import { type GoalState, spendSchema } from "@/lib/model/state";
 
 export const dashboardSchema = efficiencySchema.extend({
   falseGreens: z.number(),

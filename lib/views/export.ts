@@ -16,83 +16,61 @@ interface Table {
   rows: Cell[][];
 }
 
+function table<Item>(title: string, items: Item[], columns: Record<string, (item: Item) => Cell>): Table {
+  return {
+    title,
+    head: Object.keys(columns),
+    rows: items.map((item) => Object.values(columns).map((cell) => cell(item))),
+  };
+}
+
+const spent = {
+  Turns: ({ turns }: Spent) => turns,
+  Tokens: ({ tokens }: Spent) => tokens,
+  Dollars: ({ costUsd }: Spent) => costUsd,
+};
+type Spent = Pick<Report, "turns" | "tokens" | "costUsd">;
+
 /** A shared report holds figures and titles: no evidence, transcript or local path. */
 function tablesOf(state: GoalState, figures: Dashboard): Table[] {
-  const { level, rounds, index, claimedLevel, plainLoopLevel, solved, total, perSolvedCard: each } = figures;
   return [
-    {
-      title: "Headlines",
-      head: [
-        "Level",
-        "Rounds",
-        "Index",
-        "Claimed level",
-        "Plain-loop level",
-        "Solved",
-        "All",
-        "Turns each",
-        "Tokens each",
-        "Dollars each",
-      ],
-      rows: [
-        [level, rounds, index, claimedLevel, plainLoopLevel, solved, total, each.turns, each.tokens, each.costUsd],
-      ],
-    },
-    {
-      title: "Rounds",
-      head: [
-        "Round",
-        "Level",
-        "Claimed level",
-        "Plain-loop level",
-        "Index",
-        "False greens",
-        "Findings discarded",
-        "Ladder steps",
-        "Turns",
-        "Tokens",
-        "Dollars",
-      ],
-      rows: figures.reports.map((r) => [
-        r.round,
-        r.level,
-        r.claimedLevel,
-        r.plainLoopLevel,
-        r.index,
-        r.falseGreens,
-        r.findingsDiscarded,
-        r.ladderSteps,
-        r.turns,
-        r.tokens,
-        r.costUsd,
-      ]),
-    },
-    {
-      title: "Agents",
-      head: ["Agent", "Passed", "Failed", "Turns", "Tokens", "Dollars"],
-      rows: figures.agents.map(({ name, passed, failed, turns, tokens, costUsd }) => [
-        name,
-        passed,
-        failed,
-        turns,
-        tokens,
-        costUsd,
-      ]),
-    },
-    {
-      title: "Cards",
-      head: ["Card", "Title", "Column", "Grade", "Stale", "Failures"],
-      rows: state.cards.all
-        .filter(isCounted)
-        .map(({ key, statement, place, proof, attempts }) => [
-          key,
-          shareable(statement.title, []),
-          place.column,
-          proof.grade ?? "",
-          proof.stale ? "yes" : "no",
-          attempts.failures,
-        ]),
-    },
+    table("Headlines", [figures], {
+      Level: (all) => all.level,
+      Rounds: (all) => all.rounds,
+      Index: (all) => all.index,
+      "Claimed level": (all) => all.claimedLevel,
+      "Plain-loop level": (all) => all.plainLoopLevel,
+      Solved: (all) => all.solved,
+      All: (all) => all.total,
+      "Turns each": (all) => all.perSolvedCard.turns,
+      "Tokens each": (all) => all.perSolvedCard.tokens,
+      "Dollars each": (all) => all.perSolvedCard.costUsd,
+    }),
+    table("Rounds", figures.reports, {
+      Round: (report) => report.round,
+      Level: (report) => report.level,
+      "Claimed level": (report) => report.claimedLevel,
+      "Plain-loop level": (report) => report.plainLoopLevel,
+      Index: (report) => report.index,
+      "False greens": (report) => report.falseGreens,
+      "Findings discarded": (report) => report.findingsDiscarded,
+      "Ladder steps": (report) => report.ladderSteps,
+      ...spent,
+    }),
+    table("Agents", figures.agents, {
+      Agent: ({ name }) => name,
+      Passed: ({ passed }) => passed,
+      Failed: ({ failed }) => failed,
+      ...spent,
+    }),
+    table("Cards", state.cards.all.filter(isCounted), {
+      Card: ({ key }) => key,
+      Title: ({ statement }) => shareable(statement.title, []),
+      Column: ({ place }) => place.column,
+      Grade: ({ proof }) => proof.grade ?? "",
+      Stale: ({ proof }) => (proof.stale ? "yes" : "no"),
+      Failures: ({ attempts }) => attempts.failures,
+    }),
   ];
 }
 

@@ -7,59 +7,28 @@ import { resultOf } from "@/lib/decisions/roles";
 import { researchRole } from "@/lib/decisions/roles/roles";
 import { units, usedOf, windowEntries, windowOpensAt, windowUnits } from "@/lib/decisions/scheduling/quota";
 import { columnSchema, isClosed } from "@/lib/model/card";
-import { phrase } from "@/lib/model/fields";
-import { deliverySchema, goalStatusSchema } from "@/lib/model/goal";
-import { loopKindSchema, loopSchema } from "@/lib/model/loop";
-import { castSchema } from "@/lib/model/roles";
-import { sandboxSchema } from "@/lib/model/sandbox";
-import { checksSchema, criterionSchema, quotaSchema, scopeSchema, scriptSchema } from "@/lib/model/settings";
-import type { Context, GoalState } from "@/lib/model/state";
+import { maybeString, phrase, strings } from "@/lib/model/fields";
+import { deliverySchema, storedGoalSchema } from "@/lib/model/goal";
+import { loopSchema } from "@/lib/model/loop";
+import { type Context, type GoalState, spendSchema } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";
 import { countsOf } from "./board";
 
-export const spendSchema = z.object({
-  turns: z.number(),
-  tokens: z.number(),
-  costUsd: z.number().nullable().describe("Null until some turn reports a cost."),
-  turnsWithCost: z.number().describe("Where this is below `turns`, the true cost is unknown and may be higher."),
-  seconds: z.number(),
-});
-
-export const goalSchema = z.object({
+export const goalSchema = storedGoalSchema.extend({
   id: z.string(),
-  key: z.string(),
-  objective: z.string(),
-  constraints: z.array(z.string()),
-  criteria: z.array(criterionSchema.extend({ id: z.string() })),
-  workspace: z.object({ repo: z.string(), baseBranch: z.string().nullable(), copy: z.array(z.string()) }).nullable(),
-  branch: z.string().nullable().describe("Where proven work lands."),
-  repository: z.string().nullable().describe("The git repository that holds the branch."),
-  tip: z.string().nullable(),
+  workspace: z.object({ repo: z.string(), baseBranch: maybeString, copy: strings }).nullable(),
+  branch: maybeString.describe("Where proven work lands."),
+  repository: maybeString.describe("The git repository that holds the branch."),
+  tip: maybeString,
   undelivered: z.boolean().describe("The tip holds work that the user's branch or folder lacks."),
   delivery: deliverySchema.nullable().describe("The latest one."),
-  release: scriptSchema.optional(),
-  deploy: scriptSchema.optional(),
-  sandbox: sandboxSchema.optional(),
-  checks: checksSchema,
-  scope: scopeSchema,
-  quarantined: z.array(z.string()),
-  quota: quotaSchema.required({ turns: true, concurrency: true, turnSeconds: true }),
+  quarantined: strings,
   spend: spendSchema,
-  autopilot: z.boolean(),
-  review: z.enum(["auto", "always"]),
-  agentCommands: z.enum(["ask", "allow"]),
-  loop: loopKindSchema.nullable(),
-  critics: z.boolean(),
-  unproven: z.enum(["person", "critics"]),
-  roles: castSchema,
-  sample: z.boolean(),
-  status: goalStatusSchema,
-  revision: z.number(),
-  createdAt: z.string(),
   seq: z.number(),
   counts: z.record(columnSchema, z.number()),
   openGates: z.number(),
 });
+
 export type GoalView = z.output<typeof goalSchema>;
 
 export function goalView(state: GoalState, { actor }: Context): GoalView {
@@ -87,13 +56,13 @@ export const loopViewSchema = z.object({
   loop: loopSchema.nullable(),
   round: z.number(),
   plan: z
-    .array(z.object({ key: z.string(), title: phrase, column: columnSchema, dependsOn: z.array(z.string()) }))
+    .array(z.object({ key: z.string(), title: phrase, column: columnSchema, dependsOn: strings }))
     .describe("The latest 200 work cards, as a graph."),
-  writeUp: z.string().nullable(),
-  report: z.string().nullable(),
-  alerts: z.array(z.string()),
+  writeUp: maybeString,
+  report: maybeString,
+  alerts: strings,
   research: researchRole.result.nullable(),
-  sleepingLenses: z.array(z.string()),
+  sleepingLenses: strings,
   checklist: checklistSchema.describe("Converge only."),
 });
 
@@ -105,12 +74,7 @@ export function loopView(state: GoalState): z.output<typeof loopViewSchema> {
     round: state.round.round,
     plan: workCards(state)
       .slice(-200)
-      .map(({ key, statement, place }) => ({
-        key,
-        title: statement.title,
-        column: place.column,
-        dependsOn: statement.dependsOn,
-      })),
+      .map(({ key, statement: { title, dependsOn }, place: { column } }) => ({ key, title, column, dependsOn })),
     writeUp: resultOf(lastPlayed(state, "synthesis"), "synthesis")?.writeUp ?? null,
     report: monitor?.report ?? null,
     alerts: monitor?.alerts ?? [],
@@ -132,7 +96,7 @@ export const meterSchema = z.object({
       forecast: z.number().nullable().describe("The total at the end, if open cards cost what closed ones did."),
     }),
   ),
-  window: z.object({ hours: z.number(), gauges: z.array(gaugeSchema), opensAt: z.string().nullable() }).nullable(),
+  window: z.object({ hours: z.number(), gauges: z.array(gaugeSchema), opensAt: maybeString }).nullable(),
   turnsOfUnknownCost: z.number(),
   closedCards: z.number().describe("Done or given up. The forecast needs one."),
   openCards: z.number(),

@@ -3,7 +3,7 @@ import type { Actor } from "@/lib/core/actor";
 import { isoTime } from "@/lib/core/text";
 import { type Recorded, typeOf } from "@/lib/events/log";
 import { labelled } from "@/lib/messages/message";
-import { phrase } from "@/lib/model/fields";
+import { maybeString, phrase } from "@/lib/model/fields";
 
 export const eventSchema = z.object({
   seq: z.number(),
@@ -30,7 +30,7 @@ export const stepSchema = z.object({
   turn: z.number().describe("How many turns had started by then."),
   actor: z.string(),
   byPerson: z.boolean(),
-  card: z.string().nullable(),
+  card: maybeString,
   why: z.array(phrase).describe("What changed the state, in plain words."),
 });
 export type Step = z.output<typeof stepSchema>;
@@ -76,9 +76,7 @@ export const newsSchema = z.object({
   failed: z.number(),
   dropped: z.number(),
   asked: z.number(),
-  latest: z.array(
-    z.object({ seq: z.number(), at: z.string(), type: z.string(), card: z.string().nullable(), text: phrase }),
-  ),
+  latest: z.array(z.object({ seq: z.number(), at: z.string(), type: z.string(), card: maybeString, text: phrase })),
 });
 export type News = z.output<typeof newsSchema>;
 

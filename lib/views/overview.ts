@@ -3,9 +3,9 @@ import { decisionSchema, nextStep } from "@/lib/decisions/scheduling/next";
 import { bestAgent } from "@/lib/decisions/scheduling/peers";
 import { asSentence, type Phrase, say } from "@/lib/messages/message";
 import { type Card, columnSchema } from "@/lib/model/card";
-import { phrase } from "@/lib/model/fields";
+import { maybeString, phrase } from "@/lib/model/fields";
 import { isSolved } from "@/lib/model/figures";
-import type { Context, GoalState } from "@/lib/model/state";
+import { type Context, type GoalState, revisionSchema } from "@/lib/model/state";
 import { cardView } from "./card";
 
 const LISTED = 50;
@@ -20,7 +20,7 @@ const cardsSchema = z.object({
 const actSchema = z.object({
   who: phrase,
   kind: z.enum(["person", "agent", "server"]),
-  card: z.string().nullable(),
+  card: maybeString,
   what: phrase,
   byServer: z.boolean().describe("The server worded `what`. Otherwise it is someone's title or question."),
   why: phrase,
@@ -30,15 +30,7 @@ type Act = z.output<typeof actSchema>;
 export const overviewSchema = z.object({
   seq: z.number(),
   sameGoal: z.object({
-    revisions: z.array(
-      z.object({
-        revision: z.number(),
-        at: z.string(),
-        by: z.string(),
-        objective: z.string(),
-        changed: z.array(z.string()),
-      }),
-    ),
+    revisions: z.array(revisionSchema),
     criteria: z.array(z.object({ id: z.string(), text: z.string(), cards: z.number(), solved: z.number() })),
     servingNoCriterion: cardsSchema,
   }),

@@ -4,43 +4,43 @@ import { roleNamed } from "@/lib/decisions/roles";
 import { executorPrompt } from "@/lib/decisions/roles/roles";
 import { english, rendered } from "@/lib/messages/render";
 import { type Card, type Note, statementOf } from "@/lib/model/card";
+import { maybeString, strings } from "@/lib/model/fields";
 import { heldBackOf, placeOfHeld, whyHeld } from "@/lib/model/held-back";
 import { checksSchema, scopeSchema } from "@/lib/model/settings";
 import type { Context, GoalState } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";
-import { evidenceFor } from "./card";
-import { cardSchema } from "./card-schema";
+import { cardSchema, evidenceFor } from "./card";
 import { searchMemory } from "./memory";
 
 export const packetSchema = z.object({
   goal: z.string(),
   objective: z.string(),
-  constraints: z.array(z.string()),
+  constraints: strings,
   card: z.object({
     key: z.string(),
     kind: cardSchema.shape.kind,
     title: z.string(),
     body: z.string(),
-    check: z.string().nullable(),
-    writeScope: z.array(z.string()),
-    criterion: z.string().nullable(),
-    link: z.string().nullable(),
+    check: maybeString,
+    writeScope: strings,
+    criterion: maybeString,
+    link: maybeString,
     failures: z.number(),
   }),
   role: z.string().describe("`executor` for a work card."),
   instructions: z.string(),
-  resultExample: z.string().nullable().describe("For a role card: the shape of the `result` to write back, as JSON."),
-  memory: z.array(z.string()).describe("Lessons from other goals that may apply."),
+  resultExample: maybeString.describe("For a role card: the shape of the `result` to write back, as JSON."),
+  memory: strings.describe("Lessons from other goals that may apply."),
   hasWorkspace: z.boolean(),
   scope: scopeSchema,
   checks: checksSchema.omit({ hidden: true }),
   decisions: z.array(z.object({ by: z.string(), question: z.string().optional(), text: z.string() })),
   handoff: z.object({ from: z.string(), note: z.string() }).nullable(),
-  lastFailure: z.string().nullable().describe("Why the last attempt or turn came to nothing."),
-  heldBack: z.array(z.string()).describe("What earlier turns made that the checks do not see, and that will not land."),
-  evidence: z.array(z.string()),
-  finished: z.array(z.string()).describe("What the cards that this one waited for did."),
-  cut: z.array(z.string()).describe("The fields that were shortened. Ask for the packet with `full` to read them."),
+  lastFailure: maybeString.describe("Why the last attempt or turn came to nothing."),
+  heldBack: strings.describe("What earlier turns made that the checks do not see, and that will not land."),
+  evidence: strings,
+  finished: strings.describe("What the cards that this one waited for did."),
+  cut: strings.describe("The fields that were shortened. Ask for the packet with `full` to read them."),
 });
 export type Packet = z.output<typeof packetSchema>;
 

@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import type { Actor } from "@/lib/core/actor";
+import { limits } from "@/lib/core/limits";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import type { Render } from "@/lib/messages/render";
-import { limits } from "@/lib/model/fields";
 import type { OperationName, ParsedInputOf, ReplyOf } from "@/lib/operations";
 import type { Batch } from "@/server/engine/batch";
 import type { Runtime } from "@/server/jobs/runtime";

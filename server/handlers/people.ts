@@ -1,8 +1,8 @@
 import type { Actor } from "@/lib/core/actor";
+import { limits } from "@/lib/core/limits";
 import { isoTime } from "@/lib/core/text";
 import { releaseCardsOf } from "@/lib/decisions/leases/claim";
 import { refuse } from "@/lib/messages/refusal";
-import { limits } from "@/lib/model/fields";
 import {
   changeablePerson,
   hasExpired,

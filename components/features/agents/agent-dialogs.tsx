@@ -9,7 +9,7 @@ import { SecretDialog } from "@/components/ui/dialog";
 import { More } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Section } from "@/components/ui/page";
-import { limits } from "@/lib/model/fields";
+import { limits } from "@/lib/core/limits";
 import { type RunnerConfig, runnerSchema } from "@/lib/model/runners";
 import { API_ROOT } from "@/lib/operations/declare";
 import type { AgentView } from "@/lib/operations/replies";

@@ -14,7 +14,7 @@ import { DialogButton } from "@/components/ui/dialog";
 import { ListRow, Page, PageHeader, Section } from "@/components/ui/page";
 import { EmptyState, LoadedList, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import { limits } from "@/lib/model/fields";
+import { limits } from "@/lib/core/limits";
 import type { RunnerConfig } from "@/lib/model/runners";
 import type { AgentView, WorkerView } from "@/lib/operations/replies";
 import { AddAgent, EditAgent, TokenDialog } from "./agent-dialogs";

@@ -17,9 +17,8 @@ import { ColumnIcon, GradeBadge, kindLooks, ProofMarks, priorityName } from "@/c
 import { slotId, type Target } from "@/components/features/moves/moves";
 import { t } from "@/components/language";
 import { Disclosure } from "@/components/ui/disclosure";
-import type { Column } from "@/lib/model/card";
+import { type Column, isSuperseded } from "@/lib/core/columns";
 import type { CardView } from "@/lib/operations/replies";
-import { isSuperseded } from "@/lib/views/card-schema";
 import type { Selection } from "./selection";
 
 interface FaceProps {

@@ -20,10 +20,9 @@ import {
 } from "@/components/features/moves/moves";
 import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
+import { agentOf, isQueue } from "@/lib/core/columns";
 import { messageOf } from "@/lib/core/text";
-import { isQueue } from "@/lib/model/card";
 import type { AgentView, Board } from "@/lib/operations/replies";
-import { agentOf } from "@/lib/views/board";
 
 /** With no agent, it stands for the person. */
 function Choice({ agent }: { agent?: AgentView }): ReactNode {

@@ -31,9 +31,8 @@ import {
 } from "@/components/features/moves/moves";
 import { msg, t } from "@/components/language";
 import { useKey } from "@/components/ui/browser";
-import { type Column, columns, isQueue } from "@/lib/model/card";
+import { agentOf, type Column, columns, isQueue } from "@/lib/core/columns";
 import type { Board, CardView } from "@/lib/operations/replies";
-import { agentOf } from "@/lib/views/board";
 import { CardFace, CardList } from "./card-list";
 import { BoardColumn, isNarrow, LaneLabels, laneGrid, lanesOf, useLaneLabel } from "./column";
 import type { Selection } from "./selection";

@@ -10,7 +10,7 @@ import { Kbd } from "@/components/ui/badge";
 import { setQuery, useKey } from "@/components/ui/browser";
 import { Button } from "@/components/ui/button";
 import { OptionMenu } from "@/components/ui/menu";
-import { limits } from "@/lib/model/fields";
+import { limits } from "@/lib/core/limits";
 
 const TYPING_PAUSE_MS = 150;
 

@@ -11,9 +11,9 @@ import { t } from "@/components/language";
 import { Button, IconButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { OptionMenu } from "@/components/ui/menu";
+import type { Column } from "@/lib/core/columns";
 import { messageOf } from "@/lib/core/text";
 import type { MoveDetails } from "@/lib/decisions/board/moves";
-import type { Column } from "@/lib/model/card";
 import type { Board } from "@/lib/operations/replies";
 import { isFolded } from "./card-list";
 

@@ -21,7 +21,7 @@ import { DialogButton } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Loaded } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import type { Column } from "@/lib/model/card";
+import type { Column } from "@/lib/core/columns";
 import type { CardView, EventView } from "@/lib/operations/replies";
 import { EditCard } from "./card-form";
 import { Details } from "./details";

@@ -9,9 +9,9 @@ import { StateBadge, toneFill, toneText } from "@/components/ui/badge";
 import { Code, CodeBlock, Commit, plain } from "@/components/ui/code";
 import { Bullets, Facts, Section } from "@/components/ui/page";
 import { EmptyState, Loading, Notice } from "@/components/ui/states";
+import { isSuperseded } from "@/lib/core/columns";
 import type { RootCause } from "@/lib/model/verdict";
 import type { CardView, CheckRun, Row, Critique as Votes } from "@/lib/operations/replies";
-import { isSuperseded } from "@/lib/views/card-schema";
 import { Attempts, FullOutput } from "./evidence";
 import { HeldBack } from "./held-back";
 

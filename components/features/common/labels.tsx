@@ -33,7 +33,7 @@ import {
 import type { ReactNode } from "react";
 import { msg, optionsOf, t } from "@/components/language";
 import { StateBadge, type StateLook, type Tone, Tooltip, toneFill, toneText } from "@/components/ui/badge";
-import type { Column } from "@/lib/model/card";
+import type { Column } from "@/lib/core/columns";
 import type { RowStatus } from "@/lib/model/verdict";
 import type { CardView, Row } from "@/lib/operations/replies";
 

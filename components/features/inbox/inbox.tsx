@@ -16,8 +16,8 @@ import { Button, ButtonLink, Link } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Page, PageHeader } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { limits } from "@/lib/core/limits";
 import { messageOf } from "@/lib/core/text";
-import { limits } from "@/lib/model/fields";
 import type { GateView } from "@/lib/operations/replies";
 
 function TitledCard({ card }: { card: string }): ReactNode {

@@ -9,7 +9,7 @@ import { Badge } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
 import { Field, Switch } from "@/components/ui/field";
 import { LoadedList } from "@/components/ui/states";
-import { limits } from "@/lib/model/fields";
+import { limits } from "@/lib/core/limits";
 import type { OutputOf } from "@/lib/operations";
 
 type Role = OutputOf<"listRoles">["items"][number];

@@ -9,7 +9,7 @@ import { msg, optionsOf, t } from "@/components/language";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/states";
-import type { Column } from "@/lib/model/card";
+import type { Column } from "@/lib/core/columns";
 import type { Watch } from "@/lib/model/inputs";
 import type { InputOf } from "@/lib/operations";
 import type { CardView } from "@/lib/operations/replies";

@@ -5,7 +5,7 @@ import { ColumnIcon, columnName } from "@/components/features/common/labels";
 import { t } from "@/components/language";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { Loaded } from "@/components/ui/states";
-import { columns } from "@/lib/model/card";
+import { columns } from "@/lib/core/columns";
 import type { CardView } from "@/lib/operations/replies";
 import { offersChoice, prospectOf, type RequestMove, useAgents } from "./moves";
 

@@ -5,9 +5,9 @@ import { useConnection } from "@/components/data/connection";
 import { useGoal, useRead, useWrite } from "@/components/data/hooks";
 import { columnName, priorityName } from "@/components/features/common/labels";
 import { t } from "@/components/language";
+import type { Column } from "@/lib/core/columns";
 import { messageOf } from "@/lib/core/text";
 import type { MoveDetails } from "@/lib/decisions/board/moves";
-import type { Column } from "@/lib/model/card";
 import type { InputOf } from "@/lib/operations";
 import type { AgentView, Board, CardView, MoveOption } from "@/lib/operations/replies";
 

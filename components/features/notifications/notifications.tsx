@@ -16,7 +16,7 @@ import { Field, Switch } from "@/components/ui/field";
 import { ListRow, Page, PageHeader, Section } from "@/components/ui/page";
 import { FormError, LoadedList } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import { limits } from "@/lib/model/fields";
+import { limits } from "@/lib/core/limits";
 import type { InputOf, OutputOf } from "@/lib/operations";
 import type { WebhookView } from "@/lib/operations/replies";
 import { type Preference, setPreference, takeUntold, usePreference } from "./notifier";

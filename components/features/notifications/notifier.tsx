@@ -8,8 +8,8 @@ import { useConnection } from "@/components/data/connection";
 import { useRead } from "@/components/data/hooks";
 import { t } from "@/components/language";
 import { store, useStored } from "@/components/ui/browser";
+import { limits } from "@/lib/core/limits";
 import { shareable } from "@/lib/decisions/cards/sharing";
-import { limits } from "@/lib/model/fields";
 import type { GateView } from "@/lib/operations/replies";
 
 const ON = "loopboard:notify";

@@ -13,7 +13,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Page, Section } from "@/components/ui/page";
 import { Loaded, Placeholder } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-import { limits } from "@/lib/model/fields";
+import { limits } from "@/lib/core/limits";
 import type { OutputOf } from "@/lib/operations";
 import type { News as NewsView } from "@/lib/operations/replies";
 import { NextActs, Proven, SameGoal } from "./answers";

@@ -18,7 +18,7 @@ import { ListRow, Page, PageHeader, Section } from "@/components/ui/page";
 import { LoadedList } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import { type Role, roles } from "@/lib/core/actor";
-import { limits } from "@/lib/model/fields";
+import { limits } from "@/lib/core/limits";
 import type { Person, TokenView } from "@/lib/model/people";
 
 interface LinkProps {

@@ -11,7 +11,7 @@ import { t } from "@/components/language";
 import { useKey } from "@/components/ui/browser";
 import { Button, IconButton } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
-import { limits } from "@/lib/model/fields";
+import { limits } from "@/lib/core/limits";
 import type { Step } from "@/lib/operations/replies";
 import { PastBoard, PastEvidence, PastGoal, WhatHappened } from "./moment";
 

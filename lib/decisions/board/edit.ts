@@ -1,3 +1,4 @@
+import { isQueue } from "@/lib/core/columns";
 import { markStale } from "@/lib/decisions/cards/close";
 import { checkDependencies, checkFields } from "@/lib/decisions/cards/create";
 import { acceptance, proceed } from "@/lib/decisions/cards/submit";
@@ -7,7 +8,7 @@ import type { Decision } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { agentId } from "@/lib/model/agent";
-import { type Card, columnName, isQueue, type Statement } from "@/lib/model/card";
+import { type Card, columnName, type Statement } from "@/lib/model/card";
 import type { CardChanges } from "@/lib/model/inputs";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
 import { kindOf } from "./answer";

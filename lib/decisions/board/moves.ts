@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type Column, columns, isQueue } from "@/lib/core/columns";
 import { dropCard, markStale, reopenCard } from "@/lib/decisions/cards/close";
 import { approve, proceed, requestVerification } from "@/lib/decisions/cards/submit";
 import { endLease, moveTo, refuseForRole, refuseWhileGated, refuseWhileLanding } from "@/lib/decisions/flow/move";
@@ -9,7 +10,7 @@ import type { Decision } from "@/lib/events/log";
 import { type Phrase, say, word } from "@/lib/messages/message";
 import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
 import { agentName } from "@/lib/model/agent";
-import { type Card, type Column, columnName, columnSchema, columns, dropKindSchema } from "@/lib/model/card";
+import { type Card, columnName, columnSchema, dropKindSchema } from "@/lib/model/card";
 import { cardRef, phrase, text } from "@/lib/model/fields";
 import { questionSchema, watchSchema } from "@/lib/model/inputs";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
@@ -121,14 +122,11 @@ const verify: Planner = (state, card, context) => {
   };
 };
 
-function canOverride(card: Card): boolean {
-  const { verdict, critique, judgedWork } = card.proof;
-  const { commit: work } = card.work;
-  const { column } = card.place;
-  const { current: turn } = card.turns;
+function canOverride({ proof: { verdict, critique, judgedWork }, work, place, turns }: Card): boolean {
   const unproven =
     verdict?.outcome === "failed" || verdict?.outcome === "inconclusive" || critique?.outcome === "rejected";
-  return unproven && !turn && (work ?? judgedWork) === judgedWork && ["ready", "backlog", "gated"].includes(column);
+  const isAtRest = !turns.current && (isQueue(place.column) || place.column === "gated");
+  return unproven && isAtRest && (work.commit ?? judgedWork) === judgedWork;
 }
 
 const finish: Planner = (state, card, context) => {

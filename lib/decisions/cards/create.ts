@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { limits } from "@/lib/core/limits";
 import { option, question } from "@/lib/decisions/flow/question";
 import type { NewCard } from "@/lib/events/card";
 import type { Decision } from "@/lib/events/log";
 import { bulleted, say, word } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { type Card, statementOf } from "@/lib/model/card";
-import { limits } from "@/lib/model/fields";
 import { type CardInput, cardInputSchema } from "@/lib/model/inputs";
 import { type Context, findCard, type GoalState, nextCardKey } from "@/lib/model/state";
 import { restatement } from "./failure";

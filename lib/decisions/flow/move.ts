@@ -1,7 +1,8 @@
+import type { Column } from "@/lib/core/columns";
 import type { Decision } from "@/lib/events/log";
 import { listed, type Phrase, say, shortened } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
-import type { Card, Column, LeaseEnd } from "@/lib/model/card";
+import type { Card, LeaseEnd } from "@/lib/model/card";
 import type { GoalState } from "@/lib/model/state";
 
 export function* moveTo(card: Card, to: Column, reason: Phrase): Decision {

@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { limits } from "@/lib/core/limits";
 import { clip, normalised } from "@/lib/core/text";
 import { checkNewCards, fileCard } from "@/lib/decisions/cards/create";
 import type { NewCard } from "@/lib/events/card";
 import type { Decision } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
 import { refuseField } from "@/lib/messages/refusal";
-import { limits, phrase, webUrl } from "@/lib/model/fields";
+import { phrase, webUrl } from "@/lib/model/fields";
 import { cardInputSchema } from "@/lib/model/inputs";
 import { problemWith } from "@/lib/model/parse";
 import type { Context, GoalState } from "@/lib/model/state";

@@ -1,8 +1,8 @@
 import Papa from "papaparse";
 import { z } from "zod";
+import { limits } from "@/lib/core/limits";
 import { type Phrase, say } from "@/lib/messages/message";
 import { phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
-import { limits } from "@/lib/model/fields";
 
 /** One item of a file, as its format gives it. */
 export interface ImportRow {

@@ -1,17 +1,18 @@
 import { z } from "zod";
-import { clip, shortCommit } from "@/lib/core/text";
+import { shortCommit } from "@/lib/core/text";
 import { completeCard } from "@/lib/decisions/cards/close";
 import { fileCard } from "@/lib/decisions/cards/create";
 import { stuck } from "@/lib/decisions/cards/failure";
-import { shareable, unpublished } from "@/lib/decisions/cards/sharing";
+import { unpublished } from "@/lib/decisions/cards/sharing";
 import { option, question } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
 import { listed, type Phrase, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
-import { type Card, termsOf } from "@/lib/model/card";
-import type { ChangeJob, ChangeResult, CheckingJob, VerifyJob, CandidateInput as Work } from "@/lib/model/checking";
+import { type Card, isClosed, termsOf } from "@/lib/model/card";
+import type { CandidateInput, ChangeJob, ChangeResult, CheckingJob, VerifyJob } from "@/lib/model/checking";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { type Context, changeSchema, findCard, type GoalState, type QueuedChange } from "@/lib/model/state";
+import { commitMessage } from "./commit-message";
 import { staleByFiles } from "./freshness";
 import { answerForReplay } from "./history";
 import { startLanding } from "./judge";
@@ -24,7 +25,10 @@ export function checkingJob({ goal, tip, quarantined }: GoalState): CheckingJob 
 }
 
 /** Its id changes with anything that would change its result, so a result that comes late is ignored. */
-export type HeadJob = { id: string } & ({ verify: Omit<VerifyJob, "candidate">; work: Work } | { change: ChangeJob });
+export type HeadJob = { id: string } & (
+  | { verify: Omit<VerifyJob, "candidate">; work: CandidateInput }
+  | { change: ChangeJob }
+);
 
 export function headJob(state: GoalState): HeadJob | null {
   const [head] = state.queue;
@@ -33,25 +37,15 @@ export function headJob(state: GoalState): HeadJob | null {
   const id = `${head.id}/${state.goal.revision}`;
   if (head.type !== "card") return { id, change: { ...job, change: head, unmerged: [...state.unmerged] } };
   const judged = findCard(state, head.card);
-  const { key } = judged;
   const { title, kind, check, writeScope, merges, version } = judged.statement;
-  const { rootCause, commit: work } = judged.work;
+  const { commit, rootCause, heldBack, letThrough } = judged.work;
   const { since, verification } = judged.proof;
-  const card = {
-    key,
-    title: english(title),
-    kind: kind === "monitor" || kind === "role" ? "task" : kind,
-    check,
-    writeScope,
-    rootCause,
-    merges,
-  };
-  const { heldBack, letThrough } = judged.work;
-  const { formerTips } = state;
+  const judgedAs = kind === "monitor" || kind === "role" ? "task" : kind;
+  const card = { key: judged.key, title: english(title), kind: judgedAs, check, writeScope, rootCause, merges };
   return {
     id: `${id}/${version}/${verification?.retried}`,
     verify: { ...job, card, since, rerun: verification?.rerun ?? false, heldBack },
-    work: { commit: work, message: commitMessage(judged, unpublished(state.goal)), letThrough, formerTips },
+    work: { commit, message: commitMessage(judged, unpublished(state.goal)), letThrough, formerTips: state.formerTips },
   };
 }
 
@@ -70,9 +64,7 @@ export function* landApprovedHead(state: GoalState): Decision {
 type OwnChange = Exclude<QueuedChange, { type: "card" }>;
 
 export function openMergeCard(state: GoalState): Card | undefined {
-  return state.cards.all.find(
-    (card) => card.statement.merges && card.place.column !== "done" && card.place.column !== "dropped",
-  );
+  return state.cards.all.find((card) => card.statement.merges && !isClosed(card));
 }
 
 function* handOverConflict(state: GoalState, change: OwnChange, files: string[], context: Context): Decision {
@@ -155,38 +147,4 @@ export function* finishLanding(state: GoalState, commit: string, context: Contex
   if (card.statement.merges && state.userHead && state.userHead !== card.statement.merges) {
     yield { type: "change.queued", data: { type: "sync", commit: state.userHead } };
   }
-}
-
-const WIDTH = 72;
-const PARAGRAPH_CHARS = 1000;
-
-const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
-
-/** A line that starts with `#` or `---` would be lost when a person rewords the commit, or mails it. */
-function wrapped(text: string): string {
-  const lines = [""];
-  for (const word of text.split(" ")) {
-    const line = lines.pop() ?? "";
-    if (line && line.length + word.length >= WIDTH) lines.push(line, word);
-    else lines.push(line ? `${line} ${word}` : word);
-  }
-  return lines.map((line) => line.replace(/^(?=#|---)/, " ")).join("\n");
-}
-
-/** What was asked, why it was so, and what was done. `withheld` is text that must not be published. */
-export function commitMessage(card: Card, withheld: string[]): string {
-  const { key } = card;
-  const { title, body, link } = card.statement;
-  const { rootCause, summary } = card.work;
-  const { workedBy } = card.turns;
-  const hidden = [...card.work.privateTexts, ...withheld].sort((a, b) => b.length - a.length);
-  const why = rootCause && `${rootCause.whys.join(" ")} ${rootCause.rule}`;
-  const paragraphs = [body, why, summary].flatMap((text) => (text ? oneLine(shareable(text, hidden)) || [] : []));
-  const agents = [...new Set(workedBy.map(({ agent }) => agent))];
-  const trailers = [link && `Link: ${link}`, `Loopboard-Card: ${key}`, ...agents.map((name) => `Assisted-by: ${name}`)];
-  return [
-    `${key}: ${oneLine(english(title))}`,
-    ...[...new Set(paragraphs)].map((text) => wrapped(clip(text, PARAGRAPH_CHARS))),
-    trailers.flatMap((line) => (line ? oneLine(line) : [])).join("\n"),
-  ].join("\n\n");
 }

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { type OperationName, operationNamed, operationNames } from "@/lib/operations";
 import { routeOf } from "@/lib/operations/declare";
-import { cardSchema } from "@/lib/views/card-schema";
+import { cardSchema } from "@/lib/views/card";
 import { gateSchema } from "@/lib/views/gate";
 import { goalSchema } from "@/lib/views/goal";
 import { shortcuts } from "./shortcuts";

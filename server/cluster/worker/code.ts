@@ -2,9 +2,15 @@ import { existsSync } from "node:fs";
 import { mkdir, rename, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Workspace } from "@/lib/model/settings";
-import type { WorktreeJob } from "@/lib/tasks/jobs";
 import { type Code, HAND_IN_BYTES, type HandIn, type ReplyOf, refuseLargeHandIn } from "@/lib/tasks/protocol";
-import { commitsOf, commitsOfWorktree, type Task, withWorkspace, workspaceOf } from "@/lib/tasks/tasks";
+import {
+  commitsOf,
+  commitsOfWorktree,
+  type Task,
+  type WorktreeJob,
+  withWorkspace,
+  workspaceOf,
+} from "@/lib/tasks/tasks";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";

@@ -1,4 +1,4 @@
-import type { Conflict, VerifyJob, CandidateInput as Work } from "@/lib/model/checking";
+import type { CandidateInput, Conflict, VerifyJob } from "@/lib/model/checking";
 import { covers, type HeldBack, type LetThrough, shortlist } from "@/lib/model/held-back";
 import type { Workspace } from "@/lib/model/settings";
 import type { FileChange } from "@/lib/oracle/diff";
@@ -24,7 +24,7 @@ async function unresolved(repo: string, tip: string, tree: string): Promise<stri
   return fields(await git(repo, ["diff-tree", "-r", "-z", "--name-only", "-G^(<{7}|>{7}) [0-9a-f]{40}", tip, tree]));
 }
 
-async function mergeOntoTip({ workspace, tip, card }: Job, work: Work): Promise<string | Conflict> {
+async function mergeOntoTip({ workspace, tip, card }: Job, work: CandidateInput): Promise<string | Conflict> {
   const repo = workspace.gitDir;
   const carried = await carryOver(repo, work.commit ?? tip, tip, work.formerTips);
   if (carried.conflicts.length > 0) return { conflict: carried.conflicts };
@@ -84,7 +84,7 @@ export async function strainCommit(
 }
 
 /** The card's work as one commit on the tip, less what is held back; the tip itself when that adds nothing. */
-export async function makeCandidate(host: Host, job: Job, work: Work): Promise<Candidate | Conflict> {
+export async function makeCandidate(host: Host, job: Job, work: CandidateInput): Promise<Candidate | Conflict> {
   const { workspace, tip, card } = job;
   const repo = workspace.gitDir;
   const whole = await mergeOntoTip(job, work);

@@ -1,6 +1,6 @@
 import { redactDeep } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
-import type { VerifyJob, VerifyResult, CandidateInput as Work } from "@/lib/model/checking";
+import type { CandidateInput, VerifyJob, VerifyResult } from "@/lib/model/checking";
 import type { Verdict } from "@/lib/model/verdict";
 import { couldNotJudge, judge } from "@/lib/oracle/judge";
 import { fromRoot, withPlacesFrom } from "@/lib/oracle/project-folder";
@@ -83,7 +83,7 @@ export async function verify(host: Host, job: VerifyJob, signal: AbortSignal): P
 export async function verifyWork(
   host: Host,
   terms: Omit<VerifyJob, "candidate">,
-  work: Work,
+  work: CandidateInput,
   { signal, judgeIt }: { signal: AbortSignal; judgeIt(job: VerifyJob): Promise<{ verdict: Verdict }> },
 ): Promise<VerifyResult> {
   try {

@@ -1,9 +1,9 @@
 import { execa } from "execa";
 import which from "which";
+import { limits } from "@/lib/core/limits";
 import type { Outgoing } from "@/lib/decisions/delivery/pull-request";
 import { refuse } from "@/lib/messages/refusal";
 import { english } from "@/lib/messages/render";
-import { limits } from "@/lib/model/fields";
 import type { DeliveryResult, PullRequestPlan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { Host } from "@/server/base/host";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { shortCommit } from "@/lib/core/text";
 import { covers, litter } from "@/lib/model/held-back";
 import { isLockFile } from "@/lib/oracle/dependencies";
-import type { WorktreeJob } from "@/lib/tasks/jobs";
+import type { WorktreeJob } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/base/host";
 import { carryOver, changedPaths, commitTree, contains, mergeTrees, treeOf } from "./commits";
 import { copyFiles, filesToCopy, leadsThroughLink } from "./copy";

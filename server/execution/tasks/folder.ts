@@ -6,7 +6,7 @@ import { baseName } from "@/lib/core/paths";
 import { clipStart, messageOf } from "@/lib/core/text";
 import type { SandboxPolicy } from "@/lib/model/sandbox";
 import { installInputs } from "@/lib/oracle/dependencies";
-import type { WorktreeJob } from "@/lib/tasks/jobs";
+import type { WorktreeJob } from "@/lib/tasks/tasks";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
 import { keepNewest } from "@/server/execution/checks/cache";

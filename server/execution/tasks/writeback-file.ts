@@ -1,7 +1,7 @@
 import { lstat, readFile } from "node:fs/promises";
+import { limits } from "@/lib/core/limits";
 import { type Redact, redactDeep } from "@/lib/core/redact";
 import { isRefusal, refuse } from "@/lib/messages/refusal";
-import { limits } from "@/lib/model/fields";
 import { checkShape, parseJsonObject } from "@/lib/model/parse";
 
 /** What the agent saved at LOOPBOARD_WRITEBACK, or why that cannot be read. Neither, when it saved nothing. */

@@ -4,7 +4,7 @@ import { operations } from "@/lib/operations";
 import { API_ROOT, type Operation, routeOf } from "@/lib/operations/declare";
 import { fileOperations } from "@/lib/operations/exchange";
 import { agentSchema } from "@/lib/views/agent";
-import { cardSchema } from "@/lib/views/card-schema";
+import { cardSchema } from "@/lib/views/card";
 import { gateSchema } from "@/lib/views/gate";
 import { goalSchema } from "@/lib/views/goal";
 import { version } from "@/server/base/package";

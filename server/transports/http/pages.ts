@@ -1,9 +1,10 @@
 import { createServer, IncomingMessage, type ServerResponse } from "node:http";
+import { limits } from "@/lib/core/limits";
 import { messageOf } from "@/lib/core/text";
 import { renderFor } from "@/lib/messages/reader";
 import { isRefusal, refuseField } from "@/lib/messages/refusal";
 import { rendered } from "@/lib/messages/render";
-import { limits, line } from "@/lib/model/fields";
+import { line } from "@/lib/model/fields";
 import { checkShape, parse, parseJson } from "@/lib/model/parse";
 import type { InvitationView } from "@/lib/model/people";
 import type { Sessions } from "@/server/auth/sessions";

@@ -1,6 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { system } from "@/lib/core/actor";
-import { columns } from "@/lib/model/card";
+import { columns } from "@/lib/core/columns";
 import { goalStatusSchema } from "@/lib/model/goal";
 import type { GoalState } from "@/lib/model/state";
 import { refusalCounts } from "@/server/base/problem";

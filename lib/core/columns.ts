@@ -1,0 +1,18 @@
+// The board's first load imports this, so it needs no schema and no catalog.
+
+export const columns = ["backlog", "ready", "running", "verifying", "gated", "monitoring", "done", "dropped"] as const;
+export type Column = (typeof columns)[number];
+
+/** The columns that are sorted by priority, and that a person can reorder. */
+export function isQueue(column: Column): boolean {
+  return column === "backlog" || column === "ready";
+}
+
+export function agentOf(card: { lease: { holder: string } | null; lastAgent: string | null }): string | null {
+  return card.lease?.holder ?? card.lastAgent;
+}
+
+/** The card is open again after a verdict that found no fault. A failed one still says what there is to mend. */
+export function isSuperseded({ verdict, column }: { verdict: { outcome: string } | null; column: Column }): boolean {
+  return verdict !== null && verdict.outcome !== "failed" && (isQueue(column) || column === "running");
+}

@@ -1,0 +1,16 @@
+export const limits = {
+  bodyBytes: 1_000_000,
+  nesting: 32,
+  values: 20_000,
+  importBytes: 20_000_000,
+  importRows: 10_000,
+  importSeparators: 3_000_000,
+  line: 300,
+  text: 64_000,
+  command: 8_000,
+  list: 200,
+  page: 1_000,
+  cardsPerGoal: 50_000,
+  tokens: 100,
+  seconds: 30 * 24 * 3600,
+} as const;
