@@ -86,15 +86,11 @@ function helpOf(schema: Schema, required: boolean): string {
     .join(" ");
 }
 
-/** A field that can only be switched off stands for a feature that this version lacks. */
-const isPlaceholder = (schema: Schema): boolean => schema.type === "null" || schema.const !== undefined;
-
 /** A flag for each field. Those of a nested object get its name first, as in --checks-test. */
 function flagsOf({ properties = {}, required = [] }: Schema, prefix = "", needed = true): Flag[] {
   return Object.entries(properties as Record<string, Schema>).flatMap(([name, schema]) => {
     const field = prefix + name;
     const isRequired = needed && required.includes(name);
-    if (isPlaceholder(schema)) return [];
     if (schema.properties) return flagsOf(schema, `${field}.`, isRequired);
     return { name: kebab(field), field, kind: kindOf(schema), help: helpOf(schema, isRequired) };
   });
