@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { runTurn } from "@/server/execution/runners/registry";
-import { testTurn } from "@/server/execution/runners/test-turn";
+import { testTurn } from "@/server/execution/runners/testing";
 import { DUMMY_KEY, startModel } from "./support/model";
 
 const root = mkdtempSync(join(tmpdir(), "loopboard-llm-"));

@@ -4,12 +4,10 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { sandboxPolicy } from "@/lib/model/sandbox";
-import { findClients } from "@/server/execution/runners/detect";
-import { probeRunner } from "@/server/execution/runners/probe";
-import { clientsRunBy } from "@/server/execution/runners/programs";
-import { runTurn as runUnconfined } from "@/server/execution/runners/registry";
-import { testTurn } from "@/server/execution/runners/test-turn";
+import { clientsRunBy, findClients, runTurn as runUnconfined } from "@/server/execution/runners/registry";
+import { testTurn } from "@/server/execution/runners/testing";
 import { inSandbox } from "@/server/execution/sandbox/sandbox";
+import { probeRunner } from "@/server/execution/tasks/agent-test";
 import { signIn, stockPath } from "./support/clients";
 import { DUMMY_KEY, startModel } from "./support/model";
 import { subjects } from "./support/subjects";
@@ -33,7 +31,7 @@ const host = {
 
 /** In the sandbox, as every turn of one card. */
 function runTurn(config, turn) {
-  const clients = { names: clientsRunBy(config), session: "card" };
+  const clients = { own: clientsRunBy(config), session: "card" };
   const confinement = { purpose: "turn", root: turn.cwd, workspace: null, policy: sandboxPolicy(), clients };
   return inSandbox(host, confinement, "", (sandbox) => runUnconfined(config, { ...turn, sandbox }));
 }

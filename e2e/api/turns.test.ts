@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { taggedProcesses } from "@/server/execution/process/tree";
+import { taggedProcesses } from "@/server/execution/process/tags";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
 import { memoryMb, processesWith } from "../support/processes";

@@ -6,7 +6,7 @@ import { type DataLock, lockDataFolder } from "@/server/base/data-lock";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
 import type { Engine } from "@/server/engine/engine";
-import { killTagged } from "@/server/execution/process/tree";
+import { killTagged } from "@/server/execution/process/tags";
 import { databaseName, MOVED_FROM, openShared, openStore } from "@/server/store/open";
 import { databaseFile } from "@/server/store/sqlite";
 import { prismaStore, type Store } from "@/server/store/store";

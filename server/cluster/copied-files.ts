@@ -4,9 +4,9 @@ import { dirname, join } from "node:path";
 import type { Workspace } from "@/lib/model/settings";
 import type { CopiedFile } from "@/lib/tasks/protocol";
 import { digest } from "@/server/base/digest";
-import { keepNewest } from "@/server/execution/checks/cache";
-import { filesToCopy } from "@/server/execution/git/copy";
-import { keyedQueue } from "@/server/execution/git/queue";
+import { keyedQueue } from "@/server/execution/async";
+import { keepNewest } from "@/server/execution/files";
+import { filesToCopy } from "@/server/execution/folders/indexed-folder";
 
 export const COPIED_MEGABYTES = 10;
 const VERSIONS_KEPT = 3;

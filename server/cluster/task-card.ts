@@ -10,7 +10,7 @@ import { type Demand, HIDDEN_CHECKS, laneOf } from "@/lib/tasks/route";
 import type { Task } from "@/lib/tasks/tasks";
 import { log } from "@/server/base/log";
 import type { Engine } from "@/server/engine/engine";
-import { clientProgramOf } from "@/server/execution/runners/programs";
+import { clientProgramOf } from "@/server/execution/runners/registry";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 
 /** How long a probe waits for its worker to come back. */

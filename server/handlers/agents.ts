@@ -3,7 +3,7 @@ import { type Agent, findAgent, newAgent } from "@/lib/model/agent";
 import { refuseNameOfPerson } from "@/lib/model/people";
 import { type AgentView, agentView } from "@/lib/views/agent";
 import type { Batch } from "@/server/engine/batch";
-import { findClients } from "@/server/execution/runners/detect";
+import { findClients } from "@/server/execution/runners/registry";
 import { testAgent } from "@/server/jobs/agent-health";
 import type { Handlers } from "./call";
 import { releaseCards } from "./people";

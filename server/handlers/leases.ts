@@ -10,9 +10,9 @@ import type { Claim } from "@/lib/operations/leases";
 import { worktreeJob } from "@/lib/tasks/jobs";
 import type { WorktreeJob } from "@/lib/tasks/tasks";
 import { until } from "@/server/engine/until";
-import { worktreeOf } from "@/server/execution/git/prepare";
-import { namedCommit } from "@/server/execution/git/save";
-import { readyWorktree } from "@/server/execution/tasks/folder";
+import { placeOfLease } from "@/server/execution/folders/prepare";
+import { namedCommit } from "@/server/execution/folders/save";
+import { readyFolder } from "@/server/execution/tasks/folder";
 import type { Runtime } from "@/server/jobs/runtime";
 import type { Call, Handlers } from "./call";
 
@@ -41,7 +41,7 @@ async function prepareForHolder({ engine, host, stopping }: Runtime, goal: strin
       if (card.turns.lease?.fence === job.fence) yield* restartBound(card, now, GIVE_BACK_MS);
     });
   const timer = setInterval(() => giveBack().catch(() => {}), GIVE_BACK_MS);
-  const { path, branch, conflicts, setupFailure } = await readyWorktree(host, job, policy, stopping).finally(() =>
+  const { path, branch, conflicts, setupFailure } = await readyFolder(host, job, policy, stopping).finally(() =>
     clearInterval(timer),
   );
   return { path, branch, ...(conflicts.length > 0 && { conflicts }), ...(setupFailure !== null && { setupFailure }) };
@@ -57,7 +57,7 @@ async function withFolder<Reply extends Partial<Claim>>(runtime: Runtime, reply:
   });
   if (!job) return reply;
   if (lease.dispatched || !live) {
-    const { path, branch } = await worktreeOf(host, job);
+    const { path, branch } = await placeOfLease(host, job);
     return { ...reply, workspace: { path, branch } };
   }
   try {

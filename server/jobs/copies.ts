@@ -10,14 +10,13 @@ import { findCard, goalOf } from "@/lib/model/state";
 import type { OutputOf } from "@/lib/operations";
 import { worktreeJob } from "@/lib/tasks/jobs";
 import { transfersFolder } from "@/server/base/data-folder";
-import { treeOf } from "@/server/execution/git/commits";
-import { changingFolders } from "@/server/execution/git/folders";
+import { keyedQueue } from "@/server/execution/async";
+import { IndexedFolder } from "@/server/execution/folders/indexed-folder";
+import { placeOfLease } from "@/server/execution/folders/prepare";
+import { cardHome, changingFolders } from "@/server/execution/folders/records";
 import { tryGit } from "@/server/execution/git/git";
-import { cardHome } from "@/server/execution/git/names";
-import { worktreeOf } from "@/server/execution/git/prepare";
-import { keyedQueue } from "@/server/execution/git/queue";
 import { flatten } from "@/server/execution/git/submodules";
-import { WorkTree } from "@/server/execution/git/work-tree";
+import { treeOf } from "@/server/execution/git/trees";
 import type { Runtime } from "./runtime";
 
 const copiesFolder = (dataDir: string): string => join(dataDir, "opened");
@@ -36,7 +35,7 @@ async function makeCopy(dataDir: string, workspace: Workspace, commit: string, p
   if (existsSync(path)) return utimes(path, new Date(), new Date());
   const { folder, discard } = await stagingFolder(dataDir);
   try {
-    const files = new WorkTree(workspace.gitDir, join(folder, "files"), join(folder, "index"));
+    const files = new IndexedFolder(workspace.gitDir, join(folder, "files"), join(folder, "index"));
     try {
       const tree = await treeOf(files.repo, commit);
       const flat = await flatten(files.repo, tree);
@@ -65,7 +64,7 @@ export async function folderOfCard({ engine, host }: Runtime, key: string): Prom
   });
   // Its holder must not start while set-up is still running there.
   if (job?.holder) await changingFolders(cardHome(host, job.workspace, key), async () => {});
-  const live = workspace ? job && (await worktreeOf(host, job)).root : join(host.dataDir, "scratch", key);
+  const live = workspace ? job && (await placeOfLease(host, job)).root : join(host.dataDir, "scratch", key);
   if (live && existsSync(live)) return { path: live, commit: null };
   if (!workspace || !commit) refuse("not_found", `${key} has no files, since its goal has no workspace.`);
   const path = join(copiesFolder(host.dataDir), `${key}-${shortCommit(commit)}`);

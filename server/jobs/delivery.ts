@@ -5,9 +5,9 @@ import type { DeliveryResult, Plan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState, OwnCommit } from "@/lib/model/state";
 import type { Host } from "@/server/base/host";
-import { merge } from "@/server/execution/git/deliver";
-import { openPullRequest } from "@/server/execution/git/github";
-import { runScript } from "@/server/execution/git/release";
+import { openPullRequest } from "@/server/execution/delivery/github";
+import { merge } from "@/server/execution/delivery/merge";
+import { runScript } from "@/server/execution/delivery/release";
 import type { Job, Runtime } from "./runtime";
 
 function deliverBy(

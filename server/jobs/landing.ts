@@ -13,7 +13,7 @@ import type { Job, Runtime } from "./runtime";
 /** Makes the commit for a person's own change, and has it checked. */
 async function takeChange(runtime: Runtime, job: ChangeJob, signal: AbortSignal): Promise<ChangeResult> {
   const { change: _, unmerged: __, ...checking } = job;
-  const prepared = await unlessOutage(runtime.host, job.workspace, () => prepareChange(job));
+  const prepared = await withStorage(runtime.host, job.workspace, () => prepareChange(job));
   if ("conflict" in prepared) return prepared;
   await runtime.workers?.commits.keep(job.workspace);
   const { candidate } = prepared;
@@ -48,7 +48,7 @@ async function checkHead(runtime: Runtime, goal: string, job: HeadJob, signal: A
     });
   }
   const result = await takeChange(runtime, job.change, signal).catch((error) => ({
-    error: runtime.host.redact(messageUnlessOutage(error)),
+    error: runtime.host.redact(messageUnlessStorageFault(error)),
   }));
   return engine.decide(goal, function* (state, context) {
     const [head] = state.queue;

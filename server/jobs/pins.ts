@@ -13,7 +13,7 @@ import { type Hashes, type NamedCheck, type Pins, sandboxPolicy } from "@/lib/mo
 import type { GoalState } from "@/lib/model/state";
 import type { Task, TaskResult } from "@/lib/tasks/tasks";
 import { log } from "@/server/base/log";
-import { hashNamedFiles } from "@/server/execution/sandbox/named-files";
+import { hashNamedFiles } from "@/server/execution/sandbox/places";
 import type { Runtime } from "./runtime";
 
 type Seen = NamedCheck & { files: Hashes };

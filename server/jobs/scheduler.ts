@@ -5,7 +5,7 @@ import type { Context, GoalState } from "@/lib/model/state";
 import { log } from "@/server/base/log";
 import { pause } from "@/server/base/timers";
 import type { Batch } from "@/server/engine/batch";
-import { isOutage } from "@/server/execution/git/outage";
+import { isStorageFault } from "@/server/execution/git/storage";
 import { healthJobs } from "./agent-health";
 import { removeFinishedFolders } from "./cleanup";
 import { deliveryJobs } from "./delivery";

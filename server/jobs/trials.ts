@@ -40,7 +40,7 @@ export function trialJobs(runtime: Runtime, state: GoalState): Job[] {
   }
   if (finding) {
     const run = async (): Promise<void> => {
-      const content = await unlessOutage(runtime.host, job.workspace, () => readPlace(job, finding));
+      const content = await withStorage(runtime.host, job.workspace, () => readPlace(job, finding));
       await engine.decide(job.goal, function* (current, context) {
         if (!findFinding(current, finding.id).located) yield* locateFinding(current, finding, content, context);
       });

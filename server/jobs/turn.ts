@@ -12,8 +12,8 @@ import { findCard, type GoalState } from "@/lib/model/state";
 import { type TurnJob, turnJob } from "@/lib/tasks/jobs";
 import type { TaskResult } from "@/lib/tasks/tasks";
 import { until } from "@/server/engine/until";
-import { isOutage, messageUnlessOutage } from "@/server/execution/git/outage";
-import { type SavedWork, saveWork, WORKTREE_DELETED } from "@/server/execution/git/save";
+import { FOLDER_DELETED, type SavedWork, saveWork } from "@/server/execution/folders/save";
+import { isStorageFault, messageUnlessStorageFault } from "@/server/execution/git/storage";
 import { turnMessage } from "@/server/execution/tasks/turn";
 import { dispatchTask } from "./dispatch";
 import type { Job, Perform, Runtime } from "./runtime";
@@ -125,7 +125,7 @@ export class Turns {
       if (workers && stopping.aborted) throw error;
       const usage = this.liveUsage.get(job);
       if (error === stop.signal.reason) return { usage, ending: imposed };
-      if (isOutage(error)) return { usage, mishap: messageOf(error) };
+      if (isStorageFault(error)) return { usage, mishap: messageOf(error) };
       const what = isRefusal(error) ? "" : "The turn could not be set up. ";
       return { usage, workspaceError: what + messageOf(error) };
     } finally {
@@ -173,7 +173,7 @@ export class Turns {
       saved = await saveWork(host, { ...worktree, message, commit: named, lingers });
     } catch (error) {
       return {
-        workspaceError: `The turn's work could not be committed, and stays in its worktree. ${messageUnlessOutage(error)}`,
+        workspaceError: `The turn's work could not be committed, and stays in its worktree. ${messageUnlessStorageFault(error)}`,
       };
     }
     await workers?.commits.keep(worktree.workspace);

@@ -4,7 +4,7 @@ import { clip, isoTime, messageOf } from "@/lib/core/text";
 import { type Delivery, RETRY_SECONDS, type Webhook } from "@/lib/model/documents";
 import type { Context, GoalState } from "@/lib/model/state";
 import { type Notice, noticeOf, shapes } from "@/lib/views/notice";
-import { withDeadline } from "@/server/execution/runners/deadline";
+import { withDeadline } from "@/server/execution/async";
 import type { Job, Runtime } from "./runtime";
 
 const TIMEOUT_MS = 10_000;

@@ -6,15 +6,21 @@ import { z } from "zod";
 import type { Workspace } from "@/lib/model/settings";
 import type { Entry } from "@/lib/oracle/diff";
 import type { Host } from "@/server/base/host";
-import { findCommit, treeOf } from "@/server/execution/git/commits";
-import { type Folder, foldersIn, identityOf, record, removeWhole, workTreeOf } from "@/server/execution/git/folders";
+import { removeWhole } from "@/server/execution/files";
+import { stampOf } from "@/server/execution/folders/changes";
+import { renewGit } from "@/server/execution/folders/prepare";
+import {
+  cardHome,
+  type Folder,
+  foldersIn,
+  identityOf,
+  indexedFolderOf,
+  record,
+} from "@/server/execution/folders/records";
+import { findCommit } from "@/server/execution/git/commits";
 import { asUser, git, lines, tryGit } from "@/server/execution/git/git";
-import { cardHome, keptRef } from "@/server/execution/git/names";
-import { renewGit } from "@/server/execution/git/prepare";
-import { commonDir, readRefs } from "@/server/execution/git/refs";
-import { submodulesOf } from "@/server/execution/git/submodules";
-import { stampOf } from "@/server/execution/git/survey";
-import { editTree, listTree } from "@/server/execution/git/trees";
+import { commonDir, keptRef, readRefs } from "@/server/execution/git/refs";
+import { editTree, listTree, submodulesOf, treeOf } from "@/server/execution/git/trees";
 
 /** 0.1.0 wrote this last, into git's own folder for the worktree. */
 const preparationSchema = z.object({ start: z.string(), conflicts: z.array(z.string()), copied: z.array(z.string()) });
@@ -85,7 +91,7 @@ async function adopt(
     submodules.map((submodule) => ({ path: submodule.path, entry: null })),
   );
   await mkdir(home, { recursive: true });
-  await workTreeOf(workspace, home, folder).git(["read-tree", tree]);
+  await indexedFolderOf(workspace, home, folder).git(["read-tree", tree]);
   await renewGit({ workspace, card, tip }, home, folder, { tree, present: [], absent: submodules });
 
   // The agent goes on from its own commit and index, whose objects are in the repository that it shared.

@@ -9,8 +9,8 @@ import { API_ROOT } from "@/lib/operations/declare";
 import { packageRoot, pagesAreBuilt, version } from "@/server/base/package";
 import { anyToken, type ClientOptions, dataDirOf, serverUrl } from "@/server/cli/client/connection";
 import { call, send } from "@/server/cli/client/request";
-import { OLDEST_GIT } from "@/server/execution/git/git-version";
-import { findClients } from "@/server/execution/runners/detect";
+import { OLDEST_GIT } from "@/server/execution/git/git";
+import { findClients } from "@/server/execution/runners/registry";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 
 const ANSWER_MS = 5000;

@@ -3,7 +3,7 @@ import type { Left } from "@/lib/events/turn";
 import type { Workspace } from "@/lib/model/settings";
 import { digest } from "@/server/base/digest";
 import { log } from "@/server/base/log";
-import { keptRef } from "@/server/execution/git/names";
+import { keyedQueue } from "@/server/execution/async";
 import {
   beyond,
   bytesIn,
@@ -18,8 +18,7 @@ import {
   submodulesMovedBy,
   withParcelFile,
 } from "@/server/execution/git/packs";
-import { keyedQueue } from "@/server/execution/git/queue";
-import { type Refs, readRefs, writeRefs } from "@/server/execution/git/refs";
+import { keptRef, type Refs, readRefs, writeRefs } from "@/server/execution/git/refs";
 import { submoduleRef } from "@/server/execution/git/submodules";
 import { userRef } from "@/server/execution/git/user-repository";
 

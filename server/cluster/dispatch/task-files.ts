@@ -4,11 +4,11 @@ import type { Workspace } from "@/lib/model/settings";
 import type { BodyOf, Code, CopiedFile } from "@/lib/tasks/protocol";
 import { commitsOf, type Task, type TaskResult, workspaceOf } from "@/lib/tasks/tasks";
 import { COPIED_MEGABYTES, packCopiedFiles } from "@/server/cluster/copied-files";
-import { findCommit, treeOf } from "@/server/execution/git/commits";
-import { keptRef } from "@/server/execution/git/names";
+import { findCommit } from "@/server/execution/git/commits";
 import { isPartial, lfsFilesBeyond, packParcel, sharedRef } from "@/server/execution/git/packs";
-import { readRefs } from "@/server/execution/git/refs";
+import { keptRef, readRefs } from "@/server/execution/git/refs";
 import { flatten, submoduleRef } from "@/server/execution/git/submodules";
+import { treeOf } from "@/server/execution/git/trees";
 import { userExcludes } from "@/server/execution/git/user-repository";
 import type { Workers } from "./workers";
 

@@ -15,8 +15,8 @@ import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
 import { unpackCopiedFiles } from "@/server/cluster/copied-files";
-import { readRecord, writeRecord } from "@/server/execution/checks/cache";
-import { treeOf } from "@/server/execution/git/commits";
+import { keyedQueue } from "@/server/execution/async";
+import { readRecord, writeRecord } from "@/server/execution/files";
 import { git, lines } from "@/server/execution/git/git";
 import { hasLfs, lfsPath } from "@/server/execution/git/lfs";
 import {
@@ -28,9 +28,9 @@ import {
   sharedRef,
   withParcelFile,
 } from "@/server/execution/git/packs";
-import { keyedQueue } from "@/server/execution/git/queue";
 import { initRepository, readRefs, writeRefs } from "@/server/execution/git/refs";
 import { flatten, submoduleRef } from "@/server/execution/git/submodules";
+import { treeOf } from "@/server/execution/git/trees";
 import type { JobLink } from "./link";
 
 const HAVES = 100;

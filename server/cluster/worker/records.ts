@@ -5,8 +5,8 @@ import { jobTokenSchema } from "@/lib/tasks/protocol";
 import { worktreeJobSchema } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
-import { readRecord, writeRecord } from "@/server/execution/checks/cache";
-import { keptRef } from "@/server/execution/git/names";
+import { readRecord, writeRecord } from "@/server/execution/files";
+import { findNamedCommit, removeFolders, saveWork } from "@/server/execution/folders/save";
 import { sharedRef } from "@/server/execution/git/packs";
 import { readRefs } from "@/server/execution/git/refs";
 import { removeWorktrees } from "@/server/execution/git/removal";
@@ -95,7 +95,7 @@ export class FolderRecords {
       if (!this.entries.delete(name)) continue;
       // Its monitor may have ended while this worker was away.
       await killTagged(longCommandTag(this.host, card));
-      await removeWorktrees(this.host, workspace, card);
+      await removeFolders(this.host, workspace, card);
       await rm(join(this.folder, name), { force: true });
     }
   }

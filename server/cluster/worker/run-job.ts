@@ -33,7 +33,7 @@ function reportOf({ host }: Worker, type: "failed" | "unable", error: unknown, b
 }
 
 /** Commits that are too large, or that the server has turned down, would fare no better the next time. */
-export const isFinal = (error: unknown): boolean => isRefusal(error) && !isOutage(error);
+export const isFinal = (error: unknown): boolean => isRefusal(error) && !isStorageFault(error);
 
 /** For commits, which cost too much to be given up because the server is away for a minute. */
 function patiently<Value>(work: () => Promise<Value>, stopping: AbortSignal): Promise<Value> {

@@ -3,13 +3,12 @@ import { covers, type HeldBack, type LetThrough, shortlist } from "@/lib/model/h
 import type { Workspace } from "@/lib/model/settings";
 import type { FileChange } from "@/lib/oracle/diff";
 import type { Host } from "@/server/base/host";
-import { carryOver, commitTree, contains, mergeTrees, treeOf } from "@/server/execution/git/commits";
+import { carryOver, commitTree, contains, mergeTrees } from "@/server/execution/git/commits";
 import { fields, git } from "@/server/execution/git/git";
-import { keptRef } from "@/server/execution/git/names";
-import { writeRefs } from "@/server/execution/git/refs";
-import { editTree, readDiff } from "@/server/execution/git/trees";
+import { keptRef, writeRefs } from "@/server/execution/git/refs";
+import { editTree, readDiff, treeOf } from "@/server/execution/git/trees";
 import { commitAsUser } from "@/server/execution/git/user-repository";
-import { type Straining, strain } from "./strain";
+import { findHeldBack, type HoldTerms } from "./held-back";
 
 type Job = Pick<VerifyJob, "workspace" | "tip" | "card">;
 
@@ -52,23 +51,23 @@ async function keptCommit(workspace: Workspace, tree: string, parent: string, me
 }
 
 /** The tree less what must not land, and each such thing with a commit that keeps it. */
-async function strained(host: Host, terms: Straining, whole: string): Promise<{ tree: string; heldBack: HeldBack[] }> {
+async function withoutHeldBack(
+  host: Host,
+  terms: HoldTerms,
+  whole: string,
+): Promise<{ tree: string; heldBack: HeldBack[] }> {
   const { workspace, tip } = terms;
-  const held = await strain(host, terms, whole);
+  const held = await findHeldBack(host, terms, whole);
   if (held.length === 0) return { tree: whole, heldBack: [] };
   const commit = await keptCommit(workspace, whole, tip, "With what was held back");
-  const undone = (await changesAt(workspace.gitDir, tip, whole, held)).map(({ path, before }) => ({
-    path,
-    entry: before,
-  }));
-  return {
-    tree: await editTree(workspace.gitDir, whole, undone),
-    heldBack: shortlist(held.map((item) => ({ ...item, commit }))),
-  };
+  const changes = await changesAt(workspace.gitDir, tip, whole, held);
+  const undone = changes.map(({ path, before }) => ({ path, entry: before }));
+  const heldBack = shortlist(held.map((item) => ({ ...item, commit })));
+  return { tree: await editTree(workspace.gitDir, whole, undone), heldBack };
 }
 
 /** A commit that is to land as it is, less what the person who let it through was not told of. */
-export async function strainCommit(
+export async function holdBackFrom(
   host: Host,
   workspace: Workspace,
   commit: string,
@@ -76,7 +75,7 @@ export async function strainCommit(
 ): Promise<Candidate> {
   const tip = await git(workspace.gitDir, ["rev-parse", `${commit}^`]);
   const terms = { workspace, tip, merges: null, allowed };
-  const { tree, heldBack } = await strained(host, terms, await treeOf(workspace.gitDir, commit));
+  const { tree, heldBack } = await withoutHeldBack(host, terms, await treeOf(workspace.gitDir, commit));
   return {
     commit: heldBack.length > 0 ? await keptCommit(workspace, tree, tip, `Add part of ${commit}`) : commit,
     heldBack,
@@ -89,26 +88,19 @@ export async function makeCandidate(host: Host, job: Job, work: CandidateInput):
   const repo = workspace.gitDir;
   const whole = await mergeOntoTip(job, work);
   if (typeof whole !== "string") return whole;
-  const { tree, heldBack } = await strained(
-    host,
-    { workspace, tip, merges: card.merges, allowed: work.letThrough },
-    whole,
-  );
+  const terms = { workspace, tip, merges: card.merges, allowed: work.letThrough };
+  const { tree, heldBack } = await withoutHeldBack(host, terms, whole);
   if (!card.merges && tree === (await treeOf(repo, tip))) return { commit: tip, heldBack };
   const parents = card.merges ? [tip, card.merges] : [tip];
   return { commit: await commitAsUser(workspace, { tree, parents, message: host.redact(work.message) }), heldBack };
 }
 
 /** A commit that makes just the change which was taken out of a candidate. `whole` is the one that keeps it. */
-export async function commitOfStrained(workspace: Workspace, item: HeldBack, whole: string): Promise<string> {
+export async function commitOfHeldPart(workspace: Workspace, item: HeldBack, whole: string): Promise<string> {
   const repo = workspace.gitDir;
   const edits = (await changesAt(repo, `${whole}^`, whole, [item])).map(({ path, after }) => ({ path, entry: after }));
-  return keptCommit(
-    workspace,
-    await editTree(repo, await treeOf(repo, `${whole}^`), edits),
-    `${whole}^`,
-    `Add ${item.path}`,
-  );
+  const tree = await editTree(repo, await treeOf(repo, `${whole}^`), edits);
+  return keptCommit(workspace, tree, `${whole}^`, `Add ${item.path}`);
 }
 
 /** The card's work, with the change that one commit makes. */

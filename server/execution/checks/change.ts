@@ -11,14 +11,12 @@ import {
   contains,
   mergeTrees,
   transplant,
-  treeOf,
 } from "@/server/execution/git/commits";
 import { fields, git } from "@/server/execution/git/git";
-import { keptRef } from "@/server/execution/git/names";
-import { writeRefs } from "@/server/execution/git/refs";
+import { keptRef, writeRefs } from "@/server/execution/git/refs";
+import { treeOf } from "@/server/execution/git/trees";
 import { commitAsUser } from "@/server/execution/git/user-repository";
-import { compare } from "./comparison";
-import { causeOf, inSession } from "./session";
+import { causeOf, compare, withChecker } from "./checker";
 
 const MENTIONS_READ = 100;
 
@@ -51,12 +49,8 @@ async function replay(
     } else if (tree === (await treeOf(repo, candidate))) replayed.push({ ...own, to: null });
     else {
       const [date = "", message = ""] = (await git(repo, ["log", "-1", "--format=%aI%x00%B", own.commit])).split("\0");
-      candidate = await commitAsUser(workspace, {
-        tree,
-        parents: [candidate],
-        message: message.trim(),
-        author: { GIT_AUTHOR_DATE: date },
-      });
+      const author = { GIT_AUTHOR_DATE: date };
+      candidate = await commitAsUser(workspace, { tree, parents: [candidate], message: message.trim(), author });
       replayed.push({ ...own, to: candidate });
     }
   }
@@ -125,19 +119,11 @@ async function make(job: ChangeJob): Promise<Made> {
   const trailer = `Loopboard-Card: ${change.card}`;
   if (change.type === "add") {
     const why = "It was held back from the card's commit, and a person let it through.";
-    return apply(
-      job,
-      `${commit}^`,
-      commit,
-      `${change.card}: Add ${change.path.replace(/\s+/g, " ")}\n\n${why}\n\n${trailer}`,
-    );
+    const message = `${change.card}: Add ${change.path.replace(/\s+/g, " ")}\n\n${why}\n\n${trailer}`;
+    return apply(job, `${commit}^`, commit, message);
   }
-  const made = await apply(
-    job,
-    commit,
-    `${commit}^`,
-    `Revert ${change.card}\n\nThis reverts commit ${commit}.\n\n${trailer}`,
-  );
+  const message = `Revert ${change.card}\n\nThis reverts commit ${commit}.\n\n${trailer}`;
+  const made = await apply(job, commit, `${commit}^`, message);
   // A commit that a rewrite left out may have nothing left to undo.
   return "conflict" in made && !(await contains(workspace.gitDir, tip, commit)) ? { candidate: tip, merged: [] } : made;
 }
@@ -156,9 +142,9 @@ export const uncheckedChange = (cause: string): Row[] => [
 
 /** The rows inform: a person asked for this change, so it lands even where they cannot run. */
 export function checkChange(host: Host, job: CheckingJob & { candidate: string }, signal: AbortSignal): Promise<Row[]> {
-  return inSession(host, job, signal, async (session) =>
+  return withChecker(host, job, signal, async (checker) =>
     judgeHealth(
-      await compare(session, job, { base: job.tip, candidate: job.candidate, cardKey: null, ownCheck: null }),
+      await compare(checker, job, { base: job.tip, candidate: job.candidate, cardKey: null, ownCheck: null }),
     ),
   ).catch((error) => {
     signal.throwIfAborted();

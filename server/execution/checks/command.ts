@@ -1,13 +1,14 @@
+import { readFile, stat } from "node:fs/promises";
 import { stripVTControlCharacters } from "node:util";
+import { glob } from "tinyglobby";
 import type { Host } from "@/server/base/host";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { runShell } from "@/server/execution/process/run";
-import { type Confinement, openSandbox } from "@/server/execution/sandbox/sandbox";
+import { type Confinement, inSandbox } from "@/server/execution/sandbox/sandbox";
 
 const HEAD_CHARS = 100_000;
 const TAIL_CHARS = 900_000;
-export const REPORT_CHARS = 64_000_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const REPORT_CHARS = 64_000_000;
 
 /** Keeps the start and the end of a stream of any length. */
 class Excerpt {
@@ -55,22 +56,18 @@ export async function runCommand(
   { cwd, confinement, timeoutSeconds, signal }: CommandOptions,
 ): Promise<CommandResult> {
   signal.throwIfAborted();
-  const sandbox = await openSandbox(host, confinement, { command });
-  const stop = new AbortController();
-  const abort = (): void => stop.abort();
-  const timer = setTimeout(abort, Math.min(timeoutSeconds * 1000, LONGEST_TIMER_MS));
-  signal.addEventListener("abort", abort);
-  if (signal.aborted) abort();
+
   const excerpt = new Excerpt();
   let stdout = "";
-  const started = performance.now();
-  try {
+  return inSandbox(host, confinement, command, async ({ launcher }) => {
+    const started = performance.now();
     const { exitCode, aborted, startError } = await runShell(command, {
       cwd,
       env: { ...allowedEnvironment(), CI: "true", NO_COLOR: "1" },
-      launcher: sandbox.launcher,
+      launcher,
       tag: `${host.processTag}/check`,
-      signal: stop.signal,
+      signal,
+      timeoutMs: timeoutSeconds * 1000,
       onOutput(text, stream) {
         excerpt.add(text);
         if (stream === "stdout" && stdout.length < REPORT_CHARS) stdout += text;
@@ -86,9 +83,23 @@ export async function runCommand(
       output: host.redact(stripVTControlCharacters(excerpt.text()).replaceAll(`${cwd}/`, "").replaceAll("\0", "")),
       stdout: stripVTControlCharacters(stdout),
     };
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener("abort", abort);
-    await sandbox.close();
-  }
+  });
+}
+
+async function versions(cwd: string, pattern: string): Promise<Map<string, bigint>> {
+  const ignore = pattern.includes("node_modules") ? [] : ["**/node_modules/**", ".git/**"];
+  const paths = (await glob(pattern, { cwd, ignore, dot: true, absolute: true })).sort();
+  const files = await Promise.all(paths.map(async (path) => ({ path, stats: await stat(path, { bigint: true }) })));
+  return new Map(
+    files.filter(({ stats }) => stats.size <= REPORT_CHARS).map(({ path, stats }) => [path, stats.ctimeNs]),
+  );
+}
+
+/** Call before a run. The result reads only the reports that the run wrote, never one that was committed. */
+export async function watchReports(cwd: string, pattern: string): Promise<() => Promise<string[]>> {
+  const before = await versions(cwd, pattern);
+  return async () => {
+    const written = [...(await versions(cwd, pattern))].filter(([path, version]) => before.get(path) !== version);
+    return Promise.all(written.map(([path]) => readFile(path, "utf8")));
+  };
 }

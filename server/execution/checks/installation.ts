@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { readRecord, removeWhole, writeRecord } from "@/server/execution/files";
 import { fields } from "@/server/execution/git/git";
 import { capture } from "@/server/execution/process/capture";
-import { readRecord, writeRecord } from "./cache";
-import { remove } from "./checkout";
 
 interface Inventory {
   /** The files and folders that set-up added to the checkout. */
@@ -19,33 +18,33 @@ interface Inventory {
  */
 export class Installation {
   private constructor(
-    private readonly shelf: string,
+    private readonly store: string,
     private readonly checkout: string,
     private readonly inventory: Inventory,
   ) {}
 
-  static async record(shelf: string, checkout: string, outputs: string[]): Promise<Installation> {
-    await remove(shelf);
-    await mkdir(shelf, { recursive: true });
-    await writeFile(join(shelf, "installed-at"), "");
-    return new Installation(shelf, checkout, { outputs, paths: await find(checkout, outputs) });
+  static async record(store: string, checkout: string, outputs: string[]): Promise<Installation> {
+    await removeWhole(store);
+    await mkdir(store, { recursive: true });
+    await writeFile(join(store, "installed-at"), "");
+    return new Installation(store, checkout, { outputs, paths: await find(checkout, outputs) });
   }
 
-  static async borrow(shelf: string, checkout: string): Promise<Installation | null> {
-    const inventory = await readRecord<Inventory>(join(shelf, "inventory.json"));
+  static async borrow(store: string, checkout: string): Promise<Installation | null> {
+    const inventory = await readRecord<Inventory>(join(store, "inventory.json"));
     if (!inventory || inventory.outputs.some((output) => existsSync(join(checkout, output)))) return null;
-    // Without its inventory the shelf counts as empty, which is right if the server dies during the run.
-    await remove(join(shelf, "inventory.json"));
+    // Without its inventory the store counts as empty, which is right if the server dies during the run.
+    await removeWhole(join(store, "inventory.json"));
     for (const [slot, output] of inventory.outputs.entries()) {
       await mkdir(dirname(join(checkout, output)), { recursive: true });
-      await rename(join(shelf, String(slot)), join(checkout, output));
+      await rename(join(store, String(slot)), join(checkout, output));
     }
-    return new Installation(shelf, checkout, inventory);
+    return new Installation(store, checkout, inventory);
   }
 
   async takeBack(): Promise<void> {
     const { outputs, paths } = this.inventory;
-    const stamp = join(this.shelf, "installed-at");
+    const stamp = join(this.store, "installed-at");
     const [present, changed, rewritten] = await Promise.all([
       find(this.checkout, outputs),
       find(this.checkout, outputs, "!", "-type", "d", "-cnewer", stamp),
@@ -56,13 +55,13 @@ export class Installation {
     const added = new Set(present.filter((path) => !known.has(path)));
     const isTampered = (path: string): boolean => known.has(path) && !outputs.includes(path);
     if (present.length - added.size < known.size || rewritten.length > 0 || changed.some(isTampered)) {
-      return remove(this.shelf);
+      return removeWhole(this.store);
     }
 
-    for (const path of added) if (!added.has(dirname(path))) await remove(join(this.checkout, path));
+    for (const path of added) if (!added.has(dirname(path))) await removeWhole(join(this.checkout, path));
     for (const [slot, output] of outputs.entries())
-      await rename(join(this.checkout, output), join(this.shelf, String(slot)));
-    await writeRecord(join(this.shelf, "inventory.json"), this.inventory);
+      await rename(join(this.checkout, output), join(this.store, String(slot)));
+    await writeRecord(join(this.store, "inventory.json"), this.inventory);
   }
 }
 

@@ -3,10 +3,9 @@ import { expect, test } from "vitest";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { temporaryFolder, testHost, testRepository, userGit, writeFiles } from "@/server/execution/git/testing";
 import { checkChange, prepareChange } from "./change";
-import { refreshProof } from "./refresh";
-import { suggestSetup } from "./suggest";
+import { suggestSetup, tryChecks } from "./preview";
 import { buggy, honest, never, tap, testGoal } from "./testing";
-import { tryChecks } from "./trial";
+import { refreshProof } from "./verify";
 
 const own = (commit) => ({ commit, type: "card", card: "G-1" });
 

@@ -2,16 +2,16 @@ import { redactDeep } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
 import type { CandidateInput, VerifyJob, VerifyResult } from "@/lib/model/checking";
 import type { Verdict } from "@/lib/model/verdict";
+import { judgeFreshness } from "@/lib/oracle/freshness";
 import { couldNotJudge, judge } from "@/lib/oracle/judge";
 import { fromRoot, withPlacesFrom } from "@/lib/oracle/project-folder";
 import { artifactId } from "@/server/base/artifacts";
 import type { Host } from "@/server/base/host";
 import { tryGit } from "@/server/execution/git/git";
-import { unlessOutage } from "@/server/execution/git/outage";
+import { withStorage } from "@/server/execution/git/storage";
 import { listProject, readFiles } from "@/server/execution/git/trees";
 import { makeCandidate } from "./candidate";
-import { compare } from "./comparison";
-import { causeOf, inSession, type Session } from "./session";
+import { type Checker, causeOf, compare, withChecker } from "./checker";
 
 const DIFF_CHARS = 2_000_000;
 
@@ -24,12 +24,12 @@ async function keepDiff(host: Host, job: VerifyJob): Promise<string | null> {
   return id;
 }
 
-async function judgeCandidate(host: Host, session: Session, job: VerifyJob): Promise<Verdict> {
+async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Promise<Verdict> {
   const { card, scope, candidate, heldBack } = job;
   const { gitDir: repo, folder } = job.workspace;
   const base = job.since ?? job.tip;
   const [comparison, baseTree, candidateTree] = await Promise.all([
-    compare(session, job, {
+    compare(checker, job, {
       base,
       candidate,
       cardKey: card.key,
@@ -69,10 +69,10 @@ function unjudged(job: Omit<VerifyJob, "candidate">, cause: string): { verdict: 
   return { verdict: { ...judgment, base: job.since ?? job.tip, candidate: null, files: [], diffArtifact: null } };
 }
 
-/** Judges a candidate, on any machine. Rejects only when aborted, or in an outage. */
+/** Judges a candidate, on any machine. Rejects only when aborted, or on a storage fault. */
 export async function verify(host: Host, job: VerifyJob, signal: AbortSignal): Promise<{ verdict: Verdict }> {
   try {
-    return { verdict: await inSession(host, job, signal, (session) => judgeCandidate(host, session, job)) };
+    return { verdict: await withChecker(host, job, signal, (checker) => judgeCandidate(host, checker, job)) };
   } catch (error) {
     signal.throwIfAborted();
     return unjudged(job, causeOf(host, error));
@@ -87,7 +87,7 @@ export async function verifyWork(
   { signal, judgeIt }: { signal: AbortSignal; judgeIt(job: VerifyJob): Promise<{ verdict: Verdict }> },
 ): Promise<VerifyResult> {
   try {
-    const made = await unlessOutage(host, terms.workspace, () => makeCandidate(host, terms, work));
+    const made = await withStorage(host, terms.workspace, () => makeCandidate(host, terms, work));
     if ("conflict" in made) return made;
     const job = { ...terms, candidate: made.commit, heldBack: [...made.heldBack, ...terms.heldBack] };
     const [{ verdict }, diffArtifact] = await Promise.all([judgeIt(job), keepDiff(host, job)]);
@@ -97,4 +97,27 @@ export async function verifyWork(
     // A check that no machine could finish says nothing about the work.
     return unjudged(terms, causeOf(host, error));
   }
+}
+
+/** The cards share one checker, so each of the goal's checks runs once on the tip. Rejects only when aborted, or on a storage fault. */
+export async function refreshProof(host: Host, job: RefreshJob, signal: AbortSignal): Promise<RefreshedProof[]> {
+  const refreshed: RefreshedProof[] = [];
+  try {
+    await withChecker(host, job, signal, async (checker) => {
+      for (const card of job.cards.slice(refreshed.length)) {
+        const sides = {
+          base: card.landedCommit ?? job.tip,
+          candidate: job.tip,
+          cardKey: card.key,
+          ownCheck: card.check,
+        };
+        refreshed.push(await judgeFreshness(await compare(checker, job, sides), card));
+      }
+    });
+  } catch (error) {
+    signal.throwIfAborted();
+    const detail = `The checks could not run: ${causeOf(host, error)}`;
+    for (const { key } of job.cards.slice(refreshed.length)) refreshed.push({ key, status: "stale", detail, rows: [] });
+  }
+  return refreshed;
 }

@@ -1,37 +1,32 @@
-import { fields, type GitOptions, git, lines, tryGit } from "./git";
-import { isObjectId, Memo } from "./memo";
+import { Answers, fields, type GitOptions, git, isObjectId, lines, tryGit } from "./git";
+import { commitTrees, treeOf } from "./trees";
 
-const trees = new Memo<string>(2000);
 /** Only "yes" is kept: a shallow repository that is deepened can turn a "no" into one. */
-const ancestry = new Memo<true>(2000);
+const ancestry = new Answers<true>(2000);
 
 export async function findCommit(repo: string, name: string, options?: GitOptions): Promise<string | null> {
   const found = await tryGit(repo, ["rev-parse", "--verify", "-q", "--end-of-options", `${name}^{commit}`], options);
   return found.exitCode === 0 ? found.stdout : null;
 }
 
-export async function treeOf(repo: string, commit: string): Promise<string> {
-  const tree = trees.get([repo, commit]) ?? (await git(repo, ["rev-parse", "--verify", `${commit}^{tree}`]));
-  return isObjectId(commit) ? trees.set([repo, commit], tree) : tree;
-}
-
-export async function filesIn(repo: string, tree: string): Promise<string[]> {
-  return fields(await git(repo, ["ls-tree", "-r", "-z", "--name-only", tree]));
-}
-
 export async function contains(repo: string, commit: string, ancestor: string): Promise<boolean> {
-  if (commit === ancestor || ancestry.get([repo, commit, ancestor])) return true;
+  if (commit === ancestor || ancestry.get(repo, `${commit} ${ancestor}`)) return true;
   const found = (await tryGit(repo, ["merge-base", "--is-ancestor", ancestor, commit])).exitCode === 0;
-  if (found && [commit, ancestor].every(isObjectId)) ancestry.set([repo, commit, ancestor], true);
+  if (found) ancestry.set(repo, `${commit} ${ancestor}`, true);
   return found;
 }
 
 export async function commitTree(repo: string, tree: string, parents: string[], message: string): Promise<string> {
   const parentFlags = [...new Set(parents)].flatMap((parent) => ["-p", parent]);
   const commit = await git(repo, ["commit-tree", "--no-gpg-sign", ...parentFlags, tree], { input: `${message}\n` });
-  if (isObjectId(tree)) trees.set([repo, commit], tree);
-  for (const parent of parents.filter(isObjectId)) ancestry.set([repo, commit, parent], true);
+  noteCommit(repo, commit, tree, parents);
   return commit;
+}
+
+/** Spares git the questions about a commit that was just made. */
+export function noteCommit(repo: string, commit: string, tree: string, parents: string[]): void {
+  if (isObjectId(tree)) commitTrees.set(repo, commit, tree);
+  for (const parent of parents) ancestry.set(repo, `${commit} ${parent}`, true);
 }
 
 /** The parents of each commit that `tip` has and `other` lacks, oldest first. */
@@ -52,7 +47,8 @@ export interface Merge {
 
 /** Merges in the object store, with no checkout. */
 export async function mergeTrees(repo: string, ours: string, theirs: string): Promise<Merge> {
-  if (ancestry.get([repo, theirs, ours])) return { tree: await treeOf(repo, theirs), conflicts: [] };
+  if (ours === theirs || ancestry.get(repo, `${theirs} ${ours}`))
+    return { tree: await treeOf(repo, theirs), conflicts: [] };
   const flags = ["--write-tree", "-z", "--name-only", "--no-messages", "--allow-unrelated-histories"];
   const { exitCode, stdout, stderr } = await tryGit(repo, ["merge-tree", ...flags, ours, theirs]);
   const [tree, ...conflicts] = fields(stdout);

@@ -1,6 +1,8 @@
+import { LRUCache } from "lru-cache";
+import { refuse } from "@/lib/messages/refusal";
 import { type Captured, capture } from "@/server/execution/process/capture";
 import { allowedEnvironment } from "@/server/execution/process/environment";
-import { toolTag } from "@/server/execution/process/tree";
+import { toolTag } from "@/server/execution/process/tags";
 
 /** The user's hooks, signing and habits must not change what Loopboard's own git calls do. */
 const settings = [
@@ -98,3 +100,47 @@ export function nulTerminated(items: readonly string[]): string {
 }
 
 export const lines = (output: string): string[] => output.split("\n").filter(Boolean);
+
+/** `git merge-tree --write-tree` came with it. */
+export const OLDEST_GIT = "2.38";
+
+let gitIsRecent = false;
+
+export async function requireGit(): Promise<void> {
+  if (gitIsRecent) return;
+  const { stdout } = await tryGit("/", ["version"]);
+  const found = /\d+(\.\d+)+/.exec(stdout)?.[0] ?? "0";
+  gitIsRecent = found.localeCompare(OLDEST_GIT, "en", { numeric: true }) >= 0;
+  if (gitIsRecent) return;
+  refuse(
+    "workspace_unavailable",
+    `Loopboard needs git ${OLDEST_GIT} or later, and found ${stdout || "none"}. Install it.`,
+  );
+}
+
+/** Only a whole object id always means the same thing. */
+export const isObjectId = (name: string): boolean => /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(name);
+
+/** Answers that cannot change, such as a commit's tree. Git is asked once, even by callers that come together. */
+export class Answers<Value> {
+  private readonly known: LRUCache<string, Promise<Value>>;
+
+  constructor(max: number) {
+    this.known = new LRUCache({ max });
+  }
+
+  get(repo: string, id: string): Promise<Value> | undefined {
+    return this.known.get(`${repo}\0${id}`);
+  }
+
+  set(repo: string, id: string, answer: Value | Promise<Value>): Promise<Value> {
+    const [key, promise] = [`${repo}\0${id}`, Promise.resolve(answer)];
+    if (id.split(" ").every(isObjectId)) this.known.set(key, promise);
+    promise.catch(() => this.known.delete(key));
+    return promise;
+  }
+
+  of(repo: string, id: string, ask: () => Promise<Value>): Promise<Value> {
+    return this.get(repo, id) ?? this.set(repo, id, ask());
+  }
+}

@@ -2,11 +2,12 @@ import { constants, existsSync } from "node:fs";
 import { copyFile, mkdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import which from "which";
+import { baseName } from "@/lib/core/paths";
 import type { Workspace } from "@/lib/model/settings";
 import { log } from "@/server/base/log";
 import { asUser, type GitOptions, type GitResult, git, lines, tryGit } from "./git";
 import { commonDir } from "./refs";
-import { readBlobs, sizesOf } from "./trees";
+import { listTree, readBlobs, sizesOf, treeOf } from "./trees";
 
 const LARGEST_POINTER = 1024;
 
@@ -61,6 +62,9 @@ export const usesLfs = (gitDir: string): boolean => existsSync(join(gitDir, "lfs
 
 /** Brings the LFS files of a commit of the user's from their own store, and the rest from its remote. */
 export async function fetchLfs({ gitDir, userRepo }: Omit<Workspace, "branch">, commit: string): Promise<void> {
+  // Its tree and its files are asked for again by the first card.
+  const files = await listTree(gitDir, await treeOf(gitDir, commit));
+  if (![...files.keys()].some((path) => baseName(path) === ".gitattributes")) return;
   const attributes = ["grep", "-q", "-F", "filter=lfs", commit, "--", ":(glob)**/.gitattributes"];
   if ((await tryGit(gitDir, attributes, { env: { GIT_LITERAL_PATHSPECS: "0" } })).exitCode !== 0) return;
   await mkdir(join(gitDir, "lfs", "objects"), { recursive: true });

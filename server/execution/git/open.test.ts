@@ -2,9 +2,8 @@ import { mkdirSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { filesIn } from "./commits";
 import { openWorkspace } from "./open";
-import { commitFiles, temporaryFolder, testHost, testRepository, userGit, writeFiles } from "./testing";
+import { commitFiles, filesIn, temporaryFolder, testHost, testRepository, userGit, writeFiles } from "./testing";
 import { moveBranch, userBranchHead } from "./user-repository";
 
 const branch = "loopboard/cart-3f9a";

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "@/lib/core/text";
@@ -6,9 +7,10 @@ import { litter } from "@/lib/model/held-back";
 import type { Workspace, WorkspaceInput } from "@/lib/model/settings";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
-import { commitTree } from "./commits";
+import { commitTree, findCommit } from "./commits";
 import { asUser, git, tryGit } from "./git";
-import { findBase, findSource, headOf } from "./source";
+import { findBase, findSource, headOf, isGitUrl } from "./source";
+import { isRepository } from "./storage";
 import { moveBranch, ownRepositoryFor, takeIn } from "./user-repository";
 
 export interface OpenedWorkspace {
@@ -108,4 +110,41 @@ async function importFolder(folder: string, input: WorkspaceInput, gitDir: strin
   }
   const tip = await commitTree(gitDir, await git(folder, ["write-tree"], { env }), [], "Start from the folder's files");
   return { gitDir, checkout: folder, baseBranch: null, tip };
+}
+
+/** The goal's repository or its plain folder, if that is no longer where it was. */
+export function missingFolder({ gitDir, userRepo, checkout, ungathered }: Workspace): string | null {
+  if (userRepo && (ungathered || !isRepository(userRepo))) return userRepo;
+  if (!isRepository(gitDir)) return gitDir;
+  return checkout && !existsSync(checkout) ? checkout : null;
+}
+
+/**
+ * The workspace with its missing folder at the place that a person named. It refuses any other project: a repository
+ * must have one of `commits`.
+ */
+export async function relocate(
+  workspace: Workspace,
+  missing: string,
+  named: string,
+  commits: string[],
+): Promise<Workspace> {
+  const { repo, gitDir, userRepo, checkout, folder, branch } = workspace;
+  const source = await findSource(named);
+  if (source.kind === "url") refuse("invalid", "Give a folder on this machine, not a URL.");
+  const { path } = source;
+  const found = await Promise.all(commits.map((commit) => findCommit(path, commit, asUser)));
+  if ((missing === gitDir || missing === userRepo) && !found.some(Boolean)) {
+    refuse("invalid", `${path} has no branch ${branch}, so it is not this goal's repository.`);
+  }
+  const moved = <Place extends string | null>(place: Place): Place | string => (place === missing ? path : place);
+  // Where the repository is Loopboard's own, `repo` is the URL or the folder that it was made from.
+  const isOwn = missing === gitDir && (checkout !== null || userRepo !== null || isGitUrl(repo));
+  return {
+    ...workspace,
+    repo: isOwn ? repo : join(path, folder),
+    gitDir: moved(gitDir),
+    userRepo: moved(userRepo),
+    checkout: moved(checkout),
+  };
 }

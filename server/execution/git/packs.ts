@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createReadStream, createWriteStream, existsSync } from "node:fs";
-import { mkdir, mkdtemp, open, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, open, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
@@ -10,10 +10,10 @@ import { z } from "zod";
 import { refuseField } from "@/lib/messages/refusal";
 import { parse, parseJsonObject } from "@/lib/model/parse";
 import { lfsId, objectId } from "@/lib/tasks/protocol";
-import { asUser, git, gitCall, lines, tryGit } from "./git";
+import { namesIn, replaceFile } from "@/server/execution/files";
+import { git, gitCall, lines, tryGit } from "./git";
 import { lfsObjectsIn, lfsPath, usesLfs } from "./lfs";
-import { changingRepository } from "./queue";
-import { LOCALLY, readRefs, shallowEnds } from "./refs";
+import { changingRepository, locally, readRefs, shallowEnds } from "./refs";
 import { submoduleRef } from "./submodules";
 import { GITLINK } from "./trees";
 
@@ -86,14 +86,9 @@ export async function bytesIn(repo: string, revisions: string[]): Promise<number
   return Number(await git(repo, [...LIST_OBJECTS, "--disk-usage", "--stdin"], { input: asInput(revisions) }));
 }
 
-/** Has a partial clone get each file of these commits, which reading them does. */
-async function fetchFiles(repo: string, commits: string[]): Promise<void> {
-  for (const commit of commits) {
-    const listing = await git(repo, ["rev-list", "--objects", "--quiet", "--missing=print", ...treesOf([commit])]);
-    if (!listing) continue;
-    const args = ["diff-tree", "-r", "--shortstat", await git(repo, ["mktree"]), commit];
-    await git(repo, args, { ...asUser, config: LOCALLY });
-  }
+/** Has a partial clone get each file of a commit, which reading them does. It takes the user's credentials. */
+export async function fetchFiles(repo: string, commit: string): Promise<void> {
+  await git(repo, ["diff-tree", "-r", "--shortstat", await git(repo, ["mktree"]), commit], locally);
 }
 
 /** The LFS files that these commits add, as far as the repository has them. */
@@ -124,7 +119,9 @@ export interface Contents {
 
 export async function* packParcel(repo: string, contents: Contents): AsyncGenerator<Uint8Array> {
   const { wants, haves, checkouts = [], label } = contents;
-  await fetchFiles(repo, checkouts);
+  for (const tree of treesOf(checkouts)) {
+    if (await git(repo, ["rev-list", "--objects", "--quiet", "--missing=print", tree])) await fetchFiles(repo, tree);
+  }
   const sized = async (id: string) => ({ id, bytes: (await stat(join(repo, lfsPath(id)))).size });
   const lfs = await Promise.all(contents.lfs.map(sized));
   const header = Buffer.from(JSON.stringify({ shallow: await shallowEnds(repo), lfs, label }));
@@ -146,7 +143,7 @@ const PARCEL_FOLDER = "tmp_parcel_";
 const sweeps = new Map<string, Promise<void>>();
 
 async function sweep(repo: string): Promise<void> {
-  for (const name of await readdir(repo).catch(() => []))
+  for (const name of await namesIn(repo))
     if (name.startsWith(PARCEL_FOLDER)) await rm(join(repo, name), { recursive: true, force: true }).catch(() => {});
 }
 
@@ -225,10 +222,9 @@ export class Parcel {
 
 async function endHistoryAt(repo: string, ends: string[]): Promise<void> {
   if (ends.length === 0) return;
-  await changingRepository(repo, async () => {
-    await writeFile(join(repo, "shallow.new"), asInput([...new Set([...(await shallowEnds(repo)), ...ends])]));
-    await rename(join(repo, "shallow.new"), join(repo, "shallow"));
-  });
+  await changingRepository(repo, async () =>
+    replaceFile(join(repo, "shallow"), asInput([...new Set([...(await shallowEnds(repo)), ...ends])])),
+  );
 }
 
 /** Git's words for what these lack of their history and files; null where nothing. Ask before giving them a ref. */

@@ -1,20 +1,24 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { LRUCache } from "lru-cache";
+import type { Workspace } from "@/lib/model/settings";
+import { keyedQueue } from "@/server/execution/async";
+import { textOrEmpty } from "@/server/execution/files";
 import { asUser, type GitOptions, git, lines, tryGit } from "./git";
-import { Memo } from "./memo";
-import { changingRepository } from "./queue";
 
 /** Commits by the full name of their ref. */
 export type Refs = Map<string, string>;
 
-const commonDirs = new Memo<string>(1000);
+const commonDirs = new LRUCache<string, string>({ max: 1000 });
 
 /** The `.git` folder that all of a repository's worktrees share. */
 export async function commonDir(repo: string): Promise<string> {
-  const known = commonDirs.get([repo]);
+  const known = commonDirs.get(repo);
   if (known && existsSync(join(known, "objects"))) return known;
-  return commonDirs.set([repo], await git(repo, ["rev-parse", "--path-format=absolute", "--git-common-dir"], asUser));
+  const found = await git(repo, ["rev-parse", "--path-format=absolute", "--git-common-dir"], asUser);
+  commonDirs.set(repo, found);
+  return found;
 }
 
 /** An empty repository for commits like `commit`, whose history ends at `shallow`. It may be there already. */
@@ -28,7 +32,7 @@ export async function initRepository(gitDir: string, commit: string, shallow: st
 
 /** Where a shallow repository's history ends. */
 export async function shallowEnds(gitDir: string): Promise<string[]> {
-  return lines(await readFile(join(gitDir, "shallow"), "utf8").catch(() => ""));
+  return lines(await textOrEmpty(join(gitDir, "shallow")));
 }
 
 export const parseRefs = (listing: string): Refs =>
@@ -57,6 +61,7 @@ export const FETCH = [
 
 /** For a fetch from a folder that Loopboard names. Any commit may be asked for, and not only a ref's. */
 export const LOCALLY = ["protocol.file.allow=always", "protocol.version=2"];
+export const locally: GitOptions = { ...asUser, config: LOCALLY };
 
 /**
  * Copies a commit out of an object folder that an agent wrote. Git reads that folder through a repository of
@@ -73,3 +78,11 @@ export async function takeObjects(repo: string, objects: string, commit: string,
 export const alsoReading = (objects: string): GitOptions => ({
   env: { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects) },
 });
+
+/** Two fetches into one repository, or two moves of one branch, would fail on each other's locks. */
+export const changingRepository = keyedQueue();
+
+/** A ref that keeps one of the goal's commits reachable in Loopboard's own repository. */
+export function keptRef(workspace: Pick<Workspace, "branch">, ...parts: (string | number)[]): string {
+  return ["refs/loopboard", workspace.branch.replace(/^loopboard\//, ""), ...parts].join("/");
+}

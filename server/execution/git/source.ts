@@ -1,10 +1,9 @@
 import { realpath, stat } from "node:fs/promises";
-import { homedir } from "node:os";
 import { relative, resolve } from "node:path";
-import { refuse, refuseField } from "@/lib/messages/refusal";
+import { refuseField } from "@/lib/messages/refusal";
 import type { WorkspaceInput } from "@/lib/model/settings";
-import { asUser, git, lines, tryGit } from "./git";
-import { OLDEST_GIT } from "./git-version";
+import { fromHome } from "@/server/execution/files";
+import { asUser, git, lines, requireGit, tryGit } from "./git";
 
 /** What a person's `repo` turned out to be. A repository with no commit counts as a plain folder. */
 export type Source =
@@ -21,25 +20,11 @@ export function isGitUrl(repo: string): boolean {
   return /^([a-z][a-z+]*:\/\/|[\w.-]+@[\w.-]+:)/i.test(unquoted(repo));
 }
 
-let gitIsRecent = false;
-
-async function requireGit(): Promise<void> {
-  if (gitIsRecent) return;
-  const { stdout } = await tryGit("/", ["version"]);
-  const found = /\d+(\.\d+)+/.exec(stdout)?.[0] ?? "0";
-  gitIsRecent = found.localeCompare(OLDEST_GIT, "en", { numeric: true }) >= 0;
-  if (gitIsRecent) return;
-  refuse(
-    "workspace_unavailable",
-    `Loopboard needs git ${OLDEST_GIT} or later, and found ${stdout || "none"}. Install it.`,
-  );
-}
-
 export async function findSource(repo: string): Promise<Source> {
   await requireGit();
   if (isGitUrl(repo)) return { kind: "url", url: unquoted(repo) };
 
-  const typed = resolve(unquoted(repo).replace(/^~(?=\/|$)/, homedir));
+  const typed = fromHome(unquoted(repo));
   const path = await realpath(typed)
     // A folder dragged into a terminal has its spaces escaped.
     .catch(() => realpath(typed.replaceAll("\\ ", " ")))
@@ -48,13 +33,18 @@ export async function findSource(repo: string): Promise<Source> {
     refuseField("workspace.repo", `${path} is a file. Give the folder that holds the project.`);
   }
 
-  const probe = await tryGit(path, ["rev-parse", "--is-bare-repository", "--is-inside-work-tree"], asUser);
+  const probe = await tryGit(
+    path,
+    ["rev-parse", "--is-bare-repository", "--is-inside-work-tree", "--show-cdup"],
+    asUser,
+  );
   if (probe.exitCode !== 0) {
     if (probe.stderr.includes("not a git repository")) return { kind: "folder", path };
     refuseField("workspace.repo", `Git cannot read ${path}. Put this right and try again: ${probe.stderr.trim()}`);
   }
-  const [bare = false, inWorkTree] = probe.stdout.split("\n").map((answer) => answer === "true");
-  const root = await git(path, ["rev-parse", inWorkTree ? "--show-toplevel" : "--absolute-git-dir"], asUser);
+  const [isBare, isInside, wayUp = ""] = probe.stdout.split("\n");
+  const [bare, inWorkTree] = [isBare === "true", isInside === "true"];
+  const root = inWorkTree ? resolve(path, wayUp) : await git(path, ["rev-parse", "--absolute-git-dir"], asUser);
   if (!inWorkTree && (root !== path || !bare)) {
     refuseField("workspace.repo", `${path} is git's own folder. Give ${root.replace(/\/\.git$/, "")}.`);
   }

@@ -1,18 +1,10 @@
 import { existsSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import type { Workspace } from "@/lib/model/settings";
 import { log } from "@/server/base/log";
-import { asUser, fields, git, tryGit } from "./git";
-import { Memo } from "./memo";
-import { changingRepository } from "./queue";
-import { commonDir, FETCH, LOCALLY, readRefs } from "./refs";
-import { buildTree, editIndex, GITLINK, parseTree } from "./trees";
-
-export interface Submodule {
-  /** From the root of the outermost repository. */
-  path: string;
-  commit: string;
-}
+import { Answers, asUser, fields, git, tryGit } from "./git";
+import { changingRepository, commonDir, FETCH, locally, readRefs } from "./refs";
+import { buildTree, editIndex, type Submodule, submodulesOf } from "./trees";
 
 /** A tree with its submodules' files in their places, so that git never has to look into another repository. */
 export interface FlatTree {
@@ -25,22 +17,10 @@ export interface FlatTree {
 
 export const submoduleRef = (commit: string): string => `refs/submodules/${commit}`;
 
-const links = new Memo<Submodule[]>(200);
-const flatTrees = new Memo<FlatTree>(200);
-
-/** Those that the tree itself names. */
-export async function submodulesOf(repo: string, tree: string, below = ""): Promise<Submodule[]> {
-  let found = links.get([repo, tree]);
-  if (!found) {
-    const folders = [...parseTree(await git(repo, ["ls-tree", "-r", "-d", "-z", tree]))];
-    found = folders.flatMap(([path, { mode, blob }]) => (mode === GITLINK ? [{ path, commit: blob }] : []));
-    links.set([repo, tree], found);
-  }
-  return found.map(({ path, commit }) => ({ path: posix.join(below, path), commit }));
-}
+const flatTrees = new Answers<FlatTree>(200);
 
 export async function flatten(repo: string, tree: string): Promise<FlatTree> {
-  const known = flatTrees.get([repo, tree]);
+  const known = flatTrees.get(repo, tree);
   if (known) return known;
   const all = await submodulesOf(repo, tree);
   if (all.length === 0) return { tree, present: [], absent: [] };
@@ -57,7 +37,7 @@ export async function flatten(repo: string, tree: string): Promise<FlatTree> {
       all.push(...(await submodulesOf(repo, commit, path)));
     }
   });
-  return flat.absent.length > 0 ? flat : flatTrees.set([repo, tree], flat);
+  return flat.absent.length > 0 ? flat : flatTrees.set(repo, tree, flat);
 }
 
 /** A superproject: where its files and git's folder are on this machine, and where it came from. */
@@ -74,11 +54,8 @@ async function declared(repo: string, commit: string, path: string): Promise<Rec
   const settings = new Map(fields(stdout).map((row) => row.split("\n", 2) as [string, string]));
   const key = [...settings].find(([name, value]) => name.endsWith(".path") && value === path)?.[0].slice(0, -5);
   if (!key) return {};
-  return {
-    name: key.replace("submodule.", ""),
-    url: settings.get(`${key}.url`),
-    update: settings.get(`${key}.update`),
-  };
+  const [url, update] = [settings.get(`${key}.url`), settings.get(`${key}.update`)];
+  return { name: key.replace("submodule.", ""), url, update };
 }
 
 /** Git takes a relative address from the superproject's own. */
@@ -104,9 +81,7 @@ async function fetchBelow(repo: string, parent: Parent, fetched: Set<string>): P
     for (const source of [...nearby, url]) {
       if (!source || fetched.has(submoduleRef(commit))) continue;
       const args = [...FETCH, "--update-shallow", "--", source, `+${commit}:${submoduleRef(commit)}`];
-      const { exitCode, stderr } = await changingRepository(repo, () =>
-        tryGit(repo, args, { ...asUser, config: LOCALLY }),
-      );
+      const { exitCode, stderr } = await changingRepository(repo, () => tryGit(repo, args, locally));
       if (exitCode === 0) fetched.add(submoduleRef(commit));
       else if (source === url) log.warn({ path, detail: stderr }, "a submodule could not be fetched, and stays empty");
     }

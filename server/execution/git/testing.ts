@@ -6,6 +6,7 @@ import { onTestFinished } from "vitest";
 import { Artifacts } from "@/server/base/artifacts";
 import type { Host } from "@/server/base/host";
 import { knownSecrets } from "@/server/base/secrets";
+import { listTree } from "./trees";
 
 /** Contents by path; null deletes the file. */
 export type Files = Record<string, string | null>;
@@ -50,3 +51,7 @@ export function testRepository(files: Files): string {
   commitFiles(folder, files);
   return folder;
 }
+
+export const filesIn = async (repo: string, tree: string): Promise<string[]> => [
+  ...(await listTree(repo, tree)).keys(),
+];

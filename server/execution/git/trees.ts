@@ -3,11 +3,19 @@ import { rm } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Diff, Entry, FileChange, Rename } from "@/lib/oracle/diff";
 import { fromFolder } from "@/lib/oracle/project-folder";
-import { fields, type GitOptions, git, lines, nulTerminated } from "./git";
-import { isObjectId, Memo } from "./memo";
+import { Answers, fields, type GitOptions, git, lines, nulTerminated } from "./git";
 
 /** Few, since a listing can be large: one card's candidate is the next one's base. */
-const listings = new Memo<Map<string, Entry>>(3);
+const listings = new Answers<Map<string, Entry>>(6);
+const submoduleLists = new Answers<Submodule[]>(500);
+export const commitTrees = new Answers<string>(2000);
+
+export function treeOf(repo: string, commit: string): Promise<string> {
+  return commitTrees.of(repo, commit, () => git(repo, ["rev-parse", "--verify", `${commit}^{tree}`]));
+}
+
+/** A commit and its tree share their answers, where that takes no question to git. */
+const sameAs = async (repo: string, name: string): Promise<string> => (await commitTrees.get(repo, name)) ?? name;
 
 /** With `similarity`, a renamed file is found, and is also a change to each of its names. */
 export async function readDiff(repo: string, base: string, candidate: string, similarity?: number): Promise<Diff> {
@@ -31,7 +39,7 @@ export async function readDiff(repo: string, base: string, candidate: string, si
 
 export const GITLINK = "160000";
 
-export function parseTree(listing: string): Map<string, Entry> {
+function parseTree(listing: string): Map<string, Entry> {
   return new Map(
     fields(listing).map((row) => {
       const tab = row.indexOf("\t");
@@ -41,11 +49,25 @@ export function parseTree(listing: string): Map<string, Entry> {
   );
 }
 
-export async function listTree(repo: string, tree: string, options?: GitOptions): Promise<Map<string, Entry>> {
-  const known = listings.get([repo, tree]);
-  if (known) return known;
-  const listing = parseTree(await git(repo, ["ls-tree", "-r", "-z", tree], options));
-  return isObjectId(tree) ? listings.set([repo, tree], listing) : listing;
+export async function listTree(repo: string, name: string, options?: GitOptions): Promise<Map<string, Entry>> {
+  const tree = await sameAs(repo, name);
+  return listings.of(repo, tree, async () => parseTree(await git(repo, ["ls-tree", "-r", "-z", tree], options)));
+}
+
+export interface Submodule {
+  /** From the root of the outermost repository. */
+  path: string;
+  commit: string;
+}
+
+/** Those that the tree itself names. */
+export async function submodulesOf(repo: string, name: string, below = ""): Promise<Submodule[]> {
+  const tree = await sameAs(repo, name);
+  const found = await submoduleLists.of(repo, tree, async () => {
+    const entries = await (listings.get(repo, tree) ?? git(repo, ["ls-tree", "-r", "-d", "-z", tree]).then(parseTree));
+    return [...entries].flatMap(([path, { mode, blob }]) => (mode === GITLINK ? [{ path, commit: blob }] : []));
+  });
+  return found.map(({ path, commit }) => ({ path: posix.join(below, path), commit }));
 }
 
 /** The files by the paths that a goal's folder knows them by. */
@@ -83,11 +105,8 @@ export async function readFiles(
   options?: GitOptions,
 ): Promise<Map<string, string>> {
   const files = paths.filter((path) => tree.has(path) && tree.get(path)?.mode !== GITLINK);
-  const texts = await readBlobs(
-    repo,
-    files.map((path) => tree.get(path)?.blob ?? ""),
-    options,
-  );
+  const blobs = files.map((path) => tree.get(path)?.blob ?? "");
+  const texts = await readBlobs(repo, blobs, options);
   return new Map(files.map((path, index) => [path, texts[index] ?? ""]));
 }
 
@@ -131,5 +150,9 @@ export function editIndex(repo: string, index: GitOptions, edits: Edit[], idLeng
 }
 
 export async function editTree(repo: string, tree: string, edits: Edit[]): Promise<string> {
-  return edits.length === 0 ? tree : buildTree(repo, tree, (index) => editIndex(repo, index, edits, tree.length));
+  if (edits.length === 0) return tree;
+  const edited = await buildTree(repo, tree, (index) => editIndex(repo, index, edits, tree.length));
+  const hadNone = (await submoduleLists.get(repo, tree))?.length === 0;
+  if (hadNone && !edits.some(({ entry }) => entry?.mode === GITLINK)) submoduleLists.set(repo, edited, []);
+  return edited;
 }

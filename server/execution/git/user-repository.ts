@@ -1,17 +1,28 @@
 import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
-import { homedir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { redactor } from "@/lib/core/redact";
 import { refuse } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
 import { digest } from "@/server/base/digest";
-import { contains, findCommit } from "./commits";
-import { asUser, type GitOptions, git, lines, nulTerminated, ownIdentity, tryGit } from "./git";
-import { fetchLfs, handOverLfs } from "./lfs";
-import { keptRef } from "./names";
-import { changingRepository } from "./queue";
-import { alsoReading, commonDir, FETCH, initRepository, LOCALLY, readRefs, shallowEnds, writeRefs } from "./refs";
+import { textOrEmpty, xdgHome } from "@/server/execution/files";
+import { contains, findCommit, noteCommit } from "./commits";
+import { asUser, git, lines, nulTerminated, ownIdentity, tryGit } from "./git";
+import { fetchLfs, handOverLfs, usesLfs } from "./lfs";
+import { fetchFiles } from "./packs";
+import {
+  alsoReading,
+  changingRepository,
+  commonDir,
+  FETCH,
+  initRepository,
+  keptRef,
+  LOCALLY,
+  locally,
+  readRefs,
+  shallowEnds,
+  writeRefs,
+} from "./refs";
 import { branchesIn, headOf, isGitUrl } from "./source";
 import { fetchSubmodules } from "./submodules";
 import { buildTree } from "./trees";
@@ -25,8 +36,6 @@ type Place = Omit<Workspace, "branch">;
 export function ownRepositoryFor(dataDir: string, userRepo: string, commit: string): string {
   return join(dataDir, "repositories", `local-${digest(userRepo, commit.length)}.git`);
 }
-
-const locally: GitOptions = { ...asUser, config: LOCALLY };
 
 /** A partial clone lacks old files. So does the copy, which gets each from the user's or its remote when it is needed. */
 async function promiseAsUserDoes(gitDir: string, userRepo: string): Promise<boolean> {
@@ -74,12 +83,15 @@ export function fetchFromUser(
     const isPartial = await promiseAsUserDoes(gitDir, userRepo);
     if (isPartial) await copyPresent(gitDir, userRepo, commit);
     const from = isPartial ? "user" : userRepo;
-    await git(gitDir, [...FETCH, "--update-shallow", "--", from, ...refspecs], locally);
-    // A tag that cannot be had must not stop the work.
-    await tryGit(gitDir, [...FETCH, "--update-shallow", "--prune", "--", from, TAGS], locally);
-    // Reading the commit's own files fetches them, here where the user's credentials are at hand.
-    if (isPartial)
-      await git(gitDir, ["diff-tree", "-r", "--shortstat", await git(gitDir, ["mktree"]), commit], locally);
+    const fetching = (...args: string[]): string[] => [...FETCH, "--update-shallow", ...args];
+    const tags = fetching("--prune", "--", from, TAGS);
+    // Only tags may be pruned, and a tag that cannot be had must not stop the work.
+    const atOnce = !refspecs.some((refspec) => refspec.includes("*"));
+    if (!atOnce || (await tryGit(gitDir, [...tags, ...refspecs], locally)).exitCode !== 0) {
+      await git(gitDir, fetching("--", from, ...refspecs), locally);
+      await tryGit(gitDir, tags, locally);
+    }
+    if (isPartial) await fetchFiles(gitDir, commit);
   });
 }
 
@@ -103,8 +115,8 @@ export async function completeHistory({ gitDir }: Place, commits: string[]): Pro
 export async function takeIn(place: Place, commit: string): Promise<void> {
   const { userRepo } = place;
   if (userRepo) await fetchFromUser(place, userRepo, commit, [`+${commit}:${userRef(place)}`]);
-  await fetchSubmodules(place, commit);
   await fetchLfs(place, commit);
+  await fetchSubmodules(place, commit);
 }
 
 async function overNetwork(gitDir: string, baseBranch: string | null, args: string[]): Promise<string | null> {
@@ -144,7 +156,7 @@ export async function firstBranchOf(checkout: string): Promise<string | null> {
 /** Gives the user's repository a commit's objects, and no ref. */
 export async function handOver({ gitDir, userRepo }: Workspace, commit: string, theirs: string | null): Promise<void> {
   if (!userRepo) return;
-  const known = theirs && (await findCommit(gitDir, theirs));
+  const known = theirs && usesLfs(gitDir) && (await findCommit(gitDir, theirs));
   await handOverLfs(gitDir, userRepo, known ? [commit, `^${known}`] : [commit, "--not", "--glob=refs/user"]);
   await git(userRepo, [...FETCH, "--", gitDir, commit], locally);
 }
@@ -178,9 +190,9 @@ export function moveBranch(workspace: Workspace, commit: string): Promise<boolea
 /** What the user's git ignores, beyond the project's own `.gitignore` files. */
 export async function userExcludes({ gitDir, userRepo }: Workspace): Promise<string> {
   const named = await tryGit(userRepo ?? gitDir, ["config", "--type=path", "core.excludesFile"], asUser);
-  const global = named.stdout || join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
+  const global = named.stdout || join(xdgHome("CONFIG"), "git", "ignore");
   const files = [global, join(userRepo ? await commonDir(userRepo) : gitDir, "info", "exclude")];
-  return (await Promise.all(files.map((file) => readFile(file, "utf8").catch(() => "")))).join("\n");
+  return (await Promise.all(files.map(textOrEmpty))).join("\n");
 }
 
 /** Those of a tree's files that the user's git would pass through a filter of theirs, such as git-crypt. None is run. */
@@ -190,11 +202,8 @@ export async function filteredByUser(
   paths: string[],
 ): Promise<Set<string>> {
   const repo = userRepo ?? gitDir;
-  const defined = await tryGit(
-    repo,
-    ["config", "--name-only", "--get-regexp", "^filter\\..*\\.(clean|process)$"],
-    asUser,
-  );
+  const pattern = "^filter\\..*\\.(clean|process)$";
+  const defined = await tryGit(repo, ["config", "--name-only", "--get-regexp", pattern], asUser);
   const filters = lines(defined.stdout)
     .map((key) => key.replace(/^filter\.|\.\w+$/g, ""))
     .filter((name) => name !== "lfs");
@@ -212,18 +221,21 @@ export async function filteredByUser(
   return found;
 }
 
+interface NewCommit {
+  tree: string;
+  parents: string[];
+  message: string;
+  /** Variables that keep an earlier commit's. */
+  author?: Record<string, string>;
+}
+
 /**
  * A commit that may reach the user's branch: under their name, and signed if their configuration asks for that. Git
- * runs in their repository, whose settings then apply, and writes to Loopboard's. `author` keeps an earlier commit's.
+ * runs in their repository, whose settings then apply, and writes to Loopboard's.
  */
 export async function commitAsUser(
   workspace: Workspace,
-  {
-    tree,
-    parents,
-    message,
-    author,
-  }: { tree: string; parents: string[]; message: string; author?: Record<string, string> },
+  { tree, parents, message, author }: NewCommit,
 ): Promise<string> {
   const { gitDir, userRepo } = workspace;
   const repo = userRepo ?? gitDir;
@@ -244,6 +256,7 @@ export async function commitAsUser(
         : `git commit-tree failed in ${repo}: ${stderr}`,
     );
   }
+  noteCommit(gitDir, commit, tree, parents);
   // Under a ref, so that git's clean-up cannot take a commit that a verdict names.
   await writeRefs(gitDir, [[keptRef(workspace, "candidates", commit), commit]]);
   return commit;

@@ -14,6 +14,7 @@ interface CaptureOptions {
   env?: Record<string, string>;
   input?: string;
   timeout?: number;
+  signal?: AbortSignal;
 }
 
 /** Runs a short tool to its end. A card needs dozens, and each costs the server half of what it would through execa. */

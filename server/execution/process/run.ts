@@ -3,8 +3,10 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { holdYoungHeap } from "./heap";
-import { killTagged, signalProcess, TAG_VARIABLE, untilGone } from "./tree";
+import { setFlagsFromString } from "node:v8";
+import { clipStart } from "@/lib/core/text";
+import { LONGEST_TIMER_MS } from "@/server/execution/async";
+import { killTagged, signalProcess, TAG_VARIABLE, untilGone } from "./tags";
 
 /** Claude Code reports its cost on SIGINT, so a stop starts politely. */
 const INTERRUPT_GRACE_MS = 2000;
@@ -33,13 +35,16 @@ export interface ProcessOptions extends Launch {
   launcher: Launcher | null;
   /** Says who owns the process, so that `killTagged` can find it after a crash. */
   tag: string;
-  signal: AbortSignal;
+  signal?: AbortSignal;
+  timeoutMs?: number;
 }
 
 export interface ProcessEnd {
   /** Null when it was killed or never started. */
   exitCode: number | null;
+  /** It was stopped, by the signal or for its time. */
   aborted: boolean;
+  timedOut: boolean;
   startError: string | null;
 }
 
@@ -49,7 +54,7 @@ export interface StartedProcess {
   ended: Promise<ProcessEnd>;
 }
 
-export function startProcess({ launcher, tag, signal, ...command }: ProcessOptions): StartedProcess {
+export function startProcess({ launcher, tag, signal, timeoutMs, ...command }: ProcessOptions): StartedProcess {
   const { file, args, cwd, env, reportsStatus } = launcher?.(command) ?? command;
   const ownTag = `${tag}/${randomUUID()}`;
   const child = spawn(file, args, {
@@ -60,7 +65,7 @@ export function startProcess({ launcher, tag, signal, ...command }: ProcessOptio
   }) as ChildProcessWithoutNullStreams;
   // A process that does not read its input is no error.
   child.stdin.on("error", () => {});
-  const ended = supervise(child, ownTag, signal);
+  const ended = supervise(child, { tag: ownTag, signal, timeoutMs });
   holdYoungHeap(ended);
   return { child, ended };
 }
@@ -74,11 +79,14 @@ function followStatus(stream: Readable): () => { leader: number | null; ran: boo
   return () => ({ leader: Number(/"child-pid": *(\d+)/.exec(said)?.[1]) || null, ran: said.includes('"exit-code"') });
 }
 
-async function supervise(child: ChildProcessWithoutNullStreams, tag: string, signal: AbortSignal): Promise<ProcessEnd> {
+async function supervise(
+  child: ChildProcessWithoutNullStreams,
+  { tag, signal, timeoutMs }: Pick<ProcessOptions, "tag" | "signal" | "timeoutMs">,
+): Promise<ProcessEnd> {
   const { pid } = child;
   if (pid === undefined) {
     const [error] = await once(child, "error");
-    return { exitCode: null, aborted: signal.aborted, startError: error.message };
+    return { exitCode: null, aborted: !!signal?.aborted, timedOut: false, startError: error.message };
   }
   const statusStream = child.stdio[STATUS_FD] as Readable | undefined;
   const status = statusStream && followStatus(statusStream);
@@ -87,38 +95,76 @@ async function supervise(child: ChildProcessWithoutNullStreams, tag: string, sig
   const interrupt = (): void => {
     // Bubblewrap passes no signal on, and would take its sandbox with it.
     signalProcess(-(status?.().leader ?? pid), "SIGINT");
-    killTimer = setTimeout(() => signalProcess(-pid, "SIGKILL"), INTERRUPT_GRACE_MS);
+    killTimer ??= setTimeout(() => signalProcess(-pid, "SIGKILL"), INTERRUPT_GRACE_MS);
   };
-  if (signal.aborted) interrupt();
-  else signal.addEventListener("abort", interrupt, { once: true });
+  if (signal?.aborted) interrupt();
+  else signal?.addEventListener("abort", interrupt, { once: true });
+  const limit = timeoutMs === undefined ? undefined : setTimeout(interrupt, Math.min(timeoutMs, LONGEST_TIMER_MS));
 
   const [exitCode] = await once(child, "exit");
-  const aborted = signal.aborted;
-  signal.removeEventListener("abort", interrupt);
-  clearTimeout(killTimer);
+  const aborted = killTimer !== undefined;
+  const end = { aborted, timedOut: aborted && !signal?.aborted, startError: null };
+  signal?.removeEventListener("abort", interrupt);
+  for (const timer of [killTimer, limit]) clearTimeout(timer);
   signalProcess(-pid, "SIGKILL");
-  await killTagged(tag);
+  // Where a sandbox saw its command end, its PID namespace takes all the others along.
+  if (!status?.().ran) await killTagged(tag);
   // A process that dropped both its group and its tag could hold the pipes open for ever.
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
   for (const stream of [child.stdout, child.stderr, statusStream]) stream?.destroy();
-  if (!status) return { exitCode, aborted, startError: null };
+  if (!status) return { ...end, exitCode };
 
   const { leader, ran } = status();
   if (leader) await untilGone(leader);
-  if (!ran && !aborted && exitCode !== null) return { exitCode: null, aborted, startError: NOT_STARTED };
-  return { exitCode: killedCodes.includes(exitCode) ? null : exitCode, aborted, startError: null };
+  if (!ran && !aborted && exitCode !== null) return { ...end, exitCode: null, startError: NOT_STARTED };
+  return { ...end, exitCode: killedCodes.includes(exitCode) ? null : exitCode };
 }
 
-export interface ShellOptions extends Omit<ProcessOptions, "file" | "args"> {
+interface Streams {
   input?: string;
-  onOutput(text: string, stream: "stdout" | "stderr"): void;
+  /** How many characters of the output's end to return. */
+  keep?: number;
+  onlyStdout?: true;
+  onOutput?(text: string, stream: "stdout" | "stderr"): void;
 }
 
-export function runShell(command: string, { input, onOutput, ...options }: ShellOptions): Promise<ProcessEnd> {
-  const { child, ended } = startProcess({ ...options, file: "/bin/sh", args: ["-c", command] });
+export type Finished = ProcessEnd & { output: string };
+
+/** The end of a stream of any length, once it has grown by `text`. */
+export const tailWith = (kept: string, text: string, keep = 8000): string =>
+  clipStart(text.length > keep ? text : kept + text, keep);
+
+export async function runProcess({
+  input,
+  keep,
+  onlyStdout,
+  onOutput,
+  ...options
+}: ProcessOptions & Streams): Promise<Finished> {
+  const { child, ended } = startProcess(options);
+  let output = "";
   for (const stream of ["stdout", "stderr"] as const) {
-    child[stream].setEncoding("utf8").on("data", (text: string) => onOutput(text, stream));
+    child[stream].setEncoding("utf8").on("data", (text: string) => {
+      if (stream === "stdout" || !onlyStdout) output = tailWith(output, text, keep);
+      onOutput?.(text, stream);
+    });
   }
   child.stdin.end(input);
-  return ended;
+  return { ...(await ended), output };
+}
+
+export const runShell = (
+  command: string,
+  options: Omit<ProcessOptions, "file" | "args"> & Streams,
+): Promise<Finished> => runProcess({ ...options, file: "/bin/sh", args: ["-c", command] });
+
+let holds = 0;
+
+/**
+ * A talkative process makes garbage quickly, and V8 answers by growing its young heap where it could collect. That
+ * growth is stopped until `ended`, and only then, since bursts of commands run a third faster with it.
+ */
+function holdYoungHeap(ended: Promise<unknown>): void {
+  if (holds++ === 0) setFlagsFromString("--semi-space-growth-factor=1");
+  void ended.finally(() => --holds === 0 && setFlagsFromString("--semi-space-growth-factor=2"));
 }

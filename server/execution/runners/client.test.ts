@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { runTurn } from "./registry";
-import { testTurn } from "./test-turn";
+import { testTurn } from "./testing";
 
 const root = mkdtempSync(join(tmpdir(), "loopboard-client-"));
 afterAll(() => rmSync(root, { recursive: true, force: true }));

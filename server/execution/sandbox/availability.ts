@@ -7,9 +7,10 @@ import { clip, messageOf } from "@/lib/core/text";
 import { commandToMend, describeLack, type Lack } from "@/lib/decisions/leases/sandbox";
 import { english } from "@/lib/messages/render";
 import { readSettings } from "@/server/base/settings";
+import { textOrEmpty } from "@/server/execution/files";
 import { runShell } from "@/server/execution/process/run";
 import { confine } from "./confine";
-import { rulesFor } from "./places";
+import { rulesFor } from "./rules";
 
 const RETRY_MS = 2000;
 const TRIAL_MS = 20_000;
@@ -25,16 +26,12 @@ async function prove(program: string): Promise<void> {
     await Promise.all([mkdir(scratch), mkdir(hidden)]);
     await Promise.all([writeFile(kept, ""), writeFile(join(hidden, "secret"), "forbidden-text")]);
     const rules = [...rulesFor("hide", [hidden]), ...rulesFor("write", [scratch])];
-    let output = "";
-    const { startError } = await runShell(TRIAL, {
+    const { startError, output } = await runShell(TRIAL, {
       cwd: scratch,
       env: { PATH: "/usr/bin:/bin", PLACE: place },
       launcher: confine(program, { scratch, rules, inUse: [place], keychain: false }),
       tag: "sandbox-trial",
-      signal: AbortSignal.timeout(TRIAL_MS),
-      onOutput(text) {
-        output += text;
-      },
+      timeoutMs: TRIAL_MS,
     });
     if (!existsSync(join(scratch, "own"))) throw new Error(output.trim() || startError || `${program} ran nothing.`);
     if (output.includes("forbidden-text") || (await readFile(kept, "utf8")))
@@ -46,8 +43,7 @@ async function prove(program: string): Promise<void> {
 
 async function remedy(installed: boolean): Promise<string | null> {
   if (process.platform !== "linux") return null;
-  const setting = async (name: string): Promise<string> =>
-    (await readFile(`/proc/sys/${name}`, "utf8").catch(() => "")).trim();
+  const setting = async (name: string): Promise<string> => (await textOrEmpty(`/proc/sys/${name}`)).trim();
   return commandToMend({
     installed,
     isRoot: process.getuid?.() === 0,

@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { existsSync, readdirSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { fromHome, searchPath, xdgHome } from "./places";
+import { factsOf, fromHome, xdgHome } from "@/server/execution/files";
+import { searchPath } from "./places";
 
 const userFolder = (variable: string, usual: string): string => process.env[variable] || fromHome(usual);
 const userCaches = (): string => (process.platform === "darwin" ? fromHome("~/Library/Caches") : xdgHome("CACHE"));
@@ -51,7 +52,7 @@ export function cacheVariables(cache: string, root: string): Record<string, stri
   };
 }
 
-function namesIn(folder: string): string[] {
+function downloadsIn(folder: string): string[] {
   try {
     return readdirSync(folder).filter((name) => !/^[._]/.test(name));
   } catch {
@@ -67,14 +68,6 @@ function targetOf(link: string): string | null {
   }
 }
 
-function isTaken(path: string): boolean {
-  try {
-    return Boolean(lstatSync(path));
-  } catch {
-    return false;
-  }
-}
-
 /**
  * The links, as pairs of target and place, that `cache` still lacks. Cargo and Gradle keep their settings beside their
  * cache, and browsers and interpreters that the user has are too large to fetch again.
@@ -83,9 +76,9 @@ export function missingLinks(cache: string): [string, string][] {
   const settings = (theirs: string, ours: string, names: string): [string, string][] =>
     names.split(" ").map((name) => [join(theirs, name), join(cache, ours, name)]);
   const downloads = (theirs: string, ours: string): [string, string][] =>
-    namesIn(theirs).map((name) => [join(theirs, name), join(cache, ours, name)]);
+    downloadsIn(theirs).map((name) => [join(theirs, name), join(cache, ours, name)]);
   const versions = (theirs: string, ours: string): [string, string][] =>
-    namesIn(theirs).flatMap((name) => downloads(join(theirs, name), join(ours, name)));
+    downloadsIn(theirs).flatMap((name) => downloads(join(theirs, name), join(ours, name)));
   return [
     ...[
       ...settings(userFolder("CARGO_HOME", "~/.cargo"), "cargo", "config.toml config credentials.toml credentials"),
@@ -98,7 +91,7 @@ export function missingLinks(cache: string): [string, string][] {
       ...versions(userFolder("PUPPETEER_CACHE_DIR", "~/.cache/puppeteer"), "puppeteer"),
       ...versions(join(userFolder("COREPACK_HOME", join(xdgHome("CACHE"), "node/corepack")), "v1"), "corepack/v1"),
       ...downloads(join(xdgHome("CACHE"), "huggingface/hub"), "xdg/huggingface/hub"),
-    ].filter(([, link]) => !isTaken(link)),
+    ].filter(([, link]) => !factsOf(link)),
   ];
 }
 

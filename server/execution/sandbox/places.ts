@@ -1,31 +1,12 @@
-import { realpathSync, statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { isWithin } from "@/lib/core/shell";
-import type { Access, Rule } from "./rules";
-
-export const fromHome = (path: string): string => resolve(path.replace(/^~(?=\/|$)/, () => homedir()));
-
-const xdgDefaults = { CONFIG: "~/.config", DATA: "~/.local/share", CACHE: "~/.cache", STATE: "~/.local/state" };
-export const xdgHome = (kind: keyof typeof xdgDefaults): string =>
-  process.env[`XDG_${kind}_HOME`] || fromHome(xdgDefaults[kind]);
-
-export function realPath(path: string): string | null {
-  try {
-    return realpathSync.native(fromHome(path));
-  } catch {
-    return null;
-  }
-}
-
-/** A rule for each of the paths that exists. It is for the real path, so that no link leads round it. */
-export function rulesFor(access: Access, paths: string[]): Rule[] {
-  return paths.flatMap((given) => {
-    const path = realPath(given);
-    const facts = path && statSync(path, { throwIfNoEntry: false });
-    return path && facts ? [{ path, access, isFolder: facts.isDirectory() }] : [];
-  });
-}
+import { pathsReadBy } from "@/lib/decisions/landing/pins";
+import type { Hashes, SandboxPolicy } from "@/lib/model/sandbox";
+import type { Workspace } from "@/lib/model/settings";
+import { fromHome, realPath, xdgDefaults, xdgHome } from "@/server/execution/files";
 
 const under = (folder: string, names: string): string[] => names.split(/,\s*/).map((name) => join(folder, name));
 const namedBy = (variables: string): string[] =>
@@ -39,7 +20,7 @@ export const searchPath = (): string[] => namedBy("PATH");
 /** Holds the session's bus, its keyring, and the agents of gpg and ssh. */
 export const runtimeFolders = (): string[] => [`/run/user/${process.getuid?.()}`, ...namedBy("XDG_RUNTIME_DIR")];
 
-/** Keys, logins, and sockets that act as the user. Agent clients' logins are in `clients.ts`. */
+/** Keys, logins, and sockets that act as the user. Agent clients' logins are named by their runners. */
 export function credentials(): string[] {
   const inConfig = `gh, hub, glab-cli, git/credentials, gcloud, doctl, hcloud, rclone, op, sops, containers/auth.json,
     github-copilot, google-chrome, google-chrome-beta, chromium, BraveSoftware, microsoft-edge, vivaldi, opera, mozilla`;
@@ -90,5 +71,57 @@ export function canBeHeld(path: string, needed: string[] = []): boolean {
     !holdsAny(path, [...common, ...programs]) &&
     !programs.includes(dirname(path)) &&
     !installed.some((folder) => isWithin(path, folder))
+  );
+}
+
+/** Past this much, a file is known by its size and its change time, which cannot be set back. */
+const BYTES_READ = 8_000_000;
+const MOST_ENTRIES = 5000;
+/** Running a check rewrites these, or they are too large to walk. */
+const LEFT_OUT = /^(\.git|node_modules|\.venv|__pycache__|\.pytest_cache|\.DS_Store)$/;
+
+function hashOf(top: string): string {
+  const hash = createHash("sha256");
+  const queue = [""];
+  let bytes = 0;
+  for (const name of queue) {
+    const path = join(top, name);
+    hash.update(`\0${name}\0`);
+    try {
+      const facts = statSync(path, { bigint: true });
+      if (facts.isDirectory()) {
+        const names = readdirSync(path).filter((entry) => !LEFT_OUT.test(entry));
+        queue.push(
+          ...names
+            .sort()
+            .slice(0, MOST_ENTRIES - queue.length)
+            .map((entry) => join(name, entry)),
+        );
+      } else if (facts.isFile()) {
+        bytes += Number(facts.size);
+        hash.update(bytes <= BYTES_READ ? readFileSync(path) : `${facts.size} ${facts.ctimeNs}`);
+      }
+    } catch {
+      hash.update("unreadable");
+    }
+  }
+  return hash.digest("hex");
+}
+
+/**
+ * The hashes of the files and folders outside the repository that a check names, as they are at this very moment.
+ * The machine's programs are left out, and so is what the goal lets every command write.
+ */
+export function hashNamedFiles(
+  command: string,
+  { workspace, policy, hidden }: { workspace: Workspace | null; policy: SandboxPolicy; hidden: boolean },
+): Hashes {
+  const writable = hidden ? [] : policy.write.flatMap((path) => realPath(path) ?? []);
+  return Object.fromEntries(
+    pathsReadBy(command).flatMap((named) => {
+      const path = realPath(named);
+      if (!path || writable.some((folder) => isWithin(path, folder))) return [];
+      return canBeHeld(path, workspace?.checkout ? [workspace.checkout] : []) ? [[named, hashOf(path)]] : [];
+    }),
   );
 }

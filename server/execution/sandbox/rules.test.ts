@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { temporaryFolder, writeFiles } from "@/server/execution/git/testing";
+import { seatbeltProfile } from "./confine";
 import { canBeHeld } from "./places";
 import { settle } from "./rules";
-import { seatbeltProfile } from "./seatbelt";
 
 const rules = (...lines) =>
   lines.map((line) => {

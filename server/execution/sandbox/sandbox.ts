@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { mkdir, mkdtemp } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { isWithin, outsidePaths } from "@/lib/core/shell";
@@ -10,31 +10,22 @@ import type { Workspace } from "@/lib/model/settings";
 import { defaultDataDir, defaultWorkerDir } from "@/server/base/data-folder";
 import { digest } from "@/server/base/digest";
 import { type Host, workDirOf } from "@/server/base/host";
-import { capture } from "@/server/execution/process/capture";
+import { fromHome, realPath, removeWhole } from "@/server/execution/files";
 import { allowedEnvironment } from "@/server/execution/process/environment";
-import { type Launcher, startProcess } from "@/server/execution/process/run";
+import { type Launcher, runProcess } from "@/server/execution/process/run";
+import type { Client } from "@/server/execution/runners/common/runner";
 import { sandboxAvailability } from "./availability";
 import { cacheVariables, LINK_SCRIPT, missingLinks } from "./caches";
 import {
   type ClientHome,
-  type ClientName,
   clientSessionFolder,
   clientSessionsRoot,
   openClientHome,
   otherClientsFiles,
-} from "./clients";
+} from "./client-home";
 import { confine } from "./confine";
-import {
-  canBeHeld,
-  credentials,
-  fromHome,
-  realPath,
-  rulesFor,
-  runtimeFolders,
-  SETUP_LOGIN,
-  searchPath,
-} from "./places";
-import type { Rule } from "./rules";
+import { canBeHeld, credentials, runtimeFolders, SETUP_LOGIN, searchPath } from "./places";
+import { type Rule, rulesFor } from "./rules";
 
 type Machine = Pick<Host, "dataDir" | "workDir" | "processTag">;
 
@@ -51,7 +42,7 @@ export interface Confinement {
   /** Folders of Loopboard's own that it may read. */
   read?: string[];
   /** The agent clients that it runs, and a name under which their sessions last from turn to turn. */
-  clients?: { names: ClientName[]; session?: string };
+  clients?: { own: Client[]; session?: string };
 }
 
 export interface Sandbox {
@@ -69,15 +60,7 @@ export interface Sandbox {
 /** Holds every command's scratch folder. */
 export const scratchRoot = ({ workDir }: Pick<Host, "workDir">): string => join(workDir, "tmp");
 
-export async function removeScratch(folder: string): Promise<void> {
-  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
-  // A command may have left folders that not even their owner can write to.
-  await remove().catch(() =>
-    capture("chmod", ["-R", "u+rwX", folder], {})
-      .then(remove)
-      .catch(() => {}),
-  );
-}
+export const removeScratch = (folder: string): Promise<void> => removeWhole(folder).catch(() => {});
 
 /** Later rules win over earlier ones for the same path. */
 function rulesOf(host: Machine, confinement: Confinement, own: { read: string[]; write: string[] }): Rule[] {
@@ -88,7 +71,7 @@ function rulesOf(host: Machine, confinement: Confinement, own: { read: string[];
   const secret = rulesFor("hide", [
     ...credentials(),
     ...runtimeFolders(),
-    ...otherClientsFiles(clients?.names ?? []),
+    ...otherClientsFiles(clients?.own ?? []),
     ...(setup ? [] : [SETUP_LOGIN]),
   ]).filter(({ path }) => ![home, realPath("/tmp") ?? "/tmp"].some((common) => isWithin(common, path)));
   const otherInstalls = [defaultDataDir(), defaultWorkerDir()].flatMap((folder) => [folder, workDirOf(folder)]);
@@ -151,18 +134,15 @@ async function enclose(
 
   const links = missingLinks(cache).flat();
   if (links.length > 0) {
-    const { child, ended } = startProcess({
+    await runProcess({
       file: "/bin/sh",
-      args: ["-c", `exec >/dev/null 2>&1; ${LINK_SCRIPT}`, "sh", ...links],
+      args: ["-c", LINK_SCRIPT, "sh", ...links],
       cwd: root,
       env: { ...allowedEnvironment(), PATH: "/usr/bin:/bin" },
       launcher: confined,
       tag: `${host.processTag}/links`,
-      signal: AbortSignal.timeout(60_000),
+      timeoutMs: 60_000,
     });
-    child.stdout.resume();
-    child.stderr.resume();
-    await ended;
   }
   return { launcher, variables };
 }
@@ -194,10 +174,10 @@ export async function openSandbox(
       const launcher: Launcher = (launch) => ({ ...launch, env: { ...launch.env, ...variables } });
       return { confined: false, scratch, variables, launcher, close };
     }
-    const { names = [], session } = confinement.clients ?? {};
-    for (const name of names) {
+    const { own = [], session } = confinement.clients ?? {};
+    for (const client of own) {
       const sessions = session ? await clientSessionFolder(digest(host.dataDir, session)) : scratch;
-      homes.push(await openClientHome(name, sessions, scratch));
+      homes.push(await openClientHome(client, sessions, scratch));
     }
     const { program } = availability;
     return {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rename, utimes } from "node:fs/promises";
+import { mkdir, readdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { glob } from "tinyglobby";
 import { baseName } from "@/lib/core/paths";
@@ -9,12 +9,11 @@ import { installInputs } from "@/lib/oracle/dependencies";
 import type { WorktreeJob } from "@/lib/tasks/tasks";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
-import { keepNewest } from "@/server/execution/checks/cache";
+import { keyedQueue } from "@/server/execution/async";
 import { runCommand } from "@/server/execution/checks/command";
-import { removeWhole } from "@/server/execution/git/folders";
-import { type PreparedWorktree, prepareWorktree, type SetUp } from "@/server/execution/git/prepare";
-import { keyedQueue } from "@/server/execution/git/queue";
-import { stampOf } from "@/server/execution/git/survey";
+import { keepNewest, markUsed, removeWhole } from "@/server/execution/files";
+import { stampOf } from "@/server/execution/folders/changes";
+import { type PreparedFolder, prepareFolder, type SetUp } from "@/server/execution/folders/prepare";
 import { listProject, listTree } from "@/server/execution/git/trees";
 import { capture } from "@/server/execution/process/capture";
 
@@ -48,7 +47,7 @@ async function keepTemplate(template: string, root: string, outputs: string[]): 
 
 async function copyTemplate(template: string, root: string): Promise<boolean> {
   if (!existsSync(template)) return false;
-  await utimes(template, new Date(), new Date());
+  await markUsed(template);
   for (const name of await readdir(template))
     if (!(await copyInto(join(template, name), join(root, name)))) return false;
   return true;
@@ -91,24 +90,24 @@ function setUpOf(
 }
 
 /** A lease's folder, with set-up run in it. */
-export function readyWorktree(
+export function readyFolder(
   host: Host,
   job: WorktreeJob,
   policy: SandboxPolicy,
   signal: AbortSignal,
-): Promise<PreparedWorktree> {
-  return prepareWorktree(host, job, setUpOf(host, job, policy, signal));
+): Promise<PreparedFolder> {
+  return prepareFolder(host, job, setUpOf(host, job, policy, signal));
 }
 
-export type TaskFolder = Pick<PreparedWorktree, "root" | "path" | "conflicts" | "setupFailure"> & { start?: string };
+export type TaskFolder = Pick<PreparedFolder, "root" | "path" | "conflicts" | "setupFailure"> & { start?: string };
 
-/** The card's worktree, or where its goal has no workspace a folder that lasts from turn to turn. */
+/** The card's folder. Where its goal has no workspace, that is a plain one which lasts from turn to turn. */
 export async function folderFor(
   host: Host,
   { card, worktree, policy }: { card: string; worktree: WorktreeJob | null; policy: SandboxPolicy },
   signal: AbortSignal,
 ): Promise<TaskFolder> {
-  if (worktree) return readyWorktree(host, worktree, policy, signal);
+  if (worktree) return readyFolder(host, worktree, policy, signal);
   const path = join(host.dataDir, "scratch", card);
   await mkdir(path, { recursive: true });
   return { root: path, path, conflicts: [], setupFailure: null };

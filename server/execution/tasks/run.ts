@@ -1,16 +1,18 @@
+import { clipStart } from "@/lib/core/text";
 import { withSandboxNotes } from "@/lib/decisions/leases/sandbox";
 import type { Usage } from "@/lib/model/agent";
+import { notRun, type TrialResult } from "@/lib/model/loop";
 import type { Task, TaskInput, TaskResult, TaskType } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/base/host";
 import { checkChange } from "@/server/execution/checks/change";
-import { refreshProof } from "@/server/execution/checks/refresh";
-import { verify } from "@/server/execution/checks/verify";
-import { commitHeldBack } from "@/server/execution/git/save";
-import { probeRunner } from "@/server/execution/runners/probe";
+import { causeOf, withChecker } from "@/server/execution/checks/checker";
+import { refreshProof, verify } from "@/server/execution/checks/verify";
+import { commitHeldBack } from "@/server/execution/folders/save";
+import { withStorage } from "@/server/execution/git/storage";
+import { treeOf } from "@/server/execution/git/trees";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
-import { awaitLongCommand } from "./long-command";
-import { probe } from "./probe";
-import { runTrial } from "./trial";
+import { probeRunner } from "./agent-test";
+import { awaitLongCommand, probe } from "./monitors";
 import { takeTurn } from "./turn";
 
 /** A running task's ties to whoever asked for it. */
@@ -46,4 +48,18 @@ const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ti
 /** Runs a task on this machine, be it the server's or a worker's. */
 export function runTask<Type extends TaskType>(host: Host, task: Task<Type>, ties: Ties): Promise<TaskResult<Type>> {
   return tasks[task.type](host, task.input, ties);
+}
+
+async function runTrial(host: Host, job: TaskInput<"trial">, signal: AbortSignal): Promise<TrialResult> {
+  const { commit, command } = job;
+  try {
+    const tree = await withStorage(host, job.workspace, () => treeOf(job.workspace.gitDir, commit));
+    const target = { side: "candidate", commit, tree } as const;
+    const { ok, trouble, run } = await withChecker(host, job, signal, (checker) => checker.run(target, command));
+    const status = trouble ? "unusable" : ok ? "passed" : "failed";
+    return { status, exitCode: run.exitCode, output: clipStart(run.output, 2000), artifact: run.artifact };
+  } catch (error) {
+    signal.throwIfAborted();
+    return notRun(causeOf(host, error));
+  }
 }

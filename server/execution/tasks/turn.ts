@@ -1,23 +1,22 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { redactDeep, redactor } from "@/lib/core/redact";
+import { type Redact, redactDeep, redactor } from "@/lib/core/redact";
 import { explainRefusal, RefusedWrites } from "@/lib/decisions/leases/sandbox";
 import { english } from "@/lib/messages/render";
 import type { TaskInput, TaskResult } from "@/lib/tasks/tasks";
 import { promptOf } from "@/lib/views/prompt";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
-import { watchForOutage } from "@/server/execution/git/outage";
-import { WORKTREE_DELETED, wasDeleted } from "@/server/execution/git/save";
-import { withPort } from "@/server/execution/process/port";
-import { clientsRunBy, commandOf } from "@/server/execution/runners/programs";
-import { runTurn, secretsOf } from "@/server/execution/runners/registry";
+import { factsOf } from "@/server/execution/files";
+import { FOLDER_DELETED, wasDeleted } from "@/server/execution/folders/save";
+import { watchStorage } from "@/server/execution/git/storage";
+import { withPort } from "@/server/execution/process/environment";
+import { clientsRunBy, commandOf, runnerOf, runTurn, secretsOf } from "@/server/execution/runners/registry";
 import { openTranscript } from "@/server/execution/runners/transcript";
 import { type Confinement, inSandbox, type Sandbox } from "@/server/execution/sandbox/sandbox";
 import { fingerprint, folderFor, type TaskFolder } from "./folder";
-import { runsFolder } from "./long-command";
+import { runsFolder } from "./monitors";
 import type { Ties } from "./run";
-import { readWritebackFile } from "./writeback-file";
 
 type Turn = TaskInput<"turn">;
 
@@ -55,7 +54,7 @@ async function runAgent(
       cwd: folder.path,
       sandbox,
       sessionDir,
-      prompt: promptOf(packet, folder, { mcp: runner.kind !== "shell", writebackFile }),
+      prompt: promptOf(packet, folder, { mcp: !runnerOf(runner).withoutMcp, writebackFile }),
       env: {
         PORT: String(port),
         LOOPBOARD_URL: api.url,
@@ -105,23 +104,23 @@ async function runConfined(host: Host, turn: Turn, folder: TaskFolder, ties: Tie
     workspace: worktree?.workspace ?? null,
     policy,
     read: [runsFolder(host, card)],
-    clients: { names: clientsRunBy(runner), session: `${card}/${agent}` },
+    clients: { own: clientsRunBy(runner), session: `${card}/${agent}` },
   };
   return inSandbox(host, confinement, commandOf(runner), (sandbox) =>
     withPort((port) => runAgent(host, turn, { folder, sessionDir, moved, sandbox, port }, ties)),
   );
 }
 
-/** Its work is left in the worktree, uncommitted. Rejects only where the turn could not be set up. */
+/** Its work is left in the folder, uncommitted. Rejects only where the turn could not be set up. */
 export async function takeTurn(host: Host, turn: Turn, ties: Ties): Promise<TaskResult<"turn">> {
   const { worktree, runner } = turn;
   const folder = await folderFor(host, turn, ties.signal);
   // A shell command that writes the same work again has no other way to say "done".
   const watched = !worktree || (runner.kind === "shell" && worktree.work !== null);
   const before = watched ? await fingerprint(folder, worktree) : null;
-  const stopWatching = watchForOutage(host, worktree?.workspace);
+  const stopWatching = watchStorage(host, worktree?.workspace);
   const result = await runConfined(host, turn, folder, ties).finally(stopWatching);
-  const mishap = stopWatching() ?? (worktree && (await wasDeleted(host, worktree)) ? WORKTREE_DELETED : undefined);
+  const mishap = stopWatching() ?? (worktree && (await wasDeleted(host, worktree)) ? FOLDER_DELETED : undefined);
   // A "done" that may rest on half-written files is not handed in.
   if (mishap) return { ...result, mishap, writeback: null, touched: false };
   return { ...result, touched: before !== null && before !== (await fingerprint(folder, worktree)) };
@@ -129,3 +128,23 @@ export async function takeTurn(host: Host, turn: Turn, ties: Ties): Promise<Task
 
 export const turnMessage = ({ card, fence, agent }: Pick<Turn, "card" | "fence" | "agent">): string =>
   `${card}: turn ${fence} by ${agent}`;
+
+/** What the agent saved at LOOPBOARD_WRITEBACK, or why that cannot be read. Neither, when it saved nothing. */
+async function readWritebackFile(
+  path: string,
+  redact: Redact,
+): Promise<{ writeback: Record<string, unknown> | null; refused?: string }> {
+  // Not through a link, which could lead the server to a file that the sandbox hides.
+  const facts = factsOf(path);
+  if (!facts?.isFile()) return { writeback: null };
+  try {
+    if (facts.size > limits.bodyBytes)
+      refuse("too_large", `A writeback may hold ${limits.bodyBytes} bytes. Shorten it.`);
+    const writeback = parseJsonObject(await readFile(path));
+    checkShape(writeback);
+    return { writeback: redactDeep({ ...writeback }, redact) };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { writeback: null, refused: redact(error.problem.detail) };
+  }
+}

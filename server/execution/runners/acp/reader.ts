@@ -2,8 +2,7 @@ import type { SessionUpdate, ToolCallContent, ToolCallUpdate } from "@agentclien
 import { z } from "zod";
 import type { TurnEvent } from "@/lib/model/agent";
 import type { Prices } from "@/lib/model/runners";
-import { lastWords, tokenCount } from "../content";
-import { type Tokens, usageEvent } from "../usage";
+import { lastWords, type Tokens, tokenCount, usageEvent } from "@/server/execution/runners/common/usage";
 
 const MESSAGE_KEPT = 8000;
 const OPEN_CALLS = 100;

@@ -1,4 +1,5 @@
 import {
+  type AnyMessage,
   type ClientContext,
   client,
   type InitializeResponse,
@@ -7,17 +8,22 @@ import {
   RequestError,
   type RequestPermissionRequest,
   type RequestPermissionResponse,
+  type Stream,
 } from "@agentclientprotocol/sdk";
 import { z } from "zod";
 import type { Fault } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
-import { briefing, FRESH_SESSION, NO_MCP } from "../briefing";
-import { missingProgram, speakerOf } from "../client";
-import { faultOf } from "../faults";
-import { parseJson } from "../json-lines";
-import { type WatchedTurn, watched } from "../watch";
+import {
+  briefing,
+  type ClientTurn,
+  FRESH_SESSION,
+  NO_MCP,
+  startClient,
+} from "@/server/execution/runners/common/client";
+import { faultOf } from "@/server/execution/runners/common/faults";
+import { parseJson } from "@/server/execution/runners/common/json-lines";
+import type { TurnResult } from "@/server/execution/runners/common/runner";
 import { AcpReader } from "./reader";
-import { startAgent } from "./transport";
 
 type Config = ConfigOf<"acp">;
 
@@ -29,9 +35,7 @@ const AUTH_REQUIRED = -32000;
 const sessionSchema = z.object({ id: z.string().max(200), cost: z.number().min(0) });
 type Session = z.infer<typeof sessionSchema>;
 
-export const run = watched<Config>(async (config, turn) => {
-  const missing = await missingProgram(config);
-  if (missing || turn.signal.aborted) return { fault: missing, session: turn.session, lastMessage: null };
+export async function runAgent(config: Config, turn: ClientTurn): Promise<TurnResult> {
   const stop = new AbortController();
   turn.signal.addEventListener("abort", () => setTimeout(() => stop.abort(), CANCEL_MS).unref());
   const { stream, ended } = startAgent(config, turn, stop.signal);
@@ -41,30 +45,22 @@ export const run = watched<Config>(async (config, turn) => {
     .onNotification("session/update", ({ params }) => reader.read(params.update))
     .onRequest("session/request_permission", ({ params }) => permit(params, reader, turn))
     .connectWith(stream, (agent) => converse(config, turn, agent, reader))
-    .catch((error: unknown) => (error instanceof RequestError ? refusal(config, error) : undefined));
+    .catch((error: unknown) => (error instanceof RequestError ? refusal(turn, error) : undefined));
   stop.abort();
   const unexplained = await ended;
   const session = reader.session && JSON.stringify(reader.session satisfies Session);
   return { fault: fault === undefined ? unexplained : fault, session, lastMessage: reader.lastMessage };
-});
+}
 
 function resumeMethod({ agentCapabilities: can }: InitializeResponse): "session/resume" | "session/load" | null {
   return can?.sessionCapabilities?.resume ? "session/resume" : can?.loadSession ? "session/load" : null;
-}
-
-function startSession(
-  agent: ClientContext,
-  { cwd }: WatchedTurn,
-  mcpServers: McpServer[],
-): Promise<{ sessionId: string }> {
-  return agent.request("session/new", { cwd, mcpServers });
 }
 
 /** Null where the agent no longer has the session, or the card has left the folder that the session is tied to. */
 async function resumeSession(
   agent: ClientContext,
   method: string,
-  turn: WatchedTurn,
+  turn: ClientTurn,
   mcpServers: McpServer[],
 ): Promise<Session | null> {
   const earlier = sessionSchema.safeParse(parseJson(turn.session ?? "")).data;
@@ -77,13 +73,13 @@ async function resumeSession(
 
 async function converse(
   config: Config,
-  turn: WatchedTurn,
+  turn: ClientTurn,
   agent: ClientContext,
   reader: AcpReader,
 ): Promise<Fault | null> {
   const hello = await agent.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} });
   if (hello.protocolVersion !== PROTOCOL_VERSION) {
-    return faultOf(speakerOf(config), { text: `It speaks ACP ${hello.protocolVersion}, not ${PROTOCOL_VERSION}.` });
+    return faultOf(turn.speaker, { text: `It speaks ACP ${hello.protocolVersion}, not ${PROTOCOL_VERSION}.` });
   }
   const mcpServers: McpServer[] = [];
   // Gemini CLI connects to no MCP server in a folder that it does not trust.
@@ -96,7 +92,9 @@ async function converse(
   const resume = resumeMethod(hello);
   const earlier = resume && (await resumeSession(agent, resume, turn, mcpServers));
   if (turn.session && !earlier) turn.emit(FRESH_SESSION);
-  const { sessionId } = earlier ? { sessionId: earlier.id } : await startSession(agent, turn, mcpServers);
+  const { sessionId } = earlier
+    ? { sessionId: earlier.id }
+    : await agent.request("session/new", { cwd: turn.cwd, mcpServers });
   reader.begin(earlier ?? { id: sessionId, cost: 0 }, { resumable: resume !== null });
   if (turn.signal.aborted) return null;
   turn.signal.addEventListener("abort", () => agent.notify("session/cancel", { sessionId }).catch(() => {}));
@@ -113,7 +111,7 @@ async function converse(
 function permit(
   { toolCall, options }: RequestPermissionRequest,
   reader: AcpReader,
-  turn: WatchedTurn,
+  turn: ClientTurn,
 ): RequestPermissionResponse {
   const once = options.find(({ kind }) => kind === "allow_once");
   if (!once || turn.signal.aborted) return { outcome: { outcome: "cancelled" } };
@@ -121,8 +119,40 @@ function permit(
   return { outcome: { outcome: "selected", optionId: once.optionId } };
 }
 
-function refusal(config: Config, { code, message, data }: RequestError): Fault {
+function refusal(turn: ClientTurn, { code, message, data }: RequestError): Fault {
   const { details } = Object(data);
   const status = code === AUTH_REQUIRED ? 401 : code === 401 || code === 429 ? code : null;
-  return faultOf(speakerOf(config), { text: typeof details === "string" ? `${message}: ${details}` : message, status });
+  return faultOf(turn.speaker, { text: typeof details === "string" ? `${message}: ${details}` : message, status });
+}
+
+const rpcMessage = z.looseObject({ jsonrpc: z.literal("2.0") });
+
+/** ACP has no word for a repository's own settings, so each client is told in its own way. */
+function trustVariables({ preset, projectSettings = false }: Config): Record<string, string> {
+  if (preset === "gemini") return { GEMINI_CLI_TRUST_WORKSPACE: String(projectSettings) };
+  return preset === "opencode" && !projectSettings ? { OPENCODE_DISABLE_PROJECT_CONFIG: "1" } : {};
+}
+
+/** Starts the agent, as a stream of messages. The SDK's own reader would log stray output on the server's console. */
+function startAgent(config: Config, turn: ClientTurn, signal: AbortSignal): { stream: Stream; ended: Promise<Fault> } {
+  let incoming: ReadableStreamDefaultController<AnyMessage> | null = null;
+  const readable = new ReadableStream<AnyMessage>({
+    start(controller) {
+      incoming = controller;
+    },
+    cancel() {
+      incoming = null;
+    },
+  });
+  const { stdin, ended } = startClient(turn, {
+    args: turn.program.args,
+    env: trustVariables(config),
+    signal,
+    schema: rpcMessage,
+    onMessage: (message) => incoming?.enqueue(message as AnyMessage),
+  });
+  const writable = new WritableStream<AnyMessage>({
+    write: (message) => void stdin.write(`${JSON.stringify(message)}\n`),
+  });
+  return { stream: { readable, writable }, ended: ended.finally(() => incoming?.close()) };
 }

@@ -5,13 +5,15 @@ import {
   defaultSettingsMiddleware,
   type LanguageModel,
   type LanguageModelMiddleware,
+  type ModelMessage,
+  streamText,
+  type ToolSet,
   wrapLanguageModel,
 } from "ai";
 import type { Fault } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
-import { apiKeyVariable } from "../environment";
-import { faultOf } from "../faults";
-import type { Tokens } from "../usage";
+import { faultOf, type WatchedTurn } from "@/server/execution/runners/common/faults";
+import type { Tokens } from "@/server/execution/runners/common/usage";
 
 type Config = ConfigOf<"llm">;
 
@@ -20,15 +22,9 @@ const ANTHROPIC_URL = "https://api.anthropic.com/v1";
 const ANTHROPIC_OUTPUT_TOKENS = 16_000;
 const LONGEST_REPLY_BYTES = 12_000_000;
 
-export function missingKey(config: Config): Fault | null {
-  const name = apiKeyVariable(config);
-  if (!name || process.env[name]?.trim()) return null;
-  return { kind: "auth", message: `${config.model} has no key. Set ${name} for the server, and start it again.` };
-}
-
 /** Address and key are always given, so that the library reads neither from the server's environment. */
 export function modelOf(config: Config, onTokens: (tokens: Tokens) => void): LanguageModel {
-  const apiKey = process.env[apiKeyVariable(config) ?? ""]?.trim() ?? "";
+  const apiKey = process.env[config.apiKeyEnv ?? ""]?.trim() ?? "";
   const settings = { baseURL: config.baseUrl ?? ANTHROPIC_URL, apiKey, fetch: boundedFetch };
   const maxOutputTokens =
     config.maxOutputTokens ?? (config.provider === "anthropic" ? ANTHROPIC_OUTPUT_TOKENS : undefined);
@@ -53,12 +49,8 @@ function metered(onTokens: (tokens: Tokens) => void): LanguageModelMiddleware {
           transform(part, controller) {
             if (part.type === "finish") {
               const { inputTokens, outputTokens } = part.usage;
-              if (inputTokens.total)
-                onTokens({
-                  input: inputTokens.total,
-                  cached: inputTokens.cacheRead ?? 0,
-                  output: outputTokens.total ?? 0,
-                });
+              const { total: input, cacheRead: cached = 0 } = inputTokens;
+              if (input) onTokens({ input, cached, output: outputTokens.total ?? 0 });
             }
             controller.enqueue(part);
           },
@@ -84,7 +76,7 @@ const boundedFetch: typeof fetch = async (url, init) => {
 };
 
 export function faultOfError(config: Config, error: unknown): Fault {
-  const name = apiKeyVariable(config);
+  const name = config.apiKeyEnv;
   const signIn = name ? `Check the key in the server's ${name}.` : "Name the key's variable in apiKeyEnv.";
   const speaker = { label: config.model, signIn };
   const { message, cause } = Object(error);
@@ -93,4 +85,60 @@ export function faultOfError(config: Config, error: unknown): Fault {
   const { statusCode: status, responseHeaders, url } = error;
   const retryAfterSeconds = Number(responseHeaders?.["retry-after"]) || undefined;
   return faultOf(speaker, { text: `${text} (${status ?? "no answer"} from ${url})`, status, retryAfterSeconds });
+}
+
+const SYSTEM = `You are a software engineer who works alone on one card of a board, with nobody watching.
+Look before you change anything, make the change with your tools, and run the checks that show it works.`;
+const CACHED = { anthropic: { cacheControl: { type: "ephemeral" } } };
+
+export interface Step {
+  messages: ModelMessage[];
+  text: string;
+  /** The tools that were called, and whether each worked. */
+  calls: { name: string; failed: boolean }[];
+  finishReason: string;
+}
+
+/** One model call and the tools that it asks for. Throws what the provider threw. */
+export async function step(
+  model: LanguageModel,
+  history: ModelMessage[],
+  tools: ToolSet,
+  turn: WatchedTurn,
+): Promise<Step> {
+  const stream = streamText({
+    model,
+    system: SYSTEM,
+    messages: history.map((message, index) =>
+      index === history.length - 1 ? { ...message, providerOptions: CACHED } : message,
+    ),
+    tools,
+    abortSignal: AbortSignal.any([turn.signal]),
+    maxRetries: 0,
+    // The error arrives in the stream too. The default would print it, with the request, on the server's console.
+    onError() {},
+  });
+  const result: Step = { messages: [], text: "", calls: [], finishReason: "other" };
+  for await (const part of stream.fullStream) {
+    turn.alive();
+    if (part.type === "error") throw part.error;
+    if (part.type === "text-delta") {
+      result.text += part.text;
+      turn.emit({ type: "message", text: part.text });
+    } else if (part.type === "reasoning-delta") turn.emit({ type: "thinking", text: part.text });
+    else if (part.type === "tool-call") {
+      turn.emit({
+        type: "tool_call",
+        id: part.toolCallId,
+        name: part.toolName,
+        input: JSON.stringify(part.input ?? {}),
+      });
+    } else if (part.type === "tool-result" || part.type === "tool-error") {
+      const failed = part.type === "tool-error";
+      const output = String(failed ? (Object(part.error).message ?? part.error) : part.output);
+      result.calls.push({ name: part.toolName, failed });
+      turn.emit({ type: "tool_result", id: part.toolCallId, output, failed });
+    } else if (part.type === "finish-step") result.finishReason = part.finishReason;
+  }
+  return { ...result, messages: (await stream.response).messages };
 }

@@ -1,19 +1,18 @@
 import { randomUUID } from "node:crypto";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { APICallError, type ModelMessage, type ToolSet } from "ai";
-import { redactor, secretsIn } from "@/lib/core/redact";
+import { APICallError, type ModelMessage, modelMessageSchema, type ToolSet } from "ai";
+import { z } from "zod";
+import { redactDeep, redactor, secretsIn } from "@/lib/core/redact";
 import type { Fault } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
-import { briefing, FRESH_SESSION } from "../briefing";
-import { lastWords, sessionId } from "../content";
-import { secretsOf } from "../environment";
-import { addTokens, noTokens, usageEvent } from "../usage";
-import { type WatchedTurn, watched } from "../watch";
-import { connectBoard } from "./board-tools";
-import { fitted, loadHistory, saveHistory } from "./history";
-import { faultOfError, missingKey, modelOf } from "./model";
-import { type Step, step } from "./step";
-import { inOrder, worktreeTools } from "./tools";
+import { readRecord, writeRecord } from "@/server/execution/files";
+import { briefing, FRESH_SESSION } from "@/server/execution/runners/common/client";
+import type { WatchedTurn } from "@/server/execution/runners/common/faults";
+import type { TurnRequest, TurnResult } from "@/server/execution/runners/common/runner";
+import { addTokens, lastWords, noTokens, sessionId, usageEvent } from "@/server/execution/runners/common/usage";
+import { faultOfError, modelOf, type Step, step } from "./model";
+import { connectBoard, folderTools, inOrder } from "./tools";
 
 type Config = ConfigOf<"llm">;
 
@@ -27,11 +26,11 @@ interface Conversation {
   lastMessage: string | null;
 }
 
-export const run = watched<Config>(async (config, turn) => {
-  const noKey = missingKey(config);
-  if (noKey) return { fault: noKey, session: turn.session, lastMessage: null };
+/** `apiKeyEnv` is the variable that holds the key, also where that is the provider's usual one. */
+export async function runModel(config: Config, turn: WatchedTurn): Promise<TurnResult> {
   const earlier = sessionId.safeParse(turn.session).data;
-  const history = earlier ? await loadHistory(turn.sessionDir, earlier) : null;
+  const stored = earlier && (await readRecord(fileOf(turn, earlier)));
+  const history = z.array(modelMessageSchema).safeParse(stored).data ?? null;
   if (earlier && !history) turn.emit(FRESH_SESSION);
   const prompt: ModelMessage = { role: "user", content: briefing(turn, { resumed: history !== null }) };
   const conversation: Conversation = { messages: [...(history ?? []), prompt], lastMessage: null };
@@ -40,7 +39,7 @@ export const run = watched<Config>(async (config, turn) => {
   const over = new AbortController();
   const toolTurn = { ...turn, signal: AbortSignal.any([turn.signal, over.signal]) };
   const commands: Promise<unknown>[] = [];
-  const tools = inOrder({ ...board.tools, ...worktreeTools(config, toolTurn, (ended) => commands.push(ended)) });
+  const tools = inOrder({ ...board.tools, ...folderTools(toolTurn, (ended) => commands.push(ended)) });
   const fault = await converse(config, toolTurn, tools, conversation).catch((error) => faultOfError(config, error));
   over.abort();
   await Promise.all([board.close(), ...commands]);
@@ -48,14 +47,10 @@ export const run = watched<Config>(async (config, turn) => {
   const { messages, lastMessage } = conversation;
   if (messages.at(-1) === prompt) return { fault, session: history && turn.session, lastMessage };
   const session = (history && earlier) ?? randomUUID();
-  await saveHistory(
-    turn.sessionDir,
-    session,
-    messages,
-    redactor([...secretsOf(config), ...turn.secrets, ...secretsIn(turn.env)]),
-  );
+  const redact = redactor([...turn.secrets, ...secretsIn(turn.env)]);
+  await writeRecord(fileOf(turn, session), redactDeep(messages, redact));
   return { fault, session, lastMessage };
-});
+}
 
 async function converse(
   config: Config,
@@ -104,4 +99,25 @@ async function retried(turn: WatchedTurn, call: () => Promise<Step>): Promise<St
     }
   }
   return call();
+}
+
+const HISTORY_TOKENS = 80_000;
+const CHARACTERS_A_TOKEN = 4;
+/** Cutting well below the limit keeps the provider's cache good for many calls. */
+const CUT_TO = 0.6;
+
+const fileOf = ({ sessionDir }: TurnRequest, session: string): string => join(sessionDir, `llm-${session}.json`);
+
+/** Drops the oldest exchanges of a long history. This turn's prompt stays, and so does each call with its result. */
+export function fitted(messages: ModelMessage[], tokens = HISTORY_TOKENS): ModelMessage[] {
+  const sizes = messages.map((message) => JSON.stringify(message).length / CHARACTERS_A_TOKEN);
+  let size = sizes.reduce((sum, one) => sum + one, 0);
+  if (size <= tokens) return messages;
+  const prompt = messages.findLastIndex(({ role }) => role === "user");
+  const lastReply = messages.findLastIndex(({ role }) => role !== "tool");
+  let from = 0;
+  while (from < lastReply && (size > tokens * CUT_TO || messages[from]?.role === "tool")) size -= sizes[from++] ?? 0;
+  const opening: ModelMessage[] =
+    prompt < from ? messages.slice(prompt, prompt + 1) : [{ role: "user", content: "[Older messages were left out.]" }];
+  return [...opening, ...messages.slice(from)];
 }

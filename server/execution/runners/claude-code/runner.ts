@@ -1,0 +1,92 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { ConfigOf } from "@/lib/model/runners";
+import { fromHome } from "@/server/execution/files";
+import {
+  briefing,
+  type ClientTurn,
+  resumeOrStart,
+  startClient,
+  withProgram,
+} from "@/server/execution/runners/common/client";
+import type { Client, Program, Runner, TurnResult } from "@/server/execution/runners/common/runner";
+import { sessionId } from "@/server/execution/runners/common/usage";
+import { ClaudeReader, claudeMessage } from "./reader";
+
+type Config = ConfigOf<"claude-code">;
+
+const TOOLS = "Bash,Read,Edit,Write,Glob,Grep,NotebookEdit";
+/** Left alone, the client retries a refused key for three minutes. */
+const RETRIES = "4";
+
+const client: Client = {
+  id: "claude-code",
+  agent: { name: "claude", runner: { kind: "claude-code" } },
+  file: "claude",
+  install: "`npm install -g @anthropic-ai/claude-code`",
+  signIn: "Run `claude auth login`, or set ANTHROPIC_API_KEY for the server.",
+  variables: [
+    ..."ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_BASE_URL ANTHROPIC_MODEL CLAUDE_CODE_OAUTH_TOKEN".split(" "),
+    ..."CLAUDE_CONFIG_DIR CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC CLAUDE_CODE_MAX_RETRIES".split(" "),
+  ],
+  files() {
+    const { CLAUDE_CONFIG_DIR } = process.env;
+    const state = join(CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
+    return {
+      folder: CLAUDE_CONFIG_DIR || fromHome("~/.claude"),
+      alsoPrivate: [state, `${state}.backup`],
+      settings: "settings.json CLAUDE.md rules agents commands skills hooks plugins output-styles",
+      copied: [state],
+      logins: [".credentials.json"],
+      // On macOS its login is in the keychain, under a name that follows its folder unless it is told otherwise.
+      variables: (own) => ({
+        CLAUDE_CONFIG_DIR: own,
+        ...(process.platform === "darwin" && { CLAUDE_SECURESTORAGE_CONFIG_DIR: CLAUDE_CONFIG_DIR ?? "" }),
+      }),
+    };
+  },
+};
+
+const programOf = ({ path = client.file, args = [] }: Config): Program => ({ file: path, args, client });
+
+export const runner: Runner<"claude-code"> = {
+  kind: "claude-code",
+  clients: [client],
+  programOf,
+  run: (config, request) =>
+    withProgram(config, programOf(config), request, (turn) =>
+      resumeOrStart(turn, sessionId.safeParse(turn.session).data, (earlier) => runOnce(config, turn, earlier)),
+    ),
+};
+
+async function runOnce(config: Config, turn: ClientTurn, resume?: string): Promise<TurnResult> {
+  const resumed = resume !== undefined;
+  const reader = new ClaudeReader(config, turn, resumed);
+  const { stdin, ended } = startClient(turn, {
+    args: argumentsOf(config, turn, resume),
+    env: { CLAUDE_CODE_MAX_RETRIES: process.env.CLAUDE_CODE_MAX_RETRIES ?? RETRIES },
+    schema: claudeMessage,
+    onMessage: (message) => message && reader.read(message),
+  });
+  stdin.end(briefing(turn, { resumed, projectSettings: config.projectSettings }));
+  const unexplained = await ended;
+  const { fault = unexplained, session, lastMessage } = reader;
+  return { fault, session, lastMessage };
+}
+
+function argumentsOf(config: Config, { mcp, budget }: ClientTurn, resume?: string): string[] {
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: the client expands it, which keeps the token out of `ps`.
+  const loopboard = mcp && { type: "http", url: mcp.url, headers: { Authorization: "Bearer ${LOOPBOARD_TOKEN}" } };
+  return [
+    ...["--print", "--output-format", "stream-json", "--verbose", "--include-partial-messages"],
+    ...["--tools", TOOLS, "--allowedTools", `${TOOLS},mcp__loopboard`],
+    ...(loopboard ? ["--mcp-config", JSON.stringify({ mcpServers: { loopboard } })] : []),
+    ...(config.projectSettings ? [] : ["--setting-sources", "user", "--strict-mcp-config"]),
+    ...(config.model ? ["--model", config.model] : []),
+    // With the owner's own prices, the server knows the cost after each call, and the client's figure is not it.
+    ...(budget.costUsd && !config.prices ? ["--max-budget-usd", String(budget.costUsd)] : []),
+    ...(resume ? ["--resume", resume] : []),
+    ...["--permission-mode", "dontAsk"],
+    ...(config.args ?? []),
+  ];
+}

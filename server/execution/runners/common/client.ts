@@ -1,0 +1,135 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Writable } from "node:stream";
+import which from "which";
+import type { z } from "zod";
+import type { Fault, TurnEvent } from "@/lib/model/agent";
+import { type RunnerConfig, runnerLabel } from "@/lib/model/runners";
+import { startProcess, tailWith } from "@/server/execution/process/run";
+import { faultOf, lastOutput, type Speaker, type WatchedTurn, watched } from "./faults";
+import { JsonLines } from "./json-lines";
+import { launchOf, type Program, type RunnerTurn, type TurnRequest, type TurnResult } from "./runner";
+
+interface ClientOptions<Message> {
+  args: string[];
+  env?: Record<string, string>;
+  signal?: AbortSignal;
+  /** The messages of the client's protocol. Any other output goes to the transcript as it is. */
+  schema: z.ZodType<Message>;
+  onMessage(message: Message): void;
+}
+
+export interface StartedClient {
+  stdin: Writable;
+  /** Resolves once its processes are gone, with the fault to report if its protocol gave no ending. */
+  ended: Promise<Fault>;
+}
+
+/** A turn that a client program takes. */
+export interface ClientTurn extends WatchedTurn {
+  program: Program;
+  speaker: Speaker;
+}
+
+/** Runs the task under the watchdog, unless the program is not installed. */
+export async function withProgram(
+  config: RunnerConfig,
+  program: Program,
+  turn: RunnerTurn,
+  task: (turn: ClientTurn) => Promise<TurnResult>,
+): Promise<TurnResult> {
+  const { install, signIn = "Sign in with its own command, or name its key's variable in passEnv." } =
+    program.client ?? {};
+  const speaker = { label: runnerLabel(config), signIn };
+  const isInstalled = await which(program.file, { nothrow: true });
+  if (turn.signal.aborted) return { fault: null, session: turn.session, lastMessage: null };
+  if (isInstalled) return watched(config, turn, (inner) => task({ ...inner, program, speaker }));
+  const what = `${speaker.label} was not found: the server has no executable ${program.file}.`;
+  const message = `${what} Install it${install ? ` with ${install}` : ""}, or give its full path.`;
+  return { fault: { kind: "missing", message }, session: turn.session, lastMessage: null };
+}
+
+/** Goes on with the earlier session. Where the client no longer has that, it starts a new one. */
+export async function resumeOrStart<Session>(
+  turn: TurnRequest,
+  earlier: Session | undefined,
+  runOnce: (session?: Session) => Promise<TurnResult>,
+): Promise<TurnResult> {
+  if (earlier) {
+    const result = await runOnce(earlier);
+    if (result.session || turn.signal.aborted) return { ...result, session: result.session ?? turn.session };
+    turn.emit(FRESH_SESSION);
+  }
+  return runOnce();
+}
+
+/** Starts a client that speaks in JSON lines. */
+export function startClient<Message>(turn: ClientTurn, options: ClientOptions<Message>): StartedClient {
+  const { child, ended } = startProcess({
+    ...launchOf(turn, { ...(turn.mcp && { LOOPBOARD_TOKEN: turn.mcp.token }), ...options.env }),
+    file: turn.program.file,
+    args: options.args,
+    signal: options.signal ?? turn.signal,
+  });
+  let stray = "";
+  const text = (text: string): void => {
+    stray = tailWith(stray, text);
+    turn.emit({ type: "output", text });
+  };
+  const lines = new JsonLines({
+    text,
+    tooLong: () => turn.emit({ type: "notice", text: "A message of over 4 MB from the client was left out." }),
+    message(value) {
+      const { success, data } = options.schema.safeParse(value);
+      if (!success) return false;
+      turn.alive();
+      options.onMessage(data);
+      return true;
+    },
+  });
+  child.stdout.setEncoding("utf8").on("data", (chunk: string) => lines.add(chunk));
+  child.stderr.setEncoding("utf8").on("data", text);
+
+  const unexplained = ended.then(({ exitCode, startError }): Fault => {
+    lines.endLine();
+    const [{ speaker }, last] = [turn, lastOutput(stray)];
+    if (startError)
+      return {
+        kind: "missing",
+        message: `${speaker.label} could not start. Reinstall it. ${last || startError}`,
+      };
+    const named = faultOf(speaker, { text: last });
+    if (exitCode !== 0 && named.kind !== "crash") return named;
+    const how = exitCode === null ? "was killed" : `exited with code ${exitCode}`;
+    const said = last ? `Its output ended with:\n${last}` : "It printed nothing else.";
+    const advice = "Check that the program is the right one and up to date.";
+    const message = `${speaker.label} ${how} without a readable result. ${advice} ${said}`;
+    return { kind: exitCode === 0 ? "no_output" : "crash", message };
+  });
+  return { stdin: child.stdin, ended: unexplained };
+}
+
+export const FRESH_SESSION: TurnEvent = {
+  type: "notice",
+  text: "The earlier session could not be resumed. A new one starts from the card's packet.",
+};
+
+export const NO_MCP: TurnEvent = {
+  type: "notice",
+  text: "The client is not connected to Loopboard's MCP server. It can still write back through the file.",
+};
+
+/** The prompt, with what the runner's own way of working makes necessary. */
+export function briefing(
+  turn: TurnRequest,
+  { resumed, projectSettings }: { resumed: boolean; projectSettings?: boolean },
+): string {
+  const anew = turn.moved
+    ? `This is a new turn. Your working folder is now ${turn.cwd}. Use no path or fence from an earlier turn.`
+    : "This is a new turn, in the same folder. Use no fence, port or temporary file from an earlier turn.";
+  // Clients leave these files out together with the repository's hooks, but reading them runs nothing.
+  const guide =
+    !projectSettings && !resumed && ["AGENTS.md", "CLAUDE.md"].find((name) => existsSync(join(turn.cwd, name)));
+  const pointer = `Read ${guide} first: it holds this repository's instructions for agents.`;
+  return [resumed && anew, turn.prompt, guide && pointer].filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,128 @@
+import { clip, plural } from "@/lib/core/text";
+import type { Fault } from "@/lib/model/agent";
+import { type RunnerConfig, runnerLabel } from "@/lib/model/runners";
+import { LONGEST_TIMER_MS } from "@/server/execution/async";
+import type { RunnerTurn, TurnRequest, TurnResult } from "./runner";
+
+/** These come with a 429 too, but no wait ends them. */
+const NO_CREDIT = /insufficient.(quota|credits|balance)|credit balance|payment required|check your plan and billing/i;
+const RATE_LIMIT =
+  /(?<![:.\d])(429|529)\b|rate.?limit|too many requests|usage limit|hit your .{0,20}limit|overloaded|resource.(has been )?exhausted|quota exceeded/i;
+const NOT_SIGNED_IN =
+  /(?<![:.\d])401\b|unauthori[sz]ed|authenticat|not (logged|signed) in|(log|sign) in again|(invalid|incorrect|missing|expired) ([\w-]+ )?(x-api-)?(key|token|credentials?)\b|(api.?key|credentials?|token) (is |has )?(invalid|not valid|missing|expired)|missing environment variable/i;
+const SECONDS_IN: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400 };
+
+export interface Failure {
+  /** The provider's or the client's own words. */
+  text: string;
+  status?: number | null;
+  retryAfterSeconds?: number;
+}
+
+export interface Speaker {
+  label: string;
+  /** What to do when it is not signed in. */
+  signIn: string;
+}
+
+/** The HTTP status decides where the client passes it on. Most pass on only the words. */
+export function faultOf({ label, signIn }: Speaker, { text, status, retryAfterSeconds }: Failure): Fault {
+  const said = `It said: ${wholeWords(text.trim(), 1000)}`;
+  if (status === 402 || NO_CREDIT.test(text)) {
+    return { kind: "auth", message: `${label}'s account has no credit left. Add credit with its provider. ${said}` };
+  }
+  if (status ? status === 429 || status === 529 : RATE_LIMIT.test(text)) {
+    const wait = retryAfterSeconds ?? waitNamedIn(text);
+    const message = `${label} reached a rate limit, and will go on after a wait. ${said}`;
+    return {
+      kind: "rate_limit",
+      message,
+      ...(wait !== undefined && { retryAfterSeconds: Math.max(1, Math.ceil(wait)) }),
+    };
+  }
+  if (status ? status === 401 || status === 403 : NOT_SIGNED_IN.test(text)) {
+    return { kind: "auth", message: `${label} is not signed in, or its key was refused. ${signIn} ${said}` };
+  }
+  return { kind: "crash", message: `${label} failed. Check its settings, its model and its connection. ${said}` };
+}
+
+/** The end of a program's output, for a message. It starts at a whole word, for the reason below. */
+export function lastOutput(output: string): string {
+  const text = output.trim();
+  return text.length <= 1000 ? text : `…${text.slice(-1000).replace(/^\S*/, "")}`;
+}
+
+/** The redactor could not recognise half a key. */
+export function wholeWords(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const cut = clip(text, length);
+  return `${cut.slice(0, Math.max(cut.lastIndexOf(" "), cut.lastIndexOf("\n"), 0))} …`;
+}
+
+/** Reads "try again in 1m30s", "retry after 20 seconds" and Codex's "try again at Jan 2nd, 2027 3:45 PM". */
+function waitNamedIn(text: string): number | undefined {
+  const [, span] = /(?:again|retry|resets?) (?:in|after) ((?:[\d.]+ ?[a-z]+,? ?){1,4})/i.exec(text) ?? [];
+  const parts = [...(span ?? "").toLowerCase().matchAll(/(\d+(?:\.\d+)?) ?(ms|[smhd])/g)];
+  if (parts.length > 0)
+    return parts.reduce((sum, [, count, unit]) => sum + Number(count) * (SECONDS_IN[unit ?? ""] ?? 0), 0);
+  const [, day, time] = /again at (\w+ \d+\w\w, \d{4} )?(\d+:\d\d [AP]M)/i.exec(text) ?? [];
+  const at = time && Date.parse(`${day?.replace(/\w\w,/, ",") ?? new Date().toDateString()} ${time}`);
+  // The time is cut to its minute.
+  return at && at > Date.now() ? (at - Date.now()) / 1000 + 60 : undefined;
+}
+
+const SILENCE_SECONDS = 600;
+
+const OPEN_CALLS = 1000;
+/** No runner can resume this. Null would leave the card with the session that it had. */
+const NO_SESSION = "(none)";
+
+export interface WatchedTurn extends RunnerTurn {
+  /** The client or model said something in its protocol. Stray output is no sign of life. */
+  alive(): void;
+  /** Ends the turn through its signal, with this fault. */
+  fail(fault: Fault): void;
+}
+
+/** Adds a watchdog: a runner that is silent for too long, while none of its tools runs, has hung. */
+export async function watched(
+  config: RunnerConfig & { silenceSeconds?: number },
+  turn: RunnerTurn,
+  run: (turn: WatchedTurn) => Promise<TurnResult>,
+): Promise<TurnResult> {
+  const seconds = config.silenceSeconds ?? SILENCE_SECONDS;
+  const stop = new AbortController();
+  const signal = AbortSignal.any([turn.signal, stop.signal]);
+  const openCalls = new Set<string>();
+  let fault: Fault | null = null;
+
+  const fail = (cause: Fault): void => {
+    if (signal.aborted) return;
+    fault = cause;
+    stop.abort();
+  };
+  const onSilence = (): void => {
+    if (openCalls.size > 0) return;
+    const advice = "Check its connection to its model, or raise silenceSeconds for a slow one.";
+    const what = `${runnerLabel(config)} said nothing for ${plural(seconds, "second")} and was stopped.`;
+    fail({ kind: "hang", message: `${what} ${advice}` });
+  };
+  const timer = setTimeout(onSilence, Math.min(seconds * 1000, LONGEST_TIMER_MS));
+  const emit: TurnRequest["emit"] = (event) => {
+    if (event.type === "tool_call" && openCalls.size < OPEN_CALLS) openCalls.add(event.id);
+    if (event.type === "tool_result") openCalls.delete(event.id);
+    if (event.type !== "output") timer.refresh();
+    turn.emit(event);
+  };
+
+  try {
+    const result = await run({ ...turn, signal, emit, fail, alive: () => void timer.refresh() });
+    if (signal.aborted) return { ...result, fault };
+    // The session itself may be what is broken, so the retry goes without it.
+    return result.fault?.kind === "crash" && turn.session ? { ...result, session: NO_SESSION } : result;
+  } finally {
+    clearTimeout(timer);
+    // Node keeps a combined signal that has listeners until it aborts.
+    stop.abort();
+  }
+}
