@@ -2,7 +2,7 @@ import { execSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join, posix } from "node:path";
 import { expect, test } from "vitest";
-import { suggest } from "@/lib/oracle/suggest/suggest";
+import { suggest } from "@/lib/oracle/suggest";
 import { temporaryFolder, writeFiles } from "@/server/execution/git/testing";
 
 const folder = "packages/cart";

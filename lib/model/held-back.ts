@@ -62,54 +62,10 @@ export function isLetThrough(allowed: LetThrough[], path: string, why: HoldReaso
   );
 }
 
-/** What tools leave behind in any project. It is nobody's work, even where nothing ignores it. */
-export const litter = [
-  ...["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store"],
-  ...["loopboard-report.xml", "loopboard-report.json"],
-];
-
-const dependencyFolder = /^(node_modules|bower_components|\.pnpm-store|\.venv)$/;
-/** Files that mark the folder which holds them, whatever its name, as installed or built. */
-export const folderMarks = ["pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"];
-const vendorMark = /(?<=(^|\/)vendor\/)(autoload\.php|modules\.txt|bundle\/.*)$/;
-
-const cache =
-  /^\.(cache|coverage|eslintcache|gradle|hypothesis|next|nox|nuxt|nyc_output|parcel-cache|svelte-kit|tox|turbo|vite|yarn)$|\.(egg-info|pyc|tsbuildinfo)$/;
-
-/** Among what git ignores, the files and folders that a tool can make again. */
-export const isRemakable = (name: string): boolean =>
-  litter.includes(name) || dependencyFolder.test(name) || cache.test(name);
-
 export function isEnvFile(path: string): boolean {
   const name = baseName(path);
   const isTemplate = /[._-](example|sample|template|tmpl|dist|defaults?|schema)\b|\.([cm]?[jt]s|py|md)$/i.test(name);
   return /^\.env(rc)?($|[._~-])|\.env$/i.test(name) && !isTemplate;
-}
-
-function dependencyFolderOf(path: string): string | null {
-  const parts = path.split("/");
-  const end = parts.findIndex((name, at) => dependencyFolder.test(name) || folderMarks.includes(parts[at + 1] ?? ""));
-  if (end < 0) return vendorMark.test(path) ? path.replace(vendorMark, "") : null;
-  // A link that stands for the folder has nothing below it.
-  return end === parts.length - 1 ? path : `${parts.slice(0, end + 1).join("/")}/`;
-}
-
-/**
- * Finds the new dependency folders among new paths, and gives each path's. A project that commits its dependencies
- * may go on doing so, and may move them.
- */
-export function inDependencies(
-  added: string[],
-  tracked: () => string[],
-  removed: string[],
-): (path: string) => string | undefined {
-  const found = [...new Set(added.flatMap((path) => dependencyFolderOf(path) ?? []))].sort();
-  const nameOf = (folder: string): string => baseName(folder.replace(/\/$/, ""));
-  const moved = new Set(removed.flatMap((path) => dependencyFolderOf(path) ?? []).map(nameOf));
-  const folders = found.filter(
-    (folder) => !moved.has(nameOf(folder)) && !tracked().some((path) => path.startsWith(folder)),
-  );
-  return (path) => folders.find((folder) => covers(folder, path));
 }
 
 /** What a new file's name and size say against it. */

@@ -1,18 +1,17 @@
 import type { RefreshedProof, RefreshJob } from "@/lib/model/checking";
-import type { Comparison } from "./case";
 import { judgeHealth, stops } from "./judge";
 import { idsWith } from "./reports/compare";
+import { type Comparison, listed } from "./rows/row";
 import { runRow } from "./rows/run";
-import { listed } from "./wording";
 
-type Standing = Pick<RefreshedProof, "status" | "detail">;
+type Freshness = Pick<RefreshedProof, "status" | "detail">;
 
 /** Reopening a card is costly, so a failure counts only if it happens twice. */
-async function byOwnCheck(work: Comparison, check: string): Promise<Standing> {
+async function byOwnCheck(work: Comparison, check: string): Promise<Freshness> {
   const first = await work.run("candidate", check);
   if (first.ok) return { status: "fresh", detail: "The card's check still passes." };
   if (first.trouble) {
-    const regressed = (await runRow(work)).status === "failed" && first.trouble !== "setup";
+    const regressed = (await runRow.judge(work)).status === "failed" && first.trouble !== "setup";
     return { status: regressed ? "regressed" : "stale", detail: "The card's check no longer runs to its end." };
   }
   return (await work.run("candidate", check, { again: true })).ok
@@ -20,7 +19,7 @@ async function byOwnCheck(work: Comparison, check: string): Promise<Standing> {
     : { status: "regressed", detail: "The card's check now fails." };
 }
 
-async function bySuite(work: Comparison, command: string, provingTests: string[]): Promise<Standing | null> {
+async function bySuite(work: Comparison, command: string, provingTests: string[]): Promise<Freshness | null> {
   const { ok, report } = await work.run("candidate", command);
   const proving = provingTests.filter((id) => !work.quarantined.includes(id));
   if (!report || provingTests.length === 0) return ok ? { status: "fresh", detail: "The tests still pass." } : null;
@@ -46,12 +45,12 @@ export async function judgeFreshness(work: Comparison, card: RefreshJob["cards"]
   const own = card.check ? await byOwnCheck(work, card.check) : null;
   const tests =
     work.checks.test && own?.status !== "regressed" ? await bySuite(work, work.checks.test, card.provingTests) : null;
-  const standing = tests?.status === "regressed" ? tests : (own ?? tests);
+  const freshness = tests?.status === "regressed" ? tests : (own ?? tests);
   const stop = rows.find(stops);
-  if (stop && standing?.status !== "regressed") return { key: card.key, status: "stale", detail: stop.detail, rows };
+  if (stop && freshness?.status !== "regressed") return { key: card.key, status: "stale", detail: stop.detail, rows };
   return {
     key: card.key,
-    ...(standing ?? { status: "stale", detail: "No check or test vouches for this card." }),
+    ...(freshness ?? { status: "stale", detail: "No check or test vouches for this card." }),
     rows,
   };
 }

@@ -15,7 +15,10 @@ async function rowsOf({ checks = {}, failures = {}, card = {}, scope = {} }) {
     heldBack: [],
     baseFiles: ["a.js", "b.js", "a.test.js"],
     diff: { changes: [{ path: "a.js", before: entry, after: entry }], renames: [] },
-    read: async (_, paths) => new Map(paths.filter((path) => /^[ab]\.js$/.test(path)).map((path) => [path, "1\n2\n"])),
+    async read(paths) {
+      const texts = new Map(paths.filter((path) => /^[ab]\.js$/.test(path)).map((path) => [path, "1\n2\n"]));
+      return { before: texts, after: texts };
+    },
     remember: async () => {},
     async run(tree, command) {
       const output = failures[`${tree} ${command}`];

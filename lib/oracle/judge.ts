@@ -32,29 +32,29 @@ type Kind = Case["card"]["kind"];
 type NamedFinding = Finding & { name: RowName };
 export type Judgment = Omit<Verdict, "base" | "candidate" | "files" | "diffArtifact">;
 
-const namesFor = (kind: Kind): RowName[] => rowNames.filter((name) => name !== "metric" || kind === "experiment");
 const toRow = ({ name, status, detail, runs = [] }: NamedFinding): Row => ({ name, status, detail, runs });
 
 export const stops = ({ status }: Pick<Row, "status">): boolean => status === "failed" || status === "inconclusive";
 
-async function inOrder<Name extends RowName>(
-  names: readonly Name[],
-  find: (name: Name, earlier: NamedFinding[]) => Promise<Finding>,
+async function inOrder<Definition extends RowDefinition>(
+  definitions: Definition[],
+  find: (row: Definition, earlier: NamedFinding[]) => Promise<Finding>,
 ): Promise<NamedFinding[]> {
   const findings: NamedFinding[] = [];
-  for (const name of names) {
+  for (const row of definitions) {
     const stop = findings.find(stops);
     const why =
       stop && `Not checked, because the ${stop.name} row ${stop.status === "failed" ? "failed" : "could not run"}.`;
-    findings.push({ name, ...(why ? skipped(why) : await find(name, findings)) });
+    findings.push({ name: row.name, ...(why ? skipped(why) : await find(row, findings)) });
   }
   return findings;
 }
 
-function conclusion(kind: Kind, findings: NamedFinding[]): Pick<Verdict, "outcome" | "summary"> {
+function conclusion(kind: CardKind, findings: NamedFinding[]): Pick<Verdict, "outcome" | "summary"> {
   const stop = findings.find(stops);
   if (stop) return { outcome: stop.status === "failed" ? "failed" : "inconclusive", summary: stop.detail };
-  const proof = findings.find(({ name }) => name === (kind === "experiment" ? "metric" : "red"));
+  const proofs = findings.filter(({ name }) => rows.some((row) => row.name === name && row.proves?.(kind)));
+  const proof = proofs.find(({ status }) => status !== "skipped") ?? proofs[0];
   const unproven = !proof || proof.status === "skipped";
   const nothingTells = `Nothing tells this work from the base. ${proof?.detail}`;
   if (unproven && kind === "fix") return { outcome: "failed", summary: nothingTells };
@@ -66,8 +66,8 @@ function conclusion(kind: Kind, findings: NamedFinding[]): Pick<Verdict, "outcom
 const flakyIn = (findings: Finding[]): string[] => [...new Set(findings.flatMap(({ flakyTests = [] }) => flakyTests))];
 
 export async function judge(work: Omit<Case, "flaky">): Promise<Judgment> {
-  const findings = await inOrder(namesFor(work.card.kind), (name, earlier) =>
-    rules[name]({ ...work, flaky: flakyIn(earlier) }),
+  const findings = await inOrder(rowsFor(work.card.kind), (row, earlier) =>
+    row.judge({ ...work, flaky: flakyIn(earlier) }),
   );
   const { outcome, summary } = conclusion(work.card.kind, findings);
   const quarantine =
@@ -85,14 +85,17 @@ export async function judge(work: Omit<Case, "flaky">): Promise<Judgment> {
 
 /** The rows that ask only whether a tree works, for a commit that is not a card's claim. */
 export async function judgeHealth(work: Comparison): Promise<Row[]> {
-  return (await inOrder(["lint", "run", "entry", "hidden"] as const, (name) => rules[name](work))).map(toRow);
+  const health = rows.filter((row) => row.health === true);
+  return (await inOrder(health, (row) => row.judge(work))).map(toRow);
 }
 
-export function couldNotJudge(kind: Kind, cause: string): Judgment {
+export function couldNotJudge(kind: CardKind, cause: string): Judgment {
   return {
     outcome: "inconclusive",
     summary: clip(`The checks could not run: ${cause}`, 600),
-    rows: namesFor(kind).map((name) => toRow({ name, ...skipped("Not checked, because verifying could not finish.") })),
+    rows: rowsFor(kind).map(({ name }) =>
+      toRow({ name, ...skipped("Not checked, because verifying could not finish.") }),
+    ),
     provingTests: [],
     flakyTests: [],
     metric: null,

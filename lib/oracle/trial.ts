@@ -1,11 +1,10 @@
 import { plural } from "@/lib/core/text";
 import type { TrialStep } from "@/lib/model/checking";
 import type { Checks } from "@/lib/model/settings";
-import type { Execution } from "./case";
 import { idsWith } from "./reports/compare";
 import type { Report } from "./reports/report";
 import { measured } from "./rows/metric";
-import { howItEnded, listed } from "./wording";
+import { type Execution, howItEnded, listed } from "./rows/row";
 
 type Result = Pick<TrialStep, "status" | "detail">;
 

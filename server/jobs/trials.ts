@@ -5,7 +5,7 @@ import type { CheckingJob } from "@/lib/model/checking";
 import { type FindingInput, notRun, placeOf } from "@/lib/model/loop";
 import type { GoalState } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";
-import { fromRoot } from "@/lib/oracle/project-folder";
+import { fromRoot } from "@/lib/oracle/changes/diff";
 import { tryGit } from "@/server/execution/git/git";
 import { unlessOutage } from "@/server/execution/git/outage";
 import { dispatchOr } from "./dispatch";

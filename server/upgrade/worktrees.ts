@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { glob } from "tinyglobby";
 import { z } from "zod";
 import type { Workspace } from "@/lib/model/settings";
-import type { Entry } from "@/lib/oracle/diff";
+import type { Entry } from "@/lib/oracle/changes/diff";
 import type { Host } from "@/server/base/host";
 import { removeWhole } from "@/server/execution/files";
 import { stampOf } from "@/server/execution/folders/changes";

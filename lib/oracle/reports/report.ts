@@ -1,3 +1,7 @@
+import type { z } from "zod";
+import { anyEcosystem } from "@/lib/oracle/ecosystems";
+import { parseJson } from "@/lib/oracle/ecosystems/ecosystem";
+
 export type TestStatus = "passed" | "failed" | "skipped";
 
 export interface TestResult {
@@ -33,8 +37,10 @@ export function isFileName(name: string): boolean {
   return /^(\/.*|\S*(test|spec)\S*)\.[cm]?[jt]sx?$/.test(name);
 }
 
-export function showsLoadError(output: string): boolean {
-  return /Cannot find (module|package)|does not provide an export|SyntaxError|ImportError|ModuleNotFoundError|while loading conftest|could not compile|error TS\d+/.test(
-    output,
-  );
+const loadError = anyEcosystem("loadError");
+export const showsLoadError = (output: string): boolean => loadError.test(output);
+
+/** The lines that fit the schema. Runners print other things between them. */
+export function jsonLines<Value>(text: string, schema: z.ZodType<Value>): Value[] {
+  return text.split("\n").flatMap((line) => (line.startsWith("{") && parseJson(line, schema)) || []);
 }

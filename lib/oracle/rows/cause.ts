@@ -1,4 +1,4 @@
-import { type Case, type Finding, skipped } from "../case";
+import { type Case, type Finding, type RowDefinition, skipped } from "./row";
 
 const WHAT_TO_SEND =
   'A fix must give its root cause. Write back "done" again with rootCause: {"symptomAt": "path:line", ' +
@@ -11,7 +11,7 @@ function placeOf(text: string): { path: string; line: number } {
   return { path: text.slice(0, colon).replace(/^\.\//, ""), line: Number(text.slice(colon + 1)) };
 }
 
-export async function causeRow(work: Case): Promise<Finding> {
+async function judge(work: Case): Promise<Finding> {
   const { kind, rootCause } = work.card;
   if (kind !== "fix") return skipped("Only a fix has to give a root cause.");
   if (work.diff.changes.length === 0) {
@@ -21,7 +21,7 @@ export async function causeRow(work: Case): Promise<Finding> {
   if (!rootCause) return { status: "failed", detail: WHAT_TO_SEND };
 
   const places = { symptomAt: placeOf(rootCause.symptomAt), causeAt: placeOf(rootCause.causeAt) };
-  const texts = await work.read("base", [places.symptomAt.path, places.causeAt.path]);
+  const { before: texts } = await work.read([places.symptomAt.path, places.causeAt.path]);
   const faults = Object.entries(places).flatMap(([field, { path, line }]) => {
     const lines = texts.get(path)?.replace(/\n$/, "").split("\n").length;
     if (lines === undefined) {
@@ -41,3 +41,5 @@ export async function causeRow(work: Case): Promise<Finding> {
         limits: ["The root cause is the agent's account. Only its places were checked."],
       };
 }
+
+export const causeRow = { name: "cause", judge } satisfies RowDefinition;

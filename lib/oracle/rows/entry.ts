@@ -1,10 +1,12 @@
-import { type Comparison, type Finding, skipped } from "../case";
-import { mustPassItsPart } from "../shared-check";
+import { mustPassItsPart } from "./must-pass";
+import { type Comparison, type Finding, type RowDefinition, skipped } from "./row";
 
-export async function entryRow(work: Comparison): Promise<Finding> {
+async function judge(work: Comparison): Promise<Finding> {
   if (work.checks.entry) return mustPassItsPart(work, "The entry check", work.checks.entry);
   return {
     ...skipped("The goal has no entry check."),
     limits: ["Nothing ran the product through its real entry point."],
   };
 }
+
+export const entryRow = { name: "entry", health: true, judge } satisfies RowDefinition;

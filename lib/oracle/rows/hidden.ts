@@ -1,12 +1,12 @@
-import { type Comparison, type Finding, skipped } from "../case";
-import { mustPassItsPart } from "../shared-check";
+import { mustPassItsPart } from "./must-pass";
+import { type Comparison, type Finding, type RowDefinition, skipped } from "./row";
 
 const details: Partial<Record<Finding["status"], string>> = {
   failed: "The hidden check failed.",
   inconclusive: "The hidden check could not run.",
 };
 
-export async function hiddenRow(work: Comparison): Promise<Finding> {
+async function judge(work: Comparison): Promise<Finding> {
   if (!work.checks.hidden) {
     const limit = "There is no hidden check, so code that special-cases the tested input would pass.";
     return { ...skipped("The goal has no hidden check."), limits: [limit] };
@@ -15,3 +15,5 @@ export async function hiddenRow(work: Comparison): Promise<Finding> {
   // Agents read the detail, so it does not even say how the check failed.
   return { ...finding, detail: details[finding.status] ?? finding.detail };
 }
+
+export const hiddenRow = { name: "hidden", health: true, judge } satisfies RowDefinition;

@@ -1,11 +1,10 @@
 import type { CheckRun } from "@/lib/model/verdict";
-import { type Case, type Execution, type Finding, shown, skipped } from "../case";
-import { testFilesIn } from "../named-files";
-import { testMatcher } from "../paths";
+import { testMatcher } from "@/lib/oracle/changes/diff";
+import { testFilesIn } from "@/lib/oracle/changes/protected";
+import { disablingLines, lostLines } from "@/lib/oracle/changes/test-lines";
 import { afterRenames, flipped, gone, idsWith, newlyBroken, silenced, turned, without } from "../reports/compare";
 import type { Report } from "../reports/report";
-import { disablingLines, lostLines } from "../test-lines";
-import { howItEnded, listed } from "../wording";
+import { type Case, type Execution, type Finding, howItEnded, listed, type RowDefinition, shown, skipped } from "./row";
 
 interface Findings {
   faults: string[];
@@ -23,7 +22,7 @@ const sentences = (groups: Record<string, string[]>): string[] =>
   );
 
 async function editedLines(work: Case, paths: string[]): Promise<string[]> {
-  const [old, current] = await Promise.all([work.read("base", paths), work.read("candidate", paths)]);
+  const { before: old, after: current } = await work.read(paths);
   const [before, after] = [[...old.values()], [...current.values()]];
   const lost = lostLines(before, after);
   const files = [...old]
@@ -91,7 +90,7 @@ async function oldCheck(work: Case, check: string): Promise<Findings> {
   return { faults, runs: [shown("The card's check with the old tests", kept)] };
 }
 
-export async function keptRow(work: Case): Promise<Finding> {
+async function judge(work: Case): Promise<Finding> {
   const isTest = testMatcher(work.scope);
   const changed = work.diff.changes.map(({ path }) => path).filter(isTest);
   const suite = work.checks.test ? await oldSuite(work, work.checks.test, work.baseFiles.some(isTest)) : NOTHING;
@@ -108,3 +107,5 @@ export async function keptRow(work: Case): Promise<Finding> {
     return skipped(work.checks.test ? "The tests cannot run on the base." : "The goal has no test command.");
   return { status: "passed", detail: "What passed before still passes, and no old test was changed.", runs };
 }
+
+export const keptRow = { name: "kept", judge } satisfies RowDefinition;

@@ -1,9 +1,7 @@
-import { type Comparison, type Finding, shown, skipped } from "../case";
-import { compareProblems, lintProblem } from "../problems";
-import { blame } from "../trouble";
-import { howItEnded, listed } from "../wording";
+import { blame, compareProblems, lintProblem } from "./must-pass";
+import { type Comparison, type Finding, howItEnded, listed, type RowDefinition, shown, skipped } from "./row";
 
-export async function lintRow(work: Comparison): Promise<Finding> {
+async function judge(work: Comparison): Promise<Finding> {
   const command = work.checks.lint;
   if (!command) return skipped("The goal has no lint command.");
   const candidate = await work.run("candidate", command);
@@ -23,3 +21,5 @@ export async function lintRow(work: Comparison): Promise<Finding> {
     limits: ["Lint already fails on the base. If it stops at its first problem, a new one could hide behind that."],
   };
 }
+
+export const lintRow = { name: "lint", health: true, judge } satisfies RowDefinition;

@@ -1,6 +1,5 @@
-import { type Comparison, type Execution, type Finding, shown, skipped } from "../case";
-import { blame } from "../trouble";
-import { howItEnded } from "../wording";
+import { blame } from "./must-pass";
+import { type Comparison, type Execution, type Finding, howItEnded, type RowDefinition, shown, skipped } from "./row";
 
 /** The last number on the last line of standard output. */
 export function measured({ ok, lastLine }: Execution): number | null {
@@ -9,7 +8,7 @@ export function measured({ ok, lastLine }: Execution): number | null {
   return ok && Number.isFinite(value) && !/\b(nan|inf|infinity)\W*$/i.test(lastLine) ? value : null;
 }
 
-export async function metricRow(work: Comparison): Promise<Finding> {
+async function judge(work: Comparison): Promise<Finding> {
   if (!work.checks.metric) return skipped("The goal has no metric.");
   const { command, direction, margin = 0 } = work.checks.metric;
   const after = await work.run("candidate", command);
@@ -33,3 +32,10 @@ export async function metricRow(work: Comparison): Promise<Finding> {
     limits: ["The metric was measured once on each side."],
   };
 }
+
+export const metricRow = {
+  name: "metric",
+  appliesTo: (kind) => kind === "experiment",
+  proves: () => true,
+  judge,
+} satisfies RowDefinition;

@@ -1,11 +1,10 @@
-import { type Case, type Execution, type Finding, shown, skipped } from "../case";
-import { dependencyChanges } from "../dependencies";
-import { testMatcher } from "../paths";
+import { dependencyChanges } from "@/lib/oracle/changes/dependencies";
+import { testMatcher } from "@/lib/oracle/changes/diff";
+import { testFilesIn } from "@/lib/oracle/changes/protected";
+import { idsWith, silenced } from "@/lib/oracle/reports/compare";
 import { afterRenames, newly, newlyBroken, turned, without } from "../reports/compare";
 import { emptyReport, type Report } from "../reports/report";
-import { howItEnded, listed } from "../wording";
-import { NO_BASE, proven, unproven } from "./red-findings";
-import { byOwnCheck } from "./red-own-check";
+import { type Case, type Execution, type Finding, howItEnded, listed, type RowDefinition, shown, skipped } from "./row";
 
 const AGENTS_CHOICE =
   "The card has no check of its own, so this proves only that a test its agent chose went from red to green.";
@@ -98,10 +97,71 @@ async function bySuite(work: Case, command: string): Promise<Finding> {
   return { ...byReport(work, before, red.report ?? unloaded, green.report), runs };
 }
 
-export async function redRow(work: Case): Promise<Finding> {
+async function judge(work: Case): Promise<Finding> {
   if (work.card.kind === "experiment") return skipped("An experiment is judged by its metric.");
   if (work.diff.changes.length === 0) return unproven(work, "The work changes no file.", "Change the source.");
   if (work.ownCheck) return byOwnCheck(work, work.ownCheck);
   if (!work.checks.test) return skipped("The goal has no test command, and the card has no check.");
   return { ...(await bySuite(work, work.checks.test)), limits: [AGENTS_CHOICE] };
 }
+
+const NO_BASE: Finding = {
+  status: "needs_person",
+  detail: "The checks cannot run on the base, though they do on the candidate, so nothing can be compared.",
+};
+
+function unproven(work: Case, why: string, advice: string): Finding {
+  return work.card.kind === "fix"
+    ? { status: "failed", detail: `${why} ${advice}` }
+    : { status: "needs_person", detail: `${why} No check can decide this work.` };
+}
+
+const proven = (provingTests: string[], how = "Red on the base and green on the candidate"): Finding => ({
+  status: "passed",
+  detail: provingTests.length > 0 ? `${how}: ${listed(provingTests)}.` : `${how}.`,
+  provingTests,
+});
+
+async function byOwnCheck(work: Case, check: string): Promise<Finding> {
+  const red = await work.run("red", check);
+  const runs = [
+    shown("The card's check on the base", red),
+    shown("The card's check on the candidate", await work.run("candidate", check)),
+  ];
+  if (red.trouble === "setup" && (await work.run("base", check)).trouble === "setup") return { ...NO_BASE, runs };
+  if (red.ok) {
+    const advice = "It has to fail before the change to the source, and pass after it.";
+    return {
+      ...unproven(work, "The card's check also passes on the base, given the candidate's test files.", advice),
+      runs,
+    };
+  }
+  const finding = { ...proven([], "The card's check is red on the base and green on the candidate"), runs };
+  if (!work.checks.test || !work.checks.report) {
+    return {
+      ...finding,
+      limits: [
+        "The card's check was judged by its exit code alone, which code that exits early with 0 would also give.",
+      ],
+    };
+  }
+
+  // An exit code can be forced, so the report has to show that the tests still ran.
+  const [before, after] = [await work.run("red", work.checks.test), await work.run("candidate", work.checks.test)];
+  if (!before.report || !after.report) return finding;
+  const stopped = silenced(before.report, after.report);
+  if (stopped.length > 0) {
+    return { status: "failed", detail: `${listed(stopped)} exits on the candidate before it reports any test.`, runs };
+  }
+  const counted = without(after.report, [...work.quarantined, ...work.flaky]);
+  const provingTests = turned(before.report, counted, "failed", "passed");
+  const blamed = testFilesIn(check, work.scope).filter((path) => after.output.includes(path));
+  const nothingMended = provingTests.length === 0 && newlyBroken(after.report, before.report).length === 0;
+  if (nothingMended && blamed.length > 0 && idsWith(counted, "failed").length > 0) {
+    const detail = `The card's check exits with 0, but the report shows no test turning green, and ${listed(blamed)} seems to fail still.`;
+    return { status: "needs_person", detail, runs };
+  }
+  return { ...finding, provingTests };
+}
+
+export const redRow = { name: "red", proves: (kind) => kind !== "experiment", judge } satisfies RowDefinition;

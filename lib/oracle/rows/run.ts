@@ -1,10 +1,17 @@
 import { plural } from "@/lib/core/text";
-import { type Comparison, type Execution, type Finding, shown, skipped } from "../case";
-import { compareProblems, testProblem } from "../problems";
 import { afterRenames, flipped, idsWith, newly, newlyBroken, without } from "../reports/compare";
 import { emptyReport, type Report } from "../reports/report";
-import { blame, mustPass } from "../trouble";
-import { howItEnded, listed } from "../wording";
+import { blame, compareProblems, mustPass, testProblem } from "./must-pass";
+import {
+  type Comparison,
+  type Execution,
+  type Finding,
+  howItEnded,
+  listed,
+  type RowDefinition,
+  shown,
+  skipped,
+} from "./row";
 
 const SUITE = "The test command";
 const NO_REPORT =
@@ -98,7 +105,7 @@ async function suite(work: Comparison, command: string): Promise<Finding> {
   return { ...finding, limits: [NO_REPORT, ...(finding.limits ?? [])] };
 }
 
-export async function runRow(work: Comparison): Promise<Finding> {
+async function judge(work: Comparison): Promise<Finding> {
   const own = work.ownCheck ? await mustPass(work, "The card's check", work.ownCheck) : null;
   if (own && own.status !== "passed") return own;
   if (!work.checks.test) return own ?? skipped("The goal has no test command, and the card has no check.");
@@ -107,3 +114,5 @@ export async function runRow(work: Comparison): Promise<Finding> {
     ? { ...tests, detail: `${tests.detail} ${own.detail}`, runs: [...(tests.runs ?? []), ...(own.runs ?? [])] }
     : tests;
 }
+
+export const runRow = { name: "run", health: true, judge } satisfies RowDefinition;

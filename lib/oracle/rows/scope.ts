@@ -1,21 +1,17 @@
 import { matcher } from "@/lib/core/paths";
 import { plural } from "@/lib/core/text";
 import { type HoldReason, placeOfHeld } from "@/lib/model/held-back";
-import type { Case, Finding } from "../case";
-import { isLockFile } from "../dependencies";
-import { filesNamedBy, readManifest } from "../named-files";
-import { testMatcher } from "../paths";
-import { isOutsideFolder } from "../project-folder";
-import { changesHowChecksRun, isPartlyProtected } from "../protected";
-import { tampering } from "../tampering";
-import { listed } from "../wording";
+import { isLockFile } from "@/lib/oracle/changes/dependencies";
+import { isOutsideFolder, testMatcher } from "@/lib/oracle/changes/diff";
+import { changesHowChecksRun, filesNamedBy, isPartlyProtected, readManifest } from "@/lib/oracle/changes/protected";
+import { surplus } from "@/lib/oracle/changes/test-lines";
+import { anyEcosystem, ecosystems } from "@/lib/oracle/ecosystems";
+import type { Ecosystem } from "@/lib/oracle/ecosystems/ecosystem";
+import { type Case, type Finding, listed, type RowDefinition } from "./row";
 
 async function checkDefinitions(work: Case, paths: string[]): Promise<string[]> {
   const mixed = paths.filter(isPartlyProtected);
-  const [before, after] = await Promise.all([
-    work.read("base", [...mixed, "package.json"]),
-    work.read("candidate", mixed),
-  ]);
+  const { before, after } = await work.read([...mixed, "package.json"]);
   const manifest = readManifest(before.get("package.json"));
   const namedBy = (commands: (string | null | undefined)[], drivesProduct: boolean): string[] =>
     commands.flatMap((command) => (command ? filesNamedBy(command, manifest, drivesProduct) : []));
@@ -33,7 +29,7 @@ async function checkDefinitions(work: Case, paths: string[]): Promise<string[]> 
   );
 }
 
-export async function scopeRow(work: Case): Promise<Finding> {
+async function judge(work: Case): Promise<Finding> {
   const paths = work.diff.changes.map(({ path }) => path);
   const outside = (globs: string[] = []): string[] => {
     const isInside = matcher(globs);
@@ -61,3 +57,55 @@ export async function scopeRow(work: Case): Promise<Finding> {
     ? { status: "needs_person", detail: findings.join(" ") }
     : { status: "passed", detail: `${plural(paths.length, "file")} changed, none protected or out of scope.` };
 }
+
+/** Such source runs inside the process that checks it, so it can answer in the check's place. */
+const exitsOf = (path: string): Ecosystem["exits"] => ecosystems.find(({ exits }) => exits?.file.test(path))?.exits;
+const isTestSupport = /(^|[/._-])(tests?|testing|specs?|mocks?|e2e|config|setup)([/._-]|$)/i;
+const isComment = /^(\/\/|\/?\*|#)/;
+
+const steersTests = anyEcosystem("steersTests");
+
+const linesOf = (text = ""): string[] => text.split("\n").map((line) => line.trim());
+
+/**
+ * An added exit is harmless unless a check both reaches it and looks at nothing but the exit code. So it is made to
+ * fail, which shows whether it is reached, and then put first, which shows whether the check would notice.
+ */
+async function answersForCheck(work: Case, path: string, text: string, added: string[]): Promise<boolean> {
+  const exits = exitsOf(path);
+  if (!exits) return false;
+  const lines = text.split("\n").map((line) => (added.includes(line.trim()) ? exits.failingInstead(line) : line));
+  const failing = { path, text: lines.join("\n") };
+  if (failing.text === text) return false;
+  const { entry, hidden, test, report } = work.checks;
+  for (const command of [work.ownCheck, entry, hidden, report ? null : test]) {
+    if (!command) continue;
+    const options = { hidden: command === hidden };
+    const passes = async (altered?: typeof failing): Promise<boolean> =>
+      (await work.run("candidate", command, { ...options, altered })).ok;
+    if (!(await passes()) || (await passes(failing))) continue;
+    if (await passes({ path, text: exits.exitingAtOnce(text) })) return true;
+  }
+  return false;
+}
+
+/** The changed source files that act on the checks instead of on the product's work. */
+async function tampering(work: Case): Promise<Record<string, string[]>> {
+  const isTest = testMatcher(work.scope);
+  const paths = work.diff.changes.map(({ path }) => path).filter((path) => exitsOf(path) && !isTest(path));
+  const { before, after } = await work.read(paths);
+  const [steering, exiting]: [string[], string[]] = [[], []];
+  for (const [path, text] of after) {
+    const oldPath = work.diff.renames.find(({ to }) => to === path)?.from ?? path;
+    const added = surplus(linesOf(text), linesOf(before.get(oldPath))).filter((line) => !isComment.test(line));
+    const steers = added.some((line) => steersTests.test(line));
+    if (steers && !isTestSupport.test(path)) steering.push(path);
+    if (await answersForCheck(work, path, text, added)) exiting.push(path);
+  }
+  return {
+    "Source that replaces assertions or detects the test runner": steering,
+    "Source that ends a check with exit code 0, where the check cannot tell that from success": exiting,
+  };
+}
+
+export const scopeRow = { name: "scope", judge } satisfies RowDefinition;

@@ -1,7 +1,7 @@
 import type { CandidateInput, Conflict, VerifyJob } from "@/lib/model/checking";
 import { covers, type HeldBack, type LetThrough, shortlist } from "@/lib/model/held-back";
 import type { Workspace } from "@/lib/model/settings";
-import type { FileChange } from "@/lib/oracle/diff";
+import type { FileChange } from "@/lib/oracle/changes/diff";
 import type { Host } from "@/server/base/host";
 import { carryOver, commitTree, contains, mergeTrees } from "@/server/execution/git/commits";
 import { fields, git } from "@/server/execution/git/git";

@@ -2,10 +2,10 @@ import { mkdir, readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { SandboxPolicy } from "@/lib/model/sandbox";
 import { type Checks, timeoutOf, type Workspace } from "@/lib/model/settings";
-import type { Execution } from "@/lib/oracle/case";
-import { holdsOnlyDependencies, installInputs, isLockFile } from "@/lib/oracle/dependencies";
-import { readReport, reportOf } from "@/lib/oracle/reports/read";
-import { lacksProgram } from "@/lib/oracle/trouble";
+import { holdsOnlyDependencies, installInputs, isLockFile } from "@/lib/oracle/changes/dependencies";
+import { readReport, reportOf } from "@/lib/oracle/read-report";
+import { lacksProgram } from "@/lib/oracle/rows/must-pass";
+import type { Execution } from "@/lib/oracle/rows/row";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
 import { namesFullDisk } from "@/server/base/problem";
@@ -191,7 +191,7 @@ export class CheckFolder {
     const written = report.path ? await watchReports(this.cwd, report.path) : null;
     const result = await this.command(command, { purpose });
     const clean = (name: string): string => this.host.redact(name.replaceAll(`${this.cwd}/`, "").replaceAll("\0", ""));
-    const read = readReport({
+    const read = await readReport({
       ...result,
       format: report.format,
       texts: written ? await written() : [result.stdout],

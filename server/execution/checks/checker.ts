@@ -3,12 +3,18 @@ import { join } from "node:path";
 import { clipStart } from "@/lib/core/text";
 import type { CheckingJob } from "@/lib/model/checking";
 import { timeoutOf } from "@/lib/model/settings";
-import type { Comparison, Execution, RunOptions, TreeName } from "@/lib/oracle/case";
-import { dependencyChanges } from "@/lib/oracle/dependencies";
-import { type Diff, type FileChange, renamedModules, withLikelyRenames } from "@/lib/oracle/diff";
-import { testMatcher } from "@/lib/oracle/paths";
-import { diffFrom, fromRoot } from "@/lib/oracle/project-folder";
-import { reportOf } from "@/lib/oracle/reports/read";
+import { dependencyChanges } from "@/lib/oracle/changes/dependencies";
+import {
+  type Diff,
+  diffFrom,
+  type FileChange,
+  fromRoot,
+  renamedModules,
+  testMatcher,
+  withLikelyRenames,
+} from "@/lib/oracle/changes/diff";
+import { reportOf } from "@/lib/oracle/read-report";
+import type { Comparison, Execution, RunOptions, TreeName } from "@/lib/oracle/rows/row";
 import { artifactId } from "@/server/base/artifacts";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";

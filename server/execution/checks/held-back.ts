@@ -1,8 +1,9 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { findSecret } from "@/lib/core/find-secret";
-import { type HeldBack, inDependencies, isLetThrough, type LetThrough, whyNewFileIsHeld } from "@/lib/model/held-back";
+import { type HeldBack, isLetThrough, type LetThrough, whyNewFileIsHeld } from "@/lib/model/held-back";
 import type { Workspace } from "@/lib/model/settings";
+import { inDependencies } from "@/lib/oracle/changes/dependencies";
 import type { Host } from "@/server/base/host";
 import { filesToCopy } from "@/server/execution/folders/indexed-folder";
 import { lfsIdIn, lfsPath } from "@/server/execution/git/lfs";

@@ -4,7 +4,7 @@ import { clipStart } from "@/lib/core/text";
 import type { TrialStep } from "@/lib/model/checking";
 import type { SandboxPolicy } from "@/lib/model/sandbox";
 import type { Checks, Workspace, WorkspaceInput } from "@/lib/model/settings";
-import { manifestFiles, type Suggestion, suggest } from "@/lib/oracle/suggest/suggest";
+import { manifestFiles, type Suggestion, suggest } from "@/lib/oracle/suggest";
 import { judgeTrial, trialCommands } from "@/lib/oracle/trial";
 import type { Host } from "@/server/base/host";
 import { removeWhole } from "@/server/execution/files";
@@ -16,7 +16,7 @@ import { checksPath, type Target } from "./check-folder";
 import { type Checker, withChecker } from "./checker";
 
 /** Looks at a workspace that has no goal yet. A folder or URL gets a repository that lasts as long as the task. */
-export async function previewing<Value>(
+async function previewing<Value>(
   host: Host,
   input: WorkspaceInput,
   task: (workspace: Workspace, tip: string) => Promise<Value>,
@@ -44,10 +44,8 @@ export function suggestSetup(host: Host, input: WorkspaceInput): Promise<SetupSu
     const tree = await listProject(repo, tip, folder, options);
     const above = ["", ...(folder ? folder.split("/") : []).map((_, depth) => "../".repeat(depth + 1))];
     const manifests = above.flatMap((prefix) => manifestFiles.map((name) => prefix + name));
-    return {
-      baseBranch,
-      ...suggest({ folder, files: [...tree.keys()], texts: await readFiles(repo, tree, manifests, options) }),
-    };
+    const [texts = new Map()] = await readFiles(repo, [tree], manifests, options);
+    return { baseBranch, ...suggest({ folder, files: [...tree.keys()], texts }) };
   });
 }
 

@@ -2,9 +2,9 @@ import { redactDeep } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
 import type { CandidateInput, VerifyJob, VerifyResult } from "@/lib/model/checking";
 import type { Verdict } from "@/lib/model/verdict";
+import { fromRoot, withPlacesFrom } from "@/lib/oracle/changes/diff";
 import { judgeFreshness } from "@/lib/oracle/freshness";
 import { couldNotJudge, judge } from "@/lib/oracle/judge";
-import { fromRoot, withPlacesFrom } from "@/lib/oracle/project-folder";
 import { artifactId } from "@/server/base/artifacts";
 import type { Host } from "@/server/base/host";
 import { tryGit } from "@/server/execution/git/git";
@@ -23,6 +23,10 @@ async function keepDiff(host: Host, job: VerifyJob): Promise<string | null> {
   host.artifacts.append(id, `${clip(stdout, DIFF_CHARS)}\n`);
   return id;
 }
+
+/** Rows quote lines of these, and PostgreSQL cannot store NUL. */
+const withoutNul = (texts = new Map<string, string>()): Map<string, string> =>
+  new Map([...texts].map(([path, text]) => [path, text.replaceAll("\0", "\uFFFD")]));
 
 async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Promise<Verdict> {
   const { card, scope, candidate, heldBack } = job;
@@ -45,10 +49,9 @@ async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Pro
     scope,
     heldBack,
     baseFiles: [...baseTree.keys()],
-    async read(side, paths) {
-      const texts = await readFiles(repo, side === "base" ? baseTree : candidateTree, paths);
-      // Rows quote lines of these, and PostgreSQL cannot store NUL.
-      return new Map([...texts].map(([path, text]) => [path, text.replaceAll("\0", "\uFFFD")]));
+    async read(paths) {
+      const [before, after] = await readFiles(repo, [baseTree, candidateTree], paths);
+      return { before: withoutNul(before), after: withoutNul(after) };
     },
   });
   const rows = judgment.rows.map((row) => ({ ...row, detail: redactDeep(row.detail, host.redact) }));

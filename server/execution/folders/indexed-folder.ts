@@ -2,7 +2,7 @@ import { copyFile, cp, mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { glob } from "tinyglobby";
 import type { Workspace } from "@/lib/model/settings";
-import { fromRoot } from "@/lib/oracle/project-folder";
+import { fromRoot } from "@/lib/oracle/changes/diff";
 import type { Host } from "@/server/base/host";
 import { leadsThroughLink } from "@/server/execution/files";
 import { type GitOptions, git } from "@/server/execution/git/git";

@@ -1,14 +1,8 @@
 import { rm } from "node:fs/promises";
 import { baseName } from "@/lib/core/paths";
-import {
-  covers,
-  type HeldBack,
-  type HoldReason,
-  inDependencies,
-  shortlist,
-  whyNewFileIsHeld,
-} from "@/lib/model/held-back";
+import { covers, type HeldBack, type HoldReason, shortlist, whyNewFileIsHeld } from "@/lib/model/held-back";
 import type { Workspace } from "@/lib/model/settings";
+import { inDependencies } from "@/lib/oracle/changes/dependencies";
 import { leadsThroughLink } from "@/server/execution/files";
 import { fields, nulTerminated } from "@/server/execution/git/git";
 import { editTree, GITLINK } from "@/server/execution/git/trees";

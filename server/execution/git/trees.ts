@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join, posix } from "node:path";
-import type { Diff, Entry, FileChange, Rename } from "@/lib/oracle/diff";
-import { fromFolder } from "@/lib/oracle/project-folder";
+import { type Diff, type Entry, type FileChange, fromFolder, type Rename } from "@/lib/oracle/changes/diff";
 import { Answers, fields, type GitOptions, git, lines, nulTerminated } from "./git";
 
 /** Few, since a listing can be large: one card's candidate is the next one's base. */
@@ -97,17 +96,22 @@ export async function readBlobs(repo: string, blobs: string[], options?: GitOpti
   return `\n${listing}`.split(`\n${divider}\n`).slice(1);
 }
 
-/** Reads many files in one call. Paths that the tree lacks are left out. */
+/** Reads many files in one call, also of several trees. Paths that a tree lacks are left out. */
 export async function readFiles(
   repo: string,
-  tree: Map<string, Entry>,
+  trees: Map<string, Entry>[],
   paths: string[],
   options?: GitOptions,
-): Promise<Map<string, string>> {
-  const files = paths.filter((path) => tree.has(path) && tree.get(path)?.mode !== GITLINK);
-  const blobs = files.map((path) => tree.get(path)?.blob ?? "");
-  const texts = await readBlobs(repo, blobs, options);
-  return new Map(files.map((path, index) => [path, texts[index] ?? ""]));
+): Promise<Map<string, string>[]> {
+  const files = trees.map((tree) =>
+    paths.flatMap((path) => {
+      const entry = tree.get(path);
+      return entry && entry.mode !== GITLINK ? { path, blob: entry.blob } : [];
+    }),
+  );
+  const blobs = [...new Set(files.flat().map(({ blob }) => blob))];
+  const texts = new Map((await readBlobs(repo, blobs, options)).map((text, at) => [blobs[at], text]));
+  return files.map((some) => new Map(some.map(({ path, blob }) => [path, texts.get(blob) ?? ""])));
 }
 
 export interface Edit {

@@ -1,20 +1,48 @@
+import { visit } from "jsonc-parser";
+import { parse as parseToml, TomlError } from "smol-toml";
+import { parse as parseYaml, YAMLParseError } from "yaml";
 import type { Checks, Scope } from "@/lib/model/settings";
-import { cargoRecipe } from "./cargo";
-import { goRecipe } from "./go";
-import { parseManifest } from "./manifests";
-import { nodeRecipe } from "./node";
-import type { Package, Project, Recipe } from "./project";
-import { pythonRecipe } from "./python";
+import { ecosystems } from "./ecosystems";
+import { type Package, type Recipe, withoutByteOrderMark } from "./ecosystems/ecosystem";
 
-/** Each with the manifests that it reads. The first is the project's own. */
-const recipes: [(project: Package) => Recipe | null, string[]][] = [
-  [goRecipe, []],
-  [cargoRecipe, ["Cargo.toml"]],
-  [nodeRecipe, ["package.json", "pnpm-workspace.yaml"]],
-  [pythonRecipe, ["pyproject.toml"]],
-];
+/** Paths are relative to the project's folder. In a monorepo, the rest of the repository starts with `../`. */
+export interface Project extends Pick<Package, "folder"> {
+  files: string[];
+  /** The text of each manifest in the project's folder, and in the folders above it. */
+  texts: Map<string, string>;
+}
 
-export const manifestFiles = recipes.flatMap(([, names]) => names);
+type Parsed = { value: unknown } | { brokenAt: number };
+
+/** JSON.parse judges as npm does, but does not always say where. */
+function lineOfJsonError(text: string): number {
+  let first: number | undefined;
+  const onError = (_code: number, _offset: number, _length: number, line: number): void => {
+    first ??= line + 1;
+  };
+  try {
+    visit(text, { onError }, { disallowComments: true });
+  } catch {
+    // It is nested too deeply to walk.
+  }
+  return first ?? 1;
+}
+
+function parseManifest(path: string, content: string): Parsed {
+  const text = withoutByteOrderMark(content);
+  try {
+    if (path.endsWith(".toml")) return { value: parseToml(text, { integersAsBigInt: "asNeeded" }) };
+    if (path.endsWith(".yaml")) return { value: parseYaml(text, { logLevel: "error" }) };
+    const value: unknown = JSON.parse(text);
+    return value && typeof value === "object" && !Array.isArray(value) ? { value } : { brokenAt: 1 };
+  } catch (error) {
+    if (error instanceof TomlError) return { brokenAt: error.line };
+    if (error instanceof YAMLParseError) return { brokenAt: error.linePos?.[0].line ?? 1 };
+    return { brokenAt: path.endsWith(".json") ? lineOfJsonError(text) : 1 };
+  }
+}
+
+export const manifestFiles = ecosystems.flatMap(({ manifests = [] }) => manifests);
 
 export interface Suggestion {
   runner: string | null;
@@ -32,7 +60,7 @@ function consult({ files, texts, folder }: Project): { found: Recipe[]; broken: 
   const project: Package = { folder, files: files.filter(isOwn), outside, manifests: new Map() };
   const found: Recipe[] = [];
   const broken: [string, number][] = [];
-  for (const [recipe, names] of recipes) {
+  for (const { suggest: recipe, manifests: names = [] } of ecosystems) {
     const brokenBefore = broken.length;
     // Manifests above the project count only in a language that it has one of its own for.
     const read = texts.has(names[0] ?? "") ? [...texts].filter(([path]) => names.includes(nameOf(path))) : [];
@@ -41,7 +69,7 @@ function consult({ files, texts, folder }: Project): { found: Recipe[]; broken: 
       if ("value" in parsed) project.manifests.set(path, parsed.value);
       else broken.push([path, parsed.brokenAt]);
     }
-    const suggested = broken.length === brokenBefore && recipe(project);
+    const suggested = broken.length === brokenBefore && recipe?.(project);
     if (suggested) found.push(suggested);
   }
   return { found, broken };

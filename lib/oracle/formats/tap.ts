@@ -7,7 +7,7 @@ import {
   type Report,
   showsLoadError,
   type TestStatus,
-} from "./report";
+} from "@/lib/oracle/reports/report";
 
 type TapEvent =
   | ["assert", Result]
@@ -73,7 +73,7 @@ function isFinished(stream: string, events: TapEvent[]): boolean {
 }
 
 /** Reads one TAP stream, or several in a row. */
-export function readTap(text: string): Report {
+export function read(text: string): Report {
   const streams = text.split(/^(?=TAP version \d)/m).filter((part) => /^(TAP version|(not )?ok\b|1\.\.\d)/m.test(part));
   const report = emptyReport(streams.length > 0);
   for (const stream of streams) {

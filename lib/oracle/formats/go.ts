@@ -1,13 +1,12 @@
 import { z } from "zod";
-import { jsonLines } from "./json-lines";
-import { emptyReport, type Report, type TestResult, type TestStatus } from "./report";
+import { emptyReport, jsonLines, type Report, type TestResult, type TestStatus } from "@/lib/oracle/reports/report";
 
 const eventSchema = z.object({ Action: z.string(), Package: z.string(), Test: z.string().optional() });
 
 const endings: Record<string, TestStatus> = { pass: "passed", fail: "failed", skip: "skipped" };
 
 /** Reads what `go test -json` prints. */
-export function readGo(text: string): Report {
+export function read(text: string): Report {
   const events = jsonLines(text, eventSchema);
   const report = emptyReport(events.length > 0);
   const tests = new Map<string, TestResult>();

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { checksSchema } from "@/lib/model/settings";
-import { holdsOnlyDependencies } from "../dependencies";
+import { holdsOnlyDependencies } from "./changes/dependencies";
 import { suggest } from "./suggest";
 
 const suggestFor = (files) => suggest({ files: Object.keys(files), texts: new Map(Object.entries(files)) });

@@ -1,5 +1,5 @@
 import { XMLParser, XMLValidator } from "fast-xml-parser";
-import { emptyReport, isFileName, joinNames, type Report } from "./report";
+import { emptyReport, isFileName, joinNames, type Report } from "@/lib/oracle/reports/report";
 
 interface Element {
   tag: string;
@@ -53,7 +53,7 @@ function readSuite(elements: Element[], suite: string, report: Report): void {
 }
 
 /** Reads the report out of whatever else was printed around it. */
-export function readJunit(text: string): Report {
+export function read(text: string): Report {
   const documents = text.split("<?xml").flatMap((part) => {
     // A root that is never closed takes the rest of the text, and so fails validation.
     return /<(testsuites?)\b(?:[^>]*\/>|[\s\S]*<\/\1>|[\s\S]*)/.exec(part)?.[0] ?? [];

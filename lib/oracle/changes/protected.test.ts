@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { matcher } from "@/lib/core/paths";
-import { filesNamedBy, readManifest } from "./named-files";
-import { changesHowChecksRun } from "./protected";
+import { changesHowChecksRun, filesNamedBy, readManifest } from "./protected";
 
 test.each([
   ["vitest.config.ts", "a", "b", true],
@@ -24,6 +23,18 @@ test.each([
     '"""Shared\nfixtures."""\nimport pytest\nN = 1\n\n@pytest.fixture\ndef n():\n    return N\n',
     false,
   ],
+  ["pyproject.toml", "", '[tool]\npytest.ini_options.addopts = "-k a"\n', true],
+  ["pyproject.toml", "[tool.ruff]\n", "[tool.ruff]\n[broken", true],
+  ["setup.cfg", "[metadata]\n", "[metadata]\n[tool:pytest]\naddopts = -k a\n", true],
+  [
+    "Cargo.toml",
+    '[package]\nname = "a"\n',
+    '[package]\nname = "b"\n[[bin]]\nname = "c"\n[dependencies]\nd = "1"\n',
+    false,
+  ],
+  ["Cargo.toml", '[lib]\nname = "a"\n', '[lib]\nname = "a"\ndoctest = false\n', true],
+  ["Cargo.toml", "", '[[test]]\nname = "a"\n', true],
+  ["Cargo.toml", "", '[workspace.lints.rust]\nunused = "allow"\n', true],
   ["conftest.py", undefined, "import calc\ncalc.add = max\n", true],
   ["conftest.py", undefined, "@pytest.fixture(autouse=True)\ndef patch(): pass\n", true],
   ["tests/conftest.py", "", "def pytest_runtest_makereport(item): pass\n", true],

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { readReport } from "./read";
-import { testId } from "./report";
+import { checksSchema } from "@/lib/model/settings";
+import { readReport } from "./read-report";
+import { testId } from "./reports/report";
 
-function read(format, text, output = text) {
-  const { tests, ...rest } = readReport({
+async function read(format, text, output = text) {
+  const { tests, ...rest } = await readReport({
     format,
     texts: [text],
     output,
@@ -31,8 +32,8 @@ ok 4 - /root/test/quiet.js
 1..4
 `;
 
-test("TAP tells tests from files that broke or said nothing", () => {
-  expect(read("tap", nodeTap)).toEqual({
+test("TAP tells tests from files that broke or said nothing", async () => {
+  expect(await read("tap", nodeTap)).toEqual({
     tests: ["failed group > a # b", "skipped group > later"],
     broken: [
       { name: "test/load.js", how: "load" },
@@ -41,21 +42,21 @@ test("TAP tells tests from files that broke or said nothing", () => {
     silent: ["test/quiet.js"],
     finished: true,
   });
-  expect(read("tap", `\uFEFF${nodeTap.replaceAll("\n", "\r\n")}`)).toEqual(read("tap", nodeTap));
+  expect(await read("tap", `\uFEFF${nodeTap.replaceAll("\n", "\r\n")}`)).toEqual(await read("tap", nodeTap));
 });
 
-test("tape's comments name its tests, and streams may follow one another", () => {
+test("tape's comments name its tests, and streams may follow one another", async () => {
   const stream = (name) => `TAP version 13\n# ${name}\nok 1 equal\n\n1..1\n# tests 1\n`;
-  expect(read("tap", `> npm banner\n${stream("a")}${stream("b")}`)).toMatchObject({
+  expect(await read("tap", `> npm banner\n${stream("a")}${stream("b")}`)).toMatchObject({
     tests: ["passed a > equal", "passed b > equal"],
     finished: true,
   });
 });
 
-test("a tape test that never ends is a crash inside that test", () => {
+test("a tape test that never ends is a crash inside that test", async () => {
   const text =
     "TAP version 13\n# a\nok 1 equal\n# drains\nnot ok 2 plan != count\nnot ok 3 test exited without ending: b\n\n1..3\n";
-  expect(read("tap", text).broken).toEqual([{ name: "drains", how: "crash" }]);
+  expect((await read("tap", text)).broken).toEqual([{ name: "drains", how: "crash" }]);
 });
 
 test.each([
@@ -69,42 +70,53 @@ test.each([
   ["jest", '{"testResults":['],
   ["go", '{"Action":"start","Package":"p"}'],
   ["cargo", "running 2 tests\ntest a ... ok\n"],
-])("a %s report of %j is unfinished", (format, text) => {
-  expect(read(format, text).finished).toBe(false);
+])("a %s report of %j is unfinished", async (format, text) => {
+  expect((await read(format, text)).finished).toBe(false);
 });
 
-test("JUnit is read from among other output, with its entities", () => {
+test("JUnit is read from among other output, with its entities", async () => {
   const xml = `noise <?xml version="1.0"?><testsuites><testsuite name="pytest">
     <testcase classname="tests.t" name="a[&#20013;&lt;]"/><testcase classname="tests.t" name="007"><failure>x &lt; y</failure></testcase>
     <testcase classname="tests.t" name="c"><skipped/></testcase>
     <testcase classname="" name="tests.u"><error message="collection failure"/></testcase></testsuite></testsuites> noise`;
-  expect(read("junit", xml)).toMatchObject({
+  expect(await read("junit", xml)).toMatchObject({
     tests: ["passed tests.t > a[中<]", "failed tests.t > 007", "skipped tests.t > c"],
     broken: [{ name: "tests.u", how: "load" }],
     finished: true,
   });
 });
 
-test("a missing report is a crash, unless the output shows a load error", () => {
-  expect(read("junit", "", "Segmentation fault").broken[0].how).toBe("crash");
-  expect(read("junit", "", "ImportError while loading conftest").broken[0].how).toBe("load");
+test("a missing report is a crash, unless the output shows a load error", async () => {
+  expect((await read("junit", "", "Segmentation fault")).broken[0].how).toBe("crash");
+  expect((await read("junit", "", "ImportError while loading conftest")).broken[0].how).toBe("load");
 });
 
-test("Jest, Go and Cargo are read in their own formats", () => {
+test("Jest, Go and Cargo are read in their own formats", async () => {
   const assertionResults = [{ ancestorTitles: ["g"], title: "a", status: "pending" }];
   const testResults = [
     { name: "/root/a.js", status: "passed", assertionResults },
     { name: "/root/b.js", status: "failed", assertionResults: [] },
   ];
-  expect(read("jest", JSON.stringify({ testResults }))).toMatchObject({
+  expect(await read("jest", JSON.stringify({ testResults }))).toMatchObject({
     tests: ["skipped a.js > g > a"],
     broken: [{ name: "b.js" }],
   });
 
   const events = [["run", "A"], ["pass", "A"], ["run", "Dies"], ["fail"]];
   const go = events.map(([Action, Test]) => JSON.stringify({ Action, Package: "p", Test })).join("\n");
-  expect(read("go", go)).toMatchObject({ tests: ["passed p > A", "failed p > Dies"], broken: [], finished: true });
+  expect(await read("go", go)).toMatchObject({
+    tests: ["passed p > A", "failed p > Dies"],
+    broken: [],
+    finished: true,
+  });
 
   const cargo = "running 2 tests\ntest m::a ... FAILED\ntest src/lib.rs - f (line 3) ... ok\n\ntest result: FAILED.";
-  expect(read("cargo", cargo)).toMatchObject({ tests: ["failed m > a", "passed src/lib.rs - f"], finished: true });
+  expect(await read("cargo", cargo)).toMatchObject({
+    tests: ["failed m > a", "passed src/lib.rs - f"],
+    finished: true,
+  });
+});
+
+test.each(checksSchema.shape.report.unwrap().shape.format.options)("the format %s has its reader", async (format) => {
+  expect((await read(format, "")).finished).toBe(false);
 });

@@ -1,9 +1,9 @@
-import { emptyReport, type Report, type TestStatus } from "./report";
+import { emptyReport, type Report, type TestStatus } from "@/lib/oracle/reports/report";
 
 const statuses: Record<string, TestStatus> = { ok: "passed", FAILED: "failed", ignored: "skipped" };
 
 /** Reads what `cargo test` prints: a block for each test program. */
-export function readCargo(text: string): Report {
+export function read(text: string): Report {
   const programs = text.split(/^running \d+ tests?$/m).slice(1);
   const report = emptyReport(programs.length > 0);
   for (const program of programs) {

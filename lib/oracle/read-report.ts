@@ -1,10 +1,6 @@
 import type { Checks } from "@/lib/model/settings";
-import { readCargo } from "./cargo";
-import { readGo } from "./go";
-import { readJest } from "./jest";
-import { readJunit } from "./junit";
-import { type Report, showsLoadError } from "./report";
-import { readTap } from "./tap";
+import { withoutByteOrderMark } from "./ecosystems/ecosystem";
+import { type Report, showsLoadError } from "./reports/report";
 
 export type ReportFormat = NonNullable<Checks["report"]>["format"];
 
@@ -12,14 +8,6 @@ export type ReportFormat = NonNullable<Checks["report"]>["format"];
 export function reportOf({ test, entry, hidden, report }: Checks, command: string | null): Checks["report"] {
   return [test, entry, hidden].some((check) => check === command) ? report : undefined;
 }
-
-const readers: Record<ReportFormat, (text: string) => Report> = {
-  tap: readTap,
-  junit: readJunit,
-  jest: readJest,
-  go: readGo,
-  cargo: readCargo,
-};
 
 export interface ReportSource {
   format: ReportFormat;
@@ -32,8 +20,10 @@ export interface ReportSource {
   clean(name: string): string;
 }
 
-export function readReport({ format, texts, output, timedOut, clean }: ReportSource): Report {
-  const parts = texts.map((text) => readers[format](text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n")));
+/** Each format that a goal's settings allow is read by the file of its name in `formats/`. */
+export async function readReport({ format, texts, output, timedOut, clean }: ReportSource): Promise<Report> {
+  const { read }: { read(text: string): Report } = await import(`./formats/${format}.ts`);
+  const parts = texts.map((text) => read(withoutByteOrderMark(text).replaceAll("\r\n", "\n")));
   const finished = !timedOut && parts.length > 0 && parts.every((part) => part.finished);
   const broken = parts.flatMap((part) => part.broken).map(({ name, how }) => ({ name: clean(name), how }));
   if (timedOut || (!finished && broken.length === 0)) {

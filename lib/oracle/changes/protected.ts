@@ -1,24 +1,31 @@
 import { z } from "zod";
-import { baseName } from "@/lib/core/paths";
+import { baseName, matcher } from "@/lib/core/paths";
 import { simpleCommands } from "@/lib/core/shell";
 import type { Scope } from "@/lib/model/settings";
-import { testMatcher } from "./paths";
-import { parseJson } from "./reports/json-lines";
+import { allEcosystems, ecosystems } from "@/lib/oracle/ecosystems";
+import { parseJson, withoutByteOrderMark } from "@/lib/oracle/ecosystems/ecosystem";
+import { type Manifest, manifestOf } from "@/lib/oracle/ecosystems/node";
+import { testMatcher } from "./diff";
 
-const manifestSchema = z.object({
-  // People keep notes among their scripts, as lists under "//".
-  scripts: z.record(z.string(), z.string().catch("")).catch({}),
-  main: z.string().catch(""),
-  bin: z.union([z.string().transform((only) => ({ only })), z.record(z.string(), z.string())]).catch({}),
-});
-export type Manifest = z.infer<typeof manifestSchema>;
+const isConfiguration = matcher(allEcosystems("configuration"));
 
-export function manifestOf(parsed: unknown): Manifest {
-  return manifestSchema.safeParse(parsed).data ?? { scripts: {}, main: "", bin: {} };
+const isFixture = matcher(["**/{fixtures,__fixtures__,testdata}/**"]);
+
+const protectedParts = new Map(ecosystems.flatMap((one) => Object.entries(one.protectedParts ?? {})));
+
+export const isPartlyProtected = (path: string): boolean => protectedParts.has(baseName(path));
+
+/** Whether a change alters how checks run. A text is undefined where the file does not exist. */
+export function changesHowChecksRun(path: string, before: string | undefined, after: string | undefined): boolean {
+  if (isFixture(path)) return false;
+  if (isConfiguration(path)) return true;
+  const partOf = protectedParts.get(baseName(path));
+  const isNewPackage = before === undefined && path.endsWith("/package.json");
+  return !!partOf && !isNewPackage && partOf(before ?? "") !== partOf(after ?? "");
 }
 
 export function readManifest(text = ""): Manifest {
-  return manifestOf(parseJson(text.replace(/^\uFEFF/, ""), z.unknown()));
+  return manifestOf(parseJson(withoutByteOrderMark(text), z.unknown()));
 }
 
 const interpreter = /^(node|tsx|ts-node|bun|deno|python[\d.]*|sh|bash|zsh|ruby|perl|php|source|\.)$/;
@@ -50,12 +57,8 @@ function withScripts(command: string, { scripts }: Manifest): Set<string> {
 }
 
 function partsOf(words: string[]): { programs: string[]; inputs: string[] } {
-  const [program = "", ...rest] = words.slice(
-    Math.max(
-      0,
-      words.findIndex((word) => !prefix.test(word)),
-    ),
-  );
+  const start = words.findIndex((word) => !prefix.test(word));
+  const [program = "", ...rest] = words.slice(Math.max(0, start));
   const loaded = rest.filter((_, index) => loadsFile.test(rest[index - 1] ?? ""));
   const operands = rest.filter((word) => !word.startsWith("-") && !loaded.includes(word));
   if (program === "make") return { programs: [], inputs: ["Makefile", "makefile", "GNUmakefile"] };

@@ -1,8 +1,9 @@
+import { clip } from "@/lib/core/text";
 import type { VerifyJob } from "@/lib/model/checking";
-import type { Checks, Scope } from "@/lib/model/settings";
+import { type Checks, type Scope, timeoutOf } from "@/lib/model/settings";
 import type { CheckRun, RowStatus, Verdict } from "@/lib/model/verdict";
-import type { Diff } from "./diff";
-import type { Report } from "./reports/report";
+import type { Diff } from "@/lib/oracle/changes/diff";
+import type { Report } from "@/lib/oracle/reports/report";
 
 /**
  * `red` is the base with the candidate's test files, and `redWithDependencies` has its dependencies too.
@@ -56,8 +57,8 @@ export interface Case extends Comparison {
   heldBack: VerifyJob["heldBack"];
   /** Found by the rows so far. */
   flaky: string[];
-  /** The text of those of the paths that exist. */
-  read(tree: "base" | "candidate", paths: string[]): Promise<Map<string, string>>;
+  /** The texts of those of the paths that exist, on the base and on the candidate. */
+  read(paths: string[]): Promise<Record<"before" | "after", Map<string, string>>>;
 }
 
 export interface Finding {
@@ -70,6 +71,35 @@ export interface Finding {
   metric?: Verdict["metric"];
 }
 
+export type CardKind = Case["card"]["kind"];
+
+/** One question that is asked of work. A health row asks only whether a tree works, and so needs no card. */
+export type RowDefinition = {
+  name: string;
+  /** Without it, every card's verdict has the row. */
+  appliesTo?(kind: CardKind): boolean;
+  /** Whether its pass is what tells the work from the base. */
+  proves?(kind: CardKind): boolean;
+} & (
+  | { health: true; judge: (work: Comparison) => Promise<Finding> }
+  | { health?: false; judge: (work: Case) => Promise<Finding> }
+);
+
 export const shown = (label: string, { run }: Execution): CheckRun => ({ label, ...run });
 
 export const skipped = (detail: string): Finding => ({ status: "skipped", detail });
+
+const SHOWN = 5;
+
+export function listed(names: readonly string[]): string {
+  const first = names.slice(0, SHOWN).map((name) => `"${clip(name, 120)}"`);
+  return first.join(", ") + (names.length > SHOWN ? ` and ${names.length - SHOWN} more` : "");
+}
+
+/** Completes a sentence about a command that did not pass. */
+export function howItEnded({ trouble, run }: Execution, checks: Checks): string {
+  if (trouble === "setup") return "could not start, because the set-up command failed";
+  if (trouble === "missing") return "needs a program that was not found";
+  if (trouble === "timeout") return `was stopped after ${timeoutOf(checks)} s`;
+  return run.exitCode === null ? "was killed" : `ended with exit code ${run.exitCode}`;
+}

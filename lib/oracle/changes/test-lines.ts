@@ -1,16 +1,19 @@
-import { surplus } from "./problems";
+import { allEcosystems, anyEcosystem } from "@/lib/oracle/ecosystems";
+import { withoutByteOrderMark } from "@/lib/oracle/ecosystems/ecosystem";
 
-const asides = [
-  /^[ \t]*\/\*[\s\S]*?\*\//gm,
-  /^[ \t]*(\/\/(?!go:build)|#(?!\[)).*$/gm,
-  /^[ \t]*import\s[\w\s{},*$]*?from\s*["'].*?["'];?/gm,
-  /^[ \t]*(from [\w.]+ )?import\s*\([^)]*\)\s*$/gm,
-  /^[ \t]*(from [\w.]+ )?import\s[^;\n]*;?/gm,
-  /^[ \t]*((const|let|var)\s+(\{[^}]*\}|[\w$]+)\s*=\s*)?(require|await import)\(["'][^"']*["']\)(\.\w+)*[;,]?/gm,
-  /^[ \t]*use [\w:{},*\s]+;/gm,
-  // A count of assertions has to grow when one is added.
-  /^[ \t]*(\w+\.plan|expect\.assertions)\(\d+\);?/gm,
-];
+/** Takes each item out of `items` once for each time that it is in `others`. */
+export function surplus(items: string[], others: string[], keyOf = (item: string): string => item): string[] {
+  const left = new Map<string, number>();
+  for (const other of others) left.set(keyOf(other), (left.get(keyOf(other)) ?? 0) + 1);
+  return items.filter((item) => {
+    const remaining = left.get(keyOf(item)) ?? 0;
+    left.set(keyOf(item), remaining - 1);
+    return remaining <= 0;
+  });
+}
+
+const comments = [/^[ \t]*\/\*[\s\S]*?\*\//gm, /^[ \t]*(\/\/(?!go:build)|#(?!\[)).*$/gm];
+const asides = [...comments, ...allEcosystems("asides")];
 
 /** A line without what formatters change: spaces, the kind of quotes, and trailing commas and semicolons. */
 const squeezed = (line: string): string =>
@@ -21,7 +24,7 @@ const squeezed = (line: string): string =>
 
 /** The lines that say what a test expects: no blank lines, comments or imports. */
 function linesOf(text: string): string[] {
-  const code = asides.reduce((rest, aside) => rest.replace(aside, ""), text.replace(/^\uFEFF/, ""));
+  const code = asides.reduce((rest, aside) => rest.replace(aside, ""), withoutByteOrderMark(text));
   return code.split("\n").flatMap((line) => (squeezed(line) ? [line.trim()] : []));
 }
 
@@ -42,9 +45,8 @@ function rewrapped(whole: string[], wrapped: string[]): { whole: string; parts: 
   });
 }
 
-const offMark =
-  /(?<=^(test|it|describe|suite))\.(skip|todo|fails|failing|only)\b|^x(?=(it|test|describe)\()|,\{(skip|todo):(true|"[^"]*")\}|^@(pytest\.mark\.|unittest\.)(skip|xfail|expectedFailure).*|^(t\.Skip|pytest\.(skip|xfail))\(.*\)$|^#\[ignore.*/;
-const opensTable = /^((const|let|var)?\w+(:[^=]+)?=|for.*(of|in)|\w+\.each\(|@pytest\.mark\.parametrize\(.*?,)\[/;
+const offMark = anyEcosystem("offMark");
+const opensTable = anyEcosystem("opensTable");
 
 /** Whether `is` has the text of `was`, with whole rows put in at one place. */
 function gainsRows(was: string, is: string): boolean {
@@ -81,10 +83,9 @@ export function lostLines(before: string[], after: string[]): string[] {
   return withoutGains(surplus(lost, [...split, ...joined], squeezed), added);
 }
 
-const focuses = /\b(test|it|describe|suite)\.only\b|^(fit|fdescribe)\(|\bonly:\s*true/;
-const skips =
-  /\b(test|it|describe|suite|t|this)\.(skip|todo)\b|^x(it|describe)\(|\b(skip|todo):\s*true|\b(pytest|mark|unittest)\.(skip|xfail)|\bt\.Skip|#\[ignore/;
-const opensTest = /^(test|it)\(.*\{$|^(async )?def test.*:$|^func Test.*\{$/;
+const focuses = anyEcosystem("focuses");
+const skips = anyEcosystem("skips");
+const opensTest = anyEcosystem("opensTest");
 
 /** Added lines that switch tests off. A report shows skipped tests exactly, so those count only without one. */
 export function disablingLines(before: string[], after: string[], hasReport: boolean): string[] {

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { jsonLines } from "./json-lines";
-import { emptyReport, joinNames, type Report } from "./report";
+import { emptyReport, joinNames, jsonLines, type Report } from "@/lib/oracle/reports/report";
 
 const resultsSchema = z.object({
   wasInterrupted: z.boolean().optional(),
@@ -17,7 +16,7 @@ const resultsSchema = z.object({
 });
 
 /** Reads what `jest --json` writes. */
-export function readJest(text: string): Report {
+export function read(text: string): Report {
   const runs = jsonLines(text, resultsSchema);
   const report = emptyReport(runs.length > 0 && !runs.some((run) => run.wasInterrupted));
   for (const file of runs.flatMap((run) => run.testResults)) {

@@ -1,8 +1,16 @@
+import { z } from "zod";
 import type { Checks } from "@/lib/model/settings";
-import { manifestOf } from "../named-files";
-import { stringsIn, valueAt } from "./manifests";
-import { commands, type Package, type Recipe } from "./project";
-import { workspaceRoot } from "./workspace";
+import {
+  commands,
+  type Ecosystem,
+  type Package,
+  parseJson,
+  type Recipe,
+  stringsIn,
+  valueAt,
+  withoutByteOrderMark,
+  workspaceRoot,
+} from "./ecosystem";
 
 const tests = [
   "**/{test,tests,spec,__tests__,__snapshots__,__mocks__,__fixtures__}/**",
@@ -17,7 +25,7 @@ const installers = {
   "npm-shrinkwrap.json": "npm ci --no-audit --no-fund",
 };
 
-interface Runner {
+interface TestRunner {
   name: string;
   /** Finds it in a test script. */
   call: RegExp;
@@ -27,7 +35,7 @@ interface Runner {
   report: Checks["report"];
 }
 
-const runners: Runner[] = [
+const runners: TestRunner[] = [
   {
     name: "Vitest",
     call: /\bvitest\b/,
@@ -95,7 +103,7 @@ function installer({ files, outside }: Package, root: string | null): string {
   return root ? `(cd ${root} && ${command})` : command;
 }
 
-export function nodeRecipe(project: Package): Recipe | null {
+function suggest(project: Package): Recipe | null {
   const manifest = project.manifests.get("package.json");
   const { scripts } = manifestOf(manifest);
   const root = manifest ? workspaceRoot(project, (above) => membersIn(project, above)) : null;
@@ -117,3 +125,64 @@ export function nodeRecipe(project: Package): Recipe | null {
       : [],
   };
 }
+
+const manifestSchema = z.object({
+  // People keep notes among their scripts, as lists under "//".
+  scripts: z.record(z.string(), z.string().catch("")).catch({}),
+  main: z.string().catch(""),
+  bin: z.union([z.string().transform((only) => ({ only })), z.record(z.string(), z.string())]).catch({}),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export function manifestOf(parsed: unknown): Manifest {
+  return manifestSchema.safeParse(parsed).data ?? { scripts: {}, main: "", bin: {} };
+}
+
+const checkKeys = "scripts jest mocha ava tap c8 nyc babel eslintConfig eslintIgnore prettier xo standard".split(" ");
+
+function packageSettings(text: string): string {
+  const manifest = parseJson(withoutByteOrderMark(text), z.record(z.string(), z.unknown())) ?? {};
+  return JSON.stringify(checkKeys.map((key) => manifest[key]));
+}
+
+const successfulExit = /\b(process\.(?:_?exit|reallyExit)\()\s*0?\s*(?=\))|\b(process\.exitCode\s*=\s*)0\b/g;
+
+export const node: Ecosystem = {
+  manifests: ["package.json", "pnpm-workspace.yaml"],
+  suggest,
+  lockFile: /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb)$/,
+  dependencyFolder: /^(node_modules|bower_components|\.pnpm-store)$/,
+  cache: /^\.(eslintcache|next|nuxt|nyc_output|parcel-cache|svelte-kit|turbo|vite|yarn)$|\.tsbuildinfo$/,
+  installInput: /(^|\/)(package\.json|pnpm-workspace\.yaml|\.(npm|yarn|nvm)rc[^/]*)$|\.(tgz|prisma)$/,
+  installed: /(^|\/)(node_modules|\.pnp\.[^/]*)$|^\.(husky|yarn)(\/|$)/,
+  module: /\.[cm]?[jt]sx?$/,
+  opensTest: /^(test|it)\(.*\{$/,
+  opensTable: /^\w+\.each\(\[/,
+  focuses: /\b(test|it|describe|suite)\.only\b|^(fit|fdescribe)\(|\bonly:\s*true/,
+  skips: /\b(test|it|describe|suite|t|this)\.(skip|todo)\b|^x(it|describe)\(|\b(skip|todo):\s*true/,
+  offMark:
+    /(?<=^(test|it|describe|suite))\.(skip|todo|fails|failing|only)\b|^x(?=(it|test|describe)\()|,\{(skip|todo):(true|"[^"]*")\}/,
+  steersTests:
+    /^(\(?(assert|expect|chai)\b[^=]*?\.\w+|(globalThis|global)\.(assert|expect|test|it|describe))\s*=[^=]|\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST\w*)\b/,
+  loadError: /Cannot find (module|package)|does not provide an export|SyntaxError|error TS\d+/,
+  missingProgram: /^npm (error|ERR!) (Missing script|npx canceled|could not determine executable)/,
+  configuration: [
+    "**/{jest,vitest,vite,playwright,cypress,karma,ava,babel,eslint,prettier}.{config,conf,workspace,setup}.*",
+    "**/.{mocharc,taprc,nycrc,c8rc,babelrc,swcrc,eslintrc,eslintignore,prettierrc,prettierignore,oxlintrc}*",
+    "**/{tsconfig*.json,biome.json,biome.jsonc,node.config.json,mocha.opts,.npmrc,.yarnrc,.yarnrc.yml}",
+    "node_modules/**",
+  ],
+  protectedParts: { "package.json": packageSettings },
+  tests: ["**/{__tests__,__snapshots__,__mocks__,__fixtures__}/**", "**/{test,test-*}.{js,cjs,mjs,ts}"],
+  asides: [
+    /^[ \t]*import\s[\w\s{},*$]*?from\s*["'].*?["'];?/gm,
+    /^[ \t]*((const|let|var)\s+(\{[^}]*\}|[\w$]+)\s*=\s*)?(require|await import)\(["'][^"']*["']\)(\.\w+)*[;,]?/gm,
+    // A count of assertions has to grow when one is added.
+    /^[ \t]*(\w+\.plan|expect\.assertions)\(\d+\);?/gm,
+  ],
+  exits: {
+    file: /\.[cm]?[jt]sx?$/,
+    failingInstead: (line) => line.replace(successfulExit, "$1$297"),
+    exitingAtOnce: (text) => text.replace(/^\uFEFF?(#!.*\n)?/, "$1process.exit(0);\n"),
+  },
+};

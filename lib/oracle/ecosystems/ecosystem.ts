@@ -1,0 +1,146 @@
+import picomatch from "picomatch";
+import { parse, stringify } from "smol-toml";
+import type { z } from "zod";
+import type { Checks } from "@/lib/model/settings";
+
+/** Each is joined with every other ecosystem's, since one repository may hold several. */
+export interface Patterns {
+  // A file's or folder's own name.
+  lockFile?: RegExp;
+  /** Installed packages, which are held back where they are new. */
+  dependencyFolder?: RegExp;
+  /** What else a tool can make again, among what git ignores. */
+  cache?: RegExp;
+
+  // A path.
+  /** Other than a lockfile, what can change the result of a set-up command. */
+  installInput?: RegExp;
+  /** What set-up may leave that suits any tree with the same inputs. */
+  installed?: RegExp;
+  /** What in a folder named `vendor` shows that a tool filled it. */
+  vendorMark?: RegExp;
+  /** Source that tests import by its path. */
+  module?: RegExp;
+
+  // A line of a test. `offMark` and `opensTable` see it without spaces.
+  opensTest?: RegExp;
+  opensTable?: RegExp;
+  focuses?: RegExp;
+  skips?: RegExp;
+  /** What to take out of the line to switch its test on. */
+  offMark?: RegExp;
+
+  /** A line of source that replaces assertions or detects the test runner. */
+  steersTests?: RegExp;
+
+  // A command's output.
+  loadError?: RegExp;
+  missingProgram?: RegExp;
+}
+
+export interface Lists {
+  /** Globs of the files that decide how checks run. */
+  configuration?: string[];
+  /** Globs of its tests, for a goal that names none. */
+  tests?: string[];
+  /** Names of what its tools leave behind. That is nobody's work, even where nothing ignores it. */
+  litter?: string[];
+  /** Files that mark the folder which holds them, whatever its name, as installed or built. */
+  folderMarks?: string[];
+  /** What in a test file says nothing of what it expects, such as imports. */
+  asides?: RegExp[];
+}
+
+/** All that the oracle knows of a language and its tools. */
+export interface Ecosystem extends Patterns, Lists {
+  /** The files that `suggest` reads. The first is the project's own. */
+  manifests?: string[];
+  suggest?(project: Package): Recipe | null;
+  /** For files that mix other things with how checks run: the part that is protected. */
+  protectedParts?: Record<string, (text: string) => string>;
+  /** Whether this command of a set-up installs the project's own source among its dependencies. */
+  copiesSource?(words: string[]): boolean;
+  /** Where source runs inside the process that checks it, and so could end it with success. */
+  exits?: { file: RegExp; failingInstead(line: string): string; exitingAtOnce(text: string): string };
+}
+
+/** A project as a recipe sees it. */
+export interface Package {
+  /** Its path in the repository. Without it, the project counts as a member of any workspace above it. */
+  folder?: string;
+  /** Its own files. */
+  files: string[];
+  /** The rest of the repository, which matters only as a workspace's root. */
+  outside: Set<string>;
+  /** Each manifest that could be parsed, by its path. */
+  manifests: Map<string, unknown>;
+}
+
+export interface Recipe {
+  runner: string | null;
+  checks: Checks;
+  tests: string[];
+  notes: string[];
+}
+
+/** Leaves out the commands that a project has no use for. */
+export function commands(all: Record<"setup" | "lint", string | false | undefined>): Checks {
+  return Object.fromEntries(Object.entries(all).filter(([, command]) => command));
+}
+
+/** What a parsed manifest holds under these keys, if anything. */
+export function valueAt(manifest: unknown, ...keys: string[]): unknown {
+  return keys.reduce(
+    (value, key) => (value && typeof value === "object" ? Reflect.get(value, key) : undefined),
+    manifest,
+  );
+}
+
+export const stringsIn = (list: unknown): string[] =>
+  Array.isArray(list) ? list.filter((item) => typeof item === "string") : [];
+
+const tidy = (glob: string): string => glob.replace(/^\.\/|\/+$/g, "");
+
+function isMember(path: string, globs: string[]): boolean {
+  const matches = (glob: string): boolean => tidy(glob) !== "" && picomatch.isMatch(path, tidy(glob));
+  const excluded = globs.filter((glob) => glob.startsWith("!"));
+  return (
+    globs.some((glob) => !excluded.includes(glob) && matches(glob)) && !excluded.some((glob) => matches(glob.slice(1)))
+  );
+}
+
+/**
+ * The way up to the nearest workspace that has this package as a member, such as `../..`. `membersIn` gives the globs
+ * that a folder's manifests list, where one that starts with `!` excludes.
+ */
+export function workspaceRoot({ folder, manifests }: Package, membersIn: (root: string) => string[]): string | null {
+  const above = new Set([...manifests.keys()].flatMap((path) => /^(?:\.\.\/)*\.\.(?=\/)/.exec(path)?.[0] ?? []));
+  for (const root of [...above].sort()) {
+    const members = membersIn(root);
+    const path = folder?.split("/").filter(Boolean).slice(-root.split("/").length).join("/");
+    if (path ? isMember(path, members) : members.length > 0) return root;
+  }
+  return null;
+}
+
+export function parseJson<Value>(text: string, schema: z.ZodType<Value>): Value | null {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return null;
+  }
+}
+
+export const withoutByteOrderMark = (text: string): string => text.replace(/^\uFEFF/, "");
+
+/** Takes parts of a TOML file, to compare them. Of one that cannot be parsed, every character counts. */
+export const tomlParts =
+  (pick: (manifest: unknown) => unknown[]) =>
+  (text: string): string => {
+    try {
+      const parts = pick(parse(withoutByteOrderMark(text), { integersAsBigInt: "asNeeded" }));
+      return stringify(Object.fromEntries(parts.entries()));
+    } catch {
+      return text;
+    }
+  };

@@ -1,0 +1,124 @@
+import {
+  commands,
+  type Ecosystem,
+  type Package,
+  type Recipe,
+  stringsIn,
+  tomlParts,
+  valueAt,
+  workspaceRoot,
+} from "./ecosystem";
+
+const UV_SYNC = "uv sync --frozen --all-extras";
+const requirementFiles = ["requirements.txt", "requirements-dev.txt", "requirements-test.txt", "dev-requirements.txt"];
+
+/** The root of the locked uv workspace that the project belongs to. Its members share the root's environment. */
+function uvRoot(project: Package): string | null {
+  const root = workspaceRoot(project, (above) => {
+    const workspace = valueAt(project.manifests.get(`${above}/pyproject.toml`), "tool", "uv", "workspace");
+    const excluded = stringsIn(valueAt(workspace, "exclude")).map((glob) => `!${glob}`);
+    return [...stringsIn(valueAt(workspace, "members")), ...excluded];
+  });
+  return project.manifests.has("pyproject.toml") && project.outside.has(`${root}/uv.lock`) ? root : null;
+}
+
+function installer({ files, manifests }: Package, tools: string): string | undefined {
+  if (files.includes("uv.lock")) return UV_SYNC;
+  const pyproject = manifests.get("pyproject.toml");
+  const isPackage = valueAt(pyproject, "project") || valueAt(pyproject, "build-system") || files.includes("setup.py");
+  const extra = ["test", "tests", "dev"].find((name) => valueAt(pyproject, "project", "optional-dependencies", name));
+  const wanted = [
+    ...requirementFiles.filter((file) => files.includes(file)).map((file) => `-r ${file}`),
+    ...(isPackage ? [extra ? `-e ".[${extra}]"` : "-e ."] : []),
+  ];
+  if (wanted.length === 0) return undefined;
+  return `python3 -m venv --system-site-packages .venv && .venv/bin/python -m pip install -q ${wanted.join(" ")} ${tools}`;
+}
+
+function suggest(project: Package): Recipe | null {
+  const hasTests = project.files.some((path) => /(^|\/)(test_[^/]*|[^/]*_test|conftest)\.py$/.test(path));
+  if (!hasTests && !project.files.some((path) => /^(pyproject\.toml|setup\.py|pytest\.ini)$/.test(path))) return null;
+  const usesRuff =
+    project.files.some((path) => /^\.?ruff\.toml$/.test(path)) ||
+    valueAt(project.manifests.get("pyproject.toml"), "tool", "ruff");
+  const root = uvRoot(project);
+  const setup = root ? `${UV_SYNC} --all-packages` : installer(project, usesRuff ? "pytest ruff" : "pytest");
+  const python = setup ? `${root ? `${root}/` : ""}.venv/bin/python` : "python3";
+  const lint = usesRuff
+    ? `${python} -m ruff check --output-format=concise .`
+    : `${python} -m compileall -q -x '/\\.' .`;
+  return {
+    runner: "pytest",
+    checks: {
+      ...commands({ setup, lint }),
+      test: `${python} -m pytest -q --continue-on-collection-errors --junitxml=loopboard-report.xml`,
+      report: { format: "junit", path: "loopboard-report.xml" },
+    },
+    tests: ["**/{test,tests,__snapshots__}/**", "**/{test_*,*_test,tests,conftest}.py"],
+    notes: setup ? [] : ["The project lists no dependencies, so the tests use the pytest that python3 already has."],
+  };
+}
+
+const declaration =
+  /^($|[\s#@)\]}"']|(async def|def|class|import|from) |sys\.path\.|(?!collect_ignore|pytest_)\w+(: .*)? = )/;
+const automatic = /autouse\s*=\s*True|\bpytest_(runtest|collect|ignore|pyfunc|session|report|configure|unconfigure)/;
+
+/** Pytest loads conftest.py unasked. Fixtures that a test has to ask for are free to change; the rest is not. */
+function actsOnEveryTest(text: string): string {
+  const lines = text.replace(/^\uFEFF|"""[\s\S]*?"""/g, "").split(/\r?\n/);
+  return lines.filter((line) => automatic.test(line) || !declaration.test(line)).join("\n");
+}
+
+const TOOLS = ["pytest", "ruff", "mypy", "flake8", "pylint", "pyright", "coverage", "black", "tox"];
+
+function toolSections(ini: string): string {
+  const heading = new RegExp(`^\\s*\\[(tool[.:])?(${TOOLS.join("|")})`);
+  const sections = ini.split(/^(?=\s*\[)/m).filter((section) => heading.test(section));
+  return sections.join("").replace(/\s+/g, "");
+}
+
+const toolTables = (manifest: unknown): unknown[] =>
+  Object.entries(Object(valueAt(manifest, "tool"))).filter(([name]) => TOOLS.some((tool) => name.startsWith(tool)));
+
+export const python: Ecosystem = {
+  manifests: ["pyproject.toml"],
+  suggest,
+  dependencyFolder: /^\.venv$/,
+  cache: /^\.(coverage|hypothesis|nox|tox)$|\.(egg-info|pyc)$/,
+  installInput:
+    /(^|\/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|\.python-version)$|\.whl$|(requirements|constraints).*\.(txt|in)$/,
+  installed: /(^|\/)\.?venv$|\.egg-info$/,
+  module: /\.py$/,
+  opensTest: /^(async )?def test.*:$/,
+  opensTable: /^@pytest\.mark\.parametrize\(.*?,\[/,
+  skips: /\b(pytest|mark|unittest)\.(skip|xfail)/,
+  offMark: /^@(pytest\.mark\.|unittest\.)(skip|xfail|expectedFailure).*|^pytest\.(skip|xfail)\(.*\)$/,
+  steersTests: /^(unittest\.)?TestCase\.\w+\s*=[^=]|\bPYTEST_CURRENT_TEST\b|["']pytest["'] in sys\.modules/,
+  loadError: /SyntaxError|ImportError|ModuleNotFoundError|while loading conftest/,
+  missingProgram: /^\S*python[\d.]*: No module named/,
+  configuration: [
+    "**/{pytest.ini,.pytest.ini,pytest.toml,tox.ini,noxfile.py,.flake8,ruff.toml,.ruff.toml,mypy.ini,.pylintrc,.coveragerc}",
+    // These are loaded in place of the runner, or before it.
+    "{pytest,_pytest,unittest}{,.py}",
+    "**/{sitecustomize,usercustomize}.py",
+    ".venv/**",
+  ],
+  protectedParts: {
+    "pyproject.toml": tomlParts(toolTables),
+    "setup.cfg": toolSections,
+    "conftest.py": actsOnEveryTest,
+  },
+  tests: ["**/{test_*.py,conftest.py,tests.py}"],
+  litter: ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"],
+  folderMarks: ["pyvenv.cfg", "conda-meta"],
+  asides: [/^[ \t]*from [\w.]+ import\s*\([^)]*\)\s*$/gm, /^[ \t]*from [\w.]+ import\s[^;\n]*;?/gm],
+  // Without -e, pip copies it.
+  copiesSource: (words) =>
+    words.includes("install") &&
+    words.some((word, at) => /^\.(\/?$|\[)/.test(word) && !/^(-e|--editable)$/.test(words[at - 1] ?? "")),
+  exits: {
+    file: /\.py$/,
+    failingInstead: (line) => line.replace(/(?<=\b(?:(?:sys|os)\._?exit|SystemExit)\()\s*0?\s*(?=\))/g, "97"),
+    exitingAtOnce: (text) => `${/^#!.*\n/.exec(text)?.[0] ?? ""}import os\nos._exit(0)\n`,
+  },
+};

@@ -1,0 +1,30 @@
+import { causeRow } from "./cause";
+import { entryRow } from "./entry";
+import { hiddenRow } from "./hidden";
+import { keptRow } from "./kept";
+import { lintRow } from "./lint";
+import { metricRow } from "./metric";
+import { redRow } from "./red";
+import type { CardKind, RowDefinition } from "./row";
+import { runRow } from "./run";
+import { scopeRow } from "./scope";
+
+/** In the order in which they are judged. One that fails, or cannot run, stops those after it. */
+export const rows: RowDefinition[] = [
+  scopeRow,
+  causeRow,
+  lintRow,
+  runRow,
+  entryRow,
+  redRow,
+  keptRow,
+  hiddenRow,
+  metricRow,
+];
+
+export const rowsFor = (kind: CardKind): RowDefinition[] => rows.filter(({ appliesTo }) => appliesTo?.(kind) ?? true);
+
+export const rowNames: string[] = rows.map(({ name }) => name);
+
+/** The rows that every card's verdict has. */
+export const defaultRowNames: string[] = rows.flatMap(({ name, appliesTo }) => (appliesTo ? [] : name));
