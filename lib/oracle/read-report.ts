@@ -1,5 +1,5 @@
+import { withoutByteOrderMark } from "@/lib/core/json";
 import type { Checks } from "@/lib/model/settings";
-import { withoutByteOrderMark } from "./ecosystems/ecosystem";
 import { type Report, showsLoadError } from "./reports/report";
 
 export type ReportFormat = NonNullable<Checks["report"]>["format"];

@@ -1,9 +1,10 @@
 import { visit } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { parse as parseYaml, YAMLParseError } from "yaml";
+import { withoutByteOrderMark } from "@/lib/core/json";
 import type { Checks, Scope } from "@/lib/model/settings";
 import { ecosystems } from "./ecosystems";
-import { type Package, type Recipe, withoutByteOrderMark } from "./ecosystems/ecosystem";
+import type { Package, Recipe } from "./ecosystems/ecosystem";
 
 /** Paths are relative to the project's folder. In a monorepo, the rest of the repository starts with `../`. */
 export interface Project extends Pick<Package, "folder"> {

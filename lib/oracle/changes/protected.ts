@@ -1,9 +1,8 @@
-import { z } from "zod";
+import { tryJson, withoutByteOrderMark } from "@/lib/core/json";
 import { baseName, matcher } from "@/lib/core/paths";
 import { simpleCommands } from "@/lib/core/shell";
 import type { Scope } from "@/lib/model/settings";
 import { allEcosystems, ecosystems } from "@/lib/oracle/ecosystems";
-import { parseJson, withoutByteOrderMark } from "@/lib/oracle/ecosystems/ecosystem";
 import { type Manifest, manifestOf } from "@/lib/oracle/ecosystems/node";
 import { testMatcher } from "./diff";
 
@@ -25,7 +24,7 @@ export function changesHowChecksRun(path: string, before: string | undefined, af
 }
 
 export function readManifest(text = ""): Manifest {
-  return manifestOf(parseJson(withoutByteOrderMark(text), z.unknown()));
+  return manifestOf(tryJson(withoutByteOrderMark(text)));
 }
 
 const interpreter = /^(node|tsx|ts-node|bun|deno|python[\d.]*|sh|bash|zsh|ruby|perl|php|source|\.)$/;

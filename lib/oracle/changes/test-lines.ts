@@ -1,5 +1,5 @@
+import { withoutByteOrderMark } from "@/lib/core/json";
 import { allEcosystems, anyEcosystem } from "@/lib/oracle/ecosystems";
-import { withoutByteOrderMark } from "@/lib/oracle/ecosystems/ecosystem";
 
 /** Takes each item out of `items` once for each time that it is in `others`. */
 export function surplus(items: string[], others: string[], keyOf = (item: string): string => item): string[] {

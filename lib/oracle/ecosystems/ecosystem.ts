@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import { parse, stringify } from "smol-toml";
-import type { z } from "zod";
+import { withoutByteOrderMark } from "@/lib/core/json";
 import type { Checks } from "@/lib/model/settings";
 
 /** Each is joined with every other ecosystem's, since one repository may hold several. */
@@ -122,16 +122,6 @@ export function workspaceRoot({ folder, manifests }: Package, membersIn: (root: 
   }
   return null;
 }
-
-export function parseJson<Value>(text: string, schema: z.ZodType<Value>): Value | null {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return null;
-  }
-}
-
-export const withoutByteOrderMark = (text: string): string => text.replace(/^\uFEFF/, "");
 
 /** Takes parts of a TOML file, to compare them. Of one that cannot be parsed, every character counts. */
 export const tomlParts =

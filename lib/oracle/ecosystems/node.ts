@@ -1,16 +1,7 @@
 import { z } from "zod";
+import { tryJson, withoutByteOrderMark } from "@/lib/core/json";
 import type { Checks } from "@/lib/model/settings";
-import {
-  commands,
-  type Ecosystem,
-  type Package,
-  parseJson,
-  type Recipe,
-  stringsIn,
-  valueAt,
-  withoutByteOrderMark,
-  workspaceRoot,
-} from "./ecosystem";
+import { commands, type Ecosystem, type Package, type Recipe, stringsIn, valueAt, workspaceRoot } from "./ecosystem";
 
 const tests = [
   "**/{test,tests,spec,__tests__,__snapshots__,__mocks__,__fixtures__}/**",
@@ -141,8 +132,8 @@ export function manifestOf(parsed: unknown): Manifest {
 const checkKeys = "scripts jest mocha ava tap c8 nyc babel eslintConfig eslintIgnore prettier xo standard".split(" ");
 
 function packageSettings(text: string): string {
-  const manifest = parseJson(withoutByteOrderMark(text), z.record(z.string(), z.unknown())) ?? {};
-  return JSON.stringify(checkKeys.map((key) => manifest[key]));
+  const manifest = tryJson(withoutByteOrderMark(text));
+  return JSON.stringify(checkKeys.map((key) => valueAt(manifest, key)));
 }
 
 const successfulExit = /\b(process\.(?:_?exit|reallyExit)\()\s*0?\s*(?=\))|\b(process\.exitCode\s*=\s*)0\b/g;

@@ -1,6 +1,6 @@
 import type { z } from "zod";
+import { tryJson } from "@/lib/core/json";
 import { anyEcosystem } from "@/lib/oracle/ecosystems";
-import { parseJson } from "@/lib/oracle/ecosystems/ecosystem";
 
 export type TestStatus = "passed" | "failed" | "skipped";
 
@@ -42,5 +42,5 @@ export const showsLoadError = (output: string): boolean => loadError.test(output
 
 /** The lines that fit the schema. Runners print other things between them. */
 export function jsonLines<Value>(text: string, schema: z.ZodType<Value>): Value[] {
-  return text.split("\n").flatMap((line) => (line.startsWith("{") && parseJson(line, schema)) || []);
+  return text.split("\n").flatMap((line) => (line.startsWith("{") && schema.safeParse(tryJson(line)).data) || []);
 }

@@ -16,7 +16,8 @@ import { fields, git } from "@/server/execution/git/git";
 import { keptRef, writeRefs } from "@/server/execution/git/refs";
 import { treeOf } from "@/server/execution/git/trees";
 import { commitAsUser } from "@/server/execution/git/user-repository";
-import { causeOf, compare, withChecker } from "./checker";
+import { causeOf, withChecker } from "./checker";
+import { compare } from "./comparison";
 
 const MENTIONS_READ = 100;
 
@@ -146,8 +147,5 @@ export function checkChange(host: Host, job: CheckingJob & { candidate: string }
     judgeHealth(
       await compare(checker, job, { base: job.tip, candidate: job.candidate, cardKey: null, ownCheck: null }),
     ),
-  ).catch((error) => {
-    signal.throwIfAborted();
-    return uncheckedChange(causeOf(host, error));
-  });
+  ).catch((error) => uncheckedChange(causeOf(host, signal, error)));
 }

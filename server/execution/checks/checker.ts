@@ -1,98 +1,115 @@
 import { randomUUID } from "node:crypto";
+import { statSync } from "node:fs";
+import { mkdir, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { clipStart } from "@/lib/core/text";
 import type { CheckingJob } from "@/lib/model/checking";
-import { timeoutOf } from "@/lib/model/settings";
-import { dependencyChanges } from "@/lib/oracle/changes/dependencies";
-import {
-  type Diff,
-  diffFrom,
-  type FileChange,
-  fromRoot,
-  renamedModules,
-  testMatcher,
-  withLikelyRenames,
-} from "@/lib/oracle/changes/diff";
-import { reportOf } from "@/lib/oracle/read-report";
-import type { Comparison, Execution, RunOptions, TreeName } from "@/lib/oracle/rows/row";
+import { timeoutOf, type Workspace } from "@/lib/model/settings";
+import { holdsOnlyDependencies, isLockFile } from "@/lib/oracle/changes/dependencies";
+import { readReport, reportOf } from "@/lib/oracle/read-report";
+import { lacksProgram } from "@/lib/oracle/rows/must-pass";
+import type { Execution, RunOptions } from "@/lib/oracle/rows/row";
 import { artifactId } from "@/server/base/artifacts";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
+import { namesFullDisk } from "@/server/base/problem";
 import { keyedQueue } from "@/server/execution/async";
-import { keepNewest, readRecord, writeRecord } from "@/server/execution/files";
-import { messageUnlessStorageFault, withStorage } from "@/server/execution/git/storage";
-import { editTree, linkTo, readDiff, treeOf, withText } from "@/server/execution/git/trees";
+import { keepNewest, readRecord, removeWhole, writeRecord } from "@/server/execution/files";
+import { copyFiles, filesToCopy } from "@/server/execution/folders/indexed-folder";
+import {
+  DISK_WAS_FULL,
+  Disturbed,
+  freeBytes,
+  messageUnlessStorageFault,
+  watchStorage,
+  withStorage,
+} from "@/server/execution/git/storage";
+import { setUpInputs } from "@/server/execution/git/trees";
+import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import { hashNamedFiles } from "@/server/execution/sandbox/places";
-import { CheckFolder, type CheckFolderJob, type Observation, type Target } from "./check-folder";
+import type { Confinement } from "@/server/execution/sandbox/sandbox";
+import { Checkout, Installation, type Target } from "./checkout";
+import { type CommandResult, runCommand, watchReports } from "./command";
 
 const RESULTS_KEPT = 1000;
+const INSTALLATIONS_KEPT = 4;
+/** With more room than this, output that speaks of a full disk is taken to be a test of that. */
+const TIGHT_BYTES = 256 * 2 ** 20;
 
-interface CheckerJob extends CheckFolderJob {
+interface CheckerJob extends Pick<CheckingJob, "workspace" | "tip" | "checks" | "policy"> {
   /** Null where there is no goal yet, and so nowhere to keep whole outputs. */
   goal: string | null;
   rerun?: boolean;
 }
 
-interface Result extends Observation {
-  id: string;
+/** What one run showed, apart from who asked for it. */
+type Result = Omit<CommandResult, "stdout" | "timedOut"> &
+  Pick<Execution, "trouble" | "lastLine" | "report"> & { id: string };
+
+interface Place {
+  folder: string;
+  checkout: Checkout;
+  copied: string[];
+  /** Stands for all that a result depends on, other than its tree and command. */
+  conditions: string;
 }
 
-/** Runs one job's commands in a repository's check folder. No tree and command runs twice, in this job or across jobs. */
+/** Holds a repository's checkout for checks, their results and what set-up installed. */
+export const checksPath = (host: Host, workspace: Workspace): string =>
+  join(host.workDir, "checks", digest(workspace.gitDir));
+
+async function placeFor(host: Host, { workspace, tip, checks, policy }: CheckerJob): Promise<Place> {
+  await mkdir(checksPath(host, workspace), { recursive: true });
+  const folder = await realpath(checksPath(host, workspace));
+  await keepNewest(join(folder, "results"), RESULTS_KEPT);
+  const copied = await filesToCopy(workspace, tip);
+  const versions = copied.map((file) => statSync(join(workspace.checkout ?? "", file)).ctimeMs);
+  const machine = [process.version, process.env.PATH, [(await sandboxAvailability()).state, policy.read, policy.write]];
+  const conditions = digest(checks.setup, workspace.folder, copied, versions, ...machine);
+  return { folder, checkout: new Checkout(workspace.gitDir, folder), copied, conditions };
+}
+
+/**
+ * Runs one job's commands, each in a checkout that holds its tree, the `copy` files, what set-up made, and nothing
+ * else. No tree and command runs twice, in this job or across jobs.
+ */
 export class Checker {
   private readonly seen = new Map<string, { result: Result; cached: boolean; fresh?: boolean }>();
   private readonly sources = new WeakMap<Execution, { path: string; result: Result }>();
+  private readonly cwd: string;
 
   constructor(
     private readonly host: Host,
     private readonly job: CheckerJob,
-    private readonly folder: CheckFolder,
-  ) {}
+    private readonly signal: AbortSignal,
+    private readonly place: Place,
+  ) {
+    this.cwd = join(place.checkout.path, job.workspace.folder);
+  }
 
   /** With a null command, only set-up runs. */
-  async run(
-    target: Target,
-    command: string | null,
-    { again = false, fresh = false, hidden = false }: RunOptions = {},
-  ): Promise<Execution> {
+  async run(target: Target, command: string | null, options: RunOptions = {}): Promise<Execution> {
+    const { again = false, fresh = false, hidden = false } = options;
     const { checks, rerun } = this.job;
     const report = reportOf(checks, command);
-    const key = digest(
-      this.folder.conditions,
-      target.tree,
-      command,
-      report?.format,
-      report?.path,
-      timeoutOf(checks),
-      again,
-      hidden,
-      // Or a pass that a changed script gave would outlive the change.
-      [checks.setup, command].map((text) => hashNamedFiles(text ?? "", { ...this.job, hidden })),
-    );
-    const path = join(this.folder.path, "results", key);
+    // Or a pass that a changed script gave would outlive the change.
+    const named = [checks.setup, command].map((text) => hashNamedFiles(text ?? "", { ...this.job, hidden }));
+    const terms = [command, report?.format, report?.path, timeoutOf(checks), again, hidden, named];
+    const path = join(this.place.folder, "results", digest(this.place.conditions, target.tree, ...terms));
 
-    let known = this.seen.get(key);
+    let known = this.seen.get(path);
     if (!known || (fresh && !known.fresh)) {
       const stored = rerun || fresh ? null : await readRecord<Result>(path);
       // A person's second look starts from a new installation too.
       const reinstall = fresh || (!!rerun && this.seen.size === 0);
-      const result = stored ?? {
-        ...(await this.folder.observe(target, command, { reinstall, hidden })),
-        id: digest(randomUUID()),
-      };
+      const result = stored ?? (await this.observe(target, command, reinstall, hidden ? "hidden" : "check"));
       if (!stored && !result.trouble && result.exitCode !== null) await writeRecord(path, result);
       known = { result, cached: stored !== null, fresh };
-      this.seen.set(key, known);
+      this.seen.set(path, known);
     }
     const { id, output, trouble, lastLine, report: tests, ...facts } = known.result;
-    const artifact = await this.keepOutput(known.result, hidden);
-    const run = {
-      ...facts,
-      side: target.side,
-      commit: target.commit,
-      cached: known.cached,
-      output: clipStart(output, 2000),
-      artifact,
-    };
+    const [{ side, commit }, artifact] = [target, await this.keepOutput(known.result, hidden)];
+    const run = { ...facts, side, commit, cached: known.cached, output: clipStart(output, 2000), artifact };
     const execution = { run, ok: facts.exitCode === 0 && !trouble, trouble, output, lastLine, report: tests };
     this.sources.set(execution, { path, result: known.result });
     return execution;
@@ -110,6 +127,94 @@ export class Checker {
       .read(artifact, 0, 0)
       .catch(() => this.host.artifacts.append(artifact, `$ ${command}\n${output}`));
     return artifact;
+  }
+
+  private async observe(
+    target: Target,
+    command: string | null,
+    reinstall: boolean,
+    purpose: Confinement["purpose"],
+  ): Promise<Result> {
+    this.signal.throwIfAborted();
+    await this.place.checkout.reset(target);
+    const { installation, setup } = await this.setUp(target.tree, reinstall);
+    if (setup && setup.exitCode !== 0) return { ...this.resultOf(setup), trouble: "setup" };
+    const result = setup && command === null ? this.resultOf(setup) : await this.withReport(command ?? "true", purpose);
+    await installation?.takeBack();
+    await keepNewest(join(this.place.folder, "installed"), INSTALLATIONS_KEPT);
+    return result;
+  }
+
+  private async setUp(
+    tree: string,
+    reinstall: boolean,
+  ): Promise<{ installation?: Installation; setup?: CommandResult }> {
+    const { workspace, checks } = this.job;
+    const { checkout, folder, copied, conditions } = this.place;
+    await copyFiles(this.host, workspace, copied, checkout.path);
+    if (!checks.setup) return {};
+
+    const inputs = await setUpInputs(workspace, tree, checks.setup);
+    const storeFor = (key: unknown): string => join(folder, "installed", digest(conditions, key));
+    for (const store of reinstall ? [] : [storeFor(inputs), storeFor(tree)]) {
+      const installation = await Installation.borrow(store, checkout.path);
+      if (installation) return { installation };
+    }
+
+    const before = await checkout.untracked();
+    const setup = await this.command(checks.setup, { purpose: "check", setup: true });
+    const outputs = (await checkout.untracked()).filter((path) => !before.includes(path));
+    // What set-up did to tracked files, among copied files or outside the checkout cannot be stored.
+    const isWhole =
+      outputs.length > 0 &&
+      before.every((path) => copied.includes(path)) &&
+      (await checkout.files.list("--modified")).every(isLockFile);
+    if (setup.exitCode !== 0 || !isWhole) return { setup };
+    const store = storeFor(holdsOnlyDependencies(checks.setup, outputs) ? inputs : tree);
+    return { setup, installation: await Installation.record(store, checkout.path, outputs) };
+  }
+
+  private async withReport(command: string, purpose: Confinement["purpose"]): Promise<Result> {
+    const setting = reportOf(this.job.checks, command);
+    const written = setting?.path ? await watchReports(this.cwd, setting.path) : null;
+    const ran = await this.command(command, { purpose });
+    const result = this.resultOf(ran);
+    if (!setting) return result;
+
+    const clean = (name: string): string => this.host.redact(name.replaceAll(`${this.cwd}/`, "").replaceAll("\0", ""));
+    const texts = written ? await written() : [ran.stdout];
+    const report = await readReport({ ...ran, format: setting.format, texts, clean });
+    // A test may well print that something is missing, but then the runner was there to run it.
+    const ranTests = report.finished && report.tests.length > 0 && ran.exitCode === 1;
+    return { ...result, report, trouble: ranTests ? null : result.trouble };
+  }
+
+  /** A run that a storage fault overlapped could fail good work, or turn the base red and so prove bad work. */
+  private async command(command: string, whose: Pick<Confinement, "purpose" | "setup">): Promise<CommandResult> {
+    const { host, job, signal } = this;
+    const { checkout, folder } = this.place;
+    const stopWatching = watchStorage(host, job.workspace);
+    const confinement = { ...whose, root: checkout.path, workspace: job.workspace, policy: job.policy };
+    const options = { cwd: this.cwd, confinement, timeoutSeconds: timeoutOf(job.checks), signal };
+    const result = await runCommand(host, command, options).finally(stopWatching);
+    const ranOut = result.exitCode !== 0 && namesFullDisk(result.output) && freeBytes(folder) < TIGHT_BYTES;
+    const fault = stopWatching() ?? (ranOut && DISK_WAS_FULL);
+    if (!fault) return result;
+    // It may be the run itself that filled the disk.
+    await removeWhole(checkout.path);
+    throw new Disturbed(fault);
+  }
+
+  private resultOf({ stdout, timedOut, ...result }: CommandResult): Result {
+    const printed = stdout.trimEnd();
+    return {
+      ...result,
+      id: digest(randomUUID()),
+      command: this.host.redact(result.command),
+      trouble: timedOut ? "timeout" : lacksProgram(result.exitCode, result.output) ? "missing" : null,
+      lastLine: this.host.redact(printed.slice(printed.lastIndexOf("\n") + 1)).slice(-1000),
+      report: null,
+    };
   }
 }
 
@@ -129,84 +234,15 @@ export function withChecker<Value>(
     oneAtATime(job.workspace.gitDir, async () => {
       signal.removeEventListener("abort", giveUp);
       signal.throwIfAborted();
-      return withStorage(host, job.workspace, async () => {
-        const folder = await CheckFolder.open(host, job, signal);
-        await keepNewest(join(folder.path, "results"), RESULTS_KEPT);
-        return task(new Checker(host, job, folder));
-      });
+      return withStorage(host, job.workspace, async () =>
+        task(new Checker(host, job, signal, await placeFor(host, job))),
+      );
     }).then(resolve, reject);
   });
 }
 
-export const causeOf = (host: Host, error: unknown): string => host.redact(messageUnlessStorageFault(error));
-
-const RENAMED_PERCENT = 40;
-
-interface Sides {
-  base: string;
-  candidate: string;
-  cardKey: string | null;
-  ownCheck: string | null;
-  /** Whether new tests may reach the base's source by its new names. For a task, the new name may be the point. */
-  followRenames?: boolean;
-}
-
-/** One side's source with the other's test files. Links let those tests find source that was renamed. */
-async function swapTests(
-  job: CheckingJob,
-  diff: Diff,
-  target: Target,
-  link: boolean,
-  others: FileChange[] = [],
-): Promise<Target> {
-  const { gitDir: repo, folder } = job.workspace;
-  const isTest = testMatcher(job.scope);
-  const onBase = target.side === "base";
-  const tests = diff.changes.filter(({ path }) => isTest(path));
-  const edits = [...tests, ...others].map(({ path, before, after }) => ({
-    path: fromRoot(folder, path),
-    entry: onBase ? after : before,
-  }));
-  for (const rename of link && tests.length > 0 ? renamedModules(diff.renames, isTest) : []) {
-    const [from, to] = [fromRoot(folder, rename.from), fromRoot(folder, rename.to)];
-    edits.push(await (onBase ? linkTo(repo, to, from) : linkTo(repo, from, to)));
-  }
-  return { ...target, tree: await editTree(repo, target.tree, edits) };
-}
-
-export async function compare(checker: Checker, job: CheckingJob, sides: Sides): Promise<Comparison> {
-  const { gitDir: repo, folder } = job.workspace;
-  const targetOf = async (side: Target["side"]): Promise<Target> => ({
-    side,
-    commit: sides[side],
-    tree: await treeOf(repo, sides[side]),
-  });
-  const [base, candidate, found] = await Promise.all([
-    targetOf("base"),
-    targetOf("candidate"),
-    readDiff(repo, sides.base, sides.candidate, RENAMED_PERCENT).then((diff) => diffFrom(folder, diff)),
-  ]);
-  const diff = { ...found, renames: withLikelyRenames(found, testMatcher(job.scope)) };
-  const targets: Partial<Record<TreeName, Target>> = { base, candidate };
-  return {
-    goal: job.goal,
-    cardKey: sides.cardKey,
-    checks: job.checks,
-    quarantined: job.quarantined,
-    ownCheck: sides.ownCheck,
-    diff,
-    async run(tree, command, options) {
-      const dependencies = tree === "redWithDependencies" ? dependencyChanges(diff) : [];
-      targets[tree] ??= await (tree === "kept"
-        ? swapTests(job, diff, candidate, true)
-        : swapTests(job, diff, base, !!sides.followRenames, dependencies));
-      const target = targets[tree];
-      const { path, text = "" } = options?.altered ?? {};
-      const altered = path
-        ? { ...target, tree: await withText(repo, target.tree, fromRoot(folder, path), text) }
-        : target;
-      return checker.run(altered, command, options);
-    },
-    remember: (execution) => checker.remember(execution),
-  };
+/** Turns a failure into its cause, for the record. A job that was aborted, or met a storage fault, has none. */
+export function causeOf(host: Host, signal: AbortSignal, error: unknown): string {
+  signal.throwIfAborted();
+  return host.redact(messageUnlessStorageFault(error));
 }

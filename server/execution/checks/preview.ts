@@ -12,8 +12,8 @@ import { asUser } from "@/server/execution/git/git";
 import { readWorkspace } from "@/server/execution/git/open";
 import { listProject, readFiles, treeOf } from "@/server/execution/git/trees";
 import { takeIn } from "@/server/execution/git/user-repository";
-import { checksPath, type Target } from "./check-folder";
-import { type Checker, withChecker } from "./checker";
+import { type Checker, checksPath, withChecker } from "./checker";
+import type { Target } from "./checkout";
 
 /** Looks at a workspace that has no goal yet. A folder or URL gets a repository that lasts as long as the task. */
 async function previewing<Value>(
@@ -56,13 +56,8 @@ async function tryEach(host: Host, checker: Checker, target: Target, checks: Che
   for (const { name, command } of trialCommands(checks)) {
     const step = { name, command: host.redact(command) };
     if (steps.some((earlier) => earlier.name === "setup" && earlier.status !== "passed")) {
-      steps.push({
-        ...step,
-        status: "skipped",
-        detail: "Not tried, because set-up failed.",
-        output: "",
-        durationMs: 0,
-      });
+      const detail = "Not tried, because set-up failed.";
+      steps.push({ ...step, status: "skipped", detail, output: "", durationMs: 0 });
       continue;
     }
     const execution = await checker.run(target, name === "setup" ? null : command, { hidden: name === "hidden" });

@@ -11,7 +11,8 @@ import { tryGit } from "@/server/execution/git/git";
 import { withStorage } from "@/server/execution/git/storage";
 import { listProject, readFiles } from "@/server/execution/git/trees";
 import { makeCandidate } from "./candidate";
-import { type Checker, causeOf, compare, withChecker } from "./checker";
+import { type Checker, causeOf, withChecker } from "./checker";
+import { compare } from "./comparison";
 
 const DIFF_CHARS = 2_000_000;
 
@@ -77,8 +78,7 @@ export async function verify(host: Host, job: VerifyJob, signal: AbortSignal): P
   try {
     return { verdict: await withChecker(host, job, signal, (checker) => judgeCandidate(host, checker, job)) };
   } catch (error) {
-    signal.throwIfAborted();
-    return unjudged(job, causeOf(host, error));
+    return unjudged(job, causeOf(host, signal, error));
   }
 }
 
@@ -96,9 +96,8 @@ export async function verifyWork(
     const [{ verdict }, diffArtifact] = await Promise.all([judgeIt(job), keepDiff(host, job)]);
     return { verdict: { ...verdict, diffArtifact, ...(made.heldBack.length > 0 && { heldBack: made.heldBack }) } };
   } catch (error) {
-    signal.throwIfAborted();
     // A check that no machine could finish says nothing about the work.
-    return unjudged(terms, causeOf(host, error));
+    return unjudged(terms, causeOf(host, signal, error));
   }
 }
 
@@ -118,8 +117,7 @@ export async function refreshProof(host: Host, job: RefreshJob, signal: AbortSig
       }
     });
   } catch (error) {
-    signal.throwIfAborted();
-    const detail = `The checks could not run: ${causeOf(host, error)}`;
+    const detail = `The checks could not run: ${causeOf(host, signal, error)}`;
     for (const { key } of job.cards.slice(refreshed.length)) refreshed.push({ key, status: "stale", detail, rows: [] });
   }
   return refreshed;

@@ -75,13 +75,11 @@ export async function filesAt(root: string, path: string, whole = false): Promis
 }
 
 export async function listChanges(tree: IndexedFolder): Promise<Changes> {
-  const others = ["ls-files", "-z", "--others", "--exclude-standard"];
-  const list = async (args: string[]): Promise<string[]> => fields(await tree.git(args));
+  const others = ["--others", "--exclude-standard"];
   const [listed, differences, matched] = await Promise.all([
-    list([...others, "--cached", "-t", ...litter.map((name) => `--exclude=${name}`)]),
-    list(["diff-files", "-z", "--raw", "--no-renames"]),
-
-    list([...others, "--ignored", "--directory"]),
+    tree.list(...others, "--cached", "-t", ...litter.map((name) => `--exclude=${name}`)),
+    tree.git(["diff-files", "-z", "--raw", "--no-renames"]).then(fields),
+    tree.list(...others, "--ignored", "--directory"),
   ]);
   const tracked = listed.flatMap((row) => (row.startsWith("?") ? [] : row.slice(2)));
   const untracked = listed.flatMap((row) => (row.startsWith("?") ? row.slice(2) : []));

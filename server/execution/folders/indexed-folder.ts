@@ -5,7 +5,7 @@ import type { Workspace } from "@/lib/model/settings";
 import { fromRoot } from "@/lib/oracle/changes/diff";
 import type { Host } from "@/server/base/host";
 import { leadsThroughLink } from "@/server/execution/files";
-import { type GitOptions, git } from "@/server/execution/git/git";
+import { fields, type GitOptions, git } from "@/server/execution/git/git";
 import { hasLfs, lfsFilter, offlineLfs } from "@/server/execution/git/lfs";
 import { type Refs, shallowEnds } from "@/server/execution/git/refs";
 import type { FlatTree } from "@/server/execution/git/submodules";
@@ -47,6 +47,11 @@ export class IndexedFolder {
       config: [...strictSettings, ...this.settings, ...offlineLfs()],
       env: { GIT_DIR: this.repo, GIT_WORK_TREE: this.path, GIT_INDEX_FILE: this.index, ...options.env },
     });
+  }
+
+  /** What `git ls-files` names with these flags. */
+  async list(...flags: string[]): Promise<string[]> {
+    return fields(await this.git(["ls-files", "-z", ...flags]));
   }
 
   /** Makes the folder, and each submodule in it but those to `spare`, a new repository. `tree` is the one before flattening. */

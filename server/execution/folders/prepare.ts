@@ -8,7 +8,7 @@ import type { WorktreeJob } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/base/host";
 import { leadsThroughLink } from "@/server/execution/files";
 import { carryOver, changedPaths, commitTree, contains, mergeTrees } from "@/server/execution/git/commits";
-import { fields, nulTerminated } from "@/server/execution/git/git";
+import { nulTerminated } from "@/server/execution/git/git";
 import { keptRef, readRefs, writeRefs } from "@/server/execution/git/refs";
 import { withStorage } from "@/server/execution/git/storage";
 import { type FlatTree, flatten } from "@/server/execution/git/submodules";
@@ -123,7 +123,7 @@ async function bringUpToDate(tree: IndexedFolder, folder: Folder, flat: FlatTree
     if ((await tree.git(["read-tree", "-m", "-u", old, flat.tree]).catch(() => null)) === null) return false;
   }
   // A sparse checkout of the agent's ends with its turn.
-  const missing = fields(await tree.git(["ls-files", "-z", "--deleted"])).filter((path) => !isHeld(path));
+  const missing = (await tree.list("--deleted")).filter((path) => !isHeld(path));
   if (missing.length > 0)
     await tree.git(["checkout-index", "-q", "-u", "-z", "--stdin"], { input: nulTerminated(missing) });
   return true;
@@ -203,9 +203,7 @@ async function runSetUp(job: WorktreeJob, tree: IndexedFolder, folder: Folder, s
   const isNew = folder.fence < 0;
   const before = isNew ? new Map() : stampsOf(tree.path, await listChanges(tree));
   const outputs = async (): Promise<string[]> => {
-    const paths = fields(
-      await tree.git(["ls-files", "-z", "--others", "--modified", "--directory", "--no-empty-directory"]),
-    );
+    const paths = await tree.list("--others", "--modified", "--directory", "--no-empty-directory");
     return paths.map((path) => path.replace(/\/$/, "")).filter((path) => !Object.hasOwn(folder.copied, path));
   };
   try {

@@ -29,16 +29,14 @@ async function asAgentMeant(tree: IndexedFolder, found: Changes, theirs: AgentsG
   const index = theirs?.isLent && (await readAgentsIndex(tree, theirs));
   if (!index) return found;
   const known = new Set([...found.tracked, ...found.added]);
-  const forced: string[] = [];
-  for (const path of index.keys()) {
-    const isNew = !known.has(path) && !path.split("/").includes("..") && sizeOf(tree.path, path) !== null;
-    if (isNew && !found.dependencies.some((folder) => covers(folder, path)) && !leadsThroughLink(tree.path, path))
-      forced.push(path);
-  }
+  const isNew = (path: string): boolean =>
+    !known.has(path) && !path.split("/").includes("..") && sizeOf(tree.path, path) !== null;
+  const isDependency = (path: string): boolean => found.dependencies.some((folder) => covers(folder, path));
+  const forced = [...index.keys()].filter(
+    (path) => isNew(path) && !isDependency(path) && !leadsThroughLink(tree.path, path),
+  );
   const untracked = found.tracked.some((path) => !index.has(path))
-    ? fields(await tree.git(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"])).filter(
-        (path) => !index.has(path),
-      )
+    ? (await tree.list("--cached", "--ignored", "--exclude-standard")).filter((path) => !index.has(path))
     : [];
   const dependencyOf = inDependencies(forced, () => found.tracked, found.deleted);
   const [isForced, isUntracked] = [new Set(forced), new Set(untracked)];

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join, posix } from "node:path";
+import type { Workspace } from "@/lib/model/settings";
+import { installInputs } from "@/lib/oracle/changes/dependencies";
 import { type Diff, type Entry, type FileChange, fromFolder, type Rename } from "@/lib/oracle/changes/diff";
 import { Answers, fields, type GitOptions, git, lines, nulTerminated } from "./git";
 
@@ -78,6 +80,16 @@ export async function listProject(
 ): Promise<Map<string, Entry>> {
   const listing = await listTree(repo, tree, options);
   return folder ? new Map([...listing].map(([path, entry]) => [fromFolder(folder, path), entry])) : listing;
+}
+
+/** Those of a project's files that can change what its set-up command installs. */
+export async function setUpInputs(
+  { gitDir, folder }: Workspace,
+  tree: string,
+  setup: string,
+): Promise<[string, Entry][]> {
+  const isInput = installInputs(setup);
+  return [...(await listProject(gitDir, tree, folder))].filter(([path]) => isInput(path));
 }
 
 /** Each object's size in bytes. One that the repository lacks is left out. */

@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
+
 const allowedNames = new Set([
   ..."PATH HOME USER LOGNAME SHELL TERM TZ LANG LANGUAGE TMPDIR".split(" "),
   ..."HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy".split(" "),
@@ -18,9 +21,6 @@ export function allowedEnvironment(alsoAllowed: readonly string[] = []): Record<
     ),
   );
 }
-
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 
 const lent = new Set<number>();
 

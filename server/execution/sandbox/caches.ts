@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, readlinkSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { factsOf, fromHome, xdgHome } from "@/server/execution/files";
 import { searchPath } from "./places";
 
@@ -95,6 +95,18 @@ export function missingLinks(cache: string): [string, string][] {
   ];
 }
 
-/** Makes the links that are its arguments. It runs in the sandbox, since earlier commands could shape the cache. */
 export const LINK_SCRIPT =
   'while [ $# -gt 0 ]; do mkdir -p "$(dirname "$2")"; rm -rf "$2"; ln -s "$1" "$2"; shift 2; done';
+
+/** No command has had a new cache, so its links need no sandbox. It does not wait, so that none can start meanwhile. */
+export function makeCache(cache: string): void {
+  try {
+    if (!mkdirSync(cache, { recursive: true })) return;
+    for (const [target, link] of missingLinks(cache)) {
+      mkdirSync(dirname(link), { recursive: true });
+      symlinkSync(target, link);
+    }
+  } catch {
+    // Commands run without it, as on a full disk.
+  }
+}

@@ -2,6 +2,7 @@ import { constants, existsSync } from "node:fs";
 import { mkdir, mkdtemp, open, readdir, readFile, realpath, rm, symlink } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import pLimit from "p-limit";
+import { tryJson } from "@/lib/core/json";
 import { log } from "@/server/base/log";
 import { factsOf, keepNewest, markUsed, namesIn, replaceFile, xdgHome } from "@/server/execution/files";
 import type { Client } from "@/server/execution/runners/common/runner";
@@ -25,7 +26,7 @@ async function readLogin(path: string): Promise<string | null> {
   try {
     const facts = await file?.stat();
     const text = file && facts?.isFile() && facts.size <= LOGIN_BYTES ? await file.readFile("utf8") : "";
-    return JSON.parse(text) instanceof Object ? text : null;
+    return tryJson(text) instanceof Object ? text : null;
   } catch {
     return null;
   } finally {

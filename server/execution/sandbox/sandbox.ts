@@ -15,7 +15,7 @@ import { allowedEnvironment } from "@/server/execution/process/environment";
 import { type Launcher, runProcess } from "@/server/execution/process/run";
 import type { Client } from "@/server/execution/runners/common/runner";
 import { sandboxAvailability } from "./availability";
-import { cacheVariables, LINK_SCRIPT, missingLinks } from "./caches";
+import { cacheVariables, LINK_SCRIPT, makeCache, missingLinks } from "./caches";
 import {
   type ClientHome,
   clientSessionFolder,
@@ -110,24 +110,18 @@ async function enclose(
 ): Promise<Pick<Sandbox, "launcher" | "variables">> {
   const { purpose, root, workspace, policy } = confinement;
   const cache = join(host.workDir, "caches", purpose === "turn" ? "turns" : "checks");
+  makeCache(cache);
   // What does not exist yet cannot be hidden, and another card's client may start at any moment.
-  const toMake = [cache, clientSessionsRoot(), ...policy.write.map(fromHome)].filter((path) => !existsSync(path));
+  const toMake = [clientSessionsRoot(), ...policy.write.map(fromHome)].filter((path) => !existsSync(path));
   await Promise.all(toMake.map((path) => mkdir(path, { recursive: true }).catch(() => {})));
   const writable = homes.flatMap((home) => home.writable);
   const rules = rulesOf(host, confinement, {
     read: homes.map((home) => home.readable),
     write: [scratch, cache, ...writable],
   });
-  const named = [
-    homedir(),
-    workspace?.checkout ?? [],
-    searchPath(),
-    policy.read,
-    policy.held,
-    policy.shared,
-    outsidePaths(command),
-  ];
-  const inUse = named.flat().flatMap((path) => realPath(path) ?? []);
+  const named = [...policy.read, ...policy.held, ...policy.shared, ...outsidePaths(command)];
+  const needed = [homedir(), workspace?.checkout ?? [], searchPath()].flat();
+  const inUse = [...needed, ...named].flatMap((path) => realPath(path) ?? []);
   const confined = confine(program, { scratch, rules, inUse, keychain: homes.length > 0 });
   const variables = Object.assign(cacheVariables(cache, root), reachablePath(), ...homes.map((home) => home.variables));
   const launcher: Launcher = (launch) => confined({ ...launch, env: { ...launch.env, ...variables } });
@@ -179,13 +173,8 @@ export async function openSandbox(
       const sessions = session ? await clientSessionFolder(digest(host.dataDir, session)) : scratch;
       homes.push(await openClientHome(client, sessions, scratch));
     }
-    const { program } = availability;
-    return {
-      confined: true,
-      scratch,
-      close,
-      ...(await enclose(host, confinement, { program, scratch, homes, command })),
-    };
+    const enclosed = await enclose(host, confinement, { program: availability.program, scratch, homes, command });
+    return { confined: true, scratch, close, ...enclosed };
   } catch (error) {
     await close();
     throw error;

@@ -10,11 +10,12 @@ import type { WorktreeJob } from "@/lib/tasks/tasks";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
 import { keyedQueue } from "@/server/execution/async";
+import { checksPath } from "@/server/execution/checks/checker";
 import { runCommand } from "@/server/execution/checks/command";
 import { keepNewest, markUsed, removeWhole } from "@/server/execution/files";
 import { stampOf } from "@/server/execution/folders/changes";
 import { type PreparedFolder, prepareFolder, type SetUp } from "@/server/execution/folders/prepare";
-import { listProject, listTree } from "@/server/execution/git/trees";
+import { listTree, setUpInputs } from "@/server/execution/git/trees";
 import { capture } from "@/server/execution/process/capture";
 
 const TEMPLATES_KEPT = 2;
@@ -54,23 +55,14 @@ async function copyTemplate(template: string, root: string): Promise<boolean> {
 }
 
 /** Set-up runs in the card's own folder, unless an earlier card's result for the same manifests can be copied. */
-function setUpOf(
-  host: Host,
-  { workspace, setup }: WorktreeJob,
-  policy: SandboxPolicy,
-  signal: AbortSignal,
-): SetUp | undefined {
+function setUpOf(host: Host, job: WorktreeJob, policy: SandboxPolicy, signal: AbortSignal): SetUp | undefined {
+  const { workspace, setup } = job;
   if (!setup) return;
   const { command, timeoutSeconds } = setup;
-  const templates = join(host.workDir, "checks", digest(workspace.gitDir), "templates");
+  const templates = join(checksPath(host, workspace), "templates");
   return {
-    async keyFor(start) {
-      const isInput = installInputs(command);
-      const inputs = [...(await listProject(workspace.gitDir, start, workspace.folder))].filter(([path]) =>
-        isInput(path),
-      );
-      return digest(command, workspace.folder, inputs, process.version);
-    },
+    keyFor: async (start) =>
+      digest(command, workspace.folder, await setUpInputs(workspace, start, command), process.version),
     async run({ root, path: cwd }, key, { pristine, outputs }) {
       const template = join(templates, key);
       if (pristine && (await usingTemplates(templates, () => copyTemplate(template, root)))) return null;

@@ -59,7 +59,6 @@ async function runTrial(host: Host, job: TaskInput<"trial">, signal: AbortSignal
     const status = trouble ? "unusable" : ok ? "passed" : "failed";
     return { status, exitCode: run.exitCode, output: clipStart(run.output, 2000), artifact: run.artifact };
   } catch (error) {
-    signal.throwIfAborted();
-    return notRun(causeOf(host, error));
+    return notRun(causeOf(host, signal, error));
   }
 }

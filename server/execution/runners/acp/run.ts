@@ -11,6 +11,7 @@ import {
   type Stream,
 } from "@agentclientprotocol/sdk";
 import { z } from "zod";
+import { tryJson } from "@/lib/core/json";
 import type { Fault } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
 import {
@@ -21,7 +22,6 @@ import {
   startClient,
 } from "@/server/execution/runners/common/client";
 import { faultOf } from "@/server/execution/runners/common/faults";
-import { parseJson } from "@/server/execution/runners/common/json-lines";
 import type { TurnResult } from "@/server/execution/runners/common/runner";
 import { AcpReader } from "./reader";
 
@@ -63,7 +63,7 @@ async function resumeSession(
   turn: ClientTurn,
   mcpServers: McpServer[],
 ): Promise<Session | null> {
-  const earlier = sessionSchema.safeParse(parseJson(turn.session ?? "")).data;
+  const earlier = sessionSchema.safeParse(tryJson(turn.session ?? "")).data;
   if (!earlier || turn.moved) return null;
   return agent.request(method, { cwd: turn.cwd, mcpServers, sessionId: earlier.id }).then(
     () => earlier,

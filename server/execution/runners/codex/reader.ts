@@ -3,8 +3,8 @@ import { stat } from "node:fs/promises";
 import { text } from "node:stream/consumers";
 import { glob } from "tinyglobby";
 import { z } from "zod";
+import { tryJson } from "@/lib/core/json";
 import type { TurnEvent } from "@/lib/model/agent";
-import { parseJson } from "@/server/execution/runners/common/json-lines";
 import { contentText, noTokens, sessionId, type Tokens, tokenCount } from "@/server/execution/runners/common/usage";
 
 const threadTokens = z
@@ -115,7 +115,7 @@ export class CodexMeter {
       const line = (await text(createReadStream(this.record, { start })))
         .split("\n")
         .findLast((line) => line.includes('"total_token_usage"'));
-      const total = countLine.safeParse(parseJson(line ?? "")).data?.payload.info.total_token_usage;
+      const total = countLine.safeParse(tryJson(line ?? "")).data?.payload.info.total_token_usage;
       if (total) this.set(total);
     } catch {
       // The record is Codex's own file. Without it, the count at the turn's end still stands.

@@ -1,5 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { z } from "zod";
+import { tryJson } from "@/lib/core/json";
 import type { Fault } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
 import { fromHome } from "@/server/execution/files";
@@ -12,7 +13,6 @@ import {
   withProgram,
 } from "@/server/execution/runners/common/client";
 import { faultOf } from "@/server/execution/runners/common/faults";
-import { parseJson } from "@/server/execution/runners/common/json-lines";
 import {
   type Client,
   launchOf,
@@ -60,7 +60,7 @@ export const runner: Runner<"codex"> = {
   run: (config, request) =>
     withProgram(config, programOf(config), request, async (turn) => {
       const args = await argumentsOf(config, turn);
-      const earlier = sessionSchema.safeParse(parseJson(turn.session ?? "")).data;
+      const earlier = sessionSchema.safeParse(tryJson(turn.session ?? "")).data;
       return resumeOrStart(turn, earlier, (session) => runOnce(config, turn, args, session));
     }),
 };
@@ -152,5 +152,5 @@ async function configuredServers(turn: ClientTurn, trust: string[]): Promise<str
     keep: LIST_LENGTH,
     onlyStdout: true,
   });
-  return serverList.parse(parseJson(output)).map(({ name }) => name);
+  return serverList.parse(tryJson(output)).map(({ name }) => name);
 }

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import type { Writable } from "node:stream";
 import which from "which";
 import type { z } from "zod";
+import { tryJson } from "@/lib/core/json";
 import type { Fault, TurnEvent } from "@/lib/model/agent";
 import { type RunnerConfig, runnerLabel } from "@/lib/model/runners";
 import { startProcess, tailWith } from "@/server/execution/process/run";
 import { faultOf, lastOutput, type Speaker, type WatchedTurn, watched } from "./faults";
-import { JsonLines } from "./json-lines";
 import { launchOf, type Program, type RunnerTurn, type TurnRequest, type TurnResult } from "./runner";
 
 interface ClientOptions<Message> {
@@ -19,7 +19,7 @@ interface ClientOptions<Message> {
   onMessage(message: Message): void;
 }
 
-export interface StartedClient {
+interface StartedClient {
   stdin: Writable;
   /** Resolves once its processes are gone, with the fault to report if its protocol gave no ending. */
   ended: Promise<Fault>;
@@ -94,10 +94,7 @@ export function startClient<Message>(turn: ClientTurn, options: ClientOptions<Me
     lines.endLine();
     const [{ speaker }, last] = [turn, lastOutput(stray)];
     if (startError)
-      return {
-        kind: "missing",
-        message: `${speaker.label} could not start. Reinstall it. ${last || startError}`,
-      };
+      return { kind: "missing", message: `${speaker.label} could not start. Reinstall it. ${last || startError}` };
     const named = faultOf(speaker, { text: last });
     if (exitCode !== 0 && named.kind !== "crash") return named;
     const how = exitCode === null ? "was killed" : `exited with code ${exitCode}`;
@@ -132,4 +129,53 @@ export function briefing(
     !projectSettings && !resumed && ["AGENTS.md", "CLAUDE.md"].find((name) => existsSync(join(turn.cwd, name)));
   const pointer = `Read ${guide} first: it holds this repository's instructions for agents.`;
   return [resumed && anew, turn.prompt, guide && pointer].filter(Boolean).join("\n\n");
+}
+
+/** Room for a picture that a client read. A longer message is of no use to a transcript. */
+export const LONGEST_MESSAGE = 4_000_000;
+
+interface Listener {
+  /** Returns false for an object that is not of its protocol, which then counts as text. */
+  message(value: object): boolean;
+  text(text: string): void;
+  tooLong(): void;
+}
+
+/** Splits a client's output into JSON objects, one a line, and everything else. It holds one message at most. */
+export class JsonLines {
+  private state: "start" | "message" | "text" | "skip" = "start";
+  private line = "";
+
+  constructor(private readonly listener: Listener) {}
+
+  add(chunk: string): void {
+    for (let from = 0; from < chunk.length; ) {
+      if (this.state === "start") this.state = chunk[from] === "{" ? "message" : "text";
+      // Text passes through in one piece, up to the next line that could be a message.
+      const found = chunk.indexOf(this.state === "text" ? "\n{" : "\n", from);
+      const to = found < 0 ? chunk.length : found + 1;
+      this.take(chunk.slice(from, to));
+      if (chunk[to - 1] === "\n") this.endLine();
+      from = to;
+    }
+  }
+
+  endLine(): void {
+    const { line } = this;
+    this.line = "";
+    this.state = "start";
+    if (line === "") return;
+    // A failed parse is slow, and a client can print millions of lines.
+    const value = line.trimEnd().endsWith("}") && tryJson(line);
+    if (!value || !this.listener.message(value)) this.listener.text(line);
+  }
+
+  private take(piece: string): void {
+    if (this.state === "text") this.listener.text(piece);
+    else if (this.state === "message") this.line += piece;
+    if (this.line.length <= LONGEST_MESSAGE) return;
+    this.line = "";
+    this.state = "skip";
+    this.listener.tooLong();
+  }
 }

@@ -1,9 +1,65 @@
 import { existsSync } from "node:fs";
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { mkdir, readdir, realpath, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { readRecord, removeWhole, writeRecord } from "@/server/execution/files";
+import { IndexedFolder } from "@/server/execution/folders/indexed-folder";
 import { fields } from "@/server/execution/git/git";
+import { type Refs, readRefs } from "@/server/execution/git/refs";
+import { flatten } from "@/server/execution/git/submodules";
 import { capture } from "@/server/execution/process/capture";
+
+/** A tree to run on, and the commit whose source code it has. */
+export interface Target {
+  tree: string;
+  commit: string;
+  side: "base" | "candidate";
+}
+
+/** The one folder in which a repository's checks run. Only the files that differ are written between runs. */
+export class Checkout {
+  readonly path: string;
+  private readonly parent: string;
+  readonly files: IndexedFolder;
+  private tags: Promise<Refs> | undefined;
+
+  constructor(gitDir: string, folder: string) {
+    this.parent = join(folder, "run");
+    this.path = join(this.parent, "project");
+    this.files = new IndexedFolder(gitDir, this.path, join(folder, "index"));
+  }
+
+  /** Makes the folder hold exactly this tree and its submodules, whatever the last run did to it. */
+  async reset(target: Target): Promise<void> {
+    try {
+      await this.update(target);
+    } catch {
+      await Promise.all([removeWhole(this.parent), removeWhole(this.files.index)]);
+      await this.update(target);
+    }
+  }
+
+  async untracked(): Promise<string[]> {
+    const paths = await this.files.list("--others", "--directory");
+    return paths.map((path) => path.replace(/\/$/, ""));
+  }
+
+  private async update({ tree, commit }: Target): Promise<void> {
+    const { files } = this;
+    await mkdir(this.path, { recursive: true });
+    if ((await realpath(this.path)) !== this.path) throw new Error(`${this.path} was replaced by a link`);
+    // Tools look for modules and configuration in parent folders too.
+    const strays = (await readdir(this.parent)).flatMap((name) => (name === "project" ? [] : join(this.parent, name)));
+    this.tags ??= readRefs(files.repo, ["refs/tags"]);
+    const [flat, refs] = await Promise.all([
+      flatten(files.repo, tree),
+      this.tags,
+      ...[...strays, join(this.path, ".git"), `${files.index}.lock`].map(removeWhole),
+    ]);
+    await files.git(["read-tree", "--reset", "-u", flat.tree]);
+    await files.git(["clean", "-ffdxq"]);
+    await files.lendHistory({ commit, refs }, tree, flat);
+  }
+}
 
 interface Inventory {
   /** The files and folders that set-up added to the checkout. */
@@ -67,8 +123,7 @@ export class Installation {
 
 async function find(cwd: string, roots: string[], ...tests: string[]): Promise<string[]> {
   if (roots.length === 0) return [];
-  const { stdout } = await capture("find", [...roots.map((root) => `./${root}`), ...tests, "-print0"], {
-    cwd,
-  });
+  const args = [...roots.map((root) => `./${root}`), ...tests, "-print0"];
+  const { stdout } = await capture("find", args, { cwd });
   return fields(stdout).map((path) => path.slice(2));
 }

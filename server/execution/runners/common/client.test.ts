@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { JsonLines, LONGEST_MESSAGE } from "./json-lines";
+import { JsonLines, LONGEST_MESSAGE } from "./client";
 
 function split(chunks) {
   const seen = { messages: [], text: "", tooLong: 0 };

@@ -1,0 +1,86 @@
+import type { CheckingJob } from "@/lib/model/checking";
+import { dependencyChanges } from "@/lib/oracle/changes/dependencies";
+import {
+  type Diff,
+  diffFrom,
+  type FileChange,
+  fromRoot,
+  renamedModules,
+  testMatcher,
+  withLikelyRenames,
+} from "@/lib/oracle/changes/diff";
+import type { Comparison, TreeName } from "@/lib/oracle/rows/row";
+import { editTree, linkTo, readDiff, treeOf, withText } from "@/server/execution/git/trees";
+import type { Checker } from "./checker";
+import type { Target } from "./checkout";
+
+const RENAMED_PERCENT = 40;
+
+interface Sides {
+  base: string;
+  candidate: string;
+  cardKey: string | null;
+  ownCheck: string | null;
+  /** Whether new tests may reach the base's source by its new names. For a task, the new name may be the point. */
+  followRenames?: boolean;
+}
+
+/** One side's source with the other's test files. Links let those tests find source that was renamed. */
+async function swapTests(
+  job: CheckingJob,
+  diff: Diff,
+  target: Target,
+  link: boolean,
+  others: FileChange[] = [],
+): Promise<Target> {
+  const { gitDir: repo, folder } = job.workspace;
+  const isTest = testMatcher(job.scope);
+  const onBase = target.side === "base";
+  const tests = diff.changes.filter(({ path }) => isTest(path));
+  const edits = [...tests, ...others].map(({ path, before, after }) => ({
+    path: fromRoot(folder, path),
+    entry: onBase ? after : before,
+  }));
+  for (const rename of link && tests.length > 0 ? renamedModules(diff.renames, isTest) : []) {
+    const [from, to] = [fromRoot(folder, rename.from), fromRoot(folder, rename.to)];
+    edits.push(await (onBase ? linkTo(repo, to, from) : linkTo(repo, from, to)));
+  }
+  return { ...target, tree: await editTree(repo, target.tree, edits) };
+}
+
+export async function compare(checker: Checker, job: CheckingJob, sides: Sides): Promise<Comparison> {
+  const { gitDir: repo, folder } = job.workspace;
+  const targetOf = async (side: Target["side"]): Promise<Target> => ({
+    side,
+    commit: sides[side],
+    tree: await treeOf(repo, sides[side]),
+  });
+  const [base, candidate, found] = await Promise.all([
+    targetOf("base"),
+    targetOf("candidate"),
+    readDiff(repo, sides.base, sides.candidate, RENAMED_PERCENT).then((diff) => diffFrom(folder, diff)),
+  ]);
+  const diff = { ...found, renames: withLikelyRenames(found, testMatcher(job.scope)) };
+  const targets: Partial<Record<TreeName, Target>> = { base, candidate };
+  return {
+    goal: job.goal,
+    cardKey: sides.cardKey,
+    checks: job.checks,
+    quarantined: job.quarantined,
+    ownCheck: sides.ownCheck,
+    diff,
+    async run(tree, command, options) {
+      const dependencies = tree === "redWithDependencies" ? dependencyChanges(diff) : [];
+      targets[tree] ??= await (tree === "kept"
+        ? swapTests(job, diff, candidate, true)
+        : swapTests(job, diff, base, !!sides.followRenames, dependencies));
+      const target = targets[tree];
+      const { path, text = "" } = options?.altered ?? {};
+      const altered = path
+        ? { ...target, tree: await withText(repo, target.tree, fromRoot(folder, path), text) }
+        : target;
+      return checker.run(altered, command, options);
+    },
+    remember: (execution) => checker.remember(execution),
+  };
+}
