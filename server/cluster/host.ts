@@ -7,8 +7,8 @@ import { digest } from "@/server/base/digest";
 import { type Host, workDirOf } from "@/server/base/host";
 import { copiedFilesOf, type KnownSecrets, knownSecrets } from "@/server/base/secrets";
 import type { Engine } from "@/server/engine/engine";
-import { takeOverTag } from "@/server/execution/process/tree";
-import { secretsOf } from "@/server/execution/runners/environment";
+import { takeOverTag } from "@/server/execution/process/tags";
+import { secretsOf } from "@/server/execution/runners/registry";
 import { removeScratch, scratchRoot } from "@/server/execution/sandbox/sandbox";
 
 type Side = "server" | "worker";

@@ -45,9 +45,9 @@ async function commitToLetThrough(
   if (item.commit && !isDone) return null;
   const input = { goal: goalKeyOf(card), card, worktree: job, item, policy: sandboxPolicy() };
   const commit = item.commit
-    ? await commitOfStrained(workspace, item, item.commit)
+    ? await commitOfHeldPart(workspace, item, item.commit)
     : (await dispatchTask(runtime, { type: "held", input }, { signal: runtime.stopping })).commit;
-  if (isDone) return strainCommit(runtime.host, workspace, commit, [item]);
+  if (isDone) return holdBackFrom(runtime.host, workspace, commit, [item]);
   return { commit: await withChangeOf(workspace, work ?? tip, commit), heldBack: [] };
 }
 

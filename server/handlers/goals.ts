@@ -10,9 +10,8 @@ import { type GoalState, goalOf } from "@/lib/model/state";
 import { type GoalView, goalView } from "@/lib/views/goal";
 import type { Batch } from "@/server/engine/batch";
 import { until } from "@/server/engine/until";
-import { suggestSetup } from "@/server/execution/checks/suggest";
-import { tryChecks } from "@/server/execution/checks/trial";
-import { unlessOutage } from "@/server/execution/git/outage";
+import { suggestSetup, tryChecks } from "@/server/execution/checks/preview";
+import { withStorage } from "@/server/execution/git/storage";
 import { openPlace, takingGoalKey } from "@/server/jobs/opening";
 import { readPlace } from "@/server/jobs/trials";
 import type { Call, Handlers } from "./call";
@@ -88,7 +87,7 @@ export const goalHandlers: Handlers<
   /** Looking for a place is quick, so the reply says what came of it. A reproduction can take minutes. */
   async fileFinding({ runtime, actor, input: { goal, ...finding }, write }) {
     const job = await runtime.engine.inspect(goal, checkingJob);
-    const content = job && (await unlessOutage(runtime.host, job.workspace, () => readPlace(job, finding)));
+    const content = job && (await withStorage(runtime.host, job.workspace, () => readPlace(job, finding)));
     return write((batch) => {
       const state = goalOf(batch.goals, { goal });
       const id = batch.decide(state, actor, (context) => fileFinding(state, finding, null, context));

@@ -10,8 +10,8 @@ import { transfersFolder } from "@/server/base/data-folder";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
 import { every } from "@/server/base/timers";
-import { cardHome } from "@/server/execution/git/names";
-import { removeWorktrees } from "@/server/execution/git/removal";
+import { cardHome } from "@/server/execution/folders/records";
+import { removeFolders } from "@/server/execution/folders/save";
 import { removeCopies } from "./copies";
 import type { Runtime } from "./runtime";
 

@@ -5,7 +5,7 @@ import { amongGoals } from "@/lib/model/sandbox";
 import type { GoalState } from "@/lib/model/state";
 import type { Task, TaskResult, TaskType } from "@/lib/tasks/tasks";
 import { canRunHere, TaskCard } from "@/server/cluster/task-card";
-import { messageUnlessOutage } from "@/server/execution/git/outage";
+import { messageUnlessStorageFault } from "@/server/execution/git/storage";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import { runTask, type Ties } from "@/server/execution/tasks/run";
 import { againstPins } from "./pins";
@@ -62,6 +62,6 @@ export function dispatchOr<Type extends TaskType>(
 ): Promise<TaskResult<Type>> {
   return dispatchTask(runtime, task, { signal }).catch((error) => {
     signal.throwIfAborted();
-    return otherwise(messageUnlessOutage(error));
+    return otherwise(messageUnlessStorageFault(error));
   });
 }

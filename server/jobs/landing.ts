@@ -6,7 +6,7 @@ import { findCard, type GoalState } from "@/lib/model/state";
 import { alignBranch } from "@/server/engine/branch";
 import { prepareChange, uncheckedChange } from "@/server/execution/checks/change";
 import { verifyWork } from "@/server/execution/checks/verify";
-import { messageUnlessOutage, unlessOutage } from "@/server/execution/git/outage";
+import { messageUnlessStorageFault, withStorage } from "@/server/execution/git/storage";
 import { dispatchOr, dispatchTask } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
 

@@ -133,7 +133,7 @@ export class Scheduler {
       await job.run(signal);
     } catch (error) {
       if (signal.aborted) return;
-      if (!isOutage(error)) log.error({ err: error, job: job.id }, "a job failed, and will be tried again");
+      if (!isStorageFault(error)) log.error({ err: error, job: job.id }, "a job failed, and will be tried again");
       await pause(RETRY_MS, signal);
     }
   }

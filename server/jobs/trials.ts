@@ -7,7 +7,7 @@ import type { GoalState } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";
 import { fromRoot } from "@/lib/oracle/changes/diff";
 import { tryGit } from "@/server/execution/git/git";
-import { unlessOutage } from "@/server/execution/git/outage";
+import { withStorage } from "@/server/execution/git/storage";
 import { dispatchOr } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
 

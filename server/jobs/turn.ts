@@ -179,6 +179,6 @@ export class Turns {
     await workers?.commits.keep(worktree.workspace);
     const { commit, changed, lost } = saved;
     const left = turn?.job ? (await workers?.commits.handInOf(turn.job))?.left : saved.left;
-    return { changed, work: changed || named ? commit : null, left, ...(lost && { mishap: WORKTREE_DELETED }) };
+    return { changed, work: changed || named ? commit : null, left, ...(lost && { mishap: FOLDER_DELETED }) };
   }
 }

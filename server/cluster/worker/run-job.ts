@@ -9,11 +9,10 @@ import { type ArtifactRange, Artifacts } from "@/server/base/artifacts";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
 import type { KnownSecrets } from "@/server/base/secrets";
-import { isOutage } from "@/server/execution/git/outage";
 import { submodulesMovedBy } from "@/server/execution/git/packs";
-import { apiKeyVariable, secretsOf } from "@/server/execution/runners/environment";
-import { probeRunner } from "@/server/execution/runners/probe";
-import { programOf } from "@/server/execution/runners/programs";
+import { isStorageFault } from "@/server/execution/git/storage";
+import { keyVariableOf, programOf, runnerOf, secretsOf } from "@/server/execution/runners/registry";
+import { probeRunner } from "@/server/execution/tasks/agent-test";
 import { runTask, type Ties } from "@/server/execution/tasks/run";
 import { turnMessage } from "@/server/execution/tasks/turn";
 import { fetchCode, handIn } from "./code";
@@ -131,7 +130,7 @@ async function attempt(worker: Worker, link: JobLink, briefing: ReplyOf<"start">
   } catch (error) {
     if (signal.aborted) return { type: "left" };
     // This machine's disk or clone is at fault, and another's may not be.
-    return reportOf(worker, isOutage(error) ? "unable" : "failed", error);
+    return reportOf(worker, isStorageFault(error) ? "unable" : "failed", error);
   }
 }
 
@@ -152,15 +151,14 @@ export async function runJob(worker: Worker, link: JobLink): Promise<void> {
 
 /** What this machine lacks for the runner. Running it all the same would mark the agent down for every machine. */
 async function lackFor(host: Host, { runner, policy }: TaskInput<"test">, signal: AbortSignal): Promise<string | null> {
-  if (runner.kind === "shell") {
+  if (runnerOf(runner).probe) {
     const { ok, detail } = await probeRunner(host, runner, signal, policy);
     return ok ? null : detail;
   }
-  if (runner.kind === "llm") {
-    const variable = apiKeyVariable(runner);
-    return variable && !process.env[variable]?.trim() ? `${variable} is not set. Set it for the worker.` : null;
-  }
-  const program = programOf(runner);
+  const variable = keyVariableOf(runner);
+  if (variable && !process.env[variable]?.trim()) return `${variable} is not set. Set it for the worker.`;
+  const program = programOf(runner)?.file;
+  if (!program) return null;
   const livesInFolder = program.includes("/") && !isAbsolute(program);
   return livesInFolder || (await which(program, { nothrow: true })) ? null : `${program} was not found. Install it.`;
 }

@@ -14,7 +14,7 @@ import { version } from "@/server/base/package";
 import { every } from "@/server/base/timers";
 import { openHost } from "@/server/cluster/host";
 import { Queue, WAKE_CHANNEL } from "@/server/cluster/queue";
-import { installedClients } from "@/server/execution/runners/detect";
+import { installedClients } from "@/server/execution/runners/registry";
 import { problemWithSandbox } from "@/server/execution/sandbox/availability";
 import { problemWith } from "./link";
 import { FolderRecords } from "./records";

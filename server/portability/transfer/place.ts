@@ -10,8 +10,15 @@ import type { Host } from "@/server/base/host";
 import { findCommit } from "@/server/execution/git/commits";
 import { asUser, fields, git, tryGit } from "@/server/execution/git/git";
 import { readWorkspace } from "@/server/execution/git/open";
-import { changingRepository } from "@/server/execution/git/queue";
-import { FETCH, initRepository, LOCALLY, parseRefs, type Refs, writeRefs } from "@/server/execution/git/refs";
+import {
+  changingRepository,
+  FETCH,
+  initRepository,
+  LOCALLY,
+  parseRefs,
+  type Refs,
+  writeRefs,
+} from "@/server/execution/git/refs";
 import { moveBranch, takeIn } from "@/server/execution/git/user-repository";
 import { refuseDamaged } from "@/server/portability/archive";
 import { deleteRefs, files, type GoalManifest, goalRefs, isUnused, renamedRefs, unusedBranch } from "./format";

@@ -3,7 +3,6 @@ import { refusalStatus } from "@/lib/messages/refusal";
 import { operations } from "@/lib/operations";
 import { API_ROOT, type Operation, routeOf } from "@/lib/operations/declare";
 import { fileOperations } from "@/lib/operations/exchange";
-import { rowNames } from "@/lib/oracle/rows";
 import { agentSchema } from "@/lib/views/agent";
 import { cardSchema } from "@/lib/views/card";
 import { gateSchema } from "@/lib/views/gate";
