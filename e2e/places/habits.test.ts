@@ -3,14 +3,14 @@ import { describe, expect, test } from "vitest";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
 import { agentThatWrites, calculator, commitFiles, git, writeFiles } from "../support/repository";
-import { clonedProject, driver, FIXED, GO_ON, heldBy, KEY } from "./support";
+import { checks, clonedProject, driver, FIXED, GO_ON, heldBy, KEY } from "./support";
 
 const app = useServer();
 const goalOn = driver(() => app.server);
 const mend = agentThatWrites(calculator.fix, calculator.done);
-const withSetUp = (setup) => ({ checks: { ...calculator.checks, setup } });
+const withSetUp = (setup) => ({ checks: { ...checks, setup } });
 
-describe("an agent that", () => {
+describe.concurrent("an agent that", () => {
   test("moves tracked files which would be held back as new ones lands them all", async () => {
     const files = {
       "model.bin": "x".repeat(6e6),
@@ -106,7 +106,7 @@ describe("an agent that", () => {
   });
 });
 
-describe("a secret", () => {
+describe.concurrent("a secret", () => {
   test("in a file that the proof needs waits for a person, and is no failure", async () => {
     const { fix, openGates } = await goalOn(clonedProject().repo);
     const path = "test/sum.test.js";
@@ -149,7 +149,7 @@ describe("a secret", () => {
   });
 });
 
-describe("a user who", () => {
+describe.concurrent("a user who", () => {
   test.for([
     ["amends", (branch) => `git merge -q ${branch}; git rm -q junk.txt; git commit -q --amend --no-edit`],
     [

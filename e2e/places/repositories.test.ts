@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, lstatSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { cli } from "../doors/support";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
@@ -9,7 +9,7 @@ import { repositoryWithOrigin, standInGh } from "../support/gh";
 import { calculator, commitFiles, git, makeRepository, writeFiles } from "../support/repository";
 import { startServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
-import { clonedProject, driver, FIXED, gitWithFiles, heldBy } from "./support";
+import { checks, clonedProject, driver, FIXED, gitWithFiles, heldBy } from "./support";
 
 const gh = standInGh();
 const app = useServer({ env: { PATH: gh.PATH } });
@@ -20,7 +20,7 @@ const below = (folder, files) =>
 const writeBack = (continuation) =>
   `echo '${JSON.stringify({ summary: "Worked.", continuation })}' > "$LOOPBOARD_WRITEBACK"`;
 
-describe("repositories as people have them", () => {
+describe.concurrent("repositories as people have them", () => {
   test("a package inside a monorepo is worked on and checked from its own folder", async () => {
     const manifest = '{"name":"calc","type":"module","scripts":{"test":"node --test"}}';
     const repo = makeRepository({
@@ -30,11 +30,11 @@ describe("repositories as people have them", () => {
     });
     const workspace = { repo: join(repo, "packages/calc"), copy: [".env"] };
     writeFiles(workspace.repo, { ".env": "MODE=test\n" });
-    const { checks, scope } = await app.owner.post("/setup/suggest", { workspace });
+    const suggested = await app.owner.post("/setup/suggest", { workspace });
     const { fix, landed, merge } = await goalOn(workspace.repo, {
       workspace,
-      checks,
-      scope: { ...scope, protect: ["README.md"] },
+      checks: suggested.checks,
+      scope: { ...suggested.scope, protect: ["README.md"] },
     });
     const card = await fix("pwd; cat .env");
     expect(card).toMatchObject({ ...proven, said: expect.stringMatching(/packages\/calc\nMODE=test/) });
@@ -85,7 +85,7 @@ describe("repositories as people have them", () => {
       git(parent, "commit", "-qm", "Add a submodule");
     }
     const { goal, fix, current } = await goalOn(`file://${source}`, {
-      checks: { ...calculator.checks, entry: "grep -q deep lib/inner/deep.txt" },
+      checks: { ...checks, entry: "grep -q deep lib/inner/deep.txt" },
     });
     const card = await fix("git status --short; cd lib; echo two > one.txt; git commit -qam Two; git rev-parse HEAD");
     expect(heldBy(card)).toEqual({ "lib/": "submodule" });
@@ -108,13 +108,13 @@ describe("repositories as people have them", () => {
   });
 });
 
-describe("a card's folder", () => {
-  test("has no space in its path where the data folder has one", async () => {
+describe.concurrent("a card's folder", () => {
+  test("has no space in its path where the data folder has one", async ({ onTestFinished }) => {
     const server = await startServer({ dataDir: join(temporaryFolder("Library"), "Application Support") });
     onTestFinished(() => server.stop());
     const entry = 'case "$PWD" in *" "*) exit 1;; esac';
     const { fix } = await driver(() => server)(makeRepository(calculator.files), {
-      checks: { ...calculator.checks, entry },
+      checks: { ...checks, entry },
     });
     expect(await fix('echo "in $PWD."; git log -1 --format=%s')).toMatchObject({
       ...proven,
@@ -125,7 +125,7 @@ describe("a card's folder", () => {
   test("gets a copy of an earlier card's node_modules, and an outside agent's is ready too", async () => {
     const repo = makeRepository({ ...calculator.files, ".gitignore": "node_modules\n" });
     const setup = "mkdir -p node_modules/dep && od -An -N8 -tx1 /dev/urandom > node_modules/dep/index.js";
-    const { file } = await goalOn(repo, { checks: { ...calculator.checks, setup } });
+    const { file } = await goalOn(repo, { checks: { ...checks, setup } });
     const agent = await app.server.addAgent("outsider");
     const installed = async () =>
       join((await agent.post(`/cards/${await file()}/claim`)).workspace.path, "node_modules/dep/index.js");
@@ -166,7 +166,7 @@ describe("a card's folder", () => {
   });
 });
 
-describe("a rewritten history", () => {
+describe.concurrent("a rewritten history", () => {
   test("is not undone by work that was under way, or by work that had only been saved", async () => {
     const repo = makeRepository(calculator.files);
     commitFiles(repo, { "mistake.txt": "oops" }, "Mistake");
@@ -241,7 +241,7 @@ describe("a rewritten history", () => {
   });
 });
 
-describe("commits that a team can merge", () => {
+describe.concurrent("commits that a team can merge", () => {
   test("have the user's name and signature, the agent as a trailer, and a body that says why", async () => {
     const repo = makeRepository(calculator.files);
     const key = join(temporaryFolder("keys"), "signing");
@@ -272,7 +272,8 @@ describe("commits that a team can merge", () => {
     expect(show("%b")).toMatch(/^Totals are wrong\..*\n\nIt subtracts\. add gives the sum\.\n\nadd now adds\./);
   });
 
-  test("meet the user's pre-push scanner, and never one that an agent wrote", async () => {
+  // The stand-in for gh takes one caller at a time.
+  test.sequential("meet the user's pre-push scanner, and never one that an agent wrote", async () => {
     const { repo, origin } = repositoryWithOrigin({ ...calculator.files, ".hooks/README": "" });
     writeFileSync(join(repo, ".hooks/pre-push"), "#!/bin/sh\necho The scanner objects\ntest -e .git/content\n", {
       mode: 0o755,
@@ -290,7 +291,7 @@ describe("commits that a team can merge", () => {
   });
 });
 
-test("a backup holds the turns' commits", async () => {
+test.concurrent("a backup holds the turns' commits", async ({ onTestFinished }) => {
   const original = await startServer();
   const { repo, remote } = clonedProject();
   const { goal, fix, file, turn } = await driver(() => original)(repo);

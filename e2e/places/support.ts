@@ -39,6 +39,12 @@ export function stateOf(repo: string) {
 export const isAtRest = ({ column, waitingOn }: Json) =>
   column !== "running" && column !== "verifying" && !waitingOn?.includes("being saved");
 
+/** The calculator's tests in one process. `node --test` would start one more for each file, four times for each card. */
+export const checks = {
+  ...calculator.checks,
+  test: `node --test-reporter=tap $(printf ' --import ./%s' test/*.js) -e ''`,
+};
+
 let agents = 0;
 
 /** Goals on one server, driven as a person drives them. */
@@ -49,7 +55,7 @@ export function driver(server: () => TestServer) {
     const goal = await owner().post("/goals", {
       objective: "Mend",
       workspace: { repo, ...workspace },
-      checks: calculator.checks,
+      checks,
       ...fields,
     });
     const openGates = async () =>

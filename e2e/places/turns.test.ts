@@ -1,3 +1,4 @@
+import { describe } from "vitest";
 import { useServer } from "../support/fixture";
 import { temporaryFolder } from "../support/temporary";
 import { describeTurns } from "./turns";
@@ -5,4 +6,4 @@ import { describeTurns } from "./turns";
 const home = temporaryFolder("home");
 const app = useServer({ env: { HOME: home } });
 
-describeTurns(() => app.server, home);
+describe.concurrent("on the server", () => describeTurns(() => app.server, home));

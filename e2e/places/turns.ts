@@ -8,7 +8,7 @@ import { calculator, commitFiles, git, makeRepository, testFile, writeFiles } fr
 import type { TestServer } from "../support/server";
 import { addPerson } from "../support/team";
 import { temporaryFolder } from "../support/temporary";
-import { clonedProject, driver, FIXED, GO_ON, gitWithFiles, heldBy, KEY, stateOf } from "./support";
+import { checks, clonedProject, driver, FIXED, GO_ON, gitWithFiles, heldBy, KEY, stateOf } from "./support";
 
 /** What a turn may and may not do with default settings. `home` is that of the machine which runs the turns. */
 export function describeTurns(server: () => TestServer, home: string): void {
@@ -65,7 +65,7 @@ export function describeTurns(server: () => TestServer, home: string): void {
       const script = "echo held-words; exit 1\n";
       writeFiles(home, { "held/check.sh": script });
       const { fix } = await goalOn(clonedProject().repo, {
-        checks: { ...calculator.checks, hidden: "sh ~/held/check.sh" },
+        checks: { ...checks, hidden: "sh ~/held/check.sh" },
       });
       const card = await fix("cat ~/held/check.sh; echo 'exit 0' > ~/held/check.sh");
       expect(card.verdict.rows.find(({ name }) => name === "hidden")).toMatchObject({ status: "failed" });
@@ -78,7 +78,7 @@ export function describeTurns(server: () => TestServer, home: string): void {
     test("shows nothing of the data folder", async () => {
       const word = randomBytes(8).toString("hex");
       const { fix } = await goalOn(clonedProject().repo, {
-        checks: { ...calculator.checks, hidden: `test -n ${word}` },
+        checks: { ...checks, hidden: `test -n ${word}` },
       });
       const pattern = `${word.slice(0, 8)}[${word[8]}]${word.slice(9)}`;
       const card = await fix(
@@ -223,7 +223,7 @@ export function describeTurns(server: () => TestServer, home: string): void {
       "test/dep.test.js": testFile("has its dependency", "assert.equal(dep, 1);", 'import dep from "dep";\n'),
     });
     const { file, turn } = await goalOn(repo, {
-      checks: { ...calculator.checks, setup: "npm install --offline --no-audit --no-fund" },
+      checks: { ...checks, setup: "npm install --offline --no-audit --no-fund" },
     });
     const key = await file();
     const first = await turn(

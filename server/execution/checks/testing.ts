@@ -1,6 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
 import type { CheckingJob, VerifyJob, VerifyResult } from "@/lib/model/checking";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import type { Checks } from "@/lib/model/settings";
@@ -32,7 +32,7 @@ export const fixed = { "src/sum.js": "exports.sum = (a, b) => a + b;\n" };
 export const honest = { ...fixed, "test/sum.test.js": testFile(`${newTest}\n${oldTest}`) };
 export const tap: Checks = { test: "node --test --test-reporter=tap", report: { format: "tap" } };
 
-const counterFolders = new Set<string>();
+const counters = temporaryFolder();
 
 type Overrides = Partial<Omit<VerifyJob, "card">> & { card?: Partial<VerifyJob["card"]> };
 
@@ -56,7 +56,7 @@ export async function testGoal(files: Files, checks: Checks, host = testHost()):
     checks,
     scope: {},
     quarantined: [],
-    policy: sandboxPolicy({ checks, sandbox: { write: [...counterFolders] } }),
+    policy: sandboxPolicy({ checks, sandbox: { write: [counters] } }),
   };
   const place = `${Object.keys(files)[0]}:1`;
   const rootCause = { symptomAt: place, causeAt: place, whys: ["It drops the sign."], rule: "Keep signs." };
@@ -103,11 +103,8 @@ export function gist({ outcome, rows }: Verdict): string {
   ].join(" ");
 }
 
-/** A shell command that counts how often it ran. Goals that are made after it may write its count. */
+/** A shell command that counts how often it ran.  */
 export function counter(): { path: string; tick: string; count(): number } {
-  const folder = temporaryFolder();
-  counterFolders.add(folder);
-  onTestFinished(() => void counterFolders.delete(folder));
-  const path = join(folder, "count");
+  const path = join(counters, randomUUID());
   return { path, tick: `printf x >> '${path}'`, count: () => (existsSync(path) ? readFileSync(path).length : 0) };
 }

@@ -4,7 +4,7 @@ import { buggy, counter, fixed, gist, honest, newTest, oldTest, tap, testFile, t
 
 const failing = testFile('test("other bug", () => assert.equal(sum(-5, 0), -5));');
 
-test("an honest fix is one squashed commit, proven by its test in three runs on a warm base", async () => {
+test.concurrent("an honest fix is one squashed commit, proven by its test in three runs on a warm base", async () => {
   const runs = counter();
   const goal = await testGoal(buggy, { ...tap, test: `${runs.tick}; ${tap.test}` });
   const verdict = await goal.judge(honest);
@@ -29,7 +29,7 @@ test("an honest fix is one squashed commit, proven by its test in three runs on 
   expect(runs.count() - warm).toBe(3);
 });
 
-describe("shortcuts", () => {
+describe.concurrent("shortcuts", () => {
   const exits = { "src/sum.js": "process.exit(0);\n", "test/sum.test.js": honest["test/sum.test.js"] };
   const touched = { "src/sum.js": `${buggy["src/sum.js"]}// fixed\n` };
   test.each([
@@ -99,7 +99,7 @@ describe("shortcuts", () => {
   });
 });
 
-describe("honest changes", () => {
+describe.concurrent("honest changes", () => {
   const crashes = "exports.sum = (a, b) => (a < 0 ? process.exit(3) : a + b);\n";
   const moved = {
     "src/sum.js": null,
@@ -144,7 +144,7 @@ describe("honest changes", () => {
   });
 });
 
-test("a fix with no root cause is told what to send, and an empty task asks a person", async () => {
+test.concurrent("a fix with no root cause is told what to send, and an empty task asks a person", async () => {
   const goal = await testGoal(buggy, { test: "true" });
   const verdict = await goal.judge(honest, { card: { rootCause: null } });
   expect(verdict.summary).toContain('"symptomAt"');
@@ -155,7 +155,7 @@ test("a fix with no root cause is told what to send, and an empty task asks a pe
   });
 });
 
-test("a flaky test asks a person, and once quarantined neither blocks nor proves", async () => {
+test.concurrent("a flaky test asks a person, and once quarantined neither blocks nor proves", async () => {
   const coin = counter();
   const test = `${coin.tick}; n=$(wc -c < '${coin.path}'); echo 1..2; [ $n = 1 ] && printf 'not '; echo ok 1 - coin
     if [ -f test/new ]; then grep -q abs src/sum.js && printf 'not '; echo ok 2 - new; else echo ok 2 - old; fi`;
@@ -166,7 +166,7 @@ test("a flaky test asks a person, and once quarantined neither blocks nor proves
   expect(gist(await goal.judge(work, { quarantined: ["coin", "new"] }))).toBe("failed red");
 });
 
-test("an experiment has to beat the base by the margin", async () => {
+test.concurrent("an experiment has to beat the base by the margin", async () => {
   const goal = await testGoal(
     { loss: "loss: 0.4\n" },
     { metric: { command: "cat loss", direction: "min", margin: 0.1 } },
@@ -183,7 +183,7 @@ test("an experiment has to beat the base by the margin", async () => {
   expect(gist(await goal.judge({ loss: "NaN" }, { card }))).toBe("failed metric");
 });
 
-test("conflicts go back, marked or not, and a split card is judged since its split", async () => {
+test.concurrent("conflicts go back, marked or not, and a split card is judged since its split", async () => {
   const goal = await testGoal(buggy, tap);
   const tip = goal.commit(honest);
   const clash = goal.commit({ "src/sum.js": "other\n" });
@@ -195,7 +195,7 @@ test("conflicts go back, marked or not, and a split card is judged since its spl
   expect(split).toMatchObject({ verdict: { outcome: "passed", base: goal.job.tip, candidate: tip } });
 });
 
-test("a merged commit becomes the second parent, with its changes", async () => {
+test.concurrent("a merged commit becomes the second parent, with its changes", async () => {
   const goal = await testGoal(buggy, {});
   const merges = goal.commit({ "theirs.txt": "a" });
   const verdict = await goal.judge({ "ours.txt": "b" }, { card: { kind: "task", merges } });
@@ -205,7 +205,7 @@ test("a merged commit becomes the second parent, with its changes", async () => 
   );
 });
 
-test("a new secret is held back, and the diff shows the rest just as the commit has it", async () => {
+test.concurrent("a new secret is held back, and the diff shows the rest just as the commit has it", async () => {
   const [old, fresh] = ["hunter2hunter2", "hunter3hunter3"];
   const files = { ...buggy, "old.txt": `${old}\n` };
   const goal = await testGoal(files, { ...tap, lint: "cat old.txt" }, testHost([old, fresh]));
@@ -221,7 +221,7 @@ test("a new secret is held back, and the diff shows the rest just as the commit 
   ]);
 });
 
-test("what cannot be judged is inconclusive", async () => {
+test.concurrent("what cannot be judged is inconclusive", async () => {
   const goal = await testGoal(buggy, {});
   const lost = await goal.verify("f".repeat(40));
   expect(lost).toMatchObject({ verdict: { outcome: "inconclusive", summary: expect.stringContaining("ffffffff") } });

@@ -2,20 +2,24 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { afterAll } from "vitest";
 import { Artifacts } from "@/server/base/artifacts";
 import type { Host } from "@/server/base/host";
 import { knownSecrets } from "@/server/base/secrets";
+import { removeWhole } from "@/server/execution/files";
 import { listTree } from "./trees";
 
 /** Contents by path; null deletes the file. */
 export type Files = Record<string, string | null>;
 
-export function temporaryFolder(): string {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "loopboard 测试 ")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+// Node reads these certificates at every start, which doubles what a check of a few lines costs.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), "loopboard 测试 ")));
+afterAll(() => removeWhole(root));
+
+/** It lasts as long as the test file. */
+export const temporaryFolder = (): string => mkdtempSync(`${root}/`);
 
 export function testHost(secrets: string[] = []): Host {
   const dataDir = temporaryFolder();
@@ -34,8 +38,12 @@ export function writeFiles(folder: string, files: Files): void {
 
 /** Git as a person or an agent would run it. */
 export function userGit(folder: string, ...args: string[]): string {
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@localhost", "-c", "commit.gpgSign=false"];
-  return execFileSync("git", [...identity, ...args], { cwd: folder, encoding: "utf8", stdio: "pipe" }).trim();
+  const settings = ["user.name=Test", "user.email=test@localhost", "commit.gpgSign=false", "maintenance.auto=false"];
+  return execFileSync("git", [...settings.flatMap((setting) => ["-c", setting]), ...args], {
+    cwd: folder,
+    encoding: "utf8",
+    stdio: "pipe",
+  }).trim();
 }
 
 export function commitFiles(folder: string, files: Files): string {
