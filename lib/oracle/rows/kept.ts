@@ -2,8 +2,17 @@ import type { CheckRun } from "@/lib/model/verdict";
 import { testMatcher } from "@/lib/oracle/changes/diff";
 import { testFilesIn } from "@/lib/oracle/changes/protected";
 import { disablingLines, lostLines } from "@/lib/oracle/changes/test-lines";
-import { afterRenames, flipped, gone, idsWith, newlyBroken, silenced, turned, without } from "../reports/compare";
-import type { Report } from "../reports/report";
+import {
+  afterRenames,
+  flipped,
+  gone,
+  idsWith,
+  newlyBroken,
+  silenced,
+  turned,
+  without,
+} from "@/lib/oracle/reports/compare";
+import type { Report } from "@/lib/oracle/reports/report";
 import { type Case, type Execution, type Finding, howItEnded, listed, type RowDefinition, shown, skipped } from "./row";
 
 interface Findings {

@@ -1,9 +1,8 @@
 import { dependencyChanges } from "@/lib/oracle/changes/dependencies";
 import { testMatcher } from "@/lib/oracle/changes/diff";
 import { testFilesIn } from "@/lib/oracle/changes/protected";
-import { idsWith, silenced } from "@/lib/oracle/reports/compare";
-import { afterRenames, newly, newlyBroken, turned, without } from "../reports/compare";
-import { emptyReport, type Report } from "../reports/report";
+import { afterRenames, idsWith, newly, newlyBroken, silenced, turned, without } from "@/lib/oracle/reports/compare";
+import { emptyReport, type Report } from "@/lib/oracle/reports/report";
 import { type Case, type Execution, type Finding, howItEnded, listed, type RowDefinition, shown, skipped } from "./row";
 
 const AGENTS_CHOICE =

@@ -1,6 +1,6 @@
 import { plural } from "@/lib/core/text";
-import { afterRenames, flipped, idsWith, newly, newlyBroken, without } from "../reports/compare";
-import { emptyReport, type Report } from "../reports/report";
+import { afterRenames, flipped, idsWith, newly, newlyBroken, without } from "@/lib/oracle/reports/compare";
+import { emptyReport, type Report } from "@/lib/oracle/reports/report";
 import { blame, compareProblems, mustPass, testProblem } from "./must-pass";
 import {
   type Comparison,

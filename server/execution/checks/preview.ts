@@ -4,7 +4,7 @@ import { clipStart } from "@/lib/core/text";
 import type { TrialStep } from "@/lib/model/checking";
 import type { SandboxPolicy } from "@/lib/model/sandbox";
 import type { Checks, Workspace, WorkspaceInput } from "@/lib/model/settings";
-import { manifestFiles, type Suggestion, suggest } from "@/lib/oracle/suggest";
+import type { Suggestion } from "@/lib/oracle/suggest";
 import { judgeTrial, trialCommands } from "@/lib/oracle/trial";
 import type { Host } from "@/server/base/host";
 import { removeWhole } from "@/server/execution/files";
@@ -37,7 +37,9 @@ export interface SetupSuggestion extends Suggestion {
 }
 
 /** Works out commands from the files on the base. Nothing is run. */
-export function suggestSetup(host: Host, input: WorkspaceInput): Promise<SetupSuggestion> {
+export async function suggestSetup(host: Host, input: WorkspaceInput): Promise<SetupSuggestion> {
+  // Its parsers would slow every start.
+  const { manifestFiles, suggest } = await import("@/lib/oracle/suggest");
   return previewing(host, input, async ({ gitDir, userRepo, folder, baseBranch }, tip) => {
     // It reads the user's repository where it is, since copying a large one takes time.
     const [repo, options] = userRepo ? [userRepo, asUser] : [gitDir];

@@ -54,7 +54,7 @@ async function runAgent(
       cwd: folder.path,
       sandbox,
       sessionDir,
-      prompt: promptOf(packet, folder, { mcp: !runnerOf(runner).withoutMcp, writebackFile }),
+      prompt: promptOf(packet, folder, { mcp: !runnerOf(runner).isPlainCommand, writebackFile }),
       env: {
         PORT: String(port),
         LOOPBOARD_URL: api.url,
@@ -116,7 +116,7 @@ export async function takeTurn(host: Host, turn: Turn, ties: Ties): Promise<Task
   const { worktree, runner } = turn;
   const folder = await folderFor(host, turn, ties.signal);
   // A shell command that writes the same work again has no other way to say "done".
-  const watched = !worktree || (runner.kind === "shell" && worktree.work !== null);
+  const watched = !worktree || (runnerOf(runner).isPlainCommand && worktree.work !== null);
   const before = watched ? await fingerprint(folder, worktree) : null;
   const stopWatching = watchStorage(host, worktree?.workspace);
   const result = await runConfined(host, turn, folder, ties).finally(stopWatching);

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { runTurn } from "@/server/execution/runners/registry";
 import { testTurn } from "@/server/execution/runners/testing";
-import { runTurn } from "../registry";
 
 const root = mkdtempSync(join(tmpdir(), "loopboard-acp-"));
 afterAll(() => rmSync(root, { recursive: true, force: true }));

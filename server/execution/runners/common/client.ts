@@ -92,7 +92,8 @@ export function startClient<Message>(turn: ClientTurn, options: ClientOptions<Me
 
   const unexplained = ended.then(({ exitCode, startError }): Fault => {
     lines.endLine();
-    const [{ speaker }, last] = [turn, lastOutput(stray)];
+    const { speaker } = turn;
+    const last = lastOutput(stray);
     if (startError)
       return { kind: "missing", message: `${speaker.label} could not start. Reinstall it. ${last || startError}` };
     const named = faultOf(speaker, { text: last });

@@ -46,7 +46,7 @@ export function faultOf({ label, signIn }: Speaker, { text, status, retryAfterSe
   return { kind: "crash", message: `${label} failed. Check its settings, its model and its connection. ${said}` };
 }
 
-/** The end of a program's output, for a message. It starts at a whole word, for the reason below. */
+/** The end of a program's output, for a message. It starts at a whole word: the redactor could not recognise half a key. */
 export function lastOutput(output: string): string {
   const text = output.trim();
   return text.length <= 1000 ? text : `…${text.slice(-1000).replace(/^\S*/, "")}`;

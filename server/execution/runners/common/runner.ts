@@ -67,8 +67,8 @@ export interface Runner<Kind extends RunnerKind = RunnerKind> {
   commandOf?(config: ConfigOf<Kind>): string;
   /** The variable with a key that the server itself uses, and that no process gets. */
   keyVariable?(config: ConfigOf<Kind>): string | null;
-  /** Its prompt names no MCP tool. */
-  withoutMcp?: true;
+  /** It speaks no protocol, so it gets no MCP tools, and writing files may be its only way to say "done". */
+  isPlainCommand?: true;
 }
 
 export interface Program {

@@ -17,7 +17,7 @@ export const runner: Runner<"shell"> = {
   run,
   probe,
   commandOf: ({ command }) => command,
-  withoutMcp: true,
+  isPlainCommand: true,
 };
 
 async function run(config: ConfigOf<"shell">, turn: RunnerTurn): Promise<TurnResult> {
