@@ -97,7 +97,9 @@ async function baseOf({ workspace, folder: { start }, theirs }: Turn): Promise<s
 export async function commitWork(turn: Turn, files: string, message: string): Promise<string> {
   const { workspace, card, folder, theirs } = turn;
   const repo = workspace.gitDir;
-  const commitOn = async (parent: string, tree: string): Promise<string> =>
+  // Nothing was written after the lease was saved.
+ if (folder.saved && files === (await treeOf(repo, folder.last))) return folder.last;
+ const commitOn = async (parent: string, tree: string): Promise<string> =>
     tree === (await treeOf(repo, parent)) ? parent : commitTree(repo, tree, [parent], message);
   const base = await baseOf(turn);
   const work = await commitOn(base, files);
