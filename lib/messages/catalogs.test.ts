@@ -9,7 +9,7 @@ import { roleNameSchema } from "@/lib/decisions/roles";
 import { criticLenses, reviewLenses } from "@/lib/decisions/roles/roles";
 import { controlsSchema, termsSchema } from "@/lib/model/goal";
 import { cardChangesSchema } from "@/lib/model/inputs";
-import { rowNames } from "@/lib/oracle/judge";
+import { rowNames } from "@/lib/oracle/rows";
 import { en } from "@/locales/en";
 import { zh } from "@/locales/zh";
 import { listed, moment, say, sentences, shortened } from "./message";

@@ -23,8 +23,11 @@ export const checkRunSchema = z.object({
 });
 export type CheckRun = z.infer<typeof checkRunSchema>;
 
+/** The oracle lists the rows. A stored verdict may name one that it no longer has. */
+export const rowNameSchema = z.string();
+
 export const rowSchema = z.object({
-  name: z.string().describe("scope, cause, lint, run, entry, red, kept, hidden or metric."),
+  name: rowNameSchema,
   status: rowStatusSchema,
   detail: phrase.describe("What was found, in plain words."),
   runs: z.array(checkRunSchema),

@@ -1,35 +1,18 @@
 import { clip } from "@/lib/core/text";
 import { shortened } from "@/lib/messages/message";
 import type { Row, Verdict } from "@/lib/model/verdict";
-import { type Case, type Comparison, type Finding, skipped } from "./case";
-import { causeRow } from "./rows/cause";
-import { entryRow } from "./rows/entry";
-import { hiddenRow } from "./rows/hidden";
-import { keptRow } from "./rows/kept";
-import { lintRow } from "./rows/lint";
-import { metricRow } from "./rows/metric";
-import { redRow } from "./rows/red";
-import { runRow } from "./rows/run";
-import { scopeRow } from "./rows/scope";
-import { listed } from "./wording";
+import { rows, rowsFor } from "./rows";
+import {
+  type CardKind,
+  type Case,
+  type Comparison,
+  type Finding,
+  listed,
+  type RowDefinition,
+  skipped,
+} from "./rows/row";
 
-const rules = {
-  scope: scopeRow,
-  cause: causeRow,
-  lint: lintRow,
-  run: runRow,
-  entry: entryRow,
-  red: redRow,
-  kept: keptRow,
-  hidden: hiddenRow,
-  metric: metricRow,
-} satisfies Record<string, (work: Case) => Promise<Finding>>;
-
-type RowName = keyof typeof rules;
-export const rowNames = Object.keys(rules) as RowName[];
-
-type Kind = Case["card"]["kind"];
-type NamedFinding = Finding & { name: RowName };
+type NamedFinding = Finding & { name: string };
 export type Judgment = Omit<Verdict, "base" | "candidate" | "files" | "diffArtifact">;
 
 const toRow = ({ name, status, detail, runs = [] }: NamedFinding): Row => ({ name, status, detail, runs });

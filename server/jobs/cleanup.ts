@@ -27,7 +27,7 @@ export function removeFinishedFolders(host: Host, state: GoalState, events?: Rec
   return [...keys].flatMap((key) => {
     const card = state.cards.get(key ?? "");
     if (!card || !isClosed(card) || card.turns.current || !existsSync(cardHome(host, workspace, card.key))) return [];
-    return removeWorktrees(host, workspace, card.key).catch((error) => log.warn(error, "folders were left in place"));
+    return removeFolders(host, workspace, card.key).catch((error) => log.warn(error, "folders were left in place"));
   });
 }
 

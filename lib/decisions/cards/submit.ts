@@ -6,7 +6,7 @@ import type { Card, Grade, Verification } from "@/lib/model/card";
 import { lacksHeldPart } from "@/lib/model/held-back";
 import type { GoalState } from "@/lib/model/state";
 import type { RowStatus, Verdict } from "@/lib/model/verdict";
-import { rowNames } from "@/lib/oracle/judge";
+import { defaultRowNames } from "@/lib/oracle/rows";
 import { completeCard } from "./close";
 
 /** Sends a card on to wherever its state says, once whatever held it has let go. */
@@ -39,11 +39,11 @@ export function* approve(card: Card, grade: Grade): Decision {
 
 function verdictWithoutWorkspace(): Verdict {
   const summary = say("proof.noWorkspace");
-  const names = rowNames.filter((name) => name !== "metric");
+
   return {
     outcome: "needs_person",
     summary,
-    rows: names.map((name) => ({ name, status: "skipped", detail: say("proof.nothingToCheck"), runs: [] })),
+    rows: defaultRowNames.map((name) => ({ name, status: "skipped", detail: say("proof.nothingToCheck"), runs: [] })),
     base: null,
     candidate: null,
     files: [],

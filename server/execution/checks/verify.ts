@@ -1,6 +1,6 @@
 import { redactDeep } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
-import type { CandidateInput, VerifyJob, VerifyResult } from "@/lib/model/checking";
+import type { CandidateInput, RefreshedProof, RefreshJob, VerifyJob, VerifyResult } from "@/lib/model/checking";
 import type { Verdict } from "@/lib/model/verdict";
 import { fromRoot, withPlacesFrom } from "@/lib/oracle/changes/diff";
 import { judgeFreshness } from "@/lib/oracle/freshness";

@@ -2,7 +2,6 @@ import which from "which";
 import { limits } from "@/lib/core/limits";
 import type { Outgoing } from "@/lib/decisions/delivery/pull-request";
 import { refuse } from "@/lib/messages/refusal";
-import { english } from "@/lib/messages/render";
 import type { DeliveryResult, PullRequestPlan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { Host } from "@/server/base/host";
@@ -26,7 +25,12 @@ async function requireGh(): Promise<void> {
   refuse("workspace_unavailable", "GitHub's gh is not on the server's PATH. Install it, and run `gh auth login`.");
 }
 
-async function gh(cwd: string, args: string[], signal: AbortSignal, input = ""): Promise<DeliveryResult> {
+async function gh(
+  cwd: string,
+  args: string[],
+  signal: AbortSignal,
+  input = "",
+): Promise<{ ok: boolean; detail: string }> {
   const { exitCode, stdout, stderr } = await capture("gh", args, {
     cwd,
     input,
@@ -68,10 +72,8 @@ export async function openPullRequest(
   const said = `${pushed.stdout}\n${pushed.stderr}`.trim();
   if (pushed.exitCode !== 0) return { ok: false, detail: `Git could not push the branch.\n${said}` };
   let result = await gh(gitDir, create, signal, body);
-  if (!result.ok && english(result.detail).includes("already exists")) result = await gh(gitDir, update, signal, body);
-  return result.ok
-    ? result
-    : { ok: false, detail: `The branch was pushed, and then gh failed.\n${english(result.detail)}` };
+  if (!result.ok && result.detail.includes("already exists")) result = await gh(gitDir, update, signal, body);
+  return result.ok ? result : { ok: false, detail: `The branch was pushed, and then gh failed.\n${result.detail}` };
 }
 
 /** The open issues, as gh's JSON. With no `repo`, gh takes the one that the folder's remotes name. */
@@ -88,6 +90,6 @@ export async function listIssues(
   const { ok, detail } = await gh(folder, ["issue", "list", ...wanted, ...filters], signal);
   const advice = "Check the repository's name, and `gh auth status`";
   return ok
-    ? english(detail)
-    : refuse("workspace_unavailable", host.redact(`gh listed no issues. ${advice}. It said: ${english(detail)}`));
+    ? detail
+    : refuse("workspace_unavailable", host.redact(`gh listed no issues. ${advice}. It said: ${detail}`));
 }

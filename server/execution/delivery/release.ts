@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { clipStart } from "@/lib/core/text";
 import { cutShort, SCRIPT_MINUTES } from "@/lib/decisions/delivery/ask";
 import { english } from "@/lib/messages/render";
 import type { DeliveryResult, ScriptPlan } from "@/lib/model/goal";

@@ -98,8 +98,8 @@ export async function commitWork(turn: Turn, files: string, message: string): Pr
   const { workspace, card, folder, theirs } = turn;
   const repo = workspace.gitDir;
   // Nothing was written after the lease was saved.
- if (folder.saved && files === (await treeOf(repo, folder.last))) return folder.last;
- const commitOn = async (parent: string, tree: string): Promise<string> =>
+  if (folder.saved && files === (await treeOf(repo, folder.last))) return folder.last;
+  const commitOn = async (parent: string, tree: string): Promise<string> =>
     tree === (await treeOf(repo, parent)) ? parent : commitTree(repo, tree, [parent], message);
   const base = await baseOf(turn);
   const work = await commitOn(base, files);

@@ -3,6 +3,7 @@ import { mkdir, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { redactor } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
+import { english } from "@/lib/messages/render";
 import { type RunnerConfig, runnerLabel } from "@/lib/model/runners";
 import { type SandboxPolicy, sandboxPolicy } from "@/lib/model/sandbox";
 import type { Host } from "@/server/base/host";
@@ -47,7 +48,7 @@ export async function probeRunner(
 async function exchange(config: RunnerConfig, turn: TurnRequest): Promise<ProbeResult> {
   const { fault, lastMessage } = await runTurn(config, turn);
   const label = runnerLabel(config);
-  if (fault) return { ok: false, detail: fault.message };
+  if (fault) return { ok: false, detail: english(fault.message) };
   if (lastMessage) return { ok: true, detail: `${label} answered: ${lastMessage}` };
   const what = turn.signal.aborted ? `gave no answer in ${PROBE_SECONDS} seconds` : "ended without an answer";
   return { ok: false, detail: `${label} ${what}. Check its model and its connection.` };

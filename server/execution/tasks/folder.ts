@@ -5,7 +5,6 @@ import { glob } from "tinyglobby";
 import { baseName } from "@/lib/core/paths";
 import { clipStart, messageOf } from "@/lib/core/text";
 import type { SandboxPolicy } from "@/lib/model/sandbox";
-import { installInputs } from "@/lib/oracle/dependencies";
 import type { WorktreeJob } from "@/lib/tasks/tasks";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";

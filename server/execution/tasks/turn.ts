@@ -1,8 +1,11 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { limits } from "@/lib/core/limits";
 import { type Redact, redactDeep, redactor } from "@/lib/core/redact";
 import { explainRefusal, RefusedWrites } from "@/lib/decisions/leases/sandbox";
+import { isRefusal, refuse } from "@/lib/messages/refusal";
 import { english } from "@/lib/messages/render";
+import { checkShape, parseJsonObject } from "@/lib/model/parse";
 import type { TaskInput, TaskResult } from "@/lib/tasks/tasks";
 import { promptOf } from "@/lib/views/prompt";
 import { digest } from "@/server/base/digest";
@@ -145,6 +148,6 @@ async function readWritebackFile(
     return { writeback: redactDeep({ ...writeback }, redact) };
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    return { writeback: null, refused: redact(error.problem.detail) };
+    return { writeback: null, refused: redact(error.message) };
   }
 }

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { refusalStatus } from "@/lib/messages/refusal";
+import { rowNameSchema } from "@/lib/model/verdict";
 import { operations } from "@/lib/operations";
 import { API_ROOT, type Operation, routeOf } from "@/lib/operations/declare";
 import { fileOperations } from "@/lib/operations/exchange";
+import { rowNames } from "@/lib/oracle/rows";
 import { agentSchema } from "@/lib/views/agent";
 import { cardSchema } from "@/lib/views/card";
 import { gateSchema } from "@/lib/views/gate";
@@ -36,7 +38,14 @@ const registry = z.registry<{ id: string }>();
 for (const [id, schema] of Object.entries(shared)) registry.add(schema, { id });
 
 function replySchemas(): Record<string, JsonSchema> {
-  const { schemas } = z.toJSONSchema(registry, { uri: reference, io: "input", unrepresentable: "any" });
+  const { schemas } = z.toJSONSchema(registry, {
+    uri: reference,
+    io: "input",
+    unrepresentable: "any",
+    override({ zodSchema, jsonSchema }) {
+      if (zodSchema === rowNameSchema) jsonSchema.enum = rowNames;
+    },
+  });
   return Object.fromEntries(Object.entries(schemas).map(([id, { $id: _, $schema: __, ...schema }]) => [id, schema]));
 }
 
