@@ -2,17 +2,19 @@ import { readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bundle } from "../../scripts/setup/bundle.js";
+import { bundleServer } from "../../scripts/setup/server.js";
 import { projectRoot } from "../support/server";
 
 /** Next's peers. What only the pages import is inside their build, so an install does without it. */
 const forNext = ["react", "react-dom"];
+/** Packages in the bundle try these, and do without them. */
+const optional = ["bufferutil", "utf-8-validate", "supports-color"];
 
 test("an install gets exactly the packages that the server imports", async () => {
-  const { metafile } = await bundle({ entryPoints: ["./server/cli/main.ts"] });
+  const { metafile } = await bundleServer();
   const imported = Object.values(metafile.outputs)
     .flatMap(({ imports }) => imports)
-    .filter(({ path, external }) => external && !isBuiltin(path))
+    .filter(({ path, external }) => external && !isBuiltin(path) && !optional.includes(path))
     .map(({ path }) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
   const { dependencies } = JSON.parse(readFileSync(join(projectRoot, "package.json"), "utf8"));
   expect(Object.keys(dependencies).sort()).toEqual([...new Set([...imported, ...forNext])].sort());

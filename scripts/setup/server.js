@@ -1,8 +1,7 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { bundle, writeWhole } from "./bundle.js";
+import { bundle, importSource, writeWhole } from "./bundle.js";
 import { ensurePrismaClient } from "./prisma-client.js";
-import { inlinedPackages, precomputedVerbs } from "./quick-start.js";
 import { root, say } from "./shell.js";
 import { makeWhenStale } from "./stale.js";
 
@@ -11,6 +10,9 @@ const entry = join(dist, "main.js");
 
 /** A process started from an earlier build may still load that build's chunks. */
 const keepOldChunksMs = 7 * 24 * 60 * 60 * 1000;
+
+/** @param {string} folder */
+const manifestOf = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
 
 /** Bundles the command line and the server into dist/ when their source changed. */
 export async function ensureServer() {
@@ -23,27 +25,61 @@ export async function ensureServer() {
   });
 }
 
-async function build() {
-  say("building the server");
-  const { outputFiles } = await bundle({
+/**
+ * Only `dependencies` stay imports. Every other package is copied in, since finding and reading
+ * their thousand files would be half of a start.
+ */
+export async function bundleServer() {
+  const { verbs } = await importSource("server/cli/verbs/table.ts");
+  return bundle({
     entryPoints: ["./server/cli/main.ts"],
     outdir: dist,
+    packages: "bundle",
+    external: Object.keys(manifestOf(".").dependencies),
+    // Its main file loads its parts by a `require` that a bundler cannot follow.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+    banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
     splitting: true,
     // No subfolders: server/base/package.ts finds the root one folder above whichever chunk holds it.
     chunkNames: "[name]-[hash]",
     sourcemap: true,
     sourcesContent: false,
-    plugins: [await precomputedVerbs(), inlinedPackages],
+    plugins: [{ name: "quick-start", setup: (plugin) => quickStart(plugin, verbs) }],
   });
+}
+
+/**
+ * What keeps a client command, such as `loopboard next`, quick to start.
+ * @param {import("esbuild").PluginBuild} plugin
+ * @param {unknown} verbs
+ */
+function quickStart(plugin, verbs) {
+  // The table's value takes its place, so that neither zod nor the domain is loaded.
+  const contents = `export const verbs = JSON.parse(${JSON.stringify(JSON.stringify(verbs))});`;
+  plugin.onLoad({ filter: /server.cli.verbs.table\.ts$/ }, () => ({ contents }));
+  // Importing it would run every getter of `process`.
+  plugin.onResolve({ filter: /^node:process$/ }, ({ path }) => ({ path, namespace: "global" }));
+  plugin.onLoad({ filter: /./, namespace: "global" }, () => ({ contents: "module.exports = process;" }));
+}
+
+async function build() {
+  say("building the server");
+  const { outputFiles, metafile } = await bundleServer();
   // The entry goes last, so that it never names a chunk that is not there yet.
   for (const file of outputFiles) if (file.path !== entry) writeWhole(file);
   for (const file of outputFiles) if (file.path === entry) writeWhole(file);
-  removeOldChunks();
-}
-
-function removeOldChunks() {
+  const copied = Object.keys(metafile.inputs).flatMap((path) => /.*node_modules\/(?:@.+?\/)?[^/]+/.exec(path) ?? []);
+  writeFileSync(join(dist, "LICENSES.txt"), [...new Set(copied)].sort().map(licenceOf).join("\n\n"));
   for (const name of readdirSync(dist)) {
     const stats = statSync(join(dist, name), { throwIfNoEntry: false });
     if (stats && Date.now() - stats.mtimeMs > keepOldChunksMs) rmSync(join(dist, name), { force: true });
   }
+}
+
+/** @param {string} folder A package's. */
+function licenceOf(folder) {
+  const { name, version, license } = manifestOf(folder);
+  const files = readdirSync(join(root, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+  const texts = files.map((file) => readFileSync(join(root, folder, file), "utf8"));
+  return [`${name} ${version} (${license})`, ...texts].join("\n\n");
 }
