@@ -7,7 +7,7 @@ import { cli } from "../doors/support";
 import { clientOf, type Json } from "../support/client";
 import { startServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
-import { goalContent, installContent, storedAt, storedFiles, storedFolder } from "./stored";
+import { goalContent, installContent, misshapenEvents, storedAt, storedFiles, storedFolder } from "./stored";
 import { land, load } from "./support";
 
 async function serving(dataDir: string) {
@@ -25,9 +25,18 @@ describe.each(readdirSync(storedFolder))("the data of version %s", (version) => 
   const expected = gunzipSync(readFileSync(file(storedFiles.expected))).toString();
   const { tokens, content } = JSON.parse(expected);
 
-  test.each(["with", "without"])("opens whole %s its snapshots", async (snapshots) => {
+  async function restored() {
     const dataDir = temporaryFolder("stored");
     expect((await cli({})(["restore", file(storedFiles.backup), "--data", dataDir])).stderr).toBe("");
+    return dataDir;
+  }
+
+  test("has only events that pass their schemas once upcast", async () => {
+    expect(misshapenEvents(await restored())).toEqual([]);
+  });
+
+  test.each(["with", "without"])("opens whole %s its snapshots", async (snapshots) => {
+    const dataDir = await restored();
     const database = new Sqlite(join(dataDir, "loopboard.db"));
     expect(database.prepare("SELECT DISTINCT goal FROM Snapshot").all()).toHaveLength(content.goals.length);
     if (snapshots === "without") database.exec("DELETE FROM Snapshot");

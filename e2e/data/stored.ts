@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "libsql";
+import { checkStored, typeOf, upcast } from "@/lib/events/log";
 import type { Client } from "../support/client";
 import { all, contentOf } from "./support";
 
@@ -31,6 +32,22 @@ export function movePaths(folder: string, from: string, to: string): void {
   for (const path of paths.filter((file) => !file.includes("/loopboard.db") && statSync(file).isFile())) {
     if (readFileSync(path).includes(from)) writeFileSync(path, readFileSync(path, "utf8").replaceAll(from, to));
   }
+}
+
+/** Each event in the data folder that, once upcast, does not have the shape of its schema. */
+export function misshapenEvents(dataDir: string): string[] {
+  const database = new Sqlite(join(dataDir, "loopboard.db"));
+  const rows = database.prepare("SELECT goal, seq, type, version, data FROM Event").all();
+  database.close();
+  if (rows.length === 0) throw new Error(`${dataDir} holds no event.`);
+  return rows.flatMap(({ goal, seq, type, version, data }) => {
+    try {
+      checkStored(typeOf({ type }).schema, upcast(type, version, JSON.parse(data)));
+      return [];
+    } catch (error) {
+      return `${goal} ${seq} (${type}): ${error.message}`;
+    }
+  });
 }
 
 /** Sentences that are worded when they are read, which a later version may put differently. */

@@ -103,6 +103,17 @@ test("a file that is cut short, foreign, newer, too large or out of bounds names
   expect(await state()).toEqual(empty);
 });
 
+test.each([
+  ["a field of the wrong type", '"title":"Later"', '"title":7', /Event \d+ \(card\.created\).*title: /],
+  ["a missing field", /("type":"lease.granted".*?)"fence":1,?/, "$1", /Event \d+ \(lease\.granted\).*fence: /],
+  ["an unknown column", '"to":"done"', '"to":"limbo"', /Event \d+ \(card\.moved\).*to: /],
+])("an event with %s is refused by its number and field, and adds nothing", async (_, from, to, cause) => {
+  const empty = await state();
+  const refusal = await load(second.server, altered(archive, replacing("events.jsonl", from, to)));
+  expect(refusal).toMatchObject({ status: 400, field: "file", detail: expect.stringMatching(cause) });
+  expect(await state()).toEqual(empty);
+});
+
 test("another install shows the same board, history, proof, diff and efficiency, and lands a further card", async () => {
   for (const token of [ownerToken, here.token]) expect(gunzipSync(archive).includes(token)).toBe(false);
   const loaded = await load(second.server, archive);

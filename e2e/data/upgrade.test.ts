@@ -7,7 +7,7 @@ import { clientOf, eventually } from "../support/client";
 import { git, ownRepository, writeFiles } from "../support/repository";
 import { startServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
-import { movePaths, storedAt, storedFiles, storedFolder } from "./stored";
+import { misshapenEvents, movePaths, storedAt, storedFiles, storedFolder } from "./stored";
 import { adding, work } from "./support";
 
 describe.each(readdirSync(storedFolder))("a data folder that version %s left in mid-work", (version) => {
@@ -21,10 +21,14 @@ describe.each(readdirSync(storedFolder))("a data folder that version %s left in 
       onTestFinished(() => server.stop());
       return { server, owner: server.owner, agent: clientOf(server.url, token) };
     }
-    return { repo: join(root, "repo"), outside, start };
+    return { repo: join(root, "repo"), dataDir: join(root, "data"), outside, start };
   }
   const done = { fence: 1, summary: "Done.", continuation: { type: "done" } };
   const filesOf = async (owner, key) => (await owner.card(key, "done")).verdict.files;
+
+  test("has only events that pass their schemas once upcast", () => {
+    expect(misshapenEvents(unpack().dataDir)).toEqual([]);
+  });
 
   test("opens with its held cards, their uncommitted edits and its open question", async () => {
     const { repo, outside, start } = unpack();

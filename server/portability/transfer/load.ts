@@ -133,6 +133,17 @@ async function blamingTheFile<Value>(read: () => Value | Promise<Value>): Promis
   }
 }
 
+function checkEvent(event: Recorded): void {
+  try {
+    checkStored(typeOf(event).schema, event.data);
+  } catch (error) {
+    const [issue] = (error as z.ZodError).issues;
+    refuseDamaged(
+      `Event ${event.seq} (${event.type}) has the wrong shape. ${issue?.path.join(".")}: ${issue?.message}`,
+    );
+  }
+}
+
 async function* linesOf(folder: string, { loopboard }: GoalManifest): AsyncGenerator<Recorded> {
   const file = join(folder, files.events);
   if ((await stat(file)).size > LOG_MB * 1e6) {
@@ -150,7 +161,7 @@ async function* linesOf(folder: string, { loopboard }: GoalManifest): AsyncGener
         const { version, ...stored } = lineSchema.parse(JSON.parse(line));
         if (isFromNewerVersion({ ...stored, version })) refuseNewer(loopboard);
         const event = { ...stored, data: upcast(stored.type, version, stored.data) } as Recorded;
-        checkStored(typeOf(event).schema, event.data);
+        checkEvent(event);
         yield event;
       }
     }
