@@ -17,6 +17,8 @@ export interface ServerOptions {
   env?: Record<string, string>;
   /** Resolve as soon as it stands by. */
   standby?: boolean;
+  /** Another built checkout, whose server is started instead. */
+  checkout?: string;
 }
 
 export interface TestServer {
@@ -46,7 +48,8 @@ export async function startServer(options: ServerOptions = {}): Promise<TestServ
     LOOPBOARD_DATABASE_URL: options.env?.LOOPBOARD_DATABASE_URL ?? (await databaseFor(dataDir)),
     ...options.env,
   };
-  const args = [bin, "serve", "--port", String(options.port ?? 0), "--data", dataDir, "--no-open"];
+  const program = options.checkout ? join(options.checkout, "bin", "loopboard.js") : bin;
+  const args = [program, "serve", "--port", String(options.port ?? 0), "--data", dataDir, "--no-open"];
   const child = spawn(process.execPath, args, { env: env as never, stdio: ["ignore", "pipe", "pipe"] });
   const exited = once(child, "exit");
   const killOnExit = () => child.kill("SIGKILL");

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { startServer, type TestServer } from "../../support/server";
+import { type ServerOptions, startServer, type TestServer } from "../../support/server";
 import { temporaryFolder } from "../../support/temporary";
 import { type Wire, wire } from "./wire";
 
@@ -77,8 +77,8 @@ export async function fillGoal(server: TestServer, agentToken: string, cards: nu
   return board;
 }
 
-export async function startBoard(cards: number, turnsEach = 0, env?: Record<string, string>): Promise<Board> {
-  const server = await startServer({ env });
+export async function startBoard(cards: number, turnsEach = 0, options?: ServerOptions): Promise<Board> {
+  const server = await startServer(options);
   return fillGoal(server, (await server.addAgent("bench")).token, cards, turnsEach);
 }
 

@@ -42,7 +42,7 @@ async function rateOf(target: Target): Promise<number> {
 }
 
 export async function againstFloor(env?: Record<string, string>): Promise<void> {
-  const [floor, board] = [await startFloor(), await startBoard(1000, 0, env)];
+  const [floor, board] = [await startFloor(), await startBoard(1000, 0, { env })];
   await Promise.all([warm(board), rateOf(floor)]);
 
   const lister = wire(board.url, board.agentToken);
@@ -66,6 +66,23 @@ export async function againstFloor(env?: Record<string, string>): Promise<void> 
   row("List 1,000 cards", ms(list), "", "under 30 ms", list < 30);
   floor.stop();
   await board.server.stop();
+}
+
+/** The command cycle here and in another built checkout, which take turns. */
+export async function againstCheckout(checkout: string): Promise<void> {
+  const boards = [await startBoard(1000), await startBoard(1000, 0, { checkout })];
+  for (const board of boards) await warm(board);
+  ratioRow("Create, claim and write back, one client, 1,000 cards", await compare(50, boards, cycle), checkout, 1);
+
+  const rates: number[][] = [[], []];
+  for (let round = 0; round < 5; round++) {
+    for (const [index, { server, agentToken }] of boards.entries())
+      rates[index]?.push(await rateOf(await fillGoal(server, agentToken, 1000)));
+  }
+  const [ours = 0, theirs = 0] = rates.map(median).map(Math.round);
+  const result = `${ours}, ${(ours / theirs).toFixed(2)} ×`;
+  row(`Commands a second, ${CLIENTS} clients`, result, `${checkout}: ${theirs}`, "at least 1 ×", ours >= theirs);
+  for (const { server } of boards) await server.stop();
 }
 
 export async function commandLine(): Promise<void> {

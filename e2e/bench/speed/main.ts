@@ -1,9 +1,10 @@
 // npm run bench -- [PART...]. docs/performance.md has the method.
 import { cpus } from "node:os";
 import { startCluster } from "../../../scripts/setup/postgres.js";
+import { projectRoot } from "../../support/server";
 import type { Board } from "./boards";
 import { carry } from "./carry";
-import { againstFloor, atScale, commandLine, startLargeBoard } from "./commands";
+import { againstCheckout, againstFloor, atScale, commandLine, startLargeBoard } from "./commands";
 import { places } from "./places";
 import { profile } from "./profile";
 import { inBrowser } from "./screen";
@@ -16,6 +17,7 @@ const largeBoard = async (): Promise<Board> => (large ??= await startLargeBoard(
 
 const parts: Record<string, () => Promise<void>> = {
   floor: againstFloor,
+  cycle: () => againstCheckout(process.env.BESIDE ?? projectRoot),
   cli: commandLine,
   browser: inBrowser,
   scale: async () => atScale(await largeBoard()),

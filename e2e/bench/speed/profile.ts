@@ -39,7 +39,7 @@ function shares({ nodes, samples = [], timeDeltas = [], startTime }: Profiler.Pr
 async function profiled(load: (board: Board) => Promise<void>): Promise<Record<string, number>> {
   const folder = temporaryFolder("profile");
   const NODE_OPTIONS = `--import=${join(import.meta.dirname, "profiler.js")}`;
-  const board = await startBoard(1000, 0, { NODE_OPTIONS, PROFILE: join(folder, "server.cpuprofile") });
+  const board = await startBoard(1000, 0, { env: { NODE_OPTIONS, PROFILE: join(folder, "server.cpuprofile") } });
   await fillGoal(board.server, board.agentToken, 1500);
   const from = microseconds();
   await load(board);

@@ -7,7 +7,7 @@ import { ms, row, timed } from "./timing";
 /** From killing the active server under load to the first write that the standby acknowledges. */
 export async function takeover(cluster: string): Promise<void> {
   const env = { LOOPBOARD_DATABASE_URL: await temporaryDatabase(cluster) };
-  const board = await startBoard(10_000, 0, env);
+  const board = await startBoard(10_000, 0, { env });
   const times: number[] = [];
   for (let kill = 0; kill < 5; kill++) {
     const standby = await startServer({ env, standby: true });
