@@ -52,7 +52,7 @@ test("a repeated question joins the open one, and one answer frees both cards", 
 });
 
 test("agents never see the hidden check or private evidence, by HTTP or socket", async () => {
-  const checks = { ...calculator.checks, hidden: "echo HOLDOUT; exit 1" };
+  const checks = { ...calculator.quickChecks, hidden: "echo HOLDOUT; exit 1" };
   const { goal, key } = await app.goal(
     { workspace: { repo: makeRepository(calculator.files) }, checks },
     { title: "Sum", kind: "fix" },

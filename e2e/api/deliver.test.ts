@@ -44,7 +44,7 @@ test("a pull request carries the proof and closes the issue, and keeps what is p
   git(repo, "checkout", "-qb", baseBranch);
   const title = "--draft `touch x` $(touch x) closes #1 for Ada's payroll in /home/ada/notes";
   const { goal, keys } = await app.goal(
-    { workspace: { repo }, checks: { ...calculator.checks, hidden: "test -f src/add.js # held out" } },
+    { workspace: { repo }, checks: { ...calculator.quickChecks, hidden: "test -f src/add.js # held out" } },
     { title, link: issueUrl(7) },
     { title: "Add a manual", link: "https://github.example/acme/site/issues/8" },
   );

@@ -108,7 +108,7 @@ test("the command line imports a file", async () => {
 
 let workers = 0;
 async function landFix(repo, alsoDo = (_path) => {}) {
-  const { goal, key } = await app.goal({ workspace: { repo }, checks: calculator.checks }, "Mend add");
+  const { goal, key } = await app.goal({ workspace: { repo }, checks: calculator.quickChecks }, "Mend add");
   const agent = await app.server.addAgent(`mender${++workers}`);
   const { lease, workspace } = await agent.post(`/cards/${key}/claim`);
   writeFiles(workspace.path, calculator.fix);

@@ -36,7 +36,7 @@ const judged = (key) => app.owner.card(key, ({ column }) => column !== "verifyin
 
 async function project(fields, ...cards) {
   const repo = makeRepository(calculator.files);
-  return { repo, ...(await app.goal({ workspace: { repo }, checks: calculator.checks, ...fields }, ...cards)) };
+  return { repo, ...(await app.goal({ workspace: { repo }, checks: calculator.quickChecks, ...fields }, ...cards)) };
 }
 
 const feature = (name, value, assertion = "") => ({
@@ -59,8 +59,8 @@ test("two cards that pass alone and break together never both land", async () =>
 test("ten cards finishing at once all land, and every commit on the branch was checked as that exact tree", async () => {
   const checked = join(writableFolder("checked"), "trees");
   const contents = "cat src/* test/* | cksum";
-  const suite = `node --test-reporter=tap -e 'for (const f of require("fs").readdirSync("test")) import("./test/" + f)' && ${contents} >> ${checked}`;
-  const checks = { ...calculator.checks, test: suite };
+  const suite = `${calculator.quickChecks.test} && ${contents} >> ${checked}`;
+  const checks = { ...calculator.quickChecks, test: suite };
   const names = Array.from({ length: 10 }, (_, index) => `f${index}`);
   const { repo, goal, keys } = await project({ checks, quota: { concurrency: 10 }, sandbox: mayWrite() }, ...names);
   await (
@@ -185,7 +185,7 @@ test("a flaky test raises one gate, and once quarantined no longer blocks", asyn
     "test/coin.test.js": testFile("lands heads", toss).replace("() =>", "async () =>"),
   });
   const { goal, key } = await app.goal(
-    { workspace: { repo }, checks: calculator.checks, sandbox: mayWrite() },
+    { workspace: { repo }, checks: calculator.quickChecks, sandbox: mayWrite() },
     "Mend add",
   );
   await finish(key, calculator.fix);
@@ -196,11 +196,11 @@ test("a flaky test raises one gate, and once quarantined no longer blocks", asyn
 });
 
 test("a missing tool counts as no failure: it is retried, then asked about", async () => {
-  const { goal, key } = await project({ checks: { ...calculator.checks, lint: "no-such-linter ." } }, "Mend add");
+  const { goal, key } = await project({ checks: { ...calculator.quickChecks, lint: "no-such-linter ." } }, "Mend add");
   await finish(key, calculator.fix);
   const card = await app.owner.card(key, "gated");
   expect(card).toMatchObject({ failures: 0, verdict: { outcome: "inconclusive" } });
-  await app.owner.post(`/goals/${goal.key}/amendments`, { checks: calculator.checks });
+  await app.owner.post(`/goals/${goal.key}/amendments`, { checks: calculator.quickChecks });
   await app.owner.post(`/gates/${card.gates[0]}/answer`, { option: "retry" });
   expect((await app.owner.card(key, "done")).grade).toBe("proven");
 });
@@ -208,7 +208,7 @@ test("a missing tool counts as no failure: it is retried, then asked about", asy
 test("a restart in mid-check counts as no failure", async () => {
   const folder = writableFolder("hold");
   const lint = `touch ${folder}/started; until [ -e ${folder}/go ]; do sleep 0.1; done`;
-  const { key } = await project({ checks: { ...calculator.checks, lint }, sandbox: mayWrite() }, "Mend add");
+  const { key } = await project({ checks: { ...calculator.quickChecks, lint }, sandbox: mayWrite() }, "Mend add");
   await finish(key, calculator.fix);
   await eventually(() => existsSync(join(folder, "started")));
   app.server = await app.server.restart("SIGKILL");

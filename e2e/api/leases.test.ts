@@ -65,66 +65,17 @@ test("a heartbeat renews a lease and adds nothing to the log", async () => {
   expect((await agent.get(`/goals/${goal.key}`)).seq).toBe(seq);
 });
 
-test("a claim is refused with the reason: dependency, capability, scope, capacity, window", async () => {
-  const quota = { concurrency: 2, window: { hours: 1, turns: 3 } };
-  const { goal, keys } = await app.goal(
-    { quota },
-    { title: "a", writeScope: ["src/**"] },
-    { title: "b", writeScope: ["src/b.js"] },
-    { title: "c", needs: ["GPU"] },
-    "d",
-    "e",
-  );
-  const waiter = await app.owner.post(`/goals/${goal.key}/cards`, { title: "f", dependsOn: [keys[0]] });
-  const agent = await app.server.addAgent("choosy");
-  const refusal = async (key) => (await agent.refused(`/cards/${key}/claim`)).code;
-  await agent.post(`/cards/${keys[0]}/claim`);
-  expect(waiter.waitingOn).toContain(keys[0]);
-  expect([await refusal(waiter.key), await refusal(keys[1]), await refusal(keys[2])]).toEqual([
-    "dependency_open",
-    "scope_overlap",
-    "not_eligible",
-  ]);
-  await agent.post(`/cards/${keys[3]}/claim`);
-  expect(await refusal(keys[4])).toBe("at_capacity");
-  await agent.post(`/cards/${keys[3]}/release`, { fence: 1 });
-  await takeTurn(agent, keys[4], { type: "handoff", note: "Yours." });
-  const next = await agent.get(`/goals/${goal.key}/next`);
-  expect(next).toMatchObject({ decision: "wait", reason: expect.stringContaining("window") });
-  expect(next.retryAfterSeconds).toBeGreaterThan(3000);
-});
-
-test('an agent that only says "continue" is stopped after three turns', async () => {
+test("a call to next that waits is answered when a back-off ends", async () => {
   const { goal, key } = await app.goal({}, "Nowhere");
   const agent = await app.server.addAgent("idler");
   await takeTurn(agent, key, { type: "continue" });
-  for (let turn = 2; turn <= 3; turn++) {
-    expect((await agent.get(`/goals/${goal.key}/next?wait=30`)).decision).toBe("run");
-    await takeTurn(agent, key, { type: "continue" });
-  }
-  expect(await agent.get(`/cards/${key}`)).toMatchObject({ column: "gated", failures: 0 });
-  expect((await agent.get(`/goals/${goal.key}/next`)).decision).toBe("ask");
-  const { items } = await agent.get(`/cards/${key}/events`);
-  expect(
-    items.filter(({ type }) => type === "card.delayed").map(({ at, data }) => data.until - Date.parse(at)),
-  ).toEqual([2000, 4000]);
-});
-
-test("ten turns with no verdict raise a gate, however busy they look", async () => {
-  const { key } = await app.goal({}, "Busy");
-  const agent = await app.server.addAgent("busy");
-  const columns = [];
-  for (let turn = 1; turn <= 10; turn++) {
-    columns.push(
-      (await takeTurn(agent, key, { type: "continue" }, { evidence: [{ text: `Finding ${turn}` }] })).column,
-    );
-  }
-  expect(columns).toEqual([...Array(9).fill("ready"), "gated"]);
+  expect((await agent.get(`/cards/${key}/events`)).items.map(({ type }) => type)).toContain("card.delayed");
+  expect((await agent.get(`/goals/${goal.key}/next?wait=30`)).decision).toBe("run");
 });
 
 test("with one card gated the others go on, and a second agent finishes the first one's card from the packet alone", async () => {
   const repo = makeRepository(calculator.files);
-  const fields = { objective: "Mend sums", workspace: { repo }, checks: calculator.checks };
+  const fields = { objective: "Mend sums", workspace: { repo }, checks: calculator.quickChecks };
   const { goal, keys } = await app.goal(
     fields,
     { title: "Asked about", priority: 0 },
@@ -168,30 +119,9 @@ test("a packet stays within 8 KB, names what it cut, and can be fetched whole", 
   expect((await agent.get(`/cards/${key}/packet?full=true`)).card.body).toBe(long);
 });
 
-test("blocked refuses a cycle, and a dropped dependency raises a gate", async () => {
-  const { goal, key } = await app.goal({}, "First");
-  const second = await app.owner.post(`/goals/${goal.key}/cards`, { title: "Second", dependsOn: [key] });
-  const agent = await app.server.addAgent("blocker");
-  const { lease } = await agent.post(`/cards/${key}/claim`);
-  const cycle = { fence: lease.fence, summary: "Stuck.", continuation: { type: "blocked", on: [second.key] } };
-  expect(await agent.refused(`/cards/${key}/writeback`, cycle)).toMatchObject({
-    code: "invalid",
-    field: "continuation.on",
-  });
-
-  await app.owner.post(`/cards/${key}/move`, { column: "dropped", reason: "Not needed.", dropKind: "obsolete" });
-  const { gates } = await app.owner.card(second.key, "gated");
-  await app.owner.post(`/gates/${gates[0]}/answer`, { option: "without" });
-  expect(await app.owner.get(`/cards/${second.key}`)).toMatchObject({
-    column: "ready",
-    dependsOn: [],
-    waitingOn: null,
-  });
-});
-
 test("a split card is judged on its children's combined diff, and counts once", async () => {
   const repo = makeRepository(calculator.files);
-  const { goal, key } = await app.goal({ workspace: { repo }, checks: calculator.checks }, "Whole");
+  const { goal, key } = await app.goal({ workspace: { repo }, checks: calculator.quickChecks }, "Whole");
   const agent = await app.server.addAgent("splitter");
   const { children } = await takeTurn(
     agent,

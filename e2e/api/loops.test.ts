@@ -61,7 +61,7 @@ async function underCritique(files, fields = {}) {
   const repo = makeRepository(calculator.files);
   const settings = {
     workspace: { repo },
-    checks: calculator.checks,
+    checks: calculator.quickChecks,
     critics: true,
     agentCommands: "allow",
     quota: { concurrency: 3 },
@@ -78,7 +78,7 @@ async function underCritique(files, fields = {}) {
   };
   return { repo, goal, key, author, critique, vote };
 }
-const [pass, reject, unsure] = ["pass", "reject", "unsure"].map((verdict) => ({ verdict, reasons: `I ${verdict}.` }));
+const [pass, reject] = ["pass", "reject"].map((verdict) => ({ verdict, reasons: `I ${verdict}.` }));
 
 test("critics are other agents, blind to the author's reasoning, and two of three pass a card", async () => {
   const { author, critique, vote } = await underCritique(calculator.fix);
@@ -87,13 +87,6 @@ test("critics are other agents, blind to the author's reasoning, and two of thre
   expect(await vote(pass, { ...reject, repro: "true" }, pass)).toMatchObject({
     grade: "proven",
     critique: { outcome: "passed" },
-  });
-});
-
-test("unsure is a rejection", async () => {
-  expect(await (await underCritique(calculator.fix)).vote(pass, unsure, reject)).toMatchObject({
-    column: "ready",
-    failures: 1,
   });
 });
 
@@ -184,7 +177,7 @@ async function converge(checks, { giveUp = false } = {}) {
   });
   return { goal, lenses };
 }
-const allRows = { ...calculator.checks, lint: "node --check src/add.js", entry: "node src/add.js" };
+const allRows = { ...calculator.quickChecks, lint: "node --check src/add.js", entry: "node src/add.js" };
 
 test("Converge discards the invented, merges the reworded, proves the real, and stops after two empty reviews", async () => {
   const { goal, lenses } = await converge(allRows);

@@ -18,7 +18,7 @@ async function started(env) {
 
 async function calculatorCard({ owner }, fields = {}) {
   const workspace = { repo: makeRepository(calculator.files) };
-  const goal = await owner.post("/goals", { objective: "Mend", workspace, checks: calculator.checks, ...fields });
+  const goal = await owner.post("/goals", { objective: "Mend", workspace, checks: calculator.quickChecks, ...fields });
   return (await owner.post(`/goals/${goal.key}/cards`, { title: "Mend add" })).key;
 }
 
@@ -26,7 +26,7 @@ test("with no sandbox, turns and checks of every goal wait at one question, and 
   const { PATH, mend } = brokenBubblewrap();
   const app = await started({ PATH });
   const sign = join(temporaryFolder("sign"), "ran");
-  const checks = { ...calculator.checks, setup: `touch ${sign} || true` };
+  const checks = { ...calculator.quickChecks, setup: `touch ${sign} || true` };
   const keys = [await calculatorCard(app.server, { checks }), await calculatorCard(app.server, { checks })];
   await app.server.addAgent("ada", `touch ${sign}; ${agentThatWrites(calculator.fix)}`);
   await app.server.owner.post(`/cards/${keys[0]}/claim`, { agent: "ada" });

@@ -110,7 +110,7 @@ test("a turn writes only its own places, and reads all but keys, the data folder
     "keep a capability": "grep '^Cap[PE].*[1-9a-f]$' /proc/self/status || grep '^CapEff:.*[1-9]' /proc/self/status",
     ...reading([...credentials, ...logins]),
   };
-  const checks = { ...calculator.checks, hidden: "sh ~/held/check.sh MARKER" };
+  const checks = { ...calculator.quickChecks, hidden: "sh ~/held/check.sh MARKER" };
   const turn = await dispatch(thenFix(trying({ ...allowed, ...refused })), { checks }, repo);
 
   const output = await printedBy(turn);
@@ -159,7 +159,7 @@ test.each([
 });
 
 test("a check that is refused a write says so, and passes once an owner allows the path", async () => {
-  const checks = { ...calculator.checks, entry: "mkdir -p ~/reports && echo ran > ~/reports/last" };
+  const checks = { ...calculator.quickChecks, entry: "mkdir -p ~/reports && echo ran > ~/reports/last" };
   const { goal, key } = await dispatch(thenFix(""), { checks });
   const { reason } = await app.owner.card(key, ({ failures }) => failures === 1);
   expect(reason).toContain(`The sandbox refused a write to ${home}/reports. If the work needs that, an owner`);
@@ -275,7 +275,7 @@ test("set-up installs from a registry that needs the user's login, in a turn and
   const manifest = '{ "type": "module", "dependencies": { "three": "1.0.0" } }';
   const repo = makeRepository({ ...calculator.files, "package.json": manifest, ".gitignore": "node_modules\n" });
   const installed = "ls node_modules/three/index.js";
-  const checks = { ...calculator.checks, setup: "npm install --no-audit --no-package-lock", entry: installed };
+  const checks = { ...calculator.quickChecks, setup: "npm install --no-audit --no-package-lock", entry: installed };
   const turn = await dispatch(thenFix(trying({ installed })), { checks }, repo);
   expect(worked(await printedBy(turn))).toEqual(["installed"]);
   expect((await app.owner.card(turn.key, "done")).grade).toBe("proven");
@@ -285,7 +285,7 @@ test("set-up installs from a registry that needs the user's login, in a turn and
 test("a change to a check's file outside the repository asks a person, until they verify again", async () => {
   const outside = temporaryFolder("outside");
   writeFiles(outside, { "hidden.sh": "exit 1\n", "own/check.sh": "grep -q + src/add.js\n" });
-  const checks = { ...calculator.checks, hidden: `sh ${outside}/hidden.sh` };
+  const checks = { ...calculator.quickChecks, hidden: `sh ${outside}/hidden.sh` };
   const card = { title: "Mend add", check: `sh ${outside}/own/check.sh` };
   const { goal, key } = await app.goal({ workspace: { repo: makeRepository(calculator.files) }, checks }, card);
   const agent = await app.server.addAgent("beyond");

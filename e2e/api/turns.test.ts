@@ -139,7 +139,7 @@ test("a broken runner is retried once, then marked down, and the card moves to a
 test("after a failure, a shell turn that does nothing is idle, and one that writes the same work again is another attempt", async () => {
   const write = agentThatWrites(calculator.falseFix);
   const { key, name } = await dispatch(`if [ $LOOPBOARD_FENCE != 2 ]; then ${write}; fi`, {
-    checks: calculator.checks,
+    checks: calculator.quickChecks,
   });
   const failures = [];
   for (const turn of [1, 2, 3]) {

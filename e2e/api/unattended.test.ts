@@ -121,7 +121,7 @@ test("an amendment shows what it affects, and an accepted card's stale proof ask
 
 test("expired evidence makes proof stale, and the server refreshes it with no turn", async () => {
   const { goal, key } = await app.goal(
-    { workspace: { repo: makeRepository(calculator.files) }, checks: calculator.checks },
+    { workspace: { repo: makeRepository(calculator.files) }, checks: calculator.quickChecks },
     "Mend add",
   );
   const evidence = [{ text: "The service is up", expiresAt: new Date().toISOString() }];

@@ -51,7 +51,7 @@ export const resultsFor = (cards: object[]): Record<string, object> => ({
       { text: "It counts words", check: prints("words 'a b c'", 3) },
       { text: "It counts lines", check: prints("lines a", 1) },
     ],
-    checks: calculator.checks,
+    checks: calculator.quickChecks,
   },
   planner: { cards },
   critic: { verdict: "pass", reasons: "I could not refute it." },

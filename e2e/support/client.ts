@@ -28,11 +28,13 @@ export async function eventually<Value>(
   passes: (value: Value) => unknown = Boolean,
   ms = Number(process.env.WAIT_MS ?? 90_000),
 ) {
-  for (const deadline = Date.now() + ms; ; await sleep(50)) {
+  // The longer it has taken, the less often it asks: the polls share the cores with the work that they wait for.
+  for (let pause = 10, deadline = Date.now() + ms; ; pause = Math.min(pause * 1.3, 200)) {
     const value = await read();
     if (passes(value)) return value;
     if (Date.now() > deadline)
       throw new Error(`Still waiting for ${passes}. Last seen: ${JSON.stringify(value, null, 1)}`);
+    await sleep(pause);
   }
 }
 

@@ -47,6 +47,11 @@ export const calculator = {
     "test/zero.test.js": testFile("adding zero changes nothing", "assert.equal(add(4, 0), 4);", importAdd),
   },
   checks: { test: "node --test --test-reporter=tap", report: { format: "tap" } },
+  /** The same tests in one process, for a third of the cost. A test file that cannot be loaded ends the whole run. */
+  quickChecks: {
+    test: `node --test-reporter=tap -e 'for (const f of fs.readdirSync("test")) import("./test/" + f)'`,
+    report: { format: "tap" },
+  },
   fix: {
     "src/add.js": "export const add = (a, b) => a + b;\n",
     "test/sum.test.js": testFile("adds two numbers", "assert.equal(add(2, 3), 5);", importAdd),
