@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { english } from "@/lib/messages/render";
 import { answersTo, routeOf } from "./route";
 
 const worker = (name, fields = {}) => ({ name, capabilities: [], clients: [], concurrency: 1, running: [], ...fields });
@@ -31,7 +32,7 @@ test("it goes back to the worker that has its session, but waits for it only if 
   expect(takers({ near: "gpu" })).toEqual(["plain", "gpu", "both"]);
   expect(takers({ near: "gone" })).toEqual(["plain", "gpu", "both"]);
   expect(takers({ lane: "light", near: "gpu", bound: true })).toEqual(["gpu"]);
-  expect(takers({ lane: "light", near: "gone", bound: true }).reason).toContain("the worker gone");
+  expect(english(takers({ lane: "light", near: "gone", bound: true }).reason)).toContain("the worker gone");
 });
 
 test("a worker that handed it back is not offered it again", () => {
@@ -41,7 +42,7 @@ test("a worker that handed it back is not offered it again", () => {
 });
 
 test("where the server runs nothing, the reason names what is missing", () => {
-  const reason = (fields) => routeOf(demand(fields), fleet, false).reason;
+  const reason = (fields) => english(routeOf(demand(fields), fleet, false).reason);
   expect(reason({ needs: ["fpga"], client: "codex" })).toMatch(/fpga.*codex/);
   expect(reason({ obstacle: "Waits for smaller copy files" })).toBe("Waits for smaller copy files");
 });
