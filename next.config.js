@@ -18,6 +18,15 @@ export default {
   typescript: { ignoreBuildErrors: true },
   images: { unoptimized: true },
   outputFileTracingRoot: import.meta.dirname,
-  experimental: { optimizePackageImports: ["radix-ui"] },
+  // Nothing reads the lists of files for a standalone deployment, and making them is much of a build's time.
+  outputFileTracingExcludes: { "*": ["**/*"] },
+  webpack: (config) => ({
+    ...config,
+    cache: false,
+    plugins: config.plugins.filter((/** @type {object} */ { constructor }) => constructor.name !== "TraceEntryPointsPlugin"),
+  }),
+  // `npm run dev` uses Turbopack, which needs none of the above.
+  turbopack: {},
+  experimental: { optimizePackageImports: ["radix-ui"], serverMinification: false },
   headers: async () => [{ source: "/:path*", headers: securityHeaders }],
 };
