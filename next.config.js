@@ -20,11 +20,15 @@ export default {
   outputFileTracingRoot: import.meta.dirname,
   // Nothing reads the lists of files for a standalone deployment, and making them is much of a build's time.
   outputFileTracingExcludes: { "*": ["**/*"] },
-  webpack: (config) => ({
-    ...config,
-    cache: false,
-    plugins: config.plugins.filter((/** @type {object} */ { constructor }) => constructor.name !== "TraceEntryPointsPlugin"),
-  }),
+  webpack(config) {
+    config.cache = false;
+    config.plugins = config.plugins.filter(
+      (/** @type {object} */ plugin) => plugin.constructor.name !== "TraceEntryPointsPlugin",
+    );
+    // The pages use lib's schemas, and get its sentences from the server ready worded.
+    config.resolve.alias["@/locales/en$"] = false;
+    return config;
+  },
   // `npm run dev` uses Turbopack, which needs none of the above.
   turbopack: {},
   experimental: { optimizePackageImports: ["radix-ui"], serverMinification: false },

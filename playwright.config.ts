@@ -5,7 +5,8 @@ export default defineConfig({
   testDir: "e2e/browser",
   testMatch: "*.spec.ts",
   globalSetup: "./e2e/support/global-browser.ts",
-  workers: 2,
+  // A test often waits for a turn or a check, so there is one more than a small machine has cores.
+  workers: 3,
   fullyParallel: true,
   retries: 0,
   forbidOnly: Boolean(process.env.CI),
@@ -17,6 +18,8 @@ export default defineConfig({
     browserName: "chromium",
     viewport: { width: 1600, height: 1000 },
     actionTimeout: 30_000,
+    // A click waits for its target to stop moving.
+    contextOptions: { reducedMotion: "reduce" },
     screenshot: "only-on-failure",
     launchOptions: { executablePath: await findBrowser() },
   },

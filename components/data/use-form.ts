@@ -10,7 +10,9 @@ import { forgetDraft, keepDraft, pruned, readDraft } from "./form-values";
 import { act } from "./hooks";
 
 // The operations' schemas are large, so they load with the first keystroke and not with the page.
-const loadChecks = (): Promise<typeof import("./check-input") | null> => import("./check-input").catch(() => null);
+// Without them, as when the server is away, the input is sent unchecked.
+const loadChecks = (): Promise<typeof import("./check-input") | null> =>
+  typeof window === "undefined" ? Promise.resolve(null) : import("./check-input").catch(() => null);
 
 interface FormOptions<Input, Output> {
   /** The input before the fields are added: what it is about, and what an empty field stands for. */

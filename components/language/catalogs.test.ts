@@ -4,6 +4,7 @@ import { IntlMessageFormat } from "intl-messageformat";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { runnerFormsOf } from "@/components/features/agents/runner-form";
+import { criticLenses, reviewLenses } from "@/lib/decisions/roles/roles";
 import { runnerSchema } from "@/lib/model/runners";
 import { operations } from "@/lib/operations";
 import { chinesePages } from "@/locales/zh/pages";
@@ -25,7 +26,11 @@ const merged = new Map(Object.entries(chinesePages));
 
 const terms = Object.keys(operations.amendGoal.input.shape).filter((name) => !["goal", "cards"].includes(name));
 /** Texts that come from `lib/`: the names that it defines, and the words of the runners' schemas. */
-const named = [...operations.listRoles.read().items.map(({ name }) => name), ...lenses, ...terms];
+const named = [
+  ...operations.listRoles.read().items.map(({ name }) => name),
+  ...Object.keys({ ...criticLenses, ...reviewLenses }),
+  ...terms,
+];
 const runnerTexts = Object.values(runnerFormsOf(runnerSchema))
   .flatMap(({ fields }) => fields)
   .flatMap(({ label, hint }) => (hint ? [label, hint] : label));

@@ -43,7 +43,11 @@ test("amending a goal makes its proof stale, and replay shows the board of an ea
   await tab("Replay");
   await expect(cardIn(page, "done", key)).toContainText("Proven");
   await expect(region("The goal then")).toContainText("Revision 2");
-  await page.keyboard.press("ArrowLeft");
+  // How many steps the server took after the amendment depends on which of its jobs ended first.
+  const { items: steps } = await server.owner.get(`/goals/${goal.key}/replay/steps`);
+  const amended = steps.findLastIndex(({ byPerson }) => byPerson);
+  const slider = page.getByRole("slider");
+  for (let at = Number(await slider.inputValue()); at > amended; at--) await page.keyboard.press("ArrowLeft");
   await expect(cardIn(page, "done", key)).toContainText("Stale");
   await expect(region("What happened")).toContainText("A person stepped in");
 
@@ -54,6 +58,6 @@ test("amending a goal makes its proof stale, and replay shows the board of an ea
   await expect(region("The goal then")).toContainText("Revision 1");
   await expect(region("The goal then")).not.toContainText("for good");
   await expect(region("Evidence then")).toContainText("It had none yet.");
-  await page.getByRole("slider").press("ArrowLeft");
+  await slider.press("ArrowLeft");
   await expect(cardIn(page, "ready", key)).toBeVisible();
 });

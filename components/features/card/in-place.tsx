@@ -10,7 +10,7 @@ import { FormError, Notice } from "@/components/ui/states";
 import type { CardView } from "@/lib/operations/replies";
 
 // The parser is large, and a board opens without it.
-const Markdown = dynamic(async () => (await import("@/components/ui/markdown")).Markdown);
+const Markdown = dynamic(async () => (await import("@/components/ui/markdown")).Markdown, { ssr: false });
 
 interface EditorProps {
   card: CardView;

@@ -2,6 +2,7 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { ChartColumn, Download } from "lucide-react";
+import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { useConnection } from "@/components/data/connection";
@@ -16,9 +17,15 @@ import { Page, Section } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { messageOf } from "@/lib/core/text";
 import type { Dashboard as Figures } from "@/lib/views/dashboard";
-import { Compare, LevelChart } from "./charts";
 import { SpendMeter } from "./spend-meter";
 import { AgentTable, Behind, type Figure, ReportTable } from "./tables";
+
+// The server draws no goal's data, so its build can do without the charts' large library.
+const LevelChart = dynamic(async () => (await import("./charts")).LevelChart, {
+  ssr: false,
+  loading: () => <div className="h-84 rounded-lg border" />,
+});
+const Compare = dynamic(async () => (await import("./charts")).Compare, { ssr: false });
 
 interface StatProps {
   label: string;
