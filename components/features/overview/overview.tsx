@@ -12,7 +12,6 @@ import { Page, Section } from "@/components/ui/page";
 import { Loaded, Placeholder } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 
-
 import type { News as NewsView } from "@/lib/operations/replies";
 import { NextActs, Proven, SameGoal } from "./answers";
 
