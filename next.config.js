@@ -25,8 +25,7 @@ export default {
     config.plugins = config.plugins.filter(
       (/** @type {object} */ plugin) => plugin.constructor.name !== "TraceEntryPointsPlugin",
     );
-    // The pages use lib's schemas, and get its sentences from the server ready worded.
-    config.resolve.alias["@/locales/en$"] = false;
+
     return config;
   },
   // `npm run dev` uses Turbopack, which needs none of the above.

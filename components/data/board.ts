@@ -1,11 +1,22 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
+import { cardKinds } from "@/lib/core/columns";
+import { limits } from "@/lib/core/limits";
 import type { Board } from "@/lib/operations/replies";
-import { type Filter, filterFields } from "@/lib/views/board";
+import type { Filter } from "@/lib/views/board";
 import { boardKey, type CachedBoard, readBoard } from "./board-cache";
 import { useConnection } from "./connection";
 
-export const filterNames = Object.keys(filterFields) as (keyof Filter)[];
+const isLine = (text: string): boolean => text.length > 0 && text.length <= limits.line;
+
+/** What each filter may be. The server's schema is not used here, since it would bring zod to the first load. */
+const accepts: Record<keyof Filter, (text: string) => boolean> = {
+  search: isLine,
+  kind: (text) => [...cardKinds, "role"].includes(text),
+  agent: isLine,
+  priority: (text) => /^[0-4]$/.test(text),
+};
+export const filterNames = Object.keys(accepts) as (keyof Filter)[];
 
 interface BoardFilter {
   filter: Filter;
@@ -18,8 +29,8 @@ interface BoardFilter {
 export function useFilter(): BoardFilter {
   const query = useSearchParams();
   const entries = filterNames.flatMap((name) => {
-    const { data } = filterFields[name].safeParse(query.get(name)?.trim() || undefined);
-    return data === undefined ? [] : [[name, data]];
+    const text = query.get(name)?.trim() ?? "";
+    return accepts[name](text) ? [[name, name === "priority" ? Number(text) : text]] : [];
   });
   const filter: Filter = Object.fromEntries(entries);
   const isFiltered = entries.length > 0;

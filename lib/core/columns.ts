@@ -16,3 +16,17 @@ export function agentOf(card: { lease: { holder: string } | null; lastAgent: str
 export function isSuperseded({ verdict, column }: { verdict: { outcome: string } | null; column: Column }): boolean {
   return verdict !== null && verdict.outcome !== "failed" && (isQueue(column) || column === "running");
 }
+
+export const cardKinds = ["task", "fix", "experiment", "monitor"] as const;
+export type CardKind = (typeof cardKinds)[number];
+
+/** Card and gate keys start with their goal's. */
+export function goalKeyOf(key: string): string {
+  return key.split("-", 1)[0] ?? key;
+}
+
+export const mayLetThrough = ({ why }: { why: string }): boolean =>
+  !["copied", "misnamed", "aside", "more"].includes(why);
+
+export const placeOfHeld = ({ path, line }: { path: string; line?: number }): string =>
+  line ? `${path}:${line}` : path;

@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { cardKinds } from "@/lib/core/columns";
 import { joined, say, word } from "@/lib/messages/message";
 import { attemptSchema, columnName, columnSchema, dropKindSchema, evidenceSchema, gradeSchema } from "@/lib/model/card";
 import { maybeString, phrase } from "@/lib/model/fields";
-import { cardChangesSchema, cardInputSchema, cardKinds, describeWatch, watchSchema } from "@/lib/model/inputs";
+import { cardChangesSchema, cardInputSchema, describeWatch, watchSchema } from "@/lib/model/inputs";
 import { assignmentSchema } from "@/lib/model/roles";
 import { brief, event, fieldNames } from "./define";
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { type Column, columns } from "@/lib/core/columns";
+import { type CardKind, type Column, columns } from "@/lib/core/columns";
 import { type Message, type Phrase, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
 import type { Usage } from "./agent";
 import { maybeString, phrase, strings } from "./fields";
 import type { HeldBack, LetThrough } from "./held-back";
-import type { CardKind, Continuation, Watch } from "./inputs";
+import type { Continuation, Watch } from "./inputs";
 import type { Assignment } from "./roles";
 import type { RootCause, Verdict } from "./verdict";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { cardKinds } from "@/lib/core/columns";
 import type { Phrase } from "@/lib/messages/message";
 import { commitId, maybeString, phrase, strings } from "./fields";
 import { heldBackSchema, type LetThrough } from "./held-back";
-import { cardKinds } from "./inputs";
 import { policySchema } from "./sandbox";
 import { checksSchema, openedWorkspaceSchema, scopeSchema } from "./settings";
 import type { Change, OwnCommit, Replayed } from "./state";

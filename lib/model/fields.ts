@@ -1,5 +1,6 @@
 import picomatch from "picomatch";
 import { z } from "zod";
+import { limits } from "@/lib/core/limits";
 import type { MessageId, Phrase } from "@/lib/messages/message";
 import { isMessage } from "@/lib/messages/render";
 
@@ -65,11 +66,6 @@ export const cardRef = reference("A card's key, such as CART-12.");
 export const findingRef = reference("A finding's id, such as CART-F2.");
 export const gateRef = reference("A gate's key, such as CART-Q3.");
 
-/** Card and gate keys start with their goal's. */
-export function goalKeyOf(key: string): string {
-  return key.split("-", 1)[0] ?? key;
-}
-
 const fillers = new Set(
   "A AN THE TO OF AND FOR IN ON MY OUR ALL EVERY FIX ADD MAKE BUILD CREATE GET KEEP WRITE SHIP".split(" "),
 );
@@ -122,5 +118,3 @@ export function pageOf<Item, View>(all: readonly Item[], query: PageQuery, view:
 
 /** A query string says "true", and JSON says true. */
 export const flag = z.union([z.boolean(), z.stringbool()]);
-
-import { limits } from "@/lib/core/limits";

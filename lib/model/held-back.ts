@@ -48,8 +48,6 @@ export function lacksHeldPart(
   return verdict.outcome === "failed" && [...(verdict.heldBack ?? []), ...card.heldBack].some(needsPerson);
 }
 
-export const mayLetThrough = ({ why }: HeldBack): boolean => !["copied", "misnamed", "aside", "more"].includes(why);
-
 /** Whether the path is this file, or lies in this folder. */
 export const covers = (place: string, path: string): boolean =>
   place.endsWith("/") ? `${path}/`.startsWith(place) : path === place;
@@ -82,8 +80,6 @@ export function shortlist(items: HeldBack[]): HeldBack[] {
   const [first, rest] = [sorted.slice(0, NAMED), sorted[NAMED]];
   return rest ? [...first, { ...rest, path: "./", why: "more" }] : first;
 }
-
-export const placeOfHeld = ({ path, line }: HeldBack): string => (line ? `${path}:${line}` : path);
 
 /** What its turns left in their folders, and what was taken out of its commit before the checks. */
 export function heldBackOf(card: Card): HeldBack[] {

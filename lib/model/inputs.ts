@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cardKinds } from "@/lib/core/columns";
 import { moment, type Phrase, say } from "@/lib/messages/message";
 import { agentName, capabilities, usageSchema } from "./agent";
 import {
@@ -15,9 +16,6 @@ import {
   webUrl,
 } from "./fields";
 import { rootCauseSchema } from "./verdict";
-
-export const cardKinds = ["task", "fix", "experiment", "monitor"] as const;
-export type CardKind = (typeof cardKinds)[number];
 
 export const cardInputSchema = z.strictObject({
   title: line,

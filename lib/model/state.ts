@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
+import { goalKeyOf } from "@/lib/core/columns";
 import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import type { Agents } from "./agent";
 import { type Card, gradeSchema, type Note } from "./card";
 import { CardIndex } from "./card-index";
 import type { Documents } from "./documents";
-import { goalKeyOf, maybeString, strings } from "./fields";
+import { maybeString, strings } from "./fields";
 import { emptyTally, openReport, type Report } from "./figures";
 import { type Gate, OpenGates } from "./gate";
 import type { Delivery, Goal } from "./goal";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cardKinds } from "@/lib/core/columns";
 import { isoTime } from "@/lib/core/text";
 import { waitingOn } from "@/lib/decisions/scheduling/peers";
 import { type Phrase, say } from "@/lib/messages/message";
@@ -16,7 +17,7 @@ import {
 } from "@/lib/model/card";
 import { maybeString, phrase, strings } from "@/lib/model/fields";
 import { heldBackOf, heldBackSchema } from "@/lib/model/held-back";
-import { cardKinds, continuationSchema, describeWatch, watchSchema } from "@/lib/model/inputs";
+import { continuationSchema, describeWatch, watchSchema } from "@/lib/model/inputs";
 import { assignmentSchema } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
 import { rootCauseSchema, verdictSchema, visibleVerdict } from "@/lib/model/verdict";

@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { placeOfHeld } from "@/lib/core/columns";
 import { clip, clipStart } from "@/lib/core/text";
 import { roleNamed } from "@/lib/decisions/roles";
 import { executorPrompt } from "@/lib/decisions/roles/roles";
 import { english, rendered } from "@/lib/messages/render";
 import { type Card, type Note, statementOf } from "@/lib/model/card";
 import { maybeString, strings } from "@/lib/model/fields";
-import { heldBackOf, placeOfHeld, whyHeld } from "@/lib/model/held-back";
+import { heldBackOf, whyHeld } from "@/lib/model/held-back";
 import { checksSchema, scopeSchema } from "@/lib/model/settings";
 import type { Context, GoalState } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";

@@ -1,10 +1,10 @@
 import { system } from "@/lib/core/actor";
+import { goalKeyOf } from "@/lib/core/columns";
 import { awaitWorker, place } from "@/lib/decisions/leases/claim";
 import { askForSandbox, WAITS_FOR_SANDBOX } from "@/lib/decisions/leases/sandbox";
 import type { Phrase } from "@/lib/messages/message";
 import { isSamePhrase } from "@/lib/messages/render";
 import { isClosed, type Statement, type Turns } from "@/lib/model/card";
-import { goalKeyOf } from "@/lib/model/fields";
 import { findCard } from "@/lib/model/state";
 import { type Demand, HIDDEN_CHECKS, laneOf } from "@/lib/tasks/route";
 import type { Task } from "@/lib/tasks/tasks";

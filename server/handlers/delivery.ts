@@ -1,9 +1,9 @@
+import { goalKeyOf } from "@/lib/core/columns";
 import { askToMerge, askToRun, deliverable } from "@/lib/decisions/delivery/ask";
 import { askForPullRequest, pullRequestCommit } from "@/lib/decisions/delivery/pull-request";
 import { findHeldBack, letThrough } from "@/lib/decisions/landing/held-back";
 import type { Decision } from "@/lib/events/log";
 import { refuse, refuseField } from "@/lib/messages/refusal";
-import { goalKeyOf } from "@/lib/model/fields";
 import type { Gate } from "@/lib/model/gate";
 import type { HeldBack } from "@/lib/model/held-back";
 import { sandboxPolicy } from "@/lib/model/sandbox";

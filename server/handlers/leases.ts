@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { goalKeyOf } from "@/lib/core/columns";
 import { messageOf } from "@/lib/core/text";
 import { returnToReady } from "@/lib/decisions/flow/move";
 import { heldLease, restartBound } from "@/lib/decisions/leases/claim";
 import { refuse } from "@/lib/messages/refusal";
-import { goalKeyOf } from "@/lib/model/fields";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { findCard, type GoalState, goalOf } from "@/lib/model/state";
 import type { Claim } from "@/lib/operations/leases";

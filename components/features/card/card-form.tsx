@@ -9,7 +9,7 @@ import { t } from "@/components/language";
 import { More } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/states";
-import { cardKinds } from "@/lib/model/inputs";
+import { cardKinds } from "@/lib/core/columns";
 import type { CardView } from "@/lib/operations/replies";
 
 /** What an emptied field stands for. */

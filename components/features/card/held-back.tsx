@@ -6,7 +6,8 @@ import { Code, Commit, CopyButton } from "@/components/ui/code";
 import { DialogButton } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page";
 import { Notice } from "@/components/ui/states";
-import { type HeldBack as Item, mayLetThrough, placeOfHeld } from "@/lib/model/held-back";
+import { mayLetThrough, placeOfHeld } from "@/lib/core/columns";
+import type { HeldBack as Item } from "@/lib/model/held-back";
 import type { CardView } from "@/lib/operations/replies";
 
 const reasons: Record<string, string> = {

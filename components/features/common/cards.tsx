@@ -10,8 +10,8 @@ import { addressWith } from "@/components/ui/browser";
 import { IconButton, Link } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { useNow } from "@/components/ui/time";
+import { goalKeyOf } from "@/lib/core/columns";
 import { messageOf } from "@/lib/core/text";
-import { goalKeyOf } from "@/lib/model/fields";
 import type { CardView } from "@/lib/operations/replies";
 import { ColumnIcon } from "./labels";
 

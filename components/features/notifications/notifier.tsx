@@ -9,7 +9,6 @@ import { useRead } from "@/components/data/hooks";
 import { t } from "@/components/language";
 import { store, useStored } from "@/components/ui/browser";
 import { limits } from "@/lib/core/limits";
-import { shareable } from "@/lib/decisions/cards/sharing";
 import type { GateView } from "@/lib/operations/replies";
 
 const ON = "loopboard:notify";
@@ -47,6 +46,8 @@ async function bodyOf(api: Api, gate: GateView): Promise<string> {
   if (gate.kind === "private_data") return t("A question about private data is waiting.");
   const cards = await Promise.all(gate.cards.map((card) => api("getCard", { card })));
   const privateTexts = cards.flatMap(({ evidence }) => evidence.filter((item) => item.private).map(({ text }) => text));
+  // Loaded only now, since it brings the English of every sentence of the server with it.
+  const { shareable } = await import("@/lib/decisions/cards/sharing");
   return shareable(gate.question, privateTexts);
 }
 

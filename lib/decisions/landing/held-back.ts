@@ -1,3 +1,4 @@
+import { mayLetThrough } from "@/lib/core/columns";
 import { acceptance, proceed, requestVerification } from "@/lib/decisions/cards/submit";
 import { refuseWhileLanding } from "@/lib/decisions/flow/move";
 import { leaveGates } from "@/lib/decisions/flow/question";
@@ -5,7 +6,7 @@ import type { Decision } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import type { Card } from "@/lib/model/card";
-import { type HeldBack, heldBackOf, mayLetThrough, whyHeld } from "@/lib/model/held-back";
+import { type HeldBack, heldBackOf, whyHeld } from "@/lib/model/held-back";
 import type { GoalState } from "@/lib/model/state";
 
 /** The thing that a person asks to let through, once it is sure that they can. */

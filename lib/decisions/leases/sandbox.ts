@@ -1,4 +1,4 @@
-import installers from "@/lib/core/installers.json";
+import installers from "@/lib/core/installers.json" with { type: "json" };
 import { option, question, withdraw } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
 import { listed, type Phrase, paragraphs, say, sentences, shortened } from "@/lib/messages/message";

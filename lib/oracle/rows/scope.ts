@@ -1,6 +1,7 @@
+import { placeOfHeld } from "@/lib/core/columns";
 import { matcher } from "@/lib/core/paths";
 import { plural } from "@/lib/core/text";
-import { type HoldReason, placeOfHeld } from "@/lib/model/held-back";
+import type { HoldReason } from "@/lib/model/held-back";
 import { isLockFile } from "@/lib/oracle/changes/dependencies";
 import { isOutsideFolder, testMatcher } from "@/lib/oracle/changes/diff";
 import { changesHowChecksRun, filesNamedBy, isPartlyProtected, readManifest } from "@/lib/oracle/changes/protected";

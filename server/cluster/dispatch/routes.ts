@@ -3,9 +3,9 @@ import { Readable } from "node:stream";
 import type { HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import { system } from "@/lib/core/actor";
+import { goalKeyOf } from "@/lib/core/columns";
 import { messageOf } from "@/lib/core/text";
 import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
-import { goalKeyOf } from "@/lib/model/fields";
 import { parse, parseJsonObject } from "@/lib/model/parse";
 import type { Workspace } from "@/lib/model/settings";
 import {
