@@ -25,7 +25,12 @@ test.each([true, false])("the commands for a package of npm workspaces work from
   const root = temporaryFolder();
   writeFiles(root, files);
   chmodSync(join(root, "packages/tool/bin.js"), 0o755);
-  const env = { PATH: process.env.PATH, HOME: temporaryFolder(), npm_config_offline: "true", npm_config_update_notifier: "false" };
+  const env = {
+    PATH: process.env.PATH,
+    HOME: temporaryFolder(),
+    npm_config_offline: "true",
+    npm_config_update_notifier: "false",
+  };
   const run = (command, cwd = folder) => execSync(command, { cwd: join(root, cwd), env, encoding: "utf8" });
   if (locked) run("npm install --package-lock-only --no-audit", ".");
   const all = Object.entries({ ...files, ...(locked && { "package-lock.json": "" }) });
