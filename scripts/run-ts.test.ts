@@ -13,7 +13,7 @@ test("a file gets its arguments, its imports and its own import.meta", async () 
     "tsconfig.json": JSON.stringify({ extends: join(root, "tsconfig.json") }),
     "deep/place.ts": "export const place: string[] = [import.meta.url, import.meta.dirname];",
     "main.ts": `import { z } from "zod";
-      import { packageRoot } from "@/server/package-root";
+      import { packageRoot } from "@/server/base/package";
       import { place } from "./deep/place";
       console.log(JSON.stringify([z.string().parse(packageRoot), ...place, ...process.argv.slice(2)]));`,
   });

@@ -151,6 +151,8 @@ test("after a failure, a shell turn that does nothing is idle, and one that writ
 
 test("a writeback that is refused goes back to the agent with the reason", async () => {
   const { key } = await dispatch(`echo '{"summary":"s","continuation":{"type":"finished"}}' > $LOOPBOARD_WRITEBACK`);
-  expect(await app.owner.card(key, "ready")).toMatchObject({ failures: 0 });
+  const { failures, transcript } = await app.owner.card(key, "ready");
+  expect(failures).toBe(0);
   expect((await app.owner.get(`/cards/${key}/packet`)).lastFailure).toContain("continuation.type");
+  expect((await app.owner.get(`/artifacts/${transcript}`)).text).toContain('"text":"continuation.type: ');
 });

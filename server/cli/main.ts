@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { english } from "@/lib/messages/render";
+import { rendered } from "@/lib/messages/render";
 import { version } from "@/server/base/package";
 import { problemOf } from "./client/request";
 import { exitCodeOfProblem, exitCodes, print, printable } from "./client/terminal";
@@ -25,11 +25,9 @@ function withDefaultVerb(args: string[]): string[] {
 
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode && exitCodes.usage;
-  const problem = problemOf(error);
+  const problem = rendered(problemOf(error));
   if (program.commands.some((command) => command.opts().json)) print(problem, { json: true }, String);
-  console.error(
-    printable(`loopboard: ${english(problem.detail)}${problem.code === "internal" ? "" : ` (${problem.code})`}`),
-  );
+  console.error(printable(`loopboard: ${problem.detail}${problem.code === "internal" ? "" : ` (${problem.code})`}`));
   return exitCodeOfProblem(problem);
 }
 

@@ -144,7 +144,7 @@ export class Turns {
       if (error.problem.code === "unavailable") return { type: "interrupted" };
       if (ending.type !== "exited") return ending;
       const { detail, code } = error.problem;
-      const notice = `${JSON.stringify({ type: "notice", text: detail })}\n`;
+      const notice = `${JSON.stringify({ type: "notice", text: english(detail) })}\n`;
       if (code !== "stale_fence") this.runtime.host.artifacts.append(job.transcript, notice);
       return { type: "bad_writeback", detail };
     }

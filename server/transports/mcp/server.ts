@@ -3,6 +3,7 @@ import { type CallToolRequest, ListToolsRequestSchema } from "@modelcontextproto
 import { z } from "zod";
 import type { CallerKind } from "@/lib/core/actor";
 import type { Problem } from "@/lib/messages/refusal";
+import { rendered } from "@/lib/messages/render";
 import type { OperationName } from "@/lib/operations";
 import { version } from "@/server/base/package";
 import { type Call, toolsFor, useTool } from "./tools";
@@ -30,7 +31,7 @@ export function mcpServer(board: Board): Server {
       const text = await useTool(call, params.name, params.arguments ?? {});
       return { content: [{ type: "text", text }] };
     } catch (error) {
-      return { isError: true, content: [{ type: "text", text: JSON.stringify(board.problemOf(error)) }] };
+      return { isError: true, content: [{ type: "text", text: JSON.stringify(rendered(board.problemOf(error))) }] };
     }
   });
   return server;
