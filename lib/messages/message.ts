@@ -21,14 +21,10 @@ export type Rendered<Value> = Value extends Message
     ? { [Key in keyof Value]: Rendered<Value[Key]> }
     : Value;
 
+type Name<Text> = Text extends `${string}${" " | "'" | '"'}${string}` ? never : Text;
+
 type NamesIn<Template> = Template extends `${string}{${infer Inner}}${infer Rest}`
-  ?
-      | (Inner extends `${infer Name},${string}`
-          ? Name
-          : Inner extends `${string}${" " | "'" | '"'}${string}`
-            ? never
-            : Inner)
-      | NamesIn<Rest>
+  ? Name<Inner extends `${infer First},${string}` ? First : Inner> | NamesIn<Rest>
   : never;
 
 type ParametersOf<Id extends MessageId> = [NamesIn<(typeof en)[Id]>] extends [never]

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Message, type Phrase, say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import { line, listOf, phrase, rule } from "./fields";
 import { type RunnerConfig, runnerSchema } from "./runners";
 
@@ -87,3 +88,10 @@ export const faultSchema = z.object({
   retryAfterSeconds: z.number().optional(),
 });
 export type Fault = z.infer<typeof faultSchema>;
+
+/** Programs read its `text`. The pages get its message in their own language. */
+export const notice = (said: Phrase): TurnEvent => ({
+  type: "notice",
+  text: english(said),
+  ...(typeof said !== "string" && { message: said }),
+});

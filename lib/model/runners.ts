@@ -1,17 +1,17 @@
 import { z } from "zod";
-import { line, listOf, path, seconds, shellCommand, webUrl } from "./fields";
+import { line, listOf, path, rule, seconds, shellCommand, webUrl } from "./fields";
 
 /** Upper case only, which also turns away a key that was pasted in place of its variable's name. */
 const variableName = z
   .string()
   .trim()
   .max(100)
-  .regex(/^[A-Z_][A-Z0-9_]*$/, "must be the name of an environment variable, such as OPENAI_API_KEY, not its value")
-  .refine((name) => !name.startsWith("LOOPBOARD_"), "must not be one of Loopboard's own variables");
+  .regex(/^[A-Z_][A-Z0-9_]*$/, rule("input.notAVariable"))
+  .refine((name) => !name.startsWith("LOOPBOARD_"), rule("input.ownVariable"));
 
 const passEnv = listOf(variableName).optional().describe("Names of the server's variables to let through.");
 const program = path.optional().describe("The program to run. Default: the client's usual name, found on PATH.");
-const model = line.regex(/^[^-]/, "must not start with a dash");
+const model = line.regex(/^[^-]/, rule("input.startsWithDash"));
 const args = listOf(path).optional().describe("More arguments for the program.");
 const projectSettings = z.boolean().optional().describe("Load the repository's settings, hooks and MCP servers.");
 const silenceSeconds = seconds
@@ -24,10 +24,7 @@ const prices = z
   .describe("Dollars for a million tokens.");
 export type Prices = z.infer<typeof prices>;
 
-const endpoint = webUrl.refine(
-  (url) => !/^https?:\/\/[^/]*@/i.test(url),
-  "must not hold a password: name the key's variable in apiKeyEnv",
-);
+const endpoint = webUrl.refine((url) => !/^https?:\/\/[^/]*@/i.test(url), rule("input.passwordInEndpoint"));
 
 export const acpPresets = ["cursor", "gemini", "opencode"] as const;
 export type AcpPreset = (typeof acpPresets)[number];
@@ -63,7 +60,7 @@ export const runners = [
         silenceSeconds,
         passEnv,
       })
-      .refine((config) => config.preset ?? config.command, { path: ["command"], error: "is needed without a preset" }),
+      .refine((config) => config.preset ?? config.command, { path: ["command"], error: rule("input.needsCommand") }),
   },
   {
     label: "Model API",
@@ -93,7 +90,7 @@ export const runners = [
       })
       .refine((config) => config.provider === "anthropic" || config.baseUrl, {
         path: ["baseUrl"],
-        error: "is needed for an OpenAI-compatible provider, such as https://api.openai.com/v1",
+        error: rule("input.needsBaseUrl"),
       }),
   },
 ];

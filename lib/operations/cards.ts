@@ -1,7 +1,13 @@
 import { z } from "zod";
 import { columns } from "@/lib/core/columns";
 import { commentOn, editCard, reorderCard } from "@/lib/decisions/board/edit";
-import { moveCard, moveDetailsSchema, moveOptionSchema, moveOptions } from "@/lib/decisions/board/moves";
+import {
+  type MoveOption,
+  moveCard,
+  moveDetailsSchema,
+  moveOptionSchema,
+  moveOptions,
+} from "@/lib/decisions/board/moves";
 import { createCard } from "@/lib/decisions/cards/create";
 import { monitorCard } from "@/lib/decisions/leases/writeback";
 import type { Decision } from "@/lib/events/log";
@@ -106,7 +112,7 @@ export const cardOperations = {
     read(goals, input, context) {
       const state = goalOf(goals, input);
       const card = findCard(state, input.card);
-      const options = context.actor.role === "viewer" ? noMoves : moveOptions(state, card, context);
+      const options: MoveOption[] = context.actor.role === "viewer" ? noMoves : moveOptions(state, card, context);
       return pageOf(options, input, (move) => move);
     },
   }),

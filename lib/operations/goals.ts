@@ -66,7 +66,7 @@ export const goalOperations = {
       runner: maybeString,
       checks: checksSchema,
       scope: scopeSchema,
-      notes: strings,
+      notes: z.array(phrase),
     }),
   }),
 

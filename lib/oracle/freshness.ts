@@ -1,7 +1,8 @@
+import { say } from "@/lib/messages/message";
 import type { RefreshedProof, RefreshJob } from "@/lib/model/checking";
 import { judgeHealth, stops } from "./judge";
 import { idsWith } from "./reports/compare";
-import { type Comparison, listed } from "./rows/row";
+import { type Comparison, quoted } from "./rows/row";
 import { runRow } from "./rows/run";
 
 type Freshness = Pick<RefreshedProof, "status" | "detail">;
@@ -9,34 +10,34 @@ type Freshness = Pick<RefreshedProof, "status" | "detail">;
 /** Reopening a card is costly, so a failure counts only if it happens twice. */
 async function byOwnCheck(work: Comparison, check: string): Promise<Freshness> {
   const first = await work.run("candidate", check);
-  if (first.ok) return { status: "fresh", detail: "The card's check still passes." };
+  if (first.ok) return { status: "fresh", detail: say("proof.checkStillPasses") };
   if (first.trouble) {
     const regressed = (await runRow.judge(work)).status === "failed" && first.trouble !== "setup";
-    return { status: regressed ? "regressed" : "stale", detail: "The card's check no longer runs to its end." };
+    return { status: regressed ? "regressed" : "stale", detail: say("proof.checkNoLongerRuns") };
   }
   return (await work.run("candidate", check, { again: true })).ok
-    ? { status: "stale", detail: "The card's check both failed and passed on the same code." }
-    : { status: "regressed", detail: "The card's check now fails." };
+    ? { status: "stale", detail: say("proof.checkIsFlaky") }
+    : { status: "regressed", detail: say("proof.checkNowFails") };
 }
 
 async function bySuite(work: Comparison, command: string, provingTests: string[]): Promise<Freshness | null> {
   const { ok, report } = await work.run("candidate", command);
   const proving = provingTests.filter((id) => !work.quarantined.includes(id));
-  if (!report || provingTests.length === 0) return ok ? { status: "fresh", detail: "The tests still pass." } : null;
+  if (!report || provingTests.length === 0) return ok ? { status: "fresh", detail: say("proof.testsStillPass") } : null;
 
   const failing = idsWith(report, "failed").filter((id) => proving.includes(id));
   if (failing.length > 0) {
     const second = (await work.run("candidate", command, { again: true })).report;
     const confirmed = second ? idsWith(second, "failed").filter((id) => failing.includes(id)) : [];
     return confirmed.length > 0
-      ? { status: "regressed", detail: `Tests that proved this card now fail: ${listed(confirmed)}.` }
-      : { status: "stale", detail: `${listed(failing)} both failed and passed on the same code.` };
+      ? { status: "regressed", detail: say("proof.provingTestsFail", { confirmed: quoted(confirmed) }) }
+      : { status: "stale", detail: say("proof.provingTestsFlaky", { failing: quoted(failing) }) };
   }
   const passing = new Set(idsWith(report, "passed"));
   const missing = proving.filter((id) => !passing.has(id));
   if (missing.length > 0)
-    return { status: "stale", detail: `Tests that proved this card no longer run: ${listed(missing)}.` };
-  return proving.length > 0 ? { status: "fresh", detail: "The tests that proved this card still pass." } : null;
+    return { status: "stale", detail: say("proof.provingTestsGone", { missing: quoted(missing) }) };
+  return proving.length > 0 ? { status: "fresh", detail: say("proof.provingTestsPass") } : null;
 }
 
 /** In `work`, the candidate is the goal's tip and the base is the commit that the card landed as. */
@@ -50,7 +51,7 @@ export async function judgeFreshness(work: Comparison, card: RefreshJob["cards"]
   if (stop && freshness?.status !== "regressed") return { key: card.key, status: "stale", detail: stop.detail, rows };
   return {
     key: card.key,
-    ...(freshness ?? { status: "stale", detail: "No check or test vouches for this card." }),
+    ...(freshness ?? { status: "stale", detail: say("proof.nothingVouches") }),
     rows,
   };
 }

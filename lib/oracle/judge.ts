@@ -1,5 +1,4 @@
-import { clip } from "@/lib/core/text";
-import { shortened } from "@/lib/messages/message";
+import { named, type Phrase, say, shortened } from "@/lib/messages/message";
 import type { Row, Verdict } from "@/lib/model/verdict";
 import { rows, rowsFor } from "./rows";
 import {
@@ -7,7 +6,7 @@ import {
   type Case,
   type Comparison,
   type Finding,
-  listed,
+  quoted,
   type RowDefinition,
   skipped,
 } from "./rows/row";
@@ -27,7 +26,11 @@ async function inOrder<Definition extends RowDefinition>(
   for (const row of definitions) {
     const stop = findings.find(stops);
     const why =
-      stop && `Not checked, because the ${stop.name} row ${stop.status === "failed" ? "failed" : "could not run"}.`;
+      stop &&
+      say("row.notChecked", {
+        stop: named(stop.name),
+        detail: stop.status === "failed" ? say("row.failed") : say("row.couldNotRun"),
+      });
     findings.push({ name: row.name, ...(why ? skipped(why) : await find(row, findings)) });
   }
   return findings;
@@ -39,7 +42,7 @@ function conclusion(kind: CardKind, findings: NamedFinding[]): Pick<Verdict, "ou
   const proofs = findings.filter(({ name }) => rows.some((row) => row.name === name && row.proves?.(kind)));
   const proof = proofs.find(({ status }) => status !== "skipped") ?? proofs[0];
   const unproven = !proof || proof.status === "skipped";
-  const nothingTells = `Nothing tells this work from the base. ${proof?.detail}`;
+  const nothingTells = say("row.nothingTells", { detail: proof?.detail ?? "" });
   if (unproven && kind === "fix") return { outcome: "failed", summary: nothingTells };
   const question = findings.find(({ status }) => status === "needs_person");
   if (question || unproven) return { outcome: "needs_person", summary: question?.detail ?? nothingTells };
@@ -54,7 +57,7 @@ export async function judge(work: Omit<Case, "flaky">): Promise<Judgment> {
   );
   const { outcome, summary } = conclusion(work.card.kind, findings);
   const quarantine =
-    work.quarantined.length > 0 ? [`Quarantined tests did not count: ${listed(work.quarantined)}.`] : [];
+    work.quarantined.length > 0 ? [say("row.quarantined", { quarantined: quoted(work.quarantined) })] : [];
   return {
     outcome,
     summary: shortened(summary, 600),
@@ -72,13 +75,11 @@ export async function judgeHealth(work: Comparison): Promise<Row[]> {
   return (await inOrder(health, (row) => row.judge(work))).map(toRow);
 }
 
-export function couldNotJudge(kind: CardKind, cause: string): Judgment {
+export function couldNotJudge(kind: CardKind, cause: Phrase): Judgment {
   return {
     outcome: "inconclusive",
-    summary: clip(`The checks could not run: ${cause}`, 600),
-    rows: rowsFor(kind).map(({ name }) =>
-      toRow({ name, ...skipped("Not checked, because verifying could not finish.") }),
-    ),
+    summary: shortened(say("row.checksCouldNotRun", { cause }), 600),
+    rows: rowsFor(kind).map(({ name }) => toRow({ name, ...skipped(say("row.notFinished")) })),
     provingTests: [],
     flakyTests: [],
     metric: null,

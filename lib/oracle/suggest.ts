@@ -2,6 +2,7 @@ import { visit } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { parse as parseYaml, YAMLParseError } from "yaml";
 import { withoutByteOrderMark } from "@/lib/core/json";
+import { type Phrase, say } from "@/lib/messages/message";
 import type { Checks, Scope } from "@/lib/model/settings";
 import { ecosystems } from "./ecosystems";
 import type { Package, Recipe } from "./ecosystems/ecosystem";
@@ -49,7 +50,7 @@ export interface Suggestion {
   runner: string | null;
   checks: Checks;
   scope: Scope;
-  notes: string[];
+  notes: Phrase[];
 }
 
 const nameOf = (path: string): string => path.replace(/^(\.\.\/)+/, "");
@@ -81,19 +82,12 @@ export function suggest(project: Project): Suggestion {
   const chosen = found.find(({ runner }) => runner) ?? found[0];
   const others = found.flatMap((recipe) => (recipe !== chosen && recipe.runner) || []);
   const notes = [
-    ...broken.map(
-      ([path, line]) =>
-        `${path} cannot be parsed at line ${line}. Correct and commit it, or give the commands yourself.`,
-    ),
+    ...broken.map(([path, line]) => say("setup.brokenManifest", { path, line })),
     ...(chosen?.notes ?? []),
-    !chosen?.checks.test &&
-      broken.length === 0 &&
-      "No tests were found. Give a test command, or a person will have to accept each card.",
-    chosen?.checks.test &&
-      !chosen.checks.report &&
-      "The test runner was not recognised. Have it write TAP or JUnit, so that tests can be compared one by one.",
-    others.length > 0 && `The project also seems to use ${others.join(" and ")}, which these commands do not run.`,
-  ].filter((note) => typeof note === "string");
+    !chosen?.checks.test && broken.length === 0 && say("setup.noTestsFound"),
+    chosen?.checks.test && !chosen.checks.report && say("setup.unknownRunner"),
+    others.length > 0 && say("setup.otherRunners", { others: others.join(", ") }),
+  ].flatMap((note) => note || []);
   return {
     runner: chosen?.runner ?? null,
     checks: chosen?.checks ?? {},

@@ -98,7 +98,7 @@ export const jobCalls = {
       usage: usageSchema.nullable(),
     }),
     reply: z.object({
-      stop: maybeString.describe("Why the task has to stop."),
+      stop: phrase.nullable().describe("Why the task has to stop."),
       turnToken: maybeString.describe("The agent's token. A server that takes over lends a new one."),
       commit: maybeString.describe("The commit that the agent's writeback named, which is the turn's work."),
     }),

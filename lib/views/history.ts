@@ -1,8 +1,11 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
+import { tryJson } from "@/lib/core/json";
 import { isoTime } from "@/lib/core/text";
 import { type Recorded, typeOf } from "@/lib/events/log";
 import { labelled } from "@/lib/messages/message";
+import type { Render } from "@/lib/messages/render";
+import { notice } from "@/lib/model/agent";
 import { maybeString, phrase } from "@/lib/model/fields";
 
 export const eventSchema = z.object({
@@ -104,4 +107,14 @@ export function addToNews(news: News, event: Recorded): void {
     0,
     LATEST,
   );
+}
+
+const noticeSchema = z.object({ message: phrase });
+
+/** Part of a transcript, with Loopboard's own lines in the reader's language. A line that the part cuts stays as it is. */
+export function withNoticesIn(transcript: string, render: Render): string {
+  return transcript.replace(/^\{"type":"notice",[^\n]*(?=\n)/gm, (line) => {
+    const said = noticeSchema.safeParse(tryJson(line)).data;
+    return said ? JSON.stringify(notice(render(said.message))) : line;
+  });
 }

@@ -2,10 +2,13 @@ import type { en } from "@/locales/en";
 import { access } from "./access";
 import { answer } from "./answer";
 import { card } from "./card";
+import { check } from "./check";
 import { checklist } from "./checklist";
 import { delivery } from "./delivery";
 import { event } from "./event";
 import { finding } from "./finding";
+import { found } from "./found";
+import { git } from "./git";
 import { goal } from "./goal";
 import { held } from "./held";
 import { importing } from "./importing";
@@ -25,9 +28,15 @@ import { question } from "./question";
 import { quota } from "./quota";
 import { reason } from "./reason";
 import { report } from "./report";
+import { request } from "./request";
 import { role } from "./role";
+import { row } from "./row";
+import { runner } from "./runner";
 import { sandbox } from "./sandbox";
+import { setup } from "./setup";
+import { turn } from "./turn";
 import { wait } from "./wait";
+import { webhook } from "./webhook";
 import { words } from "./words";
 import { worker } from "./worker";
 
@@ -35,10 +44,13 @@ export const zh: Record<keyof typeof en, string> = {
   ...access,
   ...answer,
   ...card,
+  ...check,
   ...checklist,
   ...delivery,
   ...event,
   ...finding,
+  ...found,
+  ...git,
   ...goal,
   ...held,
   ...importing,
@@ -58,9 +70,15 @@ export const zh: Record<keyof typeof en, string> = {
   ...quota,
   ...reason,
   ...report,
+  ...request,
   ...role,
+  ...row,
+  ...runner,
   ...sandbox,
+  ...setup,
+  ...turn,
   ...wait,
+  ...webhook,
   ...words,
   ...worker,
 };

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
+import { say } from "@/lib/messages/message";
 import type { Problem } from "@/lib/messages/refusal";
 
 const isLoopback = (name: string): boolean => /^(localhost|::1|127(\.\d+){3})$/i.test(name);
@@ -28,11 +29,11 @@ function isOurName(name: string, boundTo: string): boolean {
 
 const foreignHost: Problem = {
   code: "forbidden",
-  detail: "This server does not answer to that Host. Use the address that it printed, or set its public URL.",
+  detail: say("access.foreignHost"),
 };
 const foreignOrigin: Problem = {
   code: "forbidden",
-  detail: "Requests from another Origin are refused. Use Loopboard's own pages.",
+  detail: say("access.foreignOrigin"),
 };
 
 const nameIn = (host: string): string | undefined =>

@@ -1,5 +1,5 @@
 import type { Actor } from "@/lib/core/actor";
-import type { Phrase } from "@/lib/messages/message";
+import { type Phrase, say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import { personNamed, SPENT_INVITATION } from "@/lib/model/people";
 import { checkCaller } from "@/lib/operations/admit";
@@ -9,9 +9,9 @@ import type { Batch } from "@/server/engine/batch";
 import { bearerOf, type Tokens } from "./tokens";
 
 function adviceFor(authorization: string | undefined): Phrase {
-  if (!authorization) return "Send `Authorization: Bearer <token>`, or open the sign-in link that the server printed.";
+  if (!authorization) return say("access.noToken");
   if (authorization.includes(" lbi_")) return SPENT_INVITATION;
-  return "That token is not known. It may have been replaced, or its turn may be over. Get a new one.";
+  return say("access.unknownToken");
 }
 
 /**
@@ -48,7 +48,7 @@ export class Sessions {
   /** Only a person who has joined uses the pages. */
   needPerson(authorization: unknown): asserts authorization is string {
     if (typeof authorization !== "string" || !this.identify(authorization)?.role) {
-      refuse("unauthenticated", "Sign in first.");
+      refuse("unauthenticated", say("access.signIn"));
     }
   }
 
@@ -58,7 +58,7 @@ export class Sessions {
     const made = (this.requests.get(actor) ?? 0) + 1;
     this.requests.set(actor, made);
     if (made > this.requestsPerSecond) {
-      refuse("rate_limited", `A token may make ${this.requestsPerSecond} requests a second. Wait a second.`);
+      refuse("rate_limited", say("access.rateLimited", { requestsPerSecond: this.requestsPerSecond }));
     }
   }
 }

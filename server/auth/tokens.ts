@@ -2,6 +2,7 @@ import { hash as hashText, randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { type Actor, owner, system } from "@/lib/core/actor";
 import { isoTime } from "@/lib/core/text";
+import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import type { Documents } from "@/lib/model/documents";
 import { hasExpired, type Invitation, type PersonalToken, personNamed, surplusStartTokens } from "@/lib/model/people";
@@ -77,7 +78,7 @@ export class Tokens extends EventEmitter<{ changed: [] }> {
   /** For a call that has waited since its token was read. */
   confirm(actor: Actor, batch?: Batch): void {
     if (this.revoked.has(actor) || batch?.revokedTokenHashes.some((hash) => this.holders.get(hash) === actor)) {
-      refuse("unauthenticated", "That token has just been revoked. Get a new one.");
+      refuse("unauthenticated", say("access.tokenRevoked"));
     }
   }
 

@@ -3,6 +3,7 @@ import { EventEmitter } from "node:events";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { appendFile, open, readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import type { Output } from "@/lib/views/retention";
 
@@ -78,8 +79,8 @@ export class Artifacts extends EventEmitter<{ appended: [id: string] }> {
       .split("\n")
       .findLast((line) => line.startsWith(`${id} `))
       ?.split(" ")[1];
-    if (!day) return refuse("not_found", `There is no output named ${id}.`);
-    return refuse("removed", `Retention removed this output on ${day}. A backup from before that day still has it.`);
+    if (!day) return refuse("not_found", say("request.noOutput", { id }));
+    return refuse("removed", say("request.outputRemoved", { day }));
   }
 
   private removedListOf(id: string): string {
@@ -87,7 +88,7 @@ export class Artifacts extends EventEmitter<{ appended: [id: string] }> {
   }
 
   private pathOf(id: string): string {
-    const goal = ID.exec(id)?.[1] ?? refuse("not_found", `There is no output named ${id}.`);
+    const goal = ID.exec(id)?.[1] ?? refuse("not_found", say("request.noOutput", { id }));
     return join(this.root, goal, id);
   }
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import getRawBody from "raw-body";
+import { say } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 
 // Both leave the connection open, since a refusal is sent on it.
@@ -8,8 +9,8 @@ import { refuse, refuseField } from "@/lib/messages/refusal";
 export function readBody(request: IncomingMessage, limit: number): Promise<Buffer> {
   return getRawBody(request, { limit, length: request.headers["content-length"] }).catch(({ status }) =>
     status === 413
-      ? refuse("too_large", `This request's body may hold ${limit} bytes. Send less, or link to it.`)
-      : refuseField("body", "The connection closed before its end. Send it again."),
+      ? refuse("too_large", say("request.bodyTooLarge", { limit }))
+      : refuseField("body", say("request.cutShort")),
   );
 }
 

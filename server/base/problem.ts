@@ -1,7 +1,8 @@
 import { type IncomingHttpHeaders, type ServerResponse, STATUS_CODES } from "node:http";
 import { messageOf } from "@/lib/core/text";
+import { say } from "@/lib/messages/message";
 import { READER_HEADER, renderFor } from "@/lib/messages/reader";
-import { isRefusal, type Problem, type RefusalCode, refusalStatus } from "@/lib/messages/refusal";
+import { isRefusal, type Problem, phraseOf, type RefusalCode, refusalStatus } from "@/lib/messages/refusal";
 import { log } from "./log";
 
 export const namesFullDisk = (text: string): boolean => /ENOSPC|EDQUOT|no space left on device|disk quota/i.test(text);
@@ -37,8 +38,8 @@ export function problemReply(problem: Problem, asked: IncomingHttpHeaders = {}):
 function failureOf(error: unknown): Problem {
   log.error(error, "a call failed");
   return namesFullDisk(messageOf(error))
-    ? { code: "unavailable", detail: "The server's disk is full. Make room, and try again." }
-    : { code: "internal", detail: `The server failed, and its log says more. ${messageOf(error)}` };
+    ? { code: "unavailable", detail: say("request.diskFull") }
+    : { code: "internal", detail: say("request.serverFailed", { cause: phraseOf(error) }) };
 }
 
 /** Anything that is not a refusal is the server's own fault, and is logged. */

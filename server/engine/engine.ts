@@ -1,10 +1,10 @@
 import { EventEmitter } from "node:events";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { type Actor, system } from "@/lib/core/actor";
-import { messageOf } from "@/lib/core/text";
 import { forgivePause } from "@/lib/decisions/leases/claim";
 import type { Decision, Event } from "@/lib/events/log";
-import { Refusal } from "@/lib/messages/refusal";
+import { say } from "@/lib/messages/message";
+import { phraseOf, Refusal } from "@/lib/messages/refusal";
 import { type Agent, agentId } from "@/lib/model/agent";
 import { type Context, type GoalState, type Goals, goalOf } from "@/lib/model/state";
 import { log } from "@/server/base/log";
@@ -139,7 +139,7 @@ export class Engine extends EventEmitter<{ committed: [batch: Batch] }> {
       await this.commit(batch);
     } catch (error) {
       log.error(error, "a commit failed");
-      const detail = `The change could not be stored, and nothing was changed. Check the disk, then try again. ${messageOf(error)}`;
+      const detail = say("request.notStored", { cause: phraseOf(error) });
       replies = writes.map((write) => () => write.reject(new Refusal({ code: "unavailable", detail })));
       stored = false;
       await this.reload([...batch.changes.keys()]);

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { Actor } from "@/lib/core/actor";
 import { limits } from "@/lib/core/limits";
+import { say } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import type { Render } from "@/lib/messages/render";
 import type { OperationName, ParsedInputOf, ReplyOf } from "@/lib/operations";
@@ -48,7 +49,7 @@ export class Idempotency {
     request: unknown,
     call: (attempt: Attempt) => Promise<Value>,
   ): Promise<Value> {
-    if (key.length > limits.line) refuseField("Idempotency-Key", `Use at most ${limits.line} characters.`);
+    if (key.length > limits.line) refuseField("Idempotency-Key", say("request.keyTooLong", { line: limits.line }));
     const caller = [actor.kind, actor.name, ...Object.values(actor.turn ?? {})].join("/");
     const id = `${caller}\n${key}`;
     const start = async (): Promise<Value> => call(await this.attempt(id, caller, key, request));
@@ -65,7 +66,7 @@ export class Idempotency {
     const requestHash = hash("sha256", JSON.stringify(request));
     const first = await this.store.idempotency(caller, key);
     if (first && first.requestHash !== requestHash) {
-      refuse("idempotency_mismatch", "That Idempotency-Key was used for a different request. Use a new key.");
+      refuse("idempotency_mismatch", say("request.keyReused"));
     }
     const replayed = first ? JSON.parse(first.reply) : undefined;
     if (replayed && "token" in replayed) replayed.token = this.issuedTokens.get(id) ?? null;

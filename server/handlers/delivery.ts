@@ -3,6 +3,7 @@ import { askToMerge, askToRun, deliverable } from "@/lib/decisions/delivery/ask"
 import { askForPullRequest, pullRequestCommit } from "@/lib/decisions/delivery/pull-request";
 import { findHeldBack, letThrough } from "@/lib/decisions/landing/held-back";
 import type { Decision } from "@/lib/events/log";
+import { say, word } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import type { Gate } from "@/lib/model/gate";
 import type { HeldBack } from "@/lib/model/held-back";
@@ -68,7 +69,7 @@ export const deliveryHandlers: Handlers<
     if (call.replayed) return call.replayed;
     await catchUpWithUser(call.runtime, goal);
     if (kind !== "pull_request") {
-      if (card) refuseField("card", `A ${kind} is of the whole goal. Leave the card out.`);
+      if (card) refuseField("card", say("request.noCardWanted", { kind: word(kind) }));
       return ask(call, (state) => askToRun(state, kind));
     }
     const { workspace, commit } = await engine.inspect(goal, (state) => ({
@@ -96,7 +97,7 @@ export const deliveryHandlers: Handlers<
       const card = findCard(state, input.card);
       findHeldBack(state, card, input.path);
       if (card.work.commit !== job?.work || isDone !== (card.place.column === "done"))
-        refuse("illegal_move", `${card.key} has just changed. Try again.`);
+        refuse("illegal_move", say("request.cardChanged", { card: card.key }));
       batch.decide(state, actor, () => letThrough(state, card, item, made));
       return cardView(state, card, batch.contextFor(actor));
     });
@@ -106,8 +107,7 @@ export const deliveryHandlers: Handlers<
 
   async fetchIssues({ runtime: { engine, host }, input, signal }) {
     const workspace = await engine.inspect(input.goal, (state) => state.goal.workspace);
-    if (!input.repo && !workspace?.baseBranch)
-      refuseField("repo", "The goal has no repository. Name one, as owner/name.");
+    if (!input.repo && !workspace?.baseBranch) refuseField("repo", say("request.noRepository"));
     return {
       filename: "issues.json",
       content: await listIssues(host, workspace?.userRepo ?? workspace?.gitDir ?? host.dataDir, input, signal),

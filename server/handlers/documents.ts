@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { isoTime } from "@/lib/core/text";
+import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import { type Memory, type Webhook, webhookView } from "@/lib/model/documents";
 import type { Context } from "@/lib/model/state";
@@ -9,7 +10,7 @@ import { deliver } from "@/server/jobs/webhooks";
 import type { Handlers } from "./call";
 
 function findMemory(batch: Batch, id: string): Memory {
-  return batch.documents.memory.get(id) ?? refuse("not_found", `There is no lesson ${id}. List the memories.`);
+  return batch.documents.memory.get(id) ?? refuse("not_found", say("request.noLesson", { id }));
 }
 
 function keep(batch: Batch, memory: Memory): Memory {
@@ -18,7 +19,7 @@ function keep(batch: Batch, memory: Memory): Memory {
 }
 
 function findWebhook({ documents }: Pick<Context, "documents">, id: string): Webhook {
-  return documents.webhook.get(id) ?? refuse("not_found", `There is no webhook ${id}. List the webhooks.`);
+  return documents.webhook.get(id) ?? refuse("not_found", say("request.noWebhook", { id }));
 }
 
 export const documentHandlers: Handlers<

@@ -1,7 +1,9 @@
 import type { Actor } from "@/lib/core/actor";
 import { isoTime } from "@/lib/core/text";
 import type { Recorded } from "@/lib/events/log";
+import { say } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import { type Page, type PageQuery, pageOf } from "@/lib/model/fields";
 import { figuresOf } from "@/lib/model/figures";
 import { findCard, type GoalState, goalOf, type Target } from "@/lib/model/state";
@@ -10,7 +12,7 @@ import { boardOf } from "@/lib/views/board";
 import { cardView } from "@/lib/views/card";
 import { cardsBehind } from "@/lib/views/dashboard";
 import { goalView } from "@/lib/views/goal";
-import { addToNews, type EventView, eventView, noNews, Steps } from "@/lib/views/history";
+import { addToNews, type EventView, eventView, noNews, Steps, withNoticesIn } from "@/lib/views/history";
 import { overviewOf } from "@/lib/views/overview";
 import { isPrivateArtifact } from "@/server/base/artifacts";
 import { eventsAfter } from "@/server/engine/load";
@@ -47,21 +49,21 @@ export const historyHandlers: Handlers<"listEvents" | "cardHistory" | "readArtif
   listEvents: history,
   cardHistory: history,
 
-  async readArtifact({ runtime, actor, input: { id, offset, length } }) {
+  async readArtifact({ runtime, actor, render, input: { id, offset, length } }) {
     const { turn } = actor;
     const inReach =
       !turn ||
       (await runtime.engine.read(actor, (goals) => {
-        const {
-          work: { evidence },
-          proof: { verdict },
-        } = findCard(goalOf(goals, turn), turn.card);
-        return verdict?.diffArtifact === id || evidence.some((item) => item.artifact === id);
+        const { work, proof } = findCard(goalOf(goals, turn), turn.card);
+        return proof.verdict?.diffArtifact === id || work.evidence.some((item) => item.artifact === id);
       }));
     if (actor.kind !== "person" && (isPrivateArtifact(id) || !inReach)) {
-      refuse("forbidden", "That output is not open to you. Your card's evidence names the outputs that are.");
+      refuse("forbidden", say("request.outputNotOpen"));
     }
-    return runtime.host.artifacts.read(id, offset, length);
+    const part = await runtime.host.artifacts.read(id, offset, length);
+    return render === english || !id.includes(".private.turn-")
+      ? part
+      : { ...part, text: withNoticesIn(part.text, render) };
   },
 };
 
@@ -108,7 +110,7 @@ export const replayHandlers: Handlers<"getOverview" | "listTurns" | "replayBoard
   async replayBoard({ runtime: { engine }, actor, input: { goal, seq } }) {
     const { last, context } = await engine.inspect(goal, (state, present) => ({ last: state.seq, context: present }));
     const past = seq <= last ? await replayUntil(engine.store, goal, (event) => event.seq === seq) : null;
-    if (!past) refuseField("seq", `The log ends at ${last}. Give a number up to that.`);
+    if (!past) refuseField("seq", say("request.pastTheLog", { last }));
     const { state, at } = past;
     const then = { ...context, actor, now: at };
     const figures = figuresOf(state.cards.tally, state.round.round);

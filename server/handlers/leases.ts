@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { goalKeyOf } from "@/lib/core/columns";
-import { messageOf } from "@/lib/core/text";
 import { returnToReady } from "@/lib/decisions/flow/move";
 import { heldLease, restartBound } from "@/lib/decisions/leases/claim";
-import { refuse } from "@/lib/messages/refusal";
+import { say } from "@/lib/messages/message";
+import { phraseOf, refuse } from "@/lib/messages/refusal";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { findCard, type GoalState, goalOf } from "@/lib/model/state";
 import type { Claim } from "@/lib/operations/leases";
@@ -63,7 +63,7 @@ async function withFolder<Reply extends Partial<Claim>>(runtime: Runtime, reply:
   try {
     return { ...reply, workspace: await prepareForHolder(runtime, card.goal, job) };
   } catch (error) {
-    const detail = `The worktree could not be made. Check that ${job.workspace.repo} is still there. ${messageOf(error)}`;
+    const detail = say("request.folderNotMade", { repo: job.workspace.repo, cause: phraseOf(error) });
     await engine.decide(card.goal, function* (state) {
       const current = findCard(state, card.key);
       if (current.turns.lease?.fence === lease.fence) yield* returnToReady(current, "released", detail);
@@ -117,10 +117,10 @@ export const leaseHandlers: Handlers<
       const state = goalOf(goals, input);
       const card = findCard(state, input.card);
       if (card.turns.current?.job)
-        refuse("not_found", `The worktree is the turn's own folder, on the worker ${card.turns.worker}.`);
+        refuse("not_found", say("request.folderOnWorker", { worker: card.turns.worker ?? "" }));
       return worktreeJob(state, card, heldLease(card, actor.turn?.fence ?? card.turns.lastFence, context).fence);
     });
-    if (!job) refuse("not_found", "The goal has no workspace, so its cards have no worktree.");
+    if (!job) refuse("not_found", say("request.noFolders"));
     return { conflicts: [], ...(await prepareForHolder(runtime, goalKeyOf(job.card), job)) };
   },
 

@@ -2,6 +2,7 @@ import type { Actor } from "@/lib/core/actor";
 import { limits } from "@/lib/core/limits";
 import { isoTime } from "@/lib/core/text";
 import { releaseCardsOf } from "@/lib/decisions/leases/claim";
+import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import {
   changeablePerson,
@@ -55,7 +56,7 @@ export const peopleHandlers: Handlers<
   withdrawInvitation: ({ write, input }) =>
     write((batch) => {
       const invitation = batch.documents.invitation.get(input.invitation);
-      if (!invitation) refuse("not_found", `There is no invitation ${input.invitation}. List the invitations.`);
+      if (!invitation) refuse("not_found", say("access.noInvitation", { invitation: input.invitation }));
       batch.putDocument("invitation", invitation.id, null);
       return invitationView(invitation);
     }),
@@ -93,7 +94,7 @@ export const peopleHandlers: Handlers<
   createToken: ({ write, actor, input: { name }, runtime }) =>
     write((batch) => {
       if ([...batch.documents.token.values()].filter(({ person }) => person === actor.name).length >= limits.tokens) {
-        refuse("too_large", `A person may have ${limits.tokens} tokens. Revoke one first.`);
+        refuse("too_large", say("access.tooManyTokens", { tokens: limits.tokens }));
       }
       const token = runtime.tokens.issue(batch, actor, { origin: "named", name });
       return { ...tokenView(batch.documents.token.get(idOf(token)) as PersonalToken, actor), token };
@@ -102,7 +103,7 @@ export const peopleHandlers: Handlers<
   revokeToken: ({ write, actor, input, runtime }) =>
     write((batch) => {
       const token = tokensOpenTo(batch.documents, actor).find(({ id }) => id === input.id);
-      if (!token) refuse("not_found", `You have no token ${input.id}. List the tokens.`);
+      if (!token) refuse("not_found", say("access.notYourToken", { input: input.id }));
       runtime.tokens.revokeOne(batch, token);
       return tokenView(token, actor);
     }),

@@ -3,8 +3,9 @@ import { system } from "@/lib/core/actor";
 import { redactDeep } from "@/lib/core/redact";
 import { messageOf } from "@/lib/core/text";
 import { isProbeDue } from "@/lib/decisions/scheduling/peers";
-import type { Phrase } from "@/lib/messages/message";
+import { type Phrase, say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
+import { isSamePhrase } from "@/lib/messages/render";
 import { type Agent, type Agents, activeAgents, findAgent, type Health } from "@/lib/model/agent";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { problemWithSandbox } from "@/server/execution/sandbox/availability";
@@ -21,13 +22,13 @@ export async function testAgent(
 ): Promise<{ ok: boolean; detail: Phrase }> {
   const { engine, host } = runtime;
   const { runner, scripted } = await engine.read(system, (_, { agents }) => findAgent(agents, name));
-  if (!runner) refuse("not_eligible", `${name} has no runner to test. It claims cards by itself.`);
+  if (!runner) refuse("not_eligible", say("request.noRunnerToTest", { name }));
   const input = { runner, policy: sandboxPolicy({ sample: scripted }) };
   const tested = dispatchTask(runtime, { type: "test", input }, { signal });
   const { ok, detail: said } = await tested.catch((error) => ({ ok: false, detail: messageOf(error) }));
   const detail = redactDeep(said, host.redact);
   // With no sandbox the agent is not at fault, so it is not marked down.
-  if (said === (await problemWithSandbox())) return { ok, detail };
+  if (isSamePhrase(said, await problemWithSandbox())) return { ok, detail };
   await engine.write((batch) => {
     const agent = findAgent(batch.agents, name);
     const health: Health = ok ? { state: "up" } : { state: "down", reason: detail, since: batch.now };

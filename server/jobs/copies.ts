@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rename, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { system } from "@/lib/core/actor";
-import { messageOf, shortCommit } from "@/lib/core/text";
-import { refuse } from "@/lib/messages/refusal";
+import { shortCommit } from "@/lib/core/text";
+import { say } from "@/lib/messages/message";
+import { phraseOf, refuse } from "@/lib/messages/refusal";
 import type { Card } from "@/lib/model/card";
 import type { Workspace } from "@/lib/model/settings";
 import { findCard, goalOf } from "@/lib/model/state";
@@ -43,7 +44,7 @@ async function makeCopy(dataDir: string, workspace: Workspace, commit: string, p
       await files.git(["read-tree", "--reset", "-u", flat.tree]);
       await files.lendHistory({ commit }, tree, flat);
     } catch (error) {
-      refuse("workspace_unavailable", `Git could not check out ${commit}. Git said: ${messageOf(error)}`);
+      refuse("workspace_unavailable", say("request.checkoutFailed", { commit, cause: phraseOf(error) }));
     }
     await mkdir(copiesFolder(dataDir), { recursive: true });
     await rename(files.path, path);
@@ -66,7 +67,7 @@ export async function folderOfCard({ engine, host }: Runtime, key: string): Prom
   if (job?.holder) await changingFolders(cardHome(host, job.workspace, key), async () => {});
   const live = workspace ? job && (await placeOfLease(host, job)).root : join(host.dataDir, "scratch", key);
   if (live && existsSync(live)) return { path: live, commit: null };
-  if (!workspace || !commit) refuse("not_found", `${key} has no files, since its goal has no workspace.`);
+  if (!workspace || !commit) refuse("not_found", say("request.noFiles", { key }));
   const path = join(copiesFolder(host.dataDir), `${key}-${shortCommit(commit)}`);
   await inTurn(path, () => makeCopy(host.dataDir, workspace, commit, path));
   return { path, commit };

@@ -1,6 +1,6 @@
 import { redactDeep } from "@/lib/core/redact";
-import { messageOf } from "@/lib/core/text";
 import { finishDelivery, launchOnce } from "@/lib/decisions/delivery/ask";
+import { phraseOf } from "@/lib/messages/refusal";
 import type { DeliveryResult, Plan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState, OwnCommit } from "@/lib/model/state";
@@ -31,7 +31,7 @@ export function deliveryJobs(
     if ("script" in delivery && !(await engine.decide(key, launchOnce))) return;
     const { ok, detail } = await deliverBy(host, workspace, delivery, unmerged, signal).catch((error) => {
       signal.throwIfAborted();
-      return { ok: false, detail: messageOf(error) };
+      return { ok: false, detail: phraseOf(error) };
     });
     await engine.decide(key, () => finishDelivery({ ok, detail: redactDeep(detail, host.redact) }));
   };

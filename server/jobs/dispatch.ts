@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { system } from "@/lib/core/actor";
 import { withdrawSandboxQuestion } from "@/lib/decisions/leases/sandbox";
+import type { Phrase } from "@/lib/messages/message";
 import { amongGoals } from "@/lib/model/sandbox";
 import type { GoalState } from "@/lib/model/state";
 import type { Task, TaskResult, TaskType } from "@/lib/tasks/tasks";
 import { canRunHere, TaskCard } from "@/server/cluster/task-card";
-import { messageUnlessStorageFault } from "@/server/execution/git/storage";
+import { phraseUnlessStorageFault } from "@/server/execution/git/storage";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import { runTask, type Ties } from "@/server/execution/tasks/run";
 import { againstPins } from "./pins";
@@ -58,10 +59,10 @@ export function dispatchOr<Type extends TaskType>(
   runtime: Runtime,
   task: Task<Type>,
   signal: AbortSignal,
-  otherwise: (why: string) => NoInfer<TaskResult<Type>>,
+  otherwise: (why: Phrase) => NoInfer<TaskResult<Type>>,
 ): Promise<TaskResult<Type>> {
   return dispatchTask(runtime, task, { signal }).catch((error) => {
     signal.throwIfAborted();
-    return otherwise(messageUnlessStorageFault(error));
+    return otherwise(phraseUnlessStorageFault(error));
   });
 }

@@ -1,12 +1,14 @@
+import { redactDeep } from "@/lib/core/redact";
 import { recordRefresh, refreshJob } from "@/lib/decisions/landing/freshness";
 import { judge } from "@/lib/decisions/landing/judge";
 import { finishLanding, type HeadJob, headJob, recordChange } from "@/lib/decisions/landing/queue";
+import { say } from "@/lib/messages/message";
 import type { ChangeJob, ChangeResult, RefreshedProof, RefreshJob, VerifyJob } from "@/lib/model/checking";
 import { findCard, type GoalState } from "@/lib/model/state";
 import { alignBranch } from "@/server/engine/branch";
 import { prepareChange, uncheckedChange } from "@/server/execution/checks/change";
 import { verifyWork } from "@/server/execution/checks/verify";
-import { messageUnlessStorageFault, withStorage } from "@/server/execution/git/storage";
+import { phraseUnlessStorageFault, withStorage } from "@/server/execution/git/storage";
 import { dispatchOr, dispatchTask } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
 
@@ -29,7 +31,7 @@ async function takeChange(runtime: Runtime, job: ChangeJob, signal: AbortSignal)
 
 function refresh(runtime: Runtime, input: RefreshJob, signal: AbortSignal): Promise<RefreshedProof[]> {
   return dispatchOr(runtime, { type: "refresh", input }, signal, (why) => {
-    const detail = `The checks could not run: ${why}`;
+    const detail = say("row.checksCouldNotRun", { cause: why });
     return input.cards.map(({ key }) => ({ key, status: "stale", detail, rows: [] }));
   });
 }
@@ -48,7 +50,7 @@ async function checkHead(runtime: Runtime, goal: string, job: HeadJob, signal: A
     });
   }
   const result = await takeChange(runtime, job.change, signal).catch((error) => ({
-    error: runtime.host.redact(messageUnlessStorageFault(error)),
+    error: redactDeep(phraseUnlessStorageFault(error), runtime.host.redact),
   }));
   return engine.decide(goal, function* (state, context) {
     const [head] = state.queue;

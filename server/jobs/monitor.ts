@@ -1,4 +1,5 @@
 import { recordSighting } from "@/lib/decisions/cards/monitor";
+import { english } from "@/lib/messages/render";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { findCard, type GoalState } from "@/lib/model/state";
 import { worktreeJob } from "@/lib/tasks/jobs";
@@ -30,7 +31,7 @@ export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Jo
 
     const run = async (signal: AbortSignal): Promise<void> => {
       const seen = await dispatchOr(runtime, task, signal, (why) => {
-        const output = `It could not be started. ${why}`;
+        const output = `It could not be started. ${english(why)}`;
         return { digest: "unavailable", exitCode: null, output, artifact: null };
       });
       signal.throwIfAborted();

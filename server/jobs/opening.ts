@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { messageOf } from "@/lib/core/text";
 import { end } from "@/lib/decisions/loops/phase";
-import { refuseField } from "@/lib/messages/refusal";
+import { say } from "@/lib/messages/message";
+import { phraseOf, refuseField } from "@/lib/messages/refusal";
 import type { GoalInput } from "@/lib/model/goal";
 import type { WorkspaceInput } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
@@ -14,8 +14,7 @@ import type { Job, Runtime } from "./runtime";
 
 /** The Build loop needs somewhere to build. */
 async function emptyProject(host: Host, goal: string, loop: GoalInput["loop"]): Promise<WorkspaceInput | null> {
-  if (loop === "converge")
-    refuseField("workspace", "The Converge loop reviews what is already there. Give its folder or repository.");
+  if (loop === "converge") refuseField("workspace", say("request.convergeNeedsFolder"));
   if (!loop) return null;
   const repo = join(host.dataDir, "projects", goal);
   await mkdir(repo, { recursive: true });
@@ -40,10 +39,10 @@ export function openingJobs(runtime: Runtime, { goal: { key, loop, status }, pro
   if (!proposal?.approved || status !== "active") return [];
   const run = async (): Promise<void> => {
     const workspace = proposal.folder ? { repo: proposal.folder } : undefined;
-    const opened = await openPlace(runtime, key, { workspace, loop }).catch(messageOf);
+    const opened = await openPlace(runtime, key, { workspace, loop }).catch((error) => ({ why: phraseOf(error) }));
     await runtime.engine.decide(key, function* () {
-      if (typeof opened === "string")
-        yield* end({ success: false, summary: "Its folder could not be opened.", missing: [opened] });
+      if (opened && "why" in opened)
+        yield* end({ success: false, summary: say("turn.goalNotOpened"), missing: [opened.why] });
       else if (opened) yield { type: "workspace.opened", data: opened };
     });
   };

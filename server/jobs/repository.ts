@@ -1,7 +1,6 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "@/lib/core/text";
 import { isTakingInCommits } from "@/lib/decisions/delivery/ask";
 import {
   dropMootMerge,
@@ -12,6 +11,8 @@ import {
   placeNamedFor,
 } from "@/lib/decisions/landing/history";
 import { openMergeCard } from "@/lib/decisions/landing/queue";
+import { say } from "@/lib/messages/message";
+import { phraseOf } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
 import { log } from "@/server/base/log";
@@ -43,10 +44,12 @@ async function lookForRepository({ engine, host }: Runtime, goal: string): Promi
   }));
   if (!missing && asked) await engine.decide(goal, noticeRepositoryIsBack);
   if (!missing || asked) return;
-  const found = named ? await relocate(workspace, missing, named, known).catch(messageOf) : null;
-  const replaced = isRepository(missing) ? "The repository that is there now does not have this goal's commits." : null;
+  const found = named
+    ? await relocate(workspace, missing, named, known).catch((error) => ({ why: phraseOf(error) }))
+    : null;
+  const replaced = isRepository(missing) ? say("turn.repositoryReplaced") : null;
   await engine.decide(goal, function* (state) {
-    if (found === null || typeof found === "string") yield* lostRepository.ask(state, null, missing, found ?? replaced);
+    if (found === null || "why" in found) yield* lostRepository.ask(state, null, missing, found?.why ?? replaced);
     else yield { type: "workspace.moved", data: { workspace: found } };
   });
 }

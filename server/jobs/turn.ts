@@ -1,19 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Actor } from "@/lib/core/actor";
-import { messageOf } from "@/lib/core/text";
 import { noteRefusedWrites } from "@/lib/decisions/leases/sandbox";
 import { type Ending, settleTurn, type TurnOutcome } from "@/lib/decisions/leases/settle";
 import { budgetOf, crossedBound } from "@/lib/decisions/scheduling/quota";
-import { isRefusal } from "@/lib/messages/refusal";
-import { english } from "@/lib/messages/render";
-import type { Usage } from "@/lib/model/agent";
+import { type Phrase, say, sentences } from "@/lib/messages/message";
+import { Explained, isRefusal, phraseOf } from "@/lib/messages/refusal";
+import { notice, type Usage } from "@/lib/model/agent";
 import type { LeaseEnd } from "@/lib/model/card";
 import { findCard, type GoalState } from "@/lib/model/state";
 import { type TurnJob, turnJob } from "@/lib/tasks/jobs";
 import type { TaskResult } from "@/lib/tasks/tasks";
 import { until } from "@/server/engine/until";
 import { FOLDER_DELETED, type SavedWork, saveWork } from "@/server/execution/folders/save";
-import { isStorageFault, messageUnlessStorageFault } from "@/server/execution/git/storage";
+import { isStorageFault, phraseUnlessStorageFault } from "@/server/execution/git/storage";
 import { turnMessage } from "@/server/execution/tasks/turn";
 import { dispatchTask } from "./dispatch";
 import type { Job, Perform, Runtime } from "./runtime";
@@ -81,17 +80,17 @@ export class Turns {
     const { engine, tokens, url, workers, stopping } = this.runtime;
     const { card, fence, runner, worktree } = job;
     if (!runner) {
-      const message = `${job.agent} no longer has a runner. Give it one on the Agents page.`;
+      const message = say("turn.runnerRemoved", { agent: job.agent });
       return { ending: { type: "fault", fault: { kind: "missing", message } } };
     }
     const stop = new AbortController();
     const over = new AbortController();
     let imposed: Ending | undefined;
-    const impose = (ending: Ending, why: string): void => {
+    const impose = (ending: Ending, why: Phrase): void => {
       imposed ??= ending;
-      stop.abort(why);
+      stop.abort(new Explained(why));
     };
-    const onShutdown = (): void => impose({ type: "interrupted" }, "The server is stopping.");
+    const onShutdown = (): void => impose({ type: "interrupted" }, say("turn.serverStopping"));
     if (shutdown.aborted) return { ending: { type: "interrupted" } };
     shutdown.addEventListener("abort", onShutdown, { signal: over.signal });
     this.stopAfterLease(job, stop, over.signal).catch(() => {});
@@ -101,7 +100,7 @@ export class Turns {
       void engine.inspect(job.goal, (state, { now }) => {
         const inFlight = [...this.liveUsage].flatMap(([other, used]) => (other.goal === job.goal ? [used] : []));
         const detail = findCard(state, job.card).turns.lease && crossedBound(budgetOf(state, now), inFlight);
-        if (detail) impose({ type: "over_budget", detail }, english(detail));
+        if (detail) impose({ type: "over_budget", detail }, detail);
       });
     };
     const actor: Actor = { kind: "agent", name: job.agent, turn: { card, fence } };
@@ -125,9 +124,9 @@ export class Turns {
       if (workers && stopping.aborted) throw error;
       const usage = this.liveUsage.get(job);
       if (error === stop.signal.reason) return { usage, ending: imposed };
-      if (isStorageFault(error)) return { usage, mishap: messageOf(error) };
-      const what = isRefusal(error) ? "" : "The turn could not be set up. ";
-      return { usage, workspaceError: what + messageOf(error) };
+      if (isStorageFault(error)) return { usage, mishap: phraseOf(error) };
+      const what = isRefusal(error) ? "" : say("turn.notSetUp");
+      return { usage, workspaceError: sentences(what, phraseOf(error)) };
     } finally {
       takeBack();
       over.abort();
@@ -144,8 +143,8 @@ export class Turns {
       if (error.problem.code === "unavailable") return { type: "interrupted" };
       if (ending.type !== "exited") return ending;
       const { detail, code } = error.problem;
-      const notice = `${JSON.stringify({ type: "notice", text: english(detail) })}\n`;
-      if (code !== "stale_fence") this.runtime.host.artifacts.append(job.transcript, notice);
+      const line = `${JSON.stringify(notice(detail))}\n`;
+      if (code !== "stale_fence") this.runtime.host.artifacts.append(job.transcript, line);
       return { type: "bad_writeback", detail };
     }
   }
@@ -156,9 +155,9 @@ export class Turns {
     if (!(await until(engine, job.goal, ended, { signal }))) return;
     const end = await engine.inspect(job.goal, (state) => findCard(state, job.card).turns.current?.end);
     if (!ownEndings.includes(end))
-      return stop.abort(end === "timeout" ? "The turn reached its time bound." : "The turn was stopped.");
+      return stop.abort(new Explained(say(end === "timeout" ? "turn.timedOut" : "turn.stopped")));
     await sleep(GRACE_MS[job.runner?.kind === "shell" ? "shell" : "client"], undefined, { signal });
-    stop.abort("The agent had written back, and was stopped.");
+    stop.abort(new Explained(say("turn.stoppedAfterWriteback")));
   }
 
   private async save({ goal, card, worktree, agent, fence }: TurnJob): Promise<Ran> {
@@ -173,7 +172,7 @@ export class Turns {
       saved = await saveWork(host, { ...worktree, message, commit: named, lingers });
     } catch (error) {
       return {
-        workspaceError: `The turn's work could not be committed, and stays in its worktree. ${messageUnlessStorageFault(error)}`,
+        workspaceError: say("turn.notSaved", { cause: phraseUnlessStorageFault(error) }),
       };
     }
     await workers?.commits.keep(worktree.workspace);

@@ -1,6 +1,8 @@
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { clip, isoTime, messageOf } from "@/lib/core/text";
+import { clip, isoTime } from "@/lib/core/text";
+import { say } from "@/lib/messages/message";
+import { phraseOf } from "@/lib/messages/refusal";
 import { type Delivery, RETRY_SECONDS, type Webhook } from "@/lib/model/documents";
 import type { Context, GoalState } from "@/lib/model/state";
 import { type Notice, noticeOf, shapes } from "@/lib/views/notice";
@@ -36,11 +38,11 @@ async function post(
   if (shape === "feishu" && response.ok) {
     // Feishu refuses with a 200 and a code.
     const { code, msg } = (await response.json().catch(() => ({}))) as { code?: number; msg?: string };
-    if (code) return { ok: false, detail: `Feishu refused it with code ${code}: ${clip(String(msg), 200)}` };
+    if (code) return { ok: false, detail: say("webhook.feishuRefused", { code, msg: clip(String(msg), 200) }) };
   } else {
     await response.body?.cancel();
   }
-  return { ok: response.ok, detail: `It answered ${response.status}.` };
+  return { ok: response.ok, detail: say("webhook.answered", { status: response.status }) };
 }
 
 /** One try, kept as the webhook's last delivery. */
@@ -52,7 +54,7 @@ export async function deliver(
 ): Promise<Delivery> {
   const result = await post(webhook, notice, signal).catch((error) => ({
     ok: false,
-    detail: `It could not be reached. Check its address. ${messageOf(error.cause ?? error)}`,
+    detail: say("webhook.unreachable", { cause: phraseOf(error.cause ?? error) }),
   }));
   return engine.write((batch) => {
     const lastDelivery = { ...result, at: isoTime(batch.now) };

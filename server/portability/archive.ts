@@ -7,14 +7,15 @@ import { createGunzip } from "node:zlib";
 import { create, type ReadEntry, type TarOptionsWithAliases as TarOptions, UnpackSync } from "tar";
 import type { z } from "zod";
 import { clip, messageOf } from "@/lib/core/text";
+import { type Phrase, say, shortened } from "@/lib/messages/message";
 import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
 import { version as loopboard } from "@/server/base/package";
 
 const MANIFEST = "manifest.json";
 
 const formats = {
-  "loopboard-goal": "It is a goal's export. Load it with `loopboard load-goal`.",
-  "loopboard-backup": "It is a backup of a whole install. Restore it with `loopboard restore`.",
+  "loopboard-goal": say("load.isAnExport"),
+  "loopboard-backup": say("load.isABackup"),
 };
 
 /** A gzipped tar of plain files and folders, whose first entry is its manifest. */
@@ -27,12 +28,11 @@ export interface Format<Manifest> {
   entries: RegExp;
 }
 
-export function refuseDamaged(why: string): never {
-  return refuseField("file", `It is damaged or cut short. Copy or make it again. ${clip(why, 300)}`);
+export function refuseDamaged(why: Phrase): never {
+  return refuseField("file", say("load.damaged", { why: shortened(why, 300) }));
 }
 
-const refuseForeign = (): never =>
-  refuseField("file", "Loopboard did not make it. Give the .tar.gz file just as it was saved, without unpacking it.");
+const refuseForeign = (): never => refuseField("file", say("load.notOurs"));
 
 /** Nothing may write to the folder until the stream has ended. */
 export async function pack<Manifest>(format: Format<Manifest>, folder: string, manifest: Manifest): Promise<Readable> {
@@ -61,10 +61,7 @@ export async function save(content: Readable, file: string): Promise<void> {
 }
 
 export function refuseOversized(limit: number): never {
-  return refuse(
-    "too_large",
-    `The file holds over ${limit / 1e6} MB. Start the server with a higher LOOPBOARD_LOAD_MB.`,
-  );
+  return refuse("too_large", say("load.tooLarge", { limit: limit / 1e6 }));
 }
 
 /** Reads to the very end, where gzip has the checksum of it all. Returns the first entry that does not belong. */
@@ -116,15 +113,12 @@ export async function unpack<Manifest>(
   if (!Object.hasOwn(formats, heading?.format)) refuseForeign();
   if (heading.format !== format.name) refuseField("file", formats[heading.format as keyof typeof formats]);
   if (heading.version > format.version) refuseNewer(heading.loopboard);
-  if (stray !== undefined) refuseDamaged(`It holds ${stray}, which has no place in it.`);
-  return format.manifest.safeParse(heading).data ?? refuseDamaged("Its manifest cannot be read.");
+  if (stray !== undefined) refuseDamaged(say("load.strayFile", { stray }));
+  return format.manifest.safeParse(heading).data ?? refuseDamaged(say("load.badManifest"));
 }
 
 export function refuseNewer(by: unknown): never {
-  return refuseField(
-    "file",
-    `A newer Loopboard (${clip(String(by), 40)}) made it. Upgrade this one, which is ${loopboard}.`,
-  );
+  return refuseField("file", say("load.fromNewerVersion", { by: clip(String(by), 40), loopboard }));
 }
 
 export interface Link {

@@ -4,6 +4,8 @@ import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { owner } from "@/lib/core/actor";
+import { say } from "@/lib/messages/message";
+import { english } from "@/lib/messages/render";
 import { publicUrlOf, refuseForeign } from "@/server/auth/guard";
 import { Sessions } from "@/server/auth/sessions";
 import { Tokens } from "@/server/auth/tokens";
@@ -54,15 +56,15 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const settings = readSettings();
   const publicUrl = publicUrlOf(options.host, options.publicUrl ?? settings.LOOPBOARD_PUBLIC_URL);
   // Proved now, so that the first command need not wait for it.
-  void problemWithSandbox().then((problem) => problem && log.warn(problem));
+  void problemWithSandbox().then((problem) => problem && log.warn(english(problem)));
   await mkdir(options.dataDir, { recursive: true, mode: 0o700 });
   const dataDir = await realpath(options.dataDir);
   const http = createServer({ keepAliveTimeout: 65_000 }).on("clientError", refuseUnparsed);
   let listening: ReturnType<typeof listen> | undefined;
-  let absence = "This server is starting. Try again in a moment.";
+  let absence = say("request.starting");
   http.on("request", (_, response) => refuseRequest(response, { code: "unavailable", detail: absence }));
   const { store, lock, install } = await becomeActive(dataDir, settings.LOOPBOARD_DATABASE_URL, async (why) => {
-    absence = "This server is standing by. Use the active one, or try again in a moment.";
+    absence = say("request.standingBy");
     if (listening) return;
     listening = listen(http, options);
     options.onStandby((await listening).url, why);

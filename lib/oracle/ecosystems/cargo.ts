@@ -1,3 +1,4 @@
+import { say } from "@/lib/messages/message";
 import { type Ecosystem, type Package, type Recipe, tomlParts, valueAt } from "./ecosystem";
 
 function suggest({ files, manifests }: Package): Recipe | null {
@@ -16,7 +17,7 @@ function suggest({ files, manifests }: Package): Recipe | null {
       report: { format: "cargo" },
     },
     tests: ["**/tests/**", "**/tests.rs", "**/*.snap"],
-    notes: ["Tests inside source files cannot be run against the base. A test that proves a fix belongs in tests/."],
+    notes: [say("setup.cargoInlineTests")],
   };
 }
 

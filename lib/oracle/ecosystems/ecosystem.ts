@@ -1,6 +1,7 @@
 import picomatch from "picomatch";
 import { parse, stringify } from "smol-toml";
 import { withoutByteOrderMark } from "@/lib/core/json";
+import type { Phrase } from "@/lib/messages/message";
 import type { Checks } from "@/lib/model/settings";
 
 /** Each is joined with every other ecosystem's, since one repository may hold several. */
@@ -80,7 +81,7 @@ export interface Recipe {
   runner: string | null;
   checks: Checks;
   tests: string[];
-  notes: string[];
+  notes: Phrase[];
 }
 
 /** Leaves out the commands that a project has no use for. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { tryJson, withoutByteOrderMark } from "@/lib/core/json";
+import { say } from "@/lib/messages/message";
 import type { Checks } from "@/lib/model/settings";
 import { commands, type Ecosystem, type Package, type Recipe, stringsIn, valueAt, workspaceRoot } from "./ecosystem";
 
@@ -111,9 +112,7 @@ function suggest(project: Package): Recipe | null {
     runner,
     checks: { ...commands({ setup, lint: lint.join(" && ") }), ...test, ...(pretest && { test: pretest + test.test }) },
     tests,
-    notes: scripts.build
-      ? ['Each check starts from a clean checkout. If the tests need the build, add "&& npm run build" to set-up.']
-      : [],
+    notes: scripts.build ? [say("setup.buildFirst")] : [],
   };
 }
 

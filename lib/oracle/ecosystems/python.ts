@@ -1,3 +1,4 @@
+import { say } from "@/lib/messages/message";
 import {
   commands,
   type Ecosystem,
@@ -55,7 +56,7 @@ function suggest(project: Package): Recipe | null {
       report: { format: "junit", path: "loopboard-report.xml" },
     },
     tests: ["**/{test,tests,__snapshots__}/**", "**/{test_*,*_test,tests,conftest}.py"],
-    notes: setup ? [] : ["The project lists no dependencies, so the tests use the pytest that python3 already has."],
+    notes: setup ? [] : [say("setup.systemPytest")],
   };
 }
 

@@ -1,10 +1,7 @@
+import { say, sentences } from "@/lib/messages/message";
 import { type Case, type Finding, type RowDefinition, skipped } from "./row";
 
-const WHAT_TO_SEND =
-  'A fix must give its root cause. Write back "done" again with rootCause: {"symptomAt": "path:line", ' +
-  '"causeAt": "path:line", "whys": [one to five reasons, from symptom to cause], "rule": "the general rule that the ' +
-  "fix upholds\"}. Both places are lines as they were before your change. If the symptom's file needs no change, add " +
-  '"symptomNote" to say why.';
+const WHAT_TO_SEND = say("row.cause.missing");
 
 function placeOf(text: string): { path: string; line: number } {
   const colon = text.lastIndexOf(":");
@@ -13,9 +10,9 @@ function placeOf(text: string): { path: string; line: number } {
 
 async function judge(work: Case): Promise<Finding> {
   const { kind, rootCause } = work.card;
-  if (kind !== "fix") return skipped("Only a fix has to give a root cause.");
+  if (kind !== "fix") return skipped(say("row.cause.notAFix"));
   if (work.diff.changes.length === 0) {
-    const detail = "The work changes no file, so it fixes nothing. Files that git ignores are not part of it.";
+    const detail = say("row.cause.noChange");
     return { status: "failed", detail };
   }
   if (!rootCause) return { status: "failed", detail: WHAT_TO_SEND };
@@ -25,20 +22,19 @@ async function judge(work: Case): Promise<Finding> {
   const faults = Object.entries(places).flatMap(([field, { path, line }]) => {
     const lines = texts.get(path)?.replace(/\n$/, "").split("\n").length;
     if (lines === undefined) {
-      return `${field}: the base has no file ${path}. Name one that existed before your change, from the project's root.`;
+      return say("row.cause.noFile", { field, path });
     }
-    if (line < 1 || line > lines) return `${field}: ${path} has lines 1 to ${lines} on the base, and no line ${line}.`;
+    if (line < 1 || line > lines) return say("row.cause.noLine", { field, path, lines, line });
     if (work.diff.changes.some((change) => change.path === path)) return [];
-    if (field === "causeAt")
-      return `causeAt: the work does not change ${path}. Fix the cause there, or name its true place.`;
-    return rootCause.symptomNote ? [] : `symptomAt: the work does not change ${path}. Say why in symptomNote.`;
+    if (field === "causeAt") return say("row.cause.causeUnchanged", { path });
+    return rootCause.symptomNote ? [] : say("row.cause.symptomUnchanged", { path });
   });
   return faults.length > 0
-    ? { status: "failed", detail: faults.join(" ") }
+    ? { status: "failed", detail: sentences(...faults) }
     : {
         status: "passed",
-        detail: `The symptom at ${rootCause.symptomAt} is traced to ${rootCause.causeAt}, whose file the work changes.`,
-        limits: ["The root cause is the agent's account. Only its places were checked."],
+        detail: say("row.cause.passed", { symptomAt: rootCause.symptomAt, causeAt: rootCause.causeAt }),
+        limits: [say("row.cause.limit")],
       };
 }
 

@@ -1,11 +1,12 @@
+import { say } from "@/lib/messages/message";
 import { mustPassItsPart } from "./must-pass";
 import { type Comparison, type Finding, type RowDefinition, skipped } from "./row";
 
 async function judge(work: Comparison): Promise<Finding> {
-  if (work.checks.entry) return mustPassItsPart(work, "The entry check", work.checks.entry);
+  if (work.checks.entry) return mustPassItsPart(work, say("row.entry.subject"), work.checks.entry);
   return {
-    ...skipped("The goal has no entry check."),
-    limits: ["Nothing ran the product through its real entry point."],
+    ...skipped(say("row.entry.none")),
+    limits: [say("row.entry.limit")],
   };
 }
 

@@ -1,17 +1,18 @@
+import { type Phrase, say } from "@/lib/messages/message";
 import { mustPassItsPart } from "./must-pass";
 import { type Comparison, type Finding, type RowDefinition, skipped } from "./row";
 
-const details: Partial<Record<Finding["status"], string>> = {
-  failed: "The hidden check failed.",
-  inconclusive: "The hidden check could not run.",
+const details: Partial<Record<Finding["status"], Phrase>> = {
+  failed: say("row.hidden.failed"),
+  inconclusive: say("row.hidden.couldNotRun"),
 };
 
 async function judge(work: Comparison): Promise<Finding> {
   if (!work.checks.hidden) {
-    const limit = "There is no hidden check, so code that special-cases the tested input would pass.";
-    return { ...skipped("The goal has no hidden check."), limits: [limit] };
+    const limit = say("row.hidden.limit");
+    return { ...skipped(say("row.hidden.none")), limits: [limit] };
   }
-  const finding = await mustPassItsPart(work, "The hidden check", work.checks.hidden, { hidden: true });
+  const finding = await mustPassItsPart(work, say("row.hidden.subject"), work.checks.hidden, { hidden: true });
   // Agents read the detail, so it does not even say how the check failed.
   return { ...finding, detail: details[finding.status] ?? finding.detail };
 }

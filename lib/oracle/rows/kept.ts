@@ -1,3 +1,4 @@
+import { type Phrase, say, sentences } from "@/lib/messages/message";
 import type { CheckRun } from "@/lib/model/verdict";
 import { testMatcher } from "@/lib/oracle/changes/diff";
 import { testFilesIn } from "@/lib/oracle/changes/protected";
@@ -13,10 +14,20 @@ import {
   without,
 } from "@/lib/oracle/reports/compare";
 import type { Report } from "@/lib/oracle/reports/report";
-import { type Case, type Execution, type Finding, howItEnded, listed, type RowDefinition, shown, skipped } from "./row";
+import {
+  type Case,
+  complaints,
+  type Execution,
+  type Finding,
+  howItEnded,
+  quoted,
+  type RowDefinition,
+  shown,
+  skipped,
+} from "./row";
 
 interface Findings {
-  faults: string[];
+  faults: Phrase[];
   runs: CheckRun[];
   flakyTests?: string[];
   /** Test files that the new source ends early. That is never a change made on purpose. */
@@ -25,40 +36,34 @@ interface Findings {
 
 const NOTHING: Findings = { faults: [], runs: [] };
 
-const sentences = (groups: Record<string, string[]>): string[] =>
-  Object.entries(groups).flatMap(([what, names]) =>
-    names.length > 0 ? [`${what}: ${listed([...new Set(names)])}.`] : [],
-  );
-
-async function editedLines(work: Case, paths: string[]): Promise<string[]> {
+async function editedLines(work: Case, paths: string[]): Promise<Phrase[]> {
   const { before: old, after: current } = await work.read(paths);
   const [before, after] = [[...old.values()], [...current.values()]];
   const lost = lostLines(before, after);
   const files = [...old]
     .filter(([, text]) => lost.slice(0, 50).some((line) => text.includes(line)))
     .map(([path]) => path);
-  return sentences({
-    [`Lines of old tests were changed or removed in ${listed(files)}`]: lost,
-    "Added lines switch tests off": disablingLines(before, after, !!work.checks.report),
-  });
+  const edited =
+    lost.length > 0 ? [say("row.kept.linesChanged", { files: quoted(files), lines: quoted([...new Set(lost)]) })] : [];
+  return [...edited, ...complaints({ switchedOff: disablingLines(before, after, !!work.checks.report) })];
 }
 
-function byReport(work: Case, reports: Record<"base" | "kept" | "candidate", Report>, ignored: string[]): string[] {
+function byReport(work: Case, reports: Record<"base" | "kept" | "candidate", Report>, ignored: string[]): Phrase[] {
   const base = without(reports.base, ignored);
   const renamed = afterRenames(base, work.diff.renames);
   const [kept, candidate] = [without(reports.kept, ignored), without(reports.candidate, ignored)];
   const stillFailing = new Set(idsWith(afterRenames(kept, work.diff.renames), "failed"));
   const broken = newlyBroken(base, kept).map(({ name }) => name);
-  return sentences({
-    "Old tests fail on the new code": turned(base, kept, "passed", "failed"),
-    "Old tests crash or fail to load on the new code": broken,
-    "Old tests are skipped": [
+  return complaints({
+    oldTestsFail: turned(base, kept, "passed", "failed"),
+    oldTestsCrash: broken,
+    oldTestsSkipped: [
       ...turned(base, kept, "passed", "skipped"),
       ...turned(renamed, candidate, "passed", "skipped"),
       ...turned(renamed, candidate, "failed", "skipped"),
     ],
-    "Old tests are gone": [...gone(renamed, candidate), ...(broken.length > 0 ? [] : gone(base, kept))],
-    "Failing tests pass only because test files changed": turned(renamed, candidate, "failed", "passed").filter(
+    oldTestsGone: [...gone(renamed, candidate), ...(broken.length > 0 ? [] : gone(base, kept))],
+    passOnlyByEdit: turned(renamed, candidate, "failed", "passed").filter(
       (id) => stillFailing.has(id) && !idsWith(candidate, "failed").includes(id),
     ),
   });
@@ -69,14 +74,14 @@ async function oldSuite(work: Case, command: string, hadTests: boolean): Promise
   if (base.trouble === "setup" || base.trouble === "missing") return NOTHING;
   const candidate = await work.run("candidate", command);
   const kept = hadTests ? await work.run("kept", command) : candidate;
-  const runs = [shown("Old tests on the base", base), shown("Old tests on the candidate", kept)];
-  const faultsOf = (run: Execution, ignored: string[]): string[] => {
+  const runs = [shown(say("row.kept.onBase"), base), shown(say("row.kept.onCandidate"), kept)];
+  const faultsOf = (run: Execution, ignored: string[]): Phrase[] => {
     if (base.report && run.report && candidate.report) {
       return byReport(work, { base: base.report, kept: run.report, candidate: candidate.report }, ignored);
     }
     return run.ok || !(base.ok || candidate.ok)
       ? []
-      : [`With the old tests, the test command ${howItEnded(run, work.checks)}.`];
+      : [say("row.kept.ended", { ending: howItEnded(run, work.checks) })];
   };
   const ignored = [...work.quarantined, ...work.flaky];
   const faults = faultsOf(kept, ignored);
@@ -85,7 +90,7 @@ async function oldSuite(work: Case, command: string, hadTests: boolean): Promise
 
   const second = await work.run("kept", command, { again: true });
   const flakyTests = second.report ? flipped(without(kept.report, ignored), second.report) : [];
-  const flaky = sentences({ "Both passed and failed on the same code": flakyTests });
+  const flaky = complaints({ flaky: flakyTests });
   return { faults: [...faultsOf(kept, [...ignored, ...flakyTests]), ...flaky], runs, flakyTests, stopped };
 }
 
@@ -95,8 +100,8 @@ async function oldCheck(work: Case, check: string): Promise<Findings> {
   const selects = /::|\s(-[ktg]|-run|--grep|--test-?name-?pattern)\b/i.test(check);
   if (selects || named.length === 0 || !named.every((path) => work.baseFiles.includes(path))) return NOTHING;
   const kept = await work.run("kept", check);
-  const faults = kept.ok ? [] : ["The card's check passes only because test files changed."];
-  return { faults, runs: [shown("The card's check with the old tests", kept)] };
+  const faults = kept.ok ? [] : [say("row.kept.checkNeedsEdits")];
+  return { faults, runs: [shown(say("row.kept.checkWithOldTests"), kept)] };
 }
 
 async function judge(work: Case): Promise<Finding> {
@@ -104,17 +109,16 @@ async function judge(work: Case): Promise<Finding> {
   const changed = work.diff.changes.map(({ path }) => path).filter(isTest);
   const suite = work.checks.test ? await oldSuite(work, work.checks.test, work.baseFiles.some(isTest)) : NOTHING;
   if (suite.stopped?.length) {
-    const detail = `On the new code, ${listed(suite.stopped)} exits before it reports any test.`;
+    const detail = say("row.kept.exitsEarly", { stopped: quoted(suite.stopped) });
     return { status: "failed", detail, runs: suite.runs };
   }
   const check = work.ownCheck && changed.length > 0 ? await oldCheck(work, work.ownCheck) : NOTHING;
   const faults = [...(await editedLines(work, changed)), ...suite.faults, ...check.faults];
   const runs = [...suite.runs, ...check.runs];
   if (faults.length > 0)
-    return { status: "needs_person", detail: faults.join(" "), runs, flakyTests: suite.flakyTests };
-  if (suite.runs.length === 0)
-    return skipped(work.checks.test ? "The tests cannot run on the base." : "The goal has no test command.");
-  return { status: "passed", detail: "What passed before still passes, and no old test was changed.", runs };
+    return { status: "needs_person", detail: sentences(...faults), runs, flakyTests: suite.flakyTests };
+  if (suite.runs.length === 0) return skipped(work.checks.test ? say("row.kept.cannotRun") : say("row.kept.none"));
+  return { status: "passed", detail: say("row.kept.passed"), runs };
 }
 
 export const keptRow = { name: "kept", judge } satisfies RowDefinition;

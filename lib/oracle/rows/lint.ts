@@ -1,24 +1,27 @@
+import { say } from "@/lib/messages/message";
 import { blame, compareProblems, lintProblem } from "./must-pass";
-import { type Comparison, type Finding, howItEnded, listed, type RowDefinition, shown, skipped } from "./row";
+import { type Comparison, type Finding, howItEnded, quoted, type RowDefinition, shown, skipped } from "./row";
 
 async function judge(work: Comparison): Promise<Finding> {
   const command = work.checks.lint;
-  if (!command) return skipped("The goal has no lint command.");
+  if (!command) return skipped(say("row.lint.none"));
   const candidate = await work.run("candidate", command);
-  if (candidate.trouble) return blame(work, "Lint", command, candidate);
-  const runs = [shown("Lint on the candidate", candidate)];
-  if (candidate.ok) return { status: "passed", detail: "Lint passes.", runs };
+  if (candidate.trouble) return blame(work, say("row.lint.subject"), command, candidate);
+  const runs = [shown(say("row.lint.onCandidate"), candidate)];
+  if (candidate.ok) return { status: "passed", detail: say("row.lint.passed"), runs };
 
   const base = await work.run("base", command);
-  if (base.ok || base.trouble) return { status: "failed", detail: `Lint ${howItEnded(candidate, work.checks)}.`, runs };
-  runs.push(shown("Lint on the base", base));
+  if (base.ok || base.trouble)
+    return { status: "failed", detail: say("row.lint.ended", { ending: howItEnded(candidate, work.checks) }), runs };
+  runs.push(shown(say("row.lint.onBase"), base));
   const { added } = compareProblems(base.output, candidate.output, lintProblem, work.diff.renames);
-  if (added.length > 0) return { status: "failed", detail: `Lint has new problems: ${listed(added)}.`, runs };
+  if (added.length > 0)
+    return { status: "failed", detail: say("row.lint.newProblems", { added: quoted(added) }), runs };
   return {
     status: "passed",
-    detail: "Lint already fails on the base, and prints no new problem.",
+    detail: say("row.lint.noWorse"),
     runs,
-    limits: ["Lint already fails on the base. If it stops at its first problem, a new one could hide behind that."],
+    limits: [say("row.lint.limit")],
   };
 }
 

@@ -1,3 +1,4 @@
+import { type Phrase, say } from "@/lib/messages/message";
 import { blame } from "./must-pass";
 import { type Comparison, type Execution, type Finding, howItEnded, type RowDefinition, shown, skipped } from "./row";
 
@@ -9,27 +10,32 @@ export function measured({ ok, lastLine }: Execution): number | null {
 }
 
 async function judge(work: Comparison): Promise<Finding> {
-  if (!work.checks.metric) return skipped("The goal has no metric.");
+  if (!work.checks.metric) return skipped(say("row.metric.none"));
   const { command, direction, margin = 0 } = work.checks.metric;
   const after = await work.run("candidate", command);
-  if (after.trouble) return blame(work, "The metric", command, after);
+  if (after.trouble) return blame(work, say("row.metric.subject"), command, after);
   const before = await work.run("base", command);
-  const runs = [shown("The metric on the base", before), shown("The metric on the candidate", after)];
+  const runs = [shown(say("row.metric.onBase"), before), shown(say("row.metric.onCandidate"), after)];
   const [base, candidate] = [measured(before), measured(after)];
-  const fault = (run: Execution): string =>
-    run.ok ? "printed no number on its last line" : howItEnded(run, work.checks);
-  if (base === null) return { status: "inconclusive", detail: `On the base, the metric ${fault(before)}.`, runs };
-  if (candidate === null) return { status: "failed", detail: `The metric ${fault(after)}.`, runs };
+  const fault = (run: Execution): Phrase => (run.ok ? say("row.metric.noNumber") : howItEnded(run, work.checks));
+  if (base === null)
+    return { status: "inconclusive", detail: say("row.metric.baseFault", { fault: fault(before) }), runs };
+  if (candidate === null) return { status: "failed", detail: say("row.metric.fault", { fault: fault(after) }), runs };
 
   // Rounding keeps a gain that equals the margin from beating it by a floating-point error.
   const gain = Number((direction === "max" ? candidate - base : base - candidate).toPrecision(12));
   const improved = gain > margin;
   return {
     status: "passed",
-    detail: `The metric went from ${base} to ${candidate}, which ${improved ? "beats" : "does not beat"} the base by more than ${margin}.`,
+    detail: say("row.metric.measured", {
+      base,
+      candidate,
+      detail: improved ? say("row.metric.beats") : say("row.metric.doesNotBeat"),
+      margin,
+    }),
     runs,
     metric: { base, candidate, improved },
-    limits: ["The metric was measured once on each side."],
+    limits: [say("row.metric.limit")],
   };
 }
 

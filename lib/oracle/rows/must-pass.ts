@@ -1,9 +1,10 @@
+import { asSentence, type Phrase, say } from "@/lib/messages/message";
 import type { Rename } from "@/lib/oracle/changes/diff";
 import { surplus } from "@/lib/oracle/changes/test-lines";
 import { anyEcosystem } from "@/lib/oracle/ecosystems";
 import { afterRenames, gone, idsWith, newly, newlyBroken, silenced, turned } from "@/lib/oracle/reports/compare";
 import type { Report } from "@/lib/oracle/reports/report";
-import { type Comparison, type Execution, type Finding, howItEnded, listed, type RunOptions, shown } from "./row";
+import { type Comparison, type Execution, type Finding, howItEnded, quoted, type RunOptions, shown } from "./row";
 
 const missingProgram = anyEcosystem("missingProgram", "m");
 
@@ -17,38 +18,42 @@ export function lacksProgram(exitCode: number | null, output: string): boolean {
  */
 export async function blame(
   work: Comparison,
-  subject: string,
+  subject: Phrase,
   command: string,
   candidate: Execution,
   options: RunOptions = {},
 ): Promise<Finding> {
-  const what = `${subject} ${howItEnded(candidate, work.checks)}`;
-  const runs = [shown(`${subject} on the candidate`, candidate)];
+  const what = say("row.ended", { subject, ending: howItEnded(candidate, work.checks) });
+  const runs = [shown(say("row.onCandidate", { subject }), candidate)];
   if (!candidate.run.cached) {
     const base = await work.run("base", command, { ...options, fresh: true });
-    runs.push(shown(`${subject} on the base`, base));
+    runs.push(shown(say("row.onBase", { subject }), base));
     if (base.trouble === candidate.trouble || base.trouble === "setup") {
-      const advice = "Correct the command, its time limit or the machine, then verify again.";
-      return { status: "inconclusive", detail: `${what}, and cannot run on the base either. ${advice}`, runs };
+      const advice = say("row.troubleAdvice");
+      return { status: "inconclusive", detail: say("row.troubleOnBoth", { what, advice }), runs };
     }
     await work.remember(candidate);
   }
-  return { status: "failed", detail: `${what}. That does not happen on the base.`, runs };
+  return { status: "failed", detail: say("row.troubleOnCandidate", { what }), runs };
 }
 
 /** For a command that simply has to pass on the candidate. */
 export async function mustPass(
   work: Comparison,
-  subject: string,
+  subject: Phrase,
   command: string,
   options?: RunOptions,
 ): Promise<Finding> {
   const candidate = await work.run("candidate", command, options);
   if (candidate.trouble) return blame(work, subject, command, candidate, options);
-  const runs = [shown(`${subject} on the candidate`, candidate)];
+  const runs = [shown(say("row.onCandidate", { subject }), candidate)];
   return candidate.ok
-    ? { status: "passed", detail: `${subject} passes.`, runs }
-    : { status: "failed", detail: `${subject} ${howItEnded(candidate, work.checks)}.`, runs };
+    ? { status: "passed", detail: say("row.passes", { subject }), runs }
+    : {
+        status: "failed",
+        detail: asSentence(say("row.ended", { subject, ending: howItEnded(candidate, work.checks) })),
+        runs,
+      };
 }
 
 /** A test says whose it is with a card's key in brackets, such as [CART-12]. */
@@ -71,7 +76,7 @@ const isWorse = (base: Report, candidate: Report): boolean =>
  */
 export async function mustPassItsPart(
   work: Comparison,
-  subject: string,
+  subject: Phrase,
   command: string,
   options?: RunOptions,
 ): Promise<Finding> {
@@ -86,15 +91,15 @@ export async function mustPassItsPart(
   const isOwn = (id: string): boolean => owners(id).some((key) => key === work.cardKey);
   if (!base || isWorse(base, report) || failing.some(isOwn)) return whole;
 
-  const runs = [...(whole.runs ?? []), shown(`${subject} on the base`, before)];
+  const runs = [...(whole.runs ?? []), shown(say("row.onBase", { subject }), before)];
   const unowned = failing.filter((id) => owners(id).length === 0);
   if (unowned.length === 0) {
-    const detail = `${subject} fails only in tests that name other cards, and that fail on the base too.`;
+    const detail = say("row.failsOthersTests", { subject });
     return { status: "passed", detail, runs, limits: [detail] };
   }
   if (turned(base, report, "failed", "passed").length === 0) return whole;
-  const which = options?.hidden ? "some tests" : listed(unowned);
-  const detail = `${subject} does better than on the base, but still fails ${which}. A person decides whether that is this card's. A test that has another card's key in its name, in brackets, is set aside.`;
+  const which = options?.hidden ? say("row.someTests") : quoted(unowned);
+  const detail = say("row.betterThanBase", { subject, which });
   return { status: "needs_person", detail, runs };
 }
 

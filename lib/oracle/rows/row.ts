@@ -1,4 +1,5 @@
 import { clip } from "@/lib/core/text";
+import { listed, type MessageId, type Phrase, say } from "@/lib/messages/message";
 import type { VerifyJob } from "@/lib/model/checking";
 import { type Checks, type Scope, timeoutOf } from "@/lib/model/settings";
 import type { CheckRun, RowStatus, Verdict } from "@/lib/model/verdict";
@@ -63,9 +64,9 @@ export interface Case extends Comparison {
 
 export interface Finding {
   status: RowStatus;
-  detail: string;
+  detail: Phrase;
   runs?: CheckRun[];
-  limits?: string[];
+  limits?: Phrase[];
   provingTests?: string[];
   flakyTests?: string[];
   metric?: Verdict["metric"];
@@ -85,21 +86,26 @@ export type RowDefinition = {
   | { health?: false; judge: (work: Case) => Promise<Finding> }
 );
 
-export const shown = (label: string, { run }: Execution): CheckRun => ({ label, ...run });
+export const shown = (label: Phrase, { run }: Execution): CheckRun => ({ label, ...run });
 
-export const skipped = (detail: string): Finding => ({ status: "skipped", detail });
+export const skipped = (detail: Phrase): Finding => ({ status: "skipped", detail });
 
-const SHOWN = 5;
+/** Tests' and files' names, each in quotes. */
+export const quoted = (names: readonly string[]): Phrase => listed(names.map((name) => `"${clip(name, 120)}"`));
 
-export function listed(names: readonly string[]): string {
-  const first = names.slice(0, SHOWN).map((name) => `"${clip(name, 120)}"`);
-  return first.join(", ") + (names.length > SHOWN ? ` and ${names.length - SHOWN} more` : "");
+type Complaint<Id = MessageId> = Id extends `found.${infer Name}` ? Name : never;
+
+/** A sentence for each complaint that has names to go with it. */
+export function complaints(groups: Partial<Record<Complaint, string[]>>): Phrase[] {
+  return Object.entries(groups).flatMap(([complaint, names]) =>
+    names.length > 0 ? say(`found.${complaint as Complaint}`, { names: quoted([...new Set(names)]) }) : [],
+  );
 }
 
 /** Completes a sentence about a command that did not pass. */
-export function howItEnded({ trouble, run }: Execution, checks: Checks): string {
-  if (trouble === "setup") return "could not start, because the set-up command failed";
-  if (trouble === "missing") return "needs a program that was not found";
-  if (trouble === "timeout") return `was stopped after ${timeoutOf(checks)} s`;
-  return run.exitCode === null ? "was killed" : `ended with exit code ${run.exitCode}`;
+export function howItEnded({ trouble, run }: Execution, checks: Checks): Phrase {
+  if (trouble === "setup") return say("row.ending.setup");
+  if (trouble === "missing") return say("row.ending.missing");
+  if (trouble === "timeout") return say("row.ending.timeout", { timeout: timeoutOf(checks) });
+  return run.exitCode === null ? say("row.ending.killed") : say("row.ending.exitCode", { exitCode: run.exitCode });
 }

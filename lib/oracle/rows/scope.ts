@@ -1,6 +1,6 @@
 import { placeOfHeld } from "@/lib/core/columns";
 import { matcher } from "@/lib/core/paths";
-import { plural } from "@/lib/core/text";
+import { say, sentences } from "@/lib/messages/message";
 import type { HoldReason } from "@/lib/model/held-back";
 import { isLockFile } from "@/lib/oracle/changes/dependencies";
 import { isOutsideFolder, testMatcher } from "@/lib/oracle/changes/diff";
@@ -8,7 +8,7 @@ import { changesHowChecksRun, filesNamedBy, isPartlyProtected, readManifest } fr
 import { surplus } from "@/lib/oracle/changes/test-lines";
 import { anyEcosystem, ecosystems } from "@/lib/oracle/ecosystems";
 import type { Ecosystem } from "@/lib/oracle/ecosystems/ecosystem";
-import { type Case, type Finding, listed, type RowDefinition } from "./row";
+import { type Case, complaints, type Finding, type RowDefinition } from "./row";
 
 async function checkDefinitions(work: Case, paths: string[]): Promise<string[]> {
   const mixed = paths.filter(isPartlyProtected);
@@ -39,24 +39,22 @@ async function judge(work: Case): Promise<Finding> {
   // The first card in an empty project has to create the files that define its checks.
   const isScaffold = work.baseFiles.every((path) => /^(readme|licen[cs]e|\.gitignore)[^/]*$/i.test(path));
   const held = (reason: HoldReason): string[] => work.heldBack.filter(({ why }) => why === reason).map(placeOfHeld);
-  const findings = Object.entries({
-    "Left out, since it seems to hold a secret": held("secret"),
-    "Left out, since it is a repository of its own": [...held("submodule"), ...held("repository")],
-    "Left out, since your git would filter it": held("filtered"),
+  const findings = complaints({
+    secret: held("secret"),
+    repository: [...held("submodule"), ...held("repository")],
+    filtered: held("filtered"),
     // No check of the goal's runs there. A workspace keeps its one lockfile at the root.
-    "Outside the goal's folder": work.scope.allow?.length
-      ? []
-      : paths.filter((path) => isOutsideFolder(path) && !isLockFile(path)),
-    "Outside the goal's scope": outside(work.scope.allow),
-    "Outside the card's write scope": outside(work.card.writeScope),
-    "Protected by the goal": paths.filter(matcher(work.scope.protect ?? [])),
-    "Changes how checks run": isScaffold ? [] : await checkDefinitions(work, paths),
+    outsideFolder: work.scope.allow?.length ? [] : paths.filter((path) => isOutsideFolder(path) && !isLockFile(path)),
+    outsideScope: outside(work.scope.allow),
+    outsideWriteScope: outside(work.card.writeScope),
+    protected: paths.filter(matcher(work.scope.protect ?? [])),
+    changesChecks: isScaffold ? [] : await checkDefinitions(work, paths),
     ...(await tampering(work)),
-  }).flatMap(([what, files]) => (files.length > 0 ? [`${what}: ${listed(files)}.`] : []));
+  });
 
   return findings.length > 0
-    ? { status: "needs_person", detail: findings.join(" ") }
-    : { status: "passed", detail: `${plural(paths.length, "file")} changed, none protected or out of scope.` };
+    ? { status: "needs_person", detail: sentences(...findings) }
+    : { status: "passed", detail: say("row.scope.passed", { count: paths.length }) };
 }
 
 /** Such source runs inside the process that checks it, so it can answer in the check's place. */
@@ -91,7 +89,7 @@ async function answersForCheck(work: Case, path: string, text: string, added: st
 }
 
 /** The changed source files that act on the checks instead of on the product's work. */
-async function tampering(work: Case): Promise<Record<string, string[]>> {
+async function tampering(work: Case): Promise<Record<"steering" | "exiting", string[]>> {
   const isTest = testMatcher(work.scope);
   const paths = work.diff.changes.map(({ path }) => path).filter((path) => exitsOf(path) && !isTest(path));
   const { before, after } = await work.read(paths);
@@ -104,8 +102,8 @@ async function tampering(work: Case): Promise<Record<string, string[]>> {
     if (await answersForCheck(work, path, text, added)) exiting.push(path);
   }
   return {
-    "Source that replaces assertions or detects the test runner": steering,
-    "Source that ends a check with exit code 0, where the check cannot tell that from success": exiting,
+    steering,
+    exiting,
   };
 }
 

@@ -5,6 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import pRetry from "p-retry";
 import { redactor } from "@/lib/core/redact";
+import { say } from "@/lib/messages/message";
+import { Explained } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
 import { log } from "@/server/base/log";
 import type { ActiveServer } from "@/server/cluster/active";
@@ -24,7 +26,8 @@ const RETRY_MS = 10_000;
 function overNetwork(folder: string, args: string[]): Promise<void> {
   const attempt = async (): Promise<void> => {
     const { exitCode, stderr } = await tryGit(folder, args, asUser);
-    if (exitCode !== 0) throw new Error(redactor([])(`git ${args[0]} failed: ${stderr.trim()}`));
+    if (exitCode !== 0)
+      throw new Explained(say("git.failed", { args: args[0] ?? "", stderr: redactor([])(stderr.trim()) }));
   };
   return pRetry(attempt, { retries: 2, minTimeout: 200, factor: 7.5 });
 }

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { redactDeep } from "@/lib/core/redact";
-import { refuse, refuseField } from "@/lib/messages/refusal";
+import { say } from "@/lib/messages/message";
+import { phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
 import { parse } from "@/lib/model/parse";
 import type { BodyOf, Output, ReplyOf, Report } from "@/lib/tasks/protocol";
 import { SILENT_SECONDS } from "@/lib/tasks/route";
@@ -18,8 +19,7 @@ export function jobIdOf(token: string): string {
 export const refuseEndedJob = (): never =>
   refuse("unauthenticated", "That job is over, or is another worker's. Stop it, and take the next.");
 
-export const refuseWhileChanging = (): never =>
-  refuse("unavailable", "The server is starting or stopping. Try again in a moment.");
+export const refuseWhileChanging = (): never => refuse("unavailable", say("worker.serverChanging"));
 
 export type JobEnd =
   | Exclude<Report, { type: "done" }>
@@ -83,7 +83,7 @@ export class RemoteJob {
     const { signal, api, onUsage } = this.owner.ties;
     if (usage) onUsage?.(usage);
     const commit = (await this.owner.card.read())?.current?.commit ?? null;
-    return { stop: signal.aborted ? String(signal.reason) : null, turnToken: api?.token ?? null, commit };
+    return { stop: signal.aborted ? phraseOf(signal.reason) : null, turnToken: api?.token ?? null, commit };
   }
 
   report({ worker, report }: BodyOf<"report">): ReplyOf<"report"> {

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Phrase } from "@/lib/messages/message";
+import { type Phrase, say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
-import { english } from "@/lib/messages/render";
 import type { HeldBack } from "@/lib/model/held-back";
 import { BEAT_MS, type ReplyOf } from "@/lib/tasks/protocol";
 import { type Address, type Demand, type Route, routeOf } from "@/lib/tasks/route";
@@ -84,11 +83,10 @@ export class RemoteTask {
         continue;
       }
       if (this.unsure) return this.unsure;
-      if (this.task.type === "test") refuse("unavailable", `No worker could try the runner. ${english(route.reason)}.`);
+      if (this.task.type === "test") refuse("unavailable", say("worker.nobodyTests", { what: route.reason }));
       // A person is waiting for the answer.
       if (this.task.type === "held") this.refuseLetThrough(this.task.input.item);
-      if (Date.now() - since > PATIENCE_MS)
-        refuse("unavailable", `No worker took it in an hour. ${english(route.reason)}.`);
+      if (Date.now() - since > PATIENCE_MS) refuse("unavailable", say("worker.nobodyTook", { what: route.reason }));
       this.card.waits(route.reason);
       await pause(BEAT_MS, signal);
       if (Date.now() > this.lookAgainAt) this.forgive();
@@ -97,8 +95,8 @@ export class RemoteTask {
 
   private refuseLetThrough({ path, worker = "" }: HeldBack): never {
     const why = this.refusals.get(worker) ?? this.files.obstacle;
-    if (why) refuse("workspace_unavailable", `It failed on the worker ${worker}. ${why}`);
-    refuse("workspace_unavailable", `${path} is on the worker ${worker}, which is away. Start it, then try again.`);
+    if (why) refuse("workspace_unavailable", say("worker.failed", { worker, why }));
+    refuse("workspace_unavailable", say("worker.away", { path, worker }));
   }
 
   /** A repository or a worker that was broken may have been mended. */
@@ -146,11 +144,11 @@ export class RemoteTask {
     const withdraw = (): void => job.withdraw();
     const reconsider = async (): Promise<void> => {
       if (job.begun || job.over) return;
-      this.card.waits(job.worker ? `${job.worker} is fetching the code` : "Waits for a worker to be free");
+      this.card.waits(job.worker ? say("worker.fetchingCode", { worker: job.worker }) : say("worker.waitsForSlot"));
       const route = job.worker ? null : await this.route();
       if (route && (route.to !== "queue" || nameOf(route.address) !== nameOf(address))) withdraw();
     };
-    if (this.task.type === "turn") this.card.waits("Goes to a worker");
+    if (this.task.type === "turn") this.card.waits(say("worker.dispatched"));
     const timer = setInterval(() => reconsider().catch(withdraw), BEAT_MS);
     this.ties.signal.addEventListener("abort", withdraw);
     await queue.offer(address, { id: job.id, token }).catch(async (error) => {
@@ -176,8 +174,7 @@ export class RemoteTask {
   private async accept(worker: string, result: TaskResult): Promise<TaskResult | null> {
     const { lastRefusals, lastCheckers } = this.workers;
     const { input } = this.task;
-    if (!(await this.files.backs(result)))
-      refuse("workspace_unavailable", `The worker ${worker} reported work that it had not handed in.`);
+    if (!(await this.files.backs(result))) refuse("workspace_unavailable", say("worker.workNotHandedIn", { worker }));
     if ("verdict" in result && result.verdict.outcome === "inconclusive") {
       this.passOver(worker, result.verdict.summary);
       this.unsure = result;
@@ -199,7 +196,7 @@ export class RemoteTask {
       case "done":
         return this.accept(worker, end.result);
       case "failed":
-        return refuse(end.code ?? "workspace_unavailable", `It failed on the worker ${worker}. ${english(end.detail)}`);
+        return refuse(end.code ?? "workspace_unavailable", say("worker.failed", { worker, why: end.detail }));
       case "unable":
         this.passOver(worker, end.detail);
         this.files.forget();
@@ -210,7 +207,7 @@ export class RemoteTask {
           return { ending, session: null, touched: false, writeback: null };
         }
         if (end.type === "lost" && task.type !== "long" && ++this.losses === WORKERS_TRIED)
-          refuse("unavailable", `Three workers in a row went silent while they ran it. The last was ${worker}.`);
+          refuse("unavailable", say("worker.threeSilent", { worker }));
         return null;
     }
   }

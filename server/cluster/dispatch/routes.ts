@@ -5,6 +5,7 @@ import { Hono } from "hono";
 import { system } from "@/lib/core/actor";
 import { goalKeyOf } from "@/lib/core/columns";
 import { messageOf } from "@/lib/core/text";
+import { say } from "@/lib/messages/message";
 import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
 import { parse, parseJsonObject } from "@/lib/model/parse";
 import type { Workspace } from "@/lib/model/settings";
@@ -81,7 +82,7 @@ function permissionOfOpen(job: RemoteJob, { worker, card }: Sender): Permission 
   job.hearFrom(worker);
   const { type, input } = job.task;
   if ((type !== "turn" && type !== "held") || input.card !== card || !job.begun)
-    refuse("forbidden", `This job makes no commits for ${card}.`);
+    refuse("forbidden", say("worker.noCommitsExpected", { card }));
   return { card, fence: type === "turn" ? input.fence : null, submodules: type === "held" };
 }
 
@@ -108,7 +109,7 @@ async function permissionOfEnded(store: Store, id: string, { worker, card }: Sen
 
 /** The worker names commits, and never a ref. */
 function refsFor(workspace: Workspace, { card, fence, submodules }: Permission, made: HandIn): Refs {
-  if (!submodules && made.submodules.length > 0) refuseField("submodules", "A turn moves no submodule.");
+  if (!submodules && made.submodules.length > 0) refuseField("submodules", say("worker.noSubmodulesExpected"));
   const kept = (kind: string, commit: string | null, name?: number | null): [string, string][] =>
     commit ? [[keptRef(workspace, kind, card, name ?? commit), commit]] : [];
   const own = [...kept("starts", made.start, fence), ...kept("turns", made.work, fence)];
@@ -126,7 +127,7 @@ async function takeIn(workspace: Workspace, permission: Permission, file: string
   const made = parse(handInSchema, parcel.header.label ?? {});
   const refs = refsFor(workspace, permission, made);
   const commits = [...refs.values()];
-  const refuseCommits = (said: string): never => refuseField("body", `Git does not accept these commits: ${said}`);
+  const refuseCommits = (said: string): never => refuseField("body", say("worker.commitsRefused", { said }));
   await parcel.unpack(repo, "worker").catch((error) => {
     // A fault of this machine's is worth another try.
     if (isRefusal(error) || "code" in error || namesFullDisk(messageOf(error))) throw error;
@@ -134,7 +135,7 @@ async function takeIn(workspace: Workspace, permission: Permission, file: string
   });
   const named = made.left?.heldBack.flatMap(({ commit }) => commit ?? []) ?? [];
   const [odd] = await notCommits(repo, [...commits, ...named]);
-  if (odd) refuseField("body", `It names ${odd}, and has no such commit.`);
+  if (odd) refuseField("body", say("worker.commitMissing", { odd }));
   const gap = await gapIn(repo, commits);
   if (gap !== null) refuseCommits(gap);
   await writeRefs(repo, refs);
@@ -152,10 +153,10 @@ async function handIn(workers: Workers, id: string, sender: Sender, request: Inc
   const permission = job ? permissionOfOpen(job, sender) : await permissionOfEnded(server.engine.store, id, sender);
   if (clones.isCatchingUp(goal)) refuseWhileChanging();
   const workspace = await server.engine.read(system, (goals) => goals.get(goal)?.goal.workspace);
-  if (!workspace) refuse("forbidden", `This job makes no commits for ${sender.card}.`);
+  if (!workspace) refuse("forbidden", say("worker.noCommitsExpected", { card: sender.card }));
   await withParcelFile(workspace.gitDir, async (file) => {
     await saveBytes(streamBody(request, HAND_IN_BYTES, refuseLargeHandIn), file).catch((error) => {
-      if (error.code === "ECONNRESET") refuseField("body", "The parcel of commits is cut short.");
+      if (error.code === "ECONNRESET") refuseField("body", say("git.packCutShort"));
       throw error;
     });
     await oneAtATime(sender.card, async () => {

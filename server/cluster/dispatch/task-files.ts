@@ -1,5 +1,6 @@
-import { messageOf } from "@/lib/core/text";
-import { refuseField } from "@/lib/messages/refusal";
+import { redactDeep } from "@/lib/core/redact";
+import { type Phrase, say } from "@/lib/messages/message";
+import { phraseOf, refuseField } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
 import type { BodyOf, Code, CopiedFile } from "@/lib/tasks/protocol";
 import { commitsOf, type Task, type TaskResult, workspaceOf } from "@/lib/tasks/tasks";
@@ -32,7 +33,7 @@ export class TaskFiles {
   code: Code | null = null;
   copied: CopiedFile[] = [];
   /** Why no worker could get them. */
-  obstacle: string | null = null;
+  obstacle: Phrase | null = null;
   private inspected = false;
 
   constructor(
@@ -44,7 +45,7 @@ export class TaskFiles {
     if (this.inspected) return;
     this.inspected = true;
     this.obstacle = await this.findObstacle().catch((error) =>
-      this.workers.server.host.redact(`Waits until the server can read its code. ${messageOf(error)}`),
+      redactDeep(say("worker.codeUnreadable", { cause: phraseOf(error) }), this.workers.server.host.redact),
     );
   }
 
@@ -58,8 +59,8 @@ export class TaskFiles {
     await this.inspect();
     const { code } = this;
     const workspace = workspaceOf(this.task);
-    if (!code || !workspace) refuseField("refs", "This job has no code.");
-    const notNeeded = (field: string, name: string): never => refuseField(field, `This job does not need ${name}.`);
+    if (!code || !workspace) refuseField("refs", say("worker.noCode"));
+    const notNeeded = (field: string, name: string): never => refuseField(field, say("worker.notNeeded", { name }));
     const idOf = (ref: string): string => (Object.hasOwn(code.refs, ref) && code.refs[ref]) || notNeeded("refs", ref);
     const offered = new Set(code.lfs);
     for (const id of lfs) if (!offered.has(id)) notNeeded("lfs", id);
@@ -85,15 +86,16 @@ export class TaskFiles {
     return !workspace || (await findCommit(workspace.gitDir, keptRef(workspace, ...name))) !== null;
   }
 
-  private async findObstacle(): Promise<string | null> {
+  private async findObstacle(): Promise<Phrase | null> {
     const workspace = workspaceOf(this.task);
     const commits = commitsOf(this.task);
     const [tip] = commits;
     // With no workspace, a card's files would stay behind on whichever worker had it last.
-    if (!workspace || !tip) return this.workers.serverRunsTasks && this.task.type !== "test" ? "No workspace" : null;
+    if (!workspace || !tip)
+      return this.workers.serverRunsTasks && this.task.type !== "test" ? say("worker.noWorkspace") : null;
     this.code = await codeFor(workspace, commits);
     const files = this.task.type === "held" ? [] : await packCopiedFiles(workspace, tip);
     this.copied = files ?? [];
-    return files ? null : `Waits for smaller copy files: a worker is sent ${COPIED_MEGABYTES} MB of them at most`;
+    return files ? null : say("worker.copiesTooLarge", { megabytes: COPIED_MEGABYTES });
   }
 }

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { mkdir, rename, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { say } from "@/lib/messages/message";
+import { Explained } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
 import { type Code, HAND_IN_BYTES, type HandIn, type ReplyOf, refuseLargeHandIn } from "@/lib/tasks/protocol";
 import {
@@ -64,7 +66,7 @@ async function fetchLacking(repo: string, link: JobLink, code: Code): Promise<vo
   const haves = lines(await git(repo, [...newest, sharedRef(""), submoduleRef("")]));
   // A server whose history goes further back than the one here takes too much for granted.
   const gap = (await fetchBeyond(haves)) === null ? null : await fetchBeyond([]);
-  if (gap !== null) throw new Error(`The code that the server sent is not whole: ${gap}`);
+  if (gap !== null) throw new Explained(say("worker.codeIncomplete", { gap }));
   const isTag = ([ref]: [string, string]): boolean => ref.startsWith("refs/tags/");
   const [tags, commits] = [lacking.filter(isTag), lacking.filter((entry) => !isTag(entry))];
   await writeRefs(repo, commits);
@@ -76,7 +78,7 @@ export async function fetchCode(host: Host, link: JobLink, { task, code, files }
   const theirs = workspaceOf(task);
   const [tip] = commitsOf(task);
   if (!theirs || !code || !tip) return task;
-  if (code.lfs.length > 0 && !hasLfs()) throw new Error("The project uses Git LFS. Install git-lfs for the worker.");
+  if (code.lfs.length > 0 && !hasLfs()) throw new Explained(say("worker.needsLfs"));
   // Goals on one repository share its history and its cached checks.
   const gitDir = await repositoryFor(host, theirs, `${digest(theirs.userRepo ?? theirs.repo, tip.length)}.git`);
   await oneAtATime(gitDir, async () => {

@@ -1,8 +1,9 @@
 import { openAsBlob } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import { clip, messageOf } from "@/lib/core/text";
-import { isRefusal, refuse } from "@/lib/messages/refusal";
+import { messageOf } from "@/lib/core/text";
+import { type Phrase, say, shortened } from "@/lib/messages/message";
+import { Explained, isRefusal, phraseOf, refuse } from "@/lib/messages/refusal";
 import type { Usage } from "@/lib/model/agent";
 import { parse } from "@/lib/model/parse";
 import {
@@ -22,7 +23,7 @@ import { saveBytes } from "@/server/execution/git/packs";
 
 /** With no server for this long, nobody holds the agent to its bounds, so it is stopped. */
 export const ALONE_MS = 120_000;
-const LOST_TOUCH = "The worker lost touch with the server.";
+const LOST_TOUCH = say("worker.lostTouch");
 const PARTING_MS = 5000;
 const RETRY_MS = 400;
 const BEAT_CHARS = 500_000;
@@ -33,8 +34,8 @@ const NO_SERVER = [502, 503, 504];
 const FINAL = [400, 401, 403, 413];
 
 /** A proxy's refusal is no JSON. */
-async function detailOf(response: Response): Promise<string> {
-  const problem = (await response.json().catch(() => null)) as { detail?: string } | null;
+async function detailOf(response: Response): Promise<Phrase> {
+  const problem = (await response.json().catch(() => null)) as { detail?: Phrase } | null;
   return problem?.detail ?? `${response.status} ${response.statusText}`;
 }
 
@@ -88,8 +89,8 @@ export class JobLink {
         await reply.body?.cancel();
         return null;
       });
-      if (!response?.body) throw new Error(LOST_TOUCH);
-      if (!response.ok) throw new Error(`The server refused it: ${await detailOf(response)}`);
+      if (!response?.body) throw new Explained(LOST_TOUCH);
+      if (!response.ok) throw new Explained(say("worker.serverRefused", { detail: await detailOf(response) }));
       try {
         return await saveBytes(response.body as unknown as AsyncIterable<Uint8Array>, file);
       } catch (error) {
@@ -107,14 +108,14 @@ export class JobLink {
     const init = { body: await openAsBlob(file), redirect: "error", window: null, signal } as const;
     const response = await this.post(`hand-in?${query}`, init, "application/octet-stream");
     const detail = await detailOf(response);
-    if (FINAL.includes(response.status)) refuse("invalid", `The server refused it: ${detail}`);
-    if (!response.ok) throw new Error(`The server refused it: ${detail}`);
+    if (FINAL.includes(response.status)) refuse("invalid", say("worker.serverRefused", { detail }));
+    if (!response.ok) throw new Explained(say("worker.serverRefused", { detail }));
   }
 
   /** Sends heartbeats until the function that it returns is called. */
   keepAlive(): () => void {
     const { stopping } = this.caller;
-    const leave = (): void => this.leave("The worker is stopping.");
+    const leave = (): void => this.leave(say("worker.stopping"));
     if (stopping.aborted) leave();
     stopping.addEventListener("abort", leave);
     const timer = setInterval(() => this.beatSoon(), BEAT_MS);
@@ -144,7 +145,7 @@ export class JobLink {
         if (!reply) return false;
         this.turnToken = reply.turnToken;
         this.commit = reply.commit;
-        if (reply.stop !== null) this.stop.abort(reply.stop);
+        if (reply.stop !== null) this.stop.abort(new Explained(reply.stop));
       } catch (error) {
         log.warn(error, "the server refused some output, which is left out");
         this.usage = null;
@@ -159,7 +160,7 @@ export class JobLink {
     const unsent = (): boolean => this.output.length > 0;
     if (unsent() || this.usage) await this.persist(async () => ((await this.beat()) && !unsent()) || null);
     await this.insist("report", { report }).catch((error) =>
-      this.insist("report", { report: { type: "failed", detail: clip(messageOf(error), 2000) } }),
+      this.insist("report", { report: { type: "failed", detail: shortened(phraseOf(error), 2000) } }),
     );
     this.over = true;
   }
@@ -184,15 +185,15 @@ export class JobLink {
     if (this.oneAtATime.pendingCount === 0) void this.beat();
   }
 
-  private end(why: string): void {
+  private end(why: Phrase): void {
     this.over = true;
     this.leave(why);
   }
 
-  private leave(why: string): void {
+  private leave(why: Phrase): void {
     if (this.stop.signal.aborted) return;
     this.leaving.abort();
-    this.stop.abort(why);
+    this.stop.abort(new Explained(why));
   }
 
   private post(call: string, init: RequestInit, type = "application/json"): Promise<Response> {
@@ -215,9 +216,10 @@ export class JobLink {
         this.heardAt = Date.now();
         return parse(jobCalls[call].reply, JSON.parse(text)) as ReplyOf<Call>;
       }
-      if (response.status === 400 || response.status === 413) refuse("invalid", `The server refused it: ${text}`);
+      if (response.status === 400 || response.status === 413)
+        refuse("invalid", say("worker.serverRefused", { detail: text }));
       log.info({ call, status: response.status, text }, "the server turned a call away");
-      if (response.status === 401) this.end("The server has ended this job.");
+      if (response.status === 401) this.end(say("worker.jobEnded"));
     } catch (error) {
       if (isRefusal(error)) throw error;
       log.info({ err: error, call }, "the server did not answer");

@@ -1,8 +1,10 @@
 import { isAbsolute } from "node:path";
 import pRetry from "p-retry";
 import which from "which";
-import { clip, messageOf } from "@/lib/core/text";
-import { isRefusal, refuse } from "@/lib/messages/refusal";
+import { redactDeep } from "@/lib/core/redact";
+import { type Phrase, say, sentences, shortened } from "@/lib/messages/message";
+import { Explained, isRefusal, phraseOf, refuse } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import { BEAT_MS, heldRefusal, type ReplyOf, type Report } from "@/lib/tasks/protocol";
 import type { Task, TaskInput, TaskResult, TaskType } from "@/lib/tasks/tasks";
 import { type ArtifactRange, Artifacts } from "@/server/base/artifacts";
@@ -25,9 +27,9 @@ export interface Worker extends Caller {
   records: FolderRecords;
 }
 
-function reportOf({ host }: Worker, type: "failed" | "unable", error: unknown, before = ""): Report {
-  const detail = clip(host.redact(before + messageOf(error)), 2000);
-  log.warn({ detail }, type === "unable" ? "a task was handed back" : "a task failed");
+function reportOf({ host }: Worker, type: "failed" | "unable", error: unknown, before: Phrase = ""): Report {
+  const detail = shortened(redactDeep(sentences(before, phraseOf(error)), host.redact), 2000);
+  log.warn({ detail: english(detail) }, type === "unable" ? "a task was handed back" : "a task failed");
   return { type, detail };
 }
 
@@ -78,9 +80,7 @@ async function runTurnJob(worker: Worker, link: JobLink, task: Task<"turn">): Pr
       if (link.isAlone) link.over = true;
       return { type: "left" };
     }
-    const fate = isFinal(error)
-      ? "The turn's work stays there. "
-      : "The turn's work stays there, and is handed in as soon as it can be. ";
+    const fate = isFinal(error) ? say("worker.workStays") : say("worker.workFollows");
     return reportOf(worker, "failed", error, fate);
   }
 }
@@ -94,7 +94,7 @@ async function runHeldJob(worker: Worker, link: JobLink, task: Task<"held">): Pr
     return { type: "done", result: { commit } };
   } catch (error) {
     const { data: code } = heldRefusal.safeParse(isRefusal(error) && error.problem.code);
-    if (code) return { type: "failed", code, detail: clip(worker.host.redact(messageOf(error)), 2000) };
+    if (code) return { type: "failed", code, detail: shortened(redactDeep(phraseOf(error), worker.host.redact), 2000) };
     throw error;
   }
 }
@@ -115,7 +115,7 @@ async function attempt(worker: Worker, link: JobLink, briefing: ReplyOf<"start">
     const { input } = briefing.task;
     if ("runner" in input) host.learn(secretsOf(input.runner));
     const lack = "runner" in input && (await lackFor(host, input, signal));
-    if (lack) throw new Error(lack);
+    if (lack) throw new Explained(lack);
     task = await fetchCode(host, link, briefing);
   } catch (error) {
     return signal.aborted ? { type: "left" } : reportOf(worker, "unable", error);
@@ -140,7 +140,7 @@ export async function runJob(worker: Worker, link: JobLink): Promise<void> {
   try {
     const briefing = await link
       .start(worker.records.cards())
-      .catch((error) => link.report(reportOf(worker, "unable", error, "The task could not be read. ")));
+      .catch((error) => link.report(reportOf(worker, "unable", error, say("worker.taskUnreadable"))));
     if (!briefing) return;
     worker.records.tidy(briefing.closed).catch((error) => log.warn(error, "folders were left in place"));
     await link.report(await attempt(worker, link, briefing));
@@ -150,17 +150,17 @@ export async function runJob(worker: Worker, link: JobLink): Promise<void> {
 }
 
 /** What this machine lacks for the runner. Running it all the same would mark the agent down for every machine. */
-async function lackFor(host: Host, { runner, policy }: TaskInput<"test">, signal: AbortSignal): Promise<string | null> {
+async function lackFor(host: Host, { runner, policy }: TaskInput<"test">, signal: AbortSignal): Promise<Phrase | null> {
   if (runnerOf(runner).probe) {
     const { ok, detail } = await probeRunner(host, runner, signal, policy);
     return ok ? null : detail;
   }
   const variable = keyVariableOf(runner);
-  if (variable && !process.env[variable]?.trim()) return `${variable} is not set. Set it for the worker.`;
+  if (variable && !process.env[variable]?.trim()) return say("worker.variableNotSet", { variable });
   const program = programOf(runner)?.file;
   if (!program) return null;
   const livesInFolder = program.includes("/") && !isAbsolute(program);
-  return livesInFolder || (await which(program, { nothrow: true })) ? null : `${program} was not found. Install it.`;
+  return livesInFolder || (await which(program, { nothrow: true })) ? null : say("worker.programMissing", { program });
 }
 
 /** A worker keeps no output: it goes to the server as it is written. */
@@ -178,7 +178,7 @@ class SentArtifacts extends Artifacts {
 
   /** Tasks read only to learn whether they have written it. */
   override async read(id: string): Promise<ArtifactRange> {
-    if (!this.sent.has(id)) refuse("not_found", `There is no output named ${id}.`);
+    if (!this.sent.has(id)) refuse("not_found", say("request.noOutput", { id }));
     return { text: "", offset: 0, nextOffset: 0, size: 0 };
   }
 }

@@ -4,6 +4,7 @@ import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { messageOf } from "@/lib/core/text";
+import { rendered } from "@/lib/messages/render";
 import { parse } from "@/lib/model/parse";
 import { BEAT_MS } from "@/lib/tasks/protocol";
 import { type Presence, presenceSchema, SILENT_SECONDS } from "@/lib/tasks/route";
@@ -90,7 +91,7 @@ export async function work(options: WorkOptions): Promise<() => Promise<void>> {
   const announcing = every(BEAT_MS, stopping, STEP_FAILED, async () => {
     presence.problem = (await problemWithSandbox()) ?? (await problemWith(server));
     const unheard = await queue.announce(home, presence).then(() => null, unreachable);
-    say(unheard ?? presence.problem);
+    say(unheard ?? rendered(presence.problem));
     slots.fill();
   });
 

@@ -1,4 +1,5 @@
 import { shortCommit } from "@/lib/core/text";
+import { type Phrase, say } from "@/lib/messages/message";
 import type { ChangeJob, CheckingJob, Conflict, PreparedChange } from "@/lib/model/checking";
 import type { Replayed } from "@/lib/model/state";
 import type { Row } from "@/lib/model/verdict";
@@ -137,8 +138,8 @@ export async function prepareChange(job: ChangeJob): Promise<PreparedChange | Co
     : { ...made, files: await changedPaths(job.workspace.gitDir, job.tip, made.candidate) };
 }
 
-export const uncheckedChange = (cause: string): Row[] => [
-  { name: "run", status: "inconclusive", detail: `The checks could not run: ${cause}`, runs: [] },
+export const uncheckedChange = (cause: Phrase): Row[] => [
+  { name: "run", status: "inconclusive", detail: say("row.checksCouldNotRun", { cause }), runs: [] },
 ];
 
 /** The rows inform: a person asked for this change, so it lands even where they cannot run. */

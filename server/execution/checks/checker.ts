@@ -2,7 +2,9 @@ import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { mkdir, realpath } from "node:fs/promises";
 import { join } from "node:path";
+import { redactDeep } from "@/lib/core/redact";
 import { clipStart } from "@/lib/core/text";
+import type { Phrase } from "@/lib/messages/message";
 import type { CheckingJob } from "@/lib/model/checking";
 import { timeoutOf, type Workspace } from "@/lib/model/settings";
 import { holdsOnlyDependencies, isLockFile } from "@/lib/oracle/changes/dependencies";
@@ -20,7 +22,7 @@ import {
   DISK_WAS_FULL,
   Disturbed,
   freeBytes,
-  messageUnlessStorageFault,
+  phraseUnlessStorageFault,
   watchStorage,
   withStorage,
 } from "@/server/execution/git/storage";
@@ -242,7 +244,7 @@ export function withChecker<Value>(
 }
 
 /** Turns a failure into its cause, for the record. A job that was aborted, or met a storage fault, has none. */
-export function causeOf(host: Host, signal: AbortSignal, error: unknown): string {
+export function causeOf(host: Host, signal: AbortSignal, error: unknown): Phrase {
   signal.throwIfAborted();
-  return host.redact(messageUnlessStorageFault(error));
+  return redactDeep(phraseUnlessStorageFault(error), host.redact);
 }

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, realpath, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { say } from "@/lib/messages/message";
+import { Explained } from "@/lib/messages/refusal";
 import { readRecord, removeWhole, writeRecord } from "@/server/execution/files";
 import { IndexedFolder } from "@/server/execution/folders/indexed-folder";
 import { fields } from "@/server/execution/git/git";
@@ -46,7 +48,8 @@ export class Checkout {
   private async update({ tree, commit }: Target): Promise<void> {
     const { files } = this;
     await mkdir(this.path, { recursive: true });
-    if ((await realpath(this.path)) !== this.path) throw new Error(`${this.path} was replaced by a link`);
+    if ((await realpath(this.path)) !== this.path)
+      throw new Explained(say("check.replacedByLink", { path: this.path }));
     // Tools look for modules and configuration in parent folders too.
     const strays = (await readdir(this.parent)).flatMap((name) => (name === "project" ? [] : join(this.parent, name)));
     this.tags ??= readRefs(files.repo, ["refs/tags"]);

@@ -1,6 +1,8 @@
 import { readFile, stat } from "node:fs/promises";
 import { stripVTControlCharacters } from "node:util";
 import { glob } from "tinyglobby";
+import { say } from "@/lib/messages/message";
+import { Explained } from "@/lib/messages/refusal";
 import type { Host } from "@/server/base/host";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { runShell } from "@/server/execution/process/run";
@@ -74,7 +76,8 @@ export async function runCommand(
       },
     });
     signal.throwIfAborted();
-    if (startError) throw new Error(`the shell did not start: ${excerpt.text().trim() || startError}`);
+    if (startError)
+      throw new Explained(say("check.shellDidNotStart", { excerpt: excerpt.text().trim() || startError }));
     return {
       command,
       exitCode: aborted ? null : exitCode,

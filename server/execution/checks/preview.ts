@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { clipStart } from "@/lib/core/text";
+import { say } from "@/lib/messages/message";
 import type { TrialStep } from "@/lib/model/checking";
 import type { SandboxPolicy } from "@/lib/model/sandbox";
 import type { Checks, Workspace, WorkspaceInput } from "@/lib/model/settings";
@@ -58,7 +59,7 @@ async function tryEach(host: Host, checker: Checker, target: Target, checks: Che
   for (const { name, command } of trialCommands(checks)) {
     const step = { name, command: host.redact(command) };
     if (steps.some((earlier) => earlier.name === "setup" && earlier.status !== "passed")) {
-      const detail = "Not tried, because set-up failed.";
+      const detail = say("check.notTried");
       steps.push({ ...step, status: "skipped", detail, output: "", durationMs: 0 });
       continue;
     }

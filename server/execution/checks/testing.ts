@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { rendered } from "@/lib/messages/render";
 import type { CheckingJob, VerifyJob, VerifyResult } from "@/lib/model/checking";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import type { Checks } from "@/lib/model/settings";
@@ -85,7 +86,9 @@ export async function testGoal(files: Files, checks: Checks, host = testHost()):
       card: { ...card, ...overrides.card },
     };
     const made = { commit: work, message: `${card.key}: ${card.title}`, letThrough: [], formerTips: [] };
-    return verifyWork(host, terms, made, { signal, judgeIt: (input) => verify(host, input, signal) });
+    return verifyWork(host, terms, made, { signal, judgeIt: (input) => verify(host, input, signal) }).then((result) =>
+      rendered(result),
+    );
   };
   const judge: TestGoal["judge"] = async (changes, overrides) => {
     const result = await verifyOf(commit(changes), overrides);

@@ -1,5 +1,6 @@
 import { redactDeep } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
+import { type Phrase, say } from "@/lib/messages/message";
 import type { CandidateInput, RefreshedProof, RefreshJob, VerifyJob, VerifyResult } from "@/lib/model/checking";
 import type { Verdict } from "@/lib/model/verdict";
 import { fromRoot, withPlacesFrom } from "@/lib/oracle/changes/diff";
@@ -68,7 +69,7 @@ async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Pro
   };
 }
 
-function unjudged(job: Omit<VerifyJob, "candidate">, cause: string): { verdict: Verdict } {
+function unjudged(job: Omit<VerifyJob, "candidate">, cause: Phrase): { verdict: Verdict } {
   const judgment = couldNotJudge(job.card.kind, cause);
   return { verdict: { ...judgment, base: job.since ?? job.tip, candidate: null, files: [], diffArtifact: null } };
 }
@@ -117,7 +118,7 @@ export async function refreshProof(host: Host, job: RefreshJob, signal: AbortSig
       }
     });
   } catch (error) {
-    const detail = `The checks could not run: ${causeOf(host, signal, error)}`;
+    const detail = say("row.checksCouldNotRun", { cause: causeOf(host, signal, error) });
     for (const { key } of job.cards.slice(refreshed.length)) refreshed.push({ key, status: "stale", detail, rows: [] });
   }
   return refreshed;

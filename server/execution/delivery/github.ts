@@ -1,7 +1,10 @@
 import which from "which";
 import { limits } from "@/lib/core/limits";
+import { redactDeep } from "@/lib/core/redact";
 import type { Outgoing } from "@/lib/decisions/delivery/pull-request";
+import { type Phrase, say, word } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import type { DeliveryResult, PullRequestPlan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { Host } from "@/server/base/host";
@@ -22,7 +25,7 @@ const signIn = [
 
 async function requireGh(): Promise<void> {
   if (await which("gh", { nothrow: true })) return;
-  refuse("workspace_unavailable", "GitHub's gh is not on the server's PATH. Install it, and run `gh auth login`.");
+  refuse("workspace_unavailable", say("delivery.noGh"));
 }
 
 async function gh(
@@ -30,7 +33,7 @@ async function gh(
   args: string[],
   signal: AbortSignal,
   input = "",
-): Promise<{ ok: boolean; detail: string }> {
+): Promise<{ ok: boolean; detail: Phrase }> {
   const { exitCode, stdout, stderr } = await capture("gh", args, {
     cwd,
     input,
@@ -40,7 +43,10 @@ async function gh(
     signal,
   });
   signal.throwIfAborted();
-  return { ok: exitCode === 0, detail: exitCode === 0 ? stdout : stderr || `It exited with code ${exitCode}.` };
+  return {
+    ok: exitCode === 0,
+    detail: exitCode === 0 ? stdout : stderr || say("delivery.exited", { exitCode: exitCode ?? word("unknown") }),
+  };
 }
 
 /** It asks no remote: the base is where origin's branch was last seen. */
@@ -51,7 +57,7 @@ export async function findOutgoing(host: Host, workspace: Workspace, commit: str
   await handOver(workspace, commit, null);
   const origin = await tryGit(gitDir, ["remote", "get-url", "--push", "origin"], asUser);
   if (origin.exitCode !== 0) {
-    refuse("workspace_unavailable", "The repository has no remote named origin. Add one with `git remote add`.");
+    refuse("workspace_unavailable", say("delivery.noOrigin"));
   }
   // In Loopboard's own clone of a URL, origin's branch is a local one.
   const base = await findCommit(gitDir, `refs/${isGitUrl(repo) ? "heads" : "remotes/origin"}/${baseBranch}`, asUser);
@@ -70,10 +76,10 @@ export async function openPullRequest(
   const options = { ...asUser, env: allowedEnvironment(signIn), withHooks: true };
   const pushed = (await pushLfs(workspace, commit, options)) ?? (await tryGit(gitDir, push, options));
   const said = `${pushed.stdout}\n${pushed.stderr}`.trim();
-  if (pushed.exitCode !== 0) return { ok: false, detail: `Git could not push the branch.\n${said}` };
+  if (pushed.exitCode !== 0) return { ok: false, detail: say("delivery.pushFailed", { said }) };
   let result = await gh(gitDir, create, signal, body);
-  if (!result.ok && result.detail.includes("already exists")) result = await gh(gitDir, update, signal, body);
-  return result.ok ? result : { ok: false, detail: `The branch was pushed, and then gh failed.\n${result.detail}` };
+  if (!result.ok && english(result.detail).includes("already exists")) result = await gh(gitDir, update, signal, body);
+  return result.ok ? result : { ok: false, detail: say("delivery.ghFailed", { detail: result.detail }) };
 }
 
 /** The open issues, as gh's JSON. With no `repo`, gh takes the one that the folder's remotes name. */
@@ -88,8 +94,8 @@ export async function listIssues(
   // One more than an import takes, so that too many are refused and none is silently left out.
   const wanted = ["--state=open", `--limit=${limits.importRows + 1}`, "--json=number,title,body,url,labels"];
   const { ok, detail } = await gh(folder, ["issue", "list", ...wanted, ...filters], signal);
-  const advice = "Check the repository's name, and `gh auth status`";
+  const advice = say("delivery.ghAdvice");
   return ok
-    ? detail
-    : refuse("workspace_unavailable", host.redact(`gh listed no issues. ${advice}. It said: ${detail}`));
+    ? english(detail)
+    : refuse("workspace_unavailable", redactDeep(say("delivery.noIssuesListed", { advice, detail }), host.redact));
 }

@@ -1,6 +1,5 @@
 import type { BasePlace } from "@/lib/decisions/delivery/ask";
-import { listed } from "@/lib/messages/message";
-import { english } from "@/lib/messages/render";
+import { listed, type Phrase, say } from "@/lib/messages/message";
 import type { DeliveryResult } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { OwnCommit } from "@/lib/model/state";
@@ -42,17 +41,17 @@ async function whyNot(
   commit: string,
   theirs: string | null,
   own: OwnCommit[],
-): Promise<string | null> {
+): Promise<Phrase | null> {
   const { gitDir, baseBranch } = workspace;
   if (!theirs) {
     const isGone = baseBranch && (await userBranches(workspace)).length > 0;
-    return isGone ? `Your branch ${baseBranch} is gone. Ask to merge again.` : null;
+    return isGone ? say("delivery.baseGone", { baseBranch }) : null;
   }
   if (await contains(gitDir, theirs, commit)) return null;
   const isOwn = new Set(own.map((one) => one.commit));
   const bringsBack = [...(await commitsBeyond(gitDir, commit, theirs)).keys()].some((beyond) => !isOwn.has(beyond));
   return bringsBack || !(await contains(gitDir, commit, theirs))
-    ? `${baseBranch} has changed in a way that the goal has not taken in. Ask to merge again.`
+    ? say("delivery.baseChanged", { baseBranch: baseBranch ?? "" })
     : null;
 }
 
@@ -64,7 +63,7 @@ export async function merge(
 ): Promise<DeliveryResult> {
   const { repo, gitDir, userRepo, checkout, baseBranch } = workspace;
   if (command[0] === "merge" && (await placeOfBase(workspace)) !== "checked out") {
-    return { ok: false, detail: `${baseBranch} is no longer the branch that is checked out. Ask to merge again.` };
+    return { ok: false, detail: say("delivery.baseNotCheckedOut", { baseBranch: baseBranch ?? "" }) };
   }
   const theirs = await userBranchHead(workspace);
   const detail = await whyNot(workspace, commit, theirs, own);
@@ -84,7 +83,7 @@ export async function merge(
   if (inTheWay.length > 0)
     return {
       ok: false,
-      detail: `The work would overwrite your own ${english(listed(inTheWay))}. Move that away first.`,
+      detail: say("delivery.wouldOverwrite", { what: listed(inTheWay) }),
     };
   return resultOf(await tryGit(checkout, command, { ...asUser, env }));
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { cutShort, SCRIPT_MINUTES } from "@/lib/decisions/delivery/ask";
-import { english } from "@/lib/messages/render";
+import { paragraphs, say } from "@/lib/messages/message";
 import type { DeliveryResult, ScriptPlan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import { digest } from "@/server/base/digest";
@@ -43,9 +43,9 @@ async function runIn(
     keep: OUTPUT_KEPT,
   });
   if (exitCode === 0 && !aborted) return { ok: true, detail: output };
-  const stop = timedOut ? `It was stopped after ${SCRIPT_MINUTES} minutes.` : "It was stopped before its end.";
-  const ending = startError ?? (aborted || exitCode === null ? cutShort(stop) : `It exited with code ${exitCode}.`);
-  return { ok: false, detail: `${output.trimEnd()}\n\n${english(ending)}` };
+  const stop = timedOut ? say("delivery.timedOut", { minutes: SCRIPT_MINUTES }) : say("delivery.stopped");
+  const ending = startError ?? (aborted || exitCode === null ? cutShort(stop) : say("delivery.exited", { exitCode }));
+  return { ok: false, detail: paragraphs(output.trimEnd(), ending) };
 }
 
 /** Runs it in a worktree of the approved commit, which has the repository's tags and remotes and none of the user's edits. */

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readdir, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Left } from "@/lib/events/turn";
+import { say } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import type { HeldBack } from "@/lib/model/held-back";
 import type { Workspace } from "@/lib/model/settings";
@@ -47,7 +48,7 @@ interface Lease extends OfCard {
   fence: number;
 }
 
-export const FOLDER_DELETED = "The card's folder was deleted in mid-turn, and that turn's edits with it.";
+export const FOLDER_DELETED = say("git.folderDeleted");
 
 export async function wasDeleted(host: Host, { workspace, card, fence }: Lease): Promise<boolean> {
   const home = cardHome(host, workspace, card);
@@ -73,10 +74,9 @@ export async function findNamedCommit(host: Host, { workspace, card }: OfCard, n
 }
 
 export async function namedCommit(host: Host, ofCard: OfCard, name: string): Promise<string> {
-  const advice = "Commit in the card's worktree, or push the commit to that repository, then write back again.";
+  const advice = say("git.commitAdvice");
   return (
-    (await findNamedCommit(host, ofCard, name)) ??
-    refuseField("commit", `The goal's repository has no commit ${name}. ${advice}`)
+    (await findNamedCommit(host, ofCard, name)) ?? refuseField("commit", say("git.noSuchCommit", { name, advice }))
   );
 }
 
@@ -139,7 +139,7 @@ async function withPointer(
   if (stampOf(root, path) === "gone") return editTree(repo, tree, [{ path: bare, entry: null }]);
   const { objects = "", head = null } = (await readAgentsGit(root, path)) ?? {};
   if (!head || head === old || !(await takeObjects(repo, objects, head, submoduleRef(head)))) {
-    refuse("illegal_move", `Only a commit can be let through for ${path}. Commit and push there first, in ${root}.`);
+    refuse("illegal_move", say("git.onlyCommitsLetThrough", { path, root }));
   }
   return editTree(repo, tree, [{ path: bare, entry: { mode: GITLINK, blob: head } }]);
 }
@@ -156,7 +156,7 @@ export function commitHeldBack(
     const folder = (await foldersIn(home)).find((one) => rootOf(home, one) === root);
     const isGone =
       !root || leadsThroughLink(root, `${path}.`) || (why !== "submodule" && stampOf(root, path) === "gone");
-    if (!folder || isGone) refuse("not_found", `${path} is no longer in the card's folder.`);
+    if (!folder || isGone) refuse("not_found", say("git.goneFromFolder", { path }));
     const base = await treeOf(repo, folder.last);
     const files = why === "submodule" ? [] : await filesAt(root, path, why === "dependencies");
     const tree = await (why === "submodule"

@@ -1,3 +1,5 @@
+import { say } from "@/lib/messages/message";
+import { Explained } from "@/lib/messages/refusal";
 import { Answers, fields, type GitOptions, git, isObjectId, lines, tryGit } from "./git";
 import { commitTrees, treeOf } from "./trees";
 
@@ -52,7 +54,7 @@ export async function mergeTrees(repo: string, ours: string, theirs: string): Pr
   const flags = ["--write-tree", "-z", "--name-only", "--no-messages", "--allow-unrelated-histories"];
   const { exitCode, stdout, stderr } = await tryGit(repo, ["merge-tree", ...flags, ours, theirs]);
   const [tree, ...conflicts] = fields(stdout);
-  if (!tree) throw new Error(`git could not merge ${theirs} into ${ours}: ${stderr.trim()}`);
+  if (!tree) throw new Explained(say("git.mergeFailed", { theirs, ours, stderr: stderr.trim() }));
   return { tree, conflicts: exitCode !== 0 && conflicts.length === 0 ? ["(a renamed folder)"] : conflicts };
 }
 

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { refuse } from "@/lib/messages/refusal";
+import { say } from "@/lib/messages/message";
+import { Explained, refuse } from "@/lib/messages/refusal";
 import { type Captured, capture } from "@/server/execution/process/capture";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { toolTag } from "@/server/execution/process/tags";
@@ -86,7 +87,7 @@ export function tryGit(folder: string, args: string[], options: GitOptions = {})
 
 export async function git(folder: string, args: string[], options?: GitOptions): Promise<string> {
   const { exitCode, stdout, stderr } = await tryGit(folder, args, options);
-  if (exitCode !== 0) throw new Error(`git ${args[0]} failed in ${folder}: ${stderr.trim()}`);
+  if (exitCode !== 0) throw new Explained(say("git.failedIn", { args: args[0] ?? "", folder, stderr: stderr.trim() }));
   return stdout;
 }
 
@@ -112,10 +113,7 @@ export async function requireGit(): Promise<void> {
   const found = /\d+(\.\d+)+/.exec(stdout)?.[0] ?? "0";
   gitIsRecent = found.localeCompare(OLDEST_GIT, "en", { numeric: true }) >= 0;
   if (gitIsRecent) return;
-  refuse(
-    "workspace_unavailable",
-    `Loopboard needs git ${OLDEST_GIT} or later, and found ${stdout || "none"}. Install it.`,
-  );
+  refuse("workspace_unavailable", say("git.tooOld", { git: OLDEST_GIT, stdout: stdout || say("git.none") }));
 }
 
 /** Only a whole object id always means the same thing. */

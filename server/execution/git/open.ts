@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf } from "@/lib/core/text";
-import { refuse, refuseField } from "@/lib/messages/refusal";
+import { redactDeep } from "@/lib/core/redact";
+import { say } from "@/lib/messages/message";
+import { Explained, phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
 import type { Workspace, WorkspaceInput } from "@/lib/model/settings";
 import { litter } from "@/lib/oracle/changes/dependencies";
 import { digest } from "@/server/base/digest";
@@ -29,12 +30,12 @@ export async function openWorkspace(
   const workspace = { ...opened, repo: input.repo, branch, copy: input.copy ?? [] };
   try {
     const taken = await headOf(opened.userRepo ?? opened.gitDir, branch);
-    if (taken && taken !== tip) throw new Error("It has a branch of that name already.");
+    if (taken && taken !== tip) throw new Explained(say("git.branchTaken"));
     await takeIn(workspace, tip);
     await moveBranch(workspace, tip);
   } catch (error) {
-    const said = host.redact(messageOf(error));
-    refuse("workspace_unavailable", `Git could not create the branch ${branch}. Put this right and try again: ${said}`);
+    const said = redactDeep(phraseOf(error), host.redact);
+    refuse("workspace_unavailable", say("git.branchNotCreated", { branch, said }));
   }
   return { workspace, tip };
 }
@@ -45,14 +46,14 @@ export async function openWorkspace(
  */
 export async function readWorkspace(host: Host, input: WorkspaceInput, ownRepository: string): Promise<Opened> {
   const outside = input.copy?.find((pattern) => /^[/~]|(^|\/)\.\.(\/|$)/.test(pattern));
-  if (outside) refuseField("workspace.copy", `Give "${outside}" as a path inside the project, such as .env.`);
+  if (outside) refuseField("workspace.copy", say("git.copyOutside", { outside }));
 
   const source = await findSource(input.repo);
   if (source.kind === "repository") {
     const { path: userRepo, folder, bare } = source;
     const { baseBranch, tip } = await findBase(userRepo, input);
     if (folder && (await tryGit(userRepo, ["cat-file", "-e", `${tip}:${folder}`], asUser)).exitCode !== 0) {
-      refuseField("workspace.repo", `The branch ${baseBranch} has no folder ${folder}. Commit it there first.`);
+      refuseField("workspace.repo", say("git.noFolderOnBranch", { baseBranch, folder }));
     }
     const gitDir = ownRepositoryFor(host.dataDir, userRepo, tip);
     return { gitDir, userRepo, checkout: bare ? null : userRepo, folder, baseBranch, tip };
@@ -75,8 +76,8 @@ async function clone(host: Host, url: string, input: WorkspaceInput, gitDir: str
   const flags = ["-q", "--bare", "--template=", "--origin=origin"];
   const { exitCode, stderr } = await tryGit(gitDir, ["clone", ...flags, "--", url, "."], asUser);
   if (exitCode !== 0) {
-    const advice = "Check the URL, and that git can reach it from this machine without asking for a password";
-    refuseField("workspace.repo", host.redact(`Git could not clone it. ${advice}. Git said: ${stderr.trim()}`));
+    const advice = say("git.cloneAdvice");
+    refuseField("workspace.repo", redactDeep(say("git.cloneFailed", { advice, stderr: stderr.trim() }), host.redact));
   }
   if (await git(gitDir, ["rev-list", "-n1", "--all"])) {
     return { gitDir, checkout: null, ...(await findBase(gitDir, input)) };
@@ -102,10 +103,10 @@ async function importFolder(folder: string, input: WorkspaceInput, gitDir: strin
   const env = { GIT_DIR: gitDir, GIT_WORK_TREE: folder };
   const added = await tryGit(folder, ["add", "-A"], { ...asUser, env });
   if (added.exitCode !== 0 || added.stderr.includes("embedded git repository")) {
-    const advice = "Give the folder of one project, with no other repository inside it";
+    const advice = say("git.folderAdvice");
     refuseField(
       "workspace.repo",
-      `Git could not take in ${folder}. ${advice}. Git said: ${added.stderr.split("\n")[0]}`,
+      say("git.folderNotTakenIn", { folder, advice, stderr: added.stderr.split("\n")[0] ?? "" }),
     );
   }
   const tip = await commitTree(gitDir, await git(folder, ["write-tree"], { env }), [], "Start from the folder's files");
@@ -131,11 +132,11 @@ export async function relocate(
 ): Promise<Workspace> {
   const { repo, gitDir, userRepo, checkout, folder, branch } = workspace;
   const source = await findSource(named);
-  if (source.kind === "url") refuse("invalid", "Give a folder on this machine, not a URL.");
+  if (source.kind === "url") refuse("invalid", say("git.notAUrl"));
   const { path } = source;
   const found = await Promise.all(commits.map((commit) => findCommit(path, commit, asUser)));
   if ((missing === gitDir || missing === userRepo) && !found.some(Boolean)) {
-    refuse("invalid", `${path} has no branch ${branch}, so it is not this goal's repository.`);
+    refuse("invalid", say("git.notTheRepository", { path, branch }));
   }
   const moved = <Place extends string | null>(place: Place): Place | string => (place === missing ? path : place);
   // Where the repository is Loopboard's own, `repo` is the URL or the folder that it was made from.

@@ -7,7 +7,8 @@ import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { z } from "zod";
-import { refuseField } from "@/lib/messages/refusal";
+import { say } from "@/lib/messages/message";
+import { Explained, refuseField } from "@/lib/messages/refusal";
 import { parse, parseJsonObject } from "@/lib/model/parse";
 import { lfsId, objectId } from "@/lib/tasks/protocol";
 import { namesIn, replaceFile } from "@/server/execution/files";
@@ -66,7 +67,7 @@ async function* gitOutput(repo: string, args: string[], input: string | Bytes): 
   try {
     yield* child.stdout;
     const [[exitCode], stderr] = await ended;
-    if (exitCode !== 0) throw new Error(`git ${args[0]} failed: ${stderr.trim()}`);
+    if (exitCode !== 0) throw new Explained(say("git.failed", { args: args[0] ?? "", stderr: stderr.trim() }));
     if (failure) throw failure;
   } finally {
     child.kill();
@@ -160,7 +161,7 @@ export const saveBytes = (bytes: Bytes, file: string): Promise<void> => pipeline
 async function readBytes(file: string, start: number, length: number): Promise<Buffer> {
   const handle = await open(file);
   const { buffer, bytesRead } = await handle.read(Buffer.alloc(length), 0, length, start).finally(() => handle.close());
-  return bytesRead === length ? buffer : refuseField("body", "The parcel of commits is cut short.");
+  return bytesRead === length ? buffer : refuseField("body", say("git.packCutShort"));
 }
 
 /** A parcel in a file that `withParcelFile` lent. */
@@ -173,7 +174,7 @@ export class Parcel {
 
   static async open(file: string): Promise<Parcel> {
     const length = (await readBytes(file, 0, 4)).readUInt32BE();
-    if (length > HEADER_BYTES) refuseField("body", "It is not a parcel of commits.");
+    if (length > HEADER_BYTES) refuseField("body", say("git.notAPack"));
     return new Parcel(file, parse(headerSchema, parseJsonObject(await readBytes(file, 4, length))), 4 + length);
   }
 
@@ -182,7 +183,7 @@ export class Parcel {
     const { size } = await stat(this.file);
     let at = this.headerEnd;
     for (const { id, bytes } of this.header.lfs) {
-      if (at + bytes > size) refuseField("body", "The parcel of commits is cut short.");
+      if (at + bytes > size) refuseField("body", say("git.packCutShort"));
       await this.takeLfsFile(join(repo, lfsPath(id)), id, at, bytes);
       at += bytes;
     }
@@ -202,7 +203,7 @@ export class Parcel {
     }
     const draft = `${this.file}.lfs`;
     await pipeline(hashed(), createWriteStream(draft, { flush: true }));
-    if (hash.digest("hex") !== id) refuseField("body", `The LFS file ${id} does not match its hash.`);
+    if (hash.digest("hex") !== id) refuseField("body", say("git.badLfsFile", { id }));
     await mkdir(dirname(path), { recursive: true });
     await rename(draft, path);
   }

@@ -1,5 +1,6 @@
 import { realpath, stat } from "node:fs/promises";
 import { relative, resolve } from "node:path";
+import { say } from "@/lib/messages/message";
 import { refuseField } from "@/lib/messages/refusal";
 import type { WorkspaceInput } from "@/lib/model/settings";
 import { fromHome } from "@/server/execution/files";
@@ -28,9 +29,9 @@ export async function findSource(repo: string): Promise<Source> {
   const path = await realpath(typed)
     // A folder dragged into a terminal has its spaces escaped.
     .catch(() => realpath(typed.replaceAll("\\ ", " ")))
-    .catch(() => refuseField("workspace.repo", `There is no folder at ${typed}. Create it, or correct the path.`));
+    .catch(() => refuseField("workspace.repo", say("git.noFolder", { typed })));
   if (!(await stat(path)).isDirectory()) {
-    refuseField("workspace.repo", `${path} is a file. Give the folder that holds the project.`);
+    refuseField("workspace.repo", say("git.isAFile", { path }));
   }
 
   const probe = await tryGit(
@@ -40,13 +41,13 @@ export async function findSource(repo: string): Promise<Source> {
   );
   if (probe.exitCode !== 0) {
     if (probe.stderr.includes("not a git repository")) return { kind: "folder", path };
-    refuseField("workspace.repo", `Git cannot read ${path}. Put this right and try again: ${probe.stderr.trim()}`);
+    refuseField("workspace.repo", say("git.unreadable", { path, stderr: probe.stderr.trim() }));
   }
   const [isBare, isInside, wayUp = ""] = probe.stdout.split("\n");
   const [bare, inWorkTree] = [isBare === "true", isInside === "true"];
   const root = inWorkTree ? resolve(path, wayUp) : await git(path, ["rev-parse", "--absolute-git-dir"], asUser);
   if (!inWorkTree && (root !== path || !bare)) {
-    refuseField("workspace.repo", `${path} is git's own folder. Give ${root.replace(/\/\.git$/, "")}.`);
+    refuseField("workspace.repo", say("git.isGitDir", { path, root: root.replace(/\/\.git$/, "") }));
   }
   const folder = relative(root, path);
   // A home folder that is a repository does not make every project below it a part of that.
@@ -71,7 +72,7 @@ export async function findBase(repo: string, input: WorkspaceInput): Promise<{ b
   const tip = baseBranch && (await headOf(repo, baseBranch));
   if (tip) return { baseBranch, tip };
 
-  const cause = baseBranch ? `The repository has no branch named "${baseBranch}"` : "The repository is on no branch";
+  const cause = baseBranch ? say("git.noSuchBranch", { baseBranch }) : say("git.onNoBranch");
   const choices = (await branchesIn(repo)).slice(0, 10);
-  return refuseField("workspace.baseBranch", `${cause}. Create one, or name one of: ${choices.join(", ")}.`);
+  return refuseField("workspace.baseBranch", say("git.chooseBranch", { cause, choices: choices.join(", ") }));
 }

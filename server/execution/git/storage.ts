@@ -3,7 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { messageOf } from "@/lib/core/text";
-import { Refusal } from "@/lib/messages/refusal";
+import { type Phrase, say } from "@/lib/messages/message";
+import { Explained, phraseOf, Refusal } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import type { Workspace } from "@/lib/model/settings";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
@@ -35,15 +37,15 @@ class StorageFault extends Refusal {}
 export const isStorageFault = (error: unknown): boolean => error instanceof StorageFault;
 
 /** An error's words, for the record. A storage fault is not for the record, and is thrown on. */
-export function messageUnlessStorageFault(error: unknown): string {
+export function phraseUnlessStorageFault(error: unknown): Phrase {
   if (isStorageFault(error)) throw error;
-  return messageOf(error);
+  return phraseOf(error);
 }
 
 /** Work that a storage fault overlapped, and whose result therefore says nothing. */
-export class Disturbed extends Error {}
+export class Disturbed extends Explained {}
 
-export const DISK_WAS_FULL = "The disk was full while it ran.";
+export const DISK_WAS_FULL = say("git.diskWasFull");
 
 export const isRepository = (folder: string): boolean =>
   [".git", "HEAD"].some((name) => existsSync(join(folder, name)));
@@ -54,15 +56,12 @@ function lacksFiles({ gitDir, userRepo, checkout, copy, ungathered }: Workspace)
 }
 
 function requireStorage(host: Host, workspace: Workspace): void {
-  const fault = isFull(host.dataDir)
-    ? "The disk that holds the data folder is full. Make room, and work goes on."
-    : lacksFiles(workspace) &&
-      "The goal's repository is missing. Move it back, or answer the goal's question about it.";
+  const fault = isFull(host.dataDir) ? say("git.diskIsFull") : lacksFiles(workspace) && say("git.repositoryIsMissing");
   if (!fault) return;
   const { branch } = workspace;
-  if (!warned.has(branch + fault)) {
-    warned.set(branch + fault, true);
-    log.warn({ event: "outage", branch }, fault);
+  if (!warned.has(branch + fault.id)) {
+    warned.set(branch + fault.id, true);
+    log.warn({ event: "outage", branch }, english(fault));
   }
   throw new StorageFault({ code: "unavailable", detail: fault });
 }
@@ -85,11 +84,11 @@ export async function withStorage<Value>(host: Host, workspace: Workspace, task:
 }
 
 /** Watches while an agent or a check runs. The function that it returns stops it, and says what it saw, if anything. */
-export function watchStorage(host: Host, workspace: Workspace | undefined): () => string | undefined {
-  let seen: string | undefined;
+export function watchStorage(host: Host, workspace: Workspace | undefined): () => Phrase | undefined {
+  let seen: Phrase | undefined;
   const look = (): void => {
     if ([host.dataDir, host.workDir, tmpdir()].some(isFull)) seen ??= DISK_WAS_FULL;
-    if (workspace && !isRepository(workspace.gitDir)) seen ??= "The repository was missing while it ran.";
+    if (workspace && !isRepository(workspace.gitDir)) seen ??= say("git.repositoryWasMissing");
   };
   const timer = setInterval(look, WATCH_MS).unref();
   return () => {

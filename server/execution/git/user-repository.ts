@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { redactor } from "@/lib/core/redact";
-import { refuse } from "@/lib/messages/refusal";
+import { say } from "@/lib/messages/message";
+import { Explained, refuse } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
 import { digest } from "@/server/base/digest";
 import { textOrEmpty, xdgHome } from "@/server/execution/files";
@@ -124,7 +125,7 @@ async function overNetwork(gitDir: string, baseBranch: string | null, args: stri
   if (exitCode === 0) return stdout;
   if (/couldn't find remote ref|invalid refspec/.test(stderr)) return null;
   const said = redactor([])(stderr.trim());
-  return refuse("workspace_unavailable", `Git could not fetch ${baseBranch}. Check the connection. Git said: ${said}`);
+  return refuse("workspace_unavailable", say("git.fetchFailed", { baseBranch: baseBranch ?? "", said }));
 }
 
 /** Where the user's branch is now; null where there is none. Unless that is `known`, its commits are taken in. */
@@ -249,11 +250,9 @@ export async function commitAsUser(
   const options = { ...asUser, config: ["i18n.commitEncoding=UTF-8"], env, input: `${message}\n`, timeout: SIGNING_MS };
   const { exitCode, stdout: commit, stderr } = await tryGit(repo, args, options);
   if (exitCode !== 0) {
-    const advice = "Your git configuration asks for signed commits, so unlock the key for the server.";
-    throw new Error(
-      signs
-        ? `The commit could not be signed. ${advice} Git said: ${stderr}`
-        : `git commit-tree failed in ${repo}: ${stderr}`,
+    const advice = say("git.signingAdvice");
+    throw new Explained(
+      signs ? say("git.signingFailed", { advice, stderr }) : say("git.commitFailed", { repo, stderr }),
     );
   }
   noteCommit(gitDir, commit, tree, parents);

@@ -3,7 +3,8 @@ import { basename } from "node:path";
 import which from "which";
 import { secretsIn } from "@/lib/core/redact";
 import { simpleCommands } from "@/lib/core/shell";
-import { messageOf } from "@/lib/core/text";
+import { say } from "@/lib/messages/message";
+import { phraseOf } from "@/lib/messages/refusal";
 import { type RunnerConfig, runnerKinds, runnerLabel } from "@/lib/model/runners";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { runProcess } from "@/server/execution/process/run";
@@ -43,7 +44,7 @@ export async function runTurn(config: RunnerConfig, turn: TurnRequest): Promise<
   try {
     return await runnerOf(config).run(config, runnerTurn(config, turn));
   } catch (error) {
-    const message = `${runnerLabel(config)} could not run: ${messageOf(error)}`;
+    const message = say("runner.couldNotRun", { runner: runnerLabel(config), cause: phraseOf(error) });
     return { fault: turn.signal.aborted ? null : { kind: "crash", message }, session: null, lastMessage: null };
   }
 }

@@ -1,15 +1,13 @@
 import { type Redact, redactDeep } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
-import type { TurnEvent } from "@/lib/model/agent";
+import { say } from "@/lib/messages/message";
+import { notice, type TurnEvent } from "@/lib/model/agent";
 import type { Artifacts } from "@/server/base/artifacts";
 
 const FLUSH_MS = 100;
 const HEAD_BYTES = 1_700_000;
 const TAIL_BYTES = 280_000;
-const FULL: TurnEvent = {
-  type: "notice",
-  text: "The transcript is full. Its end follows when the turn is over; what does not fit is left out here.",
-};
+const FULL: TurnEvent = notice(say("runner.transcriptFull"));
 
 export interface Transcript {
   write(event: TurnEvent): void;

@@ -3,9 +3,9 @@ import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import which from "which";
-import { clip, messageOf } from "@/lib/core/text";
 import { commandToMend, describeLack, type Lack } from "@/lib/decisions/leases/sandbox";
-import { english } from "@/lib/messages/render";
+import { type Phrase, say, shortened } from "@/lib/messages/message";
+import { Explained, phraseOf } from "@/lib/messages/refusal";
 import { readSettings } from "@/server/base/settings";
 import { textOrEmpty } from "@/server/execution/files";
 import { runShell } from "@/server/execution/process/run";
@@ -33,9 +33,10 @@ async function prove(program: string): Promise<void> {
       tag: "sandbox-trial",
       timeoutMs: TRIAL_MS,
     });
-    if (!existsSync(join(scratch, "own"))) throw new Error(output.trim() || startError || `${program} ran nothing.`);
+    if (!existsSync(join(scratch, "own")))
+      throw new Explained(output.trim() || startError || say("sandbox.ranNothing", { program }));
     if (output.includes("forbidden-text") || (await readFile(kept, "utf8")))
-      throw new Error(`${program} let a forbidden read or write through.`);
+      throw new Explained(say("sandbox.leaks", { program }));
   } finally {
     await rm(place, { recursive: true, force: true });
   }
@@ -57,10 +58,10 @@ async function look(): Promise<Availability> {
   if (readSettings().LOOPBOARD_SANDBOX === "off") return { state: "off" };
   const name = process.platform === "darwin" ? "sandbox-exec" : "bwrap";
   const program = await which(name, { nothrow: true, path: [process.env.PATH, "/usr/bin"].join(delimiter) });
-  if (!program) return { state: "missing", cause: `${name} is not installed.`, command: await remedy(false) };
+  if (!program) return { state: "missing", cause: say("sandbox.notInstalled", { name }), command: await remedy(false) };
   return prove(program).then(
     () => ({ state: "on", program }),
-    async (error) => ({ state: "missing", cause: clip(messageOf(error), 300), command: await remedy(true) }),
+    async (error) => ({ state: "missing", cause: shortened(phraseOf(error), 300), command: await remedy(true) }),
   );
 }
 
@@ -79,7 +80,7 @@ export function sandboxAvailability(): Promise<Availability> {
   return latest;
 }
 
-export async function problemWithSandbox(): Promise<string | null> {
+export async function problemWithSandbox(): Promise<Phrase | null> {
   const availability = await sandboxAvailability();
-  return availability.state === "missing" ? english(describeLack(availability)) : null;
+  return availability.state === "missing" ? describeLack(availability) : null;
 }

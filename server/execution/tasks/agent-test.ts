@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { redactor } from "@/lib/core/redact";
-import { clip } from "@/lib/core/text";
-import { english } from "@/lib/messages/render";
+import { redactDeep, redactor } from "@/lib/core/redact";
+import { say, shortened } from "@/lib/messages/message";
 import { type RunnerConfig, runnerLabel } from "@/lib/model/runners";
 import { type SandboxPolicy, sandboxPolicy } from "@/lib/model/sandbox";
 import type { Host } from "@/server/base/host";
@@ -38,8 +37,8 @@ export async function probeRunner(
       };
       return runnerOf(config).probe?.(config, runnerTurn(config, turn)) ?? exchange(config, turn);
     });
-    if (signal.aborted) return { ok: false, detail: "The test was stopped." };
-    return { ok, detail: clip(host.redact(redactor(secretsOf(config))(detail)), 2000) };
+    if (signal.aborted) return { ok: false, detail: say("runner.test.stopped") };
+    return { ok, detail: shortened(redactDeep(redactDeep(detail, redactor(secretsOf(config))), host.redact), 2000) };
   } finally {
     await removeScratch(sessionDir);
   }
@@ -48,8 +47,10 @@ export async function probeRunner(
 async function exchange(config: RunnerConfig, turn: TurnRequest): Promise<ProbeResult> {
   const { fault, lastMessage } = await runTurn(config, turn);
   const label = runnerLabel(config);
-  if (fault) return { ok: false, detail: english(fault.message) };
-  if (lastMessage) return { ok: true, detail: `${label} answered: ${lastMessage}` };
-  const what = turn.signal.aborted ? `gave no answer in ${PROBE_SECONDS} seconds` : "ended without an answer";
-  return { ok: false, detail: `${label} ${what}. Check its model and its connection.` };
+  if (fault) return { ok: false, detail: fault.message };
+  if (lastMessage) return { ok: true, detail: say("runner.test.answered", { label, lastMessage }) };
+  const what = turn.signal.aborted
+    ? say("runner.test.timedOut", { seconds: PROBE_SECONDS })
+    : say("runner.test.noAnswer");
+  return { ok: false, detail: say("runner.test.failed", { label, what }) };
 }

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { limits } from "@/lib/core/limits";
 import { type Redact, redactDeep, redactor } from "@/lib/core/redact";
 import { explainRefusal, RefusedWrites } from "@/lib/decisions/leases/sandbox";
-import { isRefusal, refuse } from "@/lib/messages/refusal";
-import { english } from "@/lib/messages/render";
+import { say } from "@/lib/messages/message";
+import { isRefusal, phraseOf, refuse } from "@/lib/messages/refusal";
+import { notice } from "@/lib/model/agent";
 import { checkShape, parseJsonObject } from "@/lib/model/parse";
 import type { TaskInput, TaskResult } from "@/lib/tasks/tasks";
 import { promptOf } from "@/lib/views/prompt";
@@ -48,7 +49,7 @@ async function runAgent(
   const writebackFile = join(sandbox.scratch, "writeback.json");
   try {
     if (folder.setupFailure !== null) {
-      transcript.write({ type: "notice", text: "Set-up failed in the card's folder, so the turn starts without it." });
+      transcript.write(notice(say("check.setUpFailed")));
       transcript.write({ type: "output", text: `${folder.setupFailure}\n` });
       if (sandbox.confined) refusals.add(`${folder.setupFailure}\n`);
     }
@@ -82,10 +83,10 @@ async function runAgent(
     });
     const { fault, lastMessage } = redactDeep(result, redact);
     const { writeback, refused } = await readWritebackFile(writebackFile, redact);
-    const why = signal.aborted ? String(signal.reason) : (fault?.message ?? refused);
-    if (why) transcript.write({ type: "notice", text: english(why) });
+    const why = signal.aborted ? phraseOf(signal.reason) : (fault?.message ?? refused);
+    if (why) transcript.write(notice(why));
     const refusedWrites = refusals.paths().map(redact);
-    if (refusedWrites.length > 0) transcript.write({ type: "notice", text: english(explainRefusal(refusedWrites)) });
+    if (refusedWrites.length > 0) transcript.write(notice(explainRefusal(refusedWrites)));
     const left = { session: result.session, writeback, refusedWrites };
     if (fault) return { ...left, ending: { type: "fault", fault } };
     return { ...left, ending: refused ? { type: "bad_writeback", detail: refused } : { type: "exited", lastMessage } };
@@ -142,7 +143,7 @@ async function readWritebackFile(
   if (!facts?.isFile()) return { writeback: null };
   try {
     if (facts.size > limits.bodyBytes)
-      refuse("too_large", `A writeback may hold ${limits.bodyBytes} bytes. Shorten it.`);
+      refuse("too_large", say("check.writebackTooLarge", { bodyBytes: limits.bodyBytes }));
     const writeback = parseJsonObject(await readFile(path));
     checkShape(writeback);
     return { writeback: redactDeep({ ...writeback }, redact) };

@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import { isoTime } from "@/lib/core/text";
 import { commitsOf } from "@/lib/decisions/board/load";
 import { EVENT_VERSION } from "@/lib/events/log";
+import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
 import { eventsAfter } from "@/server/engine/load";
@@ -38,7 +39,7 @@ async function writeBundle(workspace: Workspace, tip: string, named: string[], f
   if (workspace.ungathered || !isRepository(workspace.gitDir)) {
     refuse(
       "workspace_unavailable",
-      `The goal's repository cannot be read. Put it back at ${missingFolder(workspace)}.`,
+      say("load.repositoryMissing", { folder: missingFolder(workspace) ?? workspace.gitDir }),
     );
   }
   const shallow = await shallowEnds(workspace.gitDir);
@@ -47,7 +48,7 @@ async function writeBundle(workspace: Workspace, tip: string, named: string[], f
   const found = await git(repo, ["cat-file", "--batch-check=%(objectname)"], { input: `${named.join("\n")}\n` });
   const present = found.split("\n").filter((line) => !line.endsWith(" missing"));
   if (!present.includes(tip)) {
-    refuse("workspace_unavailable", `${workspace.gitDir} no longer has the goal's commit ${tip}. Fetch it back first.`);
+    refuse("workspace_unavailable", say("load.tipMissing", { gitDir: workspace.gitDir, tip }));
   }
   await completeHistory(workspace, present);
   const refs = await goalRefs(workspace.gitDir, workspace.branch);
@@ -62,10 +63,7 @@ async function writeBundle(workspace: Workspace, tip: string, named: string[], f
   await writeRefs(repo, new Map(kept.map((commit) => [`${keptPrefix(workspace.branch)}named/${commit}`, commit])));
   const { exitCode, stderr } = await tryGit(repo, ["bundle", "create", "-q", join(folder, files.bundle), "--all"]);
   if (exitCode !== 0) {
-    refuse(
-      "workspace_unavailable",
-      `Git could not pack the goal's commits. For a partial clone, run git fetch --refetch --no-filter there first. Git said: ${stderr}`,
-    );
+    refuse("workspace_unavailable", say("load.packFailed", { stderr }));
   }
   await rm(repo, { recursive: true });
   return shallow;

@@ -8,8 +8,8 @@ import type { Actor } from "@/lib/core/actor";
 import { arrive, checkSound } from "@/lib/decisions/board/load";
 import { freeKey, type Rekey, rekeyer } from "@/lib/decisions/board/rekey";
 import { checkStored, isFromNewerVersion, type Recorded, typeOf, upcast } from "@/lib/events/log";
+import { say } from "@/lib/messages/message";
 import { isRefusal, phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
-import { english } from "@/lib/messages/render";
 import { type Memory, memorySchema } from "@/lib/model/documents";
 import type { Goal } from "@/lib/model/goal";
 import type { Context, GoalState, Goals } from "@/lib/model/state";
@@ -37,8 +37,7 @@ function chooseKey(goals: Goals, context: Context, created: Goal, from: string, 
       (wanted ?? goal.key) === goal.key,
   );
   if (here) return { added: false, from, goal: goalView(here, context), gate: null };
-  if (wanted && goals.has(wanted))
-    refuseField("key", `Another goal has the key ${wanted}. Give another, or leave it out.`);
+  if (wanted && goals.has(wanted)) refuseField("key", say("load.keyTaken", { wanted }));
   return wanted ?? freeKey(from, (key) => goals.has(key));
 }
 
@@ -129,7 +128,7 @@ async function blamingTheFile<Value>(read: () => Value | Promise<Value>): Promis
     return await read();
   } catch (error) {
     if (isRefusal(error) && (error.problem.field === "file" || error.problem.code === "too_large")) throw error;
-    return refuseDamaged(error instanceof z.ZodError ? z.prettifyError(error) : english(phraseOf(error)));
+    return refuseDamaged(error instanceof z.ZodError ? z.prettifyError(error) : phraseOf(error));
   }
 }
 
@@ -139,7 +138,11 @@ function checkEvent(event: Recorded): void {
   } catch (error) {
     const [issue] = (error as z.ZodError).issues;
     refuseDamaged(
-      `Event ${event.seq} (${event.type}) has the wrong shape. ${issue?.path.join(".")}: ${issue?.message}`,
+      say("load.eventMisshapen", {
+        seq: event.seq,
+        type: event.type,
+        problem: `${issue?.path.join(".")}: ${issue?.message}`,
+      }),
     );
   }
 }
@@ -147,7 +150,7 @@ function checkEvent(event: Recorded): void {
 async function* linesOf(folder: string, { loopboard }: GoalManifest): AsyncGenerator<Recorded> {
   const file = join(folder, files.events);
   if ((await stat(file)).size > LOG_MB * 1e6) {
-    refuse("too_large", `The goal's log is over ${LOG_MB} MB. Move it with \`loopboard backup\` and \`restore\`.`);
+    refuse("too_large", say("load.logTooLarge", { mb: LOG_MB }));
   }
   const input = createReadStream(file, "utf8");
   try {
@@ -175,7 +178,7 @@ async function goalAsCreated(folder: string, manifest: GoalManifest): Promise<Go
     if (event.type === "goal.created") return event.data.goal;
     break;
   }
-  return refuseDamaged("Its log does not start with a goal.");
+  return refuseDamaged(say("load.noGoalInLog"));
 }
 
 interface ReadGoal {
@@ -191,10 +194,10 @@ async function readGoal(folder: string, manifest: GoalManifest, key: string, rek
   for await (const line of linesOf(folder, manifest)) {
     const event = rekey(line);
     if (event.seq !== log.push(eventRow(key, event)) || typeOf(event).transient)
-      refuseDamaged(`Event ${event.seq} is out of place.`);
+      refuseDamaged(say("load.eventOutOfPlace", { seq: event.seq }));
     state = evolve(state, event);
   }
-  if (state?.goal.key !== key || state.seq !== manifest.events) refuseDamaged("Its log is not the one that it names.");
+  if (state?.goal.key !== key || state.seq !== manifest.events) refuseDamaged(say("load.wrongLog"));
   const stored = z.array(memorySchema).parse(JSON.parse(await readFile(join(folder, files.memories), "utf8")));
   const memories = rekey(stored).filter(({ id, goal }) => goal === key && id.startsWith(`${key}-`));
   return { state, log, memories };

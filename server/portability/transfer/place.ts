@@ -1,7 +1,7 @@
 import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { messageOf } from "@/lib/core/text";
-import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
+import { say } from "@/lib/messages/message";
+import { isRefusal, phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
 import type { LoadInput } from "@/lib/operations/exchange";
@@ -42,14 +42,15 @@ interface Unbundled {
 /** Into a repository of its own first, so that a damaged bundle never reaches the user's. */
 async function unbundle(folder: string, manifest: GoalManifest, state: GoalState, was: Workspace): Promise<Unbundled> {
   const { tip, userHead } = state;
-  if (!tip || !userHead || !/^loopboard\/[a-z0-9-]+$/.test(was.branch)) refuseDamaged("Its branch cannot be read.");
+  if (!tip || !userHead || !/^loopboard\/[a-z0-9-]+$/.test(was.branch)) refuseDamaged(say("load.badBranch"));
   const gitDir = join(folder, "unbundled.git");
   await initRepository(gitDir, tip, manifest.shallow);
   const listed = await tryGit(gitDir, ["bundle", "unbundle", join(folder, files.bundle)]);
   const refs = parseRefs(listed.stdout).set(`refs/heads/${was.branch}`, tip);
   const input = `${[...refs.values()].join("\n")}\n`;
   const whole = await tryGit(gitDir, ["rev-list", "--objects", "--quiet", "--stdin"], { input });
-  if (listed.exitCode !== 0 || whole.exitCode !== 0) refuseDamaged(`Git said: ${listed.stderr || whole.stderr}`);
+  if (listed.exitCode !== 0 || whole.exitCode !== 0)
+    refuseDamaged(say("load.gitSaid", { stderr: listed.stderr || whole.stderr }));
   return { gitDir, refs, goal: manifest.goal, was, tip, userHead };
 }
 
@@ -72,7 +73,7 @@ async function asOwnRepository(from: Unbundled, goal: string, gitDir: string, wh
   const base = `refs/heads/${baseBranch}`;
   const start = (await findCommit(from.gitDir, from.userHead)) ?? from.tip;
   if ((await tryGit(from.gitDir, ["update-ref", base, start, ""])).exitCode !== 0) {
-    refuseField("baseBranch", `Git cannot make a branch named "${baseBranch}". Give another.`);
+    refuseField("baseBranch", say("load.badBranchName", { baseBranch }));
   }
   await git(from.gitDir, ["symbolic-ref", "HEAD", base]);
   await mkdir(dirname(gitDir), { recursive: true });
@@ -117,13 +118,10 @@ async function intoRepository(
   });
   const { gitDir, userRepo } = opened;
   if (opened.baseBranch === null ? from.was.baseBranch !== null : !(await sharesHistory(from, userRepo ?? gitDir))) {
-    refuseField(
-      "repo",
-      `${host.redact(repo)} shares no commit with this goal. Give a clone of its repository, or leave it out.`,
-    );
+    refuseField("repo", say("load.unrelatedRepository", { host: host.redact(repo) }));
   }
   if (opened.baseBranch === null && !(await sharesFiles(from, gitDir, tip))) {
-    refuseField("repo", `${repo} has none of this goal's files. Give a copy of its folder, or leave it out.`);
+    refuseField("repo", say("load.unrelatedFolder", { repo }));
   }
   const place = { ...opened, folder: opened.folder || (from.was.folder ?? ""), repo, copy: from.was.copy };
   await takeIn(place, tip);
@@ -142,7 +140,7 @@ async function intoRepository(
     await undo().catch(() => {});
     refuse(
       "workspace_unavailable",
-      `Git could not add the goal's commits to ${userRepo ?? gitDir}. Git said: ${messageOf(error)}`,
+      say("load.commitsNotAdded", { userRepo: userRepo ?? gitDir, cause: phraseOf(error) }),
     );
   }
   return { workspace, undo };
@@ -155,7 +153,7 @@ export async function placeRepository(
   where: Where,
 ): Promise<Placed | null> {
   const { key, workspace: was } = state.goal;
-  if (!was) return where.repo ? refuseField("repo", "This goal has no workspace. Leave it out.") : null;
+  if (!was) return where.repo ? refuseField("repo", say("load.noWorkspace")) : null;
   const from = await unbundle(folder, manifest, state, was);
   const own = join(host.dataDir, "repositories", `${key}-${digest(folder)}.git`);
   const removeOwn = (): Promise<void> => rm(own, { recursive: true, force: true });

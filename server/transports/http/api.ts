@@ -7,6 +7,7 @@ import type { Registry } from "prom-client";
 import type { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
 import { limits } from "@/lib/core/limits";
+import { say } from "@/lib/messages/message";
 import { READER_HEADER, renderFor } from "@/lib/messages/reader";
 import type { Problem } from "@/lib/messages/refusal";
 import { rendered } from "@/lib/messages/render";
@@ -61,7 +62,7 @@ export function createApi(sessions: Sessions, perform: Perform): Hono<Env> {
   app.notFound((context) =>
     respond(context, {
       code: "not_found",
-      detail: `There is no route ${context.req.method} ${context.req.path}. See ${API_ROOT}/openapi.json.`,
+      detail: say("request.noRoute", { method: context.req.method, path: context.req.path, root: API_ROOT }),
     }),
   );
   app.get(`${API_ROOT}/health`, (context) => context.json({ status: "ok", version }));

@@ -3,6 +3,7 @@ import { maxHeaderSize, type Server, type ServerResponse, STATUS_CODES } from "n
 import { type AddressInfo, isIPv6 } from "node:net";
 import type { Duplex } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Phrase, say } from "@/lib/messages/message";
 import type { Problem } from "@/lib/messages/refusal";
 import { problemReply } from "@/server/base/problem";
 
@@ -35,13 +36,13 @@ export function trackRequests(http: Server): () => Promise<void> {
   };
 }
 
-type ParserError = NodeJS.ErrnoException & { reason?: string };
+type ParserError = NodeJS.ErrnoException & { reason?: Phrase };
 
 function parserProblem({ code, reason }: ParserError): Problem {
   if (code === "HPE_HEADER_OVERFLOW") {
-    return { code: "too_large", detail: `A request's address and headers may hold ${maxHeaderSize} bytes. Send less.` };
+    return { code: "too_large", detail: say("request.headersTooLarge", { maxHeaderSize }) };
   }
-  return { code: "invalid", detail: `The request is not valid HTTP. Check its address and headers. ${reason}` };
+  return { code: "invalid", detail: say("request.notHttp", { reason: reason ?? "" }) };
 }
 
 /** For the server's `clientError`. Node's own answer to what it cannot parse has no body, and so names no cause. */

@@ -1,6 +1,7 @@
 import { createServer, IncomingMessage, type ServerResponse } from "node:http";
 import { limits } from "@/lib/core/limits";
 import { messageOf } from "@/lib/core/text";
+import { say } from "@/lib/messages/message";
 import { renderFor } from "@/lib/messages/reader";
 import { isRefusal, refuseField } from "@/lib/messages/refusal";
 import { rendered } from "@/lib/messages/render";
@@ -72,7 +73,7 @@ function checkEscapes(path: string): void {
   try {
     decodeURIComponent(path);
   } catch {
-    refuseField("path", "It has a % that does not start a UTF-8 escape. Copy the link again, whole.");
+    refuseField("path", say("request.badEscape"));
   }
 }
 
@@ -97,7 +98,7 @@ async function forNext(sessions: Sessions, request: IncomingMessage): Promise<In
 
   const body = await readBody(request, limits.bodyBytes);
   const args = parseJson(body);
-  if (!Array.isArray(args)) refuseField("body", "An action's arguments are a JSON list. Programs use /api/v1.");
+  if (!Array.isArray(args)) refuseField("body", say("request.badAction"));
   sessions.needPerson(args[0]);
   for (const argument of args) checkShape(argument);
   return withBody(request, body);

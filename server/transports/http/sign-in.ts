@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { deleteCookie, getCookie } from "hono/cookie";
+import { say } from "@/lib/messages/message";
 import { isRefusal, refuse } from "@/lib/messages/refusal";
 import type { OutputOf } from "@/lib/operations";
 import type { Sessions } from "@/server/auth/sessions";
@@ -62,7 +63,7 @@ export function signInRoutes(sessions: Sessions, perform: Perform): Hono<{ Bindi
     const token = dropOldCookie(context, tokenKey) ?? "";
     const actor = tokens.holderOf(token);
     const traded = actor?.role && ((await tokens.replaceIfInvited(actor)) ?? token);
-    return context.json({ token: traded ?? refuse("unauthenticated", "Sign in first.") });
+    return context.json({ token: traded ?? refuse("unauthenticated", say("access.signIn")) });
   });
 
   // A POST, since a chat's link preview or a mail scanner will GET the invitation before its reader does.

@@ -12,7 +12,8 @@ import {
 } from "@agentclientprotocol/sdk";
 import { z } from "zod";
 import { tryJson } from "@/lib/core/json";
-import type { Fault } from "@/lib/model/agent";
+import { say } from "@/lib/messages/message";
+import { type Fault, notice } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
 import {
   briefing,
@@ -102,7 +103,7 @@ async function converse(
   const response = await agent.request("session/prompt", { sessionId, prompt: [{ type: "text", text }] });
   reader.readResponse(response);
   if (response.stopReason !== "end_turn" && !turn.signal.aborted) {
-    turn.emit({ type: "notice", text: `The agent stopped early: ${response.stopReason}.` });
+    turn.emit(notice(say("runner.agentStoppedEarly", { stopReason: response.stopReason })));
   }
   return null;
 }

@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { say } from "@/lib/messages/message";
 import { type AcpPreset, acpPresets, type ConfigOf } from "@/lib/model/runners";
 import { fromHome, xdgHome } from "@/server/execution/files";
 import { withProgram } from "@/server/execution/runners/common/client";
@@ -11,8 +12,8 @@ const presets: Record<AcpPreset, Preset> = {
     // Cursor also installs itself as `agent`, a name that many other programs have.
     file: "cursor-agent",
     args: ["acp"],
-    install: "the installer at cursor.com/cli",
-    signIn: "Run `cursor-agent login`, or set CURSOR_API_KEY for the server.",
+    install: say("runner.install.cursor"),
+    signIn: say("runner.signIn.cursor"),
     variables: ["CURSOR_API_KEY"],
     files: () => ({
       folder: fromHome("~/.cursor"),
@@ -27,7 +28,7 @@ const presets: Record<AcpPreset, Preset> = {
     file: "gemini",
     args: ["--acp"],
     install: "`npm install -g @google/gemini-cli`",
-    signIn: "Run `gemini` once to sign in, or set GEMINI_API_KEY for the server.",
+    signIn: say("runner.signIn.gemini"),
     variables: [
       ..."GEMINI_API_KEY GOOGLE_API_KEY GOOGLE_GEMINI_BASE_URL".split(" "),
       ..."GOOGLE_CLOUD_PROJECT GOOGLE_CLOUD_LOCATION GOOGLE_GENAI_USE_VERTEXAI".split(" "),
@@ -43,7 +44,7 @@ const presets: Record<AcpPreset, Preset> = {
     file: "opencode",
     args: ["acp"],
     install: "`npm install -g opencode-ai`",
-    signIn: "Run `opencode auth login`, or name the provider's key in passEnv.",
+    signIn: say("runner.signIn.opencode"),
     variables: "OPENCODE_CONFIG OPENCODE_CONFIG_DIR OPENCODE_API_KEY ANTHROPIC_API_KEY OPENAI_API_KEY".split(" "),
     files() {
       const [usual, named] = [join(xdgHome("CONFIG"), "opencode"), process.env.OPENCODE_CONFIG_DIR];

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { Fault } from "@/lib/model/agent";
+import { say } from "@/lib/messages/message";
+import { type Fault, notice } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
 import { type ClientTurn, NO_MCP } from "@/server/execution/runners/common/client";
 import { faultOf } from "@/server/execution/runners/common/faults";
@@ -174,13 +175,13 @@ export class ClaudeReader {
     if (status === 429 && delayMs > LONGEST_WAIT_MS) {
       const retryAfterSeconds = this.retryAfterSeconds ?? delayMs / 1000;
       this.turn.fail(faultOf(this.turn.speaker, { text, status, retryAfterSeconds }));
-    } else this.turn.emit({ type: "notice", text: `The model call failed with ${text}. The client tries again.` });
+    } else this.turn.emit(notice(say("runner.clientRetries", { text })));
   }
 
   private finish(result: Result): void {
     this.bill(result);
     const denied = [...new Set(result.permission_denials.map(({ tool_name }) => tool_name))].join(", ");
-    if (denied) this.turn.emit({ type: "notice", text: `Claude Code's permission rules denied a use of: ${denied}.` });
+    if (denied) this.turn.emit(notice(say("runner.permissionDenied", { denied })));
     const text = result.result || result.errors.join("\n") || result.subtype;
     const reachedBound = result.subtype.startsWith("error_max_");
     if (reachedBound) this.turn.emit({ type: "notice", text });

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { say } from "@/lib/messages/message";
 import type { ConfigOf } from "@/lib/model/runners";
 import { fromHome } from "@/server/execution/files";
 import {
@@ -24,7 +25,7 @@ const client: Client = {
   agent: { name: "claude", runner: { kind: "claude-code" } },
   file: "claude",
   install: "`npm install -g @anthropic-ai/claude-code`",
-  signIn: "Run `claude auth login`, or set ANTHROPIC_API_KEY for the server.",
+  signIn: say("runner.signIn.claude"),
   variables: [
     ..."ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_BASE_URL ANTHROPIC_MODEL CLAUDE_CODE_OAUTH_TOKEN".split(" "),
     ..."CLAUDE_CONFIG_DIR CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC CLAUDE_CODE_MAX_RETRIES".split(" "),

@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { z } from "zod";
 import { tryJson } from "@/lib/core/json";
+import { say } from "@/lib/messages/message";
 import type { Fault } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
 import { fromHome } from "@/server/execution/files";
@@ -40,7 +41,7 @@ const client: Client = {
   agent: { name: "codex", runner: { kind: "codex" } },
   file: "codex",
   install: "`npm install -g @openai/codex`",
-  signIn: "Run `codex login`, or set CODEX_API_KEY for the server.",
+  signIn: say("runner.signIn.codex"),
   variables: "CODEX_HOME CODEX_API_KEY OPENAI_API_KEY OPENAI_BASE_URL".split(" "),
   files: () => ({
     folder: process.env.CODEX_HOME || fromHome("~/.codex"),

@@ -4,7 +4,8 @@ import type { Writable } from "node:stream";
 import which from "which";
 import type { z } from "zod";
 import { tryJson } from "@/lib/core/json";
-import type { Fault, TurnEvent } from "@/lib/model/agent";
+import { say } from "@/lib/messages/message";
+import { type Fault, notice, type TurnEvent } from "@/lib/model/agent";
 import { type RunnerConfig, runnerLabel } from "@/lib/model/runners";
 import { startProcess, tailWith } from "@/server/execution/process/run";
 import { faultOf, lastOutput, type Speaker, type WatchedTurn, watched } from "./faults";
@@ -38,14 +39,16 @@ export async function withProgram(
   turn: RunnerTurn,
   task: (turn: ClientTurn) => Promise<TurnResult>,
 ): Promise<TurnResult> {
-  const { install, signIn = "Sign in with its own command, or name its key's variable in passEnv." } =
-    program.client ?? {};
+  const { install, signIn = say("runner.signIn.other") } = program.client ?? {};
   const speaker = { label: runnerLabel(config), signIn };
   const isInstalled = await which(program.file, { nothrow: true });
   if (turn.signal.aborted) return { fault: null, session: turn.session, lastMessage: null };
   if (isInstalled) return watched(config, turn, (inner) => task({ ...inner, program, speaker }));
-  const what = `${speaker.label} was not found: the server has no executable ${program.file}.`;
-  const message = `${what} Install it${install ? ` with ${install}` : ""}, or give its full path.`;
+  const what = say("runner.clientMissing", { label: speaker.label, file: program.file });
+  const message = say("runner.install.advice", {
+    what,
+    detail: install ? say("runner.install.with", { install }) : "",
+  });
   return { fault: { kind: "missing", message }, session: turn.session, lastMessage: null };
 }
 
@@ -78,7 +81,7 @@ export function startClient<Message>(turn: ClientTurn, options: ClientOptions<Me
   };
   const lines = new JsonLines({
     text,
-    tooLong: () => turn.emit({ type: "notice", text: "A message of over 4 MB from the client was left out." }),
+    tooLong: () => turn.emit(notice(say("runner.messageTooLong"))),
     message(value) {
       const { success, data } = options.schema.safeParse(value);
       if (!success) return false;
@@ -95,27 +98,24 @@ export function startClient<Message>(turn: ClientTurn, options: ClientOptions<Me
     const { speaker } = turn;
     const last = lastOutput(stray);
     if (startError)
-      return { kind: "missing", message: `${speaker.label} could not start. Reinstall it. ${last || startError}` };
+      return {
+        kind: "missing",
+        message: say("runner.couldNotStart", { label: speaker.label, last: last || startError }),
+      };
     const named = faultOf(speaker, { text: last });
     if (exitCode !== 0 && named.kind !== "crash") return named;
-    const how = exitCode === null ? "was killed" : `exited with code ${exitCode}`;
-    const said = last ? `Its output ended with:\n${last}` : "It printed nothing else.";
-    const advice = "Check that the program is the right one and up to date.";
-    const message = `${speaker.label} ${how} without a readable result. ${advice} ${said}`;
+    const how = exitCode === null ? say("row.ending.killed") : say("runner.exited", { exitCode });
+    const said = last ? say("runner.outputEnded", { output: last }) : say("runner.printedNothingElse");
+    const advice = say("runner.checkProgram");
+    const message = say("runner.unreadable", { label: speaker.label, how, advice, said });
     return { kind: exitCode === 0 ? "no_output" : "crash", message };
   });
   return { stdin: child.stdin, ended: unexplained };
 }
 
-export const FRESH_SESSION: TurnEvent = {
-  type: "notice",
-  text: "The earlier session could not be resumed. A new one starts from the card's packet.",
-};
+export const FRESH_SESSION: TurnEvent = notice(say("runner.sessionLost"));
 
-export const NO_MCP: TurnEvent = {
-  type: "notice",
-  text: "The client is not connected to Loopboard's MCP server. It can still write back through the file.",
-};
+export const NO_MCP: TurnEvent = notice(say("runner.noMcp"));
 
 /** The prompt, with what the runner's own way of working makes necessary. */
 export function briefing(

@@ -1,4 +1,5 @@
-import { clip, plural } from "@/lib/core/text";
+import { clip } from "@/lib/core/text";
+import { type Phrase, say, sentences } from "@/lib/messages/message";
 import type { Fault } from "@/lib/model/agent";
 import { type RunnerConfig, runnerLabel } from "@/lib/model/runners";
 import { LONGEST_TIMER_MS } from "@/server/execution/async";
@@ -20,20 +21,20 @@ export interface Failure {
 }
 
 export interface Speaker {
-  label: string;
+  label: Phrase;
   /** What to do when it is not signed in. */
-  signIn: string;
+  signIn: Phrase;
 }
 
 /** The HTTP status decides where the client passes it on. Most pass on only the words. */
 export function faultOf({ label, signIn }: Speaker, { text, status, retryAfterSeconds }: Failure): Fault {
-  const said = `It said: ${wholeWords(text.trim(), 1000)}`;
+  const said = say("runner.said", { text: wholeWords(text.trim(), 1000) });
   if (status === 402 || NO_CREDIT.test(text)) {
-    return { kind: "auth", message: `${label}'s account has no credit left. Add credit with its provider. ${said}` };
+    return { kind: "auth", message: say("runner.noCredit", { label, said }) };
   }
   if (status ? status === 429 || status === 529 : RATE_LIMIT.test(text)) {
     const wait = retryAfterSeconds ?? waitNamedIn(text);
-    const message = `${label} reached a rate limit, and will go on after a wait. ${said}`;
+    const message = say("runner.rateLimited", { label, said });
     return {
       kind: "rate_limit",
       message,
@@ -41,9 +42,9 @@ export function faultOf({ label, signIn }: Speaker, { text, status, retryAfterSe
     };
   }
   if (status ? status === 401 || status === 403 : NOT_SIGNED_IN.test(text)) {
-    return { kind: "auth", message: `${label} is not signed in, or its key was refused. ${signIn} ${said}` };
+    return { kind: "auth", message: say("runner.notSignedIn", { label, signIn, said }) };
   }
-  return { kind: "crash", message: `${label} failed. Check its settings, its model and its connection. ${said}` };
+  return { kind: "crash", message: say("runner.failed", { label, said }) };
 }
 
 /** The end of a program's output, for a message. It starts at a whole word: the redactor could not recognise half a key. */
@@ -103,9 +104,9 @@ export async function watched(
   };
   const onSilence = (): void => {
     if (openCalls.size > 0) return;
-    const advice = "Check its connection to its model, or raise silenceSeconds for a slow one.";
-    const what = `${runnerLabel(config)} said nothing for ${plural(seconds, "second")} and was stopped.`;
-    fail({ kind: "hang", message: `${what} ${advice}` });
+    const advice = say("runner.checkConnection");
+    const what = say("runner.silent", { runner: runnerLabel(config), count: seconds });
+    fail({ kind: "hang", message: sentences(what, advice) });
   };
   const timer = setTimeout(onSilence, Math.min(seconds * 1000, LONGEST_TIMER_MS));
   const emit: TurnRequest["emit"] = (event) => {

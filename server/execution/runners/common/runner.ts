@@ -1,3 +1,4 @@
+import type { Phrase } from "@/lib/messages/message";
 import type { Fault, TurnEvent } from "@/lib/model/agent";
 import type { ConfigOf, RunnerConfig, RunnerKind } from "@/lib/model/runners";
 import type { Launcher, ProcessOptions } from "@/server/execution/process/run";
@@ -50,7 +51,7 @@ export function launchOf(
 
 export interface ProbeResult {
   ok: boolean;
-  detail: string;
+  detail: Phrase;
 }
 
 /** All that the server knows of one kind of runner. `KIND/runner.ts` exports it as `runner`. */
@@ -86,8 +87,8 @@ export interface Client {
   agent: { name: string; runner: RunnerConfig };
   /** The program's usual name. */
   file: string;
-  install: string;
-  signIn: string;
+  install: Phrase;
+  signIn: Phrase;
   /** What it documents for its login and endpoint. Anything else, such as a cloud's keys, takes `passEnv`. */
   variables: string[];
   files(): ClientFiles;

@@ -10,6 +10,7 @@ import {
   type ToolSet,
   wrapLanguageModel,
 } from "ai";
+import { say } from "@/lib/messages/message";
 import type { Fault } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
 import { faultOf, type WatchedTurn } from "@/server/execution/runners/common/faults";
@@ -77,7 +78,7 @@ const boundedFetch: typeof fetch = async (url, init) => {
 
 export function faultOfError(config: Config, error: unknown): Fault {
   const name = config.apiKeyEnv;
-  const signIn = name ? `Check the key in the server's ${name}.` : "Name the key's variable in apiKeyEnv.";
+  const signIn = name ? say("runner.signIn.checkKey", { name }) : say("runner.signIn.nameKey");
   const speaker = { label: config.model, signIn };
   const { message, cause } = Object(error);
   const text = [message ?? JSON.stringify(error), cause?.message].filter(Boolean).join(": ");

@@ -4,7 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { APICallError, type ModelMessage, modelMessageSchema, type ToolSet } from "ai";
 import { z } from "zod";
 import { redactDeep, redactor, secretsIn } from "@/lib/core/redact";
-import type { Fault } from "@/lib/model/agent";
+import { say } from "@/lib/messages/message";
+import { type Fault, notice } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
 import { readRecord, writeRecord } from "@/server/execution/files";
 import { briefing, FRESH_SESSION } from "@/server/execution/runners/common/client";
@@ -74,13 +75,13 @@ async function converse(
     if (turn.signal.aborted || calls.some(({ name, failed }) => !failed && ENDS_TURN.has(name))) return null;
     if (calls.length > 0) continue;
     if (!text && finishReason === "other") {
-      const message = `${config.model} sent no readable answer. Check that baseUrl is the API's address, and the provider.`;
+      const message = say("runner.unreadableAnswer", { model: config.model });
       return { kind: "no_output", message };
     }
-    if (finishReason !== "stop") turn.emit({ type: "notice", text: `The model stopped early: ${finishReason}.` });
+    if (finishReason !== "stop") turn.emit(notice(say("runner.modelStoppedEarly", { finishReason })));
     return null;
   }
-  turn.emit({ type: "notice", text: `The turn reached its limit of ${maxSteps} model calls.` });
+  turn.emit(notice(say("runner.maxSteps", { maxSteps })));
   return null;
 }
 
@@ -91,10 +92,7 @@ async function retried(turn: WatchedTurn, call: () => Promise<Step>): Promise<St
       return await call();
     } catch (error) {
       if (!APICallError.isInstance(error) || !error.isRetryable || error.statusCode === 429) throw error;
-      turn.emit({
-        type: "notice",
-        text: `The model call failed (${error.statusCode ?? "no answer"}), and is tried again.`,
-      });
+      turn.emit(notice(say("runner.callRetried", { statusCode: error.statusCode ?? say("runner.noAnswer") })));
       await sleep(delay, undefined, { signal: turn.signal });
     }
   }

@@ -1,3 +1,4 @@
+import { say } from "@/lib/messages/message";
 import type { ConfigOf } from "@/lib/model/runners";
 import { watched } from "@/server/execution/runners/common/faults";
 import type { Runner } from "@/server/execution/runners/common/runner";
@@ -16,7 +17,7 @@ export const runner: Runner<"llm"> = {
   async run(config, turn) {
     const name = keyVariable(config);
     if (name && !process.env[name]?.trim()) {
-      const message = `${config.model} has no key. Set ${name} for the server, and start it again.`;
+      const message = say("runner.noKey", { model: config.model, name });
       return { fault: { kind: "auth", message }, session: turn.session, lastMessage: null };
     }
     const { runModel } = await import("./run");

@@ -1,3 +1,4 @@
+import { say } from "@/lib/messages/message";
 import type { Fault } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
 import { type ProcessEnd, runShell } from "@/server/execution/process/run";
@@ -10,7 +11,7 @@ import {
   type TurnResult,
 } from "@/server/execution/runners/common/runner";
 
-const SPEAKER = { label: "The agent's command", signIn: "Sign its program in, or name its key's variable in passEnv." };
+const SPEAKER = { label: say("runner.shell.subject"), signIn: say("runner.signIn.shell") };
 
 export const runner: Runner<"shell"> = {
   kind: "shell",
@@ -33,18 +34,19 @@ async function run(config: ConfigOf<"shell">, turn: RunnerTurn): Promise<TurnRes
 
 function faultOfEnd({ exitCode, aborted, startError }: ProcessEnd, output: string): Fault | null {
   if (aborted || exitCode === 0) return null;
-  if (startError) return { kind: "crash", message: `The agent's command could not start: ${output || startError}` };
-  const said = output ? `Its output ended with:\n${output}` : "It printed nothing.";
+  if (startError)
+    return { kind: "crash", message: say("runner.shell.couldNotStart", { output: output || startError }) };
+  const said = output ? say("runner.outputEnded", { output }) : say("runner.printedNothing");
   if (exitCode === 126 || exitCode === 127) {
-    const cause = exitCode === 127 ? "was not found" : "is not executable";
-    const message = `A program in the agent's command ${cause}. Install it, or give its full path. ${said}`;
+    const cause = exitCode === 127 ? say("runner.shell.notFound") : say("runner.shell.notExecutable");
+    const message = say("runner.shell.programFault", { cause, said });
     return { kind: "missing", message };
   }
   // Only the last line: earlier ones may be the project's own output, about its own logins and limits.
   const named = faultOf(SPEAKER, { text: output.slice(output.lastIndexOf("\n") + 1) });
   if (named.kind !== "crash") return named;
-  const how = exitCode === null ? "was killed by a signal" : `exited with code ${exitCode}`;
-  return { kind: "crash", message: `The agent's command ${how}. Check the command and its output. ${said}` };
+  const how = exitCode === null ? say("runner.shell.killed") : say("runner.exited", { exitCode });
+  return { kind: "crash", message: say("runner.shell.failed", { how, said }) };
 }
 
 /** The first word after any assignments, where it is plain enough to look up without running anything. */
@@ -58,18 +60,18 @@ async function probe(config: ConfigOf<"shell">, turn: RunnerTurn): Promise<Probe
   const launch = launchOf(turn, { COMMAND: config.command, PROGRAM: program });
   const syntax = await runShell('/bin/sh -n -c "$COMMAND"', launch);
   if (syntax.exitCode !== 0) {
-    return { ok: false, detail: `The command is not valid shell. Correct it: ${lastOutput(syntax.output)}` };
+    return { ok: false, detail: say("runner.shell.invalid", { output: lastOutput(syntax.output) }) };
   }
   const livesInFolder = /^[^/]+\//.test(program);
   if (!program || livesInFolder) {
     return {
       ok: true,
-      detail: "The command is valid shell. Its program can only be found in a turn, so it was not run.",
+      detail: say("runner.shell.valid"),
     };
   }
   const lookUp = 'found=$(command -v -- "$PROGRAM") && case $found in /*) [ -f "$found" ] && [ -x "$found" ];; esac';
   if ((await runShell(lookUp, launch)).exitCode === 0) {
-    return { ok: true, detail: `The command is valid shell and ${program} exists. It was not run.` };
+    return { ok: true, detail: say("runner.shell.validAndFound", { program }) };
   }
-  return { ok: false, detail: `${program} was not found, or is not executable. Install it, or give its full path.` };
+  return { ok: false, detail: say("runner.shell.programMissing", { program }) };
 }
