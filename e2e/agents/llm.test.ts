@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { rendered } from "@/lib/messages/render";
 import { runTurn } from "@/server/execution/runners/registry";
 import { testTurn } from "@/server/execution/runners/testing";
 import { DUMMY_KEY, startModel } from "./support/model";
@@ -27,7 +28,7 @@ const call = (name, input) => ({ call: name, input });
 
 async function resultsOf(turn, steps, settings = {}) {
   model.play(steps);
-  expect((await runTurn({ ...config, ...settings }, turn)).fault).toBeNull();
+  expect((await runTurn({ ...config, ...settings }, turn).then(rendered)).fault).toBeNull();
   return turn.events.flatMap(({ type, failed, output }) =>
     type === "tool_result" ? `${failed ? "FAILED " : ""}${output}` : [],
   );
@@ -121,7 +122,7 @@ test("the turn ends at its limit of calls, and has no cost without prices", asyn
 });
 
 test("a missing key is named, and the provider's usual key goes to no other address", async () => {
-  const { fault } = await runTurn({ ...config, apiKeyEnv: "UNSET_KEY" }, testTurn(root));
+  const { fault } = await runTurn({ ...config, apiKeyEnv: "UNSET_KEY" }, testTurn(root)).then(rendered);
   expect(fault).toEqual({ kind: "auth", message: expect.stringContaining("Set UNSET_KEY") });
   vi.stubEnv("ANTHROPIC_API_KEY", DUMMY_KEY);
   await resultsOf(testTurn(root), [], { apiKeyEnv: undefined });

@@ -3,6 +3,7 @@ import { appendFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { rendered } from "@/lib/messages/render";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { clientsRunBy, findClients, runTurn as runUnconfined } from "@/server/execution/runners/registry";
 import { testTurn } from "@/server/execution/runners/testing";
@@ -33,7 +34,7 @@ const host = {
 function runTurn(config, turn) {
   const clients = { own: clientsRunBy(config), session: "card" };
   const confinement = { purpose: "turn", root: turn.cwd, workspace: null, policy: sandboxPolicy(), clients };
-  return inSandbox(host, confinement, "", (sandbox) => runUnconfined(config, { ...turn, sandbox }));
+  return inSandbox(host, confinement, "", (sandbox) => runUnconfined(config, { ...turn, sandbox }).then(rendered));
 }
 
 const clients = subjects.flatMap((subject) => subject.clients);
@@ -63,7 +64,7 @@ test("the installed clients are found, with their versions", async () => {
 describe.each(subjects)("$name", ({ name, runner, viaAcp }) => {
   test("passes the probe", async () => {
     model.play([{ say: "ready" }]);
-    const result = await probeRunner(host, runner(model.url), new AbortController().signal);
+    const result = await probeRunner(host, runner(model.url), new AbortController().signal).then(rendered);
     expect(result).toEqual({ ok: true, detail: expect.stringMatching(/answered: ready$/) });
     expect(model.requests.at(-1).key).toBe(DUMMY_KEY);
   });

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
+import { rendered } from "@/lib/messages/render";
 import { checksSchema } from "@/lib/model/settings";
 import { holdsOnlyDependencies } from "./changes/dependencies";
 import { suggest } from "./suggest";
 
-const suggestFor = (files) => suggest({ files: Object.keys(files), texts: new Map(Object.entries(files)) });
+const suggestFor = (files) => rendered(suggest({ files: Object.keys(files), texts: new Map(Object.entries(files)) }));
 const script = (test) => ({ "package.json": JSON.stringify({ scripts: { test } }) });
 
 test.each([
@@ -80,7 +81,7 @@ test.each([
 });
 
 const inPackage = (files) =>
-  suggest({ folder: "packages/cart", files: Object.keys(files), texts: new Map(Object.entries(files)) });
+  rendered(suggest({ folder: "packages/cart", files: Object.keys(files), texts: new Map(Object.entries(files)) }));
 const npmRoot = (workspaces) => ({
   "../../package.json": JSON.stringify({ workspaces }),
   "../../package-lock.json": "",

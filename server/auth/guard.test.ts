@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { rendered } from "@/lib/messages/render";
 import { publicUrlOf, refuseForeign } from "./guard";
 
 const site = "https://board.example.com";
@@ -45,10 +46,10 @@ test.for([
     "Origin",
   ],
 ])("beyond loopback: %s", ([, headers, refused]) => {
-  expect(/Host|Origin/.exec(refuseForeign(headers, "0.0.0.0", site)?.detail)?.[0] ?? null).toBe(refused);
+  expect(/Host|Origin/.exec(rendered(refuseForeign(headers, "0.0.0.0", site))?.detail)?.[0] ?? null).toBe(refused);
 });
 
 test("on loopback, no other name or address is answered", () => {
   for (const host of ["server:4870", "192.0.2.1", "board.example.com"])
-    expect(refuseForeign({ host }, "127.0.0.1")?.code).toBe("forbidden");
+    expect(rendered(refuseForeign({ host }, "127.0.0.1"))?.code).toBe("forbidden");
 });

@@ -28,5 +28,5 @@ test("a worker that gives up on a job stops its task too", async () => {
   const link = await linkToStalledServer();
   expect(await link.start([])).toBeNull();
   expect(link.over).toBe(true);
-  expect(link.stop.signal.reason).toBe("The worker lost touch with the server.");
+  expect(link.stop.signal.reason.message).toBe("The worker lost touch with the server.");
 });

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { rendered } from "@/lib/messages/render";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { temporaryFolder, testHost, testRepository, userGit, writeFiles } from "@/server/execution/git/testing";
 import { checkChange, prepareChange } from "./change";
@@ -61,7 +62,7 @@ test("suggested checks pass their trial, which leaves the repository as it was",
     host,
     { input: { repo }, checks: { ...checks, entry: "no-such-program-here" }, policy: sandboxPolicy() },
     never,
-  );
+  ).then(rendered);
   expect(steps.map(({ name, status }) => `${name} ${status}`)).toEqual([
     "setup passed",
     "test passed",
@@ -78,7 +79,7 @@ test("a trial on a plain folder stops at a failed set-up", async () => {
     testHost(),
     { input: { repo }, checks: { setup: "echo no; false", test: "true" }, policy: sandboxPolicy() },
     never,
-  );
+  ).then(rendered);
   expect(steps).toMatchObject([{ status: "failed", output: "no\n" }, { status: "skipped" }]);
   expect(readdirSync(repo)).toEqual(["a"]);
 });

@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
+import { rendered } from "@/lib/messages/render";
 import { runTurn } from "./registry";
 import { testTurn } from "./testing";
 
@@ -26,19 +27,19 @@ describe.each([
     ["is killed", "kill -9 $$", "crash", "was killed"],
     ["is not signed in", "echo 'Error: not logged in' >&2; exit 1", "auth", "is not signed in"],
   ])("that %s", async (_, script, kind, words) => {
-    const { fault } = await runTurn(configOf(program(script)), testTurn(root));
+    const { fault } = await runTurn(configOf(program(script)), testTurn(root)).then(rendered);
     expect(fault).toEqual({ kind, message: expect.stringContaining(words) });
   });
 
   test("that is not installed", async () => {
-    const { fault } = await runTurn(configOf(join(root, "nowhere")), testTurn(root));
+    const { fault } = await runTurn(configOf(join(root, "nowhere")), testTurn(root)).then(rendered);
     expect(fault).toEqual({ kind: "missing", message: expect.stringMatching(/nowhere\. Install it/) });
   });
 
   test("that hangs, however much noise it makes, is stopped", async () => {
     const turn = testTurn(root);
     const path = program("echo $$ > pid; while :; do echo waiting; sleep 0.1; done");
-    const { fault } = await runTurn({ ...configOf(path), silenceSeconds: 1 }, turn);
+    const { fault } = await runTurn({ ...configOf(path), silenceSeconds: 1 }, turn).then(rendered);
     expect(fault).toEqual({ kind: "hang", message: expect.stringContaining("said nothing for 1 second") });
     const pid = join(turn.cwd, "pid");
     if (existsSync(pid)) expect(() => process.kill(Number(readFileSync(pid, "utf8")), 0)).toThrow();
@@ -47,7 +48,7 @@ describe.each([
   test("that prints one line longer than any string can be", async () => {
     const notices = [];
     const turn = testTurn(root, { emit: ({ type, text }) => type === "notice" && notices.push(text) });
-    const { fault } = await runTurn(configOf(program("printf '{'; head -c 540000000 /dev/zero")), turn);
+    const { fault } = await runTurn(configOf(program("printf '{'; head -c 540000000 /dev/zero")), turn).then(rendered);
     expect(fault.kind).toBe("no_output");
     expect(notices).toEqual([expect.stringContaining("was left out")]);
   });

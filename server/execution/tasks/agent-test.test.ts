@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { rendered } from "@/lib/messages/render";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { testHost } from "@/server/execution/git/testing";
 import { probeRunner } from "./agent-test";
@@ -13,7 +14,7 @@ const probe = (command) =>
     { kind: "shell", command },
     new AbortController().signal,
     sandboxPolicy({ sandbox: { write: [bin] } }),
-  );
+  ).then(rendered);
 
 beforeAll(() => {
   writeFileSync(join(bin, "my-agent"), `#!/bin/sh\n: > '${bin}/ran'\n`, { mode: 0o755 });

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { rendered } from "@/lib/messages/render";
 import { runTurn } from "@/server/execution/runners/registry";
 import { testTurn } from "@/server/execution/runners/testing";
 
@@ -37,7 +38,7 @@ test("allows a tool once, never for always, and says when MCP is not there", asy
       update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: result.outcome.optionId } });
       send({ id: prompt, result: { stopReason: "max_tokens" } })`,
   });
-  expect(await runTurn(config, turn)).toEqual({ fault: null, session: null, lastMessage: "allow_once" });
+  expect(await runTurn(config, turn).then(rendered)).toEqual({ fault: null, session: null, lastMessage: "allow_once" });
   expect(turn.events).toEqual([
     { type: "notice", text: expect.stringContaining("write back through the file") },
     { type: "tool_call", id: "t", name: "npm test", input: "{}" },
@@ -53,5 +54,8 @@ test.each([
   [-32603, "crash"],
 ])("the error code %i is %s", async (code, kind) => {
   const config = agent({ onPrompt: `send({ id, error: { code: ${code}, message: "No." } })` });
-  expect((await runTurn(config, testTurn(root))).fault).toEqual({ kind, message: expect.stringContaining("No.") });
+  expect((await runTurn(config, testTurn(root)).then(rendered)).fault).toEqual({
+    kind,
+    message: expect.stringContaining("No."),
+  });
 });

@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
+import { rendered } from "@/lib/messages/render";
 import { faultOf } from "./faults";
 
 const speaker = { label: "Codex", signIn: "Run `codex login`." };
@@ -19,7 +20,7 @@ test.each([
   ["TypeError: x is undefined\n    at run (/app/cli.js:429:13)", undefined, "crash"],
   ["stream disconnected before completion", undefined, "crash"],
 ])("%s (%s) is %s", (text, status, kind) => {
-  expect(faultOf(speaker, { text, status })).toMatchObject({ kind, message: expect.stringContaining(text) });
+  expect(rendered(faultOf(speaker, { text, status }))).toMatchObject({ kind, message: expect.stringContaining(text) });
 });
 
 test.each([
@@ -32,10 +33,12 @@ test.each([
   ["Try again later.", undefined],
 ])("reads the wait in: %s", (advice, seconds) => {
   vi.setSystemTime(new Date(2027, 0, 1, 15, 0));
-  expect(faultOf(speaker, { text: `You've hit your usage limit. ${advice}` }).retryAfterSeconds).toBe(seconds);
+  expect(rendered(faultOf(speaker, { text: `You've hit your usage limit. ${advice}` })).retryAfterSeconds).toBe(
+    seconds,
+  );
 });
 
 test("never cuts a long message in the middle of a key", () => {
-  const { message } = faultOf(speaker, { text: `${"word ".repeat(198)}sk-${"k".repeat(40)}` });
+  const { message } = rendered(faultOf(speaker, { text: `${"word ".repeat(198)}sk-${"k".repeat(40)}` }));
   expect(message).toMatch(/word …$/);
 });
