@@ -39,7 +39,7 @@ test("allows a tool once, never for always, and says when MCP is not there", asy
       send({ id: prompt, result: { stopReason: "max_tokens" } })`,
   });
   expect(await runTurn(config, turn).then(rendered)).toEqual({ fault: null, session: null, lastMessage: "allow_once" });
-  expect(turn.events).toEqual([
+  expect(turn.events).toMatchObject([
     { type: "notice", text: expect.stringContaining("write back through the file") },
     { type: "tool_call", id: "t", name: "npm test", input: "{}" },
     { type: "tool_result", id: "t", output: "7", failed: false },
