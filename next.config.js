@@ -30,6 +30,10 @@ export default {
   },
   // `npm run dev` uses Turbopack, which needs none of the above.
   turbopack: {},
-  experimental: { optimizePackageImports: ["radix-ui"], serverMinification: false },
+  experimental: {
+    optimizePackageImports: ["radix-ui"],
+    // A page is loaded when it is first asked for, and not all of them before the first.
+    preloadEntriesOnStart: false,
+  },
   headers: async () => [{ source: "/:path*", headers: securityHeaders }],
 };

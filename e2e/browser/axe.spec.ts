@@ -16,15 +16,15 @@ async function seed(server) {
 }
 
 test("axe finds nothing serious on any page, in either theme", async ({ page, server }) => {
-  await page.emulateMedia({ reducedMotion: "reduce" });
-
   const found: string[] = [];
   async function audit(name: string, within = "html") {
     await expect(page.getByText(/^Loading/)).toHaveCount(0);
     for (const colorScheme of ["light", "dark"] as const) {
       await page.emulateMedia({ colorScheme });
+      // axe is large, so a page that has it is not given it again.
+      const axeSource = (await page.evaluate(() => "axe" in window)) ? ";" : undefined;
       // Legacy mode spares each run a second page. The themes differ only in colour.
-      const axe = new AxeBuilder({ page })
+      const axe = new AxeBuilder({ page, axeSource })
         .setLegacyMode()
         .include(within)
         .options({ resultTypes: ["violations"] });

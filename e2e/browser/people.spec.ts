@@ -1,4 +1,4 @@
-import { card, cardIn, centreOf, drag, expect, fileCards, panel, test } from "./support";
+import { card, cardIn, centreOf, drag, expect, fileCards, panel, sharedTest as test } from "./support";
 
 test("an owner invites a viewer, who cannot drag until she is a member, and is out once removed", async ({
   page,

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { realpathSync } from "node:fs";
 import { createServer } from "node:http";
 import { clientOf } from "../support/client";
-import { expect, test } from "./support";
+import { expect, sharedTest as test } from "./support";
 
 const signInHeading = (page) => page.getByRole("heading", { name: "Sign in to Loopboard" });
 const statusOf = async (server, token) => (await clientOf(server.url, token).request("GET", "/me")).status;
@@ -81,6 +81,7 @@ test("an invited browser of 0.1.0 is moved over once, and its cookie's token end
 });
 
 test("a pasted token of 0.1.0 is moved over as it is, and a dead one is cleared", async ({ browser, server }) => {
+  await server.owner.post("/goals", { objective: "Still here" });
   const page = await browser.newPage();
   await page.context().addCookies([oldCookie(server, "lbo_revoked")]);
   await page.goto(server.url);
@@ -89,7 +90,7 @@ test("a pasted token of 0.1.0 is moved over as it is, and a dead one is cleared"
 
   await page.context().addCookies([oldCookie(server, server.owner.token)]);
   await page.reload();
-  await expect(page.getByRole("heading", { name: "A board that checks" })).toBeVisible();
+  await expect(page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "Still here" })).toBeVisible();
   expect([await page.context().cookies(), await statusOf(server, server.owner.token)]).toEqual([[], 200]);
   await page.close();
 });

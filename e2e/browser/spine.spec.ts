@@ -1,5 +1,5 @@
 import { agentThatWrites, calculator, git, makeRepository } from "../support/repository";
-import { card, cardIn, column, drag, dropOn, expect, latch, lift, panel, test } from "./support";
+import { card, cardIn, column, drag, dropOn, expect, latch, lift, panel, sharedTest, test } from "./support";
 
 test("a card dragged to Running is worked on, proven and landed, while a second browser follows", async ({
   page,
@@ -99,10 +99,10 @@ test("the sample stops a false done, and proves the careful agent's fix", async 
   await expect(evidence.locator('[data-evidence="claimed"]').first()).toContainText("Claimed by careful");
 });
 
-test("a stranger sees only how to sign in", async ({ browser, server }) => {
-  await server.owner.post("/goals", { objective: "A private matter" });
+sharedTest("a stranger sees only how to sign in", async ({ browser, server }) => {
+  const { key } = await server.owner.post("/goals", { objective: "A private matter" });
   const page = await browser.newPage();
-  const response = await page.goto(`${server.url}/goals/PRIV`);
+  const response = await page.goto(`${server.url}/goals/${key}`);
   expect(await response?.text()).not.toContain("A private matter");
   const manifest = await page.request.get(server.url + (await page.locator("link[rel=manifest]").getAttribute("href")));
   for (const { src, type } of (await manifest.json()).icons) {
