@@ -10,6 +10,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
+import { constants } from "node:os";
 import { join } from "node:path";
 import Sqlite from "libsql";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
@@ -224,7 +225,9 @@ test.runIf(process.platform === "linux")("Ctrl-C leaves no unpacked copy behind"
   server.kill("SIGSTOP");
   try {
     const restoring = run(["restore", file, "--data", dataDir, "--stop"]);
-    const isAskedToStop = () => /ShdPnd:\s+0*4000/.test(readFileSync(`/proc/${server.pid}/status`, "utf8"));
+    // Other signals may be pending beside it: SIGCHLD, if the server's trial of the sandbox ends meanwhile.
+    const pending = () => BigInt(`0x${/ShdPnd:\s+(\w+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))[1]}`);
+    const isAskedToStop = () => pending() & (1n << BigInt(constants.signals.SIGTERM - 1));
     await eventually(isAskedToStop);
     expect(drafts()).toHaveLength(1);
     restoring.kill("SIGINT");

@@ -8,7 +8,7 @@ type Schema = Json;
 /** Good values, by field name. */
 export type Known = Record<string, unknown>;
 
-export const schemaOf = (input: z.ZodType): Schema => z.toJSONSchema(input, { io: "input" });
+export const schemaOf = (input: z.ZodType): Schema => z.toJSONSchema(input, { io: "input", unrepresentable: "any" });
 
 function variantsOf(schema: Schema): Schema[] {
   const listed = schema.anyOf ?? schema.oneOf;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import { agentName, usageSchema } from "@/lib/model/agent";
 import { maybeString, phrase, rule, strings } from "@/lib/model/fields";
 import { heldBackSchema } from "@/lib/model/held-back";
@@ -60,12 +61,17 @@ export type HandIn = z.output<typeof handInSchema>;
 /** How a `held` task turns a person down. */
 export const heldRefusal = z.enum(["not_found", "illegal_move"]);
 
+const DETAIL_CHARS = 8000;
+const detail = phrase
+  .refine((said) => english(said).length <= DETAIL_CHARS)
+  .meta({ type: "string", maxLength: DETAIL_CHARS });
+
 const reportSchema = z.discriminatedUnion("type", [
   /** The result is parsed by its task's own schema. */
   z.strictObject({ type: z.literal("done"), result: z.unknown() }),
-  z.strictObject({ type: z.literal("failed"), detail: phrase, code: heldRefusal.optional() }),
+  z.strictObject({ type: z.literal("failed"), detail, code: heldRefusal.optional() }),
   /** Nothing was run: this worker lacks something, so another machine should try. */
-  z.strictObject({ type: z.literal("unable"), detail: phrase }),
+  z.strictObject({ type: z.literal("unable"), detail }),
   /** The worker is stopping, or was restarted. */
   z.strictObject({ type: z.literal("left") }),
 ]);
