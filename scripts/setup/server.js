@@ -38,7 +38,7 @@ export async function bundleServer() {
     external: Object.keys(manifestOf(".").dependencies),
     // Its main file loads its parts by a `require` that a bundler cannot follow.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-    banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+    banner: { js: 'const require = globalThis.process.getBuiltinModule("module").createRequire(import.meta.url);' },
     splitting: true,
     // No subfolders: server/base/package.ts finds the root one folder above whichever chunk holds it.
     chunkNames: "[name]-[hash]",
