@@ -165,4 +165,5 @@ export const cards = {
   "report.settleReason": "Settle the reason above.",
   "report.unblock": "What would unblock it\n{remedy} Then move the card to Ready.",
   "report.unverified": "Commit {commit}, not verified.",
+  "reason.cameBack": "Earlier cards for this problem failed, or it came back after them.",
 } as const;

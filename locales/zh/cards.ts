@@ -165,4 +165,5 @@ export const cards = {
   "report.settleReason": "请先解决上述原因。",
   "report.unblock": "怎样才能继续\n{remedy}然后把卡片移到“就绪”。",
   "report.unverified": "提交 {commit}，未经验证。",
+  "reason.cameBack": "之前针对这个问题的卡片失败了，或者问题在那之后又出现了。",
 } as const;

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { owner } from "@/lib/core/actor";
-import { ada, CARD, call, created, GATE, given, judged, OTHER, turn } from "@/lib/decisions/testing";
+import { fileCard } from "@/lib/decisions/cards/create";
+import { ada, CARD, call, created, GATE, given, job, judged, OTHER, turn } from "@/lib/decisions/testing";
 
 const answer = (fields) => call(owner, "answer", fields);
 const awaitingAcceptance = [created(), turn(), judged("needs_person")];
@@ -78,4 +79,14 @@ test("a card whose dependency is dropped asks, and goes on without it", () => {
     .yields("card.dropped", "card.moved", ["gate.opened", { purpose: { dropped: CARD } }], "card.moved");
   board.when(answer({ option: "without" })).yields("gate.answered", ["card.edited", { dependsOn: [] }], "card.moved");
   expect(board.state.openGates.size).toBe(0);
+});
+
+test("a problem that has come back three times asks to be restated, and says why", () => {
+  given()
+    .when(job((state, context) => fileCard(state, { title: "Again", failures: 3 }, context)))
+    .yields(
+      "card.created",
+      ["gate.opened", { context: "Earlier cards for this problem failed, or it came back after them." }],
+      "card.moved",
+    );
 });

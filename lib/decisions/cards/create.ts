@@ -75,7 +75,12 @@ export function* fileCard(state: GoalState, fields: NewCard, context: Context): 
     context.actor.kind === "agent" ? state.cards.thatFailedAs(statementOf(card.statement)).at(-1) : undefined;
   if (twin) yield { type: "failures.inherited", card: key, data: { from: twin.key, failures: twin.attempts.failures } };
   if (card.attempts.failures >= 3)
-    yield* restatement.ask(state, card, card, say("reason.repeatsFailedCard", { twin: twin?.key ?? "" }));
+    yield* restatement.ask(
+      state,
+      card,
+      card,
+      twin ? say("reason.repeatsFailedCard", { twin: twin.key }) : say("reason.cameBack"),
+    );
   if (proposed) yield* proposedCheck.ask(state, card, proposed, context.actor.name);
   return card;
 }
