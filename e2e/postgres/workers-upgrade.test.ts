@@ -60,7 +60,7 @@ test("a worker hands in the edits that it had not pushed under 0.1.0, and names 
   await server.addAgent("scribe", WRITE_NOTE);
   const { goal, key } = await notesGoal(server, remote.url, 1);
   const { job, task, call } = await takeAsMock(server, databaseUrl, key, "scribe");
-  const dataDir = killedInTurn(remote.url, job, task.input.worktree);
+  const dataDir = killedInTurn(remote.url, job, task.input.folder);
   await call("report", { report: { type: "left" } });
   await query(databaseUrl, "DELETE FROM loopboard_queue.worker");
 

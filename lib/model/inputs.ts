@@ -99,7 +99,7 @@ export const writebackSchema = z.strictObject({
   continuation: continuationSchema.describe("What happens to the card next."),
   evidence: listOf(claimedEvidenceSchema).optional(),
   rootCause: rootCauseSchema.optional().describe("Needed for a fix that is done."),
-  commit: commitId.optional().describe("The work, where it is not what the card's worktree holds."),
+  commit: commitId.optional().describe("The work, where it is not what the card's folder holds."),
   usage: usageSchema.optional(),
   followUps: listOf(cardInputSchema).optional(),
   result: z.unknown().optional().describe("Structured output, kept in the log."),

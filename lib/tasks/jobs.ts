@@ -6,13 +6,13 @@ import { sandboxPolicy } from "@/lib/model/sandbox";
 import { timeoutOf } from "@/lib/model/settings";
 import type { Context, GoalState } from "@/lib/model/state";
 import { fitted, fullPacket } from "@/lib/views/packet";
-import type { TaskInput, WorktreeJob } from "./tasks";
+import type { FolderJob, TaskInput } from "./tasks";
 
-export function worktreeJob(
+export function folderJob(
   { goal: { workspace, checks }, tip, formerTips }: GoalState,
   card: Card,
   fence: number,
-): WorktreeJob | null {
+): FolderJob | null {
   if (!workspace || !tip) return null;
   const { merges, role } = card.statement;
   const turn = card.turns.current;
@@ -36,7 +36,7 @@ export function turnJob(state: GoalState, card: Card, { fence, holder }: Turn, c
     fence,
     agent: holder,
     runner: agent?.runner ?? null,
-    worktree: worktreeJob(state, card, fence),
+    folder: folderJob(state, card, fence),
     packet: fitted(fullPacket(state, card, context)),
     transcript: card.turns.transcript ?? "",
     session: card.turns.session?.agent === holder ? card.turns.session.id : null,

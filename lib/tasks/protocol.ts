@@ -80,12 +80,12 @@ export type Report = z.output<typeof reportSchema>;
 /** What a worker posts to `JOBS_PATH/:id/NAME` with its job's token, and what it is answered. */
 export const jobCalls = {
   start: {
-    body: from.extend({ holds: strings.describe("The cards whose worktrees it keeps.") }),
+    body: from.extend({ holds: strings.describe("The cards whose folders it keeps.") }),
     reply: z.object({
       task: taskSchema,
       code: codeSchema.nullable(),
       files: z.array(copiedFileSchema).describe("The workspace's `copy` files."),
-      closed: strings.describe("Those of the cards that it holds whose worktrees can go."),
+      closed: strings.describe("Those of the cards that it holds whose folders can go."),
     }),
   },
   /** It is answered with a parcel of commits, and not with JSON. */

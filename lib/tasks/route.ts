@@ -66,7 +66,7 @@ export function answersTo({ name, capabilities, clients }: Abilities, { needs, c
 
 export interface Demand extends Pick<Address, "needs" | "client"> {
   lane: Lane;
-  /** The worker that has its session, its worktree or its cached results. */
+  /** The worker that has its session, its folder or its cached results. */
   near: string | null;
   /** It can run on `near` only. */
   bound: boolean;

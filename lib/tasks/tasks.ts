@@ -17,7 +17,7 @@ import { openedWorkspaceSchema, type Workspace } from "@/lib/model/settings";
 import { rowSchema, verdictSchema } from "@/lib/model/verdict";
 import { packetSchema } from "@/lib/views/packet";
 
-export const worktreeJobSchema = z.object({
+export const folderJobSchema = z.object({
   workspace: openedWorkspaceSchema,
   card: folderKey,
   fence: z.number().int(),
@@ -33,12 +33,12 @@ export const worktreeJobSchema = z.object({
   forRole: z.boolean(),
   setup: z.object({ command: z.string(), timeoutSeconds: z.number() }).nullable(),
 });
-export type WorktreeJob = z.output<typeof worktreeJobSchema>;
+export type FolderJob = z.output<typeof folderJobSchema>;
 
 const onCard = z.object({
   goal: folderKey,
   card: folderKey,
-  worktree: worktreeJobSchema.nullable(),
+  folder: folderJobSchema.nullable(),
   policy: policySchema,
 });
 
@@ -90,7 +90,7 @@ export const taskSchemas = {
   trial: { input: checkingJobSchema.extend({ commit: commitId, command: z.string() }), result: trialResultSchema },
   probe: { input: onCard.extend({ command: z.string() }), result: sighting },
   held: {
-    input: onCard.extend({ worktree: worktreeJobSchema, item: heldBackSchema }),
+    input: onCard.extend({ folder: folderJobSchema, item: heldBackSchema }),
     result: z.object({ commit: commitId }),
   },
   long: {
@@ -115,16 +115,16 @@ export const taskSchema = z.discriminatedUnion("type", variants as never) as unk
 
 export function workspaceOf({ input }: Task): Workspace | null {
   if ("workspace" in input) return input.workspace;
-  return "worktree" in input ? (input.worktree?.workspace ?? null) : null;
+  return "folder" in input ? (input.folder?.workspace ?? null) : null;
 }
 
 /** The same task, in another machine's copy of the repository. */
 export function withWorkspace({ type, input }: Task, workspace: Workspace): Task {
-  const moved = "worktree" in input ? { worktree: { ...input.worktree, workspace } } : { workspace };
+  const moved = "folder" in input ? { folder: { ...input.folder, workspace } } : { workspace };
   return { type, input: { ...input, ...moved } } as Task;
 }
 
-export function commitsOfWorktree({ tip, work, merges, formerTips }: WorktreeJob): string[] {
+export function commitsOfFolder({ tip, work, merges, formerTips }: FolderJob): string[] {
   return [tip, work ?? [], merges ?? [], formerTips].flat();
 }
 
@@ -141,7 +141,7 @@ function commitsNamed({ type, input }: Task): (string | null | undefined)[] {
     case "test":
       return [];
     default:
-      return input.worktree ? commitsOfWorktree(input.worktree) : [];
+      return input.folder ? commitsOfFolder(input.folder) : [];
   }
 }
 

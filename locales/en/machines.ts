@@ -56,7 +56,7 @@ export const machines = {
   "git.chooseBranch": "{cause}. Create one, or name one of: {choices}.",
   "git.cloneAdvice": "Check the URL, and that git can reach it from this machine without asking for a password",
   "git.cloneFailed": "Git could not clone it. {advice}. Git said: {stderr}",
-  "git.commitAdvice": "Commit in the card's worktree, or push the commit to that repository, then write back again.",
+  "git.commitAdvice": "Commit in the card's folder, or push the commit to that repository, then write back again.",
   "git.commitFailed": "git commit-tree failed in {repo}: {stderr}",
   "git.copyOutside": 'Give "{outside}" as a path inside the project, such as .env.',
   "git.diskIsFull": "The disk that holds the data folder is full. Make room, and work goes on.",

@@ -56,7 +56,7 @@ export const machines = {
   "git.chooseBranch": "{cause}。请创建一个，或从以下分支中指定：{choices}。",
   "git.cloneAdvice": "请检查 URL，并确认 git 在这台机器上无需输入密码就能访问它",
   "git.cloneFailed": "Git 无法克隆它。{advice}。Git 的输出：{stderr}",
-  "git.commitAdvice": "请在卡片的工作树中提交，或把提交推送到该仓库，然后再次回写。",
+  "git.commitAdvice": "请在卡片的文件夹中提交，或把提交推送到该仓库，然后再次回写。",
   "git.commitFailed": "git commit-tree 在 {repo} 中失败：{stderr}",
   "git.copyOutside": "请把“{outside}”写成项目内部的路径，例如 .env。",
   "git.diskIsFull": "数据文件夹所在的磁盘已满。腾出空间后，工作会继续。",

@@ -9,8 +9,8 @@ import type { Gate } from "@/lib/model/gate";
 import type { HeldBack } from "@/lib/model/held-back";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { findCard, type GoalState, goalOf } from "@/lib/model/state";
-import { worktreeJob } from "@/lib/tasks/jobs";
-import type { WorktreeJob } from "@/lib/tasks/tasks";
+import { folderJob } from "@/lib/tasks/jobs";
+import type { FolderJob } from "@/lib/tasks/tasks";
 import { cardView } from "@/lib/views/card";
 import { type GateView, gateView } from "@/lib/views/gate";
 import { packageRoot } from "@/server/base/package";
@@ -37,14 +37,14 @@ function ask(
 /** For a card that has landed, a commit that adds just this. For any other, its work with this in it. */
 async function commitToLetThrough(
   runtime: Runtime,
-  job: WorktreeJob,
+  job: FolderJob,
   item: HeldBack,
   isDone: boolean,
 ): Promise<Candidate | null> {
   const { workspace, card, work, tip } = job;
   // What a commit keeps is in the work already, and is taken out only for the checks.
   if (item.commit && !isDone) return null;
-  const input = { goal: goalKeyOf(card), card, worktree: job, item, policy: sandboxPolicy() };
+  const input = { goal: goalKeyOf(card), card, folder: job, item, policy: sandboxPolicy() };
   const commit = item.commit
     ? await commitOfHeldPart(workspace, item, item.commit)
     : (await dispatchTask(runtime, { type: "held", input }, { signal: runtime.stopping })).commit;
@@ -86,7 +86,7 @@ export const deliveryHandlers: Handlers<
       const card = findCard(state, input.card);
       return {
         item: findHeldBack(state, card, input.path),
-        job: worktreeJob(state, card, card.turns.lastFence),
+        job: folderJob(state, card, card.turns.lastFence),
         isDone: card.place.column === "done",
       };
     });

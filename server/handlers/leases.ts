@@ -7,8 +7,8 @@ import { phraseOf, refuse } from "@/lib/messages/refusal";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { findCard, type GoalState, goalOf } from "@/lib/model/state";
 import type { Claim } from "@/lib/operations/leases";
-import { worktreeJob } from "@/lib/tasks/jobs";
-import type { WorktreeJob } from "@/lib/tasks/tasks";
+import { folderJob } from "@/lib/tasks/jobs";
+import type { FolderJob } from "@/lib/tasks/tasks";
 import { until } from "@/server/engine/until";
 import { placeOfLease } from "@/server/execution/folders/prepare";
 import { namedCommit } from "@/server/execution/folders/save";
@@ -33,7 +33,7 @@ async function settled(runtime: Runtime, key: string): Promise<void> {
 }
 
 /** Makes the folder of a lease whose holder works there by itself. The time that set-up takes is not the lease's. */
-async function prepareForHolder({ engine, host, stopping }: Runtime, goal: string, job: WorktreeJob): Promise<Place> {
+async function prepareForHolder({ engine, host, stopping }: Runtime, goal: string, job: FolderJob): Promise<Place> {
   const policy = await engine.inspect(goal, (state) => sandboxPolicy(state.goal));
   const giveBack = (): Promise<void> =>
     engine.decide(goal, function* (state, { now }) {
@@ -53,7 +53,7 @@ async function withFolder<Reply extends Partial<Claim>>(runtime: Runtime, reply:
   const { engine, host } = runtime;
   const { job, live } = await engine.inspect(card.goal, (state) => {
     const current = findCard(state, card.key);
-    return { job: worktreeJob(state, current, lease.fence), live: current.turns.lease?.fence === lease.fence };
+    return { job: folderJob(state, current, lease.fence), live: current.turns.lease?.fence === lease.fence };
   });
   if (!job) return reply;
   if (lease.dispatched || !live) {
@@ -118,7 +118,7 @@ export const leaseHandlers: Handlers<
       const card = findCard(state, input.card);
       if (card.turns.current?.job)
         refuse("not_found", say("request.folderOnWorker", { worker: card.turns.worker ?? "" }));
-      return worktreeJob(state, card, heldLease(card, actor.turn?.fence ?? card.turns.lastFence, context).fence);
+      return folderJob(state, card, heldLease(card, actor.turn?.fence ?? card.turns.lastFence, context).fence);
     });
     if (!job) refuse("not_found", say("request.noFolders"));
     return { conflicts: [], ...(await prepareForHolder(runtime, goalKeyOf(job.card), job)) };

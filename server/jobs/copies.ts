@@ -9,7 +9,7 @@ import type { Card } from "@/lib/model/card";
 import type { Workspace } from "@/lib/model/settings";
 import { findCard, goalOf } from "@/lib/model/state";
 import type { OutputOf } from "@/lib/operations";
-import { worktreeJob } from "@/lib/tasks/jobs";
+import { folderJob } from "@/lib/tasks/jobs";
 import { transfersFolder } from "@/server/base/data-folder";
 import { keyedQueue } from "@/server/execution/async";
 import { IndexedFolder } from "@/server/execution/folders/indexed-folder";
@@ -59,7 +59,7 @@ export async function folderOfCard({ engine, host }: Runtime, key: string): Prom
     const card = findCard(state, key);
     return {
       workspace: state.goal.workspace,
-      job: card.turns.lease && worktreeJob(state, card, card.turns.lease.fence),
+      job: card.turns.lease && folderJob(state, card, card.turns.lease.fence),
       commit: commitToShow(card) ?? state.tip,
     };
   });

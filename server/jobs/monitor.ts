@@ -2,7 +2,7 @@ import { recordSighting } from "@/lib/decisions/cards/monitor";
 import { english } from "@/lib/messages/render";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { findCard, type GoalState } from "@/lib/model/state";
-import { worktreeJob } from "@/lib/tasks/jobs";
+import { folderJob } from "@/lib/tasks/jobs";
 import type { Task } from "@/lib/tasks/tasks";
 import { dispatchOr } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
@@ -22,7 +22,7 @@ export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Jo
     const where = {
       goal,
       card: key,
-      worktree: worktreeJob(state, card, card.turns.lastFence),
+      folder: folderJob(state, card, card.turns.lastFence),
       policy: sandboxPolicy(state.goal),
     };
     const task: Task<"probe" | "long"> = watch.run

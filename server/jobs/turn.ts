@@ -78,7 +78,7 @@ export class Turns {
 
   private async dispatch(job: TurnJob, shutdown: AbortSignal): Promise<Ran> {
     const { engine, tokens, url, workers, stopping } = this.runtime;
-    const { card, fence, runner, worktree } = job;
+    const { card, fence, runner, folder } = job;
     if (!runner) {
       const message = say("turn.runnerRemoved", { agent: job.agent });
       return { ending: { type: "fault", fault: { kind: "missing", message } } };
@@ -115,7 +115,7 @@ export class Turns {
         session,
         touched,
         mishap,
-        changed: touched && !worktree,
+        changed: touched && !folder,
         usage: this.liveUsage.get(job),
         ending: ending.type === "worker_lost" ? ending : (imposed ?? ending),
       };
@@ -160,8 +160,8 @@ export class Turns {
     stop.abort(new Explained(say("turn.stoppedAfterWriteback")));
   }
 
-  private async save({ goal, card, worktree, agent, fence }: TurnJob): Promise<Ran> {
-    if (!worktree) return {};
+  private async save({ goal, card, folder, agent, fence }: TurnJob): Promise<Ran> {
+    if (!folder) return {};
     const { engine, host, workers } = this.runtime;
     const turn = await engine.inspect(goal, (state) => findCard(state, card).turns.current);
     const named = turn?.commit ?? undefined;
@@ -169,13 +169,13 @@ export class Turns {
     const message = turnMessage({ card, fence, agent });
     let saved: SavedWork;
     try {
-      saved = await saveWork(host, { ...worktree, message, commit: named, lingers });
+      saved = await saveWork(host, { ...folder, message, commit: named, lingers });
     } catch (error) {
       return {
         workspaceError: say("turn.notSaved", { cause: phraseUnlessStorageFault(error) }),
       };
     }
-    await workers?.commits.keep(worktree.workspace);
+    await workers?.commits.keep(folder.workspace);
     const { commit, changed, lost } = saved;
     const left = turn?.job ? (await workers?.commits.handInOf(turn.job))?.left : saved.left;
     return { changed, work: changed || named ? commit : null, left, ...(lost && { mishap: FOLDER_DELETED }) };

@@ -13,7 +13,7 @@ import { restore, snapshotOf } from "@/lib/state/snapshot";
 import { kindOf } from "./answer";
 import { react, tick } from "./tick";
 
-/** Their processes and worktrees stayed behind, and so did the edits that they had not saved. */
+/** Their processes and folders stayed behind, and so did the edits that they had not saved. */
 export function* endTurns(state: GoalState, exportedAt: number): Decision {
   for (const card of [...state.cards.group("inTurn")]) {
     const seconds = Math.max(0, exportedAt - (card.turns.current?.startedAt ?? exportedAt)) / 1000;

@@ -41,7 +41,7 @@ export interface TurnOutcome {
   session?: string | null;
   usage?: Usage;
   ending?: Ending;
-  /** Its worktree could not be made or saved. */
+  /** Its folder could not be made or saved. */
   workspaceError?: Phrase;
   /** What went wrong with the machine while it ran, such as a full disk. How it ended then says nothing. */
   mishap?: Phrase;

@@ -24,7 +24,7 @@ export interface RoleOrder {
   brief: string;
   serves?: Card;
   lens?: string;
-  /** The commit that its worktree holds. Default: the tip. */
+  /** The commit that its folder holds. Default: the tip. */
   work?: string | null;
   avoid?: string | null;
 }

@@ -5,14 +5,7 @@ import { say } from "@/lib/messages/message";
 import { Explained } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
 import { type Code, HAND_IN_BYTES, type HandIn, type ReplyOf, refuseLargeHandIn } from "@/lib/tasks/protocol";
-import {
-  commitsOf,
-  commitsOfWorktree,
-  type Task,
-  type WorktreeJob,
-  withWorkspace,
-  workspaceOf,
-} from "@/lib/tasks/tasks";
+import { commitsOf, commitsOfFolder, type FolderJob, type Task, withWorkspace, workspaceOf } from "@/lib/tasks/tasks";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
@@ -94,11 +87,11 @@ export async function fetchCode(host: Host, link: JobLink, { task, code, files }
 }
 
 /** Sends the server what a job made, less what its task came with. It tries once. */
-export async function handIn(link: JobLink, job: WorktreeJob, some: Partial<HandIn>): Promise<void> {
+export async function handIn(link: JobLink, job: FolderJob, some: Partial<HandIn>): Promise<void> {
   const repo = job.workspace.gitDir;
   const made: HandIn = { start: null, work: null, late: [], asides: [], submodules: [], left: null, ...some };
   const wants = [made.start ?? [], made.work ?? [], made.late, made.asides, made.submodules].flat();
-  const haves = commitsOfWorktree(job);
+  const haves = commitsOfFolder(job);
   if (made.submodules.length > 0) {
     const { present } = await flatten(repo, await treeOf(repo, job.tip));
     haves.push(...present.map(({ commit }) => commit));

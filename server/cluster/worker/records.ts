@@ -2,7 +2,7 @@ import { readdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { z } from "zod";
 import { jobTokenSchema } from "@/lib/tasks/protocol";
-import { worktreeJobSchema } from "@/lib/tasks/tasks";
+import { folderJobSchema } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
 import { readRecord, writeRecord } from "@/server/execution/files";
@@ -16,7 +16,8 @@ import { handIn, repositoryFor } from "./code";
 import type { JobLink } from "./link";
 
 const entrySchema = z.object({
-  worktree: worktreeJobSchema,
+  /** The folder, under the name that journals on disk already have. */
+  worktree: folderJobSchema,
   /** Until the turn's work is on the server: all that handing it in takes. */
   owed: z.object({ ticket: jobTokenSchema, message: z.string() }).nullable(),
 });
@@ -123,7 +124,7 @@ const firstRelease = z.looseObject({
 async function upgradeEntry(host: Host, record: unknown): Promise<object | null> {
   const { data: old } = firstRelease.safeParse(record);
   if (!old) return null;
-  const worktree = worktreeJobSchema.parse({
+  const worktree = folderJobSchema.parse({
     ...old.worktree,
     workspace: { ...old.worktree.workspace, userRepo: null, folder: "" },
     ...{ formerTips: [], holder: null, inTurn: true, forRole: false, setup: null },

@@ -55,8 +55,11 @@ function runLinked<Type extends TaskType>(
 
 async function runTurnJob(worker: Worker, link: JobLink, task: Task<"turn">): Promise<Report> {
   const { host, records, name } = worker;
-  const { worktree } = task.input;
-  const entry: Entry | null = worktree && { worktree, owed: { ticket: link.job, message: turnMessage(task.input) } };
+  const { folder } = task.input;
+  const entry: Entry | null = folder && {
+    worktree: folder,
+    owed: { ticket: link.job, message: turnMessage(task.input) },
+  };
   if (entry) await records.note(entry);
   const relay = await openRelay(worker.server, link, host.redact);
   const result = await runLinked(worker, link, task, {
@@ -86,11 +89,11 @@ async function runTurnJob(worker: Worker, link: JobLink, task: Task<"turn">): Pr
 }
 
 async function runHeldJob(worker: Worker, link: JobLink, task: Task<"held">): Promise<Report> {
-  const { worktree } = task.input;
+  const { folder } = task.input;
   try {
     const { commit } = await runLinked(worker, link, task);
-    const submodules = await submodulesMovedBy(worktree.workspace.gitDir, [commit]);
-    await patiently(() => handIn(link, worktree, { late: [commit], submodules }), link.stop.signal);
+    const submodules = await submodulesMovedBy(folder.workspace.gitDir, [commit]);
+    await patiently(() => handIn(link, folder, { late: [commit], submodules }), link.stop.signal);
     return { type: "done", result: { commit } };
   } catch (error) {
     const { data: code } = heldRefusal.safeParse(isRefusal(error) && error.problem.code);
@@ -101,7 +104,7 @@ async function runHeldJob(worker: Worker, link: JobLink, task: Task<"held">): Pr
 
 async function runOtherJob(worker: Worker, link: JobLink, task: Task): Promise<Report> {
   const { input } = task;
-  if ("worktree" in input && input.worktree) await worker.records.note({ worktree: input.worktree, owed: null });
+  if ("folder" in input && input.folder) await worker.records.note({ worktree: input.folder, owed: null });
   const result = await runLinked(worker, link, task);
   link.stop.signal.throwIfAborted();
   return { type: "done", result };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { shortCommit } from "@/lib/core/text";
 import { covers } from "@/lib/model/held-back";
 import { isLockFile, litter } from "@/lib/oracle/changes/dependencies";
-import type { WorktreeJob } from "@/lib/tasks/tasks";
+import type { FolderJob } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/base/host";
 import { leadsThroughLink } from "@/server/execution/files";
 import { carryOver, changedPaths, commitTree, contains, mergeTrees } from "@/server/execution/git/commits";
@@ -63,23 +63,23 @@ export interface SetUp {
   ): Promise<string | null>;
 }
 
-function placeOf({ workspace, card }: WorktreeJob, root: string): FolderPlace {
+function placeOf({ workspace, card }: FolderJob, root: string): FolderPlace {
   return { root, path: join(root, workspace.folder), branch: cardBranch(workspace, card) };
 }
 
 /** An outside agent's processes cannot be seen, so only that agent gets its folder again, and only if it let go itself. */
-function reusable(home: string, folders: Folder[], { holder }: WorktreeJob): Folder | undefined {
+function reusable(home: string, folders: Folder[], { holder }: FolderJob): Folder | undefined {
   const isFree = (folder: Folder): boolean => folder.state === "free" && [null, holder].includes(folder.holder);
   return folders.find((folder) => isFree(folder) && isWhole(home, folder));
 }
 
-function newName(folders: Folder[], { card, fence }: WorktreeJob): string {
+function newName(folders: Folder[], { card, fence }: FolderJob): string {
   const names = [card, ...folders.map((_, more) => `${card}.${fence + more}`)];
   return names.find((name) => !folders.some((folder) => folder.name === name)) ?? card;
 }
 
 /** The folder that a lease has, or is about to get. */
-export async function placeOfLease(host: Host, job: WorktreeJob): Promise<FolderPlace> {
+export async function placeOfLease(host: Host, job: FolderJob): Promise<FolderPlace> {
   const home = cardHome(host, job.workspace, job.card);
   const folders = await foldersIn(home).catch(() => []);
   const folder =
@@ -88,7 +88,7 @@ export async function placeOfLease(host: Host, job: WorktreeJob): Promise<Folder
 }
 
 /** The card's work so far, with what has landed since. */
-async function catchUp(job: WorktreeJob): Promise<Pick<Folder, "start" | "conflicts">> {
+async function catchUp(job: FolderJob): Promise<Pick<Folder, "start" | "conflicts">> {
   const { workspace, tip, work, merges, formerTips } = job;
   const repo = workspace.gitDir;
   const carried = await carryOver(repo, work ?? tip, tip, formerTips);
@@ -132,7 +132,7 @@ async function bringUpToDate(tree: IndexedFolder, folder: Folder, flat: FlatTree
 type TurnStart = Pick<Folder, "tip" | "start" | "last" | "conflicts" | "submodules" | "setupFailure">;
 
 /** The last turn's folder, with its build caches and its client's session, or else a new one. */
-async function checkOut(home: string, job: WorktreeJob, flat: FlatTree): Promise<Omit<Folder, keyof TurnStart>> {
+async function checkOut(home: string, job: FolderJob, flat: FlatTree): Promise<Omit<Folder, keyof TurnStart>> {
   const folders = await foldersIn(home);
   const old = reusable(home, folders, job);
   if (old) {
@@ -160,7 +160,7 @@ async function checkOut(home: string, job: WorktreeJob, flat: FlatTree): Promise
 }
 
 /** A copy that the agent has changed is left as it is. */
-async function renewCopies(host: Host, { workspace }: WorktreeJob, root: string, folder: Folder): Promise<void> {
+async function renewCopies(host: Host, { workspace }: FolderJob, root: string, folder: Folder): Promise<void> {
   const files = await filesToCopy(workspace, folder.start);
   const original = (path: string): string => stampOf(workspace.checkout ?? "", path);
   const isDue = (path: string): boolean =>
@@ -175,7 +175,7 @@ async function renewCopies(host: Host, { workspace }: WorktreeJob, root: string,
 
 /** Gives the folder a new `.git`, with the project's history and tags, and what the last turn had put aside. */
 export async function renewGit(
-  job: Pick<WorktreeJob, "workspace" | "card" | "tip">,
+  job: Pick<FolderJob, "workspace" | "card" | "tip">,
   home: string,
   folder: Folder,
   flat: FlatTree,
@@ -197,7 +197,7 @@ export async function renewGit(
 }
 
 /** What set-up adds or changes is noted, so that it is not taken for the agent's work. */
-async function runSetUp(job: WorktreeJob, tree: IndexedFolder, folder: Folder, setUp: SetUp): Promise<void> {
+async function runSetUp(job: FolderJob, tree: IndexedFolder, folder: Folder, setUp: SetUp): Promise<void> {
   const key = await setUp.keyFor(folder.start);
   if (key === folder.setUpFor && folder.installed.every((path) => stampOf(tree.path, path) !== "gone")) return;
   const isNew = folder.fence < 0;
@@ -226,7 +226,7 @@ async function runSetUp(job: WorktreeJob, tree: IndexedFolder, folder: Folder, s
   }
 }
 
-async function prepare(host: Host, home: string, job: WorktreeJob, setUp?: SetUp): Promise<Folder> {
+async function prepare(host: Host, home: string, job: FolderJob, setUp?: SetUp): Promise<Folder> {
   const { workspace, card, fence, holder, forRole } = job;
   const repo = workspace.gitDir;
   const own = (await foldersIn(home)).find((folder) => folder.fence === fence && folder.state !== "kept");
@@ -256,7 +256,7 @@ async function prepare(host: Host, home: string, job: WorktreeJob, setUp?: SetUp
 }
 
 /** Makes a lease's folder ready to work in, unless it is already. */
-export function prepareFolder(host: Host, job: WorktreeJob, setUp?: SetUp): Promise<PreparedFolder> {
+export function prepareFolder(host: Host, job: FolderJob, setUp?: SetUp): Promise<PreparedFolder> {
   const home = cardHome(host, job.workspace, job.card);
   return changingFolders(home, async () => {
     const folder = await withStorage(host, job.workspace, () => prepare(host, home, job, setUp));

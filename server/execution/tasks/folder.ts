@@ -5,7 +5,7 @@ import { glob } from "tinyglobby";
 import { baseName } from "@/lib/core/paths";
 import { clipStart, messageOf } from "@/lib/core/text";
 import type { SandboxPolicy } from "@/lib/model/sandbox";
-import type { WorktreeJob } from "@/lib/tasks/tasks";
+import type { FolderJob } from "@/lib/tasks/tasks";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
 import { keyedQueue } from "@/server/execution/async";
@@ -54,7 +54,7 @@ async function copyTemplate(template: string, root: string): Promise<boolean> {
 }
 
 /** Set-up runs in the card's own folder, unless an earlier card's result for the same manifests can be copied. */
-function setUpOf(host: Host, job: WorktreeJob, policy: SandboxPolicy, signal: AbortSignal): SetUp | undefined {
+function setUpOf(host: Host, job: FolderJob, policy: SandboxPolicy, signal: AbortSignal): SetUp | undefined {
   const { workspace, setup } = job;
   if (!setup) return;
   const { command, timeoutSeconds } = setup;
@@ -83,7 +83,7 @@ function setUpOf(host: Host, job: WorktreeJob, policy: SandboxPolicy, signal: Ab
 /** A lease's folder, with set-up run in it. */
 export function readyFolder(
   host: Host,
-  job: WorktreeJob,
+  job: FolderJob,
   policy: SandboxPolicy,
   signal: AbortSignal,
 ): Promise<PreparedFolder> {
@@ -95,20 +95,20 @@ export type TaskFolder = Pick<PreparedFolder, "root" | "path" | "conflicts" | "s
 /** The card's folder. Where its goal has no workspace, that is a plain one which lasts from turn to turn. */
 export async function folderFor(
   host: Host,
-  { card, worktree, policy }: { card: string; worktree: WorktreeJob | null; policy: SandboxPolicy },
+  { card, folder, policy }: { card: string; folder: FolderJob | null; policy: SandboxPolicy },
   signal: AbortSignal,
 ): Promise<TaskFolder> {
-  if (worktree) return readyFolder(host, worktree, policy, signal);
+  if (folder) return readyFolder(host, folder, policy, signal);
   const path = join(host.dataDir, "scratch", card);
   await mkdir(path, { recursive: true });
   return { root: path, path, conflicts: [], setupFailure: null };
 }
 
 /** Changes when one of the project's files is written, or in a folder with no repository any file. */
-export async function fingerprint({ root, start }: TaskFolder, worktree: WorktreeJob | null): Promise<string> {
+export async function fingerprint({ root, start }: TaskFolder, job: FolderJob | null): Promise<string> {
   const files =
-    worktree && start
-      ? [...(await listTree(worktree.workspace.gitDir, start)).keys()]
+    job && start
+      ? [...(await listTree(job.workspace.gitDir, start)).keys()]
       : (await glob("**", { cwd: root, dot: true, followSymbolicLinks: false })).sort();
   return digest(
     files,

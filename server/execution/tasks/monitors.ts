@@ -24,8 +24,8 @@ import type { Ties } from "./run";
 const PROBE_BOUND_MS = 60_000;
 
 /** A monitor's command runs in the card's folder, with what a turn may reach but for a client's login. */
-function monitorConfinement({ worktree, policy }: TaskInput<"probe">, root: string): Confinement {
-  return { purpose: "turn", root, workspace: worktree?.workspace ?? null, policy };
+function monitorConfinement({ folder, policy }: TaskInput<"probe">, root: string): Confinement {
+  return { purpose: "turn", root, workspace: folder?.workspace ?? null, policy };
 }
 
 export async function probe(host: Host, job: TaskInput<"probe">, signal: AbortSignal): Promise<Sighting> {

@@ -40,7 +40,7 @@ const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ti
   refresh: (host, job, { signal }) => refreshProof(host, job, signal),
   trial: (host, job, { signal }) => runTrial(host, job, signal),
   probe: (host, job, { signal }) => probe(host, job, signal),
-  held: async (host, { worktree, item }) => ({ commit: await commitHeldBack(host, worktree, item) }),
+  held: async (host, { folder, item }) => ({ commit: await commitHeldBack(host, folder, item) }),
   long: awaitLongCommand,
   test: (host, { runner, policy }, { signal }) => probeRunner(host, runner, signal, policy),
 };

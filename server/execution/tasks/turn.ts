@@ -96,7 +96,7 @@ async function runAgent(
 }
 
 async function runConfined(host: Host, turn: Turn, folder: TaskFolder, ties: Ties): ReturnType<typeof runAgent> {
-  const { card, agent, runner, worktree, policy } = turn;
+  const { card, agent, runner, policy } = turn;
   const sessionDir = join(host.dataDir, "sessions", card, digest(agent));
   await mkdir(sessionDir, { recursive: true });
   const lastFolder = join(sessionDir, "folder");
@@ -105,7 +105,7 @@ async function runConfined(host: Host, turn: Turn, folder: TaskFolder, ties: Tie
   const confinement: Confinement = {
     purpose: "turn",
     root: folder.root,
-    workspace: worktree?.workspace ?? null,
+    workspace: turn.folder?.workspace ?? null,
     policy,
     read: [runsFolder(host, card)],
     clients: { own: clientsRunBy(runner), session: `${card}/${agent}` },
@@ -117,17 +117,17 @@ async function runConfined(host: Host, turn: Turn, folder: TaskFolder, ties: Tie
 
 /** Its work is left in the folder, uncommitted. Rejects only where the turn could not be set up. */
 export async function takeTurn(host: Host, turn: Turn, ties: Ties): Promise<TaskResult<"turn">> {
-  const { worktree, runner } = turn;
+  const { folder: job, runner } = turn;
   const folder = await folderFor(host, turn, ties.signal);
   // A shell command that writes the same work again has no other way to say "done".
-  const watched = !worktree || (runnerOf(runner).isPlainCommand && worktree.work !== null);
-  const before = watched ? await fingerprint(folder, worktree) : null;
-  const stopWatching = watchStorage(host, worktree?.workspace);
+  const watched = !job || (runnerOf(runner).isPlainCommand && job.work !== null);
+  const before = watched ? await fingerprint(folder, job) : null;
+  const stopWatching = watchStorage(host, job?.workspace);
   const result = await runConfined(host, turn, folder, ties).finally(stopWatching);
-  const mishap = stopWatching() ?? (worktree && (await wasDeleted(host, worktree)) ? FOLDER_DELETED : undefined);
+  const mishap = stopWatching() ?? (job && (await wasDeleted(host, job)) ? FOLDER_DELETED : undefined);
   // A "done" that may rest on half-written files is not handed in.
   if (mishap) return { ...result, mishap, writeback: null, touched: false };
-  return { ...result, touched: before !== null && before !== (await fingerprint(folder, worktree)) };
+  return { ...result, touched: before !== null && before !== (await fingerprint(folder, job)) };
 }
 
 export const turnMessage = ({ card, fence, agent }: Pick<Turn, "card" | "fence" | "agent">): string =>
