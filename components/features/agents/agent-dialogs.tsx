@@ -28,7 +28,7 @@ function RunnerFields({ kind }: { kind: string }): ReactNode {
       hint={hint && t(hint)}
       placeholder={placeholder && t(placeholder)}
       options={options && optionsOf(options)}
-      className={field.type === "number" ? undefined : "sm:col-span-2"}
+      className={field.type === "number" && label.length < 30 ? undefined : "sm:col-span-2"}
     />
   );
   const more = fields.filter(({ first }) => !first);

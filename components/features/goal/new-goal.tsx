@@ -63,14 +63,19 @@ function useSuggestion({ getValues, setValue }: UseFormReturn): Suggestion {
   });
   useEffect(() => read.data && fill(read.data), [read.data]);
 
-  const { repo, baseBranch } = getValues("workspace") ?? {};
-  const source = pruned({ repo, baseBranch }) as WorkspaceInput | undefined;
-  const current = saysTheSame(asked, source);
+  function sourceNow(): WorkspaceInput | undefined {
+    const { repo, baseBranch } = getValues("workspace") ?? {};
+    return repo?.trim() ? (pruned({ repo, baseBranch }) as WorkspaceInput) : undefined;
+  }
+  const current = saysTheSame(asked, sourceNow());
+  // A draft may have named a repository already.
+  const lookAtDraft = useEffectEvent(() => setAsked(sourceNow()));
+  useEffect(() => lookAtDraft(), []);
   return {
     look() {
       // The person may have created the missing folder, or mended a manifest, meanwhile.
       if (current && (read.isError || read.data?.runner === null)) void read.refetch();
-      setAsked(source?.repo ? source : undefined);
+      setAsked(sourceNow());
     },
     choose(repo) {
       setValue("workspace.repo", repo);

@@ -215,6 +215,8 @@ function Tokens(): ReactNode {
 async function signOut(): Promise<void> {
   await send("/sign-out", "POST");
   storeToken(null);
+  // Whoever signs in next must not find this person's drafts.
+  sessionStorage.clear();
   location.assign("/");
 }
 
