@@ -30,6 +30,7 @@ export default {
   },
   // `npm run dev` uses Turbopack, which needs none of the above.
   turbopack: {},
+  allowedDevOrigins: ["127.0.0.1"],
   experimental: {
     optimizePackageImports: ["radix-ui"],
     // A page is loaded when it is first asked for, and not all of them before the first.
