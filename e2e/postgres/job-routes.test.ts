@@ -75,22 +75,22 @@ test("a job may fetch what its task needs, and nothing else", async () => {
   expect(await ask({ worker: "other" })).toMatchObject({ code: "unauthenticated" });
 });
 
-/** A clone with one commit of work, and parcels of its objects. */
+/** A clone with one commit of work, and packs of its objects. */
 function workIn() {
   const repo = temporaryFolder("work");
   git(repo, "clone", "-q", remote.url, ".");
   const start = git(repo, "rev-parse", "HEAD");
   const work = commitFiles(repo, { draft: "draft\n" });
   const run = (input, ...args) => execFileSync("git", args, { cwd: repo, input });
-  const parcel = (label = {}, { objects = [work, `${work}^{tree}`, `${work}:draft`], lfs = [], files = "" } = {}) => {
+  const pack = (label = {}, { objects = [work, `${work}^{tree}`, `${work}:draft`], lfs = [], files = "" } = {}) => {
     const made = { start, work, late: [], asides: [], submodules: [], left: null, ...label };
     const header = Buffer.from(JSON.stringify({ shallow: [start], lfs, label: made }));
     const length = Buffer.alloc(4);
     length.writeUInt32BE(header.length);
-    const pack = run(`${git(repo, "rev-parse", ...objects)}\n`, "pack-objects", "-q", "--stdout");
-    return Buffer.concat([length, header, Buffer.from(files), pack]);
+    const objectPack = run(`${git(repo, "rev-parse", ...objects)}\n`, "pack-objects", "-q", "--stdout");
+    return Buffer.concat([length, header, Buffer.from(files), objectPack]);
   };
-  return { repo, start, work, run, parcel };
+  return { repo, start, work, run, pack };
 }
 
 const handIn = (body, sender = `worker=mock&card=${card}`) => send(`hand-in?${sender}`, body);
@@ -98,7 +98,7 @@ const handIn = (body, sender = `worker=mock&card=${card}`) => send(`hand-in?${se
 test("a hand-in that is damaged, incomplete or another's is refused, and writes no ref", async () => {
   const own = ownRepository(app.server, goal.branch);
   const before = refsOf(own);
-  const { repo, work, run, parcel } = workIn();
+  const { repo, work, run, pack } = workIn();
   const tree = git(repo, "rev-parse", "HEAD^{tree}");
   const unsigned = run(`tree ${tree}\n\nNo author\n`, "hash-object", "-w", "-t", "commit", "--literally", "--stdin");
   const odd = unsigned.toString().trim();
@@ -106,26 +106,26 @@ test("a hand-in that is damaged, incomplete or another's is refused, and writes 
   const faults = [
     ["", "cut short"],
     ["{}", "cut short"],
-    ["no parcel at all", "not a parcel"],
-    [parcel({}, { objects: [work] }), "Git does not accept"],
-    [parcel().subarray(0, -30), "Git does not accept"],
-    [parcel({ work: odd }, { objects: [odd, tree, `${work}:draft`] }), "Git does not accept"],
-    [parcel({ work: tree }), "has no such commit"],
-    [parcel({ asides: ["1".repeat(40)] }), "has no such commit"],
-    [parcel(held({ commit: "1".repeat(40) })), "has no such commit"],
-    [parcel(held({ commit: "--all" })), "left.heldBack.0.commit"],
-    [parcel({ work: "main" }), "work"],
-    [parcel({ refs: { "refs/heads/main": work } }), "refs"],
-    [parcel({ submodules: [work] }), "moves no submodule"],
-    [parcel({}, { lfs: [{ id: "a".repeat(64), bytes: 3 }], files: "abc" }), "does not match its hash"],
-    [parcel({}, { lfs: [{ id: "a".repeat(64), bytes: 1e9 }] }), "cut short"],
-    [parcel({}, { lfs: [{ id: "../config", bytes: 0 }] }), "lfs.0.id"],
+    ["no pack at all", "not a pack"],
+    [pack({}, { objects: [work] }), "Git does not accept"],
+    [pack().subarray(0, -30), "Git does not accept"],
+    [pack({ work: odd }, { objects: [odd, tree, `${work}:draft`] }), "Git does not accept"],
+    [pack({ work: tree }), "has no such commit"],
+    [pack({ asides: ["1".repeat(40)] }), "has no such commit"],
+    [pack(held({ commit: "1".repeat(40) })), "has no such commit"],
+    [pack(held({ commit: "--all" })), "left.heldBack.0.commit"],
+    [pack({ work: "main" }), "work"],
+    [pack({ refs: { "refs/heads/main": work } }), "refs"],
+    [pack({ submodules: [work] }), "moves no submodule"],
+    [pack({}, { lfs: [{ id: "a".repeat(64), bytes: 3 }], files: "abc" }), "does not match its hash"],
+    [pack({}, { lfs: [{ id: "a".repeat(64), bytes: 1e9 }] }), "cut short"],
+    [pack({}, { lfs: [{ id: "../config", bytes: 0 }] }), "lfs.0.id"],
   ];
   for (const [body, words] of faults)
     expect(await handIn(body)).toMatchObject({ code: "invalid", detail: expect.stringContaining(words) });
-  expect(await handIn(parcel(), "worker=mock")).toMatchObject({ code: "invalid", field: "card" });
-  expect(await handIn(parcel(), `worker=mock&card=${goal.key}-2`)).toMatchObject({ code: "forbidden" });
-  expect(await handIn(parcel(), `worker=other&card=${card}`)).toMatchObject({ code: "unauthenticated" });
+  expect(await handIn(pack(), "worker=mock")).toMatchObject({ code: "invalid", field: "card" });
+  expect(await handIn(pack(), `worker=mock&card=${goal.key}-2`)).toMatchObject({ code: "forbidden" });
+  expect(await handIn(pack(), `worker=other&card=${card}`)).toMatchObject({ code: "unauthenticated" });
   const url = `${JOBS_PATH}/${job.id}/hand-in?worker=mock&card=${card}`;
   const headers = { "content-length": "1000000001", connection: "close" };
   expect(await exchange(app.server.url, job.token, { method: "POST", url, headers })).toMatchObject({ status: 413 });
@@ -134,18 +134,18 @@ test("a hand-in that is damaged, incomplete or another's is refused, and writes 
 });
 
 test("once its job has ended, a token hands in that one turn, once, and does nothing else", async () => {
-  const { repo, start, work, parcel } = workIn();
+  const { repo, start, work, pack } = workIn();
   await send("report", JSON.stringify({ worker: "mock", report: { type: "left" } }));
   await eventually(async () => (await app.owner.get(`/cards/${card}`)).lease?.fence === 2);
   const fetching = JSON.stringify({ worker: "mock", refs: Object.keys(code.refs), lfs: [], haves: [] });
   expect(await send("fetch", fetching)).toMatchObject({ status: 401 });
   for (const sender of [`worker=other&card=${card}`, `worker=mock&card=${goal.key}-2`, "worker=mock&card=NONE-1"])
-    expect(await handIn(parcel(), sender)).toMatchObject({ status: 401 });
+    expect(await handIn(pack(), sender)).toMatchObject({ status: 401 });
 
-  expect(await handIn(parcel())).toMatchObject({ status: 200 });
+  expect(await handIn(pack())).toMatchObject({ status: 200 });
   const later = commitFiles(repo, { draft: "later\n" });
   const objects = [later, `${later}^{tree}`, `${later}:draft`];
-  expect(await handIn(parcel({ work: later }, { objects }))).toMatchObject({ status: 200 });
+  expect(await handIn(pack({ work: later }, { objects }))).toMatchObject({ status: 200 });
   const own = ownRepository(app.server, goal.branch);
   const refs = ["starts", "turns"].map((kind) => git(own, "rev-parse", `refs/${goal.branch}/${kind}/${card}/1`));
   expect(refs).toEqual([start, work]);
