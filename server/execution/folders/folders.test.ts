@@ -63,6 +63,16 @@ test("a turn's files are saved once, whatever the user's hooks and signing, and 
   expect([userGit(repo, "rev-parse", "HEAD"), userGit(repo, "status", "--porcelain")]).toEqual([tip, ""]);
 });
 
+test("closing a card clears what a crash left of a folder that was being discarded", async () => {
+  const { prepare, save, close } = await goal();
+  const { root } = await prepare(1);
+  await save(1);
+  for (const path of [`${root}.json`, root]) rmSync(path, { recursive: true });
+  writeFileSync(`${root}.json.a-draft`, "{");
+  await close();
+  expect(existsSync(join(root, ".."))).toBe(false);
+});
+
 test("a folder has the project's history and tags, a clean status and no remote", async () => {
   const repo = testRepository({ "a.txt": "one\n" });
   userGit(repo, "tag", "-a", "v1", "-m", "One");

@@ -205,10 +205,12 @@ export function removeFolders(host: Host, workspace: Workspace, card: string): P
   return changingFolders(home, async () => {
     const folders = await foldersIn(home);
     for (const folder of folders) await closeFolder(workspace, home, card, folder);
-    for (const name of await namesIn(home)) {
-      const isHalfMade =
-        new RegExp(`^${card}(\\.\\d+)?$`).test(name) && !folders.some((folder) => folder.name === name);
-      if (isHalfMade) await discard(home, { name });
+    // A crash can leave any part of a folder that was being made or discarded, or the draft of its record.
+    const part = new RegExp(`^(${card}(?:\\.\\d+)?)(?:\\.index|\\.index\\.lock|\\.exclude|(\\.json\\..+))?$`);
+    for (const entry of await namesIn(home)) {
+      const [, name, draft] = part.exec(entry) ?? [];
+      if (draft) await rm(join(home, entry), { force: true });
+      else if (name && !folders.some((folder) => folder.name === name)) await discard(home, { name });
     }
     await rmdir(home).catch(() => {});
   });
