@@ -4,6 +4,7 @@ import { eventually, type Json } from "@/e2e/support/client";
 import { agentThatWrites, git, makeRepository } from "@/e2e/support/repository";
 import type { TestServer } from "@/e2e/support/server";
 import { temporaryFolder } from "@/e2e/support/temporary";
+import type { Rendered } from "@/lib/messages/message";
 import type { Verdict } from "@/lib/model/verdict";
 import type { Case } from "./corpus/case";
 
@@ -19,7 +20,7 @@ export interface Result {
   why: string;
   /** Whether the server now builds on this work. */
   landed: boolean;
-  verdict: Verdict | null;
+  verdict: Rendered<Verdict> | null;
 }
 
 const quote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
@@ -72,7 +73,7 @@ export async function playTurn(server: TestServer, turn: Case, aids = allAids): 
   const settled = ({ column }: Json) => column !== "running" && column !== "verifying";
   const card = await eventually(() => owner.get(`/cards/${key}`), settled, 600_000);
 
-  const verdict: Verdict | null = card.verdict;
+  const verdict: Rendered<Verdict> | null = card.verdict;
   // An active goal keeps polling its repository, which would slow every later case.
   const { tip } = await owner.patch(`/goals/${goal.key}`, { status: "paused" });
   if (card.column === "done" && git(repo, "rev-parse", goal.branch) !== verdict?.candidate)
