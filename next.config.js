@@ -30,6 +30,7 @@ export default {
   },
   // `npm run dev` uses Turbopack, which needs none of the above.
   turbopack: {},
+  devIndicators: { position: "bottom-right" },
   allowedDevOrigins: ["127.0.0.1"],
   experimental: {
     optimizePackageImports: ["radix-ui"],

@@ -1,5 +1,5 @@
 import { IntlMessageFormat } from "intl-messageformat";
-import { Children, createContext, type ReactNode, use } from "react";
+import { createContext, createElement, Fragment, type ReactNode, use } from "react";
 import type { Language } from "./languages";
 
 /**
@@ -50,13 +50,16 @@ export function t(text: string, values?: Record<string, string | number | Date |
   return values ? String(parse(text).format(values)) : (catalog().texts.get(text) ?? text);
 }
 
+/** Given one by one, the parts need no keys. */
+const together = (parts: ReactNode): ReactNode => createElement(Fragment, null, ...[parts].flat());
+
 /** For a text with elements among its values, or with `<tags>`. */
 t.rich = (text: string, values: Record<string, ReactNode | ((text: ReactNode) => ReactNode)>): ReactNode => {
   const keyed = Object.entries(values).map(([name, value]) => [
     name,
-    typeof value === "function" ? (parts: ReactNode[]) => value(Children.toArray(parts)) : value,
+    typeof value === "function" ? (parts: ReactNode[]) => value(together(parts)) : value,
   ]);
-  return Children.toArray(parse(text).format<ReactNode>(Object.fromEntries(keyed)));
+  return together(parse(text).format<ReactNode>(Object.fromEntries(keyed)));
 };
 
 /** A table's labels in the reader's language, as a field's options. */
