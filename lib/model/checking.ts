@@ -1,12 +1,11 @@
 import { z } from "zod";
 import { cardKinds } from "@/lib/core/columns";
-import type { Phrase } from "@/lib/messages/message";
 import { commitId, maybeString, phrase, strings } from "./fields";
 import { heldBackSchema, type LetThrough } from "./held-back";
 import { policySchema } from "./sandbox";
 import { checksSchema, openedWorkspaceSchema, scopeSchema } from "./settings";
 import type { Change, OwnCommit, Replayed } from "./state";
-import { type Row, type RowStatus, rootCauseSchema, rowSchema, type Verdict } from "./verdict";
+import { type Row, rootCauseSchema, rowSchema, rowStatusSchema, type Verdict } from "./verdict";
 
 /** Keys become the names of folders. */
 export const folderKey = z.string().regex(/^[\w-]+$/);
@@ -100,11 +99,12 @@ export const refreshedProofSchema = z.object({
 export type RefreshedProof = z.output<typeof refreshedProofSchema>;
 
 /** How one of a goal's commands did on the base, before any agent ran. */
-export interface TrialStep {
-  name: "setup" | "lint" | "test" | "entry" | "hidden" | "metric";
-  command: string;
-  status: RowStatus;
-  detail: Phrase;
-  output: string;
-  durationMs: number;
-}
+export const trialStepSchema = z.object({
+  name: z.enum(["setup", "lint", "test", "entry", "hidden", "metric"]),
+  command: z.string(),
+  status: rowStatusSchema,
+  detail: phrase,
+  output: z.string(),
+  durationMs: z.number(),
+});
+export type TrialStep = z.output<typeof trialStepSchema>;

@@ -78,9 +78,13 @@ export function newGoalKey(objective: string, isTaken: (key: string) => boolean)
     .toUpperCase()
     .match(/[A-Z]{2,}/g);
   const word = words?.find((candidate) => !fillers.has(candidate)) ?? "G";
-  const stem = word.length > 6 ? word.slice(0, 4) : word;
-  let key = stem;
-  for (let suffix = 2; isTaken(key); suffix++) key = `${stem}${suffix}`;
+  return freeKey(word.length > 6 ? word.slice(0, 4) : word, isTaken);
+}
+
+/** The wanted key, or else the first free one that counts on from it. */
+export function freeKey(wanted: string, isTaken: (key: string) => boolean): string {
+  let key = wanted;
+  for (let suffix = 2; isTaken(key); suffix++) key = `${wanted.replace(/\d+$/, "")}${suffix}`;
   return key;
 }
 
@@ -107,7 +111,7 @@ export interface Page<Item> {
 }
 
 export function pageSchema<Item extends z.ZodType>(item: Item): z.ZodType<Page<z.output<Item>>> {
-  return z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+  return z.object({ items: z.array(item), nextCursor: maybeString });
 }
 
 export function pageOf<Item, View>(all: readonly Item[], query: PageQuery, view: (item: Item) => View): Page<View> {

@@ -8,6 +8,9 @@ import { isStorable } from "./fields";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
+const oneOf = (values: readonly unknown[]): Phrase =>
+  say("input.oneOf", { values: values.map((value) => JSON.stringify(value)).join(", ") });
+
 function wordingOf(issue: z.core.$ZodIssue): Phrase {
   const own = { id: issue.message };
   if (isMessage(own)) return own;
@@ -30,14 +33,13 @@ function wordingOf(issue: z.core.$ZodIssue): Phrase {
         : say(`input.${side}.${unit}`, { count: Number(count) });
     }
     case "invalid_value":
-      return say("input.oneOf", { values: issue.values.map((value) => JSON.stringify(value)).join(", ") });
+      return oneOf(issue.values);
     case "invalid_format":
       return say("input.wrongFormat", {
         format: issue.pattern && issue.format === "regex" ? issue.pattern : issue.format,
       });
     default:
-      if (!("options" in issue) || !issue.options) return say("input.wrongShape");
-      return say("input.oneOf", { values: issue.options.map((value) => JSON.stringify(value)).join(", ") });
+      return "options" in issue && issue.options ? oneOf(issue.options) : say("input.wrongShape");
   }
 }
 

@@ -74,11 +74,9 @@ export const invitationView = ({ hash: _, ...view }: Invitation): InvitationView
 
 export const hasExpired = ({ expiresAt }: Invitation, now: number): boolean => Date.parse(expiresAt) <= now;
 
-export const SPENT_INVITATION = say("access.invitationSpent");
-
 export function openInvitation({ invitation }: Documents, id: string | undefined, now: number): Invitation {
   const found = invitation.get(id ?? "");
-  return found && !hasExpired(found, now) ? found : refuse("unauthenticated", SPENT_INVITATION);
+  return found && !hasExpired(found, now) ? found : refuse("unauthenticated", say("access.invitationSpent"));
 }
 
 export function invitationTerms(

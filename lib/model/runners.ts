@@ -30,17 +30,9 @@ export const acpPresets = ["cursor", "gemini", "opencode"] as const;
 export type AcpPreset = (typeof acpPresets)[number];
 
 export const llmProviders = ["anthropic", "openai-compatible"] as const;
-export type LlmProvider = (typeof llmProviders)[number];
 
-const clientFields = {
-  path: program,
-  model: model.optional(),
-  args,
-  projectSettings,
-  prices: prices.optional(),
-  silenceSeconds,
-  passEnv,
-};
+const metered = { prices: prices.optional(), silenceSeconds, passEnv };
+const clientFields = { path: program, model: model.optional(), args, projectSettings, ...metered };
 
 /** Every kind of runner. The server finds the module of each in `server/execution/runners/KIND/runner.ts`. */
 export const runners = [
@@ -56,9 +48,7 @@ export const runners = [
         command: path.optional().describe("The program to run, without arguments. Default: the preset's."),
         args: listOf(path).optional().describe("The program's arguments. Default: the preset's."),
         projectSettings,
-        prices: prices.optional(),
-        silenceSeconds,
-        passEnv,
+        ...metered,
       })
       .refine((config) => config.preset ?? config.command, { path: ["command"], error: rule("input.needsCommand") }),
   },
@@ -71,22 +61,18 @@ export const runners = [
         model,
         baseUrl: endpoint.optional().describe("The API's address, such as https://api.openai.com/v1."),
         apiKeyEnv: variableName.optional().describe("The name of the server's variable that holds the key."),
-        prices: prices.optional(),
-        silenceSeconds,
+        ...metered,
         maxOutputTokens: z
-          .number()
           .int()
           .min(1)
           .optional()
           .describe("The longest reply. Default: 16,000 for Anthropic, else the endpoint's own."),
         historyTokens: z
-          .number()
           .int()
           .min(1000)
           .optional()
           .describe("Roughly how much of the conversation the model is sent. Default: 80,000."),
         maxSteps: z.number().int().min(1).max(1000).optional().describe("Model calls in one turn. Default: 100."),
-        passEnv,
       })
       .refine((config) => config.provider === "anthropic" || config.baseUrl, {
         path: ["baseUrl"],
@@ -112,11 +98,6 @@ export const acpPresetLabels: Record<AcpPreset, string> = {
   cursor: "Cursor",
   gemini: "Gemini CLI",
   opencode: "OpenCode",
-};
-
-export const llmProviderLabels: Record<LlmProvider, string> = {
-  anthropic: "Anthropic",
-  "openai-compatible": "OpenAI-compatible",
 };
 
 export function runnerLabel(config: RunnerConfig): string {

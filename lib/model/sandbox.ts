@@ -11,18 +11,16 @@ export const sandboxSchema = z.strictObject({
 });
 export type SandboxSetting = z.infer<typeof sandboxSchema>;
 
-const paths = strings;
-
 /** What a goal adds to the sandbox's fixed rules. It travels with each task, and `~` is that machine's home. */
 export const policySchema = z.object({
-  read: paths,
-  write: paths,
+  read: strings,
+  write: strings,
   /** What the goal's hidden check names. Only that check reads it. */
-  held: paths,
+  held: strings,
   /** What other goals' hidden checks name. */
-  heldElsewhere: paths,
+  heldElsewhere: strings,
   /** What the goal's other checks name, and so cannot do without. */
-  shared: paths,
+  shared: strings,
   /** The sample's own code, which also runs where no sandbox can start. */
   sample: z.boolean(),
 });

@@ -22,7 +22,6 @@ export type Checks = z.infer<typeof checksSchema>;
 export const scriptSchema = z.strictObject({
   command: shellCommand.optional().describe("It runs only when a person approves it at a gate."),
 });
-export type Script = z.infer<typeof scriptSchema>;
 
 export const scopeSchema = z.strictObject({
   allow: globs.optional(),

@@ -5,8 +5,6 @@ import { refuse } from "@/lib/messages/refusal";
 import { checkShape, parse } from "@/lib/model/parse";
 import type { Declaration } from "./declare";
 
-export const VIEWERS_READ = say("access.viewersRead");
-
 const ownCardOnly = (card = ""): Phrase => say("access.ownCardOnly", { card });
 
 function whyNot({ callers }: Pick<Declaration, "callers">, actor: Actor): Phrase {
@@ -15,7 +13,7 @@ function whyNot({ callers }: Pick<Declaration, "callers">, actor: Actor): Phrase
   if (callers.includes("invitee")) return say("access.inviteesOnly");
   if (callers.includes("agent") && caller === "turn") return ownCardOnly(actor.turn?.card);
   if (actor.kind !== "person") return say("access.peopleOnly");
-  return callers.includes("member") ? VIEWERS_READ : say("access.ownersOnly");
+  return say(callers.includes("member") ? "access.viewersRead" : "access.ownersOnly");
 }
 
 export function checkCaller(operation: Pick<Declaration, "callers">, actor: Actor): void {

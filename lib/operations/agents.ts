@@ -1,14 +1,24 @@
 import { z } from "zod";
 import { activeAgents, agentInputSchema, agentName, capabilities, findAgent } from "@/lib/model/agent";
-import { maybeString, pageFields, pageOf, pageSchema, phrase } from "@/lib/model/fields";
+import { maybeString, pageFields, pageOf, pageSchema } from "@/lib/model/fields";
 import { roleSchema } from "@/lib/model/people";
 import { runnerSchema } from "@/lib/model/runners";
 import { workerSchema } from "@/lib/tasks/route";
+import { taskSchemas } from "@/lib/tasks/tasks";
 import { agentSchema, agentView } from "@/lib/views/agent";
 import { andViewers, holders, owners, peers, people, query, service } from "./declare";
 
 const named = z.strictObject({ agent: agentName });
 const withToken = agentSchema.extend({ token: z.string().describe("Shown once. Only its hash is stored.") });
+
+const foundClientSchema = z.object({
+  label: z.string(),
+  name: z.string().describe("A name to suggest for the agent."),
+  runner: runnerSchema,
+  path: z.string(),
+  version: maybeString.describe("Null when the program did not tell it in time."),
+});
+export type FoundClient = z.output<typeof foundClientSchema>;
 
 export const agentOperations = {
   whoami: query({
@@ -84,7 +94,7 @@ export const agentOperations = {
     waits: true,
     callers: owners,
     input: named,
-    output: z.object({ ok: z.boolean(), detail: phrase }),
+    output: taskSchemas.test.result,
   }),
 
   findClients: service({
@@ -92,19 +102,9 @@ export const agentOperations = {
     route: "GET /clients",
     callers: owners,
     input: z.strictObject({}),
-    output: pageSchema(
-      z.object({
-        label: z.string(),
-        name: z.string(),
-        runner: runnerSchema,
-        path: z.string(),
-        version: maybeString,
-      }),
-    ),
+    output: pageSchema(foundClientSchema),
   }),
-};
 
-export const workerOperations = {
   listWorkers: service({
     summary: "List the workers, each with its capabilities and what it runs.",
     route: "GET /workers",

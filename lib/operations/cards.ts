@@ -11,6 +11,7 @@ import {
 import { createCard } from "@/lib/decisions/cards/create";
 import { monitorCard } from "@/lib/decisions/leases/writeback";
 import type { Decision } from "@/lib/events/log";
+import { say } from "@/lib/messages/message";
 import { type Card, columnSchema } from "@/lib/model/card";
 import { cardRef, pageFields, pageOf, pageSchema, path, text } from "@/lib/model/fields";
 import { cardChangesSchema, cardInputSchema, watchFields } from "@/lib/model/inputs";
@@ -18,7 +19,6 @@ import { type Context, findCard, type GoalState, goalOf } from "@/lib/model/stat
 import { filterFields, matching } from "@/lib/views/board";
 import { type CardView, cardSchema, cardView } from "@/lib/views/card";
 import { eventSchema } from "@/lib/views/history";
-import { VIEWERS_READ } from "./admit";
 import { andViewers, command, holders, peers, people, query, service } from "./declare";
 import { eventPageFields, ofGoal } from "./goals";
 
@@ -36,7 +36,7 @@ export function onCard<Input extends { card: string }>(
   };
 }
 
-const noMoves = columns.map((column) => ({ column, allowed: false, reason: VIEWERS_READ }));
+const noMoves = columns.map((column) => ({ column, allowed: false, reason: say("access.viewersRead") }));
 
 export const cardOperations = {
   createCard: command({

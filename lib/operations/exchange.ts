@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { limits } from "@/lib/core/limits";
-import { fileImported, planImport, skippedSchema } from "@/lib/decisions/import/import";
+import { fileCard } from "@/lib/decisions/cards/create";
+import { planImport, skippedSchema } from "@/lib/decisions/import/import";
+import type { Card } from "@/lib/model/card";
 import { cardRef, line, maybeString, path, rule } from "@/lib/model/fields";
-import { findCard, goalOf } from "@/lib/model/state";
+import { goalOf } from "@/lib/model/state";
 import { cardSchema, cardView } from "@/lib/views/card";
 import { gateSchema } from "@/lib/views/gate";
 import { goalSchema } from "@/lib/views/goal";
@@ -40,12 +42,9 @@ export const exchangeOperations = {
     output: z.object({ created: z.array(cardSchema), skipped: skippedSchema }),
     *decide(state, { filename, content, column }, context) {
       const { cards, skipped } = planImport(state, filename, content);
-      const keys = yield* fileImported(
-        state,
-        cards.map((card) => ({ ...card, column })),
-        context,
-      );
-      return () => ({ created: keys.map((key) => cardView(state, findCard(state, key), context)), skipped });
+      const created: Card[] = [];
+      for (const card of cards) created.push(yield* fileCard(state, { ...card, column }, context));
+      return () => ({ created: created.map((card) => cardView(state, card, context)), skipped });
     },
   }),
 

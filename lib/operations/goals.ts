@@ -2,6 +2,7 @@ import { z } from "zod";
 import { amendGoal, amendmentSchema, configureGoal, planAmendment, setStatus } from "@/lib/decisions/goals/goal";
 import { roleNameSchema } from "@/lib/decisions/roles";
 import { closeRound, efficiencyOf } from "@/lib/decisions/scheduling/next";
+import { trialStepSchema } from "@/lib/model/checking";
 import {
   cardRef,
   goalRef,
@@ -21,8 +22,8 @@ import { controlsSchema, goalInputSchema, goalStatusSchema } from "@/lib/model/g
 import { playerSchema } from "@/lib/model/roles";
 import { checksSchema, scopeSchema, workspaceSchema } from "@/lib/model/settings";
 import { goalOf } from "@/lib/model/state";
-import { rowStatusSchema } from "@/lib/model/verdict";
 import { boardOf, boardSchema, filterFields } from "@/lib/views/board";
+import { mentionOf, mentionSchema } from "@/lib/views/card";
 import { goalSchema, goalView } from "@/lib/views/goal";
 import { eventSchema } from "@/lib/views/history";
 import { andViewers, command, holders, peers, people, query, service } from "./declare";
@@ -76,16 +77,7 @@ export const goalOperations = {
     waits: true,
     callers: people,
     input: z.strictObject({ workspace: workspaceSchema, checks: checksSchema, sandbox: controlsSchema.shape.sandbox }),
-    output: pageSchema(
-      z.object({
-        name: z.string(),
-        command: z.string(),
-        status: rowStatusSchema,
-        detail: phrase,
-        output: z.string(),
-        durationMs: z.number(),
-      }),
-    ),
+    output: pageSchema(trialStepSchema),
   }),
 
   listGoals: query({
@@ -124,25 +116,10 @@ export const goalOperations = {
     route: "POST /goals/:goal/amendments/preview",
     callers: people,
     input: ofGoal.extend(amendmentSchema.shape),
-    output: z.object({
-      changed: strings,
-      affected: z.array(z.object({ key: z.string(), title: phrase, column: z.string(), why: phrase })),
-    }),
+    output: z.object({ changed: strings, affected: z.array(mentionSchema.extend({ why: phrase })) }),
     read(goals, { goal, ...amendment }) {
       const { changed, affected } = planAmendment(goalOf(goals, { goal }), amendment);
-      return {
-        changed,
-        affected: affected.map(
-          ({
-            card: {
-              key,
-              statement: { title },
-              place: { column },
-            },
-            why,
-          }) => ({ key, title, column, why }),
-        ),
-      };
+      return { changed, affected: affected.map(({ card, why }) => ({ ...mentionOf(card), why })) };
     },
   }),
 

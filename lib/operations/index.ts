@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { type Rendered, say } from "@/lib/messages/message";
 import { type Problem, refuse } from "@/lib/messages/refusal";
-import { agentOperations, workerOperations } from "./agents";
+import { agentOperations } from "./agents";
 import { cardOperations } from "./cards";
 import type { Operation } from "./declare";
 import { exchangeOperations } from "./exchange";
@@ -20,7 +20,7 @@ export const operations = {
   ...gateOperations,
   ...agentOperations,
   ...peopleOperations,
-  ...workerOperations,
+
   ...insightOperations,
   ...webhookOperations,
   ...loopOperations,

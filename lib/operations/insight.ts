@@ -72,17 +72,12 @@ export const insightOperations = {
     read(goals, input) {
       const { cards } = goalOf(goals, input);
       const closed = [...cards.in("done"), ...cards.in("dropped")].sort((a, b) => b.place.rank - a.place.rank);
-      const measured = closed.flatMap(({ key, statement, place, proof }) =>
-        proof.verdict?.metric
-          ? {
-              card: key,
-              title: statement.title,
-              base: proof.verdict.metric.base,
-              value: proof.verdict.metric.candidate,
-              landed: place.column === "done",
-            }
-          : [],
-      );
+      const measured = closed.flatMap(({ key: card, statement: { title }, place, proof }) => {
+        const metric = proof.verdict?.metric;
+        return metric
+          ? { card, title, base: metric.base, value: metric.candidate, landed: place.column === "done" }
+          : [];
+      });
       return pageOf(measured, input, (experiment) => experiment);
     },
   }),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { webhookInputSchema, webhookSchema, webhookView } from "@/lib/model/documents";
-import { line, pageFields, pageOf, pageSchema, phrase } from "@/lib/model/fields";
+import { line, pageFields, pageOf, pageSchema } from "@/lib/model/fields";
 import { owners, query, service } from "./declare";
 
 const named = z.strictObject({ webhook: line });
@@ -30,7 +30,7 @@ export const webhookOperations = {
     waits: true,
     callers: owners,
     input: named,
-    output: z.object({ at: z.string(), ok: z.boolean(), detail: phrase }),
+    output: webhookSchema.shape.lastDelivery.unwrap(),
   }),
 
   removeWebhook: service({

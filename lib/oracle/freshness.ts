@@ -49,9 +49,5 @@ export async function judgeFreshness(work: Comparison, card: RefreshJob["cards"]
   const freshness = tests?.status === "regressed" ? tests : (own ?? tests);
   const stop = rows.find(stops);
   if (stop && freshness?.status !== "regressed") return { key: card.key, status: "stale", detail: stop.detail, rows };
-  return {
-    key: card.key,
-    ...(freshness ?? { status: "stale", detail: say("proof.nothingVouches") }),
-    rows,
-  };
+  return { key: card.key, ...(freshness ?? { status: "stale", detail: say("proof.nothingVouches") }), rows };
 }

@@ -26,11 +26,7 @@ async function inOrder<Definition extends RowDefinition>(
   for (const row of definitions) {
     const stop = findings.find(stops);
     const why =
-      stop &&
-      say("row.notChecked", {
-        stop: named(stop.name),
-        detail: stop.status === "failed" ? say("row.failed") : say("row.couldNotRun"),
-      });
+      stop && say(stop.status === "failed" ? "row.afterFailure" : "row.afterTrouble", { row: named(stop.name) });
     findings.push({ name: row.name, ...(why ? skipped(why) : await find(row, findings)) });
   }
   return findings;

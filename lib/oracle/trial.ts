@@ -1,15 +1,15 @@
 import { type Phrase, say, sentences } from "@/lib/messages/message";
-import type { TrialStep } from "@/lib/model/checking";
+import { type TrialStep, trialStepSchema } from "@/lib/model/checking";
 import type { Checks } from "@/lib/model/settings";
-import { idsWith } from "./reports/compare";
+import { failuresIn } from "./reports/compare";
 import type { Report } from "./reports/report";
 import { measured } from "./rows/metric";
-import { type Execution, howItEnded, quoted } from "./rows/row";
+import { type Execution, howItEnded, passedCount, quoted } from "./rows/row";
 
 type Result = Pick<TrialStep, "status" | "detail">;
 
 export function trialCommands(checks: Checks): Pick<TrialStep, "name" | "command">[] {
-  return (["setup", "lint", "test", "entry", "hidden", "metric"] as const).flatMap((name) => {
+  return trialStepSchema.shape.name.options.flatMap((name) => {
     const command = name === "metric" ? checks.metric?.command : checks[name];
     return command ? [{ name, command }] : [];
   });
@@ -25,24 +25,22 @@ const consequences: Record<TrialStep["name"], Phrase> = {
 };
 
 function byReport(report: Report, execution: Execution, checks: Checks): Result {
-  const ending = say("setup.ended", { ending: howItEnded(execution, checks) });
+  const ending = howItEnded(execution, checks);
   if (!report.finished) {
     const where = checks.report?.path ?? say("row.standardOutput");
     const detail = say("setup.noReport", { ending, format: checks.report?.format ?? "", where });
     return { status: "failed", detail };
   }
-  const passing = say("row.run.passedCount", {
-    count: report.tests.filter(({ status }) => status === "passed").length,
-  });
-  const failing = [...idsWith(report, "failed"), ...report.broken.map(({ name }) => name)];
+  const [passing, failing] = [passedCount(report), failuresIn(report)];
   if (failing.length === 0 && execution.ok) return { status: "passed", detail: passing };
-  const found = failing.length > 0 ? say("setup.alreadyFailing", { failing: quoted(failing) }) : ending;
+  const found =
+    failing.length > 0 ? say("setup.alreadyFailing", { failing: quoted(failing) }) : say("setup.ended", { ending });
   return { status: "failed", detail: say("setup.oldFailures", { passing, found }) };
 }
 
 /** How a command did on the base, and what that will mean for cards. */
 export function judgeTrial(name: TrialStep["name"], execution: Execution, checks: Checks): Result {
-  const ending = say("setup.endedSentence", {
+  const ending = say("setup.ended", {
     ending: howItEnded(name === "setup" ? { ...execution, trouble: null } : execution, checks),
   });
   if (execution.trouble && name !== "setup") return { status: "inconclusive", detail: ending };

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { Sighting } from "@/lib/decisions/cards/monitor";
+import { sightingSchema } from "@/lib/decisions/cards/monitor";
+import { budgetSchema } from "@/lib/decisions/scheduling/quota";
 import { faultSchema } from "@/lib/model/agent";
 import {
   checkingJobSchema,
@@ -42,13 +43,6 @@ const onCard = z.object({
   policy: policySchema,
 });
 
-const sighting: z.ZodType<Sighting> = z.object({
-  digest: z.string(),
-  exitCode: z.number().nullable(),
-  output: z.string(),
-  artifact: maybeString,
-});
-
 const turn = {
   input: onCard.extend({
     fence: z.number().int(),
@@ -57,7 +51,7 @@ const turn = {
     packet: packetSchema,
     transcript: z.string(),
     session: maybeString,
-    budget: z.object({ tokens: z.number().optional(), costUsd: z.number().optional() }),
+    budget: budgetSchema,
   }),
   result: z.object({
     ending: z.discriminatedUnion("type", [
@@ -88,14 +82,14 @@ export const taskSchemas = {
   change: { input: checkingJobSchema.extend({ candidate: commitId }), result: z.array(rowSchema) },
   refresh: { input: refreshJobSchema, result: z.array(refreshedProofSchema) },
   trial: { input: checkingJobSchema.extend({ commit: commitId, command: z.string() }), result: trialResultSchema },
-  probe: { input: onCard.extend({ command: z.string() }), result: sighting },
+  probe: { input: onCard.extend({ command: z.string() }), result: sightingSchema },
   held: {
     input: onCard.extend({ folder: folderJobSchema, item: heldBackSchema }),
     result: z.object({ commit: commitId }),
   },
   long: {
     input: onCard.extend({ id: z.number().int(), command: z.string(), outputs: strings.optional() }),
-    result: sighting,
+    result: sightingSchema,
   },
   test: {
     input: z.object({ runner: runnerSchema, policy: policySchema }),

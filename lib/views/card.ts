@@ -26,6 +26,13 @@ export const leaseViewSchema = leaseSchema.omit({ ttlSeconds: true, deadline: tr
   expiresAt: maybeString.describe("Null for a person's lease."),
 });
 
+/** A card where another resource names it. */
+export const mentionSchema = z.object({ key: z.string(), title: phrase, column: columnSchema });
+
+export function mentionOf({ key, statement, place }: Card): z.output<typeof mentionSchema> {
+  return { key, title: statement.title, column: place.column };
+}
+
 export const cardSchema = z.object({
   key: z.string(),
   goal: z.string(),
@@ -69,9 +76,7 @@ export const cardSchema = z.object({
 
   id: z.string(),
   lease: leaseViewSchema.nullable(),
-  roleCards: z
-    .array(z.object({ key: z.string(), title: phrase, column: columnSchema }))
-    .describe("The latest role cards that serve it."),
+  roleCards: z.array(mentionSchema).describe("The latest role cards that serve it."),
   waitingOn: phrase.nullable().describe("What keeps it from being claimed."),
   next: phrase.describe("What happens next, in a few words."),
   transcript: maybeString.describe("The artifact of its latest dispatched turn. People only."),
@@ -130,7 +135,6 @@ export function cardView(state: GoalState, card: Card, context: Context): CardVi
   const forAgent = context.actor.kind === "agent";
   const sealed = forAgent && statement.role?.name === "critic";
   const waiting = waitingOn(state, card, context);
-  const helpers = state.cards.thatServe(key).slice(-6);
   return {
     id: key,
     key,
@@ -138,11 +142,7 @@ export function cardView(state: GoalState, card: Card, context: Context): CardVi
     createdBy,
     createdAt,
     ...statement,
-    roleCards: helpers.map((helper) => ({
-      key: helper.key,
-      title: helper.statement.title,
-      column: helper.place.column,
-    })),
+    roleCards: state.cards.thatServe(key).slice(-6).map(mentionOf),
     column: place.column,
     reason: place.reason,
     waitingOn: waiting,

@@ -7,12 +7,13 @@ import { resultOf } from "@/lib/decisions/roles";
 import { researchRole } from "@/lib/decisions/roles/roles";
 import { units, usedOf, windowEntries, windowOpensAt, windowUnits } from "@/lib/decisions/scheduling/quota";
 import { columnSchema, isClosed } from "@/lib/model/card";
-import { maybeString, phrase, strings } from "@/lib/model/fields";
+import { maybeString, strings } from "@/lib/model/fields";
 import { deliverySchema, storedGoalSchema } from "@/lib/model/goal";
 import { loopSchema } from "@/lib/model/loop";
 import { type Context, type GoalState, spendSchema } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";
 import { countsOf } from "./board";
+import { mentionOf, mentionSchema } from "./card";
 
 export const goalSchema = storedGoalSchema.extend({
   id: z.string(),
@@ -55,9 +56,7 @@ export function goalView(state: GoalState, { actor }: Context): GoalView {
 export const loopViewSchema = z.object({
   loop: loopSchema.nullable(),
   round: z.number(),
-  plan: z
-    .array(z.object({ key: z.string(), title: phrase, column: columnSchema, dependsOn: strings }))
-    .describe("The latest 200 work cards, as a graph."),
+  plan: z.array(mentionSchema.extend({ dependsOn: strings })).describe("The latest 200 work cards, as a graph."),
   writeUp: maybeString,
   report: maybeString,
   alerts: strings,
@@ -74,7 +73,7 @@ export function loopView(state: GoalState): z.output<typeof loopViewSchema> {
     round: state.round.round,
     plan: workCards(state)
       .slice(-200)
-      .map(({ key, statement: { title, dependsOn }, place: { column } }) => ({ key, title, column, dependsOn })),
+      .map((card) => ({ ...mentionOf(card), dependsOn: card.statement.dependsOn })),
     writeUp: resultOf(lastPlayed(state, "synthesis"), "synthesis")?.writeUp ?? null,
     report: monitor?.report ?? null,
     alerts: monitor?.alerts ?? [],

@@ -55,15 +55,8 @@ export class Steps {
     const sameCommand = last?.at === isoTime(at) && (actor.kind === "system" || actor.name === last.actor);
     if (!last || !(quiet || sameCommand)) {
       const why = [typeOf(event).describe(event.data)];
-      this.all.push({
-        seq,
-        at: isoTime(at),
-        turn: this.turn,
-        actor: actor.name,
-        byPerson: actor.kind === "person",
-        card,
-        why,
-      });
+      const byPerson = actor.kind === "person";
+      this.all.push({ seq, at: isoTime(at), turn: this.turn, actor: actor.name, byPerson, card, why });
       return;
     }
     Object.assign(last, { seq, turn: this.turn, card: last.card ?? card });
@@ -103,10 +96,8 @@ export function addToNews(news: News, event: Recorded): void {
   if (!noteworthy.test(type)) return;
   // A loop closes many rounds, and only the last is news.
   const earlier = type === "round.closed" ? news.latest.filter((item) => item.type !== type) : news.latest;
-  news.latest = [{ seq, at: isoTime(at), type, card, text: typeOf(event).describe(event.data) }, ...earlier].slice(
-    0,
-    LATEST,
-  );
+  const text = typeOf(event).describe(event.data);
+  news.latest = [{ seq, at: isoTime(at), type, card, text }, ...earlier].slice(0, LATEST);
 }
 
 const noticeSchema = z.object({ message: phrase });

@@ -2,19 +2,17 @@ import { z } from "zod";
 import { decisionSchema, nextStep } from "@/lib/decisions/scheduling/next";
 import { bestAgent } from "@/lib/decisions/scheduling/peers";
 import { asSentence, type Phrase, say } from "@/lib/messages/message";
-import { type Card, columnSchema } from "@/lib/model/card";
+import type { Card } from "@/lib/model/card";
 import { maybeString, phrase } from "@/lib/model/fields";
 import { isSolved } from "@/lib/model/figures";
 import { type Context, type GoalState, revisionSchema } from "@/lib/model/state";
-import { cardView } from "./card";
+import { cardView, mentionOf, mentionSchema } from "./card";
 
 const LISTED = 50;
 
 const cardsSchema = z.object({
   count: z.number(),
-  cards: z
-    .array(z.object({ key: z.string(), title: phrase, column: columnSchema, note: phrase }))
-    .describe("The first 50."),
+  cards: z.array(mentionSchema.extend({ note: phrase })).describe("The first 50."),
 });
 
 const actSchema = z.object({
@@ -43,9 +41,7 @@ function summarise(
   cards: Card[],
   note: (card: Card) => Phrase = (card) => card.place.reason,
 ): z.output<typeof cardsSchema> {
-  const first = cards
-    .slice(0, LISTED)
-    .map((card) => ({ key: card.key, title: card.statement.title, column: card.place.column, note: note(card) }));
+  const first = cards.slice(0, LISTED).map((card) => ({ ...mentionOf(card), note: note(card) }));
   return { count: cards.length, cards: first };
 }
 
@@ -54,32 +50,12 @@ const decider = ({ role }: Context["actor"]): Phrase =>
 
 function firstInLine(state: GoalState, card: Card, reason: Phrase, { actor, agents, now }: Context): Act {
   const agent = bestAgent(state, card, agents, now)?.name;
-  if (agent && state.goal.autopilot)
-    return {
-      who: agent,
-      kind: "agent",
-      card: card.key,
-      what: say("overview.starts", { title: card.statement.title }),
-      byServer: true,
-      why: reason,
-    };
-  if (!agent)
-    return {
-      who: say("overview.anyAgent"),
-      kind: "agent",
-      card: card.key,
-      what: say("overview.mayClaim", { title: card.statement.title }),
-      byServer: true,
-      why: reason,
-    };
-  return {
-    who: decider(actor),
-    kind: "person",
-    card: card.key,
-    what: say("overview.moveToRunning", { title: card.statement.title }),
-    byServer: true,
-    why: say("overview.autopilotOff", { reason }),
-  };
+  const { title } = card.statement;
+  const act = { kind: "agent", card: card.key, byServer: true, why: reason } as const;
+  if (!agent) return { ...act, who: say("overview.anyAgent"), what: say("overview.mayClaim", { title }) };
+  if (state.goal.autopilot) return { ...act, who: agent, what: say("overview.starts", { title }) };
+  const what = say("overview.moveToRunning", { title });
+  return { ...act, who: decider(actor), kind: "person", what, why: say("overview.autopilotOff", { reason }) };
 }
 
 function actsUnderWay(state: GoalState, context: Context): Act[] {

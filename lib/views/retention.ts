@@ -26,12 +26,8 @@ export function inUse(state: GoalState): (id: string) => boolean {
   for (const card of state.cards.all) {
     if (!isClosed(card)) open.add(card.number);
     if (card.place.column === "dropped") continue;
-    for (const { artifact } of [
-      ...card.work.evidence,
-      ...(card.proof.verdict?.rows.flatMap(({ runs }) => runs) ?? []),
-    ]) {
-      shown.add(artifact ?? null);
-    }
+    const runs = card.proof.verdict?.rows.flatMap((row) => row.runs) ?? [];
+    for (const { artifact } of [...card.work.evidence, ...runs]) shown.add(artifact ?? null);
     shown.add(card.proof.verdict?.diffArtifact ?? null);
   }
   // A check that is under way may cite the output of an old run that it found in the cache.

@@ -63,7 +63,6 @@ export const events = {
   "event.madeRoom": "Made room for another card",
   "event.monitorSaw": "Its monitor saw something new",
   "event.moved": "Moved to {to}: {reason}",
-  "event.on": "on",
   "event.onServer": "Runs on the server",
   "event.onWorker": "Runs on the worker {worker}",
   "event.overrodeVerdict": "Overrode the verdict",

@@ -1,7 +1,6 @@
 export const loops = {
   "checklist.causes": "Root causes are given",
   "checklist.findings": "Findings were checked against the code",
-  "checklist.gap.givenUp": "given up",
   "checklist.gap.index": "A round has no index.",
   "checklist.gap.ladder": "overridden, or tried past the ladder's end",
   "checklist.gap.open": "still open",

@@ -63,7 +63,6 @@ export const events = {
   "event.madeRoom": "为另一张卡片让出位置",
   "event.monitorSaw": "它的监控看到了新情况",
   "event.moved": "已移到“{to}”：{reason}",
-  "event.on": "开启",
   "event.onServer": "在服务器上运行",
   "event.onWorker": "在工作节点 {worker} 上运行",
   "event.overrodeVerdict": "已强制通过，推翻裁定",

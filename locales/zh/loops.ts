@@ -1,7 +1,6 @@
 export const loops = {
   "checklist.causes": "已给出根因",
   "checklist.findings": "发现已对照代码核实",
-  "checklist.gap.givenUp": "已放弃",
   "checklist.gap.index": "有一轮没有指数。",
   "checklist.gap.ladder": "已强制通过，或在逐级处理用尽后仍继续尝试",
   "checklist.gap.open": "仍未关闭",

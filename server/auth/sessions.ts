@@ -1,7 +1,7 @@
 import type { Actor } from "@/lib/core/actor";
 import { type Phrase, say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
-import { personNamed, SPENT_INVITATION } from "@/lib/model/people";
+import { personNamed } from "@/lib/model/people";
 import { checkCaller } from "@/lib/operations/admit";
 import type { Declaration } from "@/lib/operations/declare";
 import { digest } from "@/server/base/digest";
@@ -10,7 +10,7 @@ import { bearerOf, type Tokens } from "./tokens";
 
 function adviceFor(authorization: string | undefined): Phrase {
   if (!authorization) return say("access.noToken");
-  if (authorization.includes(" lbi_")) return SPENT_INVITATION;
+  if (authorization.includes(" lbi_")) return say("access.invitationSpent");
   return say("access.unknownToken");
 }
 

@@ -1,8 +1,8 @@
 import { system } from "@/lib/core/actor";
 import { goalKeyOf } from "@/lib/core/columns";
 import { awaitWorker, place } from "@/lib/decisions/leases/claim";
-import { askForSandbox, WAITS_FOR_SANDBOX } from "@/lib/decisions/leases/sandbox";
-import type { Phrase } from "@/lib/messages/message";
+import { askForSandbox } from "@/lib/decisions/leases/sandbox";
+import { type Phrase, say } from "@/lib/messages/message";
 import { isSamePhrase } from "@/lib/messages/render";
 import { isClosed, type Statement, type Turns } from "@/lib/model/card";
 import { findCard } from "@/lib/model/state";
@@ -107,7 +107,7 @@ export async function canRunHere(engine: Engine, task: Task, card: TaskCard): Pr
   const goal = goalOfTask(task);
   // A person is waiting for an agent's test, and is told at once.
   if (availability.state !== "missing" || task.input.policy.sample || !goal) return true;
-  card.waits(WAITS_FOR_SANDBOX);
+  card.waits(say("wait.sandbox"));
   await engine.write((batch) => {
     const state = batch.goals.get(goal);
     if (state) batch.decide(state, system, () => askForSandbox(state, batch.goals.values(), availability));

@@ -2,7 +2,7 @@ import { isQueue } from "@/lib/core/columns";
 import { markStale } from "@/lib/decisions/cards/close";
 import { checkDependencies, checkFields } from "@/lib/decisions/cards/create";
 import { acceptance, proceed } from "@/lib/decisions/cards/submit";
-import { endLease, isLanding, moveTo, refuseForRole, refuseWhileLanding } from "@/lib/decisions/flow/move";
+import { endLease, isLanding, moveTo, refuseForRole, refuseWhileLanding, resumeWith } from "@/lib/decisions/flow/move";
 import { gatesOf, leaveGates } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
@@ -49,7 +49,7 @@ export function* commentOn(state: GoalState, card: Card, text: string, { agents 
   if (card.place.gates.length > 0) return;
   yield* moveTo(card, "ready", say("reason.sentBackWithMessage"));
   const agent = agents.get(agentId(card.turns.lastAgent ?? ""));
-  if (agent?.runner) yield { type: "card.resuming", card: card.key, data: { agent: agent.name } };
+  if (agent?.runner) yield* resumeWith(card, agent.name);
 }
 
 export interface Neighbour {

@@ -38,15 +38,8 @@ export function commitsOf({ tip, userHead, landing, queue, trials, cards, unmerg
     ...queue.map((change) => (change.type === "card" ? null : change.commit)),
     ...trials.map(({ commit }) => commit),
     ...cards.all.flatMap(({ work, proof, statement, attempts }) => [
-      ...[
-        work.commit,
-        proof.judgedWork,
-        proof.since,
-        statement.merges,
-        proof.landedCommit,
-        proof.verdict?.base,
-        proof.verdict?.candidate,
-      ],
+      ...[work.commit, statement.merges, proof.judgedWork, proof.since, proof.landedCommit],
+      ...[proof.verdict?.base, proof.verdict?.candidate],
       ...[...attempts.failed, ...(proof.verdict?.heldBack ?? [])].map(({ commit }) => commit),
     ]),
   ];
@@ -56,15 +49,8 @@ export function commitsOf({ tip, userHead, landing, queue, trials, cards, unmerg
 /** Throws where a state that was replayed from a file could not be run. It changes nothing. */
 export function checkSound(state: GoalState, context: Context): void {
   // Keys and fences become folders, and commits become git's arguments.
-  for (const [
-    index,
-    {
-      key,
-      turns: { lastFence },
-      place: { monitor },
-    },
-  ] of state.cards.all.entries()) {
-    const counted = Number.isInteger(lastFence) && Number.isInteger(monitor?.id ?? 0);
+  for (const [index, { key, turns, place }] of state.cards.all.entries()) {
+    const counted = Number.isInteger(turns.lastFence) && Number.isInteger(place.monitor?.id ?? 0);
     if (key !== `${state.goal.key}-${index + 1}` || !counted) throw new Explained(say("load.cardOutOfPlace", { key }));
   }
   const foreign = [...state.gates.keys()].find((key, index) => key !== `${state.goal.key}-Q${index + 1}`);

@@ -10,7 +10,7 @@ import type { Decision } from "@/lib/events/log";
 import { type Phrase, say, word } from "@/lib/messages/message";
 import { isRefusal, refuse, refuseField } from "@/lib/messages/refusal";
 import { agentName } from "@/lib/model/agent";
-import { type Card, columnName, columnSchema, dropKindSchema } from "@/lib/model/card";
+import { type Card, columnName, columnSchema, dropKindSchema, isClosed } from "@/lib/model/card";
 import { cardRef, phrase, text } from "@/lib/model/fields";
 import { questionSchema, watchSchema } from "@/lib/model/inputs";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
@@ -56,7 +56,7 @@ function required<Value>(value: Value | undefined, field: string, advice: Phrase
 const shelve =
   (to: "backlog" | "ready"): Planner =>
   (state, card) => {
-    if (card.place.column === "dropped" || card.place.column === "done") refuseForRole(card, say("role.isNotReopened"));
+    if (isClosed(card)) refuseForRole(card, say("role.isNotReopened"));
     if (card.place.column === "dropped") {
       return {
         action: say("move.action.reopen"),
@@ -76,11 +76,7 @@ const shelve =
       };
     }
     return {
-      action: card.turns.lease
-        ? say("move.action.stop")
-        : to === "ready"
-          ? say("move.action.queue")
-          : say("move.action.park"),
+      action: say(card.turns.lease ? "move.action.stop" : to === "ready" ? "move.action.queue" : "move.action.park"),
       *make() {
         const reason = card.turns.lease ? say("reason.turnStopped") : say("reason.movedByHand");
         yield* endLease(card, "stopped");
@@ -104,9 +100,7 @@ const verify: Planner = (state, card, context) => {
   if (card.place.column === "done" && card.proof.grade === "proven") {
     return { action: say("move.action.refresh"), make: () => markStale(state, card, say("proof.freshCheckAsked")) };
   }
-  if (card.place.column === "done" || card.place.column === "dropped") {
-    refuse("illegal_move", say("move.isClosed", { key, column: word(card.place.column) }));
-  }
+  if (isClosed(card)) refuse("illegal_move", say("move.isClosed", { card: key, column: word(card.place.column) }));
   if (card.place.column === "verifying") refuse("illegal_move", say("move.isVerifying", { key }));
   const worked =
     card.work.commit ?? card.proof.judgedWork ?? card.proof.since ?? (state.goal.workspace ? null : card.work.summary);

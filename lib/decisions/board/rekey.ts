@@ -27,10 +27,3 @@ export function rekeyer(from: string, to: string): Rekey {
   return <Value>(value: Value): Value =>
     from === to ? value : (rekey(value, (value as Partial<Recorded>).actor?.kind === "system") as Value);
 }
-
-/** The goal's own key, or else the first free one that counts on from it. */
-export function freeKey(wanted: string, isTaken: (key: string) => boolean): string {
-  let key = wanted;
-  for (let suffix = 2; isTaken(key); suffix++) key = `${wanted.replace(/\d+$/, "")}${suffix}`;
-  return key;
-}

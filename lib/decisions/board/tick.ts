@@ -1,6 +1,8 @@
 import { askAboutDropped, expireProof } from "@/lib/decisions/cards/close";
 import { wakeOnTime } from "@/lib/decisions/cards/monitor";
 import { proceed } from "@/lib/decisions/cards/submit";
+import { resumeWith } from "@/lib/decisions/flow/move";
+import { withdraw } from "@/lib/decisions/flow/question";
 import { landApprovedHead } from "@/lib/decisions/landing/queue";
 import { claimCard, expireLeases } from "@/lib/decisions/leases/claim";
 import { agentDown, askAboutManyTurns, settleTurn } from "@/lib/decisions/leases/settle";
@@ -72,17 +74,15 @@ export function* tick(state: GoalState, context: Context): Decision {
 
 /** A card carries on when its agent passes a probe, but only once: a probe can pass where real work fails. */
 export function* resumeMendedAgents(state: GoalState, { agents }: Context): Decision {
-  for (const { key, purpose, cards: keys } of agentDown.open(state)) {
-    const agent = agents.get(agentId(purpose.agent));
+  for (const gate of agentDown.open(state)) {
+    const agent = agents.get(agentId(gate.purpose.agent));
     if (!agent || agent.retired || agent.health.state === "down" || agent.outages > 1) continue;
-    yield {
-      type: "gate.withdrawn",
-      card: keys[0],
-      data: { gate: key, reason: say("reason.agentMended", { agent: agent.name }) },
-    };
-    for (const card of keys.map((blocked) => findCard(state, blocked))) {
-      yield* proceed(state, card, say("reason.agentMended", { agent: agent.name }));
-      if (card.place.column === "ready") yield { type: "card.resuming", card: card.key, data: { agent: agent.name } };
+    const reason = say("reason.agentMended", { agent: agent.name });
+    const cards = gate.cards.map((key) => findCard(state, key));
+    yield* withdraw([gate], reason);
+    for (const card of cards) {
+      yield* proceed(state, card, reason);
+      if (card.place.column === "ready") yield* resumeWith(card, agent.name);
     }
   }
 }

@@ -8,26 +8,16 @@ import { findCard, type GoalState } from "@/lib/model/state";
 import { giveUpReport } from "./failure";
 import { proceed, requestVerification } from "./submit";
 
-const gradeReasons: Record<Grade, Phrase> = {
-  proven: say("reason.proven"),
-  accepted: say("reason.accepted"),
-  reviewed: say("reason.reviewed"),
-  overridden: say("reason.overridden"),
-};
-
 export function* completeCard(state: GoalState, card: Card, grade: Grade): Decision {
   yield { type: "card.completed", card: card.key, data: { grade } };
-  yield* moveTo(card, "done", gradeReasons[grade]);
+  yield* moveTo(card, "done", say(`reason.${grade}`));
   if (card.statement.parent) yield* judgeWhenWhole(state, findCard(state, card.statement.parent));
 }
 
 /** A split card is judged once its children are done. */
 function* judgeWhenWhole(state: GoalState, parent: Card): Decision {
-  if (
-    parent.place.column !== "ready" ||
-    parent.statement.dependsOn.some((key) => findCard(state, key).place.column !== "done")
-  )
-    return;
+  const isWhole = parent.statement.dependsOn.every((key) => findCard(state, key).place.column === "done");
+  if (parent.place.column !== "ready" || !isWhole) return;
   yield* requestVerification(parent, { attempt: true });
   yield* proceed(state, parent, say("reason.childrenDone"));
 }
@@ -53,8 +43,9 @@ export function* reopenCard(state: GoalState, card: Card, reason: Phrase, to: "r
   yield* moveTo(card, to, say("reason.reopenedBecause", { reason }));
   for (const waiter of state.cards.dependentsOf(card.key)) {
     const moot = lostDependency.open(state, waiter).filter(({ purpose }) => purpose.dropped === card.key);
-    yield* leaveGates(waiter, moot, say("reason.dependencyReopened", { card: card.key }));
-    if (moot.length > 0) yield* proceed(state, waiter, say("reason.dependencyReopened", { card: card.key }));
+    const why = say("reason.dependencyReopened", { card: card.key });
+    yield* leaveGates(waiter, moot, why);
+    if (moot.length > 0) yield* proceed(state, waiter, why);
   }
 }
 
@@ -106,10 +97,7 @@ export const lostDependency = question({
   }),
   settledByEdit: ({ statement }, { dropped }) => !statement.dependsOn.includes(dropped),
   *onCard(_, { key, statement }, __, { dropped }) {
-    yield {
-      type: "card.edited",
-      card: key,
-      data: { dependsOn: statement.dependsOn.filter((other) => other !== dropped) },
-    };
+    const dependsOn = statement.dependsOn.filter((other) => other !== dropped);
+    yield { type: "card.edited", card: key, data: { dependsOn } };
   },
 });

@@ -38,10 +38,8 @@ export function checkFields(
 ): void {
   const ids = state.goal.criteria.map(({ id }) => id);
   if (criterion && !ids.includes(criterion)) {
-    refuseField(
-      `${prefix}criterion`,
-      ids.length > 0 ? say("card.unknownCriterion", { ids: ids.join(", ") }) : say("card.noCriteria"),
-    );
+    const why = ids.length > 0 ? say("card.unknownCriterion", { ids: ids.join(", ") }) : say("card.noCriteria");
+    refuseField(`${prefix}criterion`, why);
   }
   if (kind === "experiment" && !state.goal.checks.metric) {
     refuseField(`${prefix}kind`, say("card.needsMetric"));
@@ -74,13 +72,10 @@ export function* fileCard(state: GoalState, fields: NewCard, context: Context): 
   const twin =
     context.actor.kind === "agent" ? state.cards.thatFailedAs(statementOf(card.statement)).at(-1) : undefined;
   if (twin) yield { type: "failures.inherited", card: key, data: { from: twin.key, failures: twin.attempts.failures } };
-  if (card.attempts.failures >= 3)
-    yield* restatement.ask(
-      state,
-      card,
-      card,
-      twin ? say("reason.repeatsFailedCard", { twin: twin.key }) : say("reason.cameBack"),
-    );
+  if (card.attempts.failures >= 3) {
+    const why = twin ? say("reason.repeatsFailedCard", { twin: twin.key }) : say("reason.cameBack");
+    yield* restatement.ask(state, card, card, why);
+  }
   if (proposed) yield* proposedCheck.ask(state, card, proposed, context.actor.name);
   return card;
 }

@@ -57,12 +57,8 @@ const restate = { ...option("restate", "option.restate", "outcome.restated"), ne
 export const restatement = question({
   type: "restate",
   word({ key: card, attempts }: Card, context: Phrase, askedBy?: string): Wording {
-    if (!askedBy)
-      return {
-        question: say("question.restate", { card, count: attempts.failures }),
-        context,
-        options: [restate, giveUp],
-      };
+    const question = say("question.restate", { card, count: attempts.failures });
+    if (!askedBy) return { question, context, options: [restate, giveUp] };
     const keep = option("keep", "option.keep", "outcome.readyAsItIs");
     return { askedBy, question: say("question.replan", { card, askedBy }), context, options: [restate, keep, giveUp] };
   },

@@ -4,10 +4,11 @@ import { clip, clipStart } from "@/lib/core/text";
 import { endLease, moveTo } from "@/lib/decisions/flow/move";
 import { option, question } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
-import { asSentence, paragraphs, say } from "@/lib/messages/message";
+import { asSentence, paragraphs, say, word } from "@/lib/messages/message";
 import { phraseOf, refuseField } from "@/lib/messages/refusal";
 import { english } from "@/lib/messages/render";
 import { type Card, isClosed } from "@/lib/model/card";
+import { maybeString } from "@/lib/model/fields";
 import { describeWatch, type Watch, watchSchema } from "@/lib/model/inputs";
 import type { Context, GoalState } from "@/lib/model/state";
 import { observed } from "@/lib/state/work";
@@ -52,23 +53,21 @@ export function* wakeOnTime(state: GoalState, now: number): Decision {
   }
 }
 
-export interface Sighting {
+export const sightingSchema = z.object({
   /** Of the whole output and the exit code. */
-  digest: string;
-  exitCode: number | null;
-  output: string;
-  artifact: string | null;
-}
+  digest: z.string(),
+  exitCode: z.number().nullable(),
+  output: z.string(),
+  artifact: maybeString,
+});
+export type Sighting = z.output<typeof sightingSchema>;
 
 function* fileFollowUp(state: GoalState, card: Card, output: string, context: Context): Decision {
   const title = clip(`Look into a change seen by ${card.key}: ${english(card.statement.title)}`, 300);
   // While one follow-up is open, a probe that keeps changing files no more.
   if (state.cards.all.some((other) => other.statement.title === title && !isClosed(other))) return;
-  yield* fileCard(
-    state,
-    { title, body: `The probe now prints:\n\n${output}`, priority: card.statement.priority },
-    context,
-  );
+  const body = `The probe now prints:\n\n${output}`;
+  yield* fileCard(state, { title, body, priority: card.statement.priority }, context);
 }
 
 export function* recordSighting(state: GoalState, card: Card, seen: Sighting, context: Context): Decision {
@@ -80,15 +79,9 @@ export function* recordSighting(state: GoalState, card: Card, seen: Sighting, co
   const { exitCode, artifact } = seen;
   const output = clipStart(seen.output, 2000);
   const probed = before === null ? say("monitor.firstResult") : say("monitor.resultChanged");
-  const text = watch.run ? say("monitor.runEnded", { exitCode: exitCode ?? say("monitor.unknownCode") }) : probed;
-  const facts = {
-    text,
-    command: watch.run ?? watch.command,
-    exitCode,
-    output,
-    artifact,
-    commit: card.work.commit ?? state.tip,
-  };
+  const text = watch.run ? say("monitor.runEnded", { exitCode: exitCode ?? word("unknown") }) : probed;
+  const commit = card.work.commit ?? state.tip;
+  const facts = { text, command: watch.run ?? watch.command, exitCode, output, artifact, commit };
   yield { type: "monitor.saw", card: card.key, data: { digest: seen.digest } };
   yield { type: "evidence.recorded", card: card.key, data: { evidence: [observed(state, context.now, facts)] } };
   if (before === null && !watch.run) return;

@@ -30,19 +30,14 @@ export function unpassedRows(verdict: Verdict): string[] {
 /** A person lets the judged work land, with the findings that they were shown. */
 export function* approve(card: Card, grade: Grade): Decision {
   yield* requestVerification(card, { work: card.proof.judgedWork });
-  yield {
-    type: "card.approved",
-    card: card.key,
-    data: { grade, rows: card.proof.verdict ? unpassedRows(card.proof.verdict) : [] },
-  };
+  const rows = card.proof.verdict ? unpassedRows(card.proof.verdict) : [];
+  yield { type: "card.approved", card: card.key, data: { grade, rows } };
 }
 
 function verdictWithoutWorkspace(): Verdict {
-  const summary = say("proof.noWorkspace");
-
   return {
     outcome: "needs_person",
-    summary,
+    summary: say("proof.noWorkspace"),
     rows: defaultRowNames.map((name) => ({ name, status: "skipped", detail: say("proof.nothingToCheck"), runs: [] })),
     base: null,
     candidate: null,

@@ -70,10 +70,8 @@ function whyVoid(state: GoalState, plan: Plan): Phrase | null {
 }
 
 export function* finishDelivery({ ok, detail }: DeliveryResult): Decision {
-  yield {
-    type: "delivery.finished",
-    data: { ok, detail: shortened(typeof detail === "string" ? detail.trim() : detail, 4000, clipStart) },
-  };
+  const said = typeof detail === "string" ? detail.trim() : detail;
+  yield { type: "delivery.finished", data: { ok, detail: shortened(said, 4000, clipStart) } };
 }
 
 /** Where the user's branch is. */
@@ -96,16 +94,15 @@ export function* askToMerge(state: GoalState, base: BasePlace): Decision<Gate> {
     refuse("illegal_move", say("delivery.mergeCardOpen", { conflict }));
   }
   const command = mergeCommand(workspace, userHead, tip, base);
-  const [verb, target] = workspace.baseBranch
-    ? [say("delivery.merge"), say("delivery.intoBranch", { baseBranch: workspace.baseBranch })]
-    : [say("delivery.apply"), say("delivery.toFolder")];
+  const { baseBranch } = workspace;
+  const commit = shortCommit(tip);
   return yield* askToDeliver(
     state,
     { kind: "merge", commit: tip, command },
     {
-      question: say("delivery.askMerge", { verb, tip: shortCommit(tip), target }),
+      question: baseBranch ? say("delivery.askMerge", { commit, baseBranch }) : say("delivery.askApply", { commit }),
       context: say("delivery.mergeCommand", { repo: workspace.repo, commandLine: commandLine("git", command) }),
-      verb,
+      verb: say(baseBranch ? "delivery.merge" : "delivery.apply"),
       consequence: say("delivery.mergeIsSafe"),
     },
   );

@@ -14,6 +14,16 @@ export function* endLease(card: Card, end: LeaseEnd): Decision {
   if (card.turns.lease) yield { type: "lease.ended", card: card.key, data: { fence: card.turns.lease.fence, end } };
 }
 
+/** Tells the next turn why this one came to nothing. */
+export function* setBack(card: Card, detail: Phrase): Decision {
+  yield { type: "card.set_back", card: card.key, data: { detail } };
+}
+
+/** The card is dispatched to this agent again, even with autopilot off. */
+export function* resumeWith(card: Card, agent: string): Decision {
+  yield { type: "card.resuming", card: card.key, data: { agent } };
+}
+
 export function refuseForRole(card: Card, what: Phrase): void {
   if (card.statement.role) refuse("illegal_move", say("role.refused", { card: card.key, what }));
 }

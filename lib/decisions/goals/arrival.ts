@@ -45,26 +45,28 @@ function commandsIn(value: unknown): string[] {
 
 /** Each command that the state holds and that could still run, with what it belongs to. */
 export function commandsOf({ goal, cards, openGates, trials, findings }: GoalState): Map<string, string[]> {
-  const holders: [string, unknown][] = [
-    ...Object.entries({ ...goal.checks, timeoutSeconds: null }).map(([name, check]): [string, unknown] => [
-      `checks.${name}`,
-      { check },
-    ]),
-    ...goal.criteria.map((criterion): [string, unknown] => [criterion.id, criterion]),
+  type Holder = [name: string, value: unknown];
+  const holders: Holder[] = [
+    ...Object.entries({ ...goal.checks, timeoutSeconds: null }).map(
+      ([name, check]): Holder => [`checks.${name}`, { check }],
+    ),
+    ...goal.criteria.map((criterion): Holder => [criterion.id, criterion]),
     ["release", goal.release],
     ["deploy", goal.deploy],
-    ...cards.all.map(({ key, statement, place, work, proof }): [string, unknown] => [
-      key,
-      [
-        { check: statement.check },
-        place.monitor,
-        work.result,
-        proof.critique?.votes.map(({ command }) => ({ command })),
+    ...cards.all.map(
+      ({ key, statement, place, work, proof }): Holder => [
+        key,
+        [
+          { check: statement.check },
+          place.monitor,
+          work.result,
+          proof.critique?.votes.map(({ command }) => ({ command })),
+        ],
       ],
-    ]),
-    ...[...openGates].map(({ key, purpose }): [string, unknown] => [key, purpose]),
-    ...trials.map((trial): [string, unknown] => ["trial", trial]),
-    ...findings.map((finding): [string, unknown] => [finding.id, finding]),
+    ),
+    ...[...openGates].map(({ key, purpose }): Holder => [key, purpose]),
+    ...trials.map((trial): Holder => ["trial", trial]),
+    ...findings.map((finding): Holder => [finding.id, finding]),
   ];
   const commands = new Map<string, string[]>();
   for (const [name, holder] of holders) {

@@ -1,15 +1,14 @@
 import { z } from "zod";
 import { limits } from "@/lib/core/limits";
 import { clip, normalised } from "@/lib/core/text";
-import { checkNewCards, fileCard } from "@/lib/decisions/cards/create";
+import { checkNewCards } from "@/lib/decisions/cards/create";
 import type { NewCard } from "@/lib/events/card";
-import type { Decision } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
 import { refuseField } from "@/lib/messages/refusal";
 import { phrase, webUrl } from "@/lib/model/fields";
 import { cardInputSchema } from "@/lib/model/inputs";
 import { problemWith } from "@/lib/model/parse";
-import type { Context, GoalState } from "@/lib/model/state";
+import type { GoalState } from "@/lib/model/state";
 import { checkSeparators, type ImportRow, readCsv, readJson, readMarkdown } from "./readers";
 
 export const skippedSchema = z.array(z.object({ place: phrase, title: phrase, reason: phrase }));
@@ -38,6 +37,8 @@ function cardOf({ title, body, id, link, priority = "", tags = [] }: ImportRow):
   const rank = priorities.findIndex((names, index) => index === number || names.test(normalised(priority)));
   const oneLine = title.replace(/\s+/g, " ").trim().normalize("NFC");
   const url = webUrl.safeParse(link).data;
+  // Another file may use the same bare number, so that needs its title too.
+  const identity = id && /\p{L}/u.test(id) ? id : `${oneLine}\n${id?.trim() ? `#${id.trim()}` : (body ?? "")}`;
   return {
     title: clip(oneLine, limits.line),
     body: [oneLine.length > limits.line && oneLine, body?.trim().replace(/\r\n?/g, "\n").normalize("NFC")]
@@ -46,13 +47,7 @@ function cardOf({ title, body, id, link, priority = "", tags = [] }: ImportRow):
     kind: tags.some((tag) => /^(bug|fix|defect|缺陷|故障)$/.test(normalised(tag))) ? "fix" : "task",
     priority: rank < 0 ? 2 : rank,
     link: url,
-    // Another file may use the same bare number, so that needs its title too.
-    source:
-      url ??
-      normalised(id && /\p{L}/u.test(id) ? id : `${oneLine}\n${id?.trim() ? `#${id.trim()}` : (body ?? "")}`).slice(
-        0,
-        600,
-      ),
+    source: url ?? normalised(identity).slice(0, 600),
   };
 }
 
@@ -84,14 +79,12 @@ export function planImport(state: GoalState, filename: string, content: string):
   for (const row of rows) {
     const card = cardOf(row);
     const { source = null, ...fields } = card;
-    const invalid = !cardInputSchema.safeParse(fields).success && problemWith(cardInputSchema, fields);
-    const over = closed.test(normalised(row.status ?? ""))
-      ? say("importing.closed", { status: normalised(row.status ?? "") })
-      : undefined;
+    const problem = !cardInputSchema.safeParse(fields).success && problemWith(cardInputSchema, fields)?.detail;
+    const status = normalised(row.status ?? "");
     const reason =
-      row.leftOut ??
-      (invalid ? say("importing.invalid", { problem: invalid.detail }) : null) ??
-      over ??
+      row.leftOut ||
+      (problem && say("importing.invalid", { problem })) ||
+      (closed.test(status) && say("importing.closed", { status })) ||
       filed.get(source);
     if (reason) plan.skipped.push({ place: row.place, title: card.title, reason });
     else plan.cards.push(card);
@@ -99,10 +92,4 @@ export function planImport(state: GoalState, filename: string, content: string):
   }
   checkNewCards(state, plan.cards);
   return plan;
-}
-
-export function* fileImported(state: GoalState, cards: NewCard[], context: Context): Decision<string[]> {
-  const keys: string[] = [];
-  for (const card of cards) keys.push((yield* fileCard(state, card, context)).key);
-  return keys;
 }

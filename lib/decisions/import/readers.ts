@@ -101,17 +101,8 @@ export function readCsv(text: string): ImportRow[] {
     const title = cell("title") ?? "";
     const sums = totals.test(headingOf(cells[0] ?? "")) && !body && !status;
     const leftOut = sums ? say("importing.totals") : undefined;
-    return {
-      place: say("importing.row", { index: index + 1 }),
-      title,
-      body,
-      id,
-      link,
-      status,
-      priority,
-      tags,
-      leftOut,
-    };
+    const place = say("importing.row", { index: index + 1 });
+    return { place, title, body, id, link, status, priority, tags, leftOut };
   };
 
   const rows: ImportRow[] = [];

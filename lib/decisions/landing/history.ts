@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { dropCard, markStale, reopenCard } from "@/lib/decisions/cards/close";
 import { fileCard } from "@/lib/decisions/cards/create";
+import { isLanding } from "@/lib/decisions/flow/move";
 import { option, question, withdraw } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
 import { listed, type Phrase, paragraphs, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
+import { isClosed } from "@/lib/model/card";
 import { phrase } from "@/lib/model/fields";
 import { type Context, findCard, type GoalState, type Replayed } from "@/lib/model/state";
 
@@ -52,9 +54,7 @@ export const lostBranch = question({
 /** The user has taken away the commit that this card was to merge. */
 export function* dropMootMerge(state: GoalState, key: string): Decision {
   const card = findCard(state, key);
-  const [head] = state.queue;
-  const isLanding = state.landing && head?.type === "card" && head.card === key;
-  if (card.place.column === "done" || card.place.column === "dropped" || isLanding) return;
+  if (isClosed(card) || isLanding(state, card)) return;
   yield* dropCard(state, card, "obsolete", say("landing.mergeMoot"));
 }
 

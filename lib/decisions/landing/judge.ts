@@ -2,7 +2,7 @@ import { z } from "zod";
 import { dropCard } from "@/lib/decisions/cards/close";
 import { stuck } from "@/lib/decisions/cards/failure";
 import { acceptance, foundBy, requestVerification, unpassedRows } from "@/lib/decisions/cards/submit";
-import { moveTo } from "@/lib/decisions/flow/move";
+import { moveTo, setBack } from "@/lib/decisions/flow/move";
 import { giveUp, option, question, sendBack } from "@/lib/decisions/flow/question";
 import { openCritique, wantsCritics } from "@/lib/decisions/roles/critique";
 import { failAttempt, failureText } from "@/lib/decisions/roles/ladder";
@@ -44,12 +44,8 @@ export function* judge(state: GoalState, card: Card, result: VerifyResult, conte
   }
   const nothingNew = unpassedRows(verdict).every((row) => approval?.rows.includes(row));
   if (approval && candidate && nothingNew && (outcome !== "failed" || approval.grade === "overridden")) {
-    const grade =
-      outcome === "passed" && card.proof.critique?.outcome !== "rejected"
-        ? "proven"
-        : approval.grade === "proven"
-          ? "accepted"
-          : approval.grade;
+    const isProven = outcome === "passed" && card.proof.critique?.outcome !== "rejected";
+    const grade = isProven ? "proven" : approval.grade === "proven" ? "accepted" : approval.grade;
     return yield* startLanding(state, card, verdict, grade);
   }
   if (outcome === "inconclusive" && !verification?.retried) {
@@ -64,7 +60,7 @@ export function* judge(state: GoalState, card: Card, result: VerifyResult, conte
   }
   if (outcome === "failed") {
     const { failure, output } = failureText(summary, rows);
-    yield { type: "card.set_back", card: card.key, data: { detail: lines(failure, output.trimEnd()) } };
+    yield* setBack(card, lines(failure, output.trimEnd()));
     return yield* moveTo(card, "ready", failure);
   }
   if (wantsCritics(state, verdict)) return yield* openCritique(state, card, verdict);

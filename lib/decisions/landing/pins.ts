@@ -56,10 +56,8 @@ export const changedFiles = (pinned: Hashes, now: Hashes): string[] =>
 /** Agents read it, so it does not say where the hidden check is. */
 export function describeChange(changes: { name: string; paths: string[] }[]): Phrase {
   const paths = changes.flatMap(({ name, paths }) => (name === "hidden" ? [] : paths));
-  const what =
-    paths.length > 0
-      ? say("proof.pinnedFileChanged", { names: listed([...new Set(paths)]) })
-      : say("proof.hiddenFileChanged");
+  const names = listed([...new Set(paths)]);
+  const what = names ? say("proof.pinnedFileChanged", { names }) : say("proof.hiddenFileChanged");
   return sentences(what, say("proof.verifyAgainIfYours"));
 }
 

@@ -97,10 +97,8 @@ export const failedChange = question({
   }),
   *onGoal({ userHead }, _, { change }) {
     // The user's branch may have moved on since.
-    yield {
-      type: "change.queued",
-      data: change.type === "sync" && userHead ? { ...change, commit: userHead } : change,
-    };
+    const data = change.type === "sync" && userHead ? { ...change, commit: userHead } : change;
+    yield { type: "change.queued", data };
   },
 });
 
@@ -112,21 +110,20 @@ export function* recordChange(
   context: Context,
 ): Decision {
   const card = change.type === "sync" ? undefined : change.card;
+  const about = { commit: shortCommit(change.commit) };
   const dequeue = (reason: Phrase) => ({ type: "change.dequeued", card, data: { id: change.id, reason } }) as const;
   if ("merged" in result && result.merged.length > 0)
     yield { type: "commits.merged", data: { commits: result.merged } };
   if ("error" in result) {
-    yield dequeue(say("landing.changeFailed", { commit: shortCommit(change.commit), error: result.error }));
+    yield dequeue(say("landing.changeFailed", { ...about, error: result.error }));
     if (change.type !== "revert") return void (yield* failedChange.ask(state, null, change, result.error));
     const reopened = findCard(state, change.card);
     if (reopened.place.column === "ready") yield* stuck.ask(state, reopened, reopened, "revert", result.error);
   } else if ("conflict" in result) {
-    yield dequeue(
-      say("landing.changeConflicts", { commit: shortCommit(change.commit), conflict: listed(result.conflict) }),
-    );
+    yield dequeue(say("landing.changeConflicts", { ...about, conflict: listed(result.conflict) }));
     yield* handOverConflict(state, change, result.conflict, context);
   } else if (result.candidate === state.tip) {
-    yield dequeue(say("landing.changeNotNeeded", { commit: shortCommit(change.commit) }));
+    yield dequeue(say("landing.changeNotNeeded", about));
   } else {
     const { candidate: commit, files, rows, replayed } = result;
     yield { type: "landing.started", card, data: { commit, files, rows, replayed, grade: null } };

@@ -63,8 +63,7 @@ export function* claimCard(state: GoalState, card: Card, options: ClaimOptions, 
 export function whyNoAgent(state: GoalState, card: Card, { agents, now }: Context): Problem {
   const runnable = activeAgents(agents).filter((agent) => agent.runner && (state.goal.sample || !agent.scripted));
   const problems = runnable.map((agent) => peerObstacle(state, card, agent, agents) ?? dispatchObstacle(agent, now));
-  const detail = say("lease.noRunners");
-  return problems.find((problem) => problem !== null) ?? { code: "not_eligible", detail };
+  return problems.find((problem) => problem !== null) ?? { code: "not_eligible", detail: say("lease.noRunners") };
 }
 
 export function* dispatchBest(state: GoalState, card: Card, context: Context): Decision {
@@ -80,10 +79,8 @@ export function heldLease(card: Card, given: number | undefined, { actor, now }:
   const { lease } = card.turns;
   const ownFence = actor.turn?.fence ?? fence;
   if (lease?.fence !== fence || ownFence !== fence || (lease.expiresAt ?? Infinity) <= now) {
-    const since =
-      lease && lease.fence !== ownFence
-        ? say("lease.heldByAnother", { holder: lease.holder })
-        : say("lease.workIsKept");
+    const holder = lease?.fence !== ownFence && lease?.holder;
+    const since = holder ? say("lease.heldByAnother", { holder }) : say("lease.workIsKept");
     refuse("stale_fence", say("lease.staleFence", { fence, card: card.key, since }));
   }
   if (lease.holder !== actor.name || lease.holderKind !== actor.kind) {
@@ -124,11 +121,9 @@ export function* expireLeases(state: GoalState, now: number): Decision {
   for (const card of [...state.cards.in("running")]) {
     const { lease } = card.turns;
     if (!lease || card.turns.awaits || (lease.expiresAt ?? Infinity) > now) continue;
-    if (lease.expiresAt === lease.deadline) {
-      yield* returnToReady(card, "timeout", say("reason.timedOut", { holder: lease.holder }));
-    } else {
-      yield* returnToReady(card, "expired", say("reason.leaseExpired", { holder: lease.holder }));
-    }
+    const end = lease.expiresAt === lease.deadline ? "timeout" : "expired";
+    const why = say(end === "timeout" ? "reason.timedOut" : "reason.leaseExpired", { holder: lease.holder });
+    yield* returnToReady(card, end, why);
   }
 }
 

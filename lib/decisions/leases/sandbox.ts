@@ -40,14 +40,10 @@ export function commandToMend(machine: LinuxMachine): string | null {
   return steps.filter(Boolean).join(" && ") || null;
 }
 
-const ALTERNATIVE = say("sandbox.inContainer");
-
 export function describeLack({ cause, command }: Lack): Phrase {
   const remedy = command ? say("sandbox.install", { command }) : say("sandbox.needs");
-  return paragraphs(say("sandbox.cannotStart", { cause }), remedy, ALTERNATIVE);
+  return paragraphs(say("sandbox.cannotStart", { cause }), remedy, say("sandbox.inContainer"));
 }
-
-export const WAITS_FOR_SANDBOX = say("wait.sandbox");
 
 export const noSandbox = question({
   type: "sandbox",
@@ -67,8 +63,7 @@ export function* askForSandbox(state: GoalState, goals: Iterable<GoalState>, lac
 }
 
 export function* withdrawSandboxQuestion(state: GoalState, isOff: boolean): Decision {
-  const reason = isOff ? say("sandbox.turnedOff") : say("sandbox.works");
-  yield* withdraw(noSandbox.open(state), reason);
+  yield* withdraw(noSandbox.open(state), say(isOff ? "sandbox.turnedOff" : "sandbox.works"));
 }
 
 const MOST_PATHS = 5;
@@ -133,10 +128,7 @@ function explained(row: Row, platform: string): Row {
 
 /** Says whether the checks ran in a sandbox, and where it stood in their way. */
 export function withSandboxNotes(verdict: Verdict, sandboxed: boolean, platform: string): Verdict {
-  if (!sandboxed) {
-    const limit = say("sandbox.ranWithout");
-    return { ...verdict, sandboxed, limits: [...verdict.limits, limit] };
-  }
+  if (!sandboxed) return { ...verdict, sandboxed, limits: [...verdict.limits, say("sandbox.ranWithout")] };
   const rows = verdict.rows.map((row) => explained(row, platform));
   const decisive = rows[verdict.rows.findIndex(({ detail }) => isSamePhrase(detail, verdict.summary))];
   return { ...verdict, sandboxed, rows, summary: decisive ? shortened(decisive.detail, 600) : verdict.summary };

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { clip } from "@/lib/core/text";
 import { stuck } from "@/lib/decisions/cards/failure";
 import { proceed, submit } from "@/lib/decisions/cards/submit";
-import { endLease, returnToReady } from "@/lib/decisions/flow/move";
+import { endLease, resumeWith, returnToReady, setBack } from "@/lib/decisions/flow/move";
 import { option, question } from "@/lib/decisions/flow/question";
 import { rejectResult } from "@/lib/decisions/roles/cards";
 import { bestAgent } from "@/lib/decisions/scheduling/peers";
@@ -60,7 +60,7 @@ function* handleFault(state: GoalState, card: Card, agent: string, fault: Fault,
   yield* returnToReady(card, "exited", fault.message);
   // The engine has marked the agent down by now, so this finds another.
   const next = response === "down" ? bestAgent(state, card, context.agents, context.now)?.name : agent;
-  if (next) yield { type: "card.resuming", card: card.key, data: { agent: next } };
+  if (next) yield* resumeWith(card, next);
   else yield* agentDown.ask(state, card, agent, fault.message);
 }
 
@@ -86,29 +86,23 @@ function* endSilentTurn(
       yield* writeBack(state, card, { summary, result, continuation: { type: "done" } }, holder);
       return false;
     }
-    case "bad_writeback":
+    case "bad_writeback": {
+      const { detail } = ending;
       if (card.statement.role) {
         yield* endLease(card, "exited");
-        yield* rejectResult(state, card, ending.detail);
+        yield* rejectResult(state, card, detail);
         return false;
       }
-      yield {
-        type: "card.set_back",
-        card: card.key,
-        data: { detail: say("reason.writebackRefused", { detail: ending.detail }) },
-      };
-      yield* returnToReady(
-        card,
-        "exited",
-        say("reason.holdersWritebackRefused", { holder: turn.holder, detail: ending.detail }),
-      );
+      yield* setBack(card, say("reason.writebackRefused", { detail }));
+      yield* returnToReady(card, "exited", say("reason.holdersWritebackRefused", { holder: turn.holder, detail }));
       return !changed;
+    }
     case "over_budget":
       yield* returnToReady(card, "stopped", say("reason.overBudget", { detail: ending.detail }));
       return false;
     default:
       yield* returnToReady(card, "stopped", say("reason.serverStopped"));
-      yield { type: "card.resuming", card: card.key, data: { agent: turn.holder } };
+      yield* resumeWith(card, turn.holder);
       return false;
   }
 }
@@ -117,24 +111,23 @@ function* endSilentTurn(
 function* carryOnElsewhere(card: Card, turn: Turn, { worker, saved }: { worker: string; saved: boolean }): Decision {
   if (!card.turns.lease && (saved || card.statement.role)) return;
   const reason = saved ? say("reason.workerStopped", { worker }) : say("reason.workerSilent", { worker });
-  if (!saved) yield { type: "card.set_back", card: card.key, data: { detail: reason } };
+  if (!saved) yield* setBack(card, reason);
   if (!card.turns.lease && card.place.column !== "verifying") return;
   yield* returnToReady(card, "stopped", reason);
-  yield { type: "card.resuming", card: card.key, data: { agent: turn.holder } };
+  yield* resumeWith(card, turn.holder);
 }
 
 function* takeAgain(card: Card, turn: Turn, mishap: Phrase): Decision {
   if (card.place.column !== "running" && card.place.column !== "verifying") return;
-  yield { type: "card.set_back", card: card.key, data: { detail: mishap } };
+  yield* setBack(card, mishap);
   yield* returnToReady(card, "stopped", say("reason.mishap", { mishap }));
-  if (turn.dispatched) yield { type: "card.resuming", card: card.key, data: { agent: turn.holder } };
+  if (turn.dispatched) yield* resumeWith(card, turn.holder);
 }
 
 function faultOf(card: Card, turn: Turn, { ending, changed }: TurnOutcome): Fault | null {
   if (card.turns.lease && ending?.type === "fault") return ending.fault;
   if (!turn.dispatched || turn.end !== "timeout" || changed || card.place.column !== "ready") return null;
-  const message = say("reason.hung", { holder: turn.holder });
-  return { kind: "hang", message };
+  return { kind: "hang", message: say("reason.hung", { holder: turn.holder }) };
 }
 
 function* brake(state: GoalState, card: Card, idle: boolean, now: number): Decision {
@@ -142,11 +135,8 @@ function* brake(state: GoalState, card: Card, idle: boolean, now: number): Decis
   if (card.attempts.idleTurns >= IDLE_TURNS_BEFORE_GATE) {
     yield* stuck.ask(state, card, card, "idle");
   } else if (idle) {
-    yield {
-      type: "card.delayed",
-      card: card.key,
-      data: { until: now + FIRST_BACK_OFF_MS * 2 ** (card.attempts.idleTurns - 1) },
-    };
+    const until = now + FIRST_BACK_OFF_MS * 2 ** (card.attempts.idleTurns - 1);
+    yield { type: "card.delayed", card: card.key, data: { until } };
   }
 }
 
@@ -179,7 +169,7 @@ export function* settleTurn(state: GoalState, card: Card, outcome: TurnOutcome, 
   const refunded = fault?.kind === "rate_limit" && !changed;
   const data = { work, changed, session, seconds, counted, refunded, idle, left: outcome.left };
   yield { type: "turn.settled", card: card.key, data };
-  if (workspaceError) yield { type: "card.set_back", card: card.key, data: { detail: workspaceError } };
+  if (workspaceError) yield* setBack(card, workspaceError);
   if (workspaceError && ["running", "ready", "verifying"].includes(card.place.column)) {
     yield* stuck.ask(state, card, card, "repository");
   }
@@ -201,6 +191,6 @@ export const agentDown = question({
   }),
   *onCard(state, card, { option }, { agent }) {
     yield* proceed(state, card, say("reason.personAnswered"));
-    if (option === "retry") yield { type: "card.resuming", card: card.key, data: { agent } };
+    if (option === "retry") yield* resumeWith(card, agent);
   },
 });

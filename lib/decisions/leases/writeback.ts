@@ -42,14 +42,8 @@ const plans: { [Type in Continuation["type"]]: Plan<Type> } = {
     return function* () {
       if (assignee) yield { type: "card.assigned", card: card.key, data: { assignee } };
       if (needs) yield { type: "card.edited", card: card.key, data: { needs } };
-      yield* proceed(
-        state,
-        card,
-        say("reason.handedOn", {
-          actor: actor.name,
-          detail: assignee ? say("reason.handedTo", { assignee }) : say("event.on"),
-        }),
-      );
+      const by = { actor: actor.name };
+      yield* proceed(state, card, assignee ? say("reason.handedTo", { ...by, assignee }) : say("reason.handedOn", by));
     };
   },
 
@@ -74,11 +68,8 @@ const plans: { [Type in Continuation["type"]]: Plan<Type> } = {
     const keys = [on].flat();
     checkDependencies(state, keys, "continuation.on", card);
     return function* () {
-      yield {
-        type: "card.edited",
-        card: card.key,
-        data: { dependsOn: [...new Set([...card.statement.dependsOn, ...keys])] },
-      };
+      const dependsOn = [...new Set([...card.statement.dependsOn, ...keys])];
+      yield { type: "card.edited", card: card.key, data: { dependsOn } };
       yield* proceed(state, card, say("reason.blocked", { keys: listed(keys) }));
     };
   },
@@ -120,16 +111,9 @@ export function* writeBack(state: GoalState, card: Card, writeback: Writeback, c
   const known = new Set(card.work.evidence.map((item) => normalised(english(item.text))));
   const progressed =
     type !== "continue" || followUps.length > 0 || evidence.some((item) => !known.has(normalised(english(item.text))));
-  yield {
-    type: "card.written_back",
-    card: card.key,
-    data: {
-      ...said,
-      fence: card.turns.lastFence,
-      progressed,
-      ...(role?.name === "critic" && type === "done" && { sealed: true }),
-    },
-  };
+  const seal = role?.name === "critic" && type === "done" && { sealed: true as const };
+  const data = { ...said, fence: card.turns.lastFence, progressed, ...seal };
+  yield { type: "card.written_back", card: card.key, data };
   if (evidence.length > 0) yield { type: "evidence.recorded", card: card.key, data: { evidence } };
   if (usage && !card.turns.lease?.dispatched) {
     yield { type: "usage.recorded", card: card.key, data: { ...usage, agent: context.actor.name } };
@@ -149,8 +133,7 @@ function checkReach(state: GoalState, card: Card, fence: number | undefined, con
   }
   if (actor.kind === "agent" || (fence !== undefined && fence !== card.turns.lease?.fence))
     heldLease(card, fence, context);
-  if (isClosed(card))
-    refuse("illegal_move", say("lease.cardClosed", { card: card.key, column: word(card.place.column) }));
+  if (isClosed(card)) refuse("illegal_move", say("move.isClosed", { card: card.key, column: word(card.place.column) }));
   refuseWhileLanding(state, card);
 }
 

@@ -48,12 +48,14 @@ export function* askForTerms(state: GoalState, note = ""): Decision {
   yield* enter("defining", yield* fileRole(state, { name: "goal", title: say("role.title.goal"), brief }));
 }
 
+type RoundRole = "planner" | "synthesis" | "memory" | "monitor";
+
+const fileForRound = (state: GoalState, name: RoundRole, brief: string): Decision<string> =>
+  fileRole(state, { name, title: say(`role.title.${name}`, { round: state.round.round }), brief });
+
 export function* askForPlan(state: GoalState, feedback = ""): Decision {
   const brief = feedback || `Criteria:\n${criteriaList(state)}`;
-  yield* enter(
-    "planning",
-    yield* fileRole(state, { name: "planner", title: say("role.title.planner", { round: state.round.round }), brief }),
-  );
+  yield* enter("planning", yield* fileForRound(state, "planner", brief));
 }
 
 const lost = (role: string): Decision =>
@@ -93,26 +95,12 @@ export const buildPhases: Record<string, Phase> = {
       loop.criteria.some((result) => result.id === id && result.commit === state.tip),
     );
     if (!current) return yield* enter("executing");
-    const order = {
-      name: "synthesis",
-      title: say("role.title.synthesis", { round: state.round.round }),
-      brief: standing(state, loop),
-    } as const;
-    yield* enter("writing up", yield* fileRole(state, order));
+    yield* enter("writing up", yield* fileForRound(state, "synthesis", standing(state, loop)));
   },
 
   *"writing up"(state, loop) {
-    const { round } = state.round;
-    const memory = yield* fileRole(state, {
-      name: "memory",
-      title: say("role.title.memory", { round }),
-      brief: standing(state, loop),
-    });
-    const monitor = yield* fileRole(state, {
-      name: "monitor",
-      title: say("role.title.monitor", { round }),
-      brief: figures(state),
-    });
+    const memory = yield* fileForRound(state, "memory", standing(state, loop));
+    const monitor = yield* fileForRound(state, "monitor", figures(state));
     yield* enter("reflecting", memory, monitor);
   },
 
@@ -121,31 +109,22 @@ export const buildPhases: Record<string, Phase> = {
     if (lessons.length > 0)
       yield { type: "lessons.learned", card: memory?.key, data: { lessons, by: memory?.turns.lastAgent ?? "owner" } };
     // Work that arrived meanwhile may have changed what holds.
-    if (
-      !isAtRest(state) ||
-      loop.criteria.some(({ commit, id }) => commit !== state.tip && state.goal.criteria.some((kept) => kept.id === id))
-    ) {
+    const outdated = loop.criteria.filter(({ commit }) => commit !== state.tip).map(({ id }) => id);
+    if (!isAtRest(state) || state.goal.criteria.some(({ id }) => outdated.includes(id)))
       return yield* enter("executing");
-    }
     const missing = unmet(state, loop);
     if (missing.length === 0) return yield* end({ success: true, summary: say("loop.everyCriterionHolds"), missing });
     if (isLastRound(state)) return yield* end({ success: false, summary: say("loop.roundsRanOut"), missing });
     const { feedback } = resultOf(lastPlayed(state, "synthesis"), "synthesis") ?? {};
     const { alerts = [] } = resultOf(monitor, "monitor") ?? {};
     yield* closeRound(state);
-    yield* askForPlan(
-      state,
-      ["Plan only what is still missing.", feedback, ...alerts, standing(state, loop)].filter(Boolean).join("\n\n"),
-    );
+    const brief = ["Plan only what is still missing.", feedback, ...alerts, standing(state, loop)];
+    yield* askForPlan(state, brief.filter(Boolean).join("\n\n"));
   },
 };
 
-function describeTerms({
-  objective,
-  constraints,
-  criteria,
-  checks: { report: _, ...commands },
-}: ResultOf<"goal">): Phrase {
+function describeTerms({ objective, constraints, criteria, checks }: ResultOf<"goal">): Phrase {
+  const { report: _, ...commands } = checks;
   return paragraphs(
     objective,
     constraints.length > 0 && lines(say("question.terms.constraints"), bulleted(constraints)),
@@ -180,10 +159,8 @@ export const proposedTerms = question({
   *onGoal(state, { option, text = "Try again." }, { terms }) {
     if (option === "stop") return yield* end({ success: false, summary: say("loop.termsTurnedDown"), missing: [] });
     if (option === undefined || option === "revise") {
-      return yield* askForTerms(
-        state,
-        `These terms were sent back:\n${JSON.stringify(terms)}\n\nThe person said: ${text}`,
-      );
+      const note = `These terms were sent back:\n${JSON.stringify(terms)}\n\nThe person said: ${text}`;
+      return yield* askForTerms(state, note);
     }
     yield* amendGoal(state, { ...terms, checks: { ...terms.checks, ...state.goal.checks } });
     yield { type: "goal.configured", data: { agentCommands: option === "approve" ? "allow" : "ask" } };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { asSentence, labelled, listed, named, type Phrase, say, sentences } from "@/lib/messages/message";
+import { asSentence, labelled, listed, named, type Phrase, say, sentences, word } from "@/lib/messages/message";
 import { type Card, isClosed } from "@/lib/model/card";
 import { phrase } from "@/lib/model/fields";
 import type { Loop } from "@/lib/model/loop";
@@ -9,16 +9,21 @@ import { lastPlayed, workCards } from "./phase";
 export const checklistSchema = z.array(z.object({ line: phrase, ticked: z.boolean(), missing: phrase.nullable() }));
 type Checklist = z.output<typeof checklistSchema>;
 
-const keysOf = (cards: Card[], what: Phrase): Phrase | null =>
-  cards.length > 0 ? asSentence(labelled(listed(cards.map(({ key }) => key)), what)) : null;
+/** Names the cards that have this gap, if any has. */
+function gapIn(cards: Card[], what: Phrase, has: (card: Card) => boolean): Phrase | null {
+  const keys = cards.filter(has).map(({ key }) => key);
+  return keys.length > 0 ? asSentence(labelled(listed(keys), what)) : null;
+}
+
+const isGivenUp = (card: Card): boolean => card.place.dropKind === "given_up";
+const isOffLadder = (card: Card): boolean => card.proof.grade === "overridden" || card.attempts.failures > 4;
+const isOwed = (card: Card): boolean => !isClosed(card) && (card.statement.kind === "fix" || card.place.leftBacklog);
 
 /** Only `passed` is a tick. A row that was skipped is none. */
 function lacking(fixes: Card[], ...names: string[]): Phrase | null {
-  const gaps = names.flatMap((name) => {
-    const without = fixes.filter(
-      (card) => card.proof.verdict?.rows.find((row) => row.name === name)?.status !== "passed",
-    );
-    return keysOf(without, say("checklist.gap.row", { name: named(name) })) ?? [];
+  const gaps = names.map((name) => {
+    const passed = ({ proof }: Card) => proof.verdict?.rows.find((row) => row.name === name)?.status === "passed";
+    return gapIn(fixes, say("checklist.gap.row", { name: named(name) }), (card) => !passed(card));
   });
   return sentences(...gaps) || null;
 }
@@ -41,16 +46,11 @@ export function checklistOf(state: GoalState, { reviews }: Loop): Checklist {
     causes: lacking(fixes, "cause"),
     redGreen: lacking(fixes, "red"),
     rows: lacking(fixes, "run", "lint", "entry", "red"),
-    ladder: keysOf(
-      work.filter((card) => card.proof.grade === "overridden" || card.attempts.failures > 4),
-      say("checklist.gap.ladder"),
-    ),
+    ladder: gapIn(work, say("checklist.gap.ladder"), isOffLadder),
     records:
-      (unrecorded.length > 0 ? say("checklist.gap.records", { unrecorded: unrecorded.join(", ") }) : null) ??
-      keysOf(
-        work.filter((card) => card.place.dropKind === "given_up" && !card.place.giveUpReport),
-        say("checklist.gap.report"),
-      ),
+      unrecorded.length > 0
+        ? say("checklist.gap.records", { unrecorded: unrecorded.join(", ") })
+        : gapIn(work, say("checklist.gap.report"), (card) => isGivenUp(card) && !card.place.giveUpReport),
     noSpinning: spun.length > 0 ? say("checklist.gap.spun", { spun: spun.map(({ round }) => round).join(", ") }) : null,
     index: reports.every(({ total, index }) => total === 0 || index !== null) ? null : say("checklist.gap.index"),
   };
@@ -65,18 +65,9 @@ export function checklistOf(state: GoalState, { reviews }: Loop): Checklist {
 export function whyNotClean(state: GoalState, loop: Loop): Phrase[] {
   const work = workCards(state);
   return [
-    keysOf(
-      work.filter((card) => !isClosed(card) && (card.statement.kind === "fix" || card.place.leftBacklog)),
-      say("checklist.gap.open"),
-    ),
-    keysOf(
-      work.filter((card) => card.place.dropKind === "given_up"),
-      say("checklist.gap.givenUp"),
-    ),
-    keysOf(
-      work.filter((card) => card.proof.stale !== null),
-      say("checklist.gap.stale"),
-    ),
+    gapIn(work, say("checklist.gap.open"), isOwed),
+    gapIn(work, word("given_up"), isGivenUp),
+    gapIn(work, say("checklist.gap.stale"), (card) => card.proof.stale !== null),
     ...checklistOf(state, loop).map(({ line, missing }) => missing && say("checklist.notTicked", { line, missing })),
   ].filter((reason) => reason !== null);
 }

@@ -35,14 +35,8 @@ function* review(state: GoalState, reviews: Review[]): Decision {
   const reviewers: string[] = [];
   for (const [lens, question] of awake) {
     const brief = [`Your lens is ${lens}. ${question}`, ...background].filter(Boolean).join("\n\n");
-    reviewers.push(
-      yield* fileRole(state, {
-        name: "reviewer",
-        title: say("role.title.reviewer", { lens: named(lens), round: state.round.round }),
-        brief,
-        lens,
-      }),
-    );
+    const title = say("role.title.reviewer", { lens: named(lens), round: state.round.round });
+    reviewers.push(yield* fileRole(state, { name: "reviewer", title, brief, lens }));
   }
   yield* enter("reviewing", ...reviewers);
 }
@@ -87,17 +81,12 @@ function changeOf(card: Card): Phrase {
   const { landedCommit, landedFiles, verdict } = card.proof;
   const { rootCause } = card.work;
   const { giveUpReport } = card.place;
+  const rows = verdict?.rows.map(({ name, status }) => say("loop.row", { name: named(name), status: word(status) }));
   const facts = [
     landedCommit &&
       say("loop.landed", { landedCommit: shortCommit(landedCommit), landedFiles: landedFiles.join(", ") }),
     rootCause && say("loop.cause", { causeAt: rootCause.causeAt, rule: rootCause.rule }),
-    verdict &&
-      say("loop.rows", {
-        rows: joined(
-          "list",
-          verdict.rows.map(({ name, status }) => say("loop.row", { name: named(name), status: word(status) })),
-        ),
-      }),
+    rows && say("loop.rows", { rows: joined("list", rows) }),
     giveUpReport && say("loop.hasReport"),
   ];
   return lines(bulleted([outcomeOf(card)]), ...facts.map((text) => text && say("text.subitem", { text })));

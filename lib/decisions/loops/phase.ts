@@ -41,21 +41,10 @@ export function lastPlayed({ cards }: GoalState, name: RoleName): Card | undefin
   return cards.all.findLast((card) => card.statement.role?.name === name && card.place.column === "done");
 }
 
-export function outcomeOf({
-  key,
-  statement: { title },
-  place: { column, reason },
-  proof: { grade },
-  attempts: { failures, failed },
-}: Card): Phrase {
-  const outcome = grade
-    ? labelled(`${key} ${english(title)}`, word(grade))
-    : say("loop.outcome", { key, title, state: word(column), reason });
-  return failures === 0
-    ? outcome
-    : say("loop.afterFailed", {
-        outcome,
-        failures,
-        failure: shortened(failed.at(-1)?.failure ?? word("inherited"), 200),
-      });
+export function outcomeOf({ key, statement: { title }, place, proof, attempts: { failures, failed } }: Card): Phrase {
+  const outcome = proof.grade
+    ? labelled(`${key} ${english(title)}`, word(proof.grade))
+    : say("loop.outcome", { key, title, state: word(place.column), reason: place.reason });
+  const failure = shortened(failed.at(-1)?.failure ?? word("inherited"), 200);
+  return failures === 0 ? outcome : say("loop.afterFailed", { outcome, failures, failure });
 }

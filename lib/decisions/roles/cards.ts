@@ -33,26 +33,15 @@ export function* fileRole(state: GoalState, order: RoleOrder): Decision<string> 
   const { name, title, brief, serves, lens = null, work = null, avoid = null } = order;
   const key = nextCardKey(state);
   const role = { name, serves: serves?.key ?? null, lens, round: state.round.round };
-  const data = {
-    kind: "role",
-    title: shortened(title, 300),
-    body: clip(brief, 30_000),
-    priority: 0,
-    role,
-    work,
-    avoid,
-  } as const;
-  yield { type: "card.created", card: key, data };
+  const asked = { title: shortened(title, 300), body: clip(brief, 30_000), priority: 0 };
+  yield { type: "card.created", card: key, data: { kind: "role", ...asked, role, work, avoid } };
   return key;
 }
 
 /** Files a plan's cards, and turns its ids into keys. */
 export function* filePlan(state: GoalState, planner: Card, { cards }: ResultOf<"planner">, context: Context): Decision {
   const parent = state.cards.get(planner.statement.role?.serves ?? "");
-  const author = {
-    ...context,
-    actor: { kind: "agent", name: planner.turns.lastAgent ?? "the planner" },
-  } as const;
+  const author = { ...context, actor: { kind: "agent", name: planner.turns.lastAgent ?? "the planner" } } as const;
   const keys = new Map<string, string>();
   for (const { id, scaffold: _, ...card } of inWorkingOrder(cards)) {
     const dependsOn = card.dependsOn.flatMap((other) => keys.get(other) ?? []);
@@ -66,11 +55,8 @@ function* replan(state: GoalState, planner: Card, served: Card, plan: ResultOf<"
   const [only, second] = plan.cards;
   yield { type: "card.replanning", card: served.key, data: { planner: null } };
   // Either way, the work that failed is put aside.
-  yield {
-    type: "card.restated",
-    card: served.key,
-    data: { body: second ? served.statement.body : (only?.body ?? "") },
-  };
+  const body = second ? served.statement.body : (only?.body ?? "");
+  yield { type: "card.restated", card: served.key, data: { body } };
   if (second) yield* filePlan(state, planner, plan, context);
   else yield { type: "card.edited", card: served.key, data: { title: only?.title } };
 }
@@ -97,11 +83,8 @@ export function* rejectResult(state: GoalState, card: Card, detail: Phrase): Dec
     yield* stuck.ask(state, card, card, "results");
     return;
   }
-  yield {
-    type: "result.accepted",
-    card: card.key,
-    data: { result: { verdict: "unsure", reasons: say("role.unreadable", { detail }) } },
-  };
+  const result = { verdict: "unsure", reasons: say("role.unreadable", { detail }) };
+  yield { type: "result.accepted", card: card.key, data: { result } };
   yield* moveTo(card, "done", say("role.unreadableRejects"));
 }
 
@@ -128,19 +111,15 @@ export function* concludeRole(
 
 /** Hands a card that cannot be done as it stands to the planner. It waits in Ready meanwhile. */
 export function* sendToPlanner(state: GoalState, card: Card, why: Phrase): Decision {
-  const brief = [
+  const brief = paragraphs(
     `${card.key} cannot be done as it stands. Restate or narrow it as one card, or split it into several.`,
     `Its statement: ${statementOf(card.statement)}`,
     card.statement.writeScope.length > 0 && `Its write scope: ${english(listed(card.statement.writeScope, 20))}`,
     why,
-  ];
-  const order = {
-    name: "planner",
-    title: say("role.title.replan", { card: card.key }),
-    brief: english(paragraphs(...brief)),
-    serves: card,
-  } as const;
-  yield { type: "card.replanning", card: card.key, data: { planner: yield* fileRole(state, order) } };
+  );
+  const title = say("role.title.replan", { card: card.key });
+  const planner = yield* fileRole(state, { name: "planner", title, brief: english(brief), serves: card });
+  yield { type: "card.replanning", card: card.key, data: { planner } };
   yield* moveTo(card, "ready", say("role.withPlanner"));
 }
 

@@ -31,14 +31,9 @@ export function* openCritique(state: GoalState, card: Card, verdict: Verdict): D
       `The card asked: ${statementOf(card.statement)}`.trim(),
       `The work is \`git diff ${verdict.base} ${verdict.candidate}\`, which changes ${english(listed(verdict.files, 20))}.`,
     ].join("\n\n");
-    const order = {
-      title: say("role.title.critic", { lens: named(lens), title: card.statement.title }),
-      brief,
-      serves: card,
-      lens,
-      work: verdict.candidate,
-    };
-    critics.push(yield* fileRole(state, { name: "critic", ...order, avoid: card.turns.lastAgent }));
+    const title = say("role.title.critic", { lens: named(lens), title: card.statement.title });
+    const order = { title, brief, serves: card, lens, work: verdict.candidate, avoid: card.turns.lastAgent };
+    critics.push(yield* fileRole(state, { name: "critic", ...order }));
   }
   yield* requestVerification(card, {});
   yield { type: "critique.opened", card: card.key, data: { critics } };
@@ -48,24 +43,13 @@ function* collectVotes(state: GoalState, card: Card, critique: Critique, context
   for (const critic of critique.critics.map((key) => findCard(state, key))) {
     const lens = critic.statement.role?.lens ?? "";
     if (!isClosed(critic) || critique.votes.some((vote) => vote.lens === lens)) continue;
-    const {
-      verdict = "unsure",
-      reasons = say("role.criticDropped"),
-      repro: command = null,
-    } = resultOf(critic, "critic") ?? {};
-    yield {
-      type: "critique.voted",
-      card: card.key,
-      data: { lens, verdict, reasons, command, repro: command ? "pending" : null },
-    };
+    const { verdict = "unsure", reasons = say("role.criticDropped"), repro } = resultOf(critic, "critic") ?? {};
+    const vote = { lens, verdict, reasons, command: repro ?? null, repro: repro ? "pending" : null } as const;
+    yield { type: "critique.voted", card: card.key, data: vote };
     const about = { type: "critic", card: card.key, critic: critic.key, lens } as const;
     const author = { kind: critic.turns.lastAgent ? "agent" : "person", name: critic.turns.lastAgent ?? "" } as const;
-    if (command)
-      yield* requestTrial(
-        state,
-        { command, commit: card.proof.verdict?.candidate ?? "", about },
-        { ...context, actor: author },
-      );
+    const commit = card.proof.verdict?.candidate ?? "";
+    if (repro) yield* requestTrial(state, { command: repro, commit, about }, { ...context, actor: author });
   }
 }
 
@@ -74,11 +58,8 @@ export function* recordReproduction(card: Card, lens: string, { status, output }
   if (!vote) return;
   const confirmed = status === "failed";
   const reasons = confirmed ? lines(vote.reasons, `$ ${vote.command}`, shortened(output, 800)) : vote.reasons;
-  yield {
-    type: "critique.voted",
-    card: card.key,
-    data: { ...vote, reasons, repro: confirmed ? "confirmed" : "unconfirmed" },
-  };
+  const repro = confirmed ? "confirmed" : "unconfirmed";
+  yield { type: "critique.voted", card: card.key, data: { ...vote, reasons, repro } };
 }
 
 function* closeCritique(
@@ -95,12 +76,8 @@ function* closeCritique(
   if (!passed) {
     const why = refuted ? say("role.reproductionConfirmed") : say("role.criticsRejected");
     const summary = lines(why, ...against.map(({ lens, reasons }) => labelled(named(lens), shortened(reasons, 1500))));
-    return yield* failAttempt(
-      state,
-      card,
-      { summary, rows: verdict.rows, commit: verdict.candidate, falseGreen: true },
-      context,
-    );
+    const failure = { summary, rows: verdict.rows, commit: verdict.candidate, falseGreen: true };
+    return yield* failAttempt(state, card, failure, context);
   }
   if (state.goal.review === "always") {
     yield { type: "verification.withdrawn", card: card.key, data: {} };

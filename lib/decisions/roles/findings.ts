@@ -26,10 +26,8 @@ export function* fileFinding(
   if (!state.goal.workspace) refuse("illegal_move", say("finding.noWorkspace"));
   checkNewCards(state, [{}]);
   const id = `${state.goal.key}-F${state.findings.length + 1}`;
-  yield {
-    type: "finding.filed",
-    data: { ...input, id, lens, by: actor.name, byKind: actor.kind === "agent" ? "agent" : "person" },
-  };
+  const byKind = actor.kind === "agent" ? "agent" : "person";
+  yield { type: "finding.filed", data: { ...input, id, lens, by: actor.name, byKind } };
   return id;
 }
 
@@ -116,15 +114,8 @@ function* admit(state: GoalState, finding: Finding, shown: string, reason: Phras
   );
   const failures = fixedBefore ? (state.cards.get(fixedBefore.card ?? "")?.attempts.failures ?? 0) + 1 : 0;
   const statement = [body, `Found at ${location}.`, shown].filter(Boolean).join("\n\n");
-  const fields = {
-    title,
-    body: statement,
-    kind: repro ? "fix" : "task",
-    check: repro,
-    priority: priorities[severity],
-    failures,
-  } as const;
-  const card = yield* fileCard(state, fields, context);
+  const fields = { title, body: statement, check: repro, priority: priorities[severity], failures };
+  const card = yield* fileCard(state, { ...fields, kind: repro ? "fix" : "task" }, context);
   yield* conclude(finding, "admitted", reason, card.key);
 }
 
@@ -136,19 +127,12 @@ export function* recordRepro(
 ): Decision {
   const finding = findFinding(state, id);
   if (status === "passed") return yield* conclude(finding, "discarded", say("finding.reproductionPasses"));
-  if (status === "unusable")
-    return yield* conclude(
-      finding,
-      "watch",
-      say("finding.reproductionUnusable", { output: shortened(output, 300, clipStart) }),
-    );
-  yield* admit(
-    state,
-    finding,
-    `Its reproduction fails:\n${clipStart(english(output), 1500)}`,
-    say("finding.reproductionFails"),
-    context,
-  );
+  if (status === "unusable") {
+    const reason = say("finding.reproductionUnusable", { output: shortened(output, 300, clipStart) });
+    return yield* conclude(finding, "watch", reason);
+  }
+  const shown = `Its reproduction fails:\n${clipStart(english(output), 1500)}`;
+  yield* admit(state, finding, shown, say("finding.reproductionFails"), context);
 }
 
 export const quotedFinding = question({

@@ -31,10 +31,6 @@ export function failureText(summary: Phrase, rows: Row[]): Pick<Attempt, "failur
   };
 }
 
-function changeOfAgent(state: GoalState, card: Card, context: Context): Phrase {
-  return hasReplacement(state, card, context.agents) ? say("reason.otherAgentStarts") : say("reason.sameAgentRestarts");
-}
-
 export function* failAttempt(state: GoalState, card: Card, failure: Failure, context: Context): Decision {
   const step = steps[card.attempts.failures] ?? "give_up";
   const attempt: Attempt = {
@@ -51,8 +47,10 @@ export function* failAttempt(state: GoalState, card: Card, failure: Failure, con
   switch (step) {
     case "retry":
       return yield* moveTo(card, "ready", attempt.failure);
-    case "change_agent":
-      return yield* moveTo(card, "ready", changeOfAgent(state, card, context));
+    case "change_agent": {
+      const hasOther = hasReplacement(state, card, context.agents);
+      return yield* moveTo(card, "ready", say(hasOther ? "reason.otherAgentStarts" : "reason.sameAgentRestarts"));
+    }
     case "change_problem":
       if (hasPlanner(state)) return yield* sendToPlanner(state, card, describeAttempts(card));
       yield* restatement.ask(state, card, card, describeAttempts(card));

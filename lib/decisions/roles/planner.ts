@@ -65,19 +65,12 @@ Name the criterion that each card serves. Change no file yourself.`,
     ],
   },
   check({ cards }, state, { statement }) {
-    checkNewCards(
-      state,
-      inWorkingOrder(cards).map((card) => ({ ...card, dependsOn: [] })),
-      "cards",
-    );
+    const unlinked = inWorkingOrder(cards).map((card) => ({ ...card, dependsOn: [] }));
+    checkNewCards(state, unlinked, "cards");
     const served = state.cards.get(statement.role?.serves ?? "");
     if (!served) return;
-    if (
-      cards.some(
-        ({ title, body = "" }) =>
-          normalised(statementOf({ title, body })) === normalised(statementOf(served.statement)),
-      )
-    ) {
+    const failed = normalised(statementOf(served.statement));
+    if (cards.some(({ title, body = "" }) => normalised(statementOf({ title, body })) === failed)) {
       refuseField("cards", say("role.plan.sameStatement"));
     }
     if (cards.length > 1 && state.cards.get(served.statement.parent ?? "")?.statement.parent) {

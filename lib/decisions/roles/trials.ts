@@ -19,10 +19,8 @@ export function* requestTrial(state: GoalState, trial: Omit<Trial, "id" | "appro
 
 export function* withdrawTrial(state: GoalState, { id }: Trial): Decision {
   const reason = say("reason.trialNotNeeded");
-  yield* withdraw(
-    proposedTrial.open(state).filter(({ purpose }) => purpose.id === id),
-    reason,
-  );
+  const asked = proposedTrial.open(state).filter(({ purpose }) => purpose.id === id);
+  yield* withdraw(asked, reason);
   yield { type: "trial.finished", data: { id, ...notRun(reason) } };
 }
 
@@ -35,10 +33,8 @@ export function* finishTrial(state: GoalState, id: number, result: TrialResult, 
   else if (about.type === "finding") yield* recordRepro(state, about.id, result, context);
   else {
     const checked = { id: about.id, holds: result.status === "passed", by: "server", commit } as const;
-    yield {
-      type: "criterion.checked",
-      data: { ...checked, output: shortened(result.output, 600, clipStart), artifact: result.artifact },
-    };
+    const output = shortened(result.output, 600, clipStart);
+    yield { type: "criterion.checked", data: { ...checked, output, artifact: result.artifact } };
   }
 }
 

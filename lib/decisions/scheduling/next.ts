@@ -40,10 +40,13 @@ export function roundsBlock(state: GoalState, context: Context): Phrase | null {
   return card && opensRound(state, card, context) ? spent : null;
 }
 
-function waitUntil(reason: Phrase, until: number | undefined, now: number): Next {
-  const retryAfterSeconds = until ? Math.max(1, Math.ceil((until - now) / 1000)) : POLL_SECONDS;
-  return { decision: "wait", reason, retryAfterSeconds };
-}
+const wait = (reason: Phrase, retryAfterSeconds = POLL_SECONDS): Next => ({
+  decision: "wait",
+  reason,
+  retryAfterSeconds,
+});
+const ask = (reason: Phrase): Next => ({ decision: "ask", reason, retryAfterSeconds: ASK_SECONDS });
+const secondsUntil = (until: number, now: number): number => Math.max(1, Math.ceil((until - now) / 1000));
 
 function whyNothingRuns(state: GoalState, agent: Agent | undefined, { now, agents }: Context): Next {
   const { cards } = state;
@@ -52,30 +55,22 @@ function whyNothingRuns(state: GoalState, agent: Agent | undefined, { now, agent
     (at, card) => (card.attempts.notBefore > now ? Math.min(at, card.attempts.notBefore) : at),
     Infinity,
   );
-  if (soonest < Infinity) return waitUntil(say("next.backingOff"), soonest, now);
+  if (soonest < Infinity) return wait(say("next.backingOff"), secondsUntil(soonest, now));
   const inFlight = cards.in("running").length + cards.in("verifying").length + cards.group("inTurn").length;
-  if (inFlight > 0 || state.trials.some(({ approved }) => approved))
-    return waitUntil(say("next.workInFlight"), undefined, now);
+  if (inFlight > 0 || state.trials.some(({ approved }) => approved)) return wait(say("next.workInFlight"));
   const gates = [...state.openGates].map((gate) => gate.key);
-  if (gates.length > 0) {
-    return {
-      decision: "ask",
-      reason: say("next.needsAnswer", { gates: listed(gates) }),
-      retryAfterSeconds: ASK_SECONDS,
-    };
-  }
+  if (gates.length > 0) return ask(say("next.needsAnswer", { gates: listed(gates) }));
   const [first] = ready;
   if (first) {
     const why = cardObstacle(state, first, now) ?? (agent && peerObstacle(state, first, agent, agents));
-    return waitUntil(why?.detail ?? say("next.needsProbe", { first: first.key }), undefined, now);
+    return wait(why?.detail ?? say("next.needsProbe", { first: first.key }));
   }
   const watching = cards.in("monitoring").length;
-  if (watching > 0) return waitUntil(say("next.onlyMonitors", { count: watching }), undefined, now);
+  if (watching > 0) return wait(say("next.onlyMonitors", { count: watching }));
   const parked = cards.in("backlog").length;
-  if (parked > 0) return waitUntil(say("next.onlyBacklog", { count: parked }), undefined, now);
-  if (cards.all.length === 0 && !state.loop) return waitUntil(say("next.noCards"), undefined, now);
-  if (state.loop && !state.loop.ending)
-    return waitUntil(say("next.loopPhase", { phase: named(state.loop.phase) }), now + 1000, now);
+  if (parked > 0) return wait(say("next.onlyBacklog", { count: parked }));
+  if (cards.all.length === 0 && !state.loop) return wait(say("next.noCards"));
+  if (state.loop && !state.loop.ending) return wait(say("next.loopPhase", { phase: named(state.loop.phase) }), 1);
   return { decision: "stop", reason: say("next.allClosed") };
 }
 
@@ -85,7 +80,7 @@ export function nextStep(state: GoalState, context: Context): Next {
   const { status } = state.goal;
   if (status === "finished" || status === "stopped")
     return { decision: "stop", reason: say("next.goalStatus", { status: word(status) }) };
-  if (status === "paused") return waitUntil(say("next.goalPaused"), now + ASK_SECONDS * 1000, now);
+  if (status === "paused") return wait(say("next.goalPaused"), ASK_SECONDS);
   const agent = actor.kind === "agent" ? agents.get(agentId(actor.name)) : undefined;
   const suits = (card: Card): boolean => !agent || !peerObstacle(state, card, agent, agents);
   const ownUnfinished = (card: Card): boolean =>
@@ -98,12 +93,10 @@ export function nextStep(state: GoalState, context: Context): Next {
       : first;
 
   const standing = standingObstacle(state)?.detail ?? (card && spentRounds(state, opensRound(state, card, context)));
-  if (standing && state.cards.in("ready").length > 0) {
-    return { decision: "ask", reason: standing, retryAfterSeconds: ASK_SECONDS };
-  }
+  if (standing && state.cards.in("ready").length > 0) return ask(standing);
   if (!card) return whyNothingRuns(state, agent, context);
   const passing = passingObstacle(state, now);
-  if (passing) return waitUntil(passing.detail, passing.until, now);
+  if (passing) return wait(passing.detail, passing.until && secondsUntil(passing.until, now));
   return { decision: "run", reason: say("next.firstReady", { card: card.key }), card };
 }
 

@@ -19,18 +19,15 @@ function obstacle(code: Problem["code"], waitingOn: Phrase, detail: Phrase, unti
 
 /** What stops the whole goal until a person acts. A person's own lease takes no quota. */
 export function standingObstacle(state: GoalState, takesQuota = true): Obstacle | null {
-  const { status } = state.goal;
-  if (status !== "active")
-    return obstacle(
-      "not_eligible",
-      say("event.goalStatus", { status: word(status) }),
-      say("lease.goalNotActive", { status: word(status) }),
-    );
+  if (state.goal.status !== "active") {
+    const status = word(state.goal.status);
+    return obstacle("not_eligible", say("event.goalStatus", { status }), say("lease.goalNotActive", { status }));
+  }
   const spent = takesQuota && (spentTotal(state) ?? spentRounds(state, false));
   if (spent) return obstacle("quota_exhausted", say("wait.quota"), say("quota.canBeRaised", { spent }));
   for (const { key, purpose } of state.openGates.blockingGoal()) {
     if (purpose.type === "quota") continue;
-    return obstacle("gated", say("wait.goalGate", { key }), say("lease.goalGated", { key }));
+    return obstacle("gated", say("wait.answer", { gates: key }), say("lease.goalGated", { key }));
   }
   return null;
 }
@@ -63,11 +60,8 @@ export function cardObstacle(state: GoalState, card: Card, now: number, byPerson
   const open = card.statement.dependsOn.filter((dependency) => state.cards.get(dependency)?.place.column !== "done");
   if (card.place.planner) open.push(card.place.planner);
   if (open.length > 0) {
-    return obstacle(
-      "dependency_open",
-      say("wait.dependency", { open: listed(open) }),
-      say("lease.dependencyOpen", { key, open: listed(open) }),
-    );
+    const detail = say("lease.dependencyOpen", { key, open: listed(open) });
+    return obstacle("dependency_open", say("wait.dependency", { open: listed(open) }), detail);
   }
   const clash = state.cards
     .in("running")

@@ -93,14 +93,9 @@ function peerWait(state: GoalState, card: Card, { agents, now }: Context): Phras
   if (!card.statement.role && card.turns.avoid && hasReplacement(state, card, agents)) {
     return say("wait.otherAgent", { avoid: card.turns.avoid });
   }
-  const peers =
-    card.statement.needs.length > 0 || card.turns.resume || state.goal.autopilot
-      ? otherPeers(state, card, "", agents)
-      : null;
-  if (peers?.length === 0)
-    return card.statement.needs.length > 0
-      ? say("wait.capableAgent", { needs: listed(card.statement.needs) })
-      : say("wait.agent");
+  const needs = listed(card.statement.needs);
+  const peers = needs || card.turns.resume || state.goal.autopilot ? otherPeers(state, card, "", agents) : null;
+  if (peers?.length === 0) return needs ? say("wait.capableAgent", { needs }) : say("wait.agent");
   const limited = peers?.every(({ health }) => health.state === "limited" && health.until > now);
   return limited ? say("wait.rateLimit") : null;
 }

@@ -1,38 +1,26 @@
+import { z } from "zod";
 import { type Phrase, say } from "@/lib/messages/message";
 import type { Usage } from "@/lib/model/agent";
 import type { Quota } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
 
-const totals = {
-  turns: {
-    used: (state: GoalState) => state.spend.turns,
-    name: (limit: number) => say("quota.turns", { count: limit }),
-  },
-  tokens: {
-    used: (state: GoalState) => state.spend.tokens,
-    name: (limit: number) => say("quota.tokens", { count: limit }),
-  },
-  costUsd: { used: (state: GoalState) => state.spend.costUsd ?? 0, name: (limit: number) => `$${limit}` },
-  minutes: {
-    used: (state: GoalState) => state.spend.seconds / 60,
-    name: (limit: number) => say("quota.minutes", { count: limit }),
-  },
-};
-type Unit = keyof typeof totals;
-export const units = Object.keys(totals) as Unit[];
+export const units = ["turns", "tokens", "costUsd", "minutes"] as const;
+type Unit = (typeof units)[number];
 
-export function usedOf(state: GoalState, unit: Unit): number {
-  return totals[unit].used(state);
+export function usedOf({ spend }: GoalState, unit: Unit): number {
+  return unit === "minutes" ? spend.seconds / 60 : (spend[unit] ?? 0);
 }
 
 function left(state: GoalState, unit: Unit): number {
-  return (state.goal.quota[unit] ?? Number.POSITIVE_INFINITY) - totals[unit].used(state);
+  return (state.goal.quota[unit] ?? Number.POSITIVE_INFINITY) - usedOf(state, unit);
 }
 
 /** Says which total is spent, if one is. */
 export function spentTotal(state: GoalState): Phrase | null {
   const unit = units.find((candidate) => left(state, candidate) <= 0);
-  return unit ? say("quota.spent", { unit: totals[unit].name(state.goal.quota[unit] ?? 0) }) : null;
+  if (!unit) return null;
+  const count = state.goal.quota[unit] ?? 0;
+  return say("quota.spent", { unit: unit === "costUsd" ? `$${count}` : say(`quota.${unit}`, { count }) });
 }
 
 export function spentRounds({ goal, round }: GoalState, opensRound: boolean): Phrase | null {
@@ -44,7 +32,7 @@ export function spentRounds({ goal, round }: GoalState, opensRound: boolean): Ph
 export function raisedQuota(state: GoalState): Quota {
   const quota = { ...state.goal.quota };
   for (const unit of units.filter((candidate) => left(state, candidate) <= 0)) {
-    const raised = totals[unit].used(state) * 1.5;
+    const raised = usedOf(state, unit) * 1.5;
     quota[unit] = (unit === "costUsd" ? Math.ceil(raised * 100) / 100 : Math.ceil(raised)) || 1;
   }
   if (spentRounds(state, true) && !spentTotal(state)) quota.rounds = Math.ceil(state.round.round * 1.5);
@@ -85,10 +73,8 @@ export function windowOpensAt({ goal, recent }: GoalState, now: number): number 
   return answer.until > now ? answer.until : null;
 }
 
-export interface Budget {
-  tokens?: number;
-  costUsd?: number;
-}
+export const budgetSchema = z.object({ tokens: z.number().optional(), costUsd: z.number().optional() });
+export type Budget = z.output<typeof budgetSchema>;
 
 /** What the turns in flight may still spend between them. */
 export function budgetOf(state: GoalState, now: number): Budget {

@@ -22,6 +22,12 @@ export function idsWith(report: Report, status: TestStatus): string[] {
   return [...new Set(report.tests.filter((test) => test.status === status).map(testId))];
 }
 
+/** The tests that fail, and the files that failed as a whole. */
+export const failuresIn = (report: Report): string[] => [
+  ...idsWith(report, "failed"),
+  ...report.broken.map(({ name }) => name),
+];
+
 /** Order separates the repeats of a name while their number is the same; otherwise only counts can be compared. */
 export function turned(before: Report, after: Report, from: TestStatus, to: TestStatus): string[] {
   return idsWhere(before, after, (was, is) =>

@@ -1,8 +1,6 @@
 import { say, sentences } from "@/lib/messages/message";
 import { type Case, type Finding, type RowDefinition, skipped } from "./row";
 
-const WHAT_TO_SEND = say("row.cause.missing");
-
 function placeOf(text: string): { path: string; line: number } {
   const colon = text.lastIndexOf(":");
   return { path: text.slice(0, colon).replace(/^\.\//, ""), line: Number(text.slice(colon + 1)) };
@@ -11,31 +9,22 @@ function placeOf(text: string): { path: string; line: number } {
 async function judge(work: Case): Promise<Finding> {
   const { kind, rootCause } = work.card;
   if (kind !== "fix") return skipped(say("row.cause.notAFix"));
-  if (work.diff.changes.length === 0) {
-    const detail = say("row.cause.noChange");
-    return { status: "failed", detail };
-  }
-  if (!rootCause) return { status: "failed", detail: WHAT_TO_SEND };
+  if (work.diff.changes.length === 0) return { status: "failed", detail: say("row.cause.noChange") };
+  if (!rootCause) return { status: "failed", detail: say("row.cause.missing") };
 
   const places = { symptomAt: placeOf(rootCause.symptomAt), causeAt: placeOf(rootCause.causeAt) };
   const { before: texts } = await work.read([places.symptomAt.path, places.causeAt.path]);
   const faults = Object.entries(places).flatMap(([field, { path, line }]) => {
     const lines = texts.get(path)?.replace(/\n$/, "").split("\n").length;
-    if (lines === undefined) {
-      return say("row.cause.noFile", { field, path });
-    }
+    if (lines === undefined) return say("row.cause.noFile", { field, path });
     if (line < 1 || line > lines) return say("row.cause.noLine", { field, path, lines, line });
     if (work.diff.changes.some((change) => change.path === path)) return [];
     if (field === "causeAt") return say("row.cause.causeUnchanged", { path });
     return rootCause.symptomNote ? [] : say("row.cause.symptomUnchanged", { path });
   });
-  return faults.length > 0
-    ? { status: "failed", detail: sentences(...faults) }
-    : {
-        status: "passed",
-        detail: say("row.cause.passed", { symptomAt: rootCause.symptomAt, causeAt: rootCause.causeAt }),
-        limits: [say("row.cause.limit")],
-      };
+  if (faults.length > 0) return { status: "failed", detail: sentences(...faults) };
+  const detail = say("row.cause.passed", { symptomAt: rootCause.symptomAt, causeAt: rootCause.causeAt });
+  return { status: "passed", detail, limits: [say("row.cause.limit")] };
 }
 
 export const causeRow = { name: "cause", judge } satisfies RowDefinition;

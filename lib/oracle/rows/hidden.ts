@@ -8,10 +8,7 @@ const details: Partial<Record<Finding["status"], Phrase>> = {
 };
 
 async function judge(work: Comparison): Promise<Finding> {
-  if (!work.checks.hidden) {
-    const limit = say("row.hidden.limit");
-    return { ...skipped(say("row.hidden.none")), limits: [limit] };
-  }
+  if (!work.checks.hidden) return { ...skipped(say("row.hidden.none")), limits: [say("row.hidden.limit")] };
   const finding = await mustPassItsPart(work, say("row.hidden.subject"), work.checks.hidden, { hidden: true });
   // Agents read the detail, so it does not even say how the check failed.
   return { ...finding, detail: details[finding.status] ?? finding.detail };

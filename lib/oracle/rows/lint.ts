@@ -17,12 +17,7 @@ async function judge(work: Comparison): Promise<Finding> {
   const { added } = compareProblems(base.output, candidate.output, lintProblem, work.diff.renames);
   if (added.length > 0)
     return { status: "failed", detail: say("row.lint.newProblems", { added: quoted(added) }), runs };
-  return {
-    status: "passed",
-    detail: say("row.lint.noWorse"),
-    runs,
-    limits: [say("row.lint.limit")],
-  };
+  return { status: "passed", detail: say("row.lint.noWorse"), runs, limits: [say("row.lint.limit")] };
 }
 
 export const lintRow = { name: "lint", health: true, judge } satisfies RowDefinition;

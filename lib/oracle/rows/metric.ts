@@ -27,12 +27,7 @@ async function judge(work: Comparison): Promise<Finding> {
   const improved = gain > margin;
   return {
     status: "passed",
-    detail: say("row.metric.measured", {
-      base,
-      candidate,
-      detail: improved ? say("row.metric.beats") : say("row.metric.doesNotBeat"),
-      margin,
-    }),
+    detail: say(improved ? "row.metric.beats" : "row.metric.doesNotBeat", { base, candidate, margin }),
     runs,
     metric: { base, candidate, improved },
     limits: [say("row.metric.limit")],

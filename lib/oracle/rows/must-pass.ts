@@ -1,4 +1,4 @@
-import { asSentence, type Phrase, say } from "@/lib/messages/message";
+import { type Phrase, say } from "@/lib/messages/message";
 import type { Rename } from "@/lib/oracle/changes/diff";
 import { surplus } from "@/lib/oracle/changes/test-lines";
 import { anyEcosystem } from "@/lib/oracle/ecosystems";
@@ -23,18 +23,17 @@ export async function blame(
   candidate: Execution,
   options: RunOptions = {},
 ): Promise<Finding> {
-  const what = say("row.ended", { subject, ending: howItEnded(candidate, work.checks) });
+  const what = { subject, ending: howItEnded(candidate, work.checks) };
   const runs = [shown(say("row.onCandidate", { subject }), candidate)];
   if (!candidate.run.cached) {
     const base = await work.run("base", command, { ...options, fresh: true });
     runs.push(shown(say("row.onBase", { subject }), base));
     if (base.trouble === candidate.trouble || base.trouble === "setup") {
-      const advice = say("row.troubleAdvice");
-      return { status: "inconclusive", detail: say("row.troubleOnBoth", { what, advice }), runs };
+      return { status: "inconclusive", detail: say("row.troubleOnBoth", what), runs };
     }
     await work.remember(candidate);
   }
-  return { status: "failed", detail: say("row.troubleOnCandidate", { what }), runs };
+  return { status: "failed", detail: say("row.troubleOnCandidate", what), runs };
 }
 
 /** For a command that simply has to pass on the candidate. */
@@ -47,13 +46,8 @@ export async function mustPass(
   const candidate = await work.run("candidate", command, options);
   if (candidate.trouble) return blame(work, subject, command, candidate, options);
   const runs = [shown(say("row.onCandidate", { subject }), candidate)];
-  return candidate.ok
-    ? { status: "passed", detail: say("row.passes", { subject }), runs }
-    : {
-        status: "failed",
-        detail: asSentence(say("row.ended", { subject, ending: howItEnded(candidate, work.checks) })),
-        runs,
-      };
+  if (candidate.ok) return { status: "passed", detail: say("row.passes", { subject }), runs };
+  return { status: "failed", detail: say("row.ended", { subject, ending: howItEnded(candidate, work.checks) }), runs };
 }
 
 /** A test says whose it is with a card's key in brackets, such as [CART-12]. */
@@ -99,8 +93,7 @@ export async function mustPassItsPart(
   }
   if (turned(base, report, "failed", "passed").length === 0) return whole;
   const which = options?.hidden ? say("row.someTests") : quoted(unowned);
-  const detail = say("row.betterThanBase", { subject, which });
-  return { status: "needs_person", detail, runs };
+  return { status: "needs_person", detail: say("row.betterThanBase", { subject, which }), runs };
 }
 
 export const lintProblem = /:\d+[:\s]|\d+:\d+|\(\d+,\d+\)|^\W*(error|warn(ing)?)\b/i;

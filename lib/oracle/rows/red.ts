@@ -6,14 +6,15 @@ import { afterRenames, idsWith, newly, newlyBroken, silenced, turned, without } 
 import { emptyReport, type Report } from "@/lib/oracle/reports/report";
 import { type Case, type Execution, type Finding, howItEnded, quoted, type RowDefinition, shown, skipped } from "./row";
 
-const AGENTS_CHOICE = say("row.red.limit");
 const cannotRun = ({ trouble }: Execution): boolean => trouble === "setup" || trouble === "missing";
 const changesTests = (work: Case): boolean => work.diff.changes.map(({ path }) => path).some(testMatcher(work.scope));
 
 function nothingRed(work: Case): Finding {
-  const why = changesTests(work) ? "" : say("row.red.noTestChanged");
-  const advice = say("row.red.addTest");
-  return unproven(work, say("row.red.nothingRed", { why }), advice);
+  return unproven(
+    work,
+    say(changesTests(work) ? "row.red.nothingRed" : "row.red.noTestChanged"),
+    say("row.red.addTest"),
+  );
 }
 
 function onlyOldFailures(work: Case, what: Phrase, provingTests: string[]): Finding {
@@ -41,29 +42,21 @@ function byReport(work: Case, base: Report, red: Report, green: Report): Finding
     return proven(unreached, say("row.red.crashesOnBase"));
   }
   const scripts = breakages.filter(({ name, how }) => how !== "load" && green.silent.includes(name));
-  if (scripts.length > 0) {
-    const detail = say("row.red.namesNoTest", { names });
-    return { status: "needs_person", detail };
-  }
+  if (scripts.length > 0) return { status: "needs_person", detail: say("row.red.namesNoTest", { names }) };
   if (breakages.length > 0 && unreached.length > 0) {
     if (work.card.kind !== "fix") return proven(unreached, say("row.red.loadsOnlyNow"));
     if (breakages.some(({ how }) => how === "unknown")) {
-      const detail = say("row.red.crashOrLoad", { names });
-      return { status: "needs_person", detail, provingTests: unreached };
+      return { status: "needs_person", detail: say("row.red.crashOrLoad", { names }), provingTests: unreached };
     }
   }
   if (fixed.length > 0) return onlyOldFailures(work, quoted(fixed), fixed);
   if (mended.length > breakages.length && unreached.length > 0)
     return onlyOldFailures(work, quoted(unreached), unreached);
   if (turned(red, without(green, work.quarantined), "failed", "passed").length > 0) {
-    return {
-      status: "needs_person",
-      detail: say("row.red.onlyFlaky"),
-    };
+    return { status: "needs_person", detail: say("row.red.onlyFlaky") };
   }
   if (breakages.length === 0) return nothingRed(work);
-  const advice = say("row.red.writeLoadingTest");
-  return unproven(work, say("row.red.onlyFailsToLoad", { names }), advice);
+  return unproven(work, say("row.red.onlyFailsToLoad", { names }), say("row.red.writeLoadingTest"));
 }
 
 function byExitCode(work: Case, base: Execution, red: Execution, green: Execution): Finding {
@@ -101,13 +94,10 @@ async function judge(work: Case): Promise<Finding> {
   if (work.diff.changes.length === 0) return unproven(work, say("row.red.noChange"), say("row.red.changeSource"));
   if (work.ownCheck) return byOwnCheck(work, work.ownCheck);
   if (!work.checks.test) return skipped(say("row.run.none"));
-  return { ...(await bySuite(work, work.checks.test)), limits: [AGENTS_CHOICE] };
+  return { ...(await bySuite(work, work.checks.test)), limits: [say("row.red.limit")] };
 }
 
-const NO_BASE: Finding = {
-  status: "needs_person",
-  detail: say("row.red.noBase"),
-};
+const NO_BASE: Finding = { status: "needs_person", detail: say("row.red.noBase") };
 
 function unproven(work: Case, why: Phrase, advice: Phrase): Finding {
   return work.card.kind === "fix"
@@ -128,20 +118,9 @@ async function byOwnCheck(work: Case, check: string): Promise<Finding> {
     shown(say("row.red.checkOnCandidate"), await work.run("candidate", check)),
   ];
   if (red.trouble === "setup" && (await work.run("base", check)).trouble === "setup") return { ...NO_BASE, runs };
-  if (red.ok) {
-    const advice = say("row.red.checkAdvice");
-    return {
-      ...unproven(work, say("row.red.checkGreenOnBase"), advice),
-      runs,
-    };
-  }
+  if (red.ok) return { ...unproven(work, say("row.red.checkGreenOnBase"), say("row.red.checkAdvice")), runs };
   const finding = { ...proven([], say("row.red.checkPassed")), runs };
-  if (!work.checks.test || !work.checks.report) {
-    return {
-      ...finding,
-      limits: [say("row.red.exitCodeLimit")],
-    };
-  }
+  if (!work.checks.test || !work.checks.report) return { ...finding, limits: [say("row.red.exitCodeLimit")] };
 
   // An exit code can be forced, so the report has to show that the tests still ran.
   const [before, after] = [await work.run("red", work.checks.test), await work.run("candidate", work.checks.test)];

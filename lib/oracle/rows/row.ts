@@ -109,3 +109,6 @@ export function howItEnded({ trouble, run }: Execution, checks: Checks): Phrase 
   if (trouble === "timeout") return say("row.ending.timeout", { timeout: timeoutOf(checks) });
   return run.exitCode === null ? say("row.ending.killed") : say("row.ending.exitCode", { exitCode: run.exitCode });
 }
+
+export const passedCount = ({ tests }: Report): Phrase =>
+  say("row.run.passedCount", { count: tests.filter(({ status }) => status === "passed").length });

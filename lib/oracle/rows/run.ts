@@ -1,5 +1,5 @@
 import { asSentence, labelled, type Phrase, say, sentences } from "@/lib/messages/message";
-import { afterRenames, flipped, idsWith, newly, newlyBroken, without } from "@/lib/oracle/reports/compare";
+import { afterRenames, failuresIn, flipped, newly, newlyBroken, without } from "@/lib/oracle/reports/compare";
 import { emptyReport, type Report } from "@/lib/oracle/reports/report";
 import { blame, compareProblems, mustPass, testProblem } from "./must-pass";
 import {
@@ -7,6 +7,7 @@ import {
   type Execution,
   type Finding,
   howItEnded,
+  passedCount,
   quoted,
   type RowDefinition,
   shown,
@@ -14,12 +15,10 @@ import {
 } from "./row";
 
 const SUITE = say("row.run.subject");
-const NO_REPORT = say("row.run.noReportLimit");
 
 const STILL_FAILING = say("row.run.stillFailing");
 
-const hasFailure = (report: Report): boolean => report.broken.length > 0 || idsWith(report, "failed").length > 0;
-const failsUnexplained = ({ ok, report }: Execution): boolean => !ok && !!report && !hasFailure(report);
+const failsUnexplained = ({ ok, report }: Execution): boolean => !ok && !!report && failuresIn(report).length === 0;
 
 /** What is worse than on the base, test by test. */
 function faultsOf(work: Comparison, base: Execution, candidate: Execution, ignored: string[]): Phrase[] {
@@ -40,30 +39,19 @@ async function byReport(work: Comparison, command: string, candidate: Execution,
   const runs = [shown(say("row.run.onCandidate"), candidate)];
   if (!report.finished) {
     const where = work.checks.report?.path ?? say("row.standardOutput");
-    const detail = say("row.run.noReport", {
-      format: work.checks.report?.format ?? "",
-      where,
-      ending: howItEnded(candidate, work.checks),
-    });
+    const format = work.checks.report?.format ?? "";
+    const detail = say("row.run.noReport", { format, where, ending: howItEnded(candidate, work.checks) });
     return { status: "failed", detail, runs };
   }
-  const passing = say("row.run.passedCount", {
-    count: report.tests.filter(({ status }) => status === "passed").length,
-  });
-  if (!failsUnexplained(candidate) && !hasFailure(without(report, work.quarantined))) {
-    return { status: "passed", detail: passing, runs };
-  }
+  const passing = passedCount(report);
+  const old = failuresIn(without(report, work.quarantined));
+  if (!failsUnexplained(candidate) && old.length === 0) return { status: "passed", detail: passing, runs };
 
   const base = await work.run("base", command);
   if (faultsOf(work, base, candidate, work.quarantined).length === 0) {
-    const old = [...idsWith(without(report, work.quarantined), "failed"), ...report.broken.map(({ name }) => name)];
     const limit = asSentence(old.length > 0 ? labelled(STILL_FAILING, quoted(old)) : STILL_FAILING);
-    return {
-      status: "passed",
-      detail: sentences(passing, limit),
-      runs: [...runs, shown(say("row.run.onBase"), base)],
-      limits: [limit],
-    };
+    runs.push(shown(say("row.run.onBase"), base));
+    return { status: "passed", detail: sentences(passing, limit), runs, limits: [limit] };
   }
 
   const second = await work.run("candidate", command, { again: true });
@@ -80,29 +68,20 @@ async function byReport(work: Comparison, command: string, candidate: Execution,
 async function byExitCode(work: Comparison, command: string, candidate: Execution): Promise<Finding> {
   const runs = [shown(say("row.run.onCandidate"), candidate)];
   if (candidate.ok) return { status: "passed", detail: say("row.run.passed"), runs };
-  const failed: Finding = {
-    status: "failed",
-    detail: asSentence(say("row.ended", { subject: SUITE, ending: howItEnded(candidate, work.checks) })),
-    runs,
-  };
 
   // Only a card's own check can prove anything while the suite stays red.
   const base = work.ownCheck ? await work.run("base", command) : null;
   if (base && !base.ok && !base.trouble) {
     const { added, more } = compareProblems(base.output, candidate.output, testProblem, work.diff.renames);
     runs.push(shown(say("row.run.onBase"), base));
-    const known = say("row.run.failsOnBase");
-    const limits = [say("row.run.outputLimit", { known })];
-    if (added.length === 0) return { status: "passed", detail: say("row.run.noWorse", { known }), runs, limits };
-    return {
-      status: more ? "failed" : "needs_person",
-      detail: say("row.run.worse", { known, added: quoted(added) }),
-      runs,
-      limits,
-    };
+    const limits = [say("row.run.outputLimit")];
+    if (added.length === 0) return { status: "passed", detail: say("row.run.noWorse"), runs, limits };
+    const detail = say("row.run.worse", { added: quoted(added) });
+    return { status: more ? "failed" : "needs_person", detail, runs, limits };
   }
   const second = await work.run("candidate", command, { again: true });
-  if (!second.ok) return failed;
+  const ending = howItEnded(candidate, work.checks);
+  if (!second.ok) return { status: "failed", detail: say("row.ended", { subject: SUITE, ending }), runs };
   runs.push(shown(say("row.run.again"), second));
   return { status: "needs_person", detail: say("row.run.suiteFlaky"), runs };
 }
@@ -112,7 +91,7 @@ async function suite(work: Comparison, command: string): Promise<Finding> {
   if (candidate.trouble) return blame(work, SUITE, command, candidate);
   if (candidate.report) return byReport(work, command, candidate, candidate.report);
   const finding = await byExitCode(work, command, candidate);
-  return { ...finding, limits: [NO_REPORT, ...(finding.limits ?? [])] };
+  return { ...finding, limits: [say("row.run.noReportLimit"), ...(finding.limits ?? [])] };
 }
 
 async function judge(work: Comparison): Promise<Finding> {

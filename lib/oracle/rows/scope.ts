@@ -101,10 +101,7 @@ async function tampering(work: Case): Promise<Record<"steering" | "exiting", str
     if (steers && !isTestSupport.test(path)) steering.push(path);
     if (await answersForCheck(work, path, text, added)) exiting.push(path);
   }
-  return {
-    steering,
-    exiting,
-  };
+  return { steering, exiting };
 }
 
 export const scopeRow = { name: "scope", judge } satisfies RowDefinition;

@@ -5,7 +5,7 @@ import { say } from "@/lib/messages/message";
 import type { TrialStep } from "@/lib/model/checking";
 import type { SandboxPolicy } from "@/lib/model/sandbox";
 import type { Checks, Workspace, WorkspaceInput } from "@/lib/model/settings";
-import type { Suggestion } from "@/lib/oracle/suggest";
+import type { ReplyOf } from "@/lib/operations";
 import { judgeTrial, trialCommands } from "@/lib/oracle/trial";
 import type { Host } from "@/server/base/host";
 import { removeWhole } from "@/server/execution/files";
@@ -33,12 +33,8 @@ async function previewing<Value>(
   }
 }
 
-export interface SetupSuggestion extends Suggestion {
-  baseBranch: string | null;
-}
-
 /** Works out commands from the files on the base. Nothing is run. */
-export async function suggestSetup(host: Host, input: WorkspaceInput): Promise<SetupSuggestion> {
+export async function suggestSetup(host: Host, input: WorkspaceInput): Promise<ReplyOf<"suggestSetup">> {
   // Its parsers would slow every start.
   const { manifestFiles, suggest } = await import("@/lib/oracle/suggest");
   return previewing(host, input, async ({ gitDir, userRepo, folder, baseBranch }, tip) => {
@@ -59,8 +55,7 @@ async function tryEach(host: Host, checker: Checker, target: Target, checks: Che
   for (const { name, command } of trialCommands(checks)) {
     const step = { name, command: host.redact(command) };
     if (steps.some((earlier) => earlier.name === "setup" && earlier.status !== "passed")) {
-      const detail = say("check.notTried");
-      steps.push({ ...step, status: "skipped", detail, output: "", durationMs: 0 });
+      steps.push({ ...step, status: "skipped", detail: say("check.notTried"), output: "", durationMs: 0 });
       continue;
     }
     const execution = await checker.run(target, name === "setup" ? null : command, { hidden: name === "hidden" });

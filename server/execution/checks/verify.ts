@@ -34,14 +34,9 @@ async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Pro
   const { card, scope, candidate, heldBack } = job;
   const { gitDir: repo, folder } = job.workspace;
   const base = job.since ?? job.tip;
+  const sides = { base, candidate, cardKey: card.key, ownCheck: card.check, followRenames: card.kind === "fix" };
   const [comparison, baseTree, candidateTree] = await Promise.all([
-    compare(checker, job, {
-      base,
-      candidate,
-      cardKey: card.key,
-      ownCheck: card.check,
-      followRenames: card.kind === "fix",
-    }),
+    compare(checker, job, sides),
     listProject(repo, base, folder),
     listProject(repo, candidate, folder),
   ]);
@@ -58,15 +53,8 @@ async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Pro
   });
   const rows = judgment.rows.map((row) => ({ ...row, detail: redactDeep(row.detail, host.redact) }));
   const files = comparison.diff.changes.map(({ path }) => fromRoot(folder, path)).sort();
-  return {
-    ...judgment,
-    summary: redactDeep(judgment.summary, host.redact),
-    rows,
-    base,
-    candidate,
-    files,
-    diffArtifact: null,
-  };
+  const summary = redactDeep(judgment.summary, host.redact);
+  return { ...judgment, summary, rows, base, candidate, files, diffArtifact: null };
 }
 
 function unjudged(job: Omit<VerifyJob, "candidate">, cause: Phrase): { verdict: Verdict } {
@@ -108,12 +96,8 @@ export async function refreshProof(host: Host, job: RefreshJob, signal: AbortSig
   try {
     await withChecker(host, job, signal, async (checker) => {
       for (const card of job.cards.slice(refreshed.length)) {
-        const sides = {
-          base: card.landedCommit ?? job.tip,
-          candidate: job.tip,
-          cardKey: card.key,
-          ownCheck: card.check,
-        };
+        const base = card.landedCommit ?? job.tip;
+        const sides = { base, candidate: job.tip, cardKey: card.key, ownCheck: card.check };
         refreshed.push(await judgeFreshness(await compare(checker, job, sides), card));
       }
     });

@@ -2,7 +2,7 @@ import which from "which";
 import { limits } from "@/lib/core/limits";
 import { redactDeep } from "@/lib/core/redact";
 import type { Outgoing } from "@/lib/decisions/delivery/pull-request";
-import { type Phrase, say, word } from "@/lib/messages/message";
+import { say, word } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import { english } from "@/lib/messages/render";
 import type { DeliveryResult, PullRequestPlan } from "@/lib/model/goal";
@@ -28,12 +28,7 @@ async function requireGh(): Promise<void> {
   refuse("workspace_unavailable", say("delivery.noGh"));
 }
 
-async function gh(
-  cwd: string,
-  args: string[],
-  signal: AbortSignal,
-  input = "",
-): Promise<{ ok: boolean; detail: Phrase }> {
+async function gh(cwd: string, args: string[], signal: AbortSignal, input = ""): Promise<DeliveryResult> {
   const { exitCode, stdout, stderr } = await capture("gh", args, {
     cwd,
     input,
@@ -94,8 +89,7 @@ export async function listIssues(
   // One more than an import takes, so that too many are refused and none is silently left out.
   const wanted = ["--state=open", `--limit=${limits.importRows + 1}`, "--json=number,title,body,url,labels"];
   const { ok, detail } = await gh(folder, ["issue", "list", ...wanted, ...filters], signal);
-  const advice = say("delivery.ghAdvice");
   return ok
     ? english(detail)
-    : refuse("workspace_unavailable", redactDeep(say("delivery.noIssuesListed", { advice, detail }), host.redact));
+    : refuse("workspace_unavailable", redactDeep(say("delivery.noIssuesListed", { detail }), host.redact));
 }

@@ -80,10 +80,6 @@ export async function merge(
   // Git takes a file that was only touched for one that was edited, until it has looked again.
   await tryGit(checkout, ["update-index", "-q", "--refresh"], { ...asUser, env });
   const inTheWay = await untrackedInTheWay(checkout, env, command.slice(-2));
-  if (inTheWay.length > 0)
-    return {
-      ok: false,
-      detail: say("delivery.wouldOverwrite", { what: listed(inTheWay) }),
-    };
+  if (inTheWay.length > 0) return { ok: false, detail: say("delivery.wouldOverwrite", { what: listed(inTheWay) }) };
   return resultOf(await tryGit(checkout, command, { ...asUser, env }));
 }

@@ -6,6 +6,7 @@ import { simpleCommands } from "@/lib/core/shell";
 import { say } from "@/lib/messages/message";
 import { phraseOf } from "@/lib/messages/refusal";
 import { type RunnerConfig, runnerKinds, runnerLabel } from "@/lib/model/runners";
+import type { FoundClient } from "@/lib/operations/agents";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { runProcess } from "@/server/execution/process/run";
 import type { Client, Program, Runner, RunnerTurn, TurnRequest, TurnResult } from "./common/runner";
@@ -69,16 +70,6 @@ export function clientsRunBy(config: RunnerConfig): Client[] {
   return allClients.filter(({ file }) =>
     programs.some((program) => new RegExp(`^${file}(-code|-agent|-cli|-ai)?(-acp)?(@.*)?$`).test(program)),
   );
-}
-
-export interface FoundClient {
-  label: string;
-  /** A name to suggest for the agent. */
-  name: string;
-  runner: RunnerConfig;
-  path: string;
-  /** Null when the program did not tell it in time. */
-  version: string | null;
 }
 
 async function onPath(): Promise<(Client & { path: string })[]> {

@@ -49,8 +49,6 @@ async function exchange(config: RunnerConfig, turn: TurnRequest): Promise<ProbeR
   const label = runnerLabel(config);
   if (fault) return { ok: false, detail: fault.message };
   if (lastMessage) return { ok: true, detail: say("runner.test.answered", { label, lastMessage }) };
-  const what = turn.signal.aborted
-    ? say("runner.test.timedOut", { seconds: PROBE_SECONDS })
-    : say("runner.test.noAnswer");
-  return { ok: false, detail: say("runner.test.failed", { label, what }) };
+  if (turn.signal.aborted) return { ok: false, detail: say("runner.test.timedOut", { label, seconds: PROBE_SECONDS }) };
+  return { ok: false, detail: say("runner.test.noAnswer", { label }) };
 }

@@ -1,4 +1,3 @@
-import { clipStart } from "@/lib/core/text";
 import { withSandboxNotes } from "@/lib/decisions/leases/sandbox";
 import type { Usage } from "@/lib/model/agent";
 import { notRun, type TrialResult } from "@/lib/model/loop";
@@ -31,10 +30,8 @@ const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ti
   async verify(host, job, { signal }) {
     // Asked first, so that a sandbox that is installed meanwhile gets no credit.
     const sandboxed = (await sandboxAvailability()).state === "on";
-    const result = await verify(host, job, signal);
-    return "verdict" in result
-      ? { ...result, verdict: withSandboxNotes(result.verdict, sandboxed, process.platform) }
-      : result;
+    const { verdict } = await verify(host, job, signal);
+    return { verdict: withSandboxNotes(verdict, sandboxed, process.platform) };
   },
   change: (host, job, { signal }) => checkChange(host, job, signal),
   refresh: (host, job, { signal }) => refreshProof(host, job, signal),
@@ -57,7 +54,7 @@ async function runTrial(host: Host, job: TaskInput<"trial">, signal: AbortSignal
     const target = { side: "candidate", commit, tree } as const;
     const { ok, trouble, run } = await withChecker(host, job, signal, (checker) => checker.run(target, command));
     const status = trouble ? "unusable" : ok ? "passed" : "failed";
-    return { status, exitCode: run.exitCode, output: clipStart(run.output, 2000), artifact: run.artifact };
+    return { status, exitCode: run.exitCode, output: run.output, artifact: run.artifact };
   } catch (error) {
     return notRun(causeOf(host, signal, error));
   }

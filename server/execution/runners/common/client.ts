@@ -44,11 +44,10 @@ export async function withProgram(
   const isInstalled = await which(program.file, { nothrow: true });
   if (turn.signal.aborted) return { fault: null, session: turn.session, lastMessage: null };
   if (isInstalled) return watched(config, turn, (inner) => task({ ...inner, program, speaker }));
-  const what = say("runner.clientMissing", { label: speaker.label, file: program.file });
-  const message = say("runner.install.advice", {
-    what,
-    detail: install ? say("runner.install.with", { install }) : "",
-  });
+  const missing = { label: speaker.label, file: program.file };
+  const message = install
+    ? say("runner.missingClient", { ...missing, install })
+    : say("runner.missingProgram", missing);
   return { fault: { kind: "missing", message }, session: turn.session, lastMessage: null };
 }
 
@@ -95,20 +94,15 @@ export function startClient<Message>(turn: ClientTurn, options: ClientOptions<Me
 
   const unexplained = ended.then(({ exitCode, startError }): Fault => {
     lines.endLine();
-    const { speaker } = turn;
+    const { label } = turn.speaker;
     const last = lastOutput(stray);
     if (startError)
-      return {
-        kind: "missing",
-        message: say("runner.couldNotStart", { label: speaker.label, last: last || startError }),
-      };
-    const named = faultOf(speaker, { text: last });
+      return { kind: "missing", message: say("runner.couldNotStart", { label, last: last || startError }) };
+    const named = faultOf(turn.speaker, { text: last });
     if (exitCode !== 0 && named.kind !== "crash") return named;
     const how = exitCode === null ? say("row.ending.killed") : say("runner.exited", { exitCode });
     const said = last ? say("runner.outputEnded", { output: last }) : say("runner.printedNothingElse");
-    const advice = say("runner.checkProgram");
-    const message = say("runner.unreadable", { label: speaker.label, how, advice, said });
-    return { kind: exitCode === 0 ? "no_output" : "crash", message };
+    return { kind: exitCode === 0 ? "no_output" : "crash", message: say("runner.unreadable", { label, how, said }) };
   });
   return { stdin: child.stdin, ended: unexplained };
 }

@@ -1,5 +1,5 @@
 import { clip } from "@/lib/core/text";
-import { type Phrase, say, sentences } from "@/lib/messages/message";
+import { type Phrase, say } from "@/lib/messages/message";
 import type { Fault } from "@/lib/model/agent";
 import { type RunnerConfig, runnerLabel } from "@/lib/model/runners";
 import { LONGEST_TIMER_MS } from "@/server/execution/async";
@@ -28,7 +28,7 @@ export interface Speaker {
 
 /** The HTTP status decides where the client passes it on. Most pass on only the words. */
 export function faultOf({ label, signIn }: Speaker, { text, status, retryAfterSeconds }: Failure): Fault {
-  const said = say("runner.said", { text: wholeWords(text.trim(), 1000) });
+  const said = wholeWords(text.trim(), 1000);
   if (status === 402 || NO_CREDIT.test(text)) {
     return { kind: "auth", message: say("runner.noCredit", { label, said }) };
   }
@@ -104,9 +104,7 @@ export async function watched(
   };
   const onSilence = (): void => {
     if (openCalls.size > 0) return;
-    const advice = say("runner.checkConnection");
-    const what = say("runner.silent", { runner: runnerLabel(config), count: seconds });
-    fail({ kind: "hang", message: sentences(what, advice) });
+    fail({ kind: "hang", message: say("runner.silent", { runner: runnerLabel(config), count: seconds }) });
   };
   const timer = setTimeout(onSilence, Math.min(seconds * 1000, LONGEST_TIMER_MS));
   const emit: TurnRequest["emit"] = (event) => {

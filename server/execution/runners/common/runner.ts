@@ -1,6 +1,8 @@
+import type { Budget } from "@/lib/decisions/scheduling/quota";
 import type { Phrase } from "@/lib/messages/message";
 import type { Fault, TurnEvent } from "@/lib/model/agent";
 import type { ConfigOf, RunnerConfig, RunnerKind } from "@/lib/model/runners";
+import type { TaskResult } from "@/lib/tasks/tasks";
 import type { Launcher, ProcessOptions } from "@/server/execution/process/run";
 
 export interface TurnRequest {
@@ -22,7 +24,7 @@ export interface TurnRequest {
   /** That turn had another folder. */
   moved: boolean;
   /** What is left of the quota. The caller also stops the turn when a `usage` event crosses it. */
-  budget: { tokens?: number; costUsd?: number };
+  budget: Budget;
   tag: string;
   signal: AbortSignal;
   emit(event: TurnEvent): void;
@@ -49,10 +51,7 @@ export function launchOf(
   return { cwd, env: { ...inherited, ...env, ...more }, launcher: sandbox.launcher, tag, signal };
 }
 
-export interface ProbeResult {
-  ok: boolean;
-  detail: Phrase;
-}
+export type ProbeResult = TaskResult<"test">;
 
 /** All that the server knows of one kind of runner. `KIND/runner.ts` exports it as `runner`. */
 export interface Runner<Kind extends RunnerKind = RunnerKind> {

@@ -75,8 +75,7 @@ async function converse(
     if (turn.signal.aborted || calls.some(({ name, failed }) => !failed && ENDS_TURN.has(name))) return null;
     if (calls.length > 0) continue;
     if (!text && finishReason === "other") {
-      const message = say("runner.unreadableAnswer", { model: config.model });
-      return { kind: "no_output", message };
+      return { kind: "no_output", message: say("runner.unreadableAnswer", { model: config.model }) };
     }
     if (finishReason !== "stop") turn.emit(notice(say("runner.modelStoppedEarly", { finishReason })));
     return null;

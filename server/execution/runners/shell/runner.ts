@@ -38,8 +38,7 @@ function faultOfEnd({ exitCode, aborted, startError }: ProcessEnd, output: strin
     return { kind: "crash", message: say("runner.shell.couldNotStart", { output: output || startError }) };
   const said = output ? say("runner.outputEnded", { output }) : say("runner.printedNothing");
   if (exitCode === 126 || exitCode === 127) {
-    const cause = exitCode === 127 ? say("runner.shell.notFound") : say("runner.shell.notExecutable");
-    const message = say("runner.shell.programFault", { cause, said });
+    const message = say(exitCode === 127 ? "runner.shell.notFound" : "runner.shell.notExecutable", { said });
     return { kind: "missing", message };
   }
   // Only the last line: earlier ones may be the project's own output, about its own logins and limits.
@@ -63,12 +62,7 @@ async function probe(config: ConfigOf<"shell">, turn: RunnerTurn): Promise<Probe
     return { ok: false, detail: say("runner.shell.invalid", { output: lastOutput(syntax.output) }) };
   }
   const livesInFolder = /^[^/]+\//.test(program);
-  if (!program || livesInFolder) {
-    return {
-      ok: true,
-      detail: say("runner.shell.valid"),
-    };
-  }
+  if (!program || livesInFolder) return { ok: true, detail: say("runner.shell.valid") };
   const lookUp = 'found=$(command -v -- "$PROGRAM") && case $found in /*) [ -f "$found" ] && [ -x "$found" ];; esac';
   if ((await runShell(lookUp, launch)).exitCode === 0) {
     return { ok: true, detail: say("runner.shell.validAndFound", { program }) };
