@@ -1,4 +1,7 @@
-import { createServer, IncomingMessage, type ServerResponse } from "node:http";
+import { setMaxListeners } from "node:events";
+import { createServer, IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { Socket } from "node:net";
+import { addAbortSignal } from "node:stream";
 import { limits } from "@/lib/core/limits";
 import { messageOf } from "@/lib/core/text";
 import { say } from "@/lib/messages/message";
@@ -20,6 +23,20 @@ type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<v
 
 /** Set by `npm run dev`: the pages are compiled as they are asked for, and follow their source. */
 const dev = process.env.LOOPBOARD_DEV === "1";
+
+/** An open tab's socket for hot reload would keep the server from closing, and so from being restarted. */
+function endHotReloadOnStop({ socket }: IncomingMessage): void {
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  process.once("SIGTERM", () => stopping.abort());
+  (socket as Socket & { server: Server }).server.on("upgrade", ({ url }, upgraded) => {
+    if (url?.startsWith("/_next/"))
+      addAbortSignal(
+        stopping.signal,
+        upgraded.on("error", () => {}),
+      );
+  });
+}
 
 async function startNext(port: number): Promise<Handler> {
   if (!dev && !pagesAreBuilt()) throw new Error("They are not built. Run `npm run build`.");
@@ -55,6 +72,7 @@ export function createPages(sessions: Sessions, perform: Perform, port: number):
   return async (request, response) => {
     try {
       const checked = await forNext(sessions, request);
+      if (dev && !started) endHotReloadOnStop(request);
       started ??= startNext(port);
       await (await started)(checked, response);
     } catch (error) {
