@@ -1,6 +1,6 @@
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
-import { shellWord } from "@/server/cli/client/connection";
+import { shellWord } from "@/lib/core/shell";
 import { DUMMY_KEY, startModel } from "../agents/support/model";
 import { eventually, type Json } from "../support/client";
 import { bin, ownerToken, startServer, type TestServer } from "../support/server";

@@ -45,3 +45,7 @@ export function outsidePaths(command: string): string[] {
   );
   return [...new Set([...words.filter(isOutside), ...embedded].map(fixedPart))].filter((path) => path.length > 1);
 }
+
+/** A word as a person would type it into a shell. */
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { shellWord } from "@/lib/core/shell";
 import { line, listOf, maybeString, phrase, strings, text } from "./fields";
 import { loopKindSchema } from "./loop";
 import { castSchema } from "./roles";
@@ -129,9 +130,7 @@ export type Delivery = Plan &
 
 /** Arguments as a person would type them. It is for reading: they never pass through a shell. */
 export function commandLine(program: string, args: string[]): string {
-  const quoted = (word: string): string =>
-    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-  return `$ ${[program, ...args].map(quoted).join(" ")}`;
+  return `$ ${[program, ...args].map(shellWord).join(" ")}`;
 }
 
 export const deliveryResultSchema = z.object({ ok: z.boolean(), detail: phrase });

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { parseEnv } from "node:util";
 import pLimit from "p-limit";
 import { glob } from "tinyglobby";
+import { withoutByteOrderMark } from "@/lib/core/json";
 import { type Redact, redactor } from "@/lib/core/redact";
 import { isOpaque, secretsOfSetting } from "@/lib/core/secret-values";
 import type { Workspace } from "@/lib/model/settings";
@@ -36,7 +37,7 @@ function jsonSettings(text: string): Setting[] | null {
 
 /** What to hide of a copied file. */
 export function secretsInFile(path: string, content: string): string[] {
-  const text = content.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  const text = withoutByteOrderMark(content).replaceAll("\r\n", "\n");
   if (DOTENV_NAME.test(basename(path))) {
     // The lines add what the parser drops and `cat` shows: a value that is overridden, commented out, or has a "#".
     const settings = [...Object.entries(parseEnv(text)), ...settingLines(text)];

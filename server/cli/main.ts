@@ -36,16 +36,8 @@ const args = withDefaultVerb(process.argv.slice(2));
 const named = verbs.filter(({ name }) => name === args[0]);
 const derived =
   named.length > 0 ? named.map(verbCommand) : [...loopCommands(), ...dataCommands(), ...verbs.map(verbCommand)];
-for (const command of [
-  serveCommand,
-  workerCommand,
-  workerRoleCommand,
-  statusCommand,
-  doctorCommand,
-  mcpCommand,
-  moveCommand,
-  ...derived,
-]) {
+const own = [serveCommand, workerCommand, workerRoleCommand, statusCommand, doctorCommand, mcpCommand, moveCommand];
+for (const command of [...own, ...derived]) {
   program.addCommand(command.exitOverride().showHelpAfterError(`See: loopboard ${command.name()} --help`));
 }
 

@@ -6,7 +6,8 @@ import type { Decision, Event } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
 import { phraseOf, Refusal } from "@/lib/messages/refusal";
 import { type Agent, agentId } from "@/lib/model/agent";
-import { type Context, type GoalState, type Goals, goalOf } from "@/lib/model/state";
+import type { Card } from "@/lib/model/card";
+import { type Context, findCard, type GoalState, type Goals, goalOf } from "@/lib/model/state";
 import { log } from "@/server/base/log";
 import type { Store } from "@/server/store/store";
 import { Batch } from "./batch";
@@ -97,6 +98,13 @@ export class Engine extends EventEmitter<{ committed: [batch: Batch] }> {
 
   inspect<Value>(goal: string, read: (state: GoalState, context: Context) => Value): Promise<Value> {
     return this.read(system, (goals, context) => read(goalOf(goals, { goal }), context));
+  }
+
+  inspectCard<Value>(key: string, read: (card: Card, state: GoalState, context: Context) => Value): Promise<Value> {
+    return this.read(system, (goals, context) => {
+      const state = goalOf(goals, { card: key });
+      return read(findCard(state, key), state, context);
+    });
   }
 
   /** Reads every goal, as `flatMap` does a list. */

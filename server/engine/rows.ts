@@ -10,19 +10,11 @@ export function eventRow(goal: string, event: Recorded, data = JSON.stringify(ev
 }
 
 export function eventOf({ goal, seq, type, version, at, actorKind, actorName, card, data }: EventRow): Recorded {
-  const actor = { kind: actorKind, name: actorName } as Actor;
-  const event = {
-    seq,
-    type,
-    at,
-    actor,
-    card: card ?? undefined,
-    data: upcast(type, version, JSON.parse(data)),
-  } as Recorded;
   if (isFromNewerVersion({ type, version })) {
     throw new Error(`Event ${seq} of ${goal} (${type}) was written by a newer Loopboard. Upgrade to open this data.`);
   }
-  return event;
+  const actor = { kind: actorKind, name: actorName } as Actor;
+  return { seq, type, at, actor, card: card ?? undefined, data: upcast(type, version, JSON.parse(data)) } as Recorded;
 }
 
 export function agentRow({ name, createdAt, ...profile }: Agent): AgentRow {

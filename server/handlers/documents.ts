@@ -26,16 +26,10 @@ export const documentHandlers: Handlers<
   "addMemory" | "editMemory" | "removeMemory" | "createWebhook" | "testWebhook" | "removeWebhook"
 > = {
   addMemory: ({ write, input, actor }) =>
-    write((batch) =>
-      keep(batch, {
-        ...input,
-        id: randomBytes(6).toString("hex"),
-        goal: null,
-        card: null,
-        by: actor.name,
-        at: isoTime(batch.now),
-      }),
-    ),
+    write((batch) => {
+      const id = randomBytes(6).toString("hex");
+      return keep(batch, { ...input, id, goal: null, card: null, by: actor.name, at: isoTime(batch.now) });
+    }),
 
   editMemory: ({ write, input: { memory, ...changes } }) =>
     write((batch) => keep(batch, { ...findMemory(batch, memory), ...changes })),

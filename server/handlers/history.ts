@@ -4,6 +4,7 @@ import type { Recorded } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { english } from "@/lib/messages/render";
+import type { Card } from "@/lib/model/card";
 import { type Page, type PageQuery, pageOf } from "@/lib/model/fields";
 import { figuresOf } from "@/lib/model/figures";
 import { findCard, type GoalState, goalOf, type Target } from "@/lib/model/state";
@@ -34,13 +35,8 @@ async function history({ runtime: { engine }, actor, input }: HistoryCall): Prom
     if (card) findCard(state, card);
     return state.goal.key;
   });
-  const rows = await engine.store.events({
-    goal,
-    card,
-    order,
-    limit: limit + 1,
-    cursor: cursor ? Number(cursor) : undefined,
-  });
+  const after = cursor ? Number(cursor) : undefined;
+  const rows = await engine.store.events({ goal, card, order, limit: limit + 1, cursor: after });
   const items = rows.slice(0, limit).map((row) => eventView(eventOf(row), actor));
   return { items, nextCursor: rows.length > limit ? String(items.at(-1)?.seq) : null };
 }
@@ -51,12 +47,9 @@ export const historyHandlers: Handlers<"listEvents" | "cardHistory" | "readArtif
 
   async readArtifact({ runtime, actor, render, input: { id, offset, length } }) {
     const { turn } = actor;
-    const inReach =
-      !turn ||
-      (await runtime.engine.read(actor, (goals) => {
-        const { work, proof } = findCard(goalOf(goals, turn), turn.card);
-        return proof.verdict?.diffArtifact === id || work.evidence.some((item) => item.artifact === id);
-      }));
+    const isShownBy = ({ work, proof }: Card): boolean =>
+      proof.verdict?.diffArtifact === id || work.evidence.some((item) => item.artifact === id);
+    const inReach = !turn || (await runtime.engine.inspectCard(turn.card, isShownBy));
     if (actor.kind !== "person" && (isPrivateArtifact(id) || !inReach)) {
       refuse("forbidden", say("request.outputNotOpen"));
     }

@@ -51,10 +51,10 @@ async function withFolder<Reply extends Partial<Claim>>(runtime: Runtime, reply:
   const { card, lease } = reply;
   if (!card || !lease) return reply;
   const { engine, host } = runtime;
-  const { job, live } = await engine.inspect(card.goal, (state) => {
-    const current = findCard(state, card.key);
-    return { job: folderJob(state, current, lease.fence), live: current.turns.lease?.fence === lease.fence };
-  });
+  const { job, live } = await engine.inspectCard(card.key, (current, state) => ({
+    job: folderJob(state, current, lease.fence),
+    live: current.turns.lease?.fence === lease.fence,
+  }));
   if (!job) return reply;
   if (lease.dispatched || !live) {
     const { path, branch } = await placeOfLease(host, job);
@@ -78,10 +78,7 @@ async function endingLease<Reply>(
 ): Promise<Reply> {
   const reply = await call.asDeclared();
   if (call.actor.turn) return reply;
-  const dispatched = await call.runtime.engine.inspect(
-    goalKeyOf(call.input.card),
-    (state) => findCard(state, call.input.card).turns.current?.dispatched,
-  );
+  const dispatched = await call.runtime.engine.inspectCard(call.input.card, ({ turns }) => turns.current?.dispatched);
   if (dispatched === false) await settled(call.runtime, call.input.card);
   return reply;
 }

@@ -70,26 +70,16 @@ export function performer(runtime: Runtime): Perform {
           remember(batch, reply);
           return reply;
         });
-      const call = {
-        runtime,
-        actor,
-        input,
-        signal,
-        render,
-        replayed,
-        write,
-        asDeclared: (): Promise<unknown> => asDeclared(operation, call),
-      };
+      const declared = (): Promise<unknown> => asDeclared(operation, call);
+      const call = { runtime, actor, input, signal, render, replayed, write, asDeclared: declared };
       const handler = handlers[name as OperationName] as ((call: UntypedCall) => Promise<unknown>) | undefined;
       if (handler && operation.waits)
         return whileAllowed(confirm, runtime.tokens, signal, (watched) => handler({ ...call, signal: watched }));
       return handler ? handler(call) : call.asDeclared();
     };
     const keyed = idempotencyKey && !reads;
-    const reply = rendered(
-      await (keyed ? idempotency.run(actor, idempotencyKey, [name, input], run) : run(unkeyed)),
-      render,
-    );
+    const given = await (keyed ? idempotency.run(actor, idempotencyKey, [name, input], run) : run(unkeyed));
+    const reply = rendered(given, render);
     // A person's commands and addresses are stored as written, with any key or password in them.
     return reads && actor.role === "viewer" ? redactDeep(reply, runtime.host.redact) : reply;
   };

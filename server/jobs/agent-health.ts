@@ -3,11 +3,12 @@ import { system } from "@/lib/core/actor";
 import { redactDeep } from "@/lib/core/redact";
 import { messageOf } from "@/lib/core/text";
 import { isProbeDue } from "@/lib/decisions/scheduling/peers";
-import { type Phrase, say } from "@/lib/messages/message";
+import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import { isSamePhrase } from "@/lib/messages/render";
 import { type Agent, type Agents, activeAgents, findAgent, type Health } from "@/lib/model/agent";
 import { sandboxPolicy } from "@/lib/model/sandbox";
+import type { TaskResult } from "@/lib/tasks/tasks";
 import { problemWithSandbox } from "@/server/execution/sandbox/availability";
 import { dispatchTask } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
@@ -19,7 +20,7 @@ export async function testAgent(
   name: string,
   signal: AbortSignal,
   onPass: Partial<Agent> = {},
-): Promise<{ ok: boolean; detail: Phrase }> {
+): Promise<TaskResult<"test">> {
   const { engine, host } = runtime;
   const { runner, scripted } = await engine.read(system, (_, { agents }) => findAgent(agents, name));
   if (!runner) refuse("not_eligible", say("request.noRunnerToTest", { name }));

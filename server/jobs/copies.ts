@@ -1,13 +1,11 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rename, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
-import { system } from "@/lib/core/actor";
 import { shortCommit } from "@/lib/core/text";
 import { say } from "@/lib/messages/message";
 import { phraseOf, refuse } from "@/lib/messages/refusal";
 import type { Card } from "@/lib/model/card";
 import type { Workspace } from "@/lib/model/settings";
-import { findCard, goalOf } from "@/lib/model/state";
 import type { OutputOf } from "@/lib/operations";
 import { folderJob } from "@/lib/tasks/jobs";
 import { transfersFolder } from "@/server/base/data-folder";
@@ -54,15 +52,11 @@ async function makeCopy(dataDir: string, workspace: Workspace, commit: string, p
 }
 
 export async function folderOfCard({ engine, host }: Runtime, key: string): Promise<OutputOf<"openCard">> {
-  const { workspace, job, commit } = await engine.read(system, (goals) => {
-    const state = goalOf(goals, { card: key });
-    const card = findCard(state, key);
-    return {
-      workspace: state.goal.workspace,
-      job: card.turns.lease && folderJob(state, card, card.turns.lease.fence),
-      commit: commitToShow(card) ?? state.tip,
-    };
-  });
+  const { workspace, job, commit } = await engine.inspectCard(key, (card, state) => ({
+    workspace: state.goal.workspace,
+    job: card.turns.lease && folderJob(state, card, card.turns.lease.fence),
+    commit: commitToShow(card) ?? state.tip,
+  }));
   // Its holder must not start while set-up is still running there.
   if (job?.holder) await changingFolders(cardHome(host, job.workspace, key), async () => {});
   const live = workspace ? job && (await placeOfLease(host, job)).root : join(host.dataDir, "scratch", key);

@@ -2,12 +2,11 @@ import { redactDeep } from "@/lib/core/redact";
 import { recordRefresh, refreshJob } from "@/lib/decisions/landing/freshness";
 import { judge } from "@/lib/decisions/landing/judge";
 import { finishLanding, type HeadJob, headJob, recordChange } from "@/lib/decisions/landing/queue";
-import { say } from "@/lib/messages/message";
-import type { ChangeJob, ChangeResult, RefreshedProof, RefreshJob, VerifyJob } from "@/lib/model/checking";
+import type { ChangeJob, ChangeResult, VerifyJob } from "@/lib/model/checking";
 import { findCard, type GoalState } from "@/lib/model/state";
 import { alignBranch } from "@/server/engine/branch";
 import { prepareChange, uncheckedChange } from "@/server/execution/checks/change";
-import { verifyWork } from "@/server/execution/checks/verify";
+import { unrefreshed, verifyWork } from "@/server/execution/checks/verify";
 import { phraseUnlessStorageFault, withStorage } from "@/server/execution/git/storage";
 import { dispatchOr, dispatchTask } from "./dispatch";
 import type { Job, Runtime } from "./runtime";
@@ -20,20 +19,8 @@ async function takeChange(runtime: Runtime, job: ChangeJob, signal: AbortSignal)
   await runtime.workers?.commits.keep(job.workspace);
   const { candidate } = prepared;
   if (candidate === job.tip) return { ...prepared, rows: [] };
-  const rows = await dispatchOr(
-    runtime,
-    { type: "change", input: { ...checking, candidate } },
-    signal,
-    uncheckedChange,
-  );
-  return { ...prepared, rows };
-}
-
-function refresh(runtime: Runtime, input: RefreshJob, signal: AbortSignal): Promise<RefreshedProof[]> {
-  return dispatchOr(runtime, { type: "refresh", input }, signal, (why) => {
-    const detail = say("row.checksCouldNotRun", { cause: why });
-    return input.cards.map(({ key }) => ({ key, status: "stale", detail, rows: [] }));
-  });
+  const input = { ...checking, candidate };
+  return { ...prepared, rows: await dispatchOr(runtime, { type: "change", input }, signal, uncheckedChange) };
 }
 
 async function checkHead(runtime: Runtime, goal: string, job: HeadJob, signal: AbortSignal): Promise<void> {
@@ -73,8 +60,11 @@ export function landingJobs(runtime: Runtime, state: GoalState): Job[] {
   if (head) return [{ id: `check/${head.id}`, run: (signal) => checkHead(runtime, goal, head, signal) }];
   const due = refreshJob(state);
   if (!due) return [];
+  const input = due.refresh;
   const run = async (signal: AbortSignal): Promise<void> => {
-    const proofs = await refresh(runtime, due.refresh, signal);
+    const proofs = await dispatchOr(runtime, { type: "refresh", input }, signal, (why) =>
+      unrefreshed(input.cards, why),
+    );
     await engine.decide(goal, function* (current, context) {
       if (!signal.aborted && refreshJob(current)?.id === due.id) yield* recordRefresh(current, proofs, context);
     });

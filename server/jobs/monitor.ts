@@ -19,12 +19,8 @@ export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Jo
     if (!monitor || card.turns.current || !(running || probeDue)) return [];
     const { id, watch } = monitor;
     // The card's latest folder, so that a command finds what its agent left there.
-    const where = {
-      goal,
-      card: key,
-      folder: folderJob(state, card, card.turns.lastFence),
-      policy: sandboxPolicy(state.goal),
-    };
+    const folder = folderJob(state, card, card.turns.lastFence);
+    const where = { goal, card: key, folder, policy: sandboxPolicy(state.goal) };
     const task: Task<"probe" | "long"> = watch.run
       ? { type: "long", input: { ...where, id, command: watch.run, outputs: watch.outputs } }
       : { type: "probe", input: { ...where, command: watch.command ?? "" } };

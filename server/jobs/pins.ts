@@ -8,6 +8,7 @@ import {
   withChangedCheck,
 } from "@/lib/decisions/landing/pins";
 import type { Decision, Recorded } from "@/lib/events/log";
+import type { RefreshJob } from "@/lib/model/checking";
 import { notRun } from "@/lib/model/loop";
 import { type Hashes, type NamedCheck, type Pins, sandboxPolicy } from "@/lib/model/sandbox";
 import type { GoalState } from "@/lib/model/state";
@@ -51,13 +52,11 @@ export function pinAfter({ engine }: Runtime, state: GoalState, events: Recorded
   return [pinned.catch((error) => log.warn(error, "a check's files were not pinned"))];
 }
 
+const keysOf = ({ cards }: RefreshJob): string[] => cards.map(({ key }) => key);
+
 function checksRunBy(state: GoalState, { type, input }: Task): NamedCheck[] {
   if (type === "verify") return checksOfCards(state, [input.card.key]);
-  if (type === "refresh")
-    return checksOfCards(
-      state,
-      input.cards.map(({ key }) => key),
-    );
+  if (type === "refresh") return checksOfCards(state, keysOf(input));
   return type === "trial" ? checksOfCriteria(state).filter(({ command }) => command === input.command) : [];
 }
 
@@ -85,11 +84,9 @@ export async function againstPins(
 
   if (task.type === "trial") return notRun(describeChange(changes));
   if (task.type === "verify") {
-    const judged = result as TaskResult<"verify">;
-    if (!("verdict" in judged)) return judged;
-    return { ...judged, verdict: withChangedCheck(judged.verdict, describeChange(changes)) };
+    return { verdict: withChangedCheck((result as TaskResult<"verify">).verdict, describeChange(changes)) };
   }
-  const others = new Set(task.input.cards.map(({ key }) => key));
+  const others = new Set(keysOf(task.input));
   return (result as TaskResult<"refresh">).map((proof) => {
     const own = changes.filter(({ name }) => name === proof.key || !others.has(name));
     return own.length > 0 ? { ...proof, status: "stale", detail: describeChange(own) } : proof;

@@ -36,10 +36,8 @@ export class Turns {
 
   /** The turns that an earlier server started are over: their processes have been killed. A worker's go on. */
   noteInterrupted(state: GoalState): void {
-    for (const {
-      key,
-      turns: { current: turn },
-    } of state.cards.group("inTurn")) {
+    for (const { key, turns } of state.cards.group("inTurn")) {
+      const turn = turns.current;
       if (!turn?.dispatched || (turn.job && this.runtime.workers)) continue;
       this.ran.set(`turn/${key}/${turn.fence}`, { ending: { type: "interrupted" } });
     }
@@ -55,8 +53,7 @@ export class Turns {
 
   private async run(id: string, goal: string, key: string, signal: AbortSignal): Promise<void> {
     const { engine } = this.runtime;
-    const { job, live } = await engine.inspect(goal, (state, context) => {
-      const card = findCard(state, key);
+    const { job, live } = await engine.inspectCard(key, (card, state, context) => {
       const live = card.turns.lease !== null || card.turns.current?.job !== undefined;
       return { job: card.turns.current && turnJob(state, card, card.turns.current, context), live };
     });
@@ -64,13 +61,8 @@ export class Turns {
     const ran = this.ran.get(id) ?? (live ? await this.dispatch(job, signal) : {});
     this.ran.set(id, ran);
     const leftBehind = ran.ending?.type === "worker_lost" && !ran.ending.saved;
-    const outcome = {
-      fence: job.fence,
-      work: null,
-      changed: false,
-      ...ran,
-      ...(!leftBehind && (await this.save(job))),
-    };
+    const saved = leftBehind ? {} : await this.save(job);
+    const outcome = { fence: job.fence, work: null, changed: false, ...ran, ...saved };
     await engine.decide(goal, (state, context) => settleTurn(state, findCard(state, key), outcome, context));
     this.liveUsage.delete(job);
     this.ran.delete(id);
@@ -153,17 +145,17 @@ export class Turns {
     const { engine } = this.runtime;
     const ended = (state: GoalState): boolean => findCard(state, job.card).turns.lease?.fence !== job.fence;
     if (!(await until(engine, job.goal, ended, { signal }))) return;
-    const end = await engine.inspect(job.goal, (state) => findCard(state, job.card).turns.current?.end);
+    const end = await engine.inspectCard(job.card, ({ turns }) => turns.current?.end);
     if (!ownEndings.includes(end))
       return stop.abort(new Explained(say(end === "timeout" ? "turn.timedOut" : "turn.stopped")));
     await sleep(GRACE_MS[job.runner?.kind === "shell" ? "shell" : "client"], undefined, { signal });
     stop.abort(new Explained(say("turn.stoppedAfterWriteback")));
   }
 
-  private async save({ goal, card, folder, agent, fence }: TurnJob): Promise<Ran> {
+  private async save({ card, folder, agent, fence }: TurnJob): Promise<Ran> {
     if (!folder) return {};
     const { engine, host, workers } = this.runtime;
-    const turn = await engine.inspect(goal, (state) => findCard(state, card).turns.current);
+    const turn = await engine.inspectCard(card, ({ turns }) => turns.current);
     const named = turn?.commit ?? undefined;
     const lingers = !turn?.dispatched && !ownEndings.includes(turn?.end);
     const message = turnMessage({ card, fence, agent });
@@ -171,9 +163,7 @@ export class Turns {
     try {
       saved = await saveWork(host, { ...folder, message, commit: named, lingers });
     } catch (error) {
-      return {
-        workspaceError: say("turn.notSaved", { cause: phraseUnlessStorageFault(error) }),
-      };
+      return { workspaceError: say("turn.notSaved", { cause: phraseUnlessStorageFault(error) }) };
     }
     await workers?.commits.keep(folder.workspace);
     const { commit, changed, lost } = saved;

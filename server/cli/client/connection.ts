@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { shellWord } from "@/lib/core/shell";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { defaultDataDir, runningServer } from "@/server/base/data-folder";
 
@@ -53,9 +54,6 @@ export const anyToken = (): string =>
   );
 
 export const connect = (options: ClientOptions): Connection => ({ url: serverUrl(options), token: anyToken() });
-
-export const shellWord = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** A command to suggest, aimed at the same server. */
 export function commandFor({ server, data }: ClientOptions, ...words: string[]): string {

@@ -75,12 +75,8 @@ async function exportGoal(goal: string, given: string | undefined, options: Clie
   const { save } = await import("@/server/portability/archive");
   const { body } = await transfer(options, `/goals/${encodeURIComponent(goal)}/archive`, "application/gzip");
   await save(Readable.fromWeb(body as never), file);
-  print(
-    { file, bytes: statSync(file).size },
-    options,
-    ({ bytes }) =>
-      `Saved ${file} (${size(bytes)}). It holds the goal's code, transcripts, hidden check and private evidence.`,
-  );
+  const holds = "It holds the goal's code, transcripts, hidden check and private evidence.";
+  print({ file, bytes: statSync(file).size }, options, ({ bytes }) => `Saved ${file} (${size(bytes)}). ${holds}`);
 }
 
 async function loadGoal(given: string, options: ClientOptions & LoadInput): Promise<void> {

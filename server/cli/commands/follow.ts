@@ -150,10 +150,8 @@ class Questions {
   private async readAnswer(gate: GateView, read: (prompt: string) => Promise<string>): Promise<void> {
     const names = shortcutsOf(gate);
     for (;;) {
-      const answer = answerIn(
-        gate,
-        await read(names.length > 0 ? `Your choice (${names.join(", ")}): ` : "Your answer: "),
-      );
+      const prompt = names.length > 0 ? `Your choice (${names.join(", ")}): ` : "Your answer: ";
+      const answer = answerIn(gate, await read(prompt));
       if (!answer) {
         if (names.length > 0) this.say(`Type a choice. "${names[0]}: …" adds a note, and ": …" sends a note alone.`);
         continue;

@@ -1,8 +1,8 @@
+import { shellWord } from "@/lib/core/shell";
 import type { Memory } from "@/lib/model/documents";
 import type { OutputOf } from "@/lib/operations";
 import type { Finding, GoalView } from "@/lib/operations/replies";
 import type { Dashboard } from "@/lib/views/dashboard";
-import { shellWord } from "@/server/cli/client/connection";
 import { indent, lines, outline, table } from "@/server/cli/client/terminal";
 
 type LoopView = OutputOf<"getLoop">;

@@ -32,16 +32,14 @@ function verdictLines({ outcome, summary, rows }: Verdict): string {
 function wholeCard(card: CardView): string {
   const { body, reason, check, dependsOn, gates, summary, rootCause, giveUpReport } = card;
   const details = {
-    ...{
-      body,
-      reason: card.role ? null : reason,
-      check,
-      dependsOn,
-      gates,
-      failures: card.failures || null,
-      summary,
-      rootCause,
-    },
+    body,
+    reason: card.role ? null : reason,
+    check,
+    dependsOn,
+    gates,
+    failures: card.failures || null,
+    summary,
+    rootCause,
     evidence: card.evidence.map(({ kind, stale, text }) => `[${kind}${stale ? ", stale" : ""}] ${text}`),
     verdict: card.verdict && verdictLines(card.verdict),
     result: card.result,
@@ -115,7 +113,7 @@ const views: { [Name in OperationName]?: (reply: OutputOf<Name>) => string } = {
   cardHistory: events,
   getBoard: ({ columns }) =>
     lines(...columns.map(({ name, count, cards }) => lines(`${name} (${count})`, indent(cardTable(cards))))),
-  getLoop: (view) => loopLines(view),
+  getLoop: loopLines,
   listFindings: page((findings) => findings.map(findingLines).join("\n\n")),
   getFinding: findingLines,
   fileFinding: findingLines,

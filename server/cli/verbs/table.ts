@@ -30,12 +30,8 @@ function namesOf(operation: OperationName): Pick<Verb, "name" | "alias"> {
 function verbOf(operation: OperationName): Verb {
   const { summary, route, upload, input, output } = operationNamed(operation);
   const { parameters } = routeOf({ route });
-  const {
-    positionals = upload ? [...parameters, "filename"] : parameters,
-    flags = [],
-    defaults = {},
-    examples,
-  } = shortcuts[operation] ?? {};
+  const usual = upload ? [...parameters, "filename"] : parameters;
+  const { positionals = usual, flags = [], defaults = {}, examples = [] } = shortcuts[operation] ?? {};
   const topField = (flag: Flag): string | undefined => flag.field?.split(".")[0];
   const covered = [...parameters, ...flags.map(topField), ...(upload ? ["filename", "content"] : [])];
   const derived = flagsOf(z.toJSONSchema(input, { io: "input" })).filter(
@@ -50,7 +46,7 @@ function verbOf(operation: OperationName): Verb {
     positionals,
     flags: [...derived, ...flags],
     defaults,
-    examples: examples ?? [],
+    examples,
     reply: replies.get(output),
   };
 }

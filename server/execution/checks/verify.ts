@@ -90,6 +90,9 @@ export async function verifyWork(
   }
 }
 
+export const unrefreshed = (cards: RefreshJob["cards"], cause: Phrase): RefreshedProof[] =>
+  cards.map(({ key }) => ({ key, status: "stale", detail: say("row.checksCouldNotRun", { cause }), rows: [] }));
+
 /** The cards share one checker, so each of the goal's checks runs once on the tip. Rejects only when aborted, or on a storage fault. */
 export async function refreshProof(host: Host, job: RefreshJob, signal: AbortSignal): Promise<RefreshedProof[]> {
   const refreshed: RefreshedProof[] = [];
@@ -102,8 +105,7 @@ export async function refreshProof(host: Host, job: RefreshJob, signal: AbortSig
       }
     });
   } catch (error) {
-    const detail = say("row.checksCouldNotRun", { cause: causeOf(host, signal, error) });
-    for (const { key } of job.cards.slice(refreshed.length)) refreshed.push({ key, status: "stale", detail, rows: [] });
+    refreshed.push(...unrefreshed(job.cards.slice(refreshed.length), causeOf(host, signal, error)));
   }
   return refreshed;
 }

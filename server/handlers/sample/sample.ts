@@ -1,6 +1,7 @@
 import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Actor } from "@/lib/core/actor";
+import { shellWord } from "@/lib/core/shell";
 import { createCard } from "@/lib/decisions/cards/create";
 import { type Agent, agentId } from "@/lib/model/agent";
 import type { GoalInput } from "@/lib/model/goal";
@@ -10,8 +11,6 @@ import type { Host } from "@/server/base/host";
 import type { Batch } from "@/server/engine/batch";
 import { git } from "@/server/execution/git/git";
 import { type Bug, bugs, projectFiles, scriptedAgent } from "./project";
-
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** Writes the sample's repository, and the program of its agents, into the data folder. */
 export async function prepareSample(host: Host): Promise<{ goal: GoalInput; folder: string }> {
@@ -42,7 +41,7 @@ export async function prepareSample(host: Host): Promise<{ goal: GoalInput; fold
 
 function fixCard({ title, body, file, name, call, expected }: Bug): CardInput {
   const script = `import assert from "node:assert/strict"; import { ${name} } from "./${file}"; assert.equal(${call}, ${expected}); console.log("It gives", ${call})`;
-  return { title, body, kind: "fix", criterion: "C1", check: `node --input-type=module -e ${quoted(script)}` };
+  return { title, body, kind: "fix", criterion: "C1", check: `node --input-type=module -e ${shellWord(script)}` };
 }
 
 const cards: CardInput[] = [
@@ -54,7 +53,7 @@ const cards: CardInput[] = [
 export function fillSample(batch: Batch, state: GoalState, folder: string, by: Actor): void {
   for (const [index, manner] of ["hasty", "careful"].entries()) {
     const name = `${manner} (scripted)`;
-    const command = `node ${quoted(join(folder, "scripted-agent.mjs"))} ${manner}`;
+    const command = `node ${shellWord(join(folder, "scripted-agent.mjs"))} ${manner}`;
     const known = batch.agents.get(agentId(name));
     const agent: Agent = {
       name,
