@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { system } from "@/lib/core/actor";
 import { redactDeep } from "@/lib/core/redact";
-import { messageOf } from "@/lib/core/text";
 import { isProbeDue } from "@/lib/decisions/scheduling/peers";
 import { say } from "@/lib/messages/message";
-import { refuse } from "@/lib/messages/refusal";
+import { phraseOf, refuse } from "@/lib/messages/refusal";
 import { isSamePhrase } from "@/lib/messages/render";
 import { type Agent, type Agents, activeAgents, findAgent, type Health } from "@/lib/model/agent";
 import { sandboxPolicy } from "@/lib/model/sandbox";
@@ -26,7 +25,7 @@ export async function testAgent(
   if (!runner) refuse("not_eligible", say("request.noRunnerToTest", { name }));
   const input = { runner, policy: sandboxPolicy({ sample: scripted }) };
   const tested = dispatchTask(runtime, { type: "test", input }, { signal });
-  const { ok, detail: said } = await tested.catch((error) => ({ ok: false, detail: messageOf(error) }));
+  const { ok, detail: said } = await tested.catch((error) => ({ ok: false, detail: phraseOf(error) }));
   const detail = redactDeep(said, host.redact);
   // With no sandbox the agent is not at fault, so it is not marked down.
   if (isSamePhrase(said, await problemWithSandbox())) return { ok, detail };
