@@ -37,7 +37,8 @@ export function redactDeep<Value>(value: Value, redact: Redact, except?: Readonl
   if (Array.isArray(value)) return value.map((item) => redactDeep(item, redact, except)) as Value;
   if (value === null || typeof value !== "object") return value;
   // A message's id is no one's text, and a secret such as "repository" would break it.
-  const isMessage = "id" in value && Object.keys(value).length === ("params" in value ? 2 : 1);
+  const hasMessageId = "id" in value && typeof value.id === "string" && /^[a-z]+\.[\w. ]+$/.test(value.id);
+  const isMessage = hasMessageId && Object.keys(value).length === ("params" in value ? 2 : 1);
   const isKept = (key: string): boolean => except?.has(key) || (isMessage && key === "id");
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, isKept(key) ? item : redactDeep(item, redact, except)]),

@@ -86,3 +86,25 @@ test("shortening and redaction change what a message quotes, and never which mes
   expect(english(shortened(phrase, 5))).toBe("Reopened: it s…");
   expect(english(redactDeep(phrase, redactor(["reopenedBecause"])))).toBe("Reopened: it said [redacted]");
 });
+
+test("no entry shows its quoting, with parameters or without", () => {
+  const shown = Object.keys(en).flatMap((id) => [english({ id }), chinese({ id })]);
+  expect(shown.filter((text) => /'[{}']/.test(text))).toEqual([]);
+  expect(english(say("row.cause.missing"))).toContain('rootCause: {"symptomAt"');
+});
+
+test.each([
+  [{ id: "event.created", params: {} }, "Created: ?"],
+  [{ id: "event.created", params: { title: ["a", say("word.private")] } }, "Created: a, private"],
+  [{ id: "reason.failedTooOften", params: { times: 2 } }, expect.stringContaining("It failed")],
+  [{ id: "event.retired", params: { title: "a" } }, "event.retired"],
+])("%j, from another version or a worker, breaks no view", (message, shown) => {
+  expect(english(message)).toEqual(shown);
+});
+
+test("an object that only has a message's shape is redacted", () => {
+  const result = { id: "hunter2-hunter2" };
+  expect(redactDeep({ result }, redactor([result.id]))).toEqual({ result: { id: "[redacted]" } });
+  const ids = Object.keys(en).map((id) => ({ id }));
+  expect(redactDeep(ids, () => "")).toEqual(ids);
+});

@@ -14,22 +14,30 @@ const englishPlurals = new Intl.PluralRules("en");
 
 const compiled = new Map<string, IntlMessageFormat>();
 
+/** A stored message may be older than its entry, and a worker or an archive can send any. Neither may break a view. */
+const orUnknown: ProxyHandler<Record<string, string | number>> = {
+  has: () => true,
+  get: (values, name: string) => values[name] ?? "?",
+};
+
 function fill(template: string, values: Record<string, string | number>): string {
   const format = compiled.get(template) ?? new IntlMessageFormat(template, "en", {}, { ignoreTag: true, formatters });
   compiled.set(template, format);
-  return String(format.format(values));
+  return String(format.format(new Proxy(values, orUnknown)));
 }
 
 export function renderer(catalog: Record<MessageId, string>, showTime: (at: string) => string = String): Render {
-  const show = (value: Parameter): string | number => (typeof value === "number" ? value : render(value as Phrase));
+  const show = (value: Parameter): string | number =>
+    typeof value === "number" ? value : [value].flat().map(render).join(catalog["join.list"]);
   const render: Render = (phrase) => {
     if (typeof phrase === "string") return phrase;
-    const { id, params } = phrase;
-    if (!params) return catalog[id];
+    const { id } = phrase;
+    const params = phrase.params ?? {};
     if (Array.isArray(params.parts)) return params.parts.map(render).join(catalog[id]);
     if (id === "text.time") return showTime(String(params.at));
     if (id === "text.name") return catalog[`word.${params.name}` as MessageId] ?? String(params.name);
-    return fill(catalog[id], Object.fromEntries(Object.entries(params).map(([name, value]) => [name, show(value)])));
+    const values = Object.entries(params).map(([name, value]) => [name, show(value)]);
+    return fill(catalog[id] ?? id, Object.fromEntries(values));
   };
   return render;
 }
