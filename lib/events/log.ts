@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
+import { rule } from "@/lib/model/fields";
 import { cardEvents } from "./card";
 import type { EventType } from "./define";
 import { goalEvents } from "./goal";
@@ -46,9 +47,10 @@ export function upcast(type: string, version: number, data: object): Event["data
     .reduce((older, step) => step[type]?.(older as never) ?? older, data) as Event["data"];
 }
 
-/** Redaction and the server's own lines can take a text past a bound that it met on its way in. */
+/** Redaction, the server's own lines and a program's output can take a text past the bounds on what callers send. */
 const isAboutTextBound = (issue: z.core.$ZodIssue): boolean =>
   issue.code === "invalid_format" ||
+  issue.message === rule("input.unstorable") ||
   ((issue.code === "too_big" || issue.code === "too_small") && issue.origin !== "number");
 
 /** Throws unless data from outside this install has the shape that its schema gives. */

@@ -28,3 +28,8 @@ test.each([
 test("a text that redaction has lengthened past its bound still loads", () => {
   expect(() => check("card.edited", { title: "x".repeat(310), link: "https://[redacted]@host/" })).not.toThrow();
 });
+
+test("a card that quotes a program's output still loads, whatever that printed", () => {
+  expect(() => check("card.created", { title: "Look", body: "The probe now prints: a\0b\udc00" })).not.toThrow();
+  expect(() => check("card.created", { title: "Look", writeScope: ["*a*b*c*d*e"] })).toThrow();
+});
