@@ -36,7 +36,7 @@ export const markUsed = (path: string): Promise<void> => utimes(path, new Date()
 
 /** Whether a path below the root leads through a link, which an agent may have pointed anywhere. */
 export function leadsThroughLink(root: string, path: string): boolean {
-  for (let parent = dirname(path); parent !== "."; parent = dirname(parent)) {
+  for (let parent = dirname(path); parent !== dirname(parent); parent = dirname(parent)) {
     if (factsOf(join(root, parent))?.isDirectory() === false) return true;
   }
   return false;
