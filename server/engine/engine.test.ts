@@ -3,6 +3,7 @@ import { GOAL, World } from "@/e2e/simulation/world";
 import { testDatabase, testStore } from "@/e2e/support/store";
 import { temporaryFolder } from "@/e2e/support/temporary";
 import { owner } from "@/lib/core/actor";
+import { rendered } from "@/lib/messages/render";
 import { snapshotOf } from "@/lib/state/snapshot";
 import { prismaStore } from "@/server/store/store";
 
@@ -35,7 +36,7 @@ test("a failed commit fails all that shared it, and no reader ever sees its even
   });
   await file("kept");
   const results = await Promise.allSettled(["lost", "lost too"].map(file));
-  expect(results.map((result) => result.reason.problem)).toMatchObject(
+  expect(results.map((result) => rendered(result.reason.problem))).toMatchObject(
     Array(2).fill({ code: "unavailable", detail: expect.stringContaining("disk full") }),
   );
   expect(await midCommit).toEqual(["kept"]);
