@@ -90,7 +90,7 @@ test("what cannot be delivered is refused with its cause", async () => {
   expect(await refused(goal, { kind: "pull_request" })).toContain("no remote named origin");
   expect(await refused(goal, { kind: "pull_request", card: key })).toContain("has landed no work");
   expect(await refused(goal, { kind: "deploy" })).toContain("no deploy command");
-  expect(await refused((await app.goal()).goal, { kind: "release" })).toContain("no workspace");
+  expect(await refused((await app.goal()).goal, { kind: "release" })).toContain("no repository");
 });
 
 test("a release runs on the approved commit, and its question is void once the commit or the command changes", async () => {

@@ -116,7 +116,7 @@ test("a person's own fix is judged like an agent's, and overriding a failure tak
 }) => {
   const { key } = await openCard(page, server, { title: "add subtracts", kind: "fix" });
   await moveByMenu(page, "Take it yourself");
-  const path = await panel(page).getByRole("region", { name: "Your worktree" }).locator("pre").textContent();
+  const path = await panel(page).getByRole("region", { name: "Your folder" }).locator("pre").textContent();
   writeFiles(path, calculator.falseFix);
 
   await moveByMenu(page, /^Verifying/);

@@ -317,5 +317,5 @@ test("a card's folder is its worktree while it is held, and otherwise a copy of 
     path: (await there.get("/cards/COPY-2/worktree")).path,
     commit: null,
   });
-  expect((await first.owner.refused("/cards/PLAIN-1/folder")).detail).toMatch(/no workspace/);
+  expect((await first.owner.refused("/cards/PLAIN-1/folder")).detail).toMatch(/no repository/);
 });

@@ -64,7 +64,7 @@ const reference = (what: string): z.ZodString => z.string().trim().min(1).max(10
 export const goalRef = reference("A goal's key, such as CART.");
 export const cardRef = reference("A card's key, such as CART-12.");
 export const findingRef = reference("A finding's id, such as CART-F2.");
-export const gateRef = reference("A gate's key, such as CART-Q3.");
+export const gateRef = reference("A question's key, such as CART-Q3.");
 
 const fillers = new Set(
   "A AN THE TO OF AND FOR IN ON MY OUR ALL EVERY FIX ADD MAKE BUILD CREATE GET KEEP WRITE SHIP".split(" "),

@@ -20,7 +20,7 @@ export const checksSchema = z.strictObject({
 export type Checks = z.infer<typeof checksSchema>;
 
 export const scriptSchema = z.strictObject({
-  command: shellCommand.optional().describe("It runs only when a person approves it at a gate."),
+  command: shellCommand.optional().describe("It runs only when a person approves it."),
 });
 
 export const scopeSchema = z.strictObject({

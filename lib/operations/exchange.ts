@@ -69,7 +69,7 @@ export const exchangeOperations = {
 
   deliver: service({
     summary:
-      "Ask to open a pull request, or to run the goal's release or deploy command. It waits at the gate that this returns.",
+      "Ask to open a pull request, or to run the goal's release or deploy command. It waits at the question that this returns.",
     route: "POST /goals/:goal/deliveries",
     creates: true,
     callers: people,
@@ -81,7 +81,7 @@ export const exchangeOperations = {
   }),
 
   openCard: service({
-    summary: "Name the folder that has a card's files: its worktree while it is held, or else a copy of its work.",
+    summary: "Name the folder that has a card's files: its own while it is held, or else a copy of its work.",
     route: "POST /cards/:card/folder",
     callers: people,
     input: z.strictObject({ card: cardRef }),
@@ -93,7 +93,7 @@ export const exchangeOperations = {
 
   merge: service({
     summary:
-      "Ask to merge the goal's branch into yours, or to apply it to a plain folder. It waits at the gate that this returns.",
+      "Ask to merge the goal's branch into yours, or to apply it to a plain folder. It waits at the question that this returns.",
     route: "POST /goals/:goal/merge",
     creates: true,
     callers: people,

@@ -26,7 +26,7 @@ const claimSchema = z.object({
   card: cardSchema,
   lease: leaseViewSchema,
   packet: packetSchema,
-  workspace: worktreeSchema.optional().describe("The lease's own worktree. Work there."),
+  workspace: worktreeSchema.optional().describe("The lease's own folder. Work there."),
 });
 export type Claim = z.output<typeof claimSchema>;
 
@@ -66,7 +66,7 @@ export const leaseOperations = {
   }),
 
   claim: command({
-    summary: "Claim a card: get its lease, its packet and a worktree. A person who names an agent dispatches its turn.",
+    summary: "Claim a card: get its lease, its packet and a folder. A person who names an agent dispatches its turn.",
     route: "POST /cards/:card/claim",
     callers: peers,
     input: ofCard.extend({ ttlSeconds, agent: agentName.optional() }),
@@ -109,7 +109,7 @@ export const leaseOperations = {
   }),
 
   worktree: service({
-    summary: "Show the worktree of the lease that you hold.",
+    summary: "Show the folder of the lease that you hold.",
     route: "GET /cards/:card/worktree",
     callers: holders,
     input: ofCard,

@@ -111,7 +111,7 @@ export const events = {
   "event.workerBegun": "A worker has begun",
   "event.workspaceCloned": "Another server took over, and keeps a clone of its own",
   "event.workspaceMoved": "Followed the repository to its new place",
-  "event.workspaceOpened": "Opened the workspace, on the branch {branch}",
+  "event.workspaceOpened": "Opened the repository, on the branch {branch}",
   "event.workspaceRestored": "Was restored from a backup, and goes on from the branch {branch}",
   "event.workspaceUpgraded": "Keeps its commits in a repository of Loopboard's own",
   "event.wroteBack": 'Wrote back "{type}": {summary}',

@@ -28,7 +28,7 @@ export const loops = {
   "finding.noQuotation": "{path} does not hold that quotation.",
   "finding.noReproduction": "It has no reproduction.",
   "finding.noSymbol": "{path} does not hold {absent}.",
-  "finding.noWorkspace": "The goal has no workspace to check a finding against. File a card instead.",
+  "finding.noWorkspace": "The goal has no repository to check a finding against. File a card instead.",
   "finding.notAdmitted": "A person did not admit it.",
   "finding.personDecides": "Its quotation is in the text. A person decides whether it is a problem.",
   "finding.reproductionFails": "Its reproduction fails.",

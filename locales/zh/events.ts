@@ -111,7 +111,7 @@ export const events = {
   "event.workerBegun": "工作节点已开始",
   "event.workspaceCloned": "另一台服务器已接管，并使用自己的克隆",
   "event.workspaceMoved": "已跟随仓库到它的新位置",
-  "event.workspaceOpened": "已打开工作区，分支为 {branch}",
+  "event.workspaceOpened": "已打开仓库，分支为 {branch}",
   "event.workspaceRestored": "已从备份恢复，从分支 {branch} 继续",
   "event.workspaceUpgraded": "其提交改存于 Loopboard 自己的仓库",
   "event.wroteBack": "已回写“{type}”：{summary}",

@@ -28,7 +28,7 @@ export const loops = {
   "finding.noQuotation": "{path} 中没有这段引文。",
   "finding.noReproduction": "它没有复现命令。",
   "finding.noSymbol": "{path} 中没有 {absent}。",
-  "finding.noWorkspace": "这个目标没有可用来核对发现的工作区。请改为创建卡片。",
+  "finding.noWorkspace": "这个目标没有可用来核对发现的仓库。请改为创建卡片。",
   "finding.notAdmitted": "有人决定不采纳它。",
   "finding.personDecides": "原文中确有这段引文。是否算问题由人决定。",
   "finding.reproductionFails": "它的复现命令失败了。",

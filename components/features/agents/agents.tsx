@@ -196,7 +196,7 @@ export function Agents(): ReactNode {
     <Page>
       <PageHeader
         title={t("Agents")}
-        description={t("Peers that any goal can use. Their record counts only what the checks confirmed.")}
+        description={t("Agents that any goal can use. Their record counts only what the checks confirmed.")}
         actions={<OwnersOnly>{add}</OwnersOnly>}
       />
       <LoadedList read={read} label={t("Agents")} empty={empty}>

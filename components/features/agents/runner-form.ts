@@ -21,7 +21,7 @@ const known: Record<string, Partial<RunnerField>> = {
     label: msg("Command"),
     rows: 2,
     hint: msg(
-      "It runs in the card's worktree, with the prompt on standard input. Changing files and exiting 0 claims “done”.",
+      "It runs in the card's folder, with the prompt on standard input. Changing files and exiting 0 claims “done”.",
     ),
   },
   "acp.preset": { label: msg("Client"), first: true, placeholder: msg("Another program") },

@@ -78,7 +78,7 @@ function Worktree({ card }: { card: CardView }): ReactNode {
   if (!workspace) return null;
   return (
     <Section
-      title={t("Your worktree")}
+      title={t("Your folder")}
       description={t("Make your change in this folder, then move the card to Verifying.")}
     >
       <Loaded read={read}>

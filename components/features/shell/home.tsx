@@ -11,7 +11,7 @@ import { FormError, Loaded, Loading } from "@/components/ui/states";
 import { Logo } from "./sidebar";
 
 const steps = [
-  { icon: Hand, title: msg("Drag a card to Running"), text: msg("An agent works on it in a git worktree of its own.") },
+  { icon: Hand, title: msg("Drag a card to Running"), text: msg("An agent works on it in a folder of its own.") },
   {
     icon: ShieldCheck,
     title: msg("The server proves it"),

@@ -22,7 +22,7 @@ export const cardTexts = {
   Reproduction: "复现命令",
   "What it was like to use": "使用体验",
   Text: "内容",
-  "Your worktree": "你的工作树",
+  "Your folder": "你的文件夹",
   "Make your change in this folder, then move the card to Verifying.": "在此文件夹中修改，然后把卡片移到“验证中”。",
   "Resolve the conflicts in {files}.": "请解决 {files} 中的冲突。",
   "Set-up failed in this folder. Its output ended with:": "此文件夹中的环境准备失败了。其输出的结尾是：",

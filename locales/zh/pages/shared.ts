@@ -134,7 +134,7 @@ export const sharedTexts = {
   "There is no such goal": "目标不存在",
   "Go to the latest goal": "前往最新的目标",
   "Drag a card to Running": "把卡片拖到“运行中”",
-  "An agent works on it in a git worktree of its own.": "智能体会在独立的 git 工作树中处理它。",
+  "An agent works on it in a folder of its own.": "智能体会在独立的文件夹中处理它。",
   "The server proves it": "由服务器来证实",
   "A test must fail before the change and pass after it.": "测试必须在变更前失败、变更后通过。",
   "You decide the rest": "其余由你决定",
