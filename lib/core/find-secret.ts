@@ -1,4 +1,4 @@
-import { anyOf, awsSecretKey, tokenShapes } from "./secret-shapes";
+import { anyToken, awsSecretKey } from "./secret-shapes";
 import { isOpaque, isPath, isReference, isUrl, isWords, labelOf, SHORTEST_SECRET } from "./secret-values";
 
 export interface FoundSecret {
@@ -12,7 +12,6 @@ interface Hit {
   secret: string;
 }
 
-const TOKEN = anyOf(tokenShapes);
 /** The body may follow headers, escaped line ends, or the quotes of a string that is written in pieces. */
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?!-----)[\s\S]){0,200}?([A-Za-z\d+/]{60}(?:(?!-----)[\s\S]){0,400})/g;
@@ -41,7 +40,7 @@ function isRealPassword(user: string, password: string, host: string): boolean {
 
 const shapes: [FoundSecret["what"], (text: string) => Iterable<Hit>][] = [
   ["private key", (text) => hitsOf(text, PRIVATE_KEY, ([, body = ""]) => isOpaque(body.slice(0, 60)) && bare(body))],
-  ["token", (text) => hitsOf(text, TOKEN, ([token]) => looksIssued(token) && token)],
+  ["token", (text) => hitsOf(text, anyToken, ([token]) => looksIssued(token) && token)],
   ["token", (text) => hitsOf(text, awsSecretKey, ([all]) => looksIssued(all.slice(-40)) && all.slice(-40))],
   [
     "password in a URL",

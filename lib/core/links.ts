@@ -4,6 +4,10 @@ const none: ReadonlySet<never> = new Set();
 export class Links<Item> {
   private readonly byName = new Map<string, Set<Item>>();
 
+  get isEmpty(): boolean {
+    return this.byName.size === 0;
+  }
+
   set(names: readonly string[], item: Item, linked: boolean): void {
     for (const name of names) {
       const items = this.byName.get(name) ?? new Set();

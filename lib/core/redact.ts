@@ -1,8 +1,8 @@
-import { anyOf, awsSecretKey, privateKeyShape, tokenShapes, urlPasswordShape } from "./secret-shapes";
+import { anyOf, anyToken, awsSecretKey, privateKeyShape, urlPasswordShape } from "./secret-shapes";
 import { labelOf, SHORTEST_SECRET, secretsOfSetting } from "./secret-values";
 
 const MARK = "[redacted]";
-const knownShapes = anyOf([...tokenShapes, privateKeyShape, urlPasswordShape]);
+const knownShapes = anyOf([anyToken, privateKeyShape, urlPasswordShape]);
 
 export type Redact = (text: string) => string;
 
@@ -39,8 +39,8 @@ export function redactDeep<Value>(value: Value, redact: Redact, except?: Readonl
   // A message's id is no one's text, and a secret such as "repository" would break it.
   const hasMessageId = "id" in value && typeof value.id === "string" && /^[a-z]+\.[\w. ]+$/.test(value.id);
   const isMessage = hasMessageId && Object.keys(value).length === ("params" in value ? 2 : 1);
-  const isKept = (key: string): boolean => except?.has(key) || (isMessage && key === "id");
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, isKept(key) ? item : redactDeep(item, redact, except)]),
-  ) as Value;
+  const copy = { ...value };
+  for (const key in copy)
+    if (!except?.has(key) && !(isMessage && key === "id")) copy[key] = redactDeep(copy[key], redact, except);
+  return copy;
 }

@@ -1,28 +1,29 @@
 export const anyOf = (shapes: RegExp[]): RegExp => new RegExp(shapes.map((shape) => shape.source).join("|"), "g");
 
 /** Tokens that say what they are. Each starts with fixed text, and no part can match twice, so a search is linear. */
-export const tokenShapes = [
-  /\blb[a-z]_[\w-]{20,}/,
-  /\bsk-[\w-]{20,}/,
-  /\b(?:gh[pousr]_|github_pat_)\w{20,}/,
-  /\bglpat-[\w-]{20,}/,
-  /\bnpm_[A-Za-z\d]{20,}/,
-  /\bxox[abeprs]-[\w-]{10,}/,
-  /\bxapp-\d-[\w-]{20,}/,
-  /\bhooks\.slack\.com\/(?:services|workflows|triggers)\/[\w/]{30,}/,
-  /\bdiscord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/[\w-]{30,}/,
-  /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/,
-  /\bAIza[\w-]{35}/,
-  /\bGOCSPX-[\w-]{20,}/,
-  /\b[sr]k_(?:live|test)_[A-Za-z\d]{20,}/,
-  /\bwhsec_[A-Za-z\d+/]{24,}/,
-  /\bSG\.[\w-]{20,24}\.[\w-]{39,}/,
-  /\b(?:hf|gsk|r8)_[A-Za-z\d]{30,}/,
-  /\bpypi-AgE[\w-]{50,}/,
-  /\b(?:do[opr]_v1|shp(?:at|ca|pa|ss))_[\da-f]{32,}/,
-  /\bdckr_pat_[\w-]{20,}/,
-  /\bAGE-SECRET-KEY-1[A-Z\d]{50,}/,
+const tokenShapes = [
+  /lb[a-z]_[\w-]{20,}/,
+  /sk-[\w-]{20,}/,
+  /(?:gh[pousr]_|github_pat_)\w{20,}/,
+  /glpat-[\w-]{20,}/,
+  /npm_[A-Za-z\d]{20,}/,
+  /xox[abeprs]-[\w-]{10,}/,
+  /xapp-\d-[\w-]{20,}/,
+  /hooks\.slack\.com\/(?:services|workflows|triggers)\/[\w/]{30,}/,
+  /discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/[\w-]{30,}/,
+  /(?:AKIA|ASIA)[0-9A-Z]{16}\b/,
+  /AIza[\w-]{35}/,
+  /GOCSPX-[\w-]{20,}/,
+  /[sr]k_(?:live|test)_[A-Za-z\d]{20,}/,
+  /whsec_[A-Za-z\d+/]{24,}/,
+  /SG\.[\w-]{20,24}\.[\w-]{39,}/,
+  /(?:hf|gsk|r8)_[A-Za-z\d]{30,}/,
+  /pypi-AgE[\w-]{50,}/,
+  /(?:do[opr]_v1|shp(?:at|ca|pa|ss))_[\da-f]{32,}/,
+  /dckr_pat_[\w-]{20,}/,
+  /AGE-SECRET-KEY-1[A-Z\d]{50,}/,
 ];
+export const anyToken = new RegExp(`\\b(?:${anyOf(tokenShapes).source})`, "g");
 
 /** It has no mark of its own, so only its name gives it away. The name is the first group. */
 export const awsSecretKey =

@@ -15,14 +15,18 @@ export function shortCommit(commit: string): string {
   return commit.slice(0, 8);
 }
 
+let latest = { at: Number.NaN, iso: "" };
+
+/** The events of one command share a time, which is written out once. */
 export function isoTime(at: number): string {
-  return new Date(at).toISOString();
+  if (at !== latest.at) latest = { at, iso: new Date(at).toISOString() };
+  return latest.iso;
 }
 
 /** Equal for two wordings that differ only in case, spacing or final punctuation. */
 export function normalised(text: string): string {
-  const words = text.normalize("NFKC").toLowerCase().split(/\s+/).filter(Boolean);
-  return words.join(" ").replace(/ ?[.?!。]{1,9}$/, "");
+  const words = text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+  return words.replace(/ ?[.?!。]{1,9}$/, "");
 }
 
 export function messageOf(error: unknown): string {

@@ -21,14 +21,17 @@ const orUnknown: ProxyHandler<Record<string, string | number>> = {
 };
 
 function fill(template: string, values: Record<string, string | number>): string {
+  if (!template.includes("{") && !template.includes("''")) return template;
   const format = compiled.get(template) ?? new IntlMessageFormat(template, "en", {}, { ignoreTag: true, formatters });
   compiled.set(template, format);
   return String(format.format(new Proxy(values, orUnknown)));
 }
 
 export function renderer(catalog: Record<MessageId, string>, showTime: (at: string) => string = String): Render {
-  const show = (value: Parameter): string | number =>
-    typeof value === "number" ? value : [value].flat().map(render).join(catalog["join.list"]);
+  const show = (value: Parameter): string | number => {
+    if (typeof value === "number") return value;
+    return Array.isArray(value) ? value.map(render).join(catalog["join.list"]) : render(value as Phrase);
+  };
   const render: Render = (phrase) => {
     if (typeof phrase === "string") return phrase;
     const { id } = phrase;
@@ -36,8 +39,9 @@ export function renderer(catalog: Record<MessageId, string>, showTime: (at: stri
     if (Array.isArray(params.parts)) return params.parts.map(render).join(catalog[id]);
     if (id === "text.time") return showTime(String(params.at));
     if (id === "text.name") return catalog[`word.${params.name}` as MessageId] ?? String(params.name);
-    const values = Object.entries(params).map(([name, value]) => [name, show(value)]);
-    return fill(catalog[id] ?? id, Object.fromEntries(values));
+    const values: Record<string, string | number> = {};
+    for (const name in params) values[name] = show(params[name] as Parameter);
+    return fill(catalog[id] ?? id, values);
   };
   return render;
 }
@@ -59,10 +63,17 @@ export function rendered<Value>(value: Value, render: Render = english): Rendere
   if (typeof value !== "object" || value === null) return value as Rendered<Value>;
   if (Array.isArray(value)) return value.map((item) => rendered(item, render)) as Rendered<Value>;
   if (isMessage(value)) return render(value) as Rendered<Value>;
-  const copy: Record<string, unknown> = { ...(value as object) };
-  for (const key in copy)
-    if (typeof copy[key] === "object" && key !== "result") copy[key] = rendered(copy[key], render);
-  return copy as Rendered<Value>;
+  // Most objects hold no message, and are not copied.
+  let copy: Record<string, unknown> | undefined;
+  for (const key in value) {
+    const item: unknown = value[key];
+    if (typeof item !== "object" || !item || key === "result" || (Array.isArray(item) && item.length === 0)) continue;
+    const shown = rendered(item, render);
+    if (shown === item) continue;
+    copy ??= Object.assign({}, value as Record<string, unknown>);
+    copy[key as string] = shown;
+  }
+  return (copy ?? value) as Rendered<Value>;
 }
 
 export const isSamePhrase = (a: Phrase | null, b: Phrase | null): boolean => JSON.stringify(a) === JSON.stringify(b);

@@ -17,7 +17,7 @@ const groups = {
   expiring: (card: Card) => card.place.column === "done" && card.proof.expiresAt !== null,
 };
 type Group = keyof typeof groups;
-const groupNames = Object.keys(groups) as Group[];
+const groupEntries = Object.entries(groups);
 
 /** Whether these changes touch what `link` reads. Most do not. */
 function relinks({ place, proof, attempts }: Card, next: Partial<Parts>): boolean {
@@ -91,7 +91,7 @@ export class CardIndex {
   }
 
   thatFailedAs(statement: string): Card[] {
-    return inOrder(this.byFailedStatement.of(normalised(statement)));
+    return this.byFailedStatement.isEmpty ? [] : inOrder(this.byFailedStatement.of(normalised(statement)));
   }
 
   add(card: Card): void {
@@ -115,11 +115,7 @@ export class CardIndex {
 
   private tallyAndGroup(card: Card, linked: boolean): void {
     count(this.tally, card, linked ? 1 : -1);
-    this.byGroup.set(
-      groupNames.filter((name) => groups[name](card)),
-      card,
-      linked,
-    );
+    for (const [name, holds] of groupEntries) if (holds(card)) this.byGroup.set([name], card, linked);
   }
 
   private link(card: Card, linked: boolean): void {

@@ -25,9 +25,9 @@ for (const [part, { on }] of Object.entries(owners)) {
 function changesOf(type: keyof Heard, data: object, moment: Moment): Partial<Parts> {
   const changes: Record<string, object> = {};
   for (const [name, listener] of listeners.get(type) ?? []) {
-    const part = moment.card[name];
-    const changed = listener(part, data, moment);
-    if (changed) changes[name] = { ...part, ...changed };
+    const changed = listener(moment.card[name], data, moment);
+    // Spreading parts of many shapes takes longer.
+    if (changed) changes[name] = Object.assign({}, moment.card[name], changed);
   }
   return changes;
 }
@@ -37,17 +37,19 @@ function addCard(
   { card: key = "", data, seq, at, actor }: Recorded & { type: "card.created" },
 ): void {
   const blank: Card = {
-    ...{ key, goal: state.goal.key, number: state.cards.all.length + 1, createdBy: actor.name, createdAt: isoTime(at) },
-    ...{
-      statement: statement.blank,
-      place: place.blank,
-      turns: turns.blank,
-      work: work.blank,
-      attempts: attempts.blank,
-      proof: proof.blank,
-    },
+    key,
+    goal: state.goal.key,
+    number: state.cards.all.length + 1,
+    createdBy: actor.name,
+    createdAt: isoTime(at),
+    statement: statement.blank,
+    place: place.blank,
+    turns: turns.blank,
+    work: work.blank,
+    attempts: attempts.blank,
+    proof: proof.blank,
   };
-  state.cards.add({ ...blank, ...changesOf("card.created", data, { card: blank, state, seq, at, actor }) });
+  state.cards.add(Object.assign(blank, changesOf("card.created", data, { card: blank, state, seq, at, actor })));
   if (!data.parent) return;
   const parent = findCard(state, data.parent);
   state.cards.update(parent, changesOf("card.split", { child: key }, { card: parent, state, seq, at, actor }));

@@ -115,7 +115,8 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
 
   "gate.opened"(state, asked, { at, card = null }) {
     const about = { goal: state.goal.key, card, cards: card ? [card] : [] };
-    const gate: Gate = { ...asked, ...about, askedAt: isoTime(at), status: "open", answer: null, notified: [] };
+    const open = { askedAt: isoTime(at), status: "open" as const, answer: null, notified: [] };
+    const gate: Gate = Object.assign({}, asked, about, open);
     state.gates.set(gate.key, gate);
     state.openGates.set(gate, true);
   },

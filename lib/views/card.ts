@@ -130,8 +130,7 @@ export function leaseView({ turns }: Card): CardView["lease"] {
 
 /** The statement is public. All else goes field by field, so that nothing reaches a caller by accident. */
 export function cardView(state: GoalState, card: Card, context: Context): CardView {
-  const { key, goal, createdBy, createdAt, place, turns, work, attempts, proof } = card;
-  const { merges, source, ...statement } = card.statement;
+  const { key, goal, createdBy, createdAt, statement, place, turns, work, attempts, proof } = card;
   const forAgent = context.actor.kind === "agent";
   const sealed = forAgent && statement.role?.name === "critic";
   const waiting = waitingOn(state, card, context);
@@ -141,7 +140,21 @@ export function cardView(state: GoalState, card: Card, context: Context): CardVi
     goal,
     createdBy,
     createdAt,
-    ...statement,
+    kind: statement.kind,
+    role: statement.role,
+    title: statement.title,
+    body: statement.body,
+    priority: statement.priority,
+    dependsOn: statement.dependsOn,
+    needs: statement.needs,
+    writeScope: statement.writeScope,
+    check: statement.check,
+    criterion: statement.criterion,
+    link: statement.link,
+    parent: statement.parent,
+    children: statement.children,
+    notes: statement.notes,
+    version: statement.version,
     roleCards: state.cards.thatServe(key).slice(-6).map(mentionOf),
     column: place.column,
     reason: place.reason,

@@ -123,7 +123,11 @@ const weights: Partial<Record<keyof Packet, number>> = {
 const keptFromTheEnd = new Set(["decisions", "evidence"]);
 
 const encoder = new TextEncoder();
-const sizeOf = (value: unknown): number => encoder.encode(JSON.stringify(value)).length;
+function isTooLarge(value: unknown): boolean {
+  const json = JSON.stringify(value);
+  // No character takes more than three bytes, so most packets need no encoding.
+  return json.length * 3 > PACKET_BYTES && encoder.encode(json).length > PACKET_BYTES;
+}
 
 function shorten(value: unknown, length: number, field: string): unknown {
   if (typeof value === "string") {
@@ -152,7 +156,7 @@ function shortened(packet: Packet, length: number): Packet {
 /** Shortens the longest texts and lists until the packet fits, and names what it cut. */
 export function fitted(packet: Packet): Packet {
   let candidate = packet;
-  for (let length = 2000; sizeOf(candidate) > PACKET_BYTES && length >= SHORTEST; length = Math.floor(length * 0.75)) {
+  for (let length = 2000; isTooLarge(candidate) && length >= SHORTEST; length = Math.floor(length * 0.75)) {
     candidate = shortened(packet, length);
   }
   return candidate;

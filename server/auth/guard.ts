@@ -36,8 +36,10 @@ const foreignOrigin: Problem = {
   detail: say("access.foreignOrigin"),
 };
 
-const nameIn = (host: string): string | undefined =>
-  /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::\d+)?$/i.exec(host)?.slice(1).join("").toLowerCase();
+function nameIn(host: string): string | undefined {
+  const match = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::\d+)?$/i.exec(host);
+  return (match?.[1] ?? match?.[2])?.toLowerCase();
+}
 
 /**
  * The Host check stops a site that points its own name at this machine. The Origin check stops a page of another

@@ -24,7 +24,8 @@ export function sqliteWriter(file: string): Writer {
 
   const prepared = new Map<string, Sqlite.Statement>();
   function runStatement({ sql, values }: Statement): void {
-    const statement = prepared.get(sql) ?? connection.prepare(sql);
+    // A failure rolls back the whole commit, so an insert need not keep copies of pages to undo itself alone.
+    const statement = prepared.get(sql) ?? connection.prepare(sql.replace(/^INSERT/, "INSERT OR FAIL"));
     prepared.set(sql, statement);
     statement.run(values);
   }

@@ -93,8 +93,8 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   void applyRetention(runtime, { days: settings.LOOPBOARD_KEEP_DAYS, megabytes: settings.LOOPBOARD_KEEP_MB });
   const sockets = (): number => io.engine.clientsCount;
   const files = fileRoutes(runtime, sessions, settings.LOOPBOARD_LOAD_MB, sockets);
-  const app = createApi(sessions, perform).route("/", files);
-  if (runtime.workers) app.route("/", runtime.workers.routes);
+  if (runtime.workers) files.route("/", runtime.workers.routes);
+  const app = createApi(sessions, perform, files);
   // Next needs the platform's own Request and Response, so Hono may not replace them.
   const api = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const pages = createPages(sessions, perform, port);

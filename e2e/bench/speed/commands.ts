@@ -70,16 +70,18 @@ export async function againstFloor(env?: Record<string, string>): Promise<void> 
 
 /** The command cycle here and in another built checkout, which take turns. */
 export async function againstCheckout(checkout: string): Promise<void> {
-  const boards = [await startBoard(1000), await startBoard(1000, 0, { checkout })];
+  // Two of each, in mirrored order, since the server that starts first is a few percent slower.
+  const boards: Board[] = [];
+  for (const options of [{}, { checkout }, { checkout }, {}]) boards.push(await startBoard(1000, 0, options));
   for (const board of boards) await warm(board);
-  ratioRow("Create, claim and write back, one client, 1,000 cards", await compare(50, boards, cycle), checkout, 1);
+  const ofEach = ([a = 0, b = 0, c = 0, d = 0]: number[]): number[] => [(a + d) / 2, (b + c) / 2];
+  const alone = ofEach(await compare(50, boards, cycle));
+  ratioRow("Create, claim and write back, one client, 1,000 cards", alone, checkout, 1);
 
-  const rates: number[][] = [[], []];
-  for (let round = 0; round < 5; round++) {
-    for (const [index, { server, agentToken }] of boards.entries())
-      rates[index]?.push(await rateOf(await fillGoal(server, agentToken, 1000)));
-  }
-  const [ours = 0, theirs = 0] = rates.map(median).map(Math.round);
+  const cycles = 200;
+  const bursts = boards.map((board) => () => together(board, cycles, (agent) => cycle(agent, board.goal)));
+  const times = ofEach(await sideBySide(20, 1, ...bursts));
+  const [ours = 0, theirs = 0] = times.map((time) => Math.round((cycles * 3000) / time));
   const result = `${ours}, ${(ours / theirs).toFixed(2)} ×`;
   row(`Commands a second, ${CLIENTS} clients`, result, `${checkout}: ${theirs}`, "at least 1 ×", ours >= theirs);
   for (const { server } of boards) await server.stop();

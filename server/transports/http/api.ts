@@ -55,16 +55,13 @@ async function inputOf(operation: Operation, { req, env }: Context<Env>): Promis
 /** The paths that `createApi` answers. The rest are pages. */
 export const apiPaths = /^\/(api|mcp|metrics|sign-in|sign-out|join)([/?]|$)/;
 
-export function createApi(sessions: Sessions, perform: Perform): Hono<Env> {
-  const app = new Hono<Env>({ strict: false });
+const newApp = (): Hono<Env> =>
+  new Hono<Env>({ strict: false }).onError((error, context) => respond(context, problemOf(error)));
+
+/** `others` is asked last. With its `/goals/load` beside `/goals/:goal`, Hono would give up its quickest router. */
+export function createApi(sessions: Sessions, perform: Perform, others: Hono<Env>): Hono<Env> {
+  const app = newApp().notFound(({ req, env }) => others.fetch(req.raw, env));
   let document: object | undefined;
-  app.onError((error, context) => respond(context, problemOf(error)));
-  app.notFound((context) =>
-    respond(context, {
-      code: "not_found",
-      detail: say("request.noRoute", { method: context.req.method, path: context.req.path, root: API_ROOT }),
-    }),
-  );
   app.get(`${API_ROOT}/health`, (context) => context.json({ status: "ok", version }));
   app.get(`${API_ROOT}/openapi.json`, (context) => {
     document ??= openApiDocument();
@@ -110,7 +107,10 @@ export function fileRoutes(
   loadMegabytes: number,
   sockets: () => number,
 ): Hono<Env> {
-  const app = new Hono<Env>({ strict: false });
+  const app = newApp().notFound((context) => {
+    const { method, path } = context.req;
+    return respond(context, { code: "not_found", detail: say("request.noRoute", { method, path, root: API_ROOT }) });
+  });
 
   function route<Input extends z.ZodObject>(
     root: string,
