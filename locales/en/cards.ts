@@ -113,7 +113,8 @@ export const cards = {
   "reason.handedTo": "{actor} handed it to {assignee}.",
   "reason.holderRemoved": "{name} can no longer work on cards. Its work is kept.",
   "reason.holdersWritebackRefused": "{holder}'s writeback was refused. {detail}",
-  "reason.hung": "{holder} reached the turn's time bound without changing a file. Check its transcript, or raise quota.turnSeconds.",
+  "reason.hung":
+    "{holder} reached the turn's time bound without changing a file. Check its transcript, or raise quota.turnSeconds.",
   "reason.idleTurn": "{holder} ended its turn with no change and no writeback.",
   "reason.leaseExpired": "{holder}'s lease expired. Its work is kept.",
   "reason.mishap": "{mishap} That is no failure.",
@@ -145,7 +146,8 @@ export const cards = {
   "reason.trialNotNeeded": "Its result is no longer needed.",
   "reason.turnStopped": "A person stopped the turn. Its work is kept.",
   "reason.verificationAsked": "A person asked for verification.",
-  "reason.workerSilent": "The worker {worker} went silent in mid-turn. That turn's edits stay there, and are handed in when it is back.",
+  "reason.workerSilent":
+    "The worker {worker} went silent in mid-turn. That turn's edits stay there, and are handed in when it is back.",
   "reason.workerStopped": "The worker {worker} stopped in mid-turn. Its work is kept.",
   "reason.writebackRefused": "The writeback was refused. {detail}",
   "report.aPerson": "a person",
@@ -154,7 +156,8 @@ export const cards = {
   "report.best": "Commit {commit}, which passed {rows}.",
   "report.bestState": "Best state reached\n{state}",
   "report.found": "Found: {failure}",
-  "report.getPast": "A change that gets past this: {failure}\nA narrower statement, a reproduction or a corrected check may be needed first.",
+  "report.getPast":
+    "A change that gets past this: {failure}\nA narrower statement, a reproduction or a corrected check may be needed first.",
   "report.givenUp": "{card} was given up. {reason}",
   "report.noChange": "No change was made.",
   "report.noRow": "no row",

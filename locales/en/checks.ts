@@ -29,7 +29,8 @@ export const checks = {
   "landing.mergeMoot": "The commit that it was to merge is no longer on your branch.",
   "landing.noGain": "It measured {measured} against {base}, so it did not land.",
   "landing.repositoryIsBack": "The repository is back.",
-  "landing.resolveConflicts": "The work conflicts with what has landed since, in {files}. Resolve the conflict markers.",
+  "landing.resolveConflicts":
+    "The work conflicts with what has landed since, in {files}. Resolve the conflict markers.",
   "landing.rewriteConflicts": "You rewrote your history, and what {key} landed conflicts with it in {files}.",
   "proof.byYourCommit": "your own commit",
   "proof.checkIsFlaky": "The card's check both failed and passed on the same code.",
@@ -43,7 +44,8 @@ export const checks = {
   "proof.noWorkspace": "The goal has no repository, so no check can decide this.",
   "proof.nothingToCheck": "There is no repository to check.",
   "proof.nothingVouches": "No check or test vouches for this card.",
-  "proof.pinnedFileChanged": "A check relies on {names}, outside the repository, which has changed since the check was set.",
+  "proof.pinnedFileChanged":
+    "A check relies on {names}, outside the repository, which has changed since the check was set.",
   "proof.provingTestsFail": "Tests that proved this card now fail: {confirmed}.",
   "proof.provingTestsFlaky": "{failing} both failed and passed on the same code.",
   "proof.provingTestsGone": "Tests that proved this card no longer run: {missing}.",
@@ -54,13 +56,15 @@ export const checks = {
   "proof.verifyAgainIfYours": "If that change is yours, choose Verify again.",
   "row.afterFailure": "Not checked, because the {row} row failed.",
   "row.afterTrouble": "Not checked, because the {row} row could not run.",
-  "row.betterThanBase": "{subject} does better than on the base, but still fails {which}. A person decides whether that is this card's. A test that has another card's key in its name, in brackets, is set aside.",
+  "row.betterThanBase":
+    "{subject} does better than on the base, but still fails {which}. A person decides whether that is this card's. A test that has another card's key in its name, in brackets, is set aside.",
   "row.cause.causeUnchanged": "causeAt: the work does not change {path}. Fix the cause there, or name its true place.",
   "row.cause.limit": "The root cause is the agent's account. Only its places were checked.",
   "row.cause.missing":
     'A fix must give its root cause. Write back "done" again with rootCause: \'{\'"symptomAt": "path:line", "causeAt": "path:line", "whys": [one to five reasons, from symptom to cause], "rule": "the general rule that the fix upholds"\'}\'. Both places are lines as they were before your change. If the symptom\'s file needs no change, add "symptomNote" to say why.',
   "row.cause.noChange": "The work changes no file, so it fixes nothing. Files that git ignores are not part of it.",
-  "row.cause.noFile": "{field}: the base has no file {path}. Name one that existed before your change, from the project's root.",
+  "row.cause.noFile":
+    "{field}: the base has no file {path}. Name one that existed before your change, from the project's root.",
   "row.cause.noLine": "{field}: {path} has lines 1 to {lines} on the base, and no line {line}.",
   "row.cause.notAFix": "Only a fix has to give a root cause.",
   "row.cause.passed": "The symptom at {symptomAt} is traced to {causeAt}, whose file the work changes.",
@@ -92,7 +96,8 @@ export const checks = {
   "row.kept.onCandidate": "Old tests on the candidate",
   "row.kept.passed": "What passed before still passes, and no old test was changed.",
   "row.lint.ended": "Lint {ending}.",
-  "row.lint.limit": "Lint already fails on the base. If it stops at its first problem, a new one could hide behind that.",
+  "row.lint.limit":
+    "Lint already fails on the base. If it stops at its first problem, a new one could hide behind that.",
   "row.lint.newProblems": "Lint has new problems: {added}.",
   "row.lint.noWorse": "Lint already fails on the base, and prints no new problem.",
   "row.lint.none": "The goal has no lint command.",
@@ -102,7 +107,8 @@ export const checks = {
   "row.lint.subject": "Lint",
   "row.metric.baseFault": "On the base, the metric {fault}.",
   "row.metric.beats": "The metric went from {base} to {candidate}, which beats the base by more than {margin}.",
-  "row.metric.doesNotBeat": "The metric went from {base} to {candidate}, which does not beat the base by more than {margin}.",
+  "row.metric.doesNotBeat":
+    "The metric went from {base} to {candidate}, which does not beat the base by more than {margin}.",
   "row.metric.fault": "The metric {fault}.",
   "row.metric.limit": "The metric was measured once on each side.",
   "row.metric.noNumber": "printed no number on its last line",
@@ -123,20 +129,25 @@ export const checks = {
   "row.red.checkOnBase": "The card's check on the base",
   "row.red.checkOnCandidate": "The card's check on the candidate",
   "row.red.checkPassed": "The card's check is red on the base and green on the candidate",
-  "row.red.crashOrLoad": "{names} fails on the base, but the report does not say whether a test crashed or the file never loaded.",
+  "row.red.crashOrLoad":
+    "{names} fails on the base, but the report does not say whether a test crashed or the file never loaded.",
   "row.red.crashesOnBase": "The run dies inside a test on the base, and passes on the candidate",
   "row.red.ended": "With the new tests, the base's test command {ending}.",
-  "row.red.exitCodeLimit": "The card's check was judged by its exit code alone, which code that exits early with 0 would also give.",
+  "row.red.exitCodeLimit":
+    "The card's check was judged by its exit code alone, which code that exits early with 0 would also give.",
   "row.red.exitsEarly": "{stopped} exits on the candidate before it reports any test.",
   "row.red.experiment": "An experiment is judged by its metric.",
-  "row.red.limit": "The card has no check of its own, so this proves only that a test its agent chose went from red to green.",
+  "row.red.limit":
+    "The card has no check of its own, so this proves only that a test its agent chose went from red to green.",
   "row.red.loadsOnlyNow": "These cannot load on the base, and pass on the candidate",
-  "row.red.namesNoTest": "{names} fails on the base and exits with 0 on the candidate, but names no test, so an early exit would look the same.",
+  "row.red.namesNoTest":
+    "{names} fails on the base and exits with 0 on the candidate, but names no test, so an early exit would look the same.",
   "row.red.noBase": "The checks cannot run on the base, though they do on the candidate, so nothing can be compared.",
   "row.red.noChange": "The work changes no file.",
   "row.red.noTestChanged": "No test fails on the base and passes on the candidate, and the work changes no test file.",
   "row.red.nothingRed": "No test fails on the base and passes on the candidate.",
-  "row.red.nothingTurnedGreen": "The card's check exits with 0, but the report shows no test turning green, and {blamed} seems to fail still.",
+  "row.red.nothingTurnedGreen":
+    "The card's check exits with 0, but the report shows no test turning green, and {blamed} seems to fail still.",
   "row.red.onBase": "New tests on the base",
   "row.red.onCandidate": "New tests on the candidate",
   "row.red.onlyFailsToLoad": "On the base, {names} merely fails to load, which does not show the bug.",
@@ -146,14 +157,16 @@ export const checks = {
   "row.red.personDecides": "{found} A person decides whether that is this card's bug.",
   "row.red.theTestCommand": "the test command",
   "row.red.undecided": "{why} No check can decide this work.",
-  "row.red.writeLoadingTest": "Write a test that loads on the base, through code that exists there, and fails because of the bug.",
+  "row.red.writeLoadingTest":
+    "Write a test that loads on the base, through code that exists there, and fails because of the bug.",
   "row.red.writeRunningTest": "Write a test that runs on the base and fails because of the bug.",
   "row.run.again": "Tests on the candidate, again",
   "row.run.broken": "Crashed or failed to load: {broken}.",
   "row.run.failing": "Failing tests: {failing}.",
   "row.run.flaky": "{what} both passed and failed on the same code.",
   "row.run.noReport": "The {format} report ({where}) is missing or unfinished. The test command {ending}.",
-  "row.run.noReportLimit": "No test report is configured, so exit codes decided. They cannot see a skipped or missing test, a run that exits early with 0, or whether the test that failed on the base is the one that passes now.",
+  "row.run.noReportLimit":
+    "No test report is configured, so exit codes decided. They cannot see a skipped or missing test, a run that exits early with 0, or whether the test that failed on the base is the one that passes now.",
   "row.run.noWorse": "The tests already fail on the base, and print no new failure.",
   "row.run.none": "The goal has no test command, and the card has no check.",
   "row.run.onBase": "Tests on the base",
@@ -171,7 +184,8 @@ export const checks = {
   "row.scope.passed": "{count, plural, one {# file} other {# files}} changed, none protected or out of scope.",
   "row.someTests": "some tests",
   "row.standardOutput": "standard output",
-  "row.troubleOnBoth": "{subject} {ending}, and cannot run on the base either. Correct the command, its time limit or the machine, then verify again.",
+  "row.troubleOnBoth":
+    "{subject} {ending}, and cannot run on the base either. Correct the command, its time limit or the machine, then verify again.",
   "row.troubleOnCandidate": "{subject} {ending}. That does not happen on the base.",
   "sandbox.cannotStart": "No sandbox can start on this machine: {cause}",
   "sandbox.inContainer": "If Loopboard already runs in a container, you can start it with LOOPBOARD_SANDBOX=off.",
@@ -180,16 +194,22 @@ export const checks = {
   "sandbox.needs": "On Linux it needs bubblewrap, and user namespaces.",
   "sandbox.notInstalled": "{name} is not installed.",
   "sandbox.ranNothing": "{program} ran nothing.",
-  "sandbox.ranWithout": "The checks ran with no sandbox, so the code under test could reach the hidden check and the machine.",
-  "sandbox.refusedHiddenWrite": "The sandbox refused it a write. An owner can allow that in the goal's settings, under sandbox.write.",
-  "sandbox.refusedWrite": "The sandbox refused a write to {paths}. If the work needs that, an owner can allow it in the goal's settings, under sandbox.write.",
+  "sandbox.ranWithout":
+    "The checks ran with no sandbox, so the code under test could reach the hidden check and the machine.",
+  "sandbox.refusedHiddenWrite":
+    "The sandbox refused it a write. An owner can allow that in the goal's settings, under sandbox.write.",
+  "sandbox.refusedWrite":
+    "The sandbox refused a write to {paths}. If the work needs that, an owner can allow it in the goal's settings, under sandbox.write.",
   "sandbox.turnedOff": "The sandbox was turned off.",
   "sandbox.works": "The sandbox works.",
   "setup.alreadyFailing": "Already failing: {failing}.",
   "setup.baseMeasures": "The base measures {value}.",
-  "setup.brokenManifest": "{path} cannot be parsed at line {line}. Correct and commit it, or give the commands yourself.",
-  "setup.buildFirst": 'Each check starts from a clean checkout. If the tests need the build, add "&& npm run build" to set-up.',
-  "setup.cargoInlineTests": "Tests inside source files cannot be run against the base. A test that proves a fix belongs in tests/.",
+  "setup.brokenManifest":
+    "{path} cannot be parsed at line {line}. Correct and commit it, or give the commands yourself.",
+  "setup.buildFirst":
+    'Each check starts from a clean checkout. If the tests need the build, add "&& npm run build" to set-up.',
+  "setup.cargoInlineTests":
+    "Tests inside source files cannot be run against the base. A test that proves a fix belongs in tests/.",
   "setup.effect.blocks": "No card lands until it passes.",
   "setup.effect.lint": "A card is held back only if it adds a problem.",
   "setup.effect.metric": "No experiment can be judged until it prints a number.",
@@ -197,11 +217,13 @@ export const checks = {
   "setup.effect.test": "Configure a report, so that old failures can be told from new ones.",
   "setup.ended": "It {ending}.",
   "setup.noNumber": "Its last line has no number. {metric}",
-  "setup.noReport": "It {ending} and left no whole {format} report in {where}. Every card would fail: correct the command or the report setting.",
+  "setup.noReport":
+    "It {ending} and left no whole {format} report in {where}. Every card would fail: correct the command or the report setting.",
   "setup.noTestsFound": "No tests were found. Give a test command, or a person will have to accept each card.",
   "setup.oldFailures": "{passing} {found} That holds back no card that leaves it no worse.",
   "setup.otherRunners": "The project also seems to use {others}, which these commands do not run.",
   "setup.passes": "It passes.",
   "setup.systemPytest": "The project lists no dependencies, so the tests use the pytest that python3 already has.",
-  "setup.unknownRunner": "The test runner was not recognised. Have it write TAP or JUnit, so that tests can be compared one by one.",
+  "setup.unknownRunner":
+    "The test runner was not recognised. Have it write TAP or JUnit, so that tests can be compared one by one.",
 } as const;

@@ -9,4 +9,14 @@ import { scheduling } from "./scheduling";
 import { words } from "./words";
 
 /** The server's sentences, in ICU syntax. The log stores ids, so one that a release has stored keeps its name and parameters. */
-export const en = { ...cards, ...checks, ...events, ...loops, ...machines, ...questions, ...requests, ...scheduling, ...words };
+export const en = {
+  ...cards,
+  ...checks,
+  ...events,
+  ...loops,
+  ...machines,
+  ...questions,
+  ...requests,
+  ...scheduling,
+  ...words,
+};

@@ -13,14 +13,16 @@ export const machines = {
   "delivery.cardLandedNothing": "{key} has landed no work. Choose a done card that changed files.",
   "delivery.cardReopened": "{card} is no longer done at {commit}.",
   "delivery.commandChanged": "Its command has changed since it was asked.",
-  "delivery.cutShort": "{why} It may have done part of its work, and was not run again. See what it did before you ask again.",
+  "delivery.cutShort":
+    "{why} It may have done part of its work, and was not run again. See what it did before you ask again.",
   "delivery.deploy": "Deploy",
   "delivery.description": "\nThe description:\n{body}",
   "delivery.exited": "It exited with code {exitCode}.",
   "delivery.ghFailed": "The branch was pushed, and then gh failed.\n{detail}",
   "delivery.ifOpen": "\nIf that branch has an open pull request already:",
   "delivery.includesCards": "That includes {beneath}, on top of which {key} was checked.",
-  "delivery.includesOthers": "It includes {count, plural, one {# commit} other {# commits}} from no card, such as any that you have not pushed.",
+  "delivery.includesOthers":
+    "It includes {count, plural, one {# commit} other {# commits}} from no card, such as any that you have not pushed.",
   "delivery.landedMeanwhile": "More work has just landed. Ask again.",
   "delivery.merge": "Merge",
   "delivery.mergeCardOpen": "Your commits conflict with the goal's work. Finish {conflict} first, which merges them.",
@@ -28,7 +30,8 @@ export const machines = {
   "delivery.mergeIsSafe": "It stops, and changes nothing, if it would overwrite uncommitted work.",
   "delivery.noCommand": "The goal has no {kind} command. Set one in its Settings.",
   "delivery.noGh": "GitHub's gh is not on the server's PATH. Install it, and run `gh auth login`.",
-  "delivery.noIssuesListed": "gh listed no issues. Check the repository's name, and `gh auth status`. It said: {detail}",
+  "delivery.noIssuesListed":
+    "gh listed no issues. Check the repository's name, and `gh auth status`. It said: {detail}",
   "delivery.noOrigin": "The repository has no remote named origin. Add one with `git remote add`.",
   "delivery.noRemote": "A plain folder has no remote. Apply the work to it instead.",
   "delivery.noWorkspace": "The goal has no repository, so it has nothing to deliver.",
@@ -96,8 +99,10 @@ export const machines = {
   "runner.install.cursor": "the installer at cursor.com/cli",
   "runner.maxSteps": "The turn reached its limit of {maxSteps} model calls.",
   "runner.messageTooLong": "A message of over 4 MB from the client was left out.",
-  "runner.missingClient": "{label} was not found: the server has no executable {file}. Install it with {install}, or give its full path.",
-  "runner.missingProgram": "{label} was not found: the server has no executable {file}. Install it, or give its full path.",
+  "runner.missingClient":
+    "{label} was not found: the server has no executable {file}. Install it with {install}, or give its full path.",
+  "runner.missingProgram":
+    "{label} was not found: the server has no executable {file}. Install it, or give its full path.",
   "runner.modelStoppedEarly": "The model stopped early: {finishReason}.",
   "runner.noAnswer": "no answer",
   "runner.noCredit": "{label}'s account has no credit left. Add credit with its provider. It said: {said}",
@@ -114,7 +119,8 @@ export const machines = {
   "runner.shell.failed": "The agent's command {how}. Check the command and its output. {said}",
   "runner.shell.invalid": "The command is not valid shell. Correct it: {output}",
   "runner.shell.killed": "was killed by a signal",
-  "runner.shell.notExecutable": "A program in the agent's command is not executable. Install it, or give its full path. {said}",
+  "runner.shell.notExecutable":
+    "A program in the agent's command is not executable. Install it, or give its full path. {said}",
   "runner.shell.notFound": "A program in the agent's command was not found. Install it, or give its full path. {said}",
   "runner.shell.programMissing": "{program} was not found, or is not executable. Install it, or give its full path.",
   "runner.shell.subject": "The agent's command",
@@ -129,14 +135,18 @@ export const machines = {
   "runner.signIn.opencode": "Run `opencode auth login`, or name the provider's key in passEnv.",
   "runner.signIn.other": "Sign in with its own command, or name its key's variable in passEnv.",
   "runner.signIn.shell": "Sign its program in, or name its key's variable in passEnv.",
-  "runner.silent": "{runner} said nothing for {count, plural, one {# second} other {# seconds}} and was stopped. Check its connection to its model, or raise silenceSeconds for a slow one.",
+  "runner.silent":
+    "{runner} said nothing for {count, plural, one {# second} other {# seconds}} and was stopped. Check its connection to its model, or raise silenceSeconds for a slow one.",
   "runner.test.answered": "{label} answered: {lastMessage}",
   "runner.test.noAnswer": "{label} ended without an answer. Check its model and its connection.",
   "runner.test.stopped": "The test was stopped.",
   "runner.test.timedOut": "{label} gave no answer in {seconds} seconds. Check its model and its connection.",
-  "runner.transcriptFull": "The transcript is full. Its end follows when the turn is over; what does not fit is left out here.",
-  "runner.unreadable": "{label} {how} without a readable result. Check that the program is the right one and up to date. {said}",
-  "runner.unreadableAnswer": "{model} sent no readable answer. Check that baseUrl is the API's address, and the provider.",
+  "runner.transcriptFull":
+    "The transcript is full. Its end follows when the turn is over; what does not fit is left out here.",
+  "runner.unreadable":
+    "{label} {how} without a readable result. Check that the program is the right one and up to date. {said}",
+  "runner.unreadableAnswer":
+    "{model} sent no readable answer. Check that baseUrl is the API's address, and the provider.",
   "worker.away": "{path} is on the worker {worker}, which is away. Start it, then try again.",
   "worker.codeIncomplete": "The code that the server sent is not whole: {gap}",
   "worker.codeUnreadable": "Waits until the server can read its code. {cause}",

@@ -1,6 +1,7 @@
 export const requests = {
   "access.builtInOwner": "The built-in owner always stays an owner. To shut a browser out, revoke its token.",
-  "access.foreignHost": "This server does not answer to that Host. Use the address that it printed, or set its public URL.",
+  "access.foreignHost":
+    "This server does not answer to that Host. Use the address that it printed, or set its public URL.",
   "access.foreignOrigin": "Requests from another Origin are refused. Use Loopboard's own pages.",
   "access.invitationOnlyJoins": "An invitation's token is good only for joining. Open its link.",
   "access.invitationSpent": "That invitation has been used, was withdrawn or has expired. Ask an owner for a new one.",
@@ -20,14 +21,16 @@ export const requests = {
   "access.unknownToken": "That token is not known. It may have been replaced, or its turn may be over. Get a new one.",
   "access.viewersRead": "A viewer can only read. Ask an owner to make you a member.",
   "importing.closed": 'It is marked "{status}".',
-  "importing.extraCells": 'Row {index} has more cells than the header. Put quotation marks around any cell that holds "{delimiter}".',
+  "importing.extraCells":
+    'Row {index} has more cells than the header. Put quotation marks around any cell that holds "{delimiter}".',
   "importing.importedBefore": "It was imported before, as {card}.",
   "importing.invalid": "Its {problem}.",
   "importing.item": "item {index}",
   "importing.line": "line {index}",
   "importing.noTask": 'It holds no task. Start each one\'s line with "- [ ]".',
   "importing.noTitleColumn": 'Its first {within} rows name no title column. Head one column "Title" or "Summary".',
-  "importing.notJson": "It is not valid JSON. Save the output of `gh issue list --json number,title,body,url,labels`. {cause}",
+  "importing.notJson":
+    "It is not valid JSON. Save the output of `gh issue list --json number,title,body,url,labels`. {cause}",
   "importing.openQuote": "Row {index} has a quotation mark that is not closed or not doubled. Mend that cell.",
   "importing.repeats": "It repeats {place}.",
   "importing.row": "row {index}",
@@ -113,13 +116,15 @@ export const requests = {
   "load.notACommit": "{odd} is not a commit.",
   "load.notOurs": "Loopboard did not make it. Give the .tar.gz file just as it was saved, without unpacking it.",
   "load.otherMachine": "It was asked about another machine.",
-  "load.packFailed": "Git could not pack the goal's commits. For a partial clone, run git fetch --refetch --no-filter there first. Git said: {stderr}",
+  "load.packFailed":
+    "Git could not pack the goal's commits. For a partial clone, run git fetch --refetch --no-filter there first. Git said: {stderr}",
   "load.repositoryMissing": "The goal's repository cannot be read. Put it back at {folder}.",
   "load.strayFile": "It holds {stray}, which has no place in it.",
   "load.tipMissing": "{gitDir} no longer has the goal's commit {tip}. Fetch it back first.",
   "load.tooLarge": "The file holds over {limit} MB. Start the server with a higher LOOPBOARD_LOAD_MB.",
   "load.unrelatedFolder": "{repo} has none of this goal's files. Give a copy of its folder, or leave it out.",
-  "load.unrelatedRepository": "{host} shares no commit with this goal. Give a clone of its repository, or leave it out.",
+  "load.unrelatedRepository":
+    "{host} shares no commit with this goal. Give a clone of its repository, or leave it out.",
   "load.worksOutside": "It works in {folder}, which is outside the project.",
   "load.wrongLog": "Its log is not the one that it names.",
   "request.badAction": "An action's arguments are a JSON list. Programs use /api/v1.",
@@ -145,7 +150,8 @@ export const requests = {
   "request.noRunnerToTest": "{name} has no runner to test. It claims cards by itself.",
   "request.noWebhook": "There is no webhook {id}. List the webhooks.",
   "request.notHttp": "The request is not valid HTTP. Check its address and headers. {reason}",
-  "request.notStored": "The change could not be stored, and nothing was changed. Check the disk, then try again. {cause}",
+  "request.notStored":
+    "The change could not be stored, and nothing was changed. Check the disk, then try again. {cause}",
   "request.outputNotOpen": "That output is not open to you. Your card's evidence names the outputs that are.",
   "request.outputRemoved": "Retention removed this output on {day}. A backup from before that day still has it.",
   "request.pastTheLog": "The log ends at {last}. Give a number up to that.",

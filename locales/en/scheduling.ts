@@ -1,7 +1,8 @@
 export const scheduling = {
   "lease.agentDown": "{name} is down. Test it on the Agents page. {reason}",
   "lease.agentLimited": "{name} is rate limited. Wait until {time}.",
-  "lease.atCapacity": "The goal allows {count, plural, one {# running card} other {# running cards}} at once. Wait for one to end, or raise its concurrency.",
+  "lease.atCapacity":
+    "The goal allows {count, plural, one {# running card} other {# running cards}} at once. Wait for one to end, or raise its concurrency.",
   "lease.backingOff": "{key} is backing off. Ask again at {time}.",
   "lease.cardBusy": "{key}'s {what}. Try again in a moment.",
   "lease.cardGated": "{key} waits for a person to answer {gates}.",

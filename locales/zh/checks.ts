@@ -54,10 +54,12 @@ export const checks = {
   "proof.verifyAgainIfYours": "如果是你修改的，请选择“再次验证”。",
   "row.afterFailure": "未检查，因为“{row}”一项未通过。",
   "row.afterTrouble": "未检查，因为“{row}”一项无法运行。",
-  "row.betterThanBase": "{subject}的结果好于基线，但 {which} 仍然失败。这是否属于这张卡片，由人决定。名称中用方括号标有其他卡片编号的测试不计入。",
+  "row.betterThanBase":
+    "{subject}的结果好于基线，但 {which} 仍然失败。这是否属于这张卡片，由人决定。名称中用方括号标有其他卡片编号的测试不计入。",
   "row.cause.causeUnchanged": "causeAt：成果没有改动 {path}。请在那里修复根因，或指出它真正的位置。",
   "row.cause.limit": "根因是智能体的自述。只核对了其中的位置。",
-  "row.cause.missing": '修复必须给出根因。请再次回写 "done"，并附上 rootCause: \'{\'"symptomAt": "path:line", "causeAt": "path:line", "whys": [从症状到根因的一至五条原因], "rule": "这次修复所维护的一般规则"\'}\'。两处位置都以更改之前的行号为准。如果症状所在的文件无需更改，请加上 "symptomNote" 说明原因。',
+  "row.cause.missing":
+    '修复必须给出根因。请再次回写 "done"，并附上 rootCause: \'{\'"symptomAt": "path:line", "causeAt": "path:line", "whys": [从症状到根因的一至五条原因], "rule": "这次修复所维护的一般规则"\'}\'。两处位置都以更改之前的行号为准。如果症状所在的文件无需更改，请加上 "symptomNote" 说明原因。',
   "row.cause.noChange": "成果没有改动任何文件，因此什么也没修复。被 git 忽略的文件不算在内。",
   "row.cause.noFile": "{field}：基线中没有文件 {path}。请指定更改之前就存在的文件，路径从项目根目录算起。",
   "row.cause.noLine": "{field}：{path} 在基线中只有第 1 到 {lines} 行，没有第 {line} 行。",
@@ -152,7 +154,8 @@ export const checks = {
   "row.run.failing": "失败的测试：{failing}。",
   "row.run.flaky": "{what} 在同一份代码上既通过又失败。",
   "row.run.noReport": "{format} 报告（{where}）缺失或不完整。测试命令{ending}。",
-  "row.run.noReportLimit": "没有配置测试报告，因此由退出码判定。退出码看不出测试被跳过或缺失、运行提前以 0 退出，也看不出在基线上失败的测试是否就是现在通过的那个。",
+  "row.run.noReportLimit":
+    "没有配置测试报告，因此由退出码判定。退出码看不出测试被跳过或缺失、运行提前以 0 退出，也看不出在基线上失败的测试是否就是现在通过的那个。",
   "row.run.noWorse": "测试在基线上就已失败，且没有输出新的失败。",
   "row.run.none": "这个目标没有测试命令，卡片也没有检查。",
   "row.run.onBase": "基线上的测试",
@@ -181,7 +184,8 @@ export const checks = {
   "sandbox.ranNothing": "{program} 没有运行任何命令。",
   "sandbox.ranWithout": "检查未在沙箱中运行，因此被测代码可以接触到隐藏检查和这台机器。",
   "sandbox.refusedHiddenWrite": "沙箱拒绝了它的一次写入。所有者可以在目标设置的“沙箱”（sandbox.write）中允许。",
-  "sandbox.refusedWrite": "沙箱拒绝了对 {paths} 的写入。如果工作确实需要，所有者可以在目标设置的“沙箱”（sandbox.write）中允许。",
+  "sandbox.refusedWrite":
+    "沙箱拒绝了对 {paths} 的写入。如果工作确实需要，所有者可以在目标设置的“沙箱”（sandbox.write）中允许。",
   "sandbox.turnedOff": "沙箱已被关闭。",
   "sandbox.works": "沙箱已可用。",
   "setup.alreadyFailing": "已经失败的：{failing}。",
@@ -196,7 +200,8 @@ export const checks = {
   "setup.effect.test": "请配置报告，以便区分旧的失败和新的失败。",
   "setup.ended": "它{ending}。",
   "setup.noNumber": "它的最后一行没有数字。{metric}",
-  "setup.noReport": "它{ending}，且没有在 {where} 中留下完整的 {format} 报告。这样每张卡片都会失败：请修正命令或报告设置。",
+  "setup.noReport":
+    "它{ending}，且没有在 {where} 中留下完整的 {format} 报告。这样每张卡片都会失败：请修正命令或报告设置。",
   "setup.noTestsFound": "没有找到测试。请提供测试命令，否则每张卡片都要由人来接受。",
   "setup.oldFailures": "{passing}{found}只要卡片不让情况变得更糟，就不会因此被拦下。",
   "setup.otherRunners": "项目似乎还用到了 {others}，这些命令不会运行它。",

@@ -9,4 +9,14 @@ import { requests } from "./requests";
 import { scheduling } from "./scheduling";
 import { words } from "./words";
 
-export const zh: Record<keyof typeof en, string> = { ...cards, ...checks, ...events, ...loops, ...machines, ...questions, ...requests, ...scheduling, ...words };
+export const zh: Record<keyof typeof en, string> = {
+  ...cards,
+  ...checks,
+  ...events,
+  ...loops,
+  ...machines,
+  ...questions,
+  ...requests,
+  ...scheduling,
+  ...words,
+};

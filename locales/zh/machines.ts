@@ -129,7 +129,8 @@ export const machines = {
   "runner.signIn.opencode": "请运行 `opencode auth login`，或在 passEnv 中填写服务商的密钥变量名。",
   "runner.signIn.other": "请用它自己的命令登录，或在 passEnv 中填写它的密钥变量名。",
   "runner.signIn.shell": "请登录它的程序，或在 passEnv 中填写它的密钥变量名。",
-  "runner.silent": "{runner} 已有 {count} 秒没有任何输出，已被停止。请检查它与模型的连接；如果模型较慢，请调高 silenceSeconds。",
+  "runner.silent":
+    "{runner} 已有 {count} 秒没有任何输出，已被停止。请检查它与模型的连接；如果模型较慢，请调高 silenceSeconds。",
   "runner.test.answered": "{label} 回答：{lastMessage}",
   "runner.test.noAnswer": "{label}没有回答就结束了。请检查它的模型和网络连接。",
   "runner.test.stopped": "测试已停止。",

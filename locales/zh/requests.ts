@@ -113,7 +113,8 @@ export const requests = {
   "load.notACommit": "{odd} 不是提交。",
   "load.notOurs": "它不是 Loopboard 生成的。请提供保存时的 .tar.gz 原文件，不要解压。",
   "load.otherMachine": "这个问题针对的是另一台机器。",
-  "load.packFailed": "Git 无法打包目标的提交。如果是部分克隆，请先在其中运行 git fetch --refetch --no-filter。Git 的输出：{stderr}",
+  "load.packFailed":
+    "Git 无法打包目标的提交。如果是部分克隆，请先在其中运行 git fetch --refetch --no-filter。Git 的输出：{stderr}",
   "load.repositoryMissing": "无法读取目标的仓库。请把它放回 {folder}。",
   "load.strayFile": "其中有不该出现的 {stray}。",
   "load.tipMissing": "{gitDir} 中已没有目标的提交 {tip}。请先把它取回来。",

@@ -2,10 +2,14 @@
 export const boardTexts = {
   "This goal waits for your answer to a question.": "此目标有一个问题等你回答。",
   "Answer it": "去回答",
-  "This goal has no cards yet. A card is one piece of work that a check can prove.": "此目标还没有卡片。一张卡片就是一项可由检查证实的工作。",
-  "The goal is {status, select, paused {paused} stopped {stopped} other {finished}}, so no turn starts.": "目标{status, select, paused {已暂停} stopped {已停止} other {已结束}}，不会启动新的回合。",
-  "Drag a card to Running, then click it. The checks stop “hasty”, who lies. Drop the card on “careful” for a real fix.": "把卡片拖到“运行中”，再点开它。hasty 会谎报完成，检查会拦下它；把卡片放到 careful 上，才会真正修好。",
-  "Drag a card to Running to dispatch an agent. Click a card to see its work.": "把卡片拖到“运行中”即可派出智能体。点击卡片可查看工作情况。",
+  "This goal has no cards yet. A card is one piece of work that a check can prove.":
+    "此目标还没有卡片。一张卡片就是一项可由检查证实的工作。",
+  "The goal is {status, select, paused {paused} stopped {stopped} other {finished}}, so no turn starts.":
+    "目标{status, select, paused {已暂停} stopped {已停止} other {已结束}}，不会启动新的回合。",
+  "Drag a card to Running, then click it. The checks stop “hasty”, who lies. Drop the card on “careful” for a real fix.":
+    "把卡片拖到“运行中”，再点开它。hasty 会谎报完成，检查会拦下它；把卡片放到 careful 上，才会真正修好。",
+  "Drag a card to Running to dispatch an agent. Click a card to see its work.":
+    "把卡片拖到“运行中”即可派出智能体。点击卡片可查看工作情况。",
   "No agent can be dispatched yet.": "还没有可派出的智能体。",
   Import: "导入",
   Select: "多选",
@@ -16,7 +20,8 @@ export const boardTexts = {
   "{count} held back": "扣留了 {count} 项",
   draggable: "可拖动",
   "All role cards ({count})": "全部角色卡片（{count}）",
-  "{count, plural, one {# role card} other {# role cards}}{open, plural, =0 {} other {, # open}}": "{count} 张角色卡片{open, plural, =0 {} other {，# 张未关闭}}",
+  "{count, plural, one {# role card} other {# role cards}}{open, plural, =0 {} other {, # open}}":
+    "{count} 张角色卡片{open, plural, =0 {} other {，# 张未关闭}}",
   "Dispatch {name}": "派出 {name}",
   "Take it yourself": "自己来做",
   Me: "我",
@@ -28,16 +33,19 @@ export const boardTexts = {
   "Enter opens the card. Space picks it up. Left and right choose a column, and in Running, down chooses an agent. Up and down reorder Backlog and Ready. Space drops it, and Escape cancels. X selects it.":
     "按回车键打开卡片，按空格键拿起。左右键选择列；在“运行中”里，下键选择智能体。上下键调整“待办池”和“就绪”中的顺序。按空格键放下，按 Esc 取消，按 X 选中。",
   "Picked up {card}.": "已拿起 {card}。",
-  "Put {card} {side, select, before {before} other {after}} {other}.": "已将 {card} 放到 {other} {side, select, before {之前} other {之后}}。",
+  "Put {card} {side, select, before {before} other {after}} {other}.":
+    "已将 {card} 放到 {other} {side, select, before {之前} other {之后}}。",
   "Dropped {card} on {column}.": "已将 {card} 放到“{column}”。",
   "{card} stays where it was.": "{card} 留在原处。",
   "Search cards": "搜索卡片",
-  "Any {name, select, kind {kind} agent {agent} other {priority}}": "不限{name, select, kind {类型} agent {智能体} other {优先级}}",
+  "Any {name, select, kind {kind} agent {agent} other {priority}}":
+    "不限{name, select, kind {类型} agent {智能体} other {优先级}}",
   "A lane for each agent": "每个智能体一条泳道",
   Lanes: "泳道",
   "{count, plural, one {# card} other {# cards}} to add": "将添加 {count} 张卡片",
   "{count} left out": "跳过 {count} 项",
-  "It is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.": "它不是 UTF-8 文本。请另存为 UTF-8，或在电子表格中另存为 CSV UTF-8。",
+  "It is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.":
+    "它不是 UTF-8 文本。请另存为 UTF-8，或在电子表格中另存为 CSV UTF-8。",
   "Choose a file first.": "请先选择文件。",
   "Read the issues first.": "请先读取议题。",
   "Added {count, plural, one {# card} other {# cards}}.": "已添加 {count} 张卡片。",
@@ -49,10 +57,12 @@ export const boardTexts = {
   Any: "不限",
   "Read issues": "读取议题",
   File: "文件",
-  "CSV with a title column, GitHub issues as JSON, or a Markdown task list.": "带标题列的 CSV、JSON 格式的 GitHub 议题，或 Markdown 任务列表。",
+  "CSV with a title column, GitHub issues as JSON, or a Markdown task list.":
+    "带标题列的 CSV、JSON 格式的 GitHub 议题，或 Markdown 任务列表。",
   Reading: "正在读取",
   "Put them in": "导入到",
-  "{count, plural, one {# card} other {# cards}} changed, {refused} refused": "已更改 {count} 张卡片，{refused} 张被拒绝",
+  "{count, plural, one {# card} other {# cards}} changed, {refused} refused":
+    "已更改 {count} 张卡片，{refused} 张被拒绝",
   "The refused cards are as they were, and still selected.": "被拒绝的卡片保持原样，仍处于选中状态。",
   "{count, plural, one {# card} other {# cards}} changed.": "已更改 {count} 张卡片。",
   Selection: "所选内容",
@@ -66,7 +76,8 @@ export const boardTexts = {
   "Ask a question on {card}": "就 {card} 提问",
   Ask: "提问",
   Question: "问题",
-  "One concrete question. The card waits in the inbox until it is answered.": "提一个具体的问题。得到回答前，卡片会在收件箱中等待。",
+  "One concrete question. The card waits in the inbox until it is answered.":
+    "提一个具体的问题。得到回答前，卡片会在收件箱中等待。",
   Options: "选项",
   "Optional, one on each line.": "可选，每行一个。",
   Recommendation: "建议",
@@ -81,7 +92,8 @@ export const boardTexts = {
   "Wake this card": "唤醒这张卡片",
   "File a follow-up card": "新建一张跟进卡片",
   Probe: "探针",
-  "A command. A change in its output or exit code is news. It costs no turns.": "一条命令。输出或退出码变了，就算有新情况。不消耗回合。",
+  "A command. A change in its output or exit code is news. It costs no turns.":
+    "一条命令。输出或退出码变了，就算有新情况。不消耗回合。",
   "Run it": "运行频率",
   "On a change": "发生变化时",
   Schedule: "计划时间",
@@ -115,7 +127,8 @@ export const boardTexts = {
   "What it landed": "已合入的内容",
   "Override the verdict on {card}": "推翻对 {card} 的裁定",
   Override: "强制通过",
-  "The work lands, and the card is marked overridden. It does not count as solved.": "工作将被合入，卡片标记为“已强制通过”，但不计为已解决。",
+  "The work lands, and the card is marked overridden. It does not count as solved.":
+    "工作将被合入，卡片标记为“已强制通过”，但不计为已解决。",
   "Given up": "放弃",
   "Cancelled: invalid": "取消：无效",
   "Cancelled: a duplicate": "取消：重复",
@@ -124,7 +137,8 @@ export const boardTexts = {
   "Their work is kept, and you can reopen them.": "已做的工作会保留，之后可以重新打开。",
   "Drop it as": "处理方式",
   "Drop them as": "处理方式",
-  "A card that is given up counts as unsolved. A cancelled one no longer counts.": "放弃的卡片计为未解决，取消的卡片不再计入。",
+  "A card that is given up counts as unsolved. A cancelled one no longer counts.":
+    "放弃的卡片计为未解决，取消的卡片不再计入。",
   "Duplicate of": "重复的卡片",
   "Drop {card}": "放弃 {card}",
   "Drop the card": "放弃卡片",

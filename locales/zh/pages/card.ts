@@ -5,7 +5,8 @@ export const cardTexts = {
   "What an agent that has never seen this needs to know": "初次接手的智能体需要了解什么",
   Column: "所在列",
   "A command that fails now and must pass afterwards.": "一条现在会失败、完成后必须通过的命令。",
-  "Which command shows this bug? Without a check, the card proves only that a test its agent chose went from red to green.": "哪条命令能重现这个缺陷？不设检查，就只能证明智能体自己挑选的测试由红转绿。",
+  "Which command shows this bug? Without a check, the card proves only that a test its agent chose went from red to green.":
+    "哪条命令能重现这个缺陷？不设检查，就只能证明智能体自己挑选的测试由红转绿。",
   "Depends on": "依赖",
   "Criterion it serves": "对应的成功标准",
   "Write scope, needs and link": "写入范围、所需能力和链接",
@@ -78,7 +79,8 @@ export const cardTexts = {
   "It seems to hold a secret.": "它似乎含有密钥。",
   "It is a submodule, whose changes belong in its own repository.": "它是子模块，其改动应提交到它自己的仓库。",
   "It is a git repository of its own.": "它本身是一个 git 仓库。",
-  "Your git passes it through a filter, perhaps to encrypt it, and Loopboard runs none.": "你的 git 会让它经过一个过滤器（可能用于加密），而 Loopboard 不运行任何过滤器。",
+  "Your git passes it through a filter, perhaps to encrypt it, and Loopboard runs none.":
+    "你的 git 会让它经过一个过滤器（可能用于加密），而 Loopboard 不运行任何过滤器。",
   "It is a file of environment settings, which often holds secrets.": "它是环境配置文件，这类文件常含有密钥。",
   "It is one of the goal's copy files, which are never committed.": "它是目标的复制文件之一，这类文件从不提交。",
   "It is a new file of over 5 MB.": "它是超过 5 MB 的新文件。",
@@ -89,10 +91,12 @@ export const cardTexts = {
   "More files than can be listed stay in the card's folder.": "卡片的文件夹中还有更多文件，无法一一列出。",
   "Let {path} through?": "要放行 {path} 吗？",
   "It lands on the goal's branch in a commit of its own.": "它会以一个单独的提交合入目标分支。",
-  "It becomes part of the card's work, and is checked with the rest.": "它会成为卡片成果的一部分，并与其余内容一起接受检查。",
+  "It becomes part of the card's work, and is checked with the rest.":
+    "它会成为卡片成果的一部分，并与其余内容一起接受检查。",
   "Let it through": "确认放行",
   "Once it is merged or pushed, a secret in it stays in the history.": "一旦合并或推送，其中的密钥就会留在历史中。",
-  "Only the pointer to the submodule's commit lands. Push that commit yourself.": "只有指向子模块提交的指针会合入。请自行推送该提交。",
+  "Only the pointer to the submodule's commit lands. Push that commit yourself.":
+    "只有指向子模块提交的指针会合入。请自行推送该提交。",
   "Held back": "已扣留",
   "Kept, but not checked and not part of what lands.": "已保留，但未经检查，也不会合入。",
   "Let through": "放行",
@@ -131,7 +135,8 @@ export const cardTexts = {
   "Its reproduction is still to be run.": "复现命令尚未运行。",
   "The server confirmed its reproduction, which overrides the vote.": "服务器已确认复现，其效力高于投票。",
   "The server could not confirm its reproduction.": "服务器未能确认复现。",
-  "They {outcome, select, passed {passed} other {rejected}} it.": "评审员{outcome, select, passed {已通过} other {已驳回}}。",
+  "They {outcome, select, passed {passed} other {rejected}} it.":
+    "评审员{outcome, select, passed {已通过} other {已驳回}}。",
   "{voted} of {total} have voted.": "{total} 位中已有 {voted} 位投票。",
   "{standing} Two of three must pass, and unsure rejects.": "{standing}三票中须有两票通过，“不确定”算作驳回。",
   "Root cause": "根因",
@@ -142,8 +147,10 @@ export const cardTexts = {
   Rule: "规则",
   "Symptom's file": "症状所在文件",
   "Nothing has been checked yet": "尚未进行检查",
-  "When its agent says “done”, the server runs the checks in a clean checkout. What it sees appears here.": "智能体声称“完成”后，服务器会在干净的检出目录中运行检查，结果将显示在这里。",
-  "This is the last verdict. A new one follows the work now under way.": "这是上一次的裁定。当前工作结束后会有新的裁定。",
+  "When its agent says “done”, the server runs the checks in a clean checkout. What it sees appears here.":
+    "智能体声称“完成”后，服务器会在干净的检出目录中运行检查，结果将显示在这里。",
+  "This is the last verdict. A new one follows the work now under way.":
+    "这是上一次的裁定。当前工作结束后会有新的裁定。",
   "This verdict is of earlier work. The card will be checked again.": "这是对先前成果的裁定。该卡片将重新接受检查。",
   "Its checks passed, but the critics rejected it.": "检查已通过，但被评审员驳回。",
   "Stale.": "已过期。",
@@ -167,7 +174,8 @@ export const cardTexts = {
   "The turn has ended.": "回合已结束。",
   "No transcript": "没有运行记录",
   "The server did not start this turn, so it cannot see its output.": "这个回合不是服务器启动的，因此看不到它的输出。",
-  "Move the card to Running, and its agent's work appears here as it happens.": "把卡片移到“运行中”，智能体的工作过程就会实时显示在这里。",
+  "Move the card to Running, and its agent's work appears here as it happens.":
+    "把卡片移到“运行中”，智能体的工作过程就会实时显示在这里。",
   "Your comments are on {card}.": "你的评论已添加到 {card}。",
   "What has landed stays, and an agent takes it from there.": "已合入的内容会保留，智能体将在此基础上继续。",
   "Its agent gets them as one message.": "这些评论会合成一条消息发给智能体。",
@@ -205,10 +213,12 @@ export const cardTexts = {
   answer: "回答",
   "Answered questions": "已回答的问题",
   "Show more": "显示更多",
-  "Questions from every goal, oldest first. Other work goes on meanwhile.": "所有目标的问题，最早的排在最前。等待期间，其他工作照常进行。",
+  "Questions from every goal, oldest first. Other work goes on meanwhile.":
+    "所有目标的问题，最早的排在最前。等待期间，其他工作照常进行。",
   "Nothing needs you": "没有需要你处理的事",
   "Be told when something does": "有事时通知我",
-  "When an agent or a check needs a person's judgment, the question waits here.": "智能体或检查需要人来判断时，问题会在这里等你。",
+  "When an agent or a check needs a person's judgment, the question waits here.":
+    "智能体或检查需要人来判断时，问题会在这里等你。",
   "No question has been answered yet.": "还没有已回答的问题。",
   Judgment: "判断",
   Acceptance: "验收",

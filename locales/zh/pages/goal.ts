@@ -1,7 +1,8 @@
 /** A goal's forms, controls and delivery. */
 export const goalTexts = {
   "Amend the goal": "修订目标",
-  "This changes its {terms}, and affects {count, plural, =0 {no card} one {# card} other {# cards}}.": "此次将修改{terms}，{count, plural, =0 {不影响任何卡片} other {影响 # 张卡片}}。",
+  "This changes its {terms}, and affects {count, plural, =0 {no card} one {# card} other {# cards}}.":
+    "此次将修改{terms}，{count, plural, =0 {不影响任何卡片} other {影响 # 张卡片}}。",
   "Amend goal": "修订目标",
   "The goal is now at revision {revision}.": "目标已更新为第 {revision} 版。",
   "Affected cards": "受影响的卡片",
@@ -10,13 +11,15 @@ export const goalTexts = {
   "Keep as it is": "保持原样",
   Redo: "重做",
   "Cancel as obsolete": "作为过时卡片取消",
-  "Stale proof stops counting until the checks have run again, or you have confirmed work that you accepted.": "过期的证明暂不计入，直到检查重新运行，或你再次确认曾接受的工作。",
+  "Stale proof stops counting until the checks have run again, or you have confirmed work that you accepted.":
+    "过期的证明暂不计入，直到检查重新运行，或你再次确认曾接受的工作。",
   "Preview amendment": "预览修订",
   "Checks and scope": "检查与范围",
   "The server starts turns by itself, within the quota": "服务器在配额内自动启动回合",
   Autopilot: "自动驾驶",
   "Turn on autopilot": "开启自动驾驶",
-  "The server will start turns by itself: {atOnce} at once, and at most {count, plural, one {# more turn} other {# more turns}}.": "服务器将自动启动回合：同时运行 {atOnce} 个，最多再运行 {count} 个。",
+  "The server will start turns by itself: {atOnce} at once, and at most {count, plural, one {# more turn} other {# more turns}}.":
+    "服务器将自动启动回合：同时运行 {atOnce} 个，最多再运行 {count} 个。",
   "May commands that agents write run without asking you?": "是否允许不经询问就运行智能体编写的命令？",
   "An agent can propose a check or a probe, which then runs as you on this machine. If you want to be asked, its card waits for your answer while other cards go on. You can change this in Settings.":
     "智能体可以提出检查或探针，它们会以你的身份在本机运行。如果选择先询问，该卡片会等你回答，其他卡片照常进行。之后可在“设置”中更改。",
@@ -28,15 +31,18 @@ export const goalTexts = {
   Resume: "继续",
   Stop: "停止",
   "Stop this goal?": "停止此目标？",
-  "Running turns end now. Their work is kept and their cards return to Ready. You can resume later.": "运行中的回合将立即结束。已做的工作会保留，卡片回到“就绪”。之后可以继续。",
+  "Running turns end now. Their work is kept and their cards return to Ready. You can resume later.":
+    "运行中的回合将立即结束。已做的工作会保留，卡片回到“就绪”。之后可以继续。",
   "Stop goal": "停止目标",
   Finish: "结束",
   "Finish this goal?": "结束此目标？",
-  "No more turns start, and the goal's branch stays as it is. Every card must be done, dropped or parked.": "不再启动新的回合，目标分支保持原样。所有卡片都须已完成、已放弃或已搁置。",
+  "No more turns start, and the goal's branch stays as it is. Every card must be done, dropped or parked.":
+    "不再启动新的回合，目标分支保持原样。所有卡片都须已完成、已放弃或已搁置。",
   "Finish goal": "结束目标",
   Merging: "正在合并",
   "You have the goal's work.": "你已取得此目标的工作成果。",
-  "Git stopped, and changed nothing. Put this right, then try again.": "Git 已中止，未做任何更改。请解决以下问题后重试。",
+  "Git stopped, and changed nothing. Put this right, then try again.":
+    "Git 已中止，未做任何更改。请解决以下问题后重试。",
   "Opening the pull request": "正在创建拉取请求",
   "The pull request is open.": "拉取请求已创建。",
   "The pull request was not opened. Put this right, then try again.": "未能创建拉取请求。请解决以下问题后重试。",
@@ -83,7 +89,8 @@ export const goalTexts = {
   "Build, lint and type check.": "构建、静态检查和类型检查。",
   "Uses the product the way its users do.": "像真实用户那样使用产品。",
   "Agents never see it. They learn only that it failed.": "智能体看不到它，只会得知它失败了。",
-  "A card is proven when a test fails without its change and passes with it.": "某个测试在变更前失败、变更后通过，卡片即得到证实。",
+  "A card is proven when a test fails without its change and passes with it.":
+    "某个测试在变更前失败、变更后通过，卡片即得到证实。",
   "Test report": "测试报告",
   "None: exit codes only": "无：只看退出码",
   "With a report, tests are compared one by one.": "有报告时，会逐个比较测试。",
@@ -115,12 +122,16 @@ export const goalTexts = {
   "Commands that agents write": "智能体编写的命令",
   "Ask me before one runs": "运行前先问我",
   "Such as a proposed check or probe. They run as you.": "例如它提出的检查或探针。这些命令以你的身份运行。",
-  "One sentence is enough. You approve its criteria and checks before work starts.": "一句话就够了。开工前，由你批准成功标准和检查。",
-  "Reviewers use what is in the repository, and each problem that reproduces is fixed.": "审查员会实际使用仓库中的内容，凡能复现的问题都会被修复。",
+  "One sentence is enough. You approve its criteria and checks before work starts.":
+    "一句话就够了。开工前，由你批准成功标准和检查。",
+  "Reviewers use what is in the repository, and each problem that reproduces is fixed.":
+    "审查员会实际使用仓库中的内容，凡能复现的问题都会被修复。",
   "Create goal": "创建目标",
-  "A folder on this machine, or a git URL. Without one, you accept each card yourself.": "本机文件夹或 git URL。留空则每张卡片都由你亲自验收。",
+  "A folder on this machine, or a git URL. Without one, you accept each card yourself.":
+    "本机文件夹或 git URL。留空则每张卡片都由你亲自验收。",
   "A folder on this machine, or a git URL.": "本机文件夹或 git URL。",
-  "A folder on this machine, or a git URL. Without one, it starts in a new, empty folder.": "本机文件夹或 git URL。留空则从一个新的空文件夹开始。",
+  "A folder on this machine, or a git URL. Without one, it starts in a new, empty folder.":
+    "本机文件夹或 git URL。留空则从一个新的空文件夹开始。",
   "Looking at the repository…": "正在查看仓库…",
   "Work starts from {base} and lands on a branch of its own.": "工作基于 {base} 开始，并合入单独的分支。",
   "the folder as it is": "文件夹的现状",
@@ -130,14 +141,16 @@ export const goalTexts = {
   "Build loop: from my sentence to verified work": "构建循环：从一句话到经过验证的成果",
   "Converge loop: review and fix until nothing is found": "收敛循环：反复审查和修复，直到找不出问题",
   "Use {folder}, where Loopboard was started": "使用 Loopboard 的启动目录 {folder}",
-  "Only these commands count as proof. Suggested for {runner}.": "只有这些命令的结果才算证明。以下是针对 {runner} 的建议。",
+  "Only these commands count as proof. Suggested for {runner}.":
+    "只有这些命令的结果才算证明。以下是针对 {runner} 的建议。",
   "Only these commands count as proof.": "只有这些命令的结果才算证明。",
   "More: scope, files to copy, quota and review": "更多：范围、要复制的文件、配额与验收",
   "More: quota and review": "更多：配额与验收",
   "Base branch": "基线分支",
   "The current one": "当前分支",
   "Files to copy": "要复制的文件",
-  "Ignored files that checks need, such as .env. Never committed.": "检查所需但被 git 忽略的文件，如 .env。它们不会被提交。",
+  "Ignored files that checks need, such as .env. Never committed.":
+    "检查所需但被 git 忽略的文件，如 .env。它们不会被提交。",
   "Saved.": "已保存。",
   "Only an owner can change these.": "只有所有者才能修改这些设置。",
   "No test is in quarantine.": "没有被隔离的测试。",
@@ -146,42 +159,53 @@ export const goalTexts = {
   "That branch is in": "该分支位于",
   "Files copied": "复制的文件",
   "The goal": "目标",
-  "Revision {revision}. An amendment makes the next one, and first shows you the cards that it affects.": "第 {revision} 版。修订会产生新版本，并先向你列出受影响的卡片。",
+  "Revision {revision}. An amendment makes the next one, and first shows you the cards that it affects.":
+    "第 {revision} 版。修订会产生新版本，并先向你列出受影响的卡片。",
   "Quota and review": "配额与验收",
   "These take effect at once, and make no revision.": "这些设置立即生效，不产生新版本。",
   Sandbox: "沙箱",
-  "In the sandbox, agents and checks write only in their own folder, and cannot read your keys.": "在沙箱中，智能体和检查只能写入自己的文件夹，也读不到你的密钥。",
+  "In the sandbox, agents and checks write only in their own folder, and cannot read your keys.":
+    "在沙箱中，智能体和检查只能写入自己的文件夹，也读不到你的密钥。",
   "Save paths": "保存路径",
   "They may also write": "另外允许写入",
   "One path a line. A path that does not exist is made as a folder.": "每行一个路径。不存在的路径会被创建为文件夹。",
   "They may also read": "另外允许读取",
-  "Only for what the sandbox hides, such as a cloud's login. One path a line.": "仅用于被沙箱隐藏的内容，例如云服务的登录凭据。每行一个路径。",
+  "Only for what the sandbox hides, such as a cloud's login. One path a line.":
+    "仅用于被沙箱隐藏的内容，例如云服务的登录凭据。每行一个路径。",
   "Release and deploy": "发布与部署",
-  "Each runs only when you approve it, in a clean checkout of the goal's branch with nothing installed.": "每次都须经你批准，在目标分支的干净检出目录中运行，其中未安装任何依赖。",
+  "Each runs only when you approve it, in a clean checkout of the goal's branch with nothing installed.":
+    "每次都须经你批准，在目标分支的干净检出目录中运行，其中未安装任何依赖。",
   "Save commands": "保存命令",
   "Release command": "发布命令",
   "Deploy command": "部署命令",
   "Quarantined tests": "被隔离的测试",
-  "A test that both passed and failed on the same code neither blocks nor proves.": "同一份代码上时而通过、时而失败的测试，既不阻塞合入，也不算证明。",
+  "A test that both passed and failed on the same code neither blocks nor proves.":
+    "同一份代码上时而通过、时而失败的测试，既不阻塞合入，也不算证明。",
   "Take it to another install": "迁移到另一处安装",
-  "One file with its cards, history, proof, memories and commits. Load it there from New goal.": "一个文件，包含卡片、历史、证明、记忆和提交。在那边的“新建目标”页面载入。",
+  "One file with its cards, history, proof, memories and commits. Load it there from New goal.":
+    "一个文件，包含卡片、历史、证明、记忆和提交。在那边的“新建目标”页面载入。",
   "Export the goal": "导出目标",
-  "The file holds your private data: the code with its history, transcripts, private evidence and the hidden check. It holds none of Loopboard's tokens.": "文件包含你的私密数据：代码及其历史、运行记录、私密证据和隐藏检查。其中没有 Loopboard 的任何令牌。",
+  "The file holds your private data: the code with its history, transcripts, private evidence and the hidden check. It holds none of Loopboard's tokens.":
+    "文件包含你的私密数据：代码及其历史、运行记录、私密证据和隐藏检查。其中没有 Loopboard 的任何令牌。",
   "{goal} is loaded, and paused": "{goal} 已载入并暂停",
   "{from} is loaded as {goal}, and paused": "{from} 已载入为 {goal} 并暂停",
-  "Nothing runs until you answer. The question also waits in your inbox.": "在你回答之前不会运行任何东西。这个问题也在收件箱里等你。",
+  "Nothing runs until you answer. The question also waits in your inbox.":
+    "在你回答之前不会运行任何东西。这个问题也在收件箱里等你。",
   "Look at the board first": "先看看看板",
   "Load an exported goal": "载入导出的目标",
-  "It arrives paused, and shows you its commands before any of them runs.": "载入后处于暂停状态，任何命令运行之前都会先给你看。",
+  "It arrives paused, and shows you its commands before any of them runs.":
+    "载入后处于暂停状态，任何命令运行之前都会先给你看。",
   "Load the goal": "载入目标",
   "The exported file": "导出的文件",
   "Its repository on this machine": "它在本机上的仓库",
-  "A folder or a git URL. Leave it empty, and Loopboard makes one of its own from the file.": "文件夹或 git URL。留空则由 Loopboard 根据文件自建一个。",
+  "A folder or a git URL. Leave it empty, and Loopboard makes one of its own from the file.":
+    "文件夹或 git URL。留空则由 Loopboard 根据文件自建一个。",
   "Your branch there": "你在该仓库的分支",
   "Default: the one that it followed.": "默认：它原先跟随的分支。",
   "Its key here": "它在这里的编号",
   "Default: its own, or the next free one.": "默认：原编号，或下一个可用编号。",
-  "It is here already, as {goal}, so nothing was added. To load a second copy, give it a new key.": "它已经在这里了（{goal}），因此没有添加任何内容。要再载入一份，请给它一个新编号。",
+  "It is here already, as {goal}, so nothing was added. To load a second copy, give it a new key.":
+    "它已经在这里了（{goal}），因此没有添加任何内容。要再载入一份，请给它一个新编号。",
   "Load an export": "载入导出文件",
   "This runs the commands on this machine, in a checkout of their own.": "这些命令将在本机的单独检出目录中运行。",
   "Running… You can go on without waiting.": "正在运行…你可以继续操作，不必等待。",

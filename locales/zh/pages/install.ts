@@ -3,17 +3,21 @@ export const installTexts = {
   "More settings": "更多设置",
   Runner: "运行器",
   "Outside agent (claims cards by itself)": "外部智能体（自行认领卡片）",
-  "You run it. It gets a token, and connects over MCP or HTTP.": "由你自行运行。它会获得一个令牌，通过 MCP 或 HTTP 连接。",
+  "You run it. It gets a token, and connects over MCP or HTTP.":
+    "由你自行运行。它会获得一个令牌，通过 MCP 或 HTTP 连接。",
   "The server starts its turns.": "由服务器启动它的回合。",
   Capabilities: "能力",
-  "Optional, with commas between. A card that needs one goes only to agents that have it.": "可选，用逗号分隔。需要某项能力的卡片只会交给具备该能力的智能体。",
+  "Optional, with commas between. A card that needs one goes only to agents that have it.":
+    "可选，用逗号分隔。需要某项能力的卡片只会交给具备该能力的智能体。",
   "Add agent": "添加智能体",
   Name: "名称",
-  "For Claude Code. Any other client needs the same address and header.": "适用于 Claude Code。其他客户端使用相同的地址和请求头即可。",
+  "For Claude Code. Any other client needs the same address and header.":
+    "适用于 Claude Code。其他客户端使用相同的地址和请求头即可。",
   "Asks what to do next on your latest goal. It changes nothing.": "查询最新目标的下一步该做什么，不会做任何更改。",
   "Checks that the token works.": "检查令牌是否有效。",
   "Connect {name}": "连接 {name}",
-  "Copy the token now: it is shown only once. Whoever holds it can have code run on this machine.": "请立即复制令牌：它只显示这一次。持有令牌的人可以让代码在本机上运行。",
+  "Copy the token now: it is shown only once. Whoever holds it can have code run on this machine.":
+    "请立即复制令牌：它只显示这一次。持有令牌的人可以让代码在本机上运行。",
   "{count, plural, one {# turn} other {# turns}}": "{count} 个回合",
   "{count} tokens": "{count} token",
   "Nothing verified yet": "尚无验证记录",
@@ -28,7 +32,8 @@ export const installTexts = {
   "Make a new token": "生成新令牌",
   Retire: "停用",
   "Retire {name}?": "停用 {name}？",
-  "It gets no more cards and its token stops working. Its history stays, so its name cannot be used again.": "它不会再接到卡片，令牌也将失效。历史记录会保留，因此这个名称不能再次使用。",
+  "It gets no more cards and its token stops working. Its history stays, so its name cannot be used again.":
+    "它不会再接到卡片，令牌也将失效。历史记录会保留，因此这个名称不能再次使用。",
   Online: "在线",
   "Takes no tasks": "暂不接任务",
   "Not answering": "无响应",
@@ -49,16 +54,20 @@ export const installTexts = {
   Workers: "工作节点",
   "Other machines that run turns, checks and probes.": "负责运行回合、检查和探测的其他机器。",
   "No agents yet": "还没有智能体",
-  "Add an installed client below in one click, or add any other agent with the button above.": "一键添加下方已安装的客户端，或用上方按钮添加其他智能体。",
-  "Agents that any goal can use. Their record counts only what the checks confirmed.": "所有目标都可以使用的智能体。成绩只统计经检查确认的结果。",
+  "Add an installed client below in one click, or add any other agent with the button above.":
+    "一键添加下方已安装的客户端，或用上方按钮添加其他智能体。",
+  "Agents that any goal can use. Their record counts only what the checks confirmed.":
+    "所有目标都可以使用的智能体。成绩只统计经检查确认的结果。",
   Added: "已添加",
   Add: "添加",
   "Installed on this machine": "本机已安装",
   "They use the logins that you already have.": "它们会沿用你现有的登录状态。",
   "Look again": "重新查找",
-  "No client was found on the server's PATH. Install Claude Code, Codex, Cursor, Gemini CLI or OpenCode and look again, or add a model API or any command as an agent.": "在服务器的 PATH 中没有找到客户端。请安装 Claude Code、Codex、Cursor、Gemini CLI 或 OpenCode 后重新查找，也可以把模型 API 或任意命令添加为智能体。",
+  "No client was found on the server's PATH. Install Claude Code, Codex, Cursor, Gemini CLI or OpenCode and look again, or add a model API or any command as an agent.":
+    "在服务器的 PATH 中没有找到客户端。请安装 Claude Code、Codex、Cursor、Gemini CLI 或 OpenCode 后重新查找，也可以把模型 API 或任意命令添加为智能体。",
   "Add {client}": "添加 {client}",
-  "It runs in the card's folder, with the prompt on standard input. Changing files and exiting 0 claims “done”.": "命令在卡片的文件夹中运行，提示词经标准输入传入。修改了文件并以 0 退出，即表示声称“完成”。",
+  "It runs in the card's folder, with the prompt on standard input. Changing files and exiting 0 claims “done”.":
+    "命令在卡片的文件夹中运行，提示词经标准输入传入。修改了文件并以 0 退出，即表示声称“完成”。",
   Client: "客户端",
   "Another program": "其他程序",
   Program: "程序",
@@ -71,17 +80,20 @@ export const installTexts = {
   "Load the repository's own settings": "加载仓库自带的设置",
   "Its hooks and MCP servers then run without asking.": "其中的钩子和 MCP 服务器将不经询问直接运行。",
   "Input price": "输入价格",
-  "Dollars for a million tokens, for a runner that reports no cost.": "每百万 token 的美元价格，用于不报告费用的运行器。",
+  "Dollars for a million tokens, for a runner that reports no cost.":
+    "每百万 token 的美元价格，用于不报告费用的运行器。",
   "Output price": "输出价格",
   "Cached price": "缓存价格",
   "Seconds of silence before it counts as hung": "无输出多少秒后视为卡死",
   "Variables to pass on": "传入的环境变量",
-  "Names of the server's environment variables that it may see, one a line.": "允许它读取的服务器环境变量名，每行一个。",
+  "Names of the server's environment variables that it may see, one a line.":
+    "允许它读取的服务器环境变量名，每行一个。",
   Provider: "提供方",
   "API address": "API 地址",
   "Anthropic needs none.": "Anthropic 无需填写。",
   "Variable that holds the key": "存放密钥的环境变量",
-  "Its name in the server's environment, such as OPENAI_API_KEY. The key itself is never stored.": "服务器环境中的变量名，例如 OPENAI_API_KEY。密钥本身不会被保存。",
+  "Its name in the server's environment, such as OPENAI_API_KEY. The key itself is never stored.":
+    "服务器环境中的变量名，例如 OPENAI_API_KEY。密钥本身不会被保存。",
   "Calls a turn": "每回合调用次数",
   "Reply tokens": "回复 token 数",
   "History tokens": "历史 token 数",
@@ -98,14 +110,17 @@ export const installTexts = {
   "No lesson matches": "没有匹配的经验",
   "No lessons yet": "还没有经验",
   "Try other words.": "换个关键词试试。",
-  "The Build loop keeps what worked and what failed after each round. You can add your own.": "构建循环会在每轮之后记下哪些做法有效、哪些失败。你也可以自己添加。",
-  "Lessons kept across goals. Each turn is given those that match its work.": "跨目标保留的经验。每个回合都会获得与其工作相关的经验。",
+  "The Build loop keeps what worked and what failed after each round. You can add your own.":
+    "构建循环会在每轮之后记下哪些做法有效、哪些失败。你也可以自己添加。",
+  "Lessons kept across goals. Each turn is given those that match its work.":
+    "跨目标保留的经验。每个回合都会获得与其工作相关的经验。",
   "Add a lesson": "添加经验",
   "Search the lessons": "搜索经验",
   "Plain JSON": "纯 JSON",
   Feishu: "飞书",
   "The webhook's secret": "Webhook 密钥",
-  "Copy it now: it is shown only once. Your receiver checks each request's signature with it.": "请立即复制：它只显示这一次。接收方用它校验每个请求的签名。",
+  "Copy it now: it is shown only once. Your receiver checks each request's signature with it.":
+    "请立即复制：它只显示这一次。接收方用它校验每个请求的签名。",
   "Add a webhook": "添加 Webhook",
   "Add webhook": "添加 Webhook",
   URL: "URL",
@@ -120,22 +135,30 @@ export const installTexts = {
   "Remove this webhook?": "移除此 Webhook？",
   "No more questions are sent to {origin}.": "将不再向 {origin} 发送问题。",
   Webhooks: "Webhook",
-  "They work with the browser closed. A delivery that fails is tried again.": "关闭浏览器后依然有效。发送失败会自动重试。",
-  "None yet. Add one to get each question in Slack, Feishu or a service of your own.": "暂无。添加后，每个问题都会发到 Slack、飞书或你自己的服务。",
-  "Keep a Loopboard tab open. However many there are, you are told once.": "请保持一个 Loopboard 标签页打开。无论打开多少个，都只通知一次。",
+  "They work with the browser closed. A delivery that fails is tried again.":
+    "关闭浏览器后依然有效。发送失败会自动重试。",
+  "None yet. Add one to get each question in Slack, Feishu or a service of your own.":
+    "暂无。添加后，每个问题都会发到 Slack、飞书或你自己的服务。",
+  "Keep a Loopboard tab open. However many there are, you are told once.":
+    "请保持一个 Loopboard 标签页打开。无论打开多少个，都只通知一次。",
   "It needs your permission, and an open Loopboard tab.": "需要你授权，并保持一个 Loopboard 标签页打开。",
-  "This browser blocks them. Allow notifications in its settings for this site.": "浏览器已屏蔽通知。请在此网站的设置中允许通知。",
-  "This browser cannot show them here: it needs HTTPS or localhost. Use a webhook instead.": "浏览器无法在此显示通知：需要 HTTPS 或 localhost。请改用 Webhook。",
+  "This browser blocks them. Allow notifications in its settings for this site.":
+    "浏览器已屏蔽通知。请在此网站的设置中允许通知。",
+  "This browser cannot show them here: it needs HTTPS or localhost. Use a webhook instead.":
+    "浏览器无法在此显示通知：需要 HTTPS 或 localhost。请改用 Webhook。",
   "Notify me when a question opens": "有新问题时通知我",
-  "One for each new question. Private evidence and local paths are left out.": "每个新问题通知一次，不含私密证据和本地路径。",
+  "One for each new question. Private evidence and local paths are left out.":
+    "每个新问题通知一次，不含私密证据和本地路径。",
   "In this browser": "在此浏览器中",
   "A question about private data is waiting.": "有一个涉及私密数据的问题等你回答。",
   "Loopboard needs you": "Loopboard 需要你",
   "{count} new questions are waiting.": "有 {count} 个新问题等你回答。",
   "A question is waiting.": "有一个问题等你回答。",
   "{name} needs you": "{name} 需要你",
-  "It is shown only once, and works on this machine only. For others, start the server with a public URL.": "链接只显示一次，且仅在本机有效。若要供其他机器使用，请在启动服务器时设置公开 URL。",
-  "Send it privately: it is shown only once. It works once, for seven days.": "请私下发送：链接只显示一次，七天内可使用一次。",
+  "It is shown only once, and works on this machine only. For others, start the server with a public URL.":
+    "链接只显示一次，且仅在本机有效。若要供其他机器使用，请在启动服务器时设置公开 URL。",
+  "Send it privately: it is shown only once. It works once, for seven days.":
+    "请私下发送：链接只显示一次，七天内可使用一次。",
   "The link for {name}": "给 {name} 的链接",
   "I have copied it": "我已复制",
   "Invite someone": "邀请他人",
@@ -147,10 +170,12 @@ export const installTexts = {
   Withdraw: "撤回",
   "New sign-in link": "新的登录链接",
   "Remove {name}?": "移除 {name}？",
-  "They are signed out at once. Cards that they hold return to Ready, and their history stays.": "对方会立即退出登录。其持有的卡片回到“就绪”，历史记录保留。",
+  "They are signed out at once. Cards that they hold return to Ready, and their history stays.":
+    "对方会立即退出登录。其持有的卡片回到“就绪”，历史记录保留。",
   "Invited by {name}": "由 {name} 邀请",
   "Whoever starts the server. Always an owner.": "启动服务器的人，始终是所有者。",
-  "It is shown only once. Set LOOPBOARD_TOKEN to it, or paste it on the sign-in page.": "令牌只显示一次。请将它设为 LOOPBOARD_TOKEN，或粘贴到登录页。",
+  "It is shown only once. Set LOOPBOARD_TOKEN to it, or paste it on the sign-in page.":
+    "令牌只显示一次。请将它设为 LOOPBOARD_TOKEN，或粘贴到登录页。",
   "Make a token": "新建令牌",
   "It acts as you, with your role.": "它以你的身份和角色行事。",
   "Make the token": "生成令牌",
@@ -167,8 +192,10 @@ export const installTexts = {
   "This browser uses it, so you are signed out.": "此浏览器正在使用它，你将退出登录。",
   "Whatever uses it stops at once.": "所有使用它的程序都会立即失去访问权限。",
   "Access tokens": "访问令牌",
-  "Each signs a browser in, or lets a script act as its person.": "每个令牌可用于登录浏览器，或让脚本以其持有人的身份行事。",
-  "None yet. Make one for each script, so that you can revoke it alone.": "还没有令牌。为每个脚本各建一个，以便单独吊销。",
+  "Each signs a browser in, or lets a script act as its person.":
+    "每个令牌可用于登录浏览器，或让脚本以其持有人的身份行事。",
+  "None yet. Make one for each script, so that you can revoke it alone.":
+    "还没有令牌。为每个脚本各建一个，以便单独吊销。",
   "Sign out of this browser?": "在此浏览器中退出登录？",
   "Sign out": "退出登录",
   "To sign in again, you need a token or a new link from an owner.": "再次登录需要令牌，或所有者提供的新链接。",

@@ -11,16 +11,20 @@ export const sharedTexts = {
   "Check the address, or choose a goal in the side bar.": "请检查地址，或在侧边栏中选择一个目标。",
   Notifications: "通知",
   People: "人员",
-  "The server did not answer. Check that Loopboard is running, or reload the page.": "服务器没有响应。请确认 Loopboard 正在运行，或刷新页面。",
+  "The server did not answer. Check that Loopboard is running, or reload the page.":
+    "服务器没有响应。请确认 Loopboard 正在运行，或刷新页面。",
   "Must not be empty": "不能为空",
   Cancel: "取消",
   Owner: "所有者",
   Member: "成员",
   Viewer: "查看者",
-  "Works as a member does, and manages people, agents and webhooks.": "拥有成员的全部权限，还可管理人员、智能体和 Webhook。",
-  "Works on goals and cards, and answers questions. Through checks, a member can run code on the server.": "可处理目标和卡片、回答问题。成员可以通过检查在服务器上运行代码。",
+  "Works as a member does, and manages people, agents and webhooks.":
+    "拥有成员的全部权限，还可管理人员、智能体和 Webhook。",
+  "Works on goals and cards, and answers questions. Through checks, a member can run code on the server.":
+    "可处理目标和卡片、回答问题。成员可以通过检查在服务器上运行代码。",
   "Reads every goal, and changes nothing.": "可查看所有目标，但不能做任何更改。",
-  "You are a viewer, so you cannot move or change cards. An owner can make you a member.": "你是查看者，不能移动或更改卡片。所有者可以将你设为成员。",
+  "You are a viewer, so you cannot move or change cards. An owner can make you a member.":
+    "你是查看者，不能移动或更改卡片。所有者可以将你设为成员。",
   "Add an agent": "添加智能体",
   "Edit {name}": "编辑 {name}",
   Save: "保存",
@@ -91,7 +95,8 @@ export const sharedTexts = {
   "Only critics have passed it": "仅通过了评审员的评审",
   Overridden: "已强制通过",
   "A person overrode its checks": "有人推翻了检查结果",
-  "{column, select, backlog {Backlog} ready {Ready} running {Running} verifying {Verifying} gated {Needs you} monitoring {Monitoring} done {Done} other {Dropped}}": "{column, select, backlog {待办池} ready {就绪} running {运行中} verifying {验证中} gated {需要你} monitoring {监控中} done {已完成} other {已放弃}}",
+  "{column, select, backlog {Backlog} ready {Ready} running {Running} verifying {Verifying} gated {Needs you} monitoring {Monitoring} done {Done} other {Dropped}}":
+    "{column, select, backlog {待办池} ready {就绪} running {运行中} verifying {验证中} gated {需要你} monitoring {监控中} done {已完成} other {已放弃}}",
   Passed: "通过",
   Skipped: "已跳过",
   "Could not run": "无法运行",
@@ -144,7 +149,8 @@ export const sharedTexts = {
   "Create a goal on {folder}": "在 {folder} 上创建目标",
   "Create a goal": "创建目标",
   "Try the sample": "试用示例",
-  "The sample needs no key. It makes a small repository with real bugs, and two scripted agents. One of them claims success falsely.": "示例无需密钥。它会创建一个带有真实缺陷的小仓库，以及两个按脚本行事的智能体，其中一个会谎报成功。",
+  "The sample needs no key. It makes a small repository with real bugs, and two scripted agents. One of them claims success falsely.":
+    "示例无需密钥。它会创建一个带有真实缺陷的小仓库，以及两个按脚本行事的智能体，其中一个会谎报成功。",
   "This goal": "当前目标",
   "Go to": "前往",
   Goals: "目标",
@@ -187,14 +193,16 @@ export const sharedTexts = {
   Find: "查找",
   "Could not be loaded": "无法加载",
   "Sign in to Loopboard": "登录 Loopboard",
-  "Open the link that the server printed when it started, or paste the token from the end of that link.": "打开服务器启动时输出的链接，或粘贴该链接末尾的令牌。",
+  "Open the link that the server printed when it started, or paste the token from the end of that link.":
+    "打开服务器启动时输出的链接，或粘贴该链接末尾的令牌。",
   "That token is not this server's. Copy it again, whole.": "这不是此服务器的令牌。请重新完整复制。",
   "Sign in": "登录",
   "{name} invites you to Loopboard": "{name} 邀请你加入 Loopboard",
   "This browser is signed in already. Joining replaces that sign-in.": "此浏览器已登录。加入后将替换当前的登录。",
   "Join as {name}": "以 {name} 的身份加入",
   "This invitation no longer works": "此邀请已失效",
-  "It has been used, was withdrawn or has expired. Ask an owner for a new link.": "它已被使用、撤回或已过期。请向所有者索取新链接。",
+  "It has been used, was withdrawn or has expired. Ask an owner for a new link.":
+    "它已被使用、撤回或已过期。请向所有者索取新链接。",
   "Follow the system's theme": "跟随系统主题",
   "Light theme": "浅色主题",
   "Dark theme": "深色主题",
