@@ -58,7 +58,7 @@ export function isMessage(value: object): value is Message {
   );
 }
 
-/** Gives each message in a reply its words. A `result` is an agent's own JSON, whatever it looks like. */
+/** Gives each message in a reply its words. A `result` is an agent's own JSON, and a `packet` has its words. */
 export function rendered<Value>(value: Value, render: Render = english): Rendered<Value> {
   if (typeof value !== "object" || value === null) return value as Rendered<Value>;
   if (Array.isArray(value)) return value.map((item) => rendered(item, render)) as Rendered<Value>;
@@ -67,7 +67,14 @@ export function rendered<Value>(value: Value, render: Render = english): Rendere
   let copy: Record<string, unknown> | undefined;
   for (const key in value) {
     const item: unknown = value[key];
-    if (typeof item !== "object" || !item || key === "result" || (Array.isArray(item) && item.length === 0)) continue;
+    if (
+      typeof item !== "object" ||
+      !item ||
+      key === "result" ||
+      key === "packet" ||
+      (Array.isArray(item) && item.length === 0)
+    )
+      continue;
     const shown = rendered(item, render);
     if (shown === item) continue;
     copy ??= Object.assign({}, value as Record<string, unknown>);

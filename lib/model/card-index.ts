@@ -17,7 +17,6 @@ const groups = {
   expiring: (card: Card) => card.place.column === "done" && card.proof.expiresAt !== null,
 };
 type Group = keyof typeof groups;
-const groupEntries = Object.entries(groups);
 
 /** Whether these changes touch what `link` reads. Most do not. */
 function relinks({ place, proof, attempts }: Card, next: Partial<Parts>): boolean {
@@ -46,7 +45,8 @@ function placeOf(column: readonly Card[], card: Card): number {
 }
 
 /** In the order of their numbers, so that a restored goal decides as the live one would. */
-const inOrder = (cards: Iterable<Card>): Card[] => [...cards].sort((a, b) => a.number - b.number);
+const inOrder = (cards?: ReadonlySet<Card>): Card[] =>
+  cards?.size ? [...cards].sort((a, b) => a.number - b.number) : [];
 
 /** A goal's cards. Every change goes through `update`, which keeps the indexes and the tally in step. */
 export class CardIndex {
@@ -56,7 +56,7 @@ export class CardIndex {
   readonly changed = new Set<Card>();
   private readonly byKey = new Map<string, Card>();
   private readonly byColumn = new Map<Column, Card[]>(columns.map((column) => [column, []]));
-  private readonly byGroup = new Links<Card>();
+  private readonly byGroup = Object.entries(groups).map(([name, holds]) => ({ name, holds, cards: new Set<Card>() }));
   private readonly byDependency = new Links<Card>();
   private readonly byServed = new Links<Card>();
   private readonly byLandedFile = new Links<Card>();
@@ -75,7 +75,7 @@ export class CardIndex {
   }
 
   group(name: Group): Card[] {
-    return inOrder(this.byGroup.of(name));
+    return inOrder(this.byGroup.find((group) => group.name === name)?.cards);
   }
 
   dependentsOf(key: string): Card[] {
@@ -99,23 +99,26 @@ export class CardIndex {
     this.changed.add(card);
     this.byKey.set(card.key, card);
     this.link(card, true);
-    this.tallyAndGroup(card, true);
+    this.tallyAndGroup(card);
   }
 
   /** Nested values are replaced, never changed, so a view may share them. */
   update(card: Card, changes: Partial<Parts>): void {
     const moves = relinks(card, changes);
     if (moves) this.link(card, false);
-    this.tallyAndGroup(card, false);
+    count(this.tally, card, -1);
     Object.assign(card, changes);
     this.changed.add(card);
-    this.tallyAndGroup(card, true);
+    this.tallyAndGroup(card);
     if (moves) this.link(card, true);
   }
 
-  private tallyAndGroup(card: Card, linked: boolean): void {
-    count(this.tally, card, linked ? 1 : -1);
-    for (const [name, holds] of groupEntries) if (holds(card)) this.byGroup.set([name], card, linked);
+  private tallyAndGroup(card: Card): void {
+    count(this.tally, card, 1);
+    for (const { holds, cards } of this.byGroup) {
+      if (holds(card)) cards.add(card);
+      else if (cards.size > 0) cards.delete(card);
+    }
   }
 
   private link(card: Card, linked: boolean): void {

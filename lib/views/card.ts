@@ -16,7 +16,7 @@ import {
   noteSchema,
 } from "@/lib/model/card";
 import { maybeString, phrase, strings } from "@/lib/model/fields";
-import { heldBackOf, heldBackSchema } from "@/lib/model/held-back";
+import { heldBackOf, heldBackSchema, whyHeld } from "@/lib/model/held-back";
 import { continuationSchema, describeWatch, watchSchema } from "@/lib/model/inputs";
 import { assignmentSchema } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
@@ -69,7 +69,9 @@ export const cardSchema = z.object({
   verdict: verdictSchema.nullable(),
   lastAgent: maybeString,
   work: maybeString.describe("The last commit of its work."),
-  heldBack: z.array(heldBackSchema).describe("What its turns made that is kept, and does not land."),
+  heldBack: z
+    .array(heldBackSchema.extend({ reason: phrase }))
+    .describe("What its turns made that is kept, and does not land."),
   landedCommit: maybeString,
   dropKind: dropKindSchema.nullable(),
   giveUpReport: phrase.nullable(),
@@ -173,7 +175,7 @@ export function cardView(state: GoalState, card: Card, context: Context): CardVi
     continuation: work.continuation,
     rootCause: work.rootCause,
     evidence: evidenceFor(card, context),
-    heldBack: heldBackOf(card),
+    heldBack: heldBackOf(card).map((item) => ({ ...item, reason: whyHeld(item.why) })),
     failures: attempts.failures,
     attempts: attempts.failed,
     verdict: forAgent && proof.verdict ? visibleVerdict(proof.verdict) : proof.verdict,

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { OperationDialog } from "@/components/data/form";
 import { UnlessViewer } from "@/components/data/me";
-import { msg, t } from "@/components/language";
+import { t } from "@/components/language";
 import { Code, Commit, CopyButton } from "@/components/ui/code";
 import { DialogButton } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page";
@@ -9,21 +9,6 @@ import { Notice } from "@/components/ui/states";
 import { mayLetThrough, placeOfHeld } from "@/lib/core/columns";
 import type { HeldBack as Item } from "@/lib/model/held-back";
 import type { CardView } from "@/lib/operations/replies";
-
-const reasons: Record<string, string> = {
-  secret: msg("It seems to hold a secret."),
-  submodule: msg("It is a submodule, whose changes belong in its own repository."),
-  repository: msg("It is a git repository of its own."),
-  filtered: msg("Your git passes it through a filter, perhaps to encrypt it, and Loopboard runs none."),
-  env: msg("It is a file of environment settings, which often holds secrets."),
-  copied: msg("It is one of the goal's copy files, which are never committed."),
-  large: msg("It is a new file of over 5 MB."),
-  dependencies: msg("It is a folder of installed dependencies."),
-  ignored: msg("Git ignores it."),
-  misnamed: msg("Its name is not UTF-8."),
-  aside: msg("The agent put it aside, in a stash or on another branch."),
-  more: msg("More files than can be listed stay in the card's folder."),
-};
 
 function LetThrough({ card, item }: { card: CardView; item: Item }): ReactNode {
   const isPrivate = ["secret", "env", "filtered"].includes(item.why);
@@ -63,7 +48,7 @@ export function HeldBack({ card }: { card: CardView }): ReactNode {
             <span className="min-w-0 flex-1">
               <Code>{placeOfHeld(item)}</Code>
               <span className="block text-muted text-xs">
-                {t(reasons[item.why] ?? item.why)} {item.why === "aside" && item.commit && <Commit id={item.commit} />}
+                {item.reason} {item.why === "aside" && item.commit && <Commit id={item.commit} />}
               </span>
             </span>
             {mayLetThrough(item) && column !== "running" && column !== "dropped" && (

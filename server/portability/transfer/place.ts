@@ -1,6 +1,6 @@
 import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { say } from "@/lib/messages/message";
+import { type Message, type Phrase, say } from "@/lib/messages/message";
 import { isRefusal, phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
@@ -114,7 +114,8 @@ async function intoRepository(
     readWorkspace(host, { repo, baseBranch: base ?? undefined, copy: from.was.copy }, own);
   const { tip, ...opened } = await read(baseBranch ?? from.was.baseBranch).catch((error) => {
     if (!isRefusal(error) || !error.problem.field?.startsWith("workspace.")) throw error;
-    return refuseField(error.problem.field.replace("workspace.", ""), error.message.replace(/^\S+: /, ""));
+    const { field, detail } = error.problem;
+    return refuseField(field.replace("workspace.", ""), ((detail as Message).params?.text as Phrase) ?? detail);
   });
   const { gitDir, userRepo } = opened;
   if (opened.baseBranch === null ? from.was.baseBranch !== null : !(await sharesHistory(from, userRepo ?? gitDir))) {
