@@ -61,6 +61,8 @@ test("the installed clients are found, with their versions", async () => {
   ]);
 });
 
+const sessionLost = expect.objectContaining({ type: "notice", text: expect.stringContaining("could not be resumed") });
+
 describe.each(subjects)("$name", ({ name, runner, viaAcp }) => {
   test("passes the probe", async () => {
     model.play([{ say: "ready" }]);
@@ -100,7 +102,7 @@ describe.each(subjects.filter(({ viaAcp }) => viaAcp))("$name", ({ runner }) => 
       model.play([]);
       expect(await runTurn(runner(model.url), turn)).toMatchObject({ fault: null, lastMessage: "Done." });
       expect(model.requests.at(-1).body).not.toContain("walrus");
-      expect(turn.events).toContainEqual({ type: "notice", text: expect.stringContaining("could not be resumed") });
+      expect(turn.events).toContainEqual(sessionLost);
     }
   });
 });
@@ -143,7 +145,7 @@ describe.each(subjects.filter(({ viaAcp }) => !viaAcp))("$name", ({ runner }) =>
     const { session } = await runTurn(runner(model.url), testTurn(root));
     const turn = testTurn(root, { session: session.replace(/[0-9a-f]{8}-/, "00000000-") });
     expect(await runTurn(runner(model.url), turn)).toMatchObject({ fault: null, lastMessage: "Done." });
-    expect(turn.events).toContainEqual({ type: "notice", text: expect.stringContaining("could not be resumed") });
+    expect(turn.events).toContainEqual(sessionLost);
   });
 });
 
