@@ -77,7 +77,7 @@ export function rendered<Value>(value: Value, render: Render = english): Rendere
       continue;
     const shown = rendered(item, render);
     if (shown === item) continue;
-    copy ??= Object.assign({}, value as Record<string, unknown>);
+    copy ??= { ...(value as object) };
     copy[key as string] = shown;
   }
   return (copy ?? value) as Rendered<Value>;

@@ -22,12 +22,18 @@ for (const [part, { on }] of Object.entries(owners)) {
     listeners.set(type, [...(listeners.get(type) ?? []), [part as keyof Parts, listener as Listener]]);
 }
 
+/** A spread is several times quicker where it meets objects of few shapes. */
+function copyOf(card: Card, name: keyof Parts): object {
+  if (name === "place") return { ...card.place };
+  if (name === "work" || name === "proof") return { ...card[name] };
+  return name === "turns" ? { ...card.turns } : { ...card[name] };
+}
+
 function changesOf(type: keyof Heard, data: object, moment: Moment): Partial<Parts> {
   const changes: Record<string, object> = {};
   for (const [name, listener] of listeners.get(type) ?? []) {
     const changed = listener(moment.card[name], data, moment);
-    // Spreading parts of many shapes takes longer.
-    if (changed) changes[name] = Object.assign({}, moment.card[name], changed);
+    if (changed) changes[name] = Object.assign(copyOf(moment.card, name), changed);
   }
   return changes;
 }
