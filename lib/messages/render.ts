@@ -4,27 +4,29 @@ import type { Message, MessageId, Parameter, Phrase, Rendered } from "./message"
 
 export type Render = (phrase: Phrase) => string;
 
+let plurals: Intl.PluralRules | undefined;
+
 /** Limits are named as a program would type them, with no separators. */
 const formatters = {
   getNumberFormat: () => ({ format: String }) as unknown as Intl.NumberFormat,
   getDateTimeFormat: () => new Intl.DateTimeFormat(),
-  getPluralRules: () => englishPlurals,
-};
-const englishPlurals = new Intl.PluralRules("en");
-
-const compiled = new Map<string, IntlMessageFormat>();
-
-/** A stored message may be older than its entry, and a worker or an archive can send any. Neither may break a view. */
-const orUnknown: ProxyHandler<Record<string, string | number>> = {
-  has: () => true,
-  get: (values, name: string) => values[name] ?? "?",
+  // Making it takes longer than a command of the CLI does.
+  getPluralRules: () => (plurals ??= new Intl.PluralRules("en")),
 };
 
-function fill(template: string, values: Record<string, string | number>): string {
-  if (!template.includes("{") && !template.includes("''")) return template;
-  const format = compiled.get(template) ?? new IntlMessageFormat(template, "en", {}, { ignoreTag: true, formatters });
-  compiled.set(template, format);
-  return String(format.format(new Proxy(values, orUnknown)));
+/** Gives a parameter's words by its name. */
+type Fill = (wordsOf: (name: string) => string | number) => string;
+const compiled = new Map<string, Fill>();
+
+function compile(template: string): Fill {
+  const format = new IntlMessageFormat(template, "en", {}, { ignoreTag: true, formatters });
+  // Most entries have only text (0) and parameters (1), and a list of cards has thousands of them.
+  const parts = format.getAst() as { type: number; value: string }[];
+  const fill: Fill = parts.every(({ type }) => type <= 1)
+    ? (wordsOf) => parts.reduce((text, { type, value }) => text + (type ? wordsOf(value) : value), "")
+    : (wordsOf) => String(format.format(new Proxy({}, { has: () => true, get: (_, name: string) => wordsOf(name) })));
+  compiled.set(template, fill);
+  return fill;
 }
 
 export function renderer(catalog: Record<MessageId, string>, showTime: (at: string) => string = String): Render {
@@ -39,9 +41,9 @@ export function renderer(catalog: Record<MessageId, string>, showTime: (at: stri
     if (Array.isArray(params.parts)) return params.parts.map(render).join(catalog[id]);
     if (id === "text.time") return showTime(String(params.at));
     if (id === "text.name") return catalog[`word.${params.name}` as MessageId] ?? String(params.name);
-    const values: Record<string, string | number> = {};
-    for (const name in params) values[name] = show(params[name] as Parameter);
-    return fill(catalog[id] ?? id, values);
+    // A stored message may be older than its entry, and a worker or an archive can send any. Neither may break a view.
+    const template = catalog[id] ?? id;
+    return (compiled.get(template) ?? compile(template))((name) => show(params[name] ?? "?"));
   };
   return render;
 }
@@ -77,7 +79,8 @@ export function rendered<Value>(value: Value, render: Render = english): Rendere
       continue;
     const shown = rendered(item, render);
     if (shown === item) continue;
-    copy ??= { ...(value as object) };
+    // A spread that only ever meets cards is several times quicker.
+    copy ??= "roleCards" in value ? { ...(value as object) } : Object.assign({}, value as Record<string, unknown>);
     copy[key as string] = shown;
   }
   return (copy ?? value) as Rendered<Value>;

@@ -1,6 +1,5 @@
 import { existsSync, openAsBlob, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { Readable } from "node:stream";
 import { Command } from "commander";
 import { isoTime, plural } from "@/lib/core/text";
 import { refuseField } from "@/lib/messages/refusal";
@@ -72,7 +71,7 @@ async function restore(given: string, options: ClientOptions & { stop?: boolean 
 
 async function exportGoal(goal: string, given: string | undefined, options: ClientOptions): Promise<void> {
   const file = newFile(given, `${goal.toUpperCase().replace(/\W/g, "")}-${now()}.loopboard.tar.gz`);
-  const { save } = await import("@/server/portability/archive");
+  const [{ save }, { Readable }] = [await import("@/server/portability/archive"), await import("node:stream")];
   const { body } = await transfer(options, `/goals/${encodeURIComponent(goal)}/archive`, "application/gzip");
   await save(Readable.fromWeb(body as never), file);
   const holds = "It holds the goal's code, transcripts, hidden check and private evidence.";
