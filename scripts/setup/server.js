@@ -31,6 +31,7 @@ export async function ensureServer() {
  */
 export async function bundleServer() {
   const { verbs } = await importSource("server/cli/verbs/table.ts");
+  const { en } = await importSource("locales/en/index.ts");
   return bundle({
     entryPoints: ["./server/cli/main.ts"],
     outdir: dist,
@@ -44,19 +45,25 @@ export async function bundleServer() {
     chunkNames: "[name]-[hash]",
     sourcemap: true,
     sourcesContent: false,
-    plugins: [{ name: "quick-start", setup: (plugin) => quickStart(plugin, verbs) }],
+    plugins: [{ name: "quick-start", setup: (plugin) => quickStart(plugin, verbs, en) }],
   });
 }
+
+/** @type {(name: string, value: unknown) => { contents: string }} */
+const asJson = (name, value) => ({
+  contents: `export const ${name} = JSON.parse(${JSON.stringify(JSON.stringify(value))});`,
+});
 
 /**
  * What keeps a client command, such as `loopboard next`, quick to start.
  * @param {import("esbuild").PluginBuild} plugin
  * @param {unknown} verbs
+ * @param {unknown} en
  */
-function quickStart(plugin, verbs) {
+function quickStart(plugin, verbs, en) {
   // The table's value takes its place, so that neither zod nor the domain is loaded.
-  const contents = `export const verbs = JSON.parse(${JSON.stringify(JSON.stringify(verbs))});`;
-  plugin.onLoad({ filter: /server.cli.verbs.table\.ts$/ }, () => ({ contents }));
+  plugin.onLoad({ filter: /server.cli.verbs.table\.ts$/ }, () => asJson("verbs", verbs));
+  plugin.onLoad({ filter: /locales.en.index\.ts$/ }, () => asJson("en", en));
   // Importing it would run every getter of `process`.
   plugin.onResolve({ filter: /^node:process$/ }, ({ path }) => ({ path, namespace: "global" }));
   plugin.onLoad({ filter: /./, namespace: "global" }, () => ({ contents: "module.exports = process;" }));
