@@ -28,5 +28,8 @@ export function goalKeyOf(key: string): string {
 export const mayLetThrough = ({ why }: { why: string }): boolean =>
   !["copied", "misnamed", "aside", "more"].includes(why);
 
+/** What is held back for such a reason may hold a secret. */
+export const isPrivateHold = (why: string): boolean => ["secret", "env", "filtered"].includes(why);
+
 export const placeOfHeld = ({ path, line }: { path: string; line?: number }): string =>
   line ? `${path}:${line}` : path;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isPrivateHold } from "@/lib/core/columns";
 import { baseName } from "@/lib/core/paths";
 import { type Message, say } from "@/lib/messages/message";
 import type { Card } from "./card";
@@ -54,9 +55,9 @@ export const covers = (place: string, path: string): boolean =>
 
 /** Letting a folder or a large file through says nothing about a secret in it. */
 export function isLetThrough(allowed: LetThrough[], path: string, why: HoldReason): boolean {
-  const isPrivate = (reason: HoldReason): boolean => ["secret", "env", "filtered"].includes(reason);
   return (
-    why !== "copied" && allowed.some((item) => covers(item.path, path) && (!isPrivate(why) || isPrivate(item.why)))
+    why !== "copied" &&
+    allowed.some((item) => covers(item.path, path) && (!isPrivateHold(why) || isPrivateHold(item.why)))
   );
 }
 

@@ -28,7 +28,7 @@ export async function openPlace(
 ): Promise<OpenedWorkspace | null> {
   const input = workspace ?? (await emptyProject(host, goal, loop));
   // Another data folder may use the same repository, and the same key.
-  const branch = `loopboard/${goal.toLowerCase()}-${randomBytes(2).toString("hex")}`;
+  const branch = randomBranch(goal);
   const opened = input && (await openWorkspace(host, { goal, branch, input }));
   if (opened) await workers?.commits.keep(opened.workspace);
   return opened;
@@ -51,3 +51,6 @@ export function openingJobs(runtime: Runtime, { goal: { key, loop, status }, pro
 
 /** A goal's key names its branch, so it is chosen before git runs, and must stay free until the goal is stored. */
 export const takingGoalKey = pLimit(1);
+
+export const randomBranch = (goal: string): string =>
+  `loopboard/${goal.toLowerCase()}-${randomBytes(2).toString("hex")}`;

@@ -6,12 +6,12 @@ import { Code, Commit, CopyButton } from "@/components/ui/code";
 import { DialogButton } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page";
 import { Notice } from "@/components/ui/states";
-import { mayLetThrough, placeOfHeld } from "@/lib/core/columns";
+import { isPrivateHold, mayLetThrough, placeOfHeld } from "@/lib/core/columns";
 import type { HeldBack as Item } from "@/lib/model/held-back";
 import type { CardView } from "@/lib/operations/replies";
 
 function LetThrough({ card, item }: { card: CardView; item: Item }): ReactNode {
-  const isPrivate = ["secret", "env", "filtered"].includes(item.why);
+  const isPrivate = isPrivateHold(item.why);
   return (
     <OperationDialog
       operation="letThrough"

@@ -1,9 +1,9 @@
-import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { timestamp } from "@/lib/model/fields";
 import type { Workspace } from "@/lib/model/settings";
 import { asUser, git } from "@/server/execution/git/git";
 import { type Refs, readRefs } from "@/server/execution/git/refs";
+import { randomBranch } from "@/server/jobs/opening";
 import type { Format } from "@/server/portability/archive";
 
 export const files = { events: "events.jsonl", memories: "memories.json", bundle: "repository.bundle" };
@@ -44,7 +44,7 @@ export async function isUnused({ gitDir, userRepo }: Repositories, branch: strin
 
 export async function unusedBranch(repositories: Repositories, goal: string): Promise<string> {
   for (;;) {
-    const branch = `loopboard/${goal.toLowerCase()}-${randomBytes(2).toString("hex")}`;
+    const branch = randomBranch(goal);
     if (await isUnused(repositories, branch)) return branch;
   }
 }
