@@ -5,7 +5,8 @@ import { columns } from "@/lib/core/columns";
 import { locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
 import { finishTrial } from "@/lib/decisions/roles/trials";
 import { renderFor } from "@/lib/messages/reader";
-import { admit, operations } from "@/lib/operations";
+import { operations } from "@/lib/operations";
+import { admit } from "@/lib/operations/admit";
 import { memoryStore } from "../simulation/memory-store";
 import { agentActor, GOAL, World } from "../simulation/world";
 

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { type Actor, callerKind } from "@/lib/core/actor";
 import { type Redact, redactDeep } from "@/lib/core/redact";
 import { type Phrase, say } from "@/lib/messages/message";
@@ -20,6 +21,9 @@ export function checkCaller(operation: Pick<Declaration, "callers">, actor: Acto
   if (!operation.callers.includes(callerKind(actor))) refuse("forbidden", whyNot(operation, actor));
 }
 
+/** Each is compiled at its first use, which keeps the start short. */
+const compiled = new Map<z.ZodObject, z.ZodObject>();
+
 /** Checks that the caller may make this call, and parses its input. */
 export function admit(
   operation: Pick<Declaration, "callers" | "input" | "upload">,
@@ -31,7 +35,9 @@ export function admit(
   checkShape(operation.upload ? { ...(raw as object), content: null } : raw);
   const { turn } = actor;
   const namesCard = turn && "card" in operation.input.shape;
-  const input = parse(operation.input, namesCard ? { card: turn.card, ...(raw as object) } : raw);
+  const schema = compiled.get(operation.input) ?? z.compile(operation.input);
+  compiled.set(operation.input, schema);
+  const input = parse(schema, namesCard ? { card: turn.card, ...(raw as object) } : raw);
   if (namesCard && input.card !== turn.card) refuse("forbidden", ownCardOnly(turn.card));
   if (input.sandbox && actor.role !== "owner") refuse("forbidden", say("access.ownersSetSandbox"));
   return input;

@@ -45,5 +45,3 @@ export function operationNamed(name: string): Operation {
   if (!Object.hasOwn(operations, name)) refuse("not_found", say("input.noOperation", { name }));
   return operations[name as OperationName] as unknown as Operation;
 }
-
-export { admit } from "./admit";

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { owner } from "@/lib/core/actor";
 import { ada, CARD, call, created, event, given, NOW, OTHER, settled, writeback } from "@/lib/decisions/testing";
 import { rendered } from "@/lib/messages/render";
-import { admit, operationNamed } from "@/lib/operations";
+import { operationNamed } from "@/lib/operations";
+import { admit } from "@/lib/operations/admit";
 
 /** A step that records nothing: the query's reply to ada has at least this. */
 const shows = (name, input, expected) => ({
