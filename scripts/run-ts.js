@@ -9,6 +9,5 @@ await main(async () => {
   if (!file) throw new SetupError("name the file to run: node scripts/run-ts.js FILE [ARGUMENT...]");
   await ensurePrismaClient();
   process.argv = [process.execPath, resolve(file), ...args];
-  process.setSourceMapsEnabled(true);
   await importSource(resolve(file));
 });

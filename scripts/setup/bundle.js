@@ -1,7 +1,5 @@
-import { createHash, randomUUID } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import { root, SetupError } from "./shell.js";
 
 /**
@@ -44,38 +42,10 @@ export function writeWhole({ path, contents }) {
 }
 
 /**
- * Makes import.meta name each source file instead of the bundle, so that files beside it are found.
- * @type {import("esbuild").Plugin}
- */
-const ownImportMeta = {
-  name: "own-import-meta",
-  setup(build) {
-    build.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
-      const { code } = await build.esbuild.transform(readFileSync(path), {
-        loader: "ts",
-        sourcefile: path,
-        sourcemap: "inline",
-        define: {
-          "import.meta.url": JSON.stringify(pathToFileURL(path).href),
-          "import.meta.filename": JSON.stringify(path),
-          "import.meta.dirname": JSON.stringify(dirname(path)),
-        },
-      });
-      return { contents: code };
-    });
-  },
-};
-
-/**
- * Imports a TypeScript file of this project.
+ * Imports a TypeScript file of this project, as it is now.
  * @param {string} file
  */
 export async function importSource(file) {
-  const source = resolve(root, file);
-  // Below the root, so that the bundle finds the project's packages.
-  const outfile = join(root, ".cache", "run-ts", `${createHash("sha256").update(source).digest("hex")}.js`);
-  const plugins = [ownImportMeta];
-  (await bundle({ entryPoints: [source], outfile, sourcemap: "inline", plugins })).outputFiles.forEach(writeWhole);
-  // The query makes a second call see the source as it is then.
-  return import(`${pathToFileURL(outfile)}?${randomUUID()}`);
+  const { tsImport } = await import("tsx/esm/api");
+  return tsImport(resolve(root, file), { parentURL: import.meta.url, tsconfig: join(root, "tsconfig.json") });
 }

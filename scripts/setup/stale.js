@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 
 /** Tests and their helpers reach no build. */
-const testFile = /(\.(test|spec)\.tsx?|(^|[\\/])testing\.ts)$/;
+const testFiles = ["**/*.{test,spec}.{ts,tsx}", "**/testing.ts"];
 
 /**
  * @typedef {object} Step
@@ -20,34 +20,21 @@ const testFile = /(\.(test|spec)\.tsx?|(^|[\\/])testing\.ts)$/;
 export async function makeWhenStale({ folder, inputs, product, make }) {
   const stamp = join(folder, `${product}.inputs`);
   // Taken first, so that a file saved during the build makes the next one run.
-  const hash = hashInputs(folder, inputs);
+  const hash = await hashInputs(folder, inputs);
   if (existsSync(join(folder, product)) && existsSync(stamp) && readFileSync(stamp, "utf8") === hash) return;
   rmSync(stamp, { force: true });
   await make();
   writeFileSync(stamp, hash);
 }
 
-/**
- * @param {string} folder
- * @param {string[]} inputs
- * @returns {string}
- */
-function hashInputs(folder, inputs) {
+/** @type {(folder: string, inputs: string[]) => Promise<string>} */
+async function hashInputs(cwd, inputs) {
+  // Not a static import: on a fresh clone, this file loads before any package is installed.
+  const { glob } = await import("tinyglobby");
   const hash = createHash("sha256");
-  const files = inputs.flatMap((input) => filesAt(join(folder, input))).filter((file) => !testFile.test(file));
-  for (const file of files.sort()) {
-    const content = readFileSync(file);
-    hash.update(`${relative(folder, file)}\0${content.length}\0`).update(content);
+  for (const file of (await glob(inputs, { cwd, dot: true, ignore: testFiles })).sort()) {
+    const content = readFileSync(join(cwd, file));
+    hash.update(`${file}\0${content.length}\0`).update(content);
   }
   return hash.digest("hex");
-}
-
-/**
- * @param {string} path
- * @returns {string[]}
- */
-function filesAt(path) {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) return [];
-  return stats.isDirectory() ? readdirSync(path).flatMap((name) => filesAt(join(path, name))) : [path];
 }
