@@ -8,6 +8,7 @@ import {
 import { createContext, useContext } from "react";
 import { toast } from "sonner";
 import { perform } from "@/app/actions";
+import { limits } from "@/lib/core/limits";
 import { messageOf } from "@/lib/core/text";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import type { GoalView } from "@/lib/operations/replies";
@@ -40,6 +41,11 @@ export function useRead<Name extends OperationName>(
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     ...options,
   });
+}
+
+/** Empty until they have loaded. */
+export function useAll<Name extends "listGoals" | "listAgents">(name: Name): OutputOf<Name>["items"] {
+  return useRead<"listGoals" | "listAgents">(name, { limit: limits.page }).data?.items ?? [];
 }
 
 interface WriteOptions<Name extends OperationName> {

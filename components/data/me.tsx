@@ -2,12 +2,13 @@ import { Eye } from "lucide-react";
 import type { ReactNode } from "react";
 import { msg, t } from "@/components/language";
 import type { Role } from "@/lib/core/actor";
+import type { OutputOf } from "@/lib/operations";
 import { useRead } from "./hooks";
 
+const useMe = (): OutputOf<"whoami"> | undefined => useRead("whoami", {}, { staleTime: Infinity }).data;
+
 /** The name of the person who is signed in, once it is known. */
-export function useMyName(): string | undefined {
-  return useRead("whoami", {}, { staleTime: Number.POSITIVE_INFINITY }).data?.name;
-}
+export const useMyName = (): string | undefined => useMe()?.name;
 
 export const roleLabels: Record<Role, string> = { owner: msg("Owner"), member: msg("Member"), viewer: msg("Viewer") };
 
@@ -18,9 +19,7 @@ export const roleHints: Record<Role, string> = {
 };
 
 /** The role of the person who is signed in, once it is known. It only tidies the page: the server has the last word. */
-export function useMyRole(): Role | undefined {
-  return useRead("whoami", {}, { staleTime: Number.POSITIVE_INFINITY }).data?.role;
-}
+export const useMyRole = (): Role | undefined => useMe()?.role;
 
 export function OwnersOnly({ children }: { children: ReactNode }): ReactNode {
   return useMyRole() === "owner" ? children : null;

@@ -36,10 +36,6 @@ const runnerTexts = Object.values(runnerFormsOf(runnerSchema))
   .flatMap(({ label, hint }) => (hint ? [label, hint] : label));
 sources.push({ file: "lib", marked: [...named, ...runnerTexts], bare: [] });
 
-const libSource = globSync("lib/**/*.ts", { cwd: root, ignore: ["**/*.test.*"] })
-  .map((file) => readFileSync(join(root, file), "utf8"))
-  .join("\n");
-
 function placeholders(message) {
   const names = (parts) =>
     parts.flatMap(({ type, value, children = [], options = {} }) => [
@@ -59,13 +55,12 @@ test("every text has its Chinese", () => {
 
 test("every entry is used", () => {
   const used = new Set(sources.flatMap(({ marked }) => marked));
-  // A name, such as an oracle row's, is used for as long as `lib/` has it.
-  const isName = ({ file, english }) => file.endsWith("/names.ts") && libSource.includes(`"${english}"`);
-  expect(entries.filter((entry) => !used.has(entry.english) && !isName(entry))).toEqual([]);
+  expect(entries.filter((entry) => !used.has(entry.english))).toEqual([]);
 });
 
 test("each text is in one file, and the index has them all", () => {
-  expect(entries.map(({ english }) => english).sort()).toEqual([...merged.keys()].sort());
+  expect(entries.filter(({ english, chinese }) => merged.get(english) !== chinese)).toEqual([]);
+  expect(new Set(entries.map(({ english }) => english)).size).toBe(entries.length);
 });
 
 test("the Chinese has the placeholders of the English", () => {

@@ -18,7 +18,7 @@ export function Commit({ id }: { id: string }): ReactNode {
   );
 }
 
-export function CopyButton({ text, label }: { text: string; label?: string }): ReactNode {
+export function CopyButton({ text }: { text: string }): ReactNode {
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     if (!copied) return;
@@ -33,7 +33,7 @@ export function CopyButton({ text, label }: { text: string; label?: string }): R
       toast.error(t("The browser would not copy it. Select the text and copy it yourself."));
     }
   }
-  return <IconButton label={copied ? t("Copied") : (label ?? t("Copy"))} icon={copied ? Check : Copy} onClick={copy} />;
+  return <IconButton label={copied ? t("Copied") : t("Copy")} icon={copied ? Check : Copy} onClick={copy} />;
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with ESC

@@ -1,4 +1,3 @@
-import clsx from "clsx";
 import { type ReactNode, useEffect, useState } from "react";
 import { format } from "@/components/language";
 
@@ -11,10 +10,10 @@ export function useNow(everyMs: number): number {
   return now;
 }
 
-export function RelativeTime({ at, className }: { at: string; className?: string }): ReactNode {
+export function RelativeTime({ at }: { at: string }): ReactNode {
   const now = useNow(15_000);
   return (
-    <time dateTime={at} title={format.dateTime(at)} className={clsx("whitespace-nowrap", className)}>
+    <time dateTime={at} title={format.dateTime(at)} className="whitespace-nowrap">
       {format.relative(Date.parse(at) - now)}
     </time>
   );

@@ -2,14 +2,13 @@ import type { ReactNode } from "react";
 import { type FieldValues, useWatch } from "react-hook-form";
 import { OperationDialog } from "@/components/data/form";
 import { saysTheSame } from "@/components/data/form-values";
-import { useRead } from "@/components/data/hooks";
+import { useAll } from "@/components/data/hooks";
 import { optionsOf, t } from "@/components/language";
 import { CodeBlock } from "@/components/ui/code";
 import { SecretDialog } from "@/components/ui/dialog";
 import { More } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Section } from "@/components/ui/page";
-import { limits } from "@/lib/core/limits";
 import { type RunnerConfig, runnerSchema } from "@/lib/model/runners";
 import { API_ROOT } from "@/lib/operations/declare";
 import type { AgentView } from "@/lib/operations/replies";
@@ -115,7 +114,7 @@ export function TokenDialog({
   token: string;
   onClose?: () => void;
 }): ReactNode {
-  const goal = useRead("listGoals", { limit: limits.page }).data?.items.at(-1)?.key;
+  const goal = useAll("listGoals").at(-1)?.key;
   const { origin } = location;
   const header = `"Authorization: Bearer ${token}"`;
   const ways = [

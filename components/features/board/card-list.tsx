@@ -12,7 +12,7 @@ import {
 } from "lucide-react";
 import { Fragment, memo, type ReactNode, useEffect } from "react";
 import { useMyRole } from "@/components/data/me";
-import { Holder, Next, openCard, useOpenCard } from "@/components/features/common/cards";
+import { Holder, openCard, useOpenCard } from "@/components/features/common/cards";
 import { ColumnIcon, GradeBadge, kindLooks, ProofMarks, priorityName } from "@/components/features/common/labels";
 import { slotId, type Target } from "@/components/features/moves/moves";
 import { t } from "@/components/language";
@@ -79,7 +79,7 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
         </div>
       )}
       <p className={clsx("wrap-anywhere line-clamp-2 text-xs", card.column === "gated" ? "text-warn" : "text-muted")}>
-        <Next card={card} />
+        {card.next}
       </p>
       {card.heldBack.length > 0 && (
         <p className="flex items-center gap-1 text-muted text-xs">

@@ -2,7 +2,7 @@ import { Rows3, Search, X } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { filterNames, useFilter, useLanes } from "@/components/data/board";
-import { useRead } from "@/components/data/hooks";
+import { useAll } from "@/components/data/hooks";
 import { useMyName } from "@/components/data/me";
 import { kindLooks, priorityOptions } from "@/components/features/common/labels";
 import { optionsOf, t } from "@/components/language";
@@ -84,7 +84,7 @@ export function clearFilter(): void {
 export function Filters(): ReactNode {
   const { isFiltered } = useFilter();
   const lanes = useLanes();
-  const agents = useRead("listAgents", { limit: 1000 }).data?.items ?? [];
+  const agents = useAll("listAgents");
   const me = useMyName();
   const holders = { ...(me && { [me]: t("You") }), ...Object.fromEntries(agents.map(({ name }) => [name, name])) };
   return (

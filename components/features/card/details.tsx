@@ -203,7 +203,7 @@ export function Details({ card }: { card: CardView }): ReactNode {
             <div key={at + text} className="wrap-anywhere whitespace-pre-wrap rounded-md bg-accent-soft px-3 py-2">
               <p className="text-muted text-xs">
                 {t.rich("{name}, {when}", { name: by, when: <RelativeTime at={at} /> })}
-                {question && t(", on “{question}”", { question: question })}
+                {question && t(", on “{question}”", { question })}
               </p>
               {text}
             </div>

@@ -1,3 +1,4 @@
+import { tryJson } from "@/lib/core/json";
 import type { TurnEvent, Usage } from "@/lib/model/agent";
 import type { OutputOf } from "@/lib/operations";
 
@@ -29,13 +30,7 @@ export type Entry = { key: number } & (
 );
 
 /** A server that was killed in mid-write leaves a broken line, which is shown as it is. */
-function eventOf(line: string): TurnEvent {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return { type: "output", text: line };
-  }
-}
+const eventOf = (text: string): TurnEvent => (tryJson(text) as TurnEvent | undefined) ?? { type: "output", text };
 
 /** Joins the pieces of running text, and puts each tool's result with its call. */
 export function entriesOf(text: string, firstKey = 0): { entries: Entry[]; usage: Usage | null } {

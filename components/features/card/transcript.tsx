@@ -3,7 +3,7 @@ import { Brain, Info, LoaderCircle, ScrollText, Wrench } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from "react";
 import { problemOf } from "@/components/data/api";
 import { useConnection } from "@/components/data/connection";
-import { t } from "@/components/language";
+import { format, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock, plain } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -113,7 +113,7 @@ function useTail(id: string): UseQueryResult<LiveTail> {
 }
 
 function Spent({ inputTokens = 0, outputTokens = 0, costUsd }: Usage): ReactNode {
-  const cost = costUsd === undefined ? t("cost unknown") : `$${costUsd.toFixed(2)}`;
+  const cost = costUsd === undefined ? t("cost unknown") : format.dollars(costUsd);
   return t("{count, number} tokens, {cost}", { count: inputTokens + outputTokens, cost });
 }
 

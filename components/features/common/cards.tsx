@@ -51,15 +51,6 @@ export function CardLink({ card, title }: { card: string; title?: string }): Rea
   );
 }
 
-/** Every open page is sent the same card, so only the page can tell its holder "you". */
-function HeldBy({ person }: { person: string }): ReactNode {
-  return useMyName() === person ? t("You are working on it") : t("{name} is working", { name: person });
-}
-
-export function Next({ card: { column, lease, next } }: { card: CardView }): ReactNode {
-  return column === "running" && lease?.holderKind === "person" ? <HeldBy person={lease.holder} /> : next;
-}
-
 function clock(seconds: number): string {
   if (seconds >= 3600)
     return t("{hours} h {minutes} min", {

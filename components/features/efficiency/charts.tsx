@@ -3,7 +3,7 @@ import { X } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { Bar, CartesianGrid, ComposedChart, LabelList, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
 import { useConnection } from "@/components/data/connection";
-import { keyOf, useGoal, useRead } from "@/components/data/hooks";
+import { keyOf, useAll, useGoal } from "@/components/data/hooks";
 import { format, msg, t } from "@/components/language";
 import { IconButton } from "@/components/ui/button";
 import { axis, grid, tooltip } from "@/components/ui/chart";
@@ -103,7 +103,7 @@ export function Compare(): ReactNode {
   const { api } = useConnection();
   const own = useGoal().key;
   const [others, setOthers] = useState<string[]>([]);
-  const goals = useRead("listGoals", { limit: 1000 }).data?.items ?? [];
+  const goals = useAll("listGoals");
   const keys = [own, ...others];
   const reads = useQueries({
     queries: keys.map((goal) => ({

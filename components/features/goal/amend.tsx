@@ -52,9 +52,7 @@ function AmendDialog({ amendment, preview: { changed, affected }, onSend, onClos
                   <p>
                     <span className="font-medium text-muted">{key}</span> {title}
                   </p>
-                  <p className="text-faint text-xs">
-                    {t("In {column}. {why}", { column: columnName(column), why: why })}
-                  </p>
+                  <p className="text-faint text-xs">{t("In {column}. {why}", { column: columnName(column), why })}</p>
                 </div>
                 <Field
                   name={`cards.${key}`}

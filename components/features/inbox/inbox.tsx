@@ -6,7 +6,7 @@ import { Checkbox } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
 import { toast } from "sonner";
 import { useConnection } from "@/components/data/connection";
-import { useRead, useWrite } from "@/components/data/hooks";
+import { useAll, useRead, useWrite } from "@/components/data/hooks";
 import { CardLink } from "@/components/features/common/cards";
 import { forgetUnsent, isAboutWork, Question, unsentWith } from "@/components/features/questions/question";
 import { t } from "@/components/language";
@@ -38,8 +38,8 @@ interface EntryProps {
   onFocus?: () => void;
 }
 
-export function Entry({ gate, current, hotkeys, selection, onFocus }: EntryProps): ReactNode {
-  const goals = useRead("listGoals", { limit: limits.page }).data?.items;
+function Entry({ gate, current, hotkeys, selection, onFocus }: EntryProps): ReactNode {
+  const goals = useAll("listGoals");
   return (
     <li
       tabIndex={-1}
@@ -68,13 +68,13 @@ export function Entry({ gate, current, hotkeys, selection, onFocus }: EntryProps
         <Link href={`/goals/${gate.goal}`} className="flex min-w-0 items-center gap-1.5 text-muted hover:text-ink">
           <Target aria-hidden className="size-3.5 shrink-0" />
           <span className="max-w-72 truncate">
-            {goals?.find(({ key }) => key === gate.goal)?.objective ?? gate.goal}
+            {goals.find(({ key }) => key === gate.goal)?.objective ?? gate.goal}
           </span>
         </Link>
         {gate.card && <TitledCard card={gate.card} />}
       </div>
       <div className="p-4">
-        <Question gate={gate} hotkeys={hotkeys} onAnswered={(answered) => acknowledge(answered)} />
+        <Question gate={gate} hotkeys={hotkeys} onAnswered={acknowledge} />
       </div>
     </li>
   );
@@ -90,7 +90,7 @@ function sharedOptions(gates: GateView[]): Option[] {
 }
 
 /** Gives every selected question one answer. Those that are refused stay selected. */
-export function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: () => void }): ReactNode {
+function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: () => void }): ReactNode {
   const { api } = useConnection();
   const answer = useWrite("answer", { inline: true });
   const [busy, setBusy] = useState(false);

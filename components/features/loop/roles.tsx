@@ -2,14 +2,13 @@ import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { OperationDialog } from "@/components/data/form";
 import { pruned } from "@/components/data/form-values";
-import { useGoal, useRead, useWrite } from "@/components/data/hooks";
+import { useAll, useGoal, useRead, useWrite } from "@/components/data/hooks";
 import { LockedForViewer } from "@/components/data/me";
 import { t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog";
 import { Field, Switch } from "@/components/ui/field";
 import { LoadedList } from "@/components/ui/states";
-import { limits } from "@/lib/core/limits";
 import type { OutputOf } from "@/lib/operations";
 
 type Role = OutputOf<"listRoles">["items"][number];
@@ -24,7 +23,7 @@ const isPlayed = ({ name }: Role, loop: string | null): boolean =>
 
 function RoleDialog({ role: { name, prompt: own } }: { role: Role }): ReactNode {
   const { key: goal, roles } = useGoal();
-  const agents = useRead("listAgents", { limit: limits.page }).data?.items ?? [];
+  const agents = useAll("listAgents");
   const players = { "": t("Any agent"), ...Object.fromEntries(agents.map((agent) => [agent.name, agent.name])) };
   return (
     <OperationDialog

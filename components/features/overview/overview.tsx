@@ -46,7 +46,7 @@ function Digest({ goal, news }: { goal: string; news: NewsView }): ReactNode {
             </p>
             <Link
               href={`/goals/${goal}/replay?seq=${seq}`}
-              aria-label={t("Replay this moment: {text}", { text: text })}
+              aria-label={t("Replay this moment: {text}", { text })}
               className="shrink-0 text-faint text-xs hover:underline"
             >
               <RelativeTime at={at} />

@@ -2,7 +2,7 @@ import { Command } from "cmdk";
 import { ArrowRight, Keyboard, Languages, type LucideIcon, Plus } from "lucide-react";
 import { useParams, usePathname, useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { useRead } from "@/components/data/hooks";
+import { useAll, useRead } from "@/components/data/hooks";
 import { openCard } from "@/components/features/common/cards";
 import { ColumnIcon, goalStatuses } from "@/components/features/common/labels";
 import { msg, t } from "@/components/language";
@@ -32,7 +32,7 @@ interface PaletteActions {
 function useCommands(goal: string | undefined, actions: PaletteActions): Record<string, PaletteCommand[]> {
   const router = useRouter();
   const other = otherLanguage();
-  const goals = useRead("listGoals", { limit: 1000 }).data?.items.toReversed() ?? [];
+  const goals = useAll("listGoals").toReversed();
   const link = (label: string, icon: LucideIcon, href: string): PaletteCommand => ({
     id: `${href} ${label}`,
     label,

@@ -4,7 +4,7 @@ import clsx from "clsx";
 import { Inbox, Keyboard, Menu, WifiOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useLink } from "@/components/data/connection";
-import { useRead } from "@/components/data/hooks";
+import { useAll } from "@/components/data/hooks";
 import { t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { useInputMethodGuard, useKey, useKeyDown } from "@/components/ui/browser";
@@ -16,7 +16,7 @@ import type { Theme } from "./theme";
 
 /** It stands in for the side bar on a narrow screen, and keeps open questions one tap away. */
 function PhoneBar({ menuOpen, onMenu }: { menuOpen: boolean; onMenu: () => void }): ReactNode {
-  const goals = useRead("listGoals", { limit: 1000 }).data?.items ?? [];
+  const goals = useAll("listGoals");
   const questions = goals.reduce((total, goal) => total + goal.openGates, 0);
   return (
     <div className="flex h-11 shrink-0 items-center gap-2 border-b px-2 font-semibold lg:hidden">

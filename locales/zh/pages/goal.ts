@@ -125,7 +125,7 @@ export const goalTexts = {
   "One sentence is enough. You approve its criteria and checks before work starts.":
     "一句话就够了。开工前，由你批准成功标准和检查。",
   "Reviewers use what is in the repository, and each problem that reproduces is fixed.":
-    "审查员会实际使用仓库中的内容，凡能复现的问题都会被修复。",
+    "审阅员会实际使用仓库中的内容，凡能复现的问题都会被修复。",
   "Create goal": "创建目标",
   "A folder on this machine, or a git URL. Without one, you accept each card yourself.":
     "本机文件夹或 git URL。留空则每张卡片都由你亲自验收。",

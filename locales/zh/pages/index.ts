@@ -1,18 +1,19 @@
+import { words } from "../words";
 import { boardTexts } from "./board";
 import { cardTexts } from "./card";
 import { goalTexts } from "./goal";
 import { insightTexts } from "./insight";
 import { installTexts } from "./install";
-import { namesTexts } from "./names";
 import { sharedTexts } from "./shared";
 
 /** The pages' Chinese, by its English. */
 export const chinesePages: Record<string, string> = {
+  // Names that `lib/` defines, such as a role or a lens, have the words that the server gives them.
+  ...Object.fromEntries(Object.entries(words).map(([id, text]) => [id.replace("word.", ""), text])),
   ...boardTexts,
   ...cardTexts,
   ...goalTexts,
   ...insightTexts,
   ...installTexts,
-  ...namesTexts,
   ...sharedTexts,
 };

@@ -69,8 +69,6 @@ export const sharedTexts = {
   Critics: "评审员",
   "{phrase}.": "{phrase}。",
   Failed: "失败",
-  "You are working on it": "你正在处理",
-  "{name} is working": "{name} 正在处理",
   "{hours} h {minutes} min": "{hours} 小时 {minutes} 分",
   "Time left on its lease": "租约剩余时间",
   "Remove {name}": "移除 {name}",
