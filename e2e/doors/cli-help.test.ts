@@ -67,7 +67,7 @@ test("doctor says what to do about what does not", async () => {
   const PATH = pathWith({ git: "git version 2.9.1" });
   expect(await doctor({ PATH }, "--data", join(PATH, "git", "data"))).toMatchObject({
     exitCode: 1,
-    git: "failed: 2.9.1 is too old. Install git 2.38 or later.",
+    git: "failed: Loopboard needs git 2.38 or later, and found git version 2.9.1. Install it.",
     data: expect.stringMatching(/^failed: .* is a file. Pass another --data/),
     server: expect.stringMatching(/^warning: .*loopboard serve/),
     clients: expect.stringMatching(/^warning: None is on PATH/),

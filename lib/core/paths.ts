@@ -19,3 +19,7 @@ export function matcher(patterns: readonly string[]): PathMatcher {
 export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 export const extension = (path: string): string => /\.[^./]+$/.exec(path)?.[0] ?? "";
+
+export const leavesFolder = (path: string): boolean => /^\/|(^|\/)\.\.(\/|$)/.test(path);
+
+export const isOutsidePattern = (pattern: string): boolean => pattern.startsWith("~") || leavesFolder(pattern);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { leavesFolder } from "@/lib/core/paths";
 import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import { english } from "@/lib/messages/render";
@@ -23,7 +24,7 @@ export type JobToken = z.output<typeof jobTokenSchema>;
 /** Every call names its worker, since a job belongs to the first one that starts it. */
 const from = z.strictObject({ worker: agentName });
 
-const relativePath = z.string().refine((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path), rule("input.outsideProject"));
+const relativePath = z.string().refine((path) => !leavesFolder(path), rule("input.outsideProject"));
 const copiedFileSchema = z.object({ path: relativePath, base64: z.base64(), executable: z.boolean() });
 export type CopiedFile = z.output<typeof copiedFileSchema>;
 

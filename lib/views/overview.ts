@@ -20,7 +20,6 @@ const actSchema = z.object({
   kind: z.enum(["person", "agent", "server"]),
   card: maybeString,
   what: phrase,
-  byServer: z.boolean().describe("The server worded `what`. Otherwise it is someone's title or question."),
   why: phrase,
 });
 type Act = z.output<typeof actSchema>;
@@ -51,7 +50,7 @@ const decider = ({ role }: Context["actor"]): Phrase =>
 function firstInLine(state: GoalState, card: Card, reason: Phrase, { actor, agents, now }: Context): Act {
   const agent = bestAgent(state, card, agents, now)?.name;
   const { title } = card.statement;
-  const act = { kind: "agent", card: card.key, byServer: true, why: reason } as const;
+  const act = { kind: "agent", card: card.key, why: reason } as const;
   if (!agent) return { ...act, who: say("overview.anyAgent"), what: say("overview.mayClaim", { title }) };
   if (state.goal.autopilot) return { ...act, who: agent, what: say("overview.starts", { title }) };
   const what = say("overview.moveToRunning", { title });
@@ -60,12 +59,11 @@ function firstInLine(state: GoalState, card: Card, reason: Phrase, { actor, agen
 
 function actsUnderWay(state: GoalState, context: Context): Act[] {
   const asked = [...state.openGates].map(
-    ({ card, question, askedBy, purpose }): Act => ({
+    ({ card, question, askedBy }): Act => ({
       who: decider(context.actor),
       kind: "person",
       card,
       what: question,
-      byServer: purpose.type !== "question",
       why: say("overview.askedBy", { askedBy }),
     }),
   );
@@ -83,7 +81,6 @@ function actsUnderWay(state: GoalState, context: Context): Act[] {
       kind: lease?.holderKind ?? "server",
       card: key,
       what: title,
-      byServer: Boolean(card.statement.role),
       why: lease ? say("overview.holdsLease") : asSentence(next),
     };
   });

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Workspace } from "@/lib/model/settings";
 import type { CopiedFile } from "@/lib/tasks/protocol";
 import { digest } from "@/server/base/digest";
 import { keyedQueue } from "@/server/execution/async";
-import { keepNewest } from "@/server/execution/files";
+import { keepNewest, markUsed, removeWhole } from "@/server/execution/files";
 import { filesToCopy } from "@/server/execution/folders/indexed-folder";
 
 export const COPIED_MEGABYTES = 10;
@@ -33,14 +33,14 @@ export function unpackCopiedFiles(parent: string, files: CopiedFile[]): Promise<
   return oneAtATime(parent, async () => {
     if (!existsSync(folder)) {
       const draft = `${folder}.new`;
-      await rm(draft, { recursive: true, force: true });
+      await removeWhole(draft);
       for (const { path, base64, executable } of files) {
         await mkdir(dirname(join(draft, path)), { recursive: true });
         await writeFile(join(draft, path), base64, { encoding: "base64", mode: executable ? 0o700 : 0o600 });
       }
       await rename(draft, folder);
     }
-    await utimes(folder, new Date(), new Date());
+    await markUsed(folder);
     await keepNewest(parent, VERSIONS_KEPT);
     return folder;
   });

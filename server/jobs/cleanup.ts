@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { readdir, rm, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isoTime } from "@/lib/core/text";
 import type { Recorded } from "@/lib/events/log";
@@ -10,6 +10,7 @@ import { transfersFolder } from "@/server/base/data-folder";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
 import { every } from "@/server/base/timers";
+import { namesIn, removeWhole } from "@/server/execution/files";
 import { cardHome } from "@/server/execution/folders/records";
 import { removeFolders } from "@/server/execution/folders/save";
 import { removeCopies } from "./copies";
@@ -66,10 +67,10 @@ async function sweepArtifacts({ engine, host, stopping }: Runtime, keep: Retenti
 
 /** What an export or a load left behind when the server crashed. */
 async function sweepTransfers(dataDir: string, before: number): Promise<void> {
-  for (const name of await readdir(transfersFolder(dataDir)).catch(() => [])) {
+  for (const name of await namesIn(transfersFolder(dataDir))) {
     const path = join(transfersFolder(dataDir), name);
     const facts = await stat(path).catch(() => null);
-    if (facts && facts.mtimeMs < before) await rm(path, { recursive: true, force: true });
+    if (facts && facts.mtimeMs < before) await removeWhole(path);
   }
 }
 

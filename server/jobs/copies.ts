@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, rename, rm, stat, utimes } from "node:fs/promises";
+import { mkdir, mkdtemp, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { shortCommit } from "@/lib/core/text";
 import { say } from "@/lib/messages/message";
@@ -10,6 +10,7 @@ import type { OutputOf } from "@/lib/operations";
 import { folderJob } from "@/lib/tasks/jobs";
 import { transfersFolder } from "@/server/base/data-folder";
 import { keyedQueue } from "@/server/execution/async";
+import { markUsed, namesIn, removeWhole } from "@/server/execution/files";
 import { IndexedFolder } from "@/server/execution/folders/indexed-folder";
 import { placeOfLease } from "@/server/execution/folders/prepare";
 import { cardHome, changingFolders } from "@/server/execution/folders/records";
@@ -31,7 +32,7 @@ function commitToShow(card: Card): string | null {
 
 /** A repository of its own, as a card's folder is. */
 async function makeCopy(dataDir: string, workspace: Workspace, commit: string, path: string): Promise<void> {
-  if (existsSync(path)) return utimes(path, new Date(), new Date());
+  if (existsSync(path)) return markUsed(path);
   const { folder, discard } = await stagingFolder(dataDir);
   try {
     const files = new IndexedFolder(workspace.gitDir, join(folder, "files"), join(folder, "index"));
@@ -76,7 +77,7 @@ async function isUntouched(path: string): Promise<boolean> {
 }
 
 export async function removeCopies(dataDir: string, lastOpenedBefore: number): Promise<void> {
-  for (const name of await readdir(copiesFolder(dataDir)).catch(() => [])) {
+  for (const name of await namesIn(copiesFolder(dataDir))) {
     const path = join(copiesFolder(dataDir), name);
     await inTurn(path, async () => {
       if ((await stat(path)).mtimeMs < lastOpenedBefore && (await isUntouched(path)))
@@ -89,5 +90,5 @@ export async function removeCopies(dataDir: string, lastOpenedBefore: number): P
 export async function stagingFolder(dataDir: string): Promise<{ folder: string; discard(): Promise<void> }> {
   await mkdir(transfersFolder(dataDir), { recursive: true });
   const folder = await mkdtemp(`${transfersFolder(dataDir)}/`);
-  return { folder, discard: () => rm(folder, { recursive: true, force: true, maxRetries: 3 }) };
+  return { folder, discard: () => removeWhole(folder) };
 }

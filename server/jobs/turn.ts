@@ -13,12 +13,13 @@ import type { TaskResult } from "@/lib/tasks/tasks";
 import { until } from "@/server/engine/until";
 import { FOLDER_DELETED, type SavedWork, saveWork } from "@/server/execution/folders/save";
 import { isStorageFault, phraseUnlessStorageFault } from "@/server/execution/git/storage";
+import { runnerOf } from "@/server/execution/runners/registry";
 import { turnMessage } from "@/server/execution/tasks/turn";
 import { dispatchTask } from "./dispatch";
 import type { Job, Perform, Runtime } from "./runtime";
 
 /** After writing back, a client still has its last words to say and its cost to report. */
-const GRACE_MS = { shell: 3000, client: 10_000 };
+const GRACE_MS = { command: 3000, client: 10_000 };
 const ownEndings: (LeaseEnd | null | undefined)[] = ["writeback", "released", "gated"];
 
 type Ran = Partial<TurnOutcome>;
@@ -148,7 +149,9 @@ export class Turns {
     const end = await engine.inspectCard(job.card, ({ turns }) => turns.current?.end);
     if (!ownEndings.includes(end))
       return stop.abort(new Explained(say(end === "timeout" ? "turn.timedOut" : "turn.stopped")));
-    await sleep(GRACE_MS[job.runner?.kind === "shell" ? "shell" : "client"], undefined, { signal });
+    await sleep(GRACE_MS[job.runner && runnerOf(job.runner).isPlainCommand ? "command" : "client"], undefined, {
+      signal,
+    });
     stop.abort(new Explained(say("turn.stoppedAfterWriteback")));
   }
 

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync } from "node:fs";
-import { appendFile, copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { appendFile, copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { glob } from "tinyglobby";
 import { z } from "zod";
@@ -117,6 +117,6 @@ export async function adoptWorktrees(host: Host, workspace: Workspace, tip: stri
     if (existsSync(join(admin, "loopboard.json")))
       await adopt(host, workspace, tip, card, join(cwd, card, name), admin);
     else await removeWhole(join(cwd, card, name));
-    await rm(admin, { recursive: true, force: true });
+    await removeWhole(admin);
   }
 }

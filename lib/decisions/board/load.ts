@@ -1,3 +1,4 @@
+import { isOutsidePattern, leavesFolder } from "@/lib/core/paths";
 import { finishDelivery } from "@/lib/decisions/delivery/ask";
 import { endLease, moveTo } from "@/lib/decisions/flow/move";
 import { withdraw } from "@/lib/decisions/flow/question";
@@ -58,11 +59,11 @@ export function checkSound(state: GoalState, context: Context): void {
   for (const gate of state.gates.values()) checkStored(kindOf(gate).about ?? nothing, gate.purpose);
   const odd = commitsOf(state).find((commit) => typeof commit !== "string" || !/^[0-9a-f]{40,64}$/.test(commit));
   if (odd !== undefined) throw new Explained(say("load.notACommit", { odd }));
-  const outside = state.goal.workspace?.copy.find((pattern) => /^[/~]|(^|\/)\.\.(\/|$)/.test(pattern));
+  const outside = state.goal.workspace?.copy.find(isOutsidePattern);
   if (outside) throw new Explained(say("load.copiesOutside", { outside }));
 
   const { folder = "" } = state.goal.workspace ?? {};
-  if (/^\/|(^|\/)\.\.(\/|$)/.test(folder)) throw new Explained(say("load.worksOutside", { folder }));
+  if (leavesFolder(folder)) throw new Explained(say("load.worksOutside", { folder }));
 
   const trial = restore(JSON.parse(JSON.stringify(snapshotOf(state))));
   const loaded = { from: trial.goal.key, exportedAt: trial.goal.createdAt, workspace: trial.goal.workspace };

@@ -4,7 +4,6 @@ import type { Decision } from "@/lib/events/log";
 import { listed, type Phrase, paragraphs, say, sentences, shortened } from "@/lib/messages/message";
 import { isSamePhrase } from "@/lib/messages/render";
 import type { TurnEvent } from "@/lib/model/agent";
-import type { RunnerKind } from "@/lib/model/runners";
 import type { GoalState } from "@/lib/model/state";
 import type { Row, Verdict } from "@/lib/model/verdict";
 import { observed } from "@/lib/state/work";
@@ -82,9 +81,9 @@ export class RefusedWrites {
   }
 
   /** What a client itself prints is about its own files, and no concern of the card's. */
-  read(event: TurnEvent, runner: RunnerKind): void {
+  read(event: TurnEvent, isPlainCommand = false): void {
     if (event.type === "tool_result") this.add(`${event.output}\n`);
-    else if (event.type === "output" && runner === "shell") this.add(event.text);
+    else if (event.type === "output" && isPlainCommand) this.add(event.text);
   }
 
   add(more: string): void {

@@ -1,10 +1,6 @@
 import { say, sentences } from "@/lib/messages/message";
+import { placeOf } from "@/lib/model/loop";
 import { type Case, type Finding, type RowDefinition, skipped } from "./row";
-
-function placeOf(text: string): { path: string; line: number } {
-  const colon = text.lastIndexOf(":");
-  return { path: text.slice(0, colon).replace(/^\.\//, ""), line: Number(text.slice(colon + 1)) };
-}
 
 async function judge(work: Case): Promise<Finding> {
   const { kind, rootCause } = work.card;
@@ -17,7 +13,7 @@ async function judge(work: Case): Promise<Finding> {
   const faults = Object.entries(places).flatMap(([field, { path, line }]) => {
     const lines = texts.get(path)?.replace(/\n$/, "").split("\n").length;
     if (lines === undefined) return say("row.cause.noFile", { field, path });
-    if (line < 1 || line > lines) return say("row.cause.noLine", { field, path, lines, line });
+    if (!line || line > lines) return say("row.cause.noLine", { field, path, lines, line: line ?? 0 });
     if (work.diff.changes.some((change) => change.path === path)) return [];
     if (field === "causeAt") return say("row.cause.causeUnchanged", { path });
     return rootCause.symptomNote ? [] : say("row.cause.symptomUnchanged", { path });

@@ -1,7 +1,6 @@
 import { constants, existsSync } from "node:fs";
 import { access, readFile, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { execa } from "execa";
 import { messageOf } from "@/lib/core/text";
 import { describeLack } from "@/lib/decisions/leases/sandbox";
 import { english } from "@/lib/messages/render";
@@ -9,7 +8,7 @@ import { API_ROOT } from "@/lib/operations/declare";
 import { packageRoot, pagesAreBuilt, version } from "@/server/base/package";
 import { anyToken, type ClientOptions, dataDirOf, serverUrl } from "@/server/cli/client/connection";
 import { call, send } from "@/server/cli/client/request";
-import { OLDEST_GIT } from "@/server/execution/git/git";
+import { isAtLeast, requireGit } from "@/server/execution/git/git";
 import { findClients } from "@/server/execution/runners/registry";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 
@@ -26,19 +25,10 @@ function fail(detail: string): never {
   throw new Error(detail);
 }
 
-const isAtLeast = (found: string, oldest: string): boolean => found.localeCompare(oldest, "en", { numeric: true }) >= 0;
-
 async function node(): Promise<string> {
   const { engines } = JSON.parse(await readFile(join(packageRoot, "package.json"), "utf8"));
   const [found, oldest] = [process.versions.node, engines.node.replace(">=", "")];
   return isAtLeast(found, oldest) ? found : fail(`${found} is too old. Install Node ${oldest} or later.`);
-}
-
-async function git(): Promise<string> {
-  const { stdout } = await execa("git", ["version"], { reject: false });
-  const found = /\d+(\.\d+)+/.exec(stdout ?? "")?.[0];
-  if (found && isAtLeast(found, OLDEST_GIT)) return found;
-  return fail(`${found ? `${found} is too old` : "It is not on PATH"}. Install git ${OLDEST_GIT} or later.`);
 }
 
 async function sandbox(): Promise<Finding> {
@@ -95,7 +85,7 @@ export async function checkUp(
   const unchecked: Finding = { name: "token", status: "warning", detail: "It cannot be checked without the server." };
   return Promise.all([
     check("node", node()),
-    check("git", git()),
+    check("git", requireGit()),
     sandbox().catch((error): Finding => ({ name: "sandbox", status: "failed", detail: messageOf(error) })),
     check("data", dataFolder(dataDirOf(options))),
     check("pages", pages()),

@@ -1,6 +1,7 @@
 import { existsSync, openAsBlob, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Command } from "commander";
+import { shellWord } from "@/lib/core/shell";
 import { isoTime, plural } from "@/lib/core/text";
 import { refuseField } from "@/lib/messages/refusal";
 import { API_ROOT } from "@/lib/operations/declare";
@@ -64,7 +65,7 @@ async function restore(given: string, options: ClientOptions & { stop?: boolean 
       `Restored the backup of ${madeAt} into ${dataDir}.`,
       replaced && `What was there is kept in ${replaced}.`,
       database === "postgresql" && "It has the files only. Load your pg_dump into PostgreSQL before you start.",
-      `Start it with: loopboard serve --data '${dataDir.replaceAll("'", "'\\''")}'`,
+      `Start it with: loopboard serve --data ${shellWord(dataDir)}`,
     ),
   );
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { mkdir, rename } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
@@ -11,6 +11,7 @@ import type { Workspace } from "@/lib/model/settings";
 import { log } from "@/server/base/log";
 import type { ActiveServer } from "@/server/cluster/active";
 import { alignBranch } from "@/server/engine/branch";
+import { removeWhole } from "@/server/execution/files";
 import { asUser, tryGit } from "@/server/execution/git/git";
 import { fetchLfs } from "@/server/execution/git/lfs";
 import { changingRepository, FETCH, initRepository, keptRef, writeRefs } from "@/server/execution/git/refs";
@@ -39,7 +40,7 @@ function ensureRepository({ repo, gitDir }: Workspace, tip: string): Promise<voi
     const source = isGitUrl(repo) ? await findSource(repo) : null;
     if (source?.kind !== "url") return initRepository(gitDir, tip);
     const draft = `${gitDir}.new`;
-    await rm(draft, { recursive: true, force: true });
+    await removeWhole(draft);
     await mkdir(draft, { recursive: true });
     await overNetwork(draft, ["clone", "-q", "--bare", "--template=", "--origin=origin", "--", source.url, "."]);
     await rename(draft, gitDir);

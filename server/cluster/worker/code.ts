@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, rename, stat, writeFile } from "node:fs/promises";
+import { mkdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { say } from "@/lib/messages/message";
 import { Explained } from "@/lib/messages/refusal";
@@ -11,7 +11,7 @@ import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
 import { unpackCopiedFiles } from "@/server/cluster/copied-files";
 import { keyedQueue } from "@/server/execution/async";
-import { readRecord, writeRecord } from "@/server/execution/files";
+import { readRecord, replaceFile, writeRecord } from "@/server/execution/files";
 import { git, lines } from "@/server/execution/git/git";
 import { hasLfs, lfsPath } from "@/server/execution/git/lfs";
 import {
@@ -77,8 +77,7 @@ export async function fetchCode(host: Host, link: JobLink, { task, code, files }
   await oneAtATime(gitDir, async () => {
     if (!existsSync(join(gitDir, "objects", "pack"))) await initRepository(gitDir, tip);
     await mkdir(join(gitDir, "info"), { recursive: true });
-    await writeFile(join(gitDir, "info", "exclude.new"), code.excludes);
-    await rename(join(gitDir, "info", "exclude.new"), join(gitDir, "info", "exclude"));
+    await replaceFile(join(gitDir, "info", "exclude"), code.excludes);
     await fetchLacking(gitDir, link, code);
   });
   const copies = join(host.dataDir, "copies", basename(theirs.branch));

@@ -1,11 +1,11 @@
-import { readdir, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { z } from "zod";
 import { jobTokenSchema } from "@/lib/tasks/protocol";
 import { folderJobSchema } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
-import { readRecord, writeRecord } from "@/server/execution/files";
+import { namesIn, readRecord, writeRecord } from "@/server/execution/files";
 import { findNamedCommit, removeFolders, saveWork } from "@/server/execution/folders/save";
 import { sharedRef } from "@/server/execution/git/packs";
 import { keptRef, readRefs } from "@/server/execution/git/refs";
@@ -37,7 +37,7 @@ export class FolderRecords {
 
   static async open(host: Host): Promise<FolderRecords> {
     const records = new FolderRecords(host);
-    for (const name of await readdir(records.folder).catch(() => [])) {
+    for (const name of await namesIn(records.folder)) {
       if (!name.endsWith(".json")) continue;
       await records.read(name).catch((error) => {
         const entry = join(records.folder, name);

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { cutShort, SCRIPT_MINUTES } from "@/lib/decisions/delivery/ask";
 import { paragraphs, say } from "@/lib/messages/message";
@@ -7,6 +6,7 @@ import type { DeliveryResult, ScriptPlan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
+import { removeWhole } from "@/server/execution/files";
 import { copyFiles, filesToCopy } from "@/server/execution/folders/indexed-folder";
 import { findCommit } from "@/server/execution/git/commits";
 import { asUser, git, tryGit } from "@/server/execution/git/git";
@@ -63,7 +63,7 @@ export async function runScript(
     const made = existsSync(join(folder, ".git")) ? await findCommit(folder, "HEAD", asUser) : null;
     if (made) await git(gitDir, [...FETCH, "--", repo, `+${made}:${keptRef(workspace, "delivered", made)}`], locally);
     await tryGit(repo, ["worktree", "remove", "--force", "--force", folder], asUser);
-    await rm(folder, { recursive: true, force: true });
+    await removeWhole(folder);
   };
   await changingRepository(gitDir, async () => {
     // A crash leaves the last one behind.

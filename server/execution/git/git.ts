@@ -103,17 +103,22 @@ export function nulTerminated(items: readonly string[]): string {
 export const lines = (output: string): string[] => output.split("\n").filter(Boolean);
 
 /** `git merge-tree --write-tree` came with it. */
-export const OLDEST_GIT = "2.38";
+const OLDEST_GIT = "2.38";
 
-let gitIsRecent = false;
+export const isAtLeast = (version: string, oldest: string): boolean =>
+  version.localeCompare(oldest, "en", { numeric: true }) >= 0;
 
-export async function requireGit(): Promise<void> {
-  if (gitIsRecent) return;
+let recentGit: string | undefined;
+
+/** Its version. */
+export async function requireGit(): Promise<string> {
+  if (recentGit) return recentGit;
   const { stdout } = await tryGit("/", ["version"]);
   const found = /\d+(\.\d+)+/.exec(stdout)?.[0] ?? "0";
-  gitIsRecent = found.localeCompare(OLDEST_GIT, "en", { numeric: true }) >= 0;
-  if (gitIsRecent) return;
-  refuse("workspace_unavailable", say("git.tooOld", { git: OLDEST_GIT, stdout: stdout || say("git.none") }));
+  if (!isAtLeast(found, OLDEST_GIT))
+    refuse("workspace_unavailable", say("git.tooOld", { git: OLDEST_GIT, stdout: stdout || say("git.none") }));
+  recentGit = found;
+  return found;
 }
 
 /** Only a whole object id always means the same thing. */

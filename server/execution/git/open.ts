@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { mkdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { isOutsidePattern } from "@/lib/core/paths";
 import { redactDeep } from "@/lib/core/redact";
 import { say } from "@/lib/messages/message";
 import { Explained, phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
@@ -8,6 +9,7 @@ import type { Workspace, WorkspaceInput } from "@/lib/model/settings";
 import { litter } from "@/lib/oracle/changes/dependencies";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
+import { removeWhole } from "@/server/execution/files";
 import { commitTree, findCommit } from "./commits";
 import { asUser, git, tryGit } from "./git";
 import { findBase, findSource, headOf, isGitUrl } from "./source";
@@ -45,7 +47,7 @@ export async function openWorkspace(
  * left where they are, for `takeIn`.
  */
 export async function readWorkspace(host: Host, input: WorkspaceInput, ownRepository: string): Promise<Opened> {
-  const outside = input.copy?.find((pattern) => /^[/~]|(^|\/)\.\.(\/|$)/.test(pattern));
+  const outside = input.copy?.find(isOutsidePattern);
   if (outside) refuseField("workspace.copy", say("git.copyOutside", { outside }));
 
   const source = await findSource(input.repo);
@@ -65,7 +67,7 @@ export async function readWorkspace(host: Host, input: WorkspaceInput, ownReposi
       : importFolder(source.path, input, ownRepository));
     return { ...made, userRepo: null, folder: "" };
   } catch (error) {
-    await rm(ownRepository, { recursive: true, force: true });
+    await removeWhole(ownRepository);
     throw error;
   }
 }

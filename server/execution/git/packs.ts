@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createReadStream, createWriteStream, existsSync } from "node:fs";
-import { mkdir, mkdtemp, open, rename, rm, stat } from "node:fs/promises";
+import { mkdir, mkdtemp, open, rename, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
@@ -11,7 +11,7 @@ import { say } from "@/lib/messages/message";
 import { Explained, refuseField } from "@/lib/messages/refusal";
 import { parse, parseJsonObject } from "@/lib/model/parse";
 import { lfsId, objectId } from "@/lib/tasks/protocol";
-import { namesIn, replaceFile } from "@/server/execution/files";
+import { namesIn, removeWhole, replaceFile } from "@/server/execution/files";
 import { git, gitCall, lines, tryGit } from "./git";
 import { lfsObjectsIn, lfsPath, usesLfs } from "./lfs";
 import { changingRepository, locally, readRefs, shallowEnds } from "./refs";
@@ -145,7 +145,7 @@ const sweeps = new Map<string, Promise<void>>();
 
 async function sweep(repo: string): Promise<void> {
   for (const name of await namesIn(repo))
-    if (name.startsWith(PARCEL_FOLDER)) await rm(join(repo, name), { recursive: true, force: true }).catch(() => {});
+    if (name.startsWith(PARCEL_FOLDER)) await removeWhole(join(repo, name)).catch(() => {});
 }
 
 /** Lends a path on the repository's disk, so that a parcel is never in memory, and one that is refused leaves no file. */
@@ -153,7 +153,7 @@ export async function withParcelFile<Value>(repo: string, use: (file: string) =>
   if (!sweeps.has(repo)) sweeps.set(repo, sweep(repo));
   await sweeps.get(repo);
   const folder = await mkdtemp(join(repo, PARCEL_FOLDER));
-  return use(join(folder, "parcel")).finally(() => rm(folder, { recursive: true, force: true }));
+  return use(join(folder, "parcel")).finally(() => removeWhole(folder));
 }
 
 export const saveBytes = (bytes: Bytes, file: string): Promise<void> => pipeline(bytes, createWriteStream(file));

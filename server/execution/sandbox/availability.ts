@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import which from "which";
@@ -7,7 +7,7 @@ import { commandToMend, describeLack, type Lack } from "@/lib/decisions/leases/s
 import { type Phrase, say, shortened } from "@/lib/messages/message";
 import { Explained, phraseOf } from "@/lib/messages/refusal";
 import { readSettings } from "@/server/base/settings";
-import { textOrEmpty } from "@/server/execution/files";
+import { removeWhole, textOrEmpty } from "@/server/execution/files";
 import { runShell } from "@/server/execution/process/run";
 import { confine } from "./confine";
 import { rulesFor } from "./rules";
@@ -38,7 +38,7 @@ async function prove(program: string): Promise<void> {
     if (output.includes("forbidden-text") || (await readFile(kept, "utf8")))
       throw new Explained(say("sandbox.leaks", { program }));
   } finally {
-    await rm(place, { recursive: true, force: true });
+    await removeWhole(place);
   }
 }
 

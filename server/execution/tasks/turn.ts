@@ -77,7 +77,7 @@ async function runAgent(
       signal,
       emit(event) {
         transcript.write(event);
-        if (sandbox.confined) refusals.read(event, runner.kind);
+        if (sandbox.confined) refusals.read(event, runnerOf(runner).isPlainCommand);
         if (event.type === "usage") onUsage?.(event.usage);
       },
     });

@@ -1,5 +1,5 @@
 import { createReadStream, createWriteStream } from "node:fs";
-import { copyFile, mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -21,6 +21,7 @@ import { confirmCaller } from "@/server/auth/sessions";
 import { REMOVED_LIST } from "@/server/base/artifacts";
 import { streamBody } from "@/server/base/body";
 import { eventRow } from "@/server/engine/rows";
+import { namesIn, removeWhole } from "@/server/execution/files";
 import { stagingFolder } from "@/server/jobs/copies";
 import { takingGoalKey } from "@/server/jobs/opening";
 import type { Runtime } from "@/server/jobs/runtime";
@@ -45,9 +46,9 @@ function chooseKey(goals: Goals, context: Context, created: Goal, from: string, 
 /** Not a rename, since servers may share `artifacts/` on a disk of its own. */
 async function copyArtifacts(from: string, to: string, rekey: Rekey): Promise<void> {
   // The key is free, so whatever is there was left by a load that crashed.
-  await rm(to, { recursive: true, force: true });
+  await removeWhole(to);
   await mkdir(to, { recursive: true });
-  for (const name of await readdir(from).catch(() => [])) {
+  for (const name of await namesIn(from)) {
     if (name === REMOVED_LIST) await writeFile(join(to, name), rekey(await readFile(join(from, name), "utf8")));
     else await copyFile(join(from, name), join(to, rekey(name)));
   }
@@ -83,7 +84,7 @@ async function adopt(
       return { added: true, from, goal: goalView(state, batch.contextFor(actor)), gate };
     });
   } catch (error) {
-    await Promise.allSettled([placed?.undo(), rm(artifacts, { recursive: true, force: true })]);
+    await Promise.allSettled([placed?.undo(), removeWhole(artifacts)]);
     throw error;
   }
 }

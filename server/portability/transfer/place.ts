@@ -1,4 +1,4 @@
-import { mkdir, rename, rm } from "node:fs/promises";
+import { mkdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Message, type Phrase, say } from "@/lib/messages/message";
 import { isRefusal, phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
@@ -7,6 +7,7 @@ import type { GoalState } from "@/lib/model/state";
 import type { LoadInput } from "@/lib/operations/exchange";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
+import { removeWhole } from "@/server/execution/files";
 import { findCommit } from "@/server/execution/git/commits";
 import { asUser, fields, git, tryGit } from "@/server/execution/git/git";
 import { readWorkspace } from "@/server/execution/git/open";
@@ -157,7 +158,7 @@ export async function placeRepository(
   if (!was) return where.repo ? refuseField("repo", say("load.noWorkspace")) : null;
   const from = await unbundle(folder, manifest, state, was);
   const own = join(host.dataDir, "repositories", `${key}-${digest(folder)}.git`);
-  const removeOwn = (): Promise<void> => rm(own, { recursive: true, force: true });
+  const removeOwn = (): Promise<void> => removeWhole(own);
   try {
     if (!where.repo) return { workspace: await asOwnRepository(from, key, own, where), undo: removeOwn };
     const { workspace, undo } = await intoRepository(host, from, key, own, { ...where, repo: where.repo });
