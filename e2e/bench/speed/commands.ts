@@ -70,17 +70,19 @@ export async function againstFloor(env?: Record<string, string>): Promise<void> 
 
 /** The command cycle here and in another built checkout, which take turns. */
 export async function againstCheckout(checkout: string): Promise<void> {
-  // Two of each, in mirrored order, since the server that starts first is a few percent slower.
+  // Two servers of one build differ by up to a twentieth, and the first to start is the slowest. So there are four of each.
+  const isOurs = [true, false, false, true, false, true, true, false];
   const boards: Board[] = [];
-  for (const options of [{}, { checkout }, { checkout }, {}]) boards.push(await startBoard(1000, 0, options));
+  for (const ours of isOurs) boards.push(await startBoard(1000, 0, ours ? {} : { checkout }));
   for (const board of boards) await warm(board);
-  const ofEach = ([a = 0, b = 0, c = 0, d = 0]: number[]): number[] => [(a + d) / 2, (b + c) / 2];
-  const alone = ofEach(await compare(50, boards, cycle));
+  const ofEach = (times: number[]): number[] =>
+    [true, false].map((ours) => times.reduce((sum, time, at) => sum + (isOurs[at] === ours ? time / 4 : 0), 0));
+  const alone = ofEach(await compare(40, boards, cycle));
   ratioRow("Create, claim and write back, one client, 1,000 cards", alone, checkout, 1);
 
   const cycles = 200;
   const bursts = boards.map((board) => () => together(board, cycles, (agent) => cycle(agent, board.goal)));
-  const times = ofEach(await sideBySide(20, 1, ...bursts));
+  const times = ofEach(await sideBySide(9, 1, ...bursts));
   const [ours = 0, theirs = 0] = times.map((time) => Math.round((cycles * 3000) / time));
   const result = `${ours}, ${(ours / theirs).toFixed(2)} ×`;
   row(`Commands a second, ${CLIENTS} clients`, result, `${checkout}: ${theirs}`, "at least 1 ×", ours >= theirs);
