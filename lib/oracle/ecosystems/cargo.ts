@@ -1,4 +1,6 @@
+import { shellWord } from "@/lib/core/shell";
 import { say } from "@/lib/messages/message";
+import { hasFlag, type Narrower, type Selection, unique } from "./call";
 import { type Ecosystem, type Package, type Recipe, tomlParts, valueAt } from "./ecosystem";
 
 function suggest({ files, manifests }: Package): Recipe | null {
@@ -21,6 +23,35 @@ function suggest({ files, manifests }: Package): Recipe | null {
   };
 }
 
+/** A doctest is named as in `src/lib.rs - parse`, and rustdoc splits a filter at its spaces. */
+function filterFor({ group, name }: Selection["tests"][number]): { filter: string; isDoc: boolean } {
+  const path = [group, name].filter(Boolean).join("::");
+  const [, file, item] = /^(\S+) -(?: ([^\s-]\S*))?/.exec(path) ?? [];
+  return { filter: item ?? file ?? path, isDoc: !!file };
+}
+
+const cargoTest: Narrower = {
+  call: /cargo( \+\S+)? test/,
+  narrow(args, { files, tests }) {
+    const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+    const forTests = args.slice(own.length + 1);
+    const picksTargets = hasFlag(own, /^--(lib|doc|all-targets|(bin|test|example)s?|bench(es)?)$/);
+    if (tests.length === 0) {
+      // Only a file directly in `tests` is a program of its own.
+      const names = files
+        .filter((path) => path.endsWith(".rs"))
+        .map((path) => /(?:^|\/)tests\/([^/]+)\.rs$/.exec(path)?.[1]);
+      if (picksTargets || names.length === 0 || names.includes(undefined)) return null;
+      return [...own, ...names.flatMap((name = "") => ["--test", shellWord(name)]), ...args.slice(own.length)];
+    }
+    if (forTests.includes("--exact")) return null;
+    const filters = tests.map(filterFor);
+    const kinds = unique(filters.map(({ isDoc }) => (isDoc ? "--doc" : "--tests")));
+    const targets = picksTargets || kinds.length > 1 ? [] : kinds;
+    return [...own, ...targets, "--", ...forTests, ...unique(filters.map(({ filter }) => shellWord(filter)))];
+  },
+};
+
 const TEST_KEYS = ["test", "doctest", "harness", "autotests"];
 
 function testSettings(manifest: unknown): unknown[] {
@@ -35,6 +66,7 @@ function testSettings(manifest: unknown): unknown[] {
 export const cargo: Ecosystem = {
   manifests: ["Cargo.toml"],
   suggest,
+  narrowers: [cargoTest],
   installInput: /(^|\/)Cargo\.toml$/,
   skips: /#\[ignore/,
   offMark: /^#\[ignore.*/,

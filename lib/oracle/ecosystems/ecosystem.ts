@@ -3,6 +3,7 @@ import { parse, stringify } from "smol-toml";
 import { withoutByteOrderMark } from "@/lib/core/json";
 import type { Phrase } from "@/lib/messages/message";
 import type { Checks } from "@/lib/model/settings";
+import type { Narrower } from "./call";
 
 /** Each is joined with every other ecosystem's, since one repository may hold several. */
 export interface Patterns {
@@ -40,6 +41,8 @@ export interface Patterns {
 }
 
 export interface Lists {
+  /** Its test runners, and how each runs only some tests. */
+  narrowers?: Narrower[];
   /** Globs of the files that decide how checks run. */
   configuration?: string[];
   /** Globs of its tests, for a goal that names none. */

@@ -1,3 +1,5 @@
+import { shellWord } from "@/lib/core/shell";
+import { anyOf, hasFlag, type Narrower, unique, withoutOperands } from "./call";
 import type { Ecosystem, Package, Recipe } from "./ecosystem";
 
 function suggest({ files }: Package): Recipe | null {
@@ -15,8 +17,22 @@ function suggest({ files }: Package): Recipe | null {
   };
 }
 
+const goTest: Narrower = {
+  call: /go test/,
+  narrow(args, { files, tests }) {
+    const folders = files.flatMap((path) => (path.endsWith("_test.go") ? `./${path}`.replace(/\/[^/]*$/, "") : []));
+    const packages = unique(tests.length > 0 ? tests.map(({ group }) => group) : folders);
+    if (packages.length === 0 || hasFlag(args, /^--?(args|C)$/)) return null;
+    const names = tests.map(({ name }) => name.split("/")[0] ?? "");
+    const filter = names.length > 0 && !hasFlag(args, /^--?run$/) ? ["-run", `^${anyOf(names)}$`] : [];
+    const flags = withoutOperands(args, /^--?(json|v|race|short|cover|failfast|trimpath)$/);
+    return [...flags, ...[...filter, ...packages].map(shellWord)];
+  },
+};
+
 export const go: Ecosystem = {
   suggest,
+  narrowers: [goTest],
   lockFile: /^go\.sum$/,
   installInput: /(^|\/)go\.mod$/,
   vendorMark: /modules\.txt/,

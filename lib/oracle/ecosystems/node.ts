@@ -2,7 +2,9 @@ import { z } from "zod";
 import { tryJson, withoutByteOrderMark } from "@/lib/core/json";
 import { say } from "@/lib/messages/message";
 import type { Checks } from "@/lib/model/settings";
+import { endOfCall } from "./call";
 import { commands, type Ecosystem, type Package, type Recipe, stringsIn, valueAt, workspaceRoot } from "./ecosystem";
+import { nodeTestRunner, runners } from "./node-runners";
 
 const tests = [
   "**/{test,tests,spec,__tests__,__snapshots__,__mocks__,__fixtures__}/**",
@@ -16,35 +18,6 @@ const installers = {
   "package-lock.json": "npm ci --no-audit --no-fund",
   "npm-shrinkwrap.json": "npm ci --no-audit --no-fund",
 };
-
-interface TestRunner {
-  name: string;
-  /** Finds it in a test script. */
-  call: RegExp;
-  /** Its package, and how to call it where no script does. */
-  program: string;
-  flags: string;
-  report: Checks["report"];
-}
-
-const runners: TestRunner[] = [
-  {
-    name: "Vitest",
-    call: /\bvitest\b/,
-    program: "vitest",
-    flags: "--run --reporter=default --reporter=junit --outputFile.junit=loopboard-report.xml",
-    report: { format: "junit", path: "loopboard-report.xml" },
-  },
-  {
-    name: "Jest",
-    call: /\bjest\b/,
-    program: "jest",
-    flags: "--ci --json --outputFile=loopboard-report.json",
-    report: { format: "jest", path: "loopboard-report.json" },
-  },
-  { name: "Mocha", call: /\b_?mocha\b/, program: "mocha", flags: "--reporter tap", report: { format: "tap" } },
-  { name: "tape", call: /\btape\b[^|]*$/, program: "tape", flags: "", report: { format: "tap" } },
-];
 
 type TestRecipe = Pick<Recipe, "runner"> & Pick<Checks, "test" | "report">;
 
@@ -63,15 +36,16 @@ function testRecipe({ files, manifests }: Package, script: string | undefined, r
   if (script && / --test( |$)/.test(script)) return nodeTest(script, root);
   // npm adds arguments at the end of a script, so they reach only its last command.
   const last = script?.split(/&&|;/).at(-1) ?? "";
-  const scripted = runners.find(({ call }) => call.test(last));
+  const scripted = last.includes("|") ? undefined : runners.find((one) => endOfCall(last.split(/\s+/), one));
   const uses = (program: string): boolean =>
     [["devDependencies"], ["dependencies"], []].some(
       (keys) => valueAt(manifests.get("package.json"), ...keys, program) !== undefined,
     );
-  const runner = scripted ?? runners.find(({ program, flags }) => flags && uses(program));
+  const runner = scripted ?? runners.find(({ program, flags }) => flags("") && uses(program));
   if (runner) {
-    const start = scripted ? `npm test --silent${runner.flags && " --"}` : `npx --no-install ${runner.program}`;
-    return { runner: runner.name, test: `${start} ${runner.flags}`.trim(), report: runner.report };
+    const flags = runner.flags(scripted ? last : "");
+    const start = scripted ? `npm test --silent${flags && " --"}` : `npx --no-install ${runner.program}`;
+    return { runner: runner.name, test: `${start} ${flags}`.trim(), report: runner.report };
   }
   if (script) return { runner: null, test: "npm test" };
   return files.some((path) => /(^|\/)test\/.*\.[cm]?js$|[.\-_]test\.[cm]?js$/.test(path))
@@ -140,6 +114,7 @@ const successfulExit = /\b(process\.(?:_?exit|reallyExit)\()\s*0?\s*(?=\))|\b(pr
 export const node: Ecosystem = {
   manifests: ["package.json", "pnpm-workspace.yaml"],
   suggest,
+  narrowers: [nodeTestRunner, ...runners],
   lockFile: /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb)$/,
   dependencyFolder: /^(node_modules|bower_components|\.pnpm-store)$/,
   cache: /^\.(eslintcache|next|nuxt|nyc_output|parcel-cache|svelte-kit|turbo|vite|yarn)$|\.tsbuildinfo$/,

@@ -1,4 +1,6 @@
+import { shellWord } from "@/lib/core/shell";
 import { say } from "@/lib/messages/message";
+import { asOperand, hasFlag, type Narrower, unique, withoutOperands } from "./call";
 import {
   commands,
   type Ecosystem,
@@ -60,6 +62,25 @@ function suggest(project: Package): Recipe | null {
   };
 }
 
+const pytest: Narrower = {
+  call: /py\.?test(-3)?/,
+  narrow(args, { files, tests }) {
+    const modules = files.filter((path) => /(?<!(^|\/)(conftest|__init__))\.py$/.test(path));
+    const holds = (path: string, group: string): boolean =>
+      `${group}.`.startsWith(path.replaceAll("/", ".").slice(0, -2));
+    const areFound = tests.every(({ group }) => modules.some((path) => holds(path, group)));
+    const paths = modules.filter((path) => tests.length === 0 || tests.some(({ group }) => holds(path, group)));
+    // By keyword, since an id that a tree lacks would stop the whole run.
+    const names = unique(tests.map(({ name }) => name.replace(/\[.*/s, "")));
+    const filters = names.length > 0 && names.every((name) => /^\w+$/.test(name)) && !hasFlag(args, /^-k/);
+    const filter = filters ? ["-k", shellWord(names.join(" or "))] : [];
+    if (!areFound || paths.length === 0) return filters ? [...args, ...filter] : null;
+    const switches =
+      /^(-[qvxsl]+|-r\w+|--(continue-on-collection-errors|strict.*|doctest-modules|verbose|quiet|no-.*))$/;
+    return [...withoutOperands(args, switches), ...filter, ...paths.map(asOperand).map(shellWord)];
+  },
+};
+
 const declaration =
   /^($|[\s#@)\]}"']|(async def|def|class|import|from) |sys\.path\.|(?!collect_ignore|pytest_)\w+(: .*)? = )/;
 const automatic = /autouse\s*=\s*True|\bpytest_(runtest|collect|ignore|pyfunc|session|report|configure|unconfigure)/;
@@ -84,6 +105,7 @@ const toolTables = (manifest: unknown): unknown[] =>
 export const python: Ecosystem = {
   manifests: ["pyproject.toml"],
   suggest,
+  narrowers: [pytest],
   dependencyFolder: /^\.venv$/,
   cache: /^\.(coverage|hypothesis|nox|tox)$|\.(egg-info|pyc)$/,
   installInput:

@@ -32,6 +32,8 @@ export interface RunOptions {
   /** Uses neither a cached result nor installed dependencies. */
   fresh?: boolean;
   hidden?: boolean;
+  /** The command is from `narrowTests`, and so writes the goal's report. */
+  narrowed?: boolean;
   /** Runs with this text in place of a file's. */
   altered?: { path: string; text: string };
 }

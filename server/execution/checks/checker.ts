@@ -6,7 +6,7 @@ import { redactDeep } from "@/lib/core/redact";
 import { clipStart } from "@/lib/core/text";
 import type { Phrase } from "@/lib/messages/message";
 import type { CheckingJob } from "@/lib/model/checking";
-import { timeoutOf, type Workspace } from "@/lib/model/settings";
+import { type Checks, timeoutOf, type Workspace } from "@/lib/model/settings";
 import { holdsOnlyDependencies, isLockFile } from "@/lib/oracle/changes/dependencies";
 import { readReport, reportOf } from "@/lib/oracle/read-report";
 import { lacksProgram } from "@/lib/oracle/rows/must-pass";
@@ -47,6 +47,8 @@ interface CheckerJob extends Pick<CheckingJob, "workspace" | "tip" | "checks" | 
 /** What one run showed, apart from who asked for it. */
 type Result = Omit<CommandResult, "stdout" | "timedOut"> &
   Pick<Execution, "trouble" | "lastLine" | "report"> & { id: string };
+
+type Manner = Pick<Confinement, "purpose"> & Pick<Checks, "report">;
 
 interface Place {
   folder: string;
@@ -93,7 +95,7 @@ export class Checker {
   async run(target: Target, command: string | null, options: RunOptions = {}): Promise<Execution> {
     const { again = false, fresh = false, hidden = false } = options;
     const { checks, rerun } = this.job;
-    const report = reportOf(checks, command);
+    const report = options.narrowed ? checks.report : reportOf(checks, command);
     // Or a pass that a changed script gave would outlive the change.
     const named = [checks.setup, command].map((text) => hashNamedFiles(text ?? "", { ...this.job, hidden }));
     const terms = [command, report?.format, report?.path, timeoutOf(checks), again, hidden, named];
@@ -104,7 +106,8 @@ export class Checker {
       const stored = rerun || fresh ? null : await readRecord<Result>(path);
       // A person's second look starts from a new installation too.
       const reinstall = fresh || (!!rerun && this.seen.size === 0);
-      const result = stored ?? (await this.observe(target, command, reinstall, hidden ? "hidden" : "check"));
+      const result =
+        stored ?? (await this.observe(target, command, { reinstall, report, purpose: hidden ? "hidden" : "check" }));
       if (!stored && !result.trouble && result.exitCode !== null) await writeRecord(path, result);
       known = { result, cached: stored !== null, fresh };
       this.seen.set(path, known);
@@ -134,14 +137,13 @@ export class Checker {
   private async observe(
     target: Target,
     command: string | null,
-    reinstall: boolean,
-    purpose: Confinement["purpose"],
+    { reinstall, ...how }: Manner & { reinstall: boolean },
   ): Promise<Result> {
     this.signal.throwIfAborted();
     await this.place.checkout.reset(target);
     const { installation, setup } = await this.setUp(target.tree, reinstall);
     if (setup && setup.exitCode !== 0) return { ...this.resultOf(setup), trouble: "setup" };
-    const result = setup && command === null ? this.resultOf(setup) : await this.withReport(command ?? "true", purpose);
+    const result = setup && command === null ? this.resultOf(setup) : await this.withReport(command ?? "true", how);
     await installation?.takeBack();
     await keepNewest(join(this.place.folder, "installed"), INSTALLATIONS_KEPT);
     return result;
@@ -176,8 +178,7 @@ export class Checker {
     return { setup, installation: await Installation.record(store, checkout.path, outputs) };
   }
 
-  private async withReport(command: string, purpose: Confinement["purpose"]): Promise<Result> {
-    const setting = reportOf(this.job.checks, command);
+  private async withReport(command: string, { purpose, report: setting }: Manner): Promise<Result> {
     const written = setting?.path ? await watchReports(this.cwd, setting.path) : null;
     const ran = await this.command(command, { purpose });
     const result = this.resultOf(ran);
