@@ -203,7 +203,7 @@ test("a busy goal whose key is taken arrives at rest, and runs nothing until a p
   await first.owner.post("/cards/BUSY-3/monitor", { run: mark("long") });
   await eventually(lines, ({ length }) => length === 2);
   const busy = await exported(first.server, "BUSY");
-  await first.owner.patch("/goals/BUSY", { status: "stopped" });
+  await first.owner.patch("/goals/BUSY", { status: "stopped", endLongCommands: true });
   await first.owner.post("/cards/BUSY-1/move", { column: "backlog" });
   rmSync(ran);
 

@@ -5,7 +5,7 @@ import { attemptSchema, columnName, columnSchema, dropKindSchema, evidenceSchema
 import { maybeString, phrase } from "@/lib/model/fields";
 import { cardChangesSchema, cardInputSchema, describeWatch, watchSchema } from "@/lib/model/inputs";
 import { assignmentSchema } from "@/lib/model/roles";
-import { brief, event, fieldNames } from "./define";
+import { brief, event, fieldNames, nothing } from "./define";
 
 const newCardSchema = cardInputSchema.extend({
   title: phrase,
@@ -29,6 +29,7 @@ export const cardEvents = {
     say("event.edited", { fields: fieldNames(Object.keys(changes)) }),
   ),
   "card.restated": event(z.object({ body: z.string() }), ({ body }) => say("event.restated", { body: brief(body) })),
+  "card.restarted": event(nothing, () => say("event.restarted")),
   "card.commented": event(z.object({ text: phrase }), ({ text }) => say("event.commented", { text: brief(text) })),
   "card.moved": event(z.object({ from: columnSchema, to: columnSchema, reason: phrase }), ({ to, reason }) =>
     say("event.moved", { to: columnName(to), reason }),
@@ -71,6 +72,7 @@ export const cardEvents = {
   ),
 
   "monitor.started": event(z.object({ watch: watchSchema }), ({ watch }) => describeWatch(watch)),
+  "monitor.ended": event(nothing, () => say("reason.longCommandEnded")),
   "monitor.saw": event(z.object({ digest: z.string() }), () => say("event.monitorSaw")),
   /** An unchanged probe costs nothing, not even a line of the log. After a restart, missed ticks run once. */
   "monitor.scheduled": event(z.object({ nextProbeAt: z.number().nullable() }), () => say("event.probeScheduled"), {

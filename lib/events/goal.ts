@@ -55,6 +55,9 @@ export const goalEvents = {
   "goal.status_changed": event(z.object({ status: goalStatusSchema }), ({ status }) =>
     say("event.goalStatus", { status: word(status) }),
   ),
+  "goal.archived": event(z.object({ archived: z.boolean() }), ({ archived }) =>
+    say(archived ? "event.goalArchived" : "event.goalUnarchived"),
+  ),
   "goal.loaded": event(arrivalSchema, ({ from, exportedAt }) =>
     say("event.goalLoaded", { from, exportedAt: moment(exportedAt) }),
   ),
@@ -98,6 +101,7 @@ export const goalEvents = {
     forAgents: gateForAgents,
   }),
   "gate.joined": event(ofGate, ({ gate }) => say("event.gateJoined", { gate })),
+  "gate.restored": event(ofGate, ({ gate }) => say("event.gateRestored", { gate })),
   "gate.left": event(ofGate, ({ gate }) => say("event.gateLeft", { gate })),
   "gate.answered": event(ofGate.extend({ option: maybeString, text: maybeString, said: phrase }), ({ gate, said }) =>
     say("event.answered", { gate, said: brief(said) }),

@@ -95,6 +95,8 @@ export interface Turn extends Pick<Lease, "holder" | "holderKind" | "fence" | "d
   reportedUsage: Usage | null;
   /** The job in which a worker runs it. */
   job?: string;
+  /** Its card was restarted meanwhile, so what it made is put aside too. */
+  superseded?: true;
 }
 
 export const verificationSchema = z.object({

@@ -32,16 +32,26 @@ export const storedGateSchema = askedSchema.extend({
   card: maybeString.describe("The card that it was first raised on."),
   cards: strings.describe("The cards that it blocks."),
   askedAt: z.string(),
-  status: z.enum(["open", "answered", "withdrawn"]),
+  status: z
+    .enum(["open", "suspended", "answered", "withdrawn"])
+    .describe("suspended: its goal has ended. It is open again once that is resumed."),
   answer: z.object({ option: maybeString, text: maybeString, by: z.string(), at: z.string() }).nullable(),
   /** The webhooks that have been told of it, or given up on. */
   notified: strings,
+  /** When it came back, or came to this install, where that was after it was asked. */
+  openSince: z.string().optional(),
 });
 export type Gate = z.output<typeof storedGateSchema>;
 
-/** A goal's open gates, oldest first. Thousands may be open, so no command scans them. */
+export const isUnanswered = ({ status }: Gate): boolean => status === "open" || status === "suspended";
+
+/**
+ * A goal's open gates, oldest first. Thousands may be open, so no command scans them. A suspended one is neither counted
+ * nor listed, but the look-ups find it, so that it is not asked twice.
+ */
 export class OpenGates {
   private readonly all = new Set<Gate>();
+  private readonly suspended = new Set<Gate>();
   private readonly blocking = new Set<Gate>();
   private readonly byPurpose = new Links<Gate>();
   private readonly byQuestion = new Links<Gate>();
@@ -58,6 +68,10 @@ export class OpenGates {
     return this.all.values();
   }
 
+  withSuspended(): Gate[] {
+    return [...this.suspended, ...this.all];
+  }
+
   blockingGoal(): ReadonlySet<Gate> {
     return this.blocking;
   }
@@ -71,7 +85,9 @@ export class OpenGates {
   }
 
   set(gate: Gate, open: boolean): void {
-    for (const gates of gate.blocksGoal ? [this.all, this.blocking] : [this.all]) gates[open ? "add" : "delete"](gate);
+    for (const gates of [this.all, this.suspended, this.blocking]) gates.delete(gate);
+    if (open) (gate.status === "suspended" ? this.suspended : this.all).add(gate);
+    if (open && gate.blocksGoal) this.blocking.add(gate);
     this.byPurpose.set([gate.purpose.type], gate, open);
     this.byQuestion.set([normalised(english(gate.question))], gate, open);
   }

@@ -19,6 +19,8 @@ import {
 export const goalStatusSchema = z.enum(["active", "paused", "finished", "stopped"]);
 export type GoalStatus = z.output<typeof goalStatusSchema>;
 
+export const hasEnded = ({ status }: { status: GoalStatus }): boolean => status === "stopped" || status === "finished";
+
 /** How the goal is run. Changing these makes no new revision. */
 export const controlsSchema = z.strictObject({
   quota: quotaSchema.optional(),
@@ -86,6 +88,7 @@ export const storedGoalSchema = storedTermsSchema.extend({
   loop: loopKindSchema.nullable(),
   sample: z.boolean(),
   status: goalStatusSchema,
+  archived: z.boolean().optional(),
   revision: z.number(),
   createdAt: z.string(),
 });

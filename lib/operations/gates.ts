@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
 import { answerGate } from "@/lib/decisions/board/answer";
+import { refuseOnceEnded } from "@/lib/decisions/flow/ended";
 import { ownQuestion } from "@/lib/decisions/flow/question";
 import { gateCard } from "@/lib/decisions/leases/writeback";
 import { gateRef, goalRef, line, optionalText, pageFields, pageOf, pageSchema } from "@/lib/model/fields";
@@ -25,6 +26,7 @@ export const gateOperations = {
     input: ofCard.extend({ ...questionFields, fence }),
     output: gateSchema,
     *decide(state, { card, ...question }, context) {
+      refuseOnceEnded(state);
       const gate = yield* gateCard(state, findCard(state, card), question, context);
       return () => gateView(gate);
     },
@@ -38,6 +40,7 @@ export const gateOperations = {
     input: ofGoal.extend(questionFields),
     output: gateSchema,
     *decide(state, { goal: _, ...question }, { actor }) {
+      refuseOnceEnded(state);
       const gate = yield* ownQuestion.ask(state, null, question, actor.name);
       return () => gateView(gate);
     },

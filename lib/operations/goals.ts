@@ -1,5 +1,8 @@
 import { z } from "zod";
-import { amendGoal, amendmentSchema, configureGoal, planAmendment, setStatus } from "@/lib/decisions/goals/goal";
+import { refuseOnceEnded } from "@/lib/decisions/flow/ended";
+import { amendedCardSchema, amendGoal, amendmentSchema, planAmendment } from "@/lib/decisions/goals/amend";
+import { configureGoal } from "@/lib/decisions/goals/goal";
+import { changeStatus, statusChangeSchema } from "@/lib/decisions/goals/status";
 import { roleNameSchema } from "@/lib/decisions/roles";
 import { closeRound, efficiencyOf } from "@/lib/decisions/scheduling/next";
 import { trialStepSchema } from "@/lib/model/checking";
@@ -18,7 +21,7 @@ import {
   text,
 } from "@/lib/model/fields";
 import { efficiencySchema } from "@/lib/model/figures";
-import { controlsSchema, goalInputSchema, goalStatusSchema } from "@/lib/model/goal";
+import { controlsSchema, goalInputSchema } from "@/lib/model/goal";
 import { playerSchema } from "@/lib/model/roles";
 import { checksSchema, scopeSchema, workspaceSchema } from "@/lib/model/settings";
 import { goalOf } from "@/lib/model/state";
@@ -84,9 +87,15 @@ export const goalOperations = {
     summary: "List the goals, oldest first, each with its counts and spend.",
     route: "GET /goals",
     callers: andViewers(peers),
-    input: z.strictObject(pageFields),
+    input: z.strictObject({
+      ...pageFields,
+      archived: z.union([z.boolean(), z.stringbool()]).optional().describe("List the archived ones instead."),
+    }),
     output: pageSchema(goalSchema),
-    read: (goals, page, context) => pageOf([...goals.values()], page, (state) => goalView(state, context)),
+    read(goals, { archived = false, ...page }, context) {
+      const listed = [...goals.values()].filter(({ goal }) => Boolean(goal.archived) === archived);
+      return pageOf(listed, page, (state) => goalView(state, context));
+    },
   }),
 
   getGoal: query({
@@ -102,10 +111,10 @@ export const goalOperations = {
     summary: "Change how a goal is run: its status, autopilot, review or quota. A quota replaces the old one whole.",
     route: "PATCH /goals/:goal",
     callers: people,
-    input: ofGoal.extend({ ...controlsSchema.shape, roles, status: goalStatusSchema.optional() }),
+    input: ofGoal.extend({ ...controlsSchema.shape, roles, ...statusChangeSchema.shape }),
     output: goalSchema,
-    *decide(state, { goal: _, status, ...controls }, context) {
-      if (status) yield* setStatus(state, status);
+    *decide(state, { goal: _, status, withoutLoop, endLongCommands, archived, ...controls }, context) {
+      yield* changeStatus(state, { status, withoutLoop, endLongCommands, archived });
       yield* configureGoal(controls);
       return () => goalView(state, context);
     },
@@ -128,10 +137,10 @@ export const goalOperations = {
     route: "POST /goals/:goal/amendments",
     callers: people,
     input: ofGoal.extend(amendmentSchema.shape),
-    output: goalSchema,
+    output: goalSchema.extend({ amended: z.array(amendedCardSchema).describe("What became of each affected card.") }),
     *decide(state, { goal: _, ...amendment }, context) {
-      yield* amendGoal(state, amendment);
-      return () => goalView(state, context);
+      const amended = yield* amendGoal(state, amendment);
+      return () => ({ ...goalView(state, context), amended });
     },
   }),
 
@@ -172,6 +181,7 @@ export const goalOperations = {
     input: ofGoal,
     output: efficiencySchema,
     *decide(state) {
+      refuseOnceEnded(state);
       yield* closeRound(state);
       return () => efficiencyOf(state);
     },

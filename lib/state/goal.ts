@@ -3,7 +3,7 @@ import type { DataOf, EventName, Stamp } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
 import { openReport } from "@/lib/model/figures";
 import type { Gate } from "@/lib/model/gate";
-import type { Goal } from "@/lib/model/goal";
+import { type Goal, hasEnded } from "@/lib/model/goal";
 import { lacksHeldPart } from "@/lib/model/held-back";
 import type { Loop } from "@/lib/model/loop";
 import type { Workspace } from "@/lib/model/settings";
@@ -38,6 +38,13 @@ function closeGate(state: GoalState, gate: Gate, status: Gate["status"]): void {
   state.openGates.set(gate, false);
 }
 
+function markUnanswered(state: GoalState, gates: Gate[], status: "open" | "suspended", at: number): void {
+  for (const gate of gates.filter((gate) => gate.status !== status)) {
+    Object.assign(gate, { status, openSince: isoTime(at) });
+    state.openGates.set(gate, true);
+  }
+}
+
 const withGoal = ({ goal }: GoalState, changes: Partial<Goal>): Changes => ({ goal: { ...goal, ...changes } });
 const withWorkspace = (state: GoalState, { workspace }: { workspace: Workspace }): Changes =>
   withGoal(state, { workspace });
@@ -62,9 +69,20 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
     return { ...withGoal(state, { ...terms, revision }), criteriaMade, revisions: [...state.revisions, entry] };
   },
   "goal.configured": withGoal,
-  "goal.status_changed": (state, { status }) => withGoal(state, { status }),
+  "goal.status_changed"(state, { status }, { at }) {
+    const ended = hasEnded({ status });
+    markUnanswered(state, state.openGates.withSuspended(), ended ? "suspended" : "open", at);
+    return withGoal(state, { status, ...(!ended && state.goal.archived && { archived: false }) });
+  },
+  "goal.archived"(state, { archived }, { at }) {
+    if (archived) markUnanswered(state, [...state.openGates], "suspended", at);
+    return withGoal(state, { archived });
+  },
   // The sample may run with no sandbox, so no file can claim to be it.
-  "goal.loaded": (state, { workspace }) => ({ ...withGoal(state, { workspace, sample: false }), held: true, pins: {} }),
+  "goal.loaded"(state, { workspace }, { at }) {
+    for (const gate of state.openGates) gate.openSince = isoTime(at);
+    return { ...withGoal(state, { workspace, sample: false }), held: true, pins: {} };
+  },
   "goal.released": () => ({ held: false }),
   "files.pinned": (state, { pins }) => ({ pins: Object.assign(state.pins, pins) }),
 
@@ -115,7 +133,8 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
 
   "gate.opened"(state, asked, { at, card = null }) {
     const about = { goal: state.goal.key, card, cards: card ? [card] : [] };
-    const open = { askedAt: isoTime(at), status: "open" as const, answer: null, notified: [] };
+    const status: Gate["status"] = hasEnded(state.goal) ? "suspended" : "open";
+    const open = { askedAt: isoTime(at), status, answer: null, notified: [] };
     const gate: Gate = Object.assign({}, asked, about, open);
     state.gates.set(gate.key, gate);
     state.openGates.set(gate, true);
@@ -136,6 +155,7 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
       return { decisions: withNote(state.decisions, noteOfAnswer(state, data, stamp)) };
   },
   "gate.withdrawn": (state, { gate }) => void closeGate(state, findGate(state, gate), "withdrawn"),
+  "gate.restored": (state, { gate }, { at }) => void markUnanswered(state, [findGate(state, gate)], "open", at),
   "gate.notified"(state, data) {
     const gate = findGate(state, data.gate);
     gate.notified = [...gate.notified, data.webhook];

@@ -50,6 +50,7 @@ export const place: Owner<Place> = {
     "monitor.started": (_, { watch }, { seq, at }) => ({
       monitor: { watch, id: seq, digest: null, nextProbeAt: watch.command ? at : null },
     }),
+    "monitor.ended": () => ({ monitor: null }),
     "monitor.saw": ({ monitor }, { digest }) => ({
       monitor: monitor && !monitor.watch.run ? { ...monitor, digest } : null,
     }),

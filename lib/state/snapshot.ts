@@ -1,6 +1,6 @@
 import type { Card } from "@/lib/model/card";
 import { CardIndex } from "@/lib/model/card-index";
-import { type Gate, OpenGates } from "@/lib/model/gate";
+import { type Gate, isUnanswered, OpenGates } from "@/lib/model/gate";
 import type { AgentRecord, GoalFacts, GoalState } from "@/lib/model/state";
 
 /** Raise it whenever the state's shape or meaning changes: older snapshots are then ignored. */
@@ -23,7 +23,7 @@ export function restore({ cards, gates, records, ...facts }: Snapshot): GoalStat
     ...facts,
     cards: index,
     gates: new Map(gates.map((gate) => [gate.key, gate])),
-    openGates: new OpenGates(gates.filter((gate) => gate.status === "open")),
+    openGates: new OpenGates(gates.filter(isUnanswered)),
     records: new Map(records),
   };
 }

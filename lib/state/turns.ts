@@ -43,7 +43,7 @@ export const turns: Owner<Turns> = {
     "usage.reported": ({ current }, reportedUsage) => ({ current: current && { ...current, reportedUsage } }),
     "turn.settled": ({ current, session: last }, { session }) => ({
       current: null,
-      session: session ? { agent: current?.holder ?? "", id: session } : last,
+      session: session && !current?.superseded ? { agent: current?.holder ?? "", id: session } : last,
     }),
 
     // A runner's session is on the machine that made it.
@@ -60,6 +60,7 @@ export const turns: Owner<Turns> = {
     "card.resuming": (_, { agent }) => ({ resume: agent }),
     "card.moved": ({ resume }, { to }) => resume !== null && to !== "ready" && { resume: null },
     "card.completed": () => ({ assignee: null, avoid: null }),
+    "card.restarted": ({ current }) => ({ session: null, current: current && { ...current, superseded: true } }),
     "card.restated": () => ({ session: null }),
     "attempt.failed": (_, { attempt, step }) =>
       step === "change_agent" ? { avoid: attempt.agent, session: null } : { avoid: null },

@@ -64,7 +64,7 @@ export const work: Owner<Work> = {
       return { summary, continuation, rootCause: rootCause ?? last.rootCause, handoff };
     },
     "turn.settled"({ commit: last, evidence, letThrough }, { work: made, changed, left }, { card, state }) {
-      const commit = made ?? last;
+      const commit = card.turns.current?.superseded ? last : (made ?? last);
       return {
         // A role's files never land, and a critic must go on seeing the work itself.
         ...(!card.statement.role && { commit, ...(left && { heldBack: withLeft(card, left) }) }),
@@ -79,6 +79,7 @@ export const work: Owner<Work> = {
     "card.unlanded": (_, { work: commit }) => ({ commit }),
     "verification.requested": (_, { work: commit }) => Boolean(commit) && { commit },
     "card.reopened": (_, __, { card }) => card.place.column === "done" && { commit: null },
+    "card.restarted": () => putAside,
     "card.restated": () => putAside,
     "attempt.failed": (_, { step }) => step === "change_agent" && putAside,
 

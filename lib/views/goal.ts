@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { isoTime } from "@/lib/core/text";
+import { longCommandCards, resumptionOf, resumptionSchema } from "@/lib/decisions/goals/status";
+import { openMergeCard } from "@/lib/decisions/landing/queue";
 import { checklistOf, checklistSchema } from "@/lib/decisions/loops/checklist";
 import { sleepingLenses } from "@/lib/decisions/loops/converge";
 import { lastPlayed, workCards } from "@/lib/decisions/loops/phase";
@@ -8,7 +10,7 @@ import { researchRole } from "@/lib/decisions/roles/roles";
 import { units, usedOf, windowEntries, windowOpensAt, windowUnits } from "@/lib/decisions/scheduling/quota";
 import { columnSchema, isClosed } from "@/lib/model/card";
 import { maybeString, strings } from "@/lib/model/fields";
-import { deliverySchema, storedGoalSchema } from "@/lib/model/goal";
+import { deliverySchema, hasEnded, storedGoalSchema } from "@/lib/model/goal";
 import { loopSchema } from "@/lib/model/loop";
 import { type Context, type GoalState, spendSchema } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";
@@ -28,6 +30,10 @@ export const goalSchema = storedGoalSchema.extend({
   seq: z.number(),
   counts: z.record(columnSchema, z.number()),
   openGates: z.number(),
+  archived: z.boolean(),
+  resumption: resumptionSchema.describe("How it can go on once it has ended."),
+  longCommands: strings.describe("The cards whose long commands are running."),
+  mergeWaitsFor: maybeString.describe("In an ended goal: the card that has to resolve a conflict before any merge."),
 });
 
 export type GoalView = z.output<typeof goalSchema>;
@@ -50,6 +56,10 @@ export function goalView(state: GoalState, { actor }: Context): GoalView {
     seq: state.seq,
     counts: countsOf(state),
     openGates: state.openGates.size,
+    archived: goal.archived ?? false,
+    resumption: resumptionOf(state),
+    longCommands: longCommandCards(state).map(({ key }) => key),
+    mergeWaitsFor: (hasEnded(goal) && openMergeCard(state)?.key) || null,
   };
 }
 

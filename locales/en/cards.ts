@@ -168,4 +168,18 @@ export const cards = {
   "report.settleReason": "Settle the reason above.",
   "report.unblock": "What would unblock it\n{remedy} Then move the card to Ready.",
   "report.unverified": "Commit {commit}, not verified.",
+  "goal.hasEnded": "The goal is {status}. Resume it first.",
+  "goal.loopEnded":
+    "Its loop has ended, and does not start again. Reopen the goal without the loop (withoutLoop), or make a new goal.",
+  "goal.neverStarted": "This goal never started, so there is nothing to resume. Make a new one.",
+  "goal.endBeforeArchiving": "Stop or finish the goal before you archive it.",
+  "goal.onlyWithStop": "It goes with the status stopped.",
+  "goal.redone": "{why} Do this card again, under the goal's new terms.",
+  "goal.cancelled": "Cancelled as obsolete, and moved to Dropped.",
+  "goal.cancelledLanded": "Cancelled as obsolete, and moved to Dropped. Its landed work stays on the goal's branch.",
+  "goal.backForRedo": "Back in Ready, to be done again on top of its landed work.",
+  "goal.startsAfresh": "In Ready, to start afresh.",
+  "goal.keptStale": "Kept. Its proof is stale.",
+  "goal.kept": "Kept as it is.",
+  "reason.longCommandEnded": "Its long command was ended with the goal's stop.",
 } as const;

@@ -115,4 +115,8 @@ export const events = {
   "event.workspaceRestored": "Was restored from a backup, and goes on from the branch {branch}",
   "event.workspaceUpgraded": "Keeps its commits in a repository of Loopboard's own",
   "event.wroteBack": 'Wrote back "{type}": {summary}',
+  "event.goalArchived": "Archived the goal.",
+  "event.goalUnarchived": "Took the goal out of the archive.",
+  "event.gateRestored": "Brought up {gate}, which this request needs answered.",
+  "event.restarted": "Put its work aside, to start afresh.",
 } as const;

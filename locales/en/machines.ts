@@ -178,4 +178,6 @@ export const machines = {
   "worker.workFollows": "The turn's work stays there, and is handed in as soon as it can be.",
   "worker.workNotHandedIn": "The worker {worker} reported work that it had not handed in.",
   "worker.workStays": "The turn's work stays there.",
+  "delivery.conflictNeedsResume":
+    "Your commits conflict with the goal's work. Resume the goal and finish {conflict}, which merges them.",
 } as const;

@@ -141,4 +141,5 @@ export const words = {
   "word.withdrawn": "withdrawn",
   "word.writeScope": "writeScope",
   "word.writing up": "writing up",
+  "word.suspended": "suspended",
 } as const;

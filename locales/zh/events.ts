@@ -115,4 +115,8 @@ export const events = {
   "event.workspaceRestored": "已从备份恢复，从分支 {branch} 继续",
   "event.workspaceUpgraded": "其提交改存于 Loopboard 自己的仓库",
   "event.wroteBack": "已回写“{type}”：{summary}",
+  "event.goalArchived": "归档了目标。",
+  "event.goalUnarchived": "将目标移出了归档。",
+  "event.gateRestored": "提出了 {gate}，此请求需要它的回答。",
+  "event.restarted": "搁置了它的成果，以便从头开始。",
 } as const;

@@ -169,4 +169,5 @@ export const machines = {
   "worker.workFollows": "回合的成果留在那里，一旦可以就会交回。",
   "worker.workNotHandedIn": "工作节点 {worker} 报告了它尚未交回的成果。",
   "worker.workStays": "回合的成果留在那里。",
+  "delivery.conflictNeedsResume": "你的提交与目标的成果冲突。请恢复目标并完成 {conflict}，它会合并两者。",
 } as const;

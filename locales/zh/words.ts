@@ -141,4 +141,5 @@ export const words = {
   "word.withdrawn": "已撤回",
   "word.writeScope": "写入范围",
   "word.writing up": "撰写总结",
+  "word.suspended": "已搁置",
 } as const;

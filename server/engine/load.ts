@@ -1,5 +1,5 @@
 import type { Recorded } from "@/lib/events/log";
-import type { Gate } from "@/lib/model/gate";
+import { type Gate, isUnanswered } from "@/lib/model/gate";
 import type { GoalState } from "@/lib/model/state";
 import { evolve } from "@/lib/state/evolve";
 import { restore, SNAPSHOT_VERSION, snapshotOf } from "@/lib/state/snapshot";
@@ -43,7 +43,7 @@ function partsOf<Item>(list: string, items: Item[], changed: (item: Item) => boo
 
 function noteWritten({ cards, gates }: GoalState): void {
   cards.changed.clear();
-  for (const gate of gates.values()) if (gate.status !== "open") writtenClosed.add(gate);
+  for (const gate of gates.values()) if (!isUnanswered(gate)) writtenClosed.add(gate);
 }
 
 /** The rows that bring the stored snapshot up to date. If they are not stored, the goal has to be loaded again. */

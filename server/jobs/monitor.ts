@@ -9,14 +9,13 @@ import type { Job, Runtime } from "./runtime";
 
 export function monitorJobs(runtime: Runtime, state: GoalState, now: number): Job[] {
   const { engine } = runtime;
-  // A question about the card must not kill its long command.
+  // Neither a question about the card nor the end of its goal may kill its long command.
   const cards = [...state.cards.in("monitoring"), ...state.cards.group("runningWhileGated")];
   return cards.flatMap((card) => {
     const { key, goal } = card;
     const { monitor } = card.place;
     const probeDue = state.goal.status === "active" && (monitor?.nextProbeAt ?? Infinity) <= now;
-    const running = state.goal.status !== "stopped" && monitor?.watch.run;
-    if (!monitor || card.turns.current || !(running || probeDue)) return [];
+    if (!monitor || card.turns.current || !(monitor.watch.run || probeDue)) return [];
     const { id, watch } = monitor;
     // The card's latest folder, so that a command finds what its agent left there.
     const folder = folderJob(state, card, card.turns.lastFence);

@@ -103,7 +103,7 @@ export function attachSockets(
       const types = change.events.filter((event) => !typeOf(event).transient).map(({ type }) => type);
       if (types.length === 0 || !io.sockets.adapter.rooms.has(PEOPLE)) continue;
       const about = (pattern: RegExp): boolean => types.some((type) => pattern.test(type));
-      io.to(PEOPLE).emit("changed", { goal, gates: about(/^gate\./), agents: about(/^(lease|turn|verdict)\./) });
+      io.to(PEOPLE).emit("changed", { goal, gates: about(/^(gate|goal)\./), agents: about(/^(lease|turn|verdict)\./) });
     }
   };
   engine.on("committed", announce);

@@ -4,6 +4,7 @@ import { restatement, stuck } from "@/lib/decisions/cards/failure";
 import { proposedMonitor } from "@/lib/decisions/cards/monitor";
 import { acceptance, proceed } from "@/lib/decisions/cards/submit";
 import { deliveryApproval } from "@/lib/decisions/delivery/ask";
+import { refuseOnceEnded } from "@/lib/decisions/flow/ended";
 import { moveTo } from "@/lib/decisions/flow/move";
 import { type Answer, giveUp, ownQuestion, type Question, withdraw } from "@/lib/decisions/flow/question";
 import { arrival } from "@/lib/decisions/goals/arrival";
@@ -79,6 +80,7 @@ function chosenOption(gate: Gate, option: string | undefined): Choice | undefine
 }
 
 export function* answerGate(state: GoalState, gate: Gate, answer: Answer, context: Context): Decision {
+  if (gate.status === "suspended") refuseOnceEnded(state);
   if (gate.status !== "open")
     refuse("illegal_move", say("answer.notOpen", { gate: gate.key, status: word(gate.status) }));
   const { option, text } = answer;

@@ -1,12 +1,13 @@
 import { clipStart, shortCommit } from "@/lib/core/text";
+import { putToPerson } from "@/lib/decisions/flow/ended";
 import { option, question, type Wording } from "@/lib/decisions/flow/question";
 import { lostBranch } from "@/lib/decisions/landing/history";
-import { openMergeCard } from "@/lib/decisions/landing/queue";
+import { failedChange, openMergeCard } from "@/lib/decisions/landing/queue";
 import type { Decision } from "@/lib/events/log";
 import { type Phrase, say, shortened, word } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import type { Gate } from "@/lib/model/gate";
-import { commandLine, type DeliveryResult, type Plan, planSchema, type ScriptPlan } from "@/lib/model/goal";
+import { commandLine, type DeliveryResult, hasEnded, type Plan, planSchema, type ScriptPlan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
 
@@ -49,11 +50,11 @@ export const deliveryApproval = question({
 
 export const isTakingInCommits = ({ queue }: GoalState): boolean => queue.some(({ type }) => type === "sync");
 
-export function askToDeliver(state: GoalState, plan: Plan, offer: Offer): Decision<Gate> {
+export function* askToDeliver(state: GoalState, plan: Plan, offer: Offer): Decision<Gate> {
   if (isTakingInCommits(state) && !state.held) {
     refuse("illegal_move", say("delivery.takingInCommits"));
   }
-  return deliveryApproval.ask(state, null, plan, offer);
+  return yield* putToPerson(yield* deliveryApproval.ask(state, null, plan, offer));
 }
 
 function whyVoid(state: GoalState, plan: Plan): Phrase | null {
@@ -87,11 +88,18 @@ function mergeCommand({ baseBranch }: Workspace, from: string, commit: string, b
 export function* askToMerge(state: GoalState, base: BasePlace): Decision<Gate> {
   const { workspace, tip, userHead } = deliverable(state);
   const [whichBranch] = lostBranch.open(state);
-  if (whichBranch) return whichBranch;
+  if (whichBranch) return yield* putToPerson(whichBranch);
+  const notTakenIn = failedChange
+    .open(state)
+    .find(({ status, purpose }) => status === "suspended" && purpose.change.type === "sync");
+  if (notTakenIn) return yield* putToPerson(notTakenIn);
   if (tip === userHead) refuse("illegal_move", say("delivery.nothingNew"));
   const conflict = openMergeCard(state)?.key;
   if (conflict) {
-    refuse("illegal_move", say("delivery.mergeCardOpen", { conflict }));
+    refuse(
+      "illegal_move",
+      say(hasEnded(state.goal) ? "delivery.conflictNeedsResume" : "delivery.mergeCardOpen", { conflict }),
+    );
   }
   const command = mergeCommand(workspace, userHead, tip, base);
   const { baseBranch } = workspace;

@@ -1,5 +1,6 @@
 import { clip, plural, shortCommit } from "@/lib/core/text";
 import { sharerOf } from "@/lib/decisions/cards/sharing";
+import { putToPerson } from "@/lib/decisions/flow/ended";
 import { lostBranch } from "@/lib/decisions/landing/history";
 import type { Decision } from "@/lib/events/log";
 import { lines, listed, type Phrase, say, sentences } from "@/lib/messages/message";
@@ -32,7 +33,7 @@ export interface Outgoing {
 
 export function* askForPullRequest(state: GoalState, key: string | undefined, outgoing: Outgoing): Decision<Gate> {
   const [whichBranch] = lostBranch.open(state);
-  if (whichBranch) return whichBranch;
+  if (whichBranch) return yield* putToPerson(whichBranch);
   const commit = pullRequestCommit(state, key);
   const { workspace } = deliverable(state);
   const [branch, baseBranch] = [workspace.branch, workspace.baseBranch ?? ""];

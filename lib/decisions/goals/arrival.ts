@@ -64,7 +64,7 @@ export function commandsOf({ goal, cards, openGates, trials, findings }: GoalSta
         ],
       ],
     ),
-    ...[...openGates].map(({ key, purpose }): Holder => [key, purpose]),
+    ...openGates.withSuspended().map(({ key, purpose }): Holder => [key, purpose]),
     ...trials.map((trial): Holder => ["trial", trial]),
     ...findings.map((finding): Holder => [finding.id, finding]),
   ];

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { option, question } from "@/lib/decisions/flow/question";
-import { amendGoal } from "@/lib/decisions/goals/goal";
+import { amendGoal } from "@/lib/decisions/goals/amend";
 import { type ResultOf, resultOf } from "@/lib/decisions/roles";
 import { filePlan, fileRole } from "@/lib/decisions/roles/cards";
 import { goalRole } from "@/lib/decisions/roles/roles";

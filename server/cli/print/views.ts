@@ -105,6 +105,7 @@ const views: { [Name in OperationName]?: (reply: OutputOf<Name>) => string } = {
   claimNext: claim,
   getCard: wholeCard,
   getGoal: outline,
+  amendGoal: (goal) => lines(goalLines(goal), ...goal.amended.map(({ key, outcome }) => `${key}: ${outcome}`)),
   listCards: page(cardTable),
   listGates: page((gates) => gates.map(gateLines).join("\n\n"), "There are no such questions."),
   listGoals: page((goals) => goals.map(goalLines).join("\n\n")),
