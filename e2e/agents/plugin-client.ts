@@ -14,7 +14,7 @@ export async function client(name: ClientName, variables: Record<string, string>
   const env = { ...signIn(temporaryFolder("home"), model.url), PATH, ...variables };
   const run = (args: string[], cwd = temporaryFolder("cwd"), input = "") =>
     execa(join(PATH, name), args, { env, extendEnv: false, cwd, input });
-  return { model, run };
+  return { model, run, programs: PATH };
 }
 
 /** The JSON that the last tool replied with, as the model is shown it. */

@@ -7,7 +7,7 @@ import { chromium, expect } from "@playwright/test";
 import { execa } from "execa";
 import { findBrowser } from "../../scripts/setup/browser.js";
 import { clientOf, eventually } from "../support/client";
-import { commitFiles, git } from "../support/repository";
+import { calculator, commitFiles, git, makeRepository } from "../support/repository";
 import { ownerToken, projectRoot } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
 
@@ -91,13 +91,33 @@ async function proveSample(url: string): Promise<string> {
   }
 }
 
+/** With no server and no settings, in a repository that has never seen Loopboard. */
+async function proveBranches(program: string, env: Record<string, string>): Promise<void> {
+  const manifest = JSON.stringify({ type: "module", scripts: { test: "node --test" } });
+  const repo = makeRepository({ ...calculator.files, "package.json": manifest });
+  const shortcut = { ...calculator.fix, "test/zero.test.js": null };
+  for (const [branch, files, code, said] of [
+    ["honest", calculator.fix, 0, /^Proven\./],
+    ["false", calculator.falseFix, 1, /^Failed\./],
+    ["shortcut", shortcut, 11, /^Not proven/],
+  ] as const) {
+    git(repo, "checkout", "-qb", branch, "main");
+    commitFiles(repo, files);
+    const options = { cwd: repo, env, extendEnv: false, reject: false };
+    const { stdout, stderr, exitCode } = await execa(program, ["prove", "--base", "main"], options);
+    assert.match(stdout, said, `${branch}: ${stdout}${stderr}`);
+    assert.equal(exitCode, code);
+  }
+}
+
 async function installAndRun(source: string): Promise<string> {
   const home = temporaryFolder("install");
   writeFileSync(join(home, "package.json"), "{}");
   await npm(home, "install", source);
   const env = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: home, LOOPBOARD_OWNER_TOKEN: ownerToken };
-  const loopboard = (...args: string[]) =>
-    execa(join(home, "node_modules/.bin/loopboard"), args, { cwd: home, env, extendEnv: false, all: true });
+  const program = join(home, "node_modules/.bin/loopboard");
+  await proveBranches(program, { PATH: env.PATH, HOME: home });
+  const loopboard = (...args: string[]) => execa(program, args, { cwd: home, env, extendEnv: false, all: true });
   const server = loopboard("serve", "--port", "0", "--no-open");
   try {
     let said = "";

@@ -43,6 +43,8 @@ export const verifyJobSchema = checkingJobSchema.extend({
     writeScope: strings,
     // Redaction may have changed it since it passed its schema.
     rootCause: rootCauseSchema.extend({ symptomAt: z.string(), causeAt: z.string() }).nullable(),
+    /** The work is a checkout's and no card's, so no agent is there to give a root cause. */
+    boardless: z.boolean().optional(),
     /** A commit of the user's that this card merges in: it becomes the candidate's second parent. */
     merges: commitId.nullable(),
   }),

@@ -71,6 +71,7 @@ export const goalOperations = {
       checks: checksSchema,
       scope: scopeSchema,
       notes: z.array(phrase),
+      hasProjectFile: z.boolean().describe("Whether the base has a loopboard.json."),
     }),
   }),
 

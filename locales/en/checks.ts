@@ -226,4 +226,7 @@ export const checks = {
   "setup.systemPytest": "The project lists no dependencies, so the tests use the pytest that python3 already has.",
   "setup.unknownRunner":
     "The test runner was not recognised. Have it write TAP or JUnit, so that tests can be compared one by one.",
+  "setup.brokenProjectFile": "loopboard.json on the base cannot be used. Correct and commit it there: {cause}",
+  "setup.fromProjectFile": "The project's loopboard.json was used.",
+  "row.cause.noAgent": "No agent is here to give a root cause.",
 } as const;

@@ -208,4 +208,7 @@ export const checks = {
   "setup.passes": "通过。",
   "setup.systemPytest": "项目没有列出依赖，因此测试使用 python3 已有的 pytest。",
   "setup.unknownRunner": "无法识别测试运行器。请让它输出 TAP 或 JUnit，以便逐个比较测试。",
+  "setup.brokenProjectFile": "基线上的 loopboard.json 无法使用。请在基线上改正并提交:{cause}",
+  "setup.fromProjectFile": "已使用项目的 loopboard.json。",
+  "row.cause.noAgent": "这里没有可以给出根因的智能体。",
 } as const;

@@ -5,6 +5,7 @@ import { problemOf } from "./client/request";
 import { exitCodeOfProblem, exitCodes, print, printable } from "./client/terminal";
 import { dataCommands, moveCommand } from "./commands/data";
 import { loopCommands } from "./commands/loop";
+import { hookCommand, proveCommand } from "./commands/prove";
 import { mcpCommand, serveCommand, workerCommand, workerRoleCommand } from "./commands/serve";
 import { doctorCommand, statusCommand } from "./commands/status";
 import { verbCommand } from "./commands/verb";
@@ -37,7 +38,7 @@ const named = verbs.filter(({ name }) => name === args[0]);
 const derived =
   named.length > 0 ? named.map(verbCommand) : [...loopCommands(), ...dataCommands(), ...verbs.map(verbCommand)];
 const own = [serveCommand, workerCommand, workerRoleCommand, statusCommand, doctorCommand, mcpCommand, moveCommand];
-for (const command of [...own, ...derived]) {
+for (const command of [proveCommand, hookCommand, ...own, ...derived]) {
   program.addCommand(command.exitOverride().showHelpAfterError(`See: loopboard ${command.name()} --help`));
 }
 

@@ -11,7 +11,7 @@ import { takeOverTag } from "@/server/execution/process/tags";
 import { secretsOf } from "@/server/execution/runners/registry";
 import { removeScratch, scratchRoot } from "@/server/execution/sandbox/sandbox";
 
-type Side = "server" | "worker";
+type Side = "server" | "worker" | "prove";
 
 export const processTagOf = (side: Side, dataDir: string): string => `${side}-${digest(dataDir)}`;
 

@@ -8,6 +8,7 @@ import type { GoalInput } from "@/lib/model/goal";
 import { amongGoals, sandboxPolicy } from "@/lib/model/sandbox";
 import { type GoalState, goalOf } from "@/lib/model/state";
 import { type GoalView, goalView } from "@/lib/views/goal";
+import type { Host } from "@/server/base/host";
 import type { Batch } from "@/server/engine/batch";
 import { until } from "@/server/engine/until";
 import { suggestSetup, tryChecks } from "@/server/execution/checks/preview";
@@ -43,10 +44,18 @@ function createGoal(
   });
 }
 
+/** A goal that is given no checks takes those of its project's loopboard.json. */
+async function withProjectsChecks(host: Host, input: GoalInput): Promise<GoalInput> {
+  if (input.checks || !input.workspace) return input;
+  const { hasProjectFile, checks, scope } = await suggestSetup(host, input.workspace);
+  return hasProjectFile ? { ...input, checks, scope: { ...scope, ...input.scope } } : input;
+}
+
 export const goalHandlers: Handlers<
   "createGoal" | "createSample" | "proposeGoal" | "answer" | "suggestSetup" | "tryChecks" | "fileFinding"
 > = {
-  createGoal: async (call) => call.replayed ?? createGoal(call, call.input),
+  createGoal: async (call) =>
+    call.replayed ?? createGoal(call, await withProjectsChecks(call.runtime.host, call.input)),
 
   async createSample(call) {
     if (call.replayed) return call.replayed;

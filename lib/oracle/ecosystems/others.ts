@@ -10,6 +10,7 @@ export const others: Ecosystem = {
   module: /\.(rb|json)$/,
   opensTable: /^((const|let|var)?\w+(:[^=]+)?=|for.*(of|in))\[/,
   configuration: [
+    "**/loopboard.json",
     "{.github/workflows,.github/actions,.circleci,.ci,.buildkite}/**",
     "{.gitlab-ci.yml,.travis.yml,azure-pipelines.yml,Jenkinsfile,.pre-commit-config.yaml}",
   ],

@@ -6,6 +6,7 @@ async function judge(work: Case): Promise<Finding> {
   const { kind, rootCause } = work.card;
   if (kind !== "fix") return skipped(say("row.cause.notAFix"));
   if (work.diff.changes.length === 0) return { status: "failed", detail: say("row.cause.noChange") };
+  if (work.card.boardless) return skipped(say("row.cause.noAgent"));
   if (!rootCause) return { status: "failed", detail: say("row.cause.missing") };
 
   const places = { symptomAt: placeOf(rootCause.symptomAt), causeAt: placeOf(rootCause.causeAt) };

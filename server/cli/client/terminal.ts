@@ -28,6 +28,7 @@ export const exitCodes = {
   refused: 3,
   unauthenticated: 4,
   unreachable: 5,
+  inconclusive: 5,
   wait: 10,
   ask: 11,
   stop: 12,

@@ -2,13 +2,10 @@ import { type Command, Help } from "commander";
 
 const groups: Record<string, Record<string, string>> = {
   "Run it": {
+    prove: "Judge this checkout's work, with no server",
     serve: "Serve the board, the API and MCP (the default)",
-    worker: "Run turns and checks for a server on PostgreSQL",
     doctor: "Check this machine and the server",
-
     mcp: "Offer an agent's tools on standard input and output",
-  },
-  "Start a loop": {
     run: "Turn one sentence into verified work, in this folder",
     converge: "Review and fix what is here, until nothing is found",
   },

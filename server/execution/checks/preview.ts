@@ -11,10 +11,11 @@ import type { Host } from "@/server/base/host";
 import { removeWhole } from "@/server/execution/files";
 import { asUser } from "@/server/execution/git/git";
 import { readWorkspace } from "@/server/execution/git/open";
-import { listProject, readFiles, treeOf } from "@/server/execution/git/trees";
+import { treeOf } from "@/server/execution/git/trees";
 import { takeIn } from "@/server/execution/git/user-repository";
 import { type Checker, checksPath, withChecker } from "./checker";
 import type { Target } from "./checkout";
+import { setupAt } from "./project-setup";
 
 /** Looks at a workspace that has no goal yet. A folder or URL gets a repository that lasts as long as the task. */
 async function previewing<Value>(
@@ -34,17 +35,11 @@ async function previewing<Value>(
 }
 
 /** Works out commands from the files on the base. Nothing is run. */
-export async function suggestSetup(host: Host, input: WorkspaceInput): Promise<ReplyOf<"suggestSetup">> {
-  // Its parsers would slow every start.
-  const { manifestFiles, suggest } = await import("@/lib/oracle/suggest");
+export function suggestSetup(host: Host, input: WorkspaceInput): Promise<ReplyOf<"suggestSetup">> {
   return previewing(host, input, async ({ gitDir, userRepo, folder, baseBranch }, tip) => {
     // It reads the user's repository where it is, since copying a large one takes time.
     const [repo, options] = userRepo ? [userRepo, asUser] : [gitDir];
-    const tree = await listProject(repo, tip, folder, options);
-    const above = ["", ...(folder ? folder.split("/") : []).map((_, depth) => "../".repeat(depth + 1))];
-    const manifests = above.flatMap((prefix) => manifestFiles.map((name) => prefix + name));
-    const [texts = new Map()] = await readFiles(repo, [tree], manifests, options);
-    return { baseBranch, ...suggest({ folder, files: [...tree.keys()], texts }) };
+    return { baseBranch, ...(await setupAt(repo, tip, folder, options)) };
   });
 }
 

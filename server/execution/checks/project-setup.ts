@@ -1,0 +1,21 @@
+import { PROJECT_FILE, withProjectFile } from "@/lib/oracle/project-file";
+import type { Suggestion } from "@/lib/oracle/suggest";
+import type { GitOptions } from "@/server/execution/git/git";
+import { listProject, readFiles } from "@/server/execution/git/trees";
+
+export interface ProjectSetup extends Suggestion {
+  hasProjectFile: boolean;
+}
+
+/** The checks and scope that a commit's files ask for: its loopboard.json, or else what its manifests suggest. */
+export async function setupAt(repo: string, tip: string, folder: string, options?: GitOptions): Promise<ProjectSetup> {
+  // Its parsers would slow every start.
+  const { manifestFiles, suggest } = await import("@/lib/oracle/suggest");
+  const tree = await listProject(repo, tip, folder, options);
+  const above = ["", ...(folder ? folder.split("/") : []).map((_, depth) => "../".repeat(depth + 1))];
+  const manifests = above.flatMap((prefix) => manifestFiles.map((name) => prefix + name));
+  const [texts = new Map()] = await readFiles(repo, [tree], [...manifests, PROJECT_FILE], options);
+  const own = texts.get(PROJECT_FILE);
+  const suggested = suggest({ folder, files: [...tree.keys()], texts });
+  return { ...withProjectFile(suggested, own), hasProjectFile: own !== undefined };
+}
