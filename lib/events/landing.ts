@@ -39,6 +39,7 @@ export const landingEvents = {
     say("event.conflicted", { files: listed(files) }),
   ),
   "card.unlanded": event(z.object({ work: z.string() }), () => say("event.unlanded")),
+  "card.reverted": event(nothing, () => say("event.reverted")),
   "card.let_through": event(
     letThroughSchema.extend({ work: maybeString, heldBack: z.array(heldBackSchema) }),
     ({ path }) => say("event.letThrough", { path }),

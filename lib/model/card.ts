@@ -134,6 +134,7 @@ export interface Statement {
 /** Where it is on the board, and what keeps it there. */
 export interface Place {
   column: Column;
+  cameFrom: Column | null;
   reason: Phrase;
   /** Its place in its column. */
   rank: number;
@@ -156,6 +157,9 @@ export interface Turns {
   lastFence: number;
   lastAgent: string | null;
   workedBy: { agent: string; round: number }[];
+  /** The turns that the server ran, oldest first. Each has a transcript. */
+  dispatches: { fence: number; agent: string; startedAt: number }[];
+  /** The latest one's. */
   transcript: string | null;
   session: { agent: string; id: string } | null;
   /** The worker that has its folder and its session; none where the server has. */
@@ -206,6 +210,14 @@ export interface Attempts {
   invalidResults: number;
 }
 
+export interface CardCommit {
+  commit: string;
+  /** The event that landed it, which orders the commits of several cards. */
+  seq: number;
+  /** It merged commits of the user's, which undoing it would take away. */
+  isMerge: boolean;
+}
+
 /** What the checks, the critics and people have made of its work, and what has landed. */
 export interface Proof {
   calledDone: boolean;
@@ -222,6 +234,8 @@ export interface Proof {
   approval: { grade: Grade; rows: string[]; ofLatestVerdict: boolean } | null;
   grade: Grade | null;
   landedCommit: string | null;
+  /** Each commit that it has put on the goal's branch, and that has not been reverted. */
+  landings: CardCommit[];
   landedFiles: string[];
   stale: Phrase | null;
   /** The tip and revision at which stale proof was last checked. */
@@ -250,6 +264,9 @@ export interface Card extends Parts {
 export function isClosed(card: Card): boolean {
   return card.place.column === "done" || card.place.column === "dropped";
 }
+
+export const transcriptOf = ({ goal, number }: Card, fence: number): string =>
+  `${goal}.private.turn-${number}-${fence}`;
 
 export function statementOf({ title, body }: Pick<Statement, "title" | "body">): string {
   return `${english(title)}\n${body}`;

@@ -31,6 +31,8 @@ export interface CandidateInput {
   message: string;
   letThrough: LetThrough[];
   formerTips: string[];
+  /** What it landed before it was reopened, oldest first. */
+  landed: string[];
 }
 
 /** Judge a card's work, as one commit on the tip. */
@@ -66,7 +68,8 @@ export type VerifyResult = { verdict: Verdict } | Conflict;
 
 /** Put the user's new commits, a revert or an addition on the tip, and check the result. */
 export interface ChangeJob extends CheckingJob {
-  change: Exclude<Change, { type: "card" }>;
+  /** A revert's `commits` are oldest first. */
+  change: Extract<Change, { type: "sync" | "add" }> | { type: "revert"; card: string; commits: string[] };
   unmerged: OwnCommit[];
 }
 

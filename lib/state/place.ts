@@ -9,6 +9,7 @@ const leaveGate = ({ gates }: Place, { gate }: { gate: string }): Partial<Place>
 export const place: Owner<Place> = {
   blank: {
     column: "ready",
+    cameFrom: null,
     reason: "",
     rank: 0,
     queueRank: null,
@@ -27,8 +28,9 @@ export const place: Owner<Place> = {
       waitingSince: at,
       leftBacklog: column !== "backlog",
     }),
-    "card.moved": ({ queueRank, leftBacklog, planner, monitor }, { to, reason }, { card, seq, at }) => ({
+    "card.moved": ({ queueRank, leftBacklog, planner, monitor }, { from, to, reason }, { card, seq, at }) => ({
       column: to,
+      cameFrom: from,
       reason,
       rank: to === "done" || to === "dropped" ? -seq : isQueue(to) ? (queueRank ?? card.number) : seq,
       leftBacklog: leftBacklog || (to !== "backlog" && to !== "dropped" && to !== "gated"),

@@ -1,7 +1,15 @@
-import { type Proof, termsOf } from "@/lib/model/card";
+import { type CardCommit, isClosed, type Proof, termsOf } from "@/lib/model/card";
+import { findCard, type GoalState } from "@/lib/model/state";
 import { type Owner, replayedAs } from "./owner";
 
 const ungraded = { grade: null, stale: null };
+const unlanded = { landedCommit: null, landedFiles: [] };
+
+/** One that the user's new history has under another id stays as it was: it still says what the card changed. */
+function afterReplay({ landing }: GoalState, own: CardCommit): CardCommit[] {
+  const replayed = landing?.replayed?.find(({ commit }) => commit === own.commit);
+  return replayed?.conflict ? [] : [{ ...own, commit: replayed?.to ?? own.commit }];
+}
 
 export const proof: Owner<Proof> = {
   blank: {
@@ -14,8 +22,8 @@ export const proof: Owner<Proof> = {
     critique: null,
     approval: null,
     ...ungraded,
-    landedCommit: null,
-    landedFiles: [],
+    ...unlanded,
+    landings: [],
     refreshedAt: null,
     expiresAt: null,
   },
@@ -49,18 +57,28 @@ export const proof: Owner<Proof> = {
     }),
     "critique.closed": ({ critique }, { outcome }) => ({ critique: critique && { ...critique, outcome } }),
 
-    "change.landed"({ landedCommit, since }, { change, commit }, { state }) {
-      if (change.type === "card") return { landedCommit: commit, landedFiles: state.landing?.files ?? [] };
-      if (change.type === "revert") return { landedCommit: null, landedFiles: [] };
+    "change.landed"({ landedCommit, landedFiles, landings, since }, { change, commit }, { card, state, seq }) {
+      if (change.type === "revert")
+        return { ...unlanded, landings: landings.filter((own) => own.commit !== change.commit) };
       // The user has rewritten their history, and all that named a commit of the old one follows.
-      return (
-        change.type === "sync" && {
+      if (change.type === "sync") {
+        return {
           landedCommit: landedCommit && (replayedAs(state, landedCommit) ?? landedCommit),
+          landings: landings.flatMap((own) => afterReplay(state, own)),
           since: since && (replayedAs(state, since) ?? change.commit),
-        }
-      );
+        };
+      }
+      const isMerge = change.type === "card" && card.statement.merges !== null;
+      const all = commit === state.tip ? landings : [...landings, { commit, seq, isMerge }];
+      if (change.type === "add") return { landings: all };
+      const files = new Set([...landedFiles, ...(state.landing?.files ?? [])]);
+      return { landings: all, landedCommit: commit, landedFiles: [...files] };
     },
-    "card.unlanded": () => ({ landedCommit: null, landedFiles: [] }),
+    "card.unlanded": () => unlanded,
+    "card.reverted"({ since }, _, { card, state }) {
+      const isSplitAnew = card.statement.children.some((key) => !isClosed(findCard(state, key)));
+      return { ...unlanded, landings: [], since: isSplitAnew ? state.tip : since };
+    },
     "card.completed": (_, { grade }) => ({ grade, stale: null }),
     "card.dropped": () => ungraded,
     "card.reopened": (_, __, { card }) => ({

@@ -1,4 +1,4 @@
-import type { Turns } from "@/lib/model/card";
+import { type Turns, transcriptOf } from "@/lib/model/card";
 import type { Owner } from "./owner";
 
 export const turns: Owner<Turns> = {
@@ -8,6 +8,7 @@ export const turns: Owner<Turns> = {
     lastFence: 0,
     lastAgent: null,
     workedBy: [],
+    dispatches: [],
     transcript: null,
     session: null,
     worker: null,
@@ -17,7 +18,7 @@ export const turns: Owner<Turns> = {
     resume: null,
   },
   on: {
-    "lease.granted"({ workedBy, transcript }, lease, { card, state, at }) {
+    "lease.granted"({ workedBy, dispatches, transcript }, lease, { card, state, at }) {
       const { holder, holderKind, fence, dispatched } = lease;
       const { round } = state.round;
       const noted = holderKind !== "agent" || workedBy.some((turn) => turn.agent === holder && turn.round === round);
@@ -28,7 +29,8 @@ export const turns: Owner<Turns> = {
         lastFence: fence,
         workedBy: noted ? workedBy : [...workedBy, { agent: holder, round }],
         lastAgent: holderKind === "agent" ? holder : null,
-        transcript: dispatched ? `${card.goal}.private.turn-${card.number}-${fence}` : transcript,
+        dispatches: dispatched ? [...dispatches, { fence, agent: holder, startedAt: at }] : dispatches,
+        transcript: dispatched ? transcriptOf(card, fence) : transcript,
         assignee: null,
       };
     },

@@ -229,4 +229,7 @@ export const checks = {
   "setup.brokenProjectFile": "loopboard.json on the base cannot be used. Correct and commit it there: {cause}",
   "setup.fromProjectFile": "The project's loopboard.json was used.",
   "row.cause.noAgent": "No agent is here to give a root cause.",
+  "landing.revertedWith": "Its work was reverted with {card}.",
+  "landing.mergeNotReverted":
+    "{card} merged commits of yours, which a revert would take away. Reopen it without reverting, or revert those on your own branch.",
 } as const;

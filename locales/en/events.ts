@@ -119,4 +119,5 @@ export const events = {
   "event.goalUnarchived": "Took the goal out of the archive.",
   "event.gateRestored": "Brought up {gate}, which this request needs answered.",
   "event.restarted": "Put its work aside, to start afresh.",
+  "event.reverted": "Nothing that it landed is on the goal's branch any more.",
 } as const;

@@ -211,4 +211,7 @@ export const checks = {
   "setup.brokenProjectFile": "基线上的 loopboard.json 无法使用。请在基线上改正并提交:{cause}",
   "setup.fromProjectFile": "已使用项目的 loopboard.json。",
   "row.cause.noAgent": "这里没有可以给出根因的智能体。",
+  "landing.revertedWith": "它的工作已随 {card} 一起还原。",
+  "landing.mergeNotReverted":
+    "{card} 合并了你的提交，还原它会移除这些提交。请只重新打开而不还原，或在你自己的分支上还原那些提交。",
 } as const;

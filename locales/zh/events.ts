@@ -119,4 +119,5 @@ export const events = {
   "event.goalUnarchived": "将目标移出了归档。",
   "event.gateRestored": "提出了 {gate}，此请求需要它的回答。",
   "event.restarted": "搁置了它的成果，以便从头开始。",
+  "event.reverted": "它合入的内容已全部从目标的分支上移除。",
 } as const;

@@ -5,12 +5,13 @@ import { proposedMonitor } from "@/lib/decisions/cards/monitor";
 import { acceptance, proceed } from "@/lib/decisions/cards/submit";
 import { deliveryApproval } from "@/lib/decisions/delivery/ask";
 import { refuseOnceEnded } from "@/lib/decisions/flow/ended";
-import { moveTo } from "@/lib/decisions/flow/move";
+import { carryOn, moveTo } from "@/lib/decisions/flow/move";
 import { type Answer, giveUp, ownQuestion, type Question, withdraw } from "@/lib/decisions/flow/question";
 import { arrival } from "@/lib/decisions/goals/arrival";
 import { lostBranch, lostRepository } from "@/lib/decisions/landing/history";
 import { inconclusive, quarantine } from "@/lib/decisions/landing/judge";
 import { failedChange } from "@/lib/decisions/landing/queue";
+import { failedRevert } from "@/lib/decisions/landing/revert";
 import { noSandbox } from "@/lib/decisions/leases/sandbox";
 import { agentDown } from "@/lib/decisions/leases/settle";
 import { proposedGoal, reviewedBatch } from "@/lib/decisions/loops/advance";
@@ -19,8 +20,9 @@ import { quotedFinding } from "@/lib/decisions/roles/findings";
 import { proposedTrial } from "@/lib/decisions/roles/trials";
 import { longWait, spentQuota } from "@/lib/decisions/scheduling/waits";
 import type { Decision } from "@/lib/events/log";
-import { labelled, say, word } from "@/lib/messages/message";
+import { labelled, type Phrase, say, word } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
+import type { Card } from "@/lib/model/card";
 import type { Choice, Gate } from "@/lib/model/gate";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
 
@@ -42,6 +44,7 @@ const questions: Question<object, never>[] = [
   inconclusive,
   quarantine,
   failedChange,
+  failedRevert,
   lostBranch,
   lostRepository,
   agentDown,
@@ -79,6 +82,11 @@ function chosenOption(gate: Gate, option: string | undefined): Choice | undefine
   return refuseField("option", ids ? say("answer.chooseOne", { ids }) : say("answer.textOnly"));
 }
 
+const letGo = (state: GoalState, card: Card, reason: Phrase): Decision =>
+  card.place.leftBacklog || card.place.gates.length > 0
+    ? proceed(state, card, reason)
+    : moveTo(card, "backlog", reason);
+
 export function* answerGate(state: GoalState, gate: Gate, answer: Answer, context: Context): Decision {
   if (gate.status === "suspended") refuseOnceEnded(state);
   if (gate.status !== "open")
@@ -88,7 +96,7 @@ export function* answerGate(state: GoalState, gate: Gate, answer: Answer, contex
   const label = chosenOption(gate, option)?.label;
   const cards = gate.cards.map((key) => findCard(state, key));
   const kind = kindOf(gate);
-  kind.check?.(answer, cards);
+  kind.check?.(answer, cards, state, gate.purpose);
 
   const said = label && text ? labelled(label, text) : (label ?? text ?? "");
   yield {
@@ -103,11 +111,9 @@ export function* answerGate(state: GoalState, gate: Gate, answer: Answer, contex
       yield* dropCard(state, card, "given_up", text || say("reason.givenUp"));
       continue;
     }
+    const waits = kind.leavesWaiting?.(card);
     if (kind.onCard) yield* kind.onCard(state, card, answer, gate.purpose, context);
-    if (card.place.column !== "gated") continue;
-    const reason = say("reason.answered", { said });
-    yield* card.place.leftBacklog || card.place.gates.length > 0
-      ? proceed(state, card, reason)
-      : moveTo(card, "backlog", reason);
+    if (card.place.column === "gated") yield* letGo(state, card, say("reason.answered", { said }));
+    if (!waits) yield* carryOn(state, card);
   }
 }

@@ -2,7 +2,15 @@ import { isQueue } from "@/lib/core/columns";
 import { markStale } from "@/lib/decisions/cards/close";
 import { checkDependencies, checkFields } from "@/lib/decisions/cards/create";
 import { acceptance, proceed } from "@/lib/decisions/cards/submit";
-import { endLease, isLanding, moveTo, refuseForRole, refuseWhileLanding, resumeWith } from "@/lib/decisions/flow/move";
+import {
+  carryOn,
+  endLease,
+  isLanding,
+  moveTo,
+  refuseForRole,
+  refuseWhileLanding,
+  resumeWith,
+} from "@/lib/decisions/flow/move";
 import { gatesOf, leaveGates } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
@@ -35,7 +43,9 @@ export function* editCard(state: GoalState, card: Card, input: CardChanges, vers
     kindOf(gate).settledByEdit?.(card, gate.purpose, { before, changes }),
   );
   yield* leaveGates(card, moot, say("reason.edited"));
-  if (moot.length > 0) yield* proceed(state, card, say("reason.edited"));
+  if (moot.length === 0) return;
+  yield* proceed(state, card, say("reason.edited"));
+  yield* carryOn(state, card);
 }
 
 /** A message to a card in an agent's hands sends it back to that agent, and counts as no failure. */

@@ -41,7 +41,7 @@ export function commitsOf({ tip, userHead, landing, queue, trials, cards, unmerg
     ...cards.all.flatMap(({ work, proof, statement, attempts }) => [
       ...[work.commit, statement.merges, proof.judgedWork, proof.since, proof.landedCommit],
       ...[proof.verdict?.base, proof.verdict?.candidate],
-      ...[...attempts.failed, ...(proof.verdict?.heldBack ?? [])].map(({ commit }) => commit),
+      ...[...attempts.failed, ...proof.landings, ...(proof.verdict?.heldBack ?? [])].map(({ commit }) => commit),
     ]),
   ];
   return [...new Set(named.filter((commit) => commit !== null && commit !== undefined))];

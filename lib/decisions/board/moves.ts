@@ -4,6 +4,7 @@ import { dropCard, markStale, reopenCard } from "@/lib/decisions/cards/close";
 import { approve, proceed, requestVerification } from "@/lib/decisions/cards/submit";
 import { endLease, moveTo, refuseForRole, refuseWhileGated, refuseWhileLanding } from "@/lib/decisions/flow/move";
 import { gatesOf, leaveGates } from "@/lib/decisions/flow/question";
+import { checkRevert, queueRevert } from "@/lib/decisions/landing/revert";
 import { claimCard, dispatchBest } from "@/lib/decisions/leases/claim";
 import { gateCard, monitorCard, writeBack } from "@/lib/decisions/leases/writeback";
 import type { Decision } from "@/lib/events/log";
@@ -26,7 +27,7 @@ export const moveDetailsSchema = z.strictObject({
   reason: text.optional().describe("Needed to drop a card, to reopen a done one, and to override a failure."),
   dropKind: dropKindSchema.exclude(["no_gain"]).optional().describe("Default: given_up."),
   duplicateOf: cardRef.optional(),
-  revert: z.boolean().optional().describe("When reopening a done card: take what landed off the goal's branch."),
+  revert: z.boolean().optional().describe("When reopening a done card: take all that it landed off the goal's branch."),
 });
 export type MoveDetails = z.output<typeof moveDetailsSchema>;
 
@@ -69,9 +70,9 @@ const shelve =
         action: say("move.action.reopen"),
         needs: "reopen",
         *make({ reason, revert }) {
+          if (revert) checkRevert(card);
           yield* reopenCard(state, card, required(reason, "reason", say("move.sayWhyReopened")));
-          const commit = revert && card.proof.landedFiles.length > 0 && card.proof.landedCommit;
-          if (commit) yield { type: "change.queued", card: card.key, data: { type: "revert", commit, card: card.key } };
+          if (revert) yield* queueRevert(state, card);
         },
       };
     }

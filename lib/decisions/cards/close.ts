@@ -89,6 +89,7 @@ export const lostDependency = question({
   type: "dependency",
   about: z.object({ dropped: z.string() }),
   needsOption: true,
+  isShared: () => true,
   word: ({ key: dropped, statement: { title }, place }: Card) => ({
     about: { dropped },
     question: say("question.dependency", { dropped, title }),

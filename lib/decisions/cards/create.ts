@@ -85,6 +85,13 @@ export function* createCard(state: GoalState, fields: NewCard, context: Context)
   return yield* fileCard(state, fields, context);
 }
 
+export function* fileChildren(state: GoalState, parent: Card, children: CardInput[], context: Context): Decision {
+  const { criterion, priority } = parent.statement;
+  for (const child of children) {
+    yield* fileCard(state, { criterion, priority, ...child, column: "ready", parent: parent.key }, context);
+  }
+}
+
 export const proposedCheck = question({
   type: "check",
   about: z.object({ command: z.string() }),
@@ -117,8 +124,11 @@ export const deepSplit = question({
     ),
     options: [option("approve", "option.split", "outcome.filed"), option("deny", "option.keepWhole", "outcome.ready")],
   }),
+  // The board may have changed while the question waited.
+  check({ option }, [parent], state, { cards }) {
+    if (option === "approve") checkNewCards(state, cards, "cards", parent);
+  },
   *onCard(state, card, { option }, { cards }, context) {
-    if (option !== "approve") return;
-    for (const child of cards) yield* fileCard(state, { ...child, column: "ready", parent: card.key }, context);
+    if (option === "approve") yield* fileChildren(state, card, cards, context);
   },
 });

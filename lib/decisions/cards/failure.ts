@@ -1,5 +1,6 @@
+import { z } from "zod";
 import { clipStart, normalised, shortCommit } from "@/lib/core/text";
-import { giveUp, option, question, type Wording } from "@/lib/decisions/flow/question";
+import { type Answer, giveUp, option, question, type Wording } from "@/lib/decisions/flow/question";
 import {
   bulleted,
   joined,
@@ -52,28 +53,37 @@ export function giveUpReport(card: Card, reason: Phrase): Phrase {
 }
 
 const restate = { ...option("restate", "option.restate", "outcome.restated"), needsText: true };
+const replace = { ...option("replace", "option.replace", "outcome.replaced"), needsText: true };
 
-/** After three failures, or where an agent says that the plan has to change. */
+/** After three failures, or where an agent says that the plan has to change. Only `replace` takes any text away. */
 export const restatement = question({
   type: "restate",
-  word({ key: card, attempts }: Card, context: Phrase, askedBy?: string): Wording {
+  about: z.object({ mayKeep: z.boolean().optional() }),
+  word({ key: card, attempts }: Card, context: Phrase, askedBy?: string): Wording & { about?: { mayKeep?: boolean } } {
     const question = say("question.restate", { card, count: attempts.failures });
-    if (!askedBy) return { question, context, options: [restate, giveUp] };
-    const keep = option("keep", "option.keep", "outcome.readyAsItIs");
-    return { askedBy, question: say("question.replan", { card, askedBy }), context, options: [restate, keep, giveUp] };
+    if (!askedBy) return { question, context, options: [restate, replace, giveUp] };
+    const options = [restate, replace, option("keep", "option.keep", "outcome.readyAsItIs"), giveUp];
+    return { about: { mayKeep: true }, askedBy, question: say("question.replan", { card, askedBy }), context, options };
   },
   settledByEdit: ({ statement }, _, { before }) =>
     normalised(statementOf(statement)) !== normalised(statementOf(before)),
-  check({ option, text }, cards) {
-    if (option === "drop" || option === "keep") return;
-    if (!text) refuseField("text", say("answer.needsStatement"));
+  check(answer, cards, _, about) {
+    if (!restates(answer, about)) return;
+    if (!answer.text) refuseField("text", say("answer.needsStatement"));
     const failed = cards.flatMap(({ statement }) => [english(statement.title), statement.body]);
-    if (failed.map(normalised).includes(normalised(text))) refuseField("text", say("answer.sameStatement"));
+    if (failed.map(normalised).includes(normalised(answer.text))) refuseField("text", say("answer.sameStatement"));
   },
-  *onCard(_, card, { option, text }) {
-    if (option !== "keep" && text) yield { type: "card.restated", card: card.key, data: { body: text } };
+  *onCard(_, { key, statement }, answer, about) {
+    if (!restates(answer, about)) return;
+    const kept = answer.option === replace.id ? "" : statement.body;
+    yield { type: "card.restated", card: key, data: { body: [kept, answer.text].filter(Boolean).join("\n\n") } };
   },
 });
+
+/** Text alone is a note where the card may go on as it is, and otherwise narrows it. */
+function restates({ option }: Answer, { mayKeep }: { mayKeep?: boolean }): boolean {
+  return option === undefined ? !mayKeep : option === restate.id || option === replace.id;
+}
 
 type Brake<Id = MessageId> = Id extends `question.stuck.${infer Name}` ? Name : never;
 

@@ -24,6 +24,13 @@ export function* resumeWith(card: Card, agent: string): Decision {
   yield { type: "card.resuming", card: card.key, data: { agent } };
 }
 
+/** A person has given a card back to the agent that the server was running on it. Autopilot would see to it itself. */
+export function* carryOn({ goal }: GoalState, card: Card): Decision {
+  const last = card.turns.dispatches.at(-1);
+  if (goal.autopilot || card.place.column !== "ready" || last?.fence !== card.turns.lastFence) return;
+  yield* resumeWith(card, last.agent);
+}
+
 export function refuseForRole(card: Card, what: Phrase): void {
   if (card.statement.role) refuse("illegal_move", say("role.refused", { card: card.key, what }));
 }

@@ -3,6 +3,7 @@ import { system } from "@/lib/core/actor";
 import type { Decision } from "@/lib/events/log";
 import { type Message, type MessageId, type Phrase, say } from "@/lib/messages/message";
 import { refuseField } from "@/lib/messages/refusal";
+import { english } from "@/lib/messages/render";
 import type { Card, Statement } from "@/lib/model/card";
 import type { Choice, Gate } from "@/lib/model/gate";
 import type { CardChanges, QuestionInput } from "@/lib/model/inputs";
@@ -19,6 +20,8 @@ export interface Wording extends Pick<Gate, "question" | "options"> {
   blocksNothing?: true;
 }
 
+type Asked = Pick<Gate, "kind" | "question" | "options" | "recommendation" | "context" | "purpose">;
+
 export interface Answer {
   option?: string;
   text?: string;
@@ -31,7 +34,11 @@ interface Definition<About, Facts extends unknown[]> {
   about?: z.ZodType<About>;
   word(...facts: Facts): Wording & { about?: About };
   /** Whether an open gate that asks in the same words stands for this one too. Default: if it is about the same. */
-  isSame?(open: Gate): boolean;
+  isSame?(open: Gate, asked: Asked): boolean;
+  /** Whether other cards may join it, since one answer is right for them all. Default: it is one card's own. */
+  isShared?(asked: Asked): boolean;
+  /** Its answer sends the card to no agent, so with autopilot off no turn follows. */
+  leavesWaiting?(card: Card): boolean;
   /** Why it need not be answered any more, if so. This is asked after every change of the goal. */
   moot?(state: GoalState, about: About, context: Context): Phrase | null;
   /** Whether a person's edit of its card has settled it. */
@@ -41,7 +48,7 @@ interface Definition<About, Facts extends unknown[]> {
   /** Text alone would decide nothing. */
   needsOption?: true;
   /** Refuses an answer that could not be used. */
-  check?(answer: Answer, cards: Card[]): void;
+  check?(answer: Answer, cards: Card[], state: GoalState, about: About): void;
   /** What an answer does, first to the goal and then to each card that the gate blocks. Text alone approves nothing. */
   onGoal?(state: GoalState, answer: Answer, about: About, context: Context & { gate: string }): Decision;
   onCard?(state: GoalState, card: Card, answer: Answer, about: About, context: Context): Decision;
@@ -59,12 +66,12 @@ export interface Question<About = never, Facts extends unknown[] = never> extend
 export function question<Facts extends unknown[], About extends object = object>(
   definition: Definition<About, Facts>,
 ): Question<About, Facts> {
-  const { type, word, isSame } = definition;
+  const { type, word } = definition;
   return {
     ...definition,
     ask(state, card, ...facts) {
       const { about, ...wording } = word(...facts);
-      return raise(state, card, { type, ...about }, wording, isSame);
+      return raise(state, card, { type, ...about }, wording, definition);
     },
     open: (state, card) =>
       (card
@@ -73,15 +80,15 @@ export function question<Facts extends unknown[], About extends object = object>
   };
 }
 
-const identity = ({ options, purpose }: Pick<Gate, "options" | "purpose">): string =>
-  JSON.stringify([options.map(({ id }) => id), purpose]);
+const identity = ({ options, purpose }: Asked): string => JSON.stringify([options.map(({ id }) => id), purpose]);
+const isAboutTheSame = (open: Gate, asked: Asked): boolean => identity(open) === identity(asked);
 
 function* raise(
   state: GoalState,
   card: Card | null,
   purpose: Gate["purpose"],
   wording: Wording,
-  isSame?: (open: Gate) => boolean,
+  { isSame = isAboutTheSame, isShared }: Pick<Definition<never, never>, "isSame" | "isShared">,
 ): Decision<Gate> {
   const {
     question,
@@ -92,16 +99,16 @@ function* raise(
     askedBy = system.name,
   } = wording;
   const blocksGoal = !card && !wording.blocksNothing;
-  const same = state.openGates
-    .asking(question)
-    .find(
-      (open) => open.blocksGoal === blocksGoal && (isSame?.(open) ?? identity(open) === identity({ options, purpose })),
-    );
+  const asked = { kind, question, options, recommendation, context, purpose };
+  const mayJoin = (open: Gate): boolean =>
+    card
+      ? open.cards.includes(card.key) || (open.cards.length > 0 && (isShared?.(asked) ?? false))
+      : open.cards.length === 0 && open.blocksGoal === blocksGoal;
+  const same = state.openGates.asking(question).find((open) => mayJoin(open) && isSame(open, asked));
   const key = same?.key ?? `${state.goal.key}-Q${state.gates.size + 1}`;
   if (card) yield* endLease(card, askedBy === card.turns.lease?.holder ? "gated" : "stopped");
   if (!same) {
-    const data = { key, kind, question, options, recommendation, context, askedBy, purpose, blocksGoal };
-    yield { type: "gate.opened", card: card?.key, data };
+    yield { type: "gate.opened", card: card?.key, data: { key, ...asked, askedBy, blocksGoal } };
   } else if (card && !same.cards.includes(card.key)) {
     yield { type: "gate.joined", card: card.key, data: { gate: key } };
   }
@@ -139,6 +146,15 @@ export const option = (
 export const giveUp = option("drop", "option.giveUp", "outcome.dropped");
 export const sendBack = option("reject", "option.sendBack", "outcome.sentBack");
 
+const allThatIsShown = ({ kind, options, recommendation, context, purpose }: Asked): string =>
+  JSON.stringify([
+    [kind, purpose.type, recommendation, context],
+    options.map(({ id, label, consequence }) => [id, label, consequence]),
+  ]);
+
+/** Words that mean something else on each card. */
+const pointing = /\b(i|me|my|we|us|our|it|its|they|them|their|this|that|these|those|here)\b|[我它这那此该其]/i;
+
 /** A person's or an agent's, in their own words. Its answer enters the packet and does nothing else. */
 export const ownQuestion = question({
   type: "question",
@@ -147,6 +163,11 @@ export const ownQuestion = question({
     askedBy,
     options: choicesOf(options),
   }),
+  isSame: (open, asked) => allThatIsShown(open) === allThatIsShown(asked),
+  // With no context, only its card says what "it" is, or what is being allowed.
+  isShared: ({ kind, question, context }) =>
+    context !== null || (kind === "judgment" && !pointing.test(english(question))),
+  leavesWaiting: ({ place }) => place.cameFrom !== "running",
 });
 
 export function choicesOf(options: QuestionInput["options"] = []): Choice[] {

@@ -87,6 +87,7 @@ export const inconclusive = question({
 export const quarantine = question({
   type: "quarantine",
   about: z.object({ tests: strings }),
+  isShared: () => true,
   word: (tests: string[]) => ({
     about: { tests },
     question: say("question.quarantine", { tests: listed(tests), count: tests.length }),

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { shortCommit } from "@/lib/core/text";
 import { completeCard } from "@/lib/decisions/cards/close";
 import { fileCard } from "@/lib/decisions/cards/create";
-import { stuck } from "@/lib/decisions/cards/failure";
 import { unpublished } from "@/lib/decisions/cards/sharing";
 import { option, question } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
@@ -16,6 +15,7 @@ import { commitMessage } from "./commit-message";
 import { staleByFiles } from "./freshness";
 import { answerForReplay } from "./history";
 import { startLanding } from "./judge";
+import { askAboutRevert, landedCommits, noteReverted } from "./revert";
 
 export function checkingJob({ goal, tip, quarantined }: GoalState): CheckingJob | null {
   const { key, workspace, checks, scope } = goal;
@@ -35,7 +35,11 @@ export function headJob(state: GoalState): HeadJob | null {
   const job = checkingJob(state);
   if (!head || !job || state.landing) return null;
   const id = `${head.id}/${state.goal.revision}`;
-  if (head.type !== "card") return { id, change: { ...job, change: head, unmerged: [...state.unmerged] } };
+  if (head.type !== "card") {
+    const change =
+      head.type === "revert" ? { ...head, commits: landedCommits(state, findCard(state, head.card)) } : head;
+    return { id, change: { ...job, change, unmerged: [...state.unmerged] } };
+  }
   const judged = findCard(state, head.card);
   const { title, kind, check, writeScope, merges, version } = judged.statement;
   const { commit, rootCause, heldBack, letThrough } = judged.work;
@@ -45,7 +49,13 @@ export function headJob(state: GoalState): HeadJob | null {
   return {
     id: `${id}/${version}/${verification?.retried}`,
     verify: { ...job, card, since, rerun: verification?.rerun ?? false, heldBack },
-    work: { commit, message: commitMessage(judged, unpublished(state.goal)), letThrough, formerTips: state.formerTips },
+    work: {
+      commit,
+      message: commitMessage(judged, unpublished(state.goal)),
+      letThrough,
+      formerTips: state.formerTips,
+      landed: landedCommits(state, judged),
+    },
   };
 }
 
@@ -68,11 +78,7 @@ export function openMergeCard(state: GoalState): Card | undefined {
 }
 
 function* handOverConflict(state: GoalState, change: OwnChange, files: string[], context: Context): Decision {
-  if (change.type === "revert") {
-    const body = `Reverting commit ${change.commit} conflicts with later work in ${english(listed(files, 20))}. Undo its change, and keep the later work.`;
-    yield* fileCard(state, { title: `Revert ${change.card}`, body, priority: 0 }, context);
-    return;
-  }
+  if (change.type === "revert") return yield* askAboutRevert(state, findCard(state, change.card), { conflict: files });
   if (change.type === "add") {
     const title = `Add ${change.path}, which ${change.card} held back`;
     yield* fileCard(state, { title, work: change.commit, priority: 0 }, context);
@@ -116,14 +122,14 @@ export function* recordChange(
     yield { type: "commits.merged", data: { commits: result.merged } };
   if ("error" in result) {
     yield dequeue(say("landing.changeFailed", { ...about, error: result.error }));
-    if (change.type !== "revert") return void (yield* failedChange.ask(state, null, change, result.error));
-    const reopened = findCard(state, change.card);
-    if (reopened.place.column === "ready") yield* stuck.ask(state, reopened, reopened, "revert", result.error);
+    if (change.type === "revert") yield* askAboutRevert(state, findCard(state, change.card), result);
+    else yield* failedChange.ask(state, null, change, result.error);
   } else if ("conflict" in result) {
     yield dequeue(say("landing.changeConflicts", { ...about, conflict: listed(result.conflict) }));
     yield* handOverConflict(state, change, result.conflict, context);
   } else if (result.candidate === state.tip) {
     yield dequeue(say("landing.changeNotNeeded", about));
+    if (change.type === "revert") yield* noteReverted(state, findCard(state, change.card));
   } else {
     const { candidate: commit, files, rows, replayed } = result;
     yield { type: "landing.started", card, data: { commit, files, rows, replayed, grade: null } };
@@ -137,6 +143,7 @@ export function* finishLanding(state: GoalState, commit: string, context: Contex
   const { id: _, ...change } = head;
   const card = change.type === "sync" ? undefined : findCard(state, change.card);
   yield { type: "change.landed", card: card?.key, data: { change, commit } };
+  if (card && change.type === "revert") yield* noteReverted(state, card);
   yield* answerForReplay(state, landing.replayed ?? [], context);
   yield* staleByFiles(state, landing.files, card);
   if (!card || !landing.grade) return;

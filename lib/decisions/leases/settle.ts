@@ -180,6 +180,8 @@ export function* settleTurn(state: GoalState, card: Card, outcome: TurnOutcome, 
 export const agentDown = question({
   type: "runner",
   about: z.object({ agent: z.string() }),
+  isShared: () => true,
+  leavesWaiting: () => true,
   word: (agent: string, reason: Phrase) => ({
     about: { agent },
     question: say("question.runner", { agent }),

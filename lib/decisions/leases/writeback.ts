@@ -1,5 +1,5 @@
 import { isoTime, normalised } from "@/lib/core/text";
-import { checkDependencies, checkNewCards, deepSplit, fileCard } from "@/lib/decisions/cards/create";
+import { checkDependencies, checkNewCards, deepSplit, fileCard, fileChildren } from "@/lib/decisions/cards/create";
 import { restatement } from "@/lib/decisions/cards/failure";
 import { checkWatch, startMonitor } from "@/lib/decisions/cards/monitor";
 import { proceed, requestVerification } from "@/lib/decisions/cards/submit";
@@ -79,10 +79,7 @@ const plans: { [Type in Continuation["type"]]: Plan<Type> } = {
     const thirdLevel = state.cards.get(card.statement.parent ?? "")?.statement.parent;
     if (thirdLevel) return () => deepSplit.ask(state, card, card, cards, context.actor.name);
     return function* () {
-      const { criterion, priority } = card.statement;
-      for (const child of cards) {
-        yield* fileCard(state, { criterion, priority, ...child, column: "ready", parent: card.key }, context);
-      }
+      yield* fileChildren(state, card, cards, context);
       yield* proceed(state, card, say("reason.split", { children: listed(card.statement.children) }));
     };
   },

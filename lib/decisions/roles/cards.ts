@@ -46,7 +46,10 @@ export function* filePlan(state: GoalState, planner: Card, { cards }: ResultOf<"
   for (const { id, scaffold: _, ...card } of inWorkingOrder(cards)) {
     const dependsOn = card.dependsOn.flatMap((other) => keys.get(other) ?? []);
     const lineage = parent && { parent: parent.key, criterion: card.criterion ?? parent.statement.criterion };
-    keys.set(id, (yield* fileCard(state, { ...card, dependsOn, ...lineage }, author)).key);
+    keys.set(
+      id,
+      (yield* fileCard(state, { priority: parent?.statement.priority, ...card, dependsOn, ...lineage }, author)).key,
+    );
   }
 }
 

@@ -71,6 +71,7 @@ export const spentQuota = question({
 
 export const longWait = question({
   type: "peer",
+  leavesWaiting: () => true,
   word: ({ key: card, turns }: Card, waitingOn: Phrase | null) => ({
     question: say("question.peer", { card }),
     context: waitingOn ?? say("question.peer.context"),

@@ -10,8 +10,10 @@ import {
   commitsBeyond,
   commitTree,
   contains,
+  type Merge,
   mergeTrees,
   transplant,
+  without,
 } from "@/server/execution/git/commits";
 import { fields, git } from "@/server/execution/git/git";
 import { keptRef, writeRefs } from "@/server/execution/git/refs";
@@ -106,9 +108,7 @@ async function sync(job: ChangeJob, head: string): Promise<Made> {
   return { candidate: await commitAsUser(workspace, { tree, parents: [tip, head], message }), merged };
 }
 
-/** Makes on the tip the change that leads from one commit to another. */
-async function apply({ workspace, tip }: ChangeJob, from: string, to: string, message: string): Promise<Made> {
-  const { tree, conflicts } = await transplant(workspace.gitDir, from, to, tip);
+async function onTip({ workspace, tip }: ChangeJob, { tree, conflicts }: Merge, message: string): Promise<Made> {
   if (conflicts.length > 0) return { conflict: conflicts };
   if (tree === (await treeOf(workspace.gitDir, tip))) return { candidate: tip, merged: [] };
   return { candidate: await commitAsUser(workspace, { tree, parents: [tip], message }), merged: [] };
@@ -116,18 +116,16 @@ async function apply({ workspace, tip }: ChangeJob, from: string, to: string, me
 
 async function make(job: ChangeJob): Promise<Made> {
   const { change, workspace, tip } = job;
-  const { commit } = change;
-  if (change.type === "sync") return sync(job, commit);
+  if (change.type === "sync") return sync(job, change.commit);
   const trailer = `Loopboard-Card: ${change.card}`;
   if (change.type === "add") {
     const why = "It was held back from the card's commit, and a person let it through.";
     const message = `${change.card}: Add ${change.path.replace(/\s+/g, " ")}\n\n${why}\n\n${trailer}`;
-    return apply(job, `${commit}^`, commit, message);
+    return onTip(job, await transplant(workspace.gitDir, `${change.commit}^`, change.commit, tip), message);
   }
-  const message = `Revert ${change.card}\n\nThis reverts commit ${commit}.\n\n${trailer}`;
-  const made = await apply(job, commit, `${commit}^`, message);
-  // A commit that a rewrite left out may have nothing left to undo.
-  return "conflict" in made && !(await contains(workspace.gitDir, tip, commit)) ? { candidate: tip, merged: [] } : made;
+  const reverts = change.commits.map((commit) => `This reverts commit ${commit}.`).join("\n");
+  const message = `Revert ${change.card}\n\n${reverts}\n\n${trailer}`;
+  return onTip(job, await without(workspace.gitDir, tip, change.commits), message);
 }
 
 /** The commit for a change that a person asked for. The server makes it itself, since only it can sign as the user. */

@@ -28,7 +28,8 @@ test("a sync fast-forwards, merges, conflicts or has nothing to do", async () =>
 test("a revert undoes one commit and keeps the later ones", async () => {
   const goal = await testGoal({ a: "1\n" }, {});
   const commit = goal.commit({ a: "2\n" });
-  const revert = (tip) => prepareChange({ ...goal.job, tip, change: { type: "revert", commit, card: "G-1" } });
+  const revert = (tip) =>
+    prepareChange({ ...goal.job, tip, change: { type: "revert", commits: [commit], card: "G-1" } });
   const { candidate } = await revert(goal.commit({ b: "" }, commit));
   expect(userGit(goal.job.workspace.gitDir, "diff", "--name-only", goal.job.tip, candidate)).toBe("b");
   expect(await revert(candidate)).toMatchObject({ candidate, files: [] });

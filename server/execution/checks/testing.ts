@@ -85,7 +85,7 @@ export async function testGoal(files: Files, checks: Checks, host = testHost()):
       ...overrides,
       card: { ...card, ...overrides.card },
     };
-    const made = { commit: work, message: `${card.key}: ${card.title}`, letThrough: [], formerTips: [] };
+    const made = { commit: work, message: `${card.key}: ${card.title}`, letThrough: [], formerTips: [], landed: [] };
     return verifyWork(host, terms, made, { signal, judgeIt: (input) => verify(host, input, signal) }).then((result) =>
       rendered(result),
     );

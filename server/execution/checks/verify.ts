@@ -14,6 +14,7 @@ import { listProject, readFiles } from "@/server/execution/git/trees";
 import { makeCandidate } from "./candidate";
 import { type Checker, causeOf, withChecker } from "./checker";
 import { compare } from "./comparison";
+import { jobIfReopened } from "./reopened";
 
 const DIFF_CHARS = 2_000_000;
 
@@ -81,7 +82,8 @@ export async function verifyWork(
   try {
     const made = await withStorage(host, terms.workspace, () => makeCandidate(host, terms, work));
     if ("conflict" in made) return made;
-    const job = { ...terms, candidate: made.commit, heldBack: [...made.heldBack, ...terms.heldBack] };
+    const onTip = { ...terms, candidate: made.commit, heldBack: [...made.heldBack, ...terms.heldBack] };
+    const job = await jobIfReopened(onTip, work.landed, judgeIt);
     const [{ verdict }, diffArtifact] = await Promise.all([judgeIt(job), keepDiff(host, job)]);
     return { verdict: { ...verdict, diffArtifact, ...(made.heldBack.length > 0 && { heldBack: made.heldBack }) } };
   } catch (error) {

@@ -65,6 +65,16 @@ export async function transplant(repo: string, from: string, to: string, onto: s
   return mergeTrees(repo, await child(onto), await child(to));
 }
 
+/** The tip with these commits undone, from the last back. It stops at the first conflict. */
+export async function without(repo: string, tip: string, commits: string[]): Promise<Merge> {
+  let undone: Merge = { tree: await treeOf(repo, tip), conflicts: [] };
+  for (const commit of commits.toReversed()) {
+    undone = await transplant(repo, commit, `${commit}^`, await commitTree(repo, undone.tree, [tip], "Undo"));
+    if (undone.conflicts.length > 0) break;
+  }
+  return undone;
+}
+
 /** Work that began on a history which the user has since rewritten, with only its own change, on the tip. */
 export async function carryOver(
   repo: string,
