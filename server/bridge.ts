@@ -11,7 +11,13 @@ export interface Bridge {
   /** Null unless the token is that of an invitation which can still be used. This does not use it up. */
   invitation(token: string): Promise<InvitationView | null>;
   /** `reader` is a language and a time zone, such as "zh-CN;Europe/London". */
-  perform(authorization: string, name: string, input: unknown, reader?: string): Promise<Result<unknown>>;
+  perform(
+    authorization: string,
+    name: string,
+    input: unknown,
+    reader?: string,
+    idempotencyKey?: string,
+  ): Promise<Result<unknown>>;
 }
 
 // Next loads its own copy of every module, so the engine is reached through a global.

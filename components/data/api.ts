@@ -54,14 +54,14 @@ export function problemOf(error: Error): Problem {
 }
 
 // The token is in localStorage, which belongs to one origin. A cookie would be sent to every port of this host.
-const keyOf = (): string => document.documentElement.dataset.tokenKey ?? "";
+export const installKey = (): string => document.documentElement.dataset.tokenKey ?? "";
 
 /** Read for each call, since another tab may have signed in anew. */
-export const storedToken = (): string | null => localStorage.getItem(keyOf());
+export const storedToken = (): string | null => localStorage.getItem(installKey());
 
 export const bearer = (token: string | null = storedToken()): string => `Bearer ${token ?? ""}`;
 
-export const storeToken = (token: string | null): void => store(keyOf(), token);
+export const storeToken = (token: string | null): void => store(installKey(), token);
 
 /** Undefined on the server, and until the page is hydrated. */
 export const useHasToken = (): boolean | undefined => useStored<boolean | undefined>(() => !!storedToken(), undefined);

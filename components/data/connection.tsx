@@ -6,10 +6,12 @@ import { type CSSProperties, createContext, type ReactNode, useContext, useEffec
 import { io, type Socket } from "socket.io-client";
 import { Toaster } from "sonner";
 import { t } from "@/components/language";
-import type { OperationName } from "@/lib/operations";
+import { useStored } from "@/components/ui/browser";
+import type { OperationName, OutputOf } from "@/lib/operations";
 import type { Board, BoardChange, ClientMessages, ServerMessages } from "@/lib/operations/replies";
 import { type Api, apiOf, problemOf, type Routes, readerOfPage, storedToken } from "./api";
 import { applyChange, boardKey, runsShort } from "./board-cache";
+import { useDoubleClickGuard } from "./once";
 
 type Read = OperationName | "transcript" | "filteredBoard";
 
@@ -174,6 +176,19 @@ function useLiveReads({ socket, api, client, refresh }: Connection): void {
   }, [socket, api, client, refresh]);
 }
 
+/** When another tab signs in as someone else, this one must not go on showing the last person's drafts. */
+function useOnePerson({ api, client }: Connection): void {
+  const token = useStored(storedToken, null);
+  useEffect(() => {
+    const known = client.getQueryData<OutputOf<"whoami">>(["whoami", {}]);
+    if (!token || !known) return;
+    api("whoami", {}).then(
+      ({ name }) => name !== known.name && location.reload(),
+      () => {},
+    );
+  }, [token, api, client]);
+}
+
 const toastTokens = {
   "--normal-bg": "var(--color-raised)",
   "--normal-text": "var(--color-ink)",
@@ -184,6 +199,8 @@ const toastTokens = {
 export function Providers({ routes, children }: { routes: Routes; children: ReactNode }): ReactNode {
   const [connection] = useState(() => connectionOf(routes));
   useLiveReads(connection);
+  useOnePerson(connection);
+  useDoubleClickGuard();
 
   return (
     <ConnectionContext value={connection}>

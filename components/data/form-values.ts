@@ -1,5 +1,4 @@
 import { hashKey } from "@tanstack/react-query";
-import type { FieldValues } from "react-hook-form";
 
 /** Without what was left empty, at any depth, so that an untouched field or group gets its default. */
 export function pruned(value: unknown): unknown {
@@ -15,16 +14,10 @@ export function pruned(value: unknown): unknown {
 /** Whether two values say the same, whatever the order of their keys and whatever is empty in them. */
 export const saysTheSame = (a: unknown, b: unknown): boolean => hashKey([pruned(a)]) === hashKey([pruned(b)]);
 
-const draftKey = (draft: string): string => `loopboard:draft:${draft}`;
-
-/** What was typed and not sent, by field. It outlasts a closed dialog, a change of page and a reload. */
-export const readDraft = (draft: string): FieldValues => JSON.parse(sessionStorage.getItem(draftKey(draft)) ?? "{}");
-export const forgetDraft = (draft: string): void => sessionStorage.removeItem(draftKey(draft));
-
-export function keepDraft(draft: string, fields: FieldValues): void {
-  try {
-    sessionStorage.setItem(draftKey(draft), JSON.stringify(fields));
-  } catch {
-    // The storage is full. The text is still in its field.
-  }
+/** The values in a group, at any depth, each with its field's name. A list is one value. */
+export function byPath(group: object, prefix = ""): [string, unknown][] {
+  return Object.entries(group).flatMap(([name, value]): [string, unknown][] => {
+    if (value?.constructor === Object) return byPath(value, `${prefix}${name}.`);
+    return value === null || value === undefined ? [] : [[prefix + name, value]];
+  });
 }

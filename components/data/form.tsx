@@ -5,6 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog, type DialogProps, useClose } from "@/components/ui/dialog";
 import { FormError } from "@/components/ui/states";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
+import { Clashes } from "./unsent";
 import { type FormHandle, type OperationOptions, useOperation } from "./use-form";
 
 type Handle = Omit<FormHandle, "write">;
@@ -34,6 +35,7 @@ export function Form({ form, footer, className, children, onKeyDown, ...rest }: 
         }
       >
         {children}
+        <Clashes clashes={form.clashes} />
         <FormError error={form.error} />
         {footer}
       </form>
@@ -65,7 +67,7 @@ export function FormDialog({
       <Button variant="ghost" onClick={cancel}>
         {t("Cancel")}
       </Button>
-      <Button type="submit" variant={danger ? "danger" : "primary"} busy={form.busy}>
+      <Button type="submit" variant={danger ? "danger" : "primary"} busy={form.busy} disabled={form.clashes.length > 0}>
         {submit}
       </Button>
     </div>
@@ -81,7 +83,7 @@ export function FormDialog({
 
 export interface OperationDialogProps<Name extends OperationName>
   extends Omit<FormDialogProps, "children">,
-    OperationOptions<Name> {
+    Omit<OperationOptions<Name>, "title"> {
   operation: Name;
   /** What the operation will do, for a dialog that only asks for a yes. */
   effect?: string;

@@ -12,8 +12,9 @@ import { limits } from "@/lib/core/limits";
 import { messageOf } from "@/lib/core/text";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import type { GoalView } from "@/lib/operations/replies";
-import { bearer, Refused, readerOfPage, unreachable } from "./api";
+import { type Api, bearer, Refused, readerOfPage, unreachable } from "./api";
 import { useConnection, writtenReads } from "./connection";
+import { once } from "./once";
 
 export function keyOf<Name extends OperationName>(name: Name, input: InputOf<Name>): [Name, InputOf<Name>] {
   return [name, input];
@@ -28,6 +29,19 @@ interface ReadOptions {
   keepPrevious?: boolean;
 }
 
+/** A list that is asked for with the largest `limit` is read to its end. */
+export async function readWhole<Name extends OperationName>(
+  api: Api,
+  name: Name,
+  input: InputOf<Name>,
+): Promise<OutputOf<Name>> {
+  const reply = await api(name, input);
+  const { items, nextCursor } = reply as { items: unknown[]; nextCursor?: string | null };
+  if (!nextCursor || (input as { limit?: number }).limit !== limits.page) return reply;
+  const rest = (await readWhole(api, name, { ...input, cursor: nextCursor })) as { items: unknown[] };
+  return { ...rest, items: [...items, ...rest.items] } as OutputOf<Name>;
+}
+
 /** Reads an operation over HTTP. The socket keeps it fresh. */
 export function useRead<Name extends OperationName>(
   name: Name,
@@ -37,7 +51,7 @@ export function useRead<Name extends OperationName>(
   const { api } = useConnection();
   return useQuery<OutputOf<Name>>({
     queryKey: keyOf(name, input),
-    queryFn: () => api(name, input),
+    queryFn: () => readWhole(api, name, input),
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     ...options,
   });
@@ -55,12 +69,14 @@ interface WriteOptions<Name extends OperationName> {
 }
 
 /** Every write goes through the one server action. */
-export async function act<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
-  const result = await perform(bearer(), name, input, readerOfPage())
-    .then(({ reply }) => reply)
-    .catch(unreachable);
-  if (!result.ok) throw new Refused(result.problem);
-  return result.value;
+export function act<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+  return once(name, input, async (key) => {
+    const result = await perform(bearer(), name, input, readerOfPage(), key)
+      .then(({ reply }) => reply)
+      .catch(unreachable);
+    if (!result.ok) throw new Refused(result.problem);
+    return result.value;
+  });
 }
 
 /** Writes through the server action: `useWrite("move").mutate({ card, column })`. */

@@ -1,13 +1,14 @@
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
-import { useLayoutEffect, useRef } from "react";
+import { useEffect, useRef } from "react";
 import { type FieldValues, get, type Resolver, set, type UseFormReturn, useForm } from "react-hook-form";
 import { t } from "@/components/language";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import type { Problem } from "@/lib/operations/replies";
 import { problemOf } from "./api";
 import { useConnection, writtenReads } from "./connection";
-import { forgetDraft, keepDraft, pruned, readDraft } from "./form-values";
+import { pruned } from "./form-values";
 import { act } from "./hooks";
+import { type FormDraft, useDraft } from "./use-draft";
 
 // The operations' schemas are large, so they load with the first keystroke and not with the page.
 // Without them, as when the server is away, the input is sent unchecked.
@@ -17,19 +18,21 @@ const loadChecks = (): Promise<typeof import("./check-input") | null> =>
 interface FormOptions<Input, Output> {
   /** The input before the fields are added: what it is about, and what an empty field stands for. */
   base?: Partial<Input>;
-  /** What the fields start with. */
+  /** What the fields start with. One that was not typed in follows it when it changes. */
   values?: object;
   /** For fields that are not shaped as the input is. It is given `base` and the filled fields that are on show. */
   input?: (typed: Input & FieldValues) => Input;
   /** The name under which typed text is kept. Default: the operation and `base`. */
   draft?: string;
+  /** What its draft is listed as. Default: the page's title. */
+  title?: string;
   /** The operation only previews, so its text is still needed afterwards. */
   keepsDraft?: boolean;
   send?: (input: Input) => Promise<Output>;
   onSuccess?: (output: Output, input: Input) => void;
 }
 
-export interface FormHandle<Input = unknown, Output = unknown> {
+export interface FormHandle<Input = unknown, Output = unknown> extends FormDraft {
   fields: UseFormReturn;
   /** Every filled field, on show or not. */
   values: FieldValues;
@@ -37,9 +40,7 @@ export interface FormHandle<Input = unknown, Output = unknown> {
   busy: boolean;
   /** A refusal that no field shows. */
   error: Error | null;
-  submit: () => void;
-  /** Drops the draft. */
-  forget: () => void;
+  submit: (options?: { despiteClashes: boolean }) => void;
 }
 
 /** A refusal's detail names each field before its fault. This is the first fault alone. */
@@ -76,23 +77,23 @@ export function useSubmit<Input, Output>(
   };
   const fields = useForm({ defaultValues: options.values as FieldValues, resolver, reValidateMode: "onSubmit" });
 
-  useLayoutEffect(() => {
-    for (const [name, value] of Object.entries(readDraft(draft))) fields.setValue(name, value);
-    return fields.watch((values, { name, type }) => {
-      if (!name || type !== "change") return;
-      const value = get(values, name);
-      if (!(value instanceof Blob)) keepDraft(draft, { ...readDraft(draft), [name]: value });
-      fields.clearErrors(name);
-      void loadChecks();
-    }).unsubscribe;
-  }, [fields, draft]);
+  const { clashes, forget } = useDraft(fields, { name: draft, title: options.title, saved: options.values });
+  useEffect(
+    () =>
+      fields.watch((_, { name, type }) => {
+        if (!name || type !== "change") return;
+        fields.clearErrors(name);
+        void loadChecks();
+      }).unsubscribe,
+    [fields],
+  );
 
   const fieldOf = (error: Error): string | undefined =>
     shown.current.find((name) => `${problemOf(error).field}.`.startsWith(`${name}.`));
   const write = useMutation({
     mutationFn: (input: Input) => options.send(input),
     onSuccess(output, input) {
-      if (!options.keepsDraft) forgetDraft(draft);
+      if (!options.keepsDraft) forget();
       refresh(...writtenReads);
       options.onSuccess?.(output, input);
     },
@@ -109,8 +110,13 @@ export function useSubmit<Input, Output>(
     write,
     busy,
     error: write.error && !fieldOf(write.error) ? write.error : null,
-    submit: () => void (busy || fields.handleSubmit((input) => write.mutate(input as Input), write.reset)()),
-    forget: () => forgetDraft(draft),
+    submit({ despiteClashes } = { despiteClashes: false }) {
+      if (busy || (clashes.length > 0 && !despiteClashes)) return;
+      void fields.handleSubmit((input) => write.mutate(input as Input), write.reset)();
+    },
+    // While it is being saved, the change that arrives may be this form's own.
+    clashes: write.isPending ? [] : clashes,
+    forget,
   };
 }
 

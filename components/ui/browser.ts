@@ -62,8 +62,20 @@ export function useStored<Value>(read: () => Value, onServer: Value): Value {
 export function store(key: string, value: string | null): void {
   if (value) localStorage.setItem(key, value);
   else localStorage.removeItem(key);
-  // The browser tells only the other tabs.
-  window.dispatchEvent(new Event("storage"));
+  announceStored();
+}
+
+/** The browser tells only the other tabs of a change. */
+export const announceStored = (): void => void window.dispatchEvent(new Event("storage"));
+
+/** Whether the middle of an element can be seen: it is not scrolled away, and nothing lies over it. */
+export function isInSight(element: Element | null | undefined): boolean {
+  if (!element) return false;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const top = document
+    .elementsFromPoint(x + width / 2, y + height / 2)
+    .find((at) => !at.closest("[data-sonner-toaster]"));
+  return element.contains(top ?? null);
 }
 
 /** Listens for as long as the component is there, and always calls the latest listener. */

@@ -21,7 +21,7 @@ interface Look {
 function classesOf({ variant = "secondary", size = "md" }: Look, className?: string): string {
   return clsx(
     "inline-flex shrink-0 items-center justify-center whitespace-nowrap rounded-md border font-medium transition-colors",
-    "disabled:pointer-events-none disabled:opacity-50",
+    "touch:min-h-11 disabled:pointer-events-none disabled:opacity-50",
     variants[variant],
     sizes[size],
     className,

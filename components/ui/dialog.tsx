@@ -58,7 +58,14 @@ export function Dialog({ title, description, onClose, wide, bare, children }: Di
             <div className={bare ? undefined : "mt-4"}>
               <CloseContext value={close}>{children}</CloseContext>
             </div>
-            {!bare && <IconButton label={t("Close")} icon={X} onClick={close} className="absolute top-4 right-4" />}
+            {!bare && (
+              <IconButton
+                label={t("Close")}
+                icon={X}
+                onClick={close}
+                className="absolute top-4 right-4 touch:top-2 touch:right-2"
+              />
+            )}
           </Radix.Content>
         </Radix.Overlay>
       </Radix.Portal>

@@ -4,6 +4,7 @@ import { Switch as Radix } from "radix-ui";
 import {
   type AriaAttributes,
   type ComponentProps,
+  type CSSProperties,
   createContext,
   type KeyboardEvent as ReactKeyboardEvent,
   type ReactNode,
@@ -12,7 +13,7 @@ import {
   useImperativeHandle,
   useState,
 } from "react";
-import { type ControllerRenderProps, useController } from "react-hook-form";
+import { type ControllerRenderProps, useController, useFormContext } from "react-hook-form";
 
 const ControlContext = createContext<AriaAttributes & { id?: string }>({});
 
@@ -86,6 +87,8 @@ export interface FieldProps extends Passed {
   /** For a field that the schema lets be empty, and this form does not. */
   required?: boolean;
   type?: "number" | "password" | "datetime-local" | "file" | "switch";
+  /** Its text is never written to the browser's storage. */
+  secret?: boolean;
   /** The number is stored as this many times what is typed. */
   scale?: number;
   /** Its value is a list, with this between the items. */
@@ -150,15 +153,42 @@ function Control({ field, ...props }: FieldProps & { field: ControllerRenderProp
             </option>
           ))}
         </select>
-        <ChevronDown aria-hidden className="pointer-events-none absolute top-2.25 right-2 size-3.5 text-faint" />
+        <ChevronDown
+          aria-hidden
+          className="pointer-events-none absolute top-1/2 right-2 -translate-y-1/2 size-3.5 text-faint"
+        />
       </span>
     );
   }
   const text = { ...common, mono, placeholder, readOnly };
   if (!rows) return <Input type={type} step={type === "number" ? "any" : undefined} {...text} />;
   return (
-    <Textarea rows={rows} className="field-sizing-content max-h-80" style={{ minHeight: rows * 20 + 12 }} {...text} />
+    <Textarea
+      rows={rows}
+      className="field-sizing-content max-h-80 min-h-[calc(var(--rows)*1lh+12px)] touch:min-h-[max(2.75rem,var(--rows)*1lh+12px)]"
+      style={{ "--rows": rows } as CSSProperties}
+      {...text}
+    />
   );
+}
+
+interface Traits {
+  label: string;
+  isChoice?: boolean;
+  isSecret?: boolean;
+  /** A value as the field would show it. */
+  print?: (value: unknown) => string;
+}
+
+const traits = new WeakMap<object, Record<string, Traits>>();
+
+/** What a form's draft needs to know of one of its fields. */
+export const traitsOf = (control: object, name: string): Traits | undefined => traits.get(control)?.[name];
+
+/** For a control that is no `Field`. */
+export function useTraits(name: string, own: Traits): void {
+  const { control: form } = useFormContext();
+  traits.set(form, { ...traits.get(form), [name]: own });
 }
 
 /** One value of the form around it, with its label, its hint and its fault. */
@@ -167,6 +197,12 @@ export function Field(props: FieldProps): ReactNode {
   const id = useId();
   const defaultValue = parsed(Object.keys(options ?? {})[0] ?? "", props);
   const { field, fieldState } = useController({ name, defaultValue, rules: { required } });
+  useTraits(name, {
+    label,
+    isChoice: !!options || type === "switch",
+    isSecret: props.secret || type === "password",
+    print: (value) => options?.[String(value)] ?? printed(value, props),
+  });
   const error = fieldState.error?.message ?? props.error;
   useImperativeHandle(field.ref, () => ({
     focus() {

@@ -57,7 +57,7 @@ export function MenuItem({ label, icon, hint, checked, indented, ...item }: Menu
       {...item}
       {...(checked !== undefined && { role: "menuitemradio", "aria-checked": checked })}
       className={clsx(
-        "flex cursor-pointer items-start gap-2 rounded px-2 outline-none data-disabled:cursor-default data-highlighted:bg-hover",
+        "flex cursor-pointer items-start gap-2 rounded px-2 touch:items-center outline-none data-disabled:cursor-default data-highlighted:bg-hover",
         indented ? "py-1 pl-7.5 text-xs" : "py-1.5",
       )}
     >

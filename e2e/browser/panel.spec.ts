@@ -151,9 +151,11 @@ test("an edit is saved, unless someone else changed the card first", async ({ pa
   await page.getByLabel("Title").fill("Mine");
   await server.owner.patch(`/cards/${key}`, { title: "Theirs" });
   await expect(card(page, key)).toContainText("Theirs");
+  await expect(page.getByRole("group", { name: "Title has changed" })).toContainText("Theirs");
+  await expect(page.getByRole("button", { name: "Save" })).toBeDisabled();
+  await page.getByRole("button", { name: "Keep mine" }).click();
   await page.getByRole("button", { name: "Save" }).click();
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("was edited since you opened it");
-  await expect(page.getByLabel("Title")).toHaveValue("Mine");
+  await expect(card(page, key)).toContainText("Mine");
 
   await page.goto(`/goals/${goal.key}?card=${goal.key}-99`);
   await expect(panel(page).getByRole("alert")).toContainText(`${goal.key}-99`);

@@ -147,7 +147,7 @@ sharedTest("several questions are answered at once from the keyboard", async ({ 
   await expect(bar.getByRole("button")).toHaveText([/^Yes/, /^No/, /^Clear/]);
   await page.keyboard.press("1");
   await expect(questions).toHaveCount(1);
-  await page.keyboard.press("1");
+  await page.keyboard.type("j1");
   await expect(page.getByText("Nothing needs you")).toBeVisible();
   const { items } = await server.owner.get(`/goals/${goal.key}/cards`);
   expect(items.map(({ notes }) => notes[0].text)).toEqual(["Yes", "Red", "Yes"]);

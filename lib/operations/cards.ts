@@ -16,7 +16,7 @@ import { type Card, columnSchema } from "@/lib/model/card";
 import { cardRef, pageFields, pageOf, pageSchema, path, text } from "@/lib/model/fields";
 import { cardChangesSchema, cardInputSchema, watchFields } from "@/lib/model/inputs";
 import { type Context, findCard, type GoalState, goalOf } from "@/lib/model/state";
-import { filterFields, matching } from "@/lib/views/board";
+import { filterFields, keyFirst, matching } from "@/lib/views/board";
 import { type CardView, cardSchema, cardView } from "@/lib/views/card";
 import { eventSchema } from "@/lib/views/history";
 import { andViewers, command, holders, peers, people, query, service } from "./declare";
@@ -60,8 +60,8 @@ export const cardOperations = {
     output: pageSchema(cardSchema),
     read(goals, input, context) {
       const state = goalOf(goals, input);
-      const cards = input.column ? state.cards.in(input.column) : state.cards.all;
-      return pageOf(matching(cards, input), input, (card) => cardView(state, card, context));
+      const found = matching(input.column ? state.cards.in(input.column) : state.cards.all, input);
+      return pageOf(input.column ? found : keyFirst(found, input), input, (card) => cardView(state, card, context));
     },
   }),
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { agentOf, type Column, columns } from "@/lib/core/columns";
+import { agentOf, type Column, columns, goalKeyOf } from "@/lib/core/columns";
 import { limits } from "@/lib/core/limits";
 import type { Recorded } from "@/lib/events/log";
 import { english } from "@/lib/messages/render";
@@ -10,7 +10,11 @@ import { type Context, findCard, type GoalState } from "@/lib/model/state";
 import { type CardView, cardSchema, cardView } from "./card";
 
 export const filterFields = {
-  search: z.string().max(limits.line).optional().describe("Words that must all be in its key, title or body."),
+  search: z
+    .string()
+    .max(limits.line)
+    .optional()
+    .describe("Words that must all be in its key, title or body. A whole key matches no longer one."),
   kind: cardSchema.shape.kind.optional(),
   agent: line.optional().describe("Who holds it, or else who last worked on it. The built-in owner is `owner`."),
   priority: numeric(z.number().int().min(0).max(4)).optional(),
@@ -19,11 +23,28 @@ export type Filter = z.output<z.ZodObject<typeof filterFields>>;
 
 const folded = (text: string): string => text.normalize("NFKC").toLowerCase();
 
+const isKeyOf = (goal: string, word: string): boolean =>
+  /^[a-z\d]+-\d+$/.test(word) && word.startsWith(`${goal.toLowerCase()}-`);
+
+/** SHOP-19 does not name SHOP-1. */
+const namesCard = (text: string, key: string): boolean =>
+  text
+    .split(key)
+    .slice(1)
+    .some((after) => !/^\d/.test(after));
+
+/** The card whose key is searched for comes before those that only mention it. */
+export function keyFirst(cards: readonly Card[], { search }: Filter): readonly Card[] {
+  const wanted = folded(search ?? "").trim();
+  const own = wanted && cards.find(({ key }) => folded(key) === wanted);
+  return own ? [own, ...cards.filter((card) => card !== own)] : cards;
+}
+
 export function matching(cards: readonly Card[], { search = "", kind, agent, priority }: Filter): readonly Card[] {
   const words = folded(search).split(/\s+/).filter(Boolean);
   const hasWords = ({ key, statement }: Card): boolean => {
     const text = folded(`${key} ${english(statement.title)} ${statement.body}`);
-    return words.every((word) => text.includes(word));
+    return words.every((word) => (isKeyOf(goalKeyOf(key), word) ? namesCard(text, word) : text.includes(word)));
   };
   let found = cards;
   if (kind) found = found.filter((card) => card.statement.kind === kind);

@@ -157,7 +157,7 @@ export function cardView(state: GoalState, card: Card, context: Context): CardVi
     children: statement.children,
     notes: statement.notes,
     version: statement.version,
-    roleCards: state.cards.thatServe(key).slice(-6).map(mentionOf),
+    roleCards: state.cards.thatServe(key).map(mentionOf),
     column: place.column,
     reason: place.reason,
     waitingOn: waiting,

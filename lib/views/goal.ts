@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { limits } from "@/lib/core/limits";
 import { isoTime } from "@/lib/core/text";
 import { longCommandCards, resumptionOf, resumptionSchema } from "@/lib/decisions/goals/status";
 import { openMergeCard } from "@/lib/decisions/landing/queue";
@@ -82,7 +83,7 @@ export function loopView(state: GoalState): z.output<typeof loopViewSchema> {
     loop,
     round: state.round.round,
     plan: workCards(state)
-      .slice(-200)
+      .slice(-limits.list)
       .map((card) => ({ ...mentionOf(card), dependsOn: card.statement.dependsOn })),
     writeUp: resultOf(lastPlayed(state, "synthesis"), "synthesis")?.writeUp ?? null,
     report: monitor?.report ?? null,

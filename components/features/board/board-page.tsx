@@ -18,9 +18,11 @@ import { setQuery, useKey } from "@/components/ui/browser";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { limits } from "@/lib/core/limits";
 import { Columns } from "./columns";
 import { clearFilter, Filters, pressed } from "./filters";
 import { ImportDialog } from "./import-dialog";
+import { HeldDuringDrag } from "./layout";
 import { SelectionBar, useSelection } from "./selection";
 
 /** One line that leads to the next step, where the cards themselves do not. */
@@ -28,7 +30,11 @@ function NextStep(): ReactNode {
   const goal = useGoal();
   const agents = useAgents();
   const hasCards = Object.values(goal.counts).some((count) => count > 0);
-  const questions = useRead("listGates", { goal: goal.key, status: "open" }, { enabled: goal.openGates > 0 });
+  const questions = useRead(
+    "listGates",
+    { goal: goal.key, status: "open", limit: limits.page },
+    { enabled: goal.openGates > 0 },
+  );
   if (goal.openGates > 0 && questions.data?.items.some(({ cards }) => cards.length === 0)) {
     return (
       <>
@@ -81,6 +87,7 @@ export function BoardPage(): ReactNode {
   const openKey = useOpenCard();
 
   const [creating, setCreating] = useState(false);
+  const [dragging, setDragging] = useState(false);
   const askedForCard = useSearchParams().has("new");
   const selection = useSelection(read.data);
   const { isFiltered } = useFilter();
@@ -99,7 +106,7 @@ export function BoardPage(): ReactNode {
   return (
     <div className="group/board relative flex min-h-0 flex-1">
       <div className="relative flex min-w-0 flex-1 flex-col">
-        <div className="flex shrink-0 flex-wrap items-center gap-1.5 px-3 py-2 text-xs">
+        <div className="flex shrink-0 items-center gap-1.5 px-3 py-2 text-xs max-sm:overflow-x-auto max-sm:py-1.5 sm:flex-wrap">
           <UnlessViewer>
             <Button size="sm" icon={Plus} aria-keyshortcuts="c" onClick={() => setCreating(true)}>
               {t("New card")} <Kbd>C</Kbd>
@@ -123,9 +130,11 @@ export function BoardPage(): ReactNode {
           </UnlessViewer>
         </div>
 
-        <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 px-3.5 pb-2 text-muted text-xs empty:hidden">
-          {readOnly ? <ViewerNote /> : <NextStep />}
-        </div>
+        <HeldDuringDrag dragging={dragging}>
+          <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5 px-3.5 pb-2 text-muted text-xs empty:hidden">
+            {readOnly ? <ViewerNote /> : <NextStep />}
+          </div>
+        </HeldDuringDrag>
         {isFiltered && isBlank ? (
           <EmptyState
             icon={SearchX}
@@ -138,6 +147,7 @@ export function BoardPage(): ReactNode {
               <Columns
                 board={board}
                 moves={moves}
+                onDragging={setDragging}
                 selection={selection}
                 onCreate={isBlank && !hasCards && !readOnly ? () => setCreating(true) : undefined}
               />

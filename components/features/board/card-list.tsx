@@ -168,7 +168,7 @@ function FoldedRoles({ cards, ofColumn }: { cards: CardView["roleCards"]; ofColu
       <Disclosure
         summary={
           ofColumn
-            ? t("All role cards ({count})", { count: cards.length })
+            ? t("Role cards ({count})", { count: cards.length })
             : t("{count, plural, one {# role card} other {# role cards}}{open, plural, =0 {} other {, # open}}", {
                 count: cards.length,
                 open,

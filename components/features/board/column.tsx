@@ -125,18 +125,18 @@ interface BoardColumnProps {
   drag: Drag | null;
   /** Given while the whole board is empty. */
   onCreate?: () => void;
+  folded: boolean;
   /** Its children are then one cell for each lane. */
   inLanes: boolean;
   children: ReactNode;
 }
 
-export function BoardColumn({ column, drag, onCreate, inLanes, children }: BoardColumnProps): ReactNode {
+export function BoardColumn({ column, drag, onCreate, folded, inLanes, children }: BoardColumnProps): ReactNode {
   const { name, count } = column;
   const target: Target = { column: name };
   const { setNodeRef, isOver } = useDroppable({ id: name, data: target });
   const prospect = drag && prospectOf(drag, target);
   const invites = name === "ready" && onCreate;
-  const folded = isNarrow(column, Boolean(onCreate));
   const hasCells = inLanes && !folded;
   const note = prospect && <ProspectNote prospect={prospect} folded={folded} />;
   const choices = name === "running" && drag && offersChoice(drag) && <Choices />;
@@ -151,7 +151,9 @@ export function BoardColumn({ column, drag, onCreate, inLanes, children }: Board
         "relative row-span-full rounded-lg border transition-colors",
         hasCells ? "grid grid-cols-1 grid-rows-subgrid" : "flex flex-col",
         folded && "w-9 shrink-0 items-center gap-4",
-        !folded && !inLanes && "min-w-60 max-w-88 flex-1 basis-0 lg:min-w-36 lg:group-has-[aside]/board:min-w-44",
+        !folded &&
+          !inLanes &&
+          "min-w-72 max-w-88 sm:min-w-60 flex-1 basis-0 lg:min-w-36 lg:group-has-[aside]/board:min-w-44",
         prospect?.allowed ? "bg-accent-soft" : "bg-sunken",
         prospect && isOver ? (prospect.allowed ? "border-accent" : "border-line-strong") : "border-transparent",
       )}
@@ -205,7 +207,7 @@ export function BoardColumn({ column, drag, onCreate, inLanes, children }: Board
 }
 
 /** An agent's name. Null is the lane of cards that nobody has worked on. */
-type Lane = string | null;
+export type Lane = string | null;
 
 export function lanesOf(columns: Board["columns"]): Lane[] {
   const lanes = new Set(columns.flatMap(({ cards }) => cards.map(agentOf)));

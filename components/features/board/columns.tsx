@@ -1,23 +1,13 @@
 import {
   type Announcements,
-  type CollisionDetection,
   DndContext,
-  type DndContextProps,
   type DragEndEvent,
   DragOverlay,
-  type KeyboardCoordinateGetter,
-  KeyboardSensor,
-  MouseSensor,
   type Over,
-  pointerWithin,
-  TouchSensor,
   useDndContext,
-  useSensor,
-  useSensors,
 } from "@dnd-kit/core";
 import clsx from "clsx";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { useLanes } from "@/components/data/board";
 import { useConnection } from "@/components/data/connection";
 import { columnName } from "@/components/features/common/labels";
 import {
@@ -31,84 +21,19 @@ import {
 } from "@/components/features/moves/moves";
 import { msg, t } from "@/components/language";
 import { useKey } from "@/components/ui/browser";
-import { agentOf, type Column, columns, isQueue } from "@/lib/core/columns";
+import { agentOf, isQueue } from "@/lib/core/columns";
 import type { Board, CardView } from "@/lib/operations/replies";
 import { CardFace, CardList } from "./card-list";
-import { BoardColumn, isNarrow, LaneLabels, laneGrid, lanesOf, useLaneLabel } from "./column";
+import { BoardColumn, LaneLabels, laneGrid, useLaneLabel } from "./column";
+import { useDragInput } from "./drag-input";
+import { ColumnTabs, useLayout, useOpensOnCards } from "./layout";
 import type { Selection } from "./selection";
-
-const keyboardCodes = { start: ["Space"], end: ["Space", "Enter"], cancel: ["Escape", "Tab"] };
-
-const steps: Record<string, [across: number, down: number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
-
-interface DragInput extends Pick<DndContextProps, "sensors" | "collisionDetection"> {
-  startAt: (id: string) => void;
-}
-
-/** A pointer drops on what is under it. The arrow keys step from target to target, whatever their size. */
-function useDragInput(): DragInput {
-  const [chosen, setChosen] = useState<string | null>(null);
-  // The sensor keeps the function that it had when the drag began, so that cannot read the state.
-  const latest = useRef<string | null>(null);
-  function choose(id: string): void {
-    latest.current = id;
-    setChosen(id);
-  }
-
-  const coordinateGetter: KeyboardCoordinateGetter = (event, { context: { droppableContainers } }) => {
-    const step = steps[event.code];
-    const current = droppableContainers.get(latest.current);
-    if (!step || !current) return undefined;
-    event.preventDefault();
-    const [across, down] = step;
-    const { column } = current.data.current as Target;
-    const choices = droppableContainers
-      .getEnabled()
-      .filter(({ id, data }) => id !== column && (data.current as Target).column === column);
-    const isQueued = choices.length > 0 && isQueue(column);
-    const stack = isQueued ? choices : [droppableContainers.get(column), ...choices];
-    const next = across
-      ? droppableContainers.get(columns[columns.indexOf(column) + across])
-      : stack[stack.indexOf(current) + down];
-    if (!next?.node.current) return undefined;
-    choose(String(next.id));
-    next.node.current.scrollIntoView({ block: "nearest", inline: "center" });
-    const { left, top } = next.node.current.getBoundingClientRect();
-    if (isQueued && !across) return { x: left + 48, y: top + 16 };
-    return { x: left + 12, y: next.id === (next.data.current as Target).column ? top + 110 : top - 130 };
-  };
-
-  const collisionDetection: CollisionDetection = (args) => {
-    if (!args.pointerCoordinates) return chosen ? [{ id: chosen }] : [];
-    const under = pointerWithin(args);
-    const choice = under.find(({ id }) => !columns.includes(id as Column));
-    // A card that is scrolled out of sight still has a place on the page, outside its column.
-    if (choice) return under.length > 1 ? [choice] : [];
-    const last = args.droppableContainers.findLast(({ data }) => {
-      const { column, beside } = data.current as Target;
-      return beside?.side === "after" && column === under[0]?.id;
-    });
-    const isBelow = last && args.pointerCoordinates.y > (args.droppableRects.get(last.id)?.bottom ?? Infinity);
-    return isBelow ? [{ id: last.id }] : under;
-  };
-
-  const sensors = useSensors(
-    useSensor(MouseSensor, { activationConstraint: { distance: 4 } }),
-    // A short hold tells a drag from a scroll.
-    useSensor(TouchSensor, { activationConstraint: { delay: 200, tolerance: 8 } }),
-    useSensor(KeyboardSensor, { keyboardCodes, coordinateGetter, scrollBehavior: "auto" }),
-  );
-  return { sensors, collisionDetection, startAt: choose };
-}
 
 const instructions = msg(
   "Enter opens the card. Space picks it up. Left and right choose a column, and in Running, down chooses an agent. Up and down reorder Backlog and Ready. Space drops it, and Escape cancels. X selects it.",
 );
+
+const EDGE_PX = 40;
 
 const remeasuring = { droppable: { frequency: 50 } };
 
@@ -145,18 +70,26 @@ interface ColumnsProps {
   board: Board;
   moves: Moves;
   selection: Selection;
+  onDragging: (dragging: boolean) => void;
   /** Given while the goal has no cards. */
   onCreate?: () => void;
 }
 
-export function Columns({ board, moves, selection, onCreate }: ColumnsProps): ReactNode {
+export function Columns({ board, moves, selection, onDragging, onCreate }: ColumnsProps): ReactNode {
   const { api } = useConnection();
   const { startAt, ...input } = useDragInput();
   const [drag, setDrag] = useState<Drag | null>(null);
   const followed = useRef<string | null>(null);
   const columns = withMoves(board, moves.pending);
   const laneLabel = useLaneLabel();
-  const lanes = useLanes() ? lanesOf(columns) : null;
+  const scroller = useRef<HTMLDivElement>(null);
+  const { lanes, folded } = useLayout(columns, Boolean(onCreate), drag !== null);
+  useOpensOnCards(scroller, columns);
+  const dragging = drag !== null;
+  useEffect(() => {
+    onDragging(dragging);
+    return () => onDragging(false);
+  }, [dragging, onDragging]);
   // A lane shows only a part of its column's order.
   const canReorder = (card: CardView): boolean => !lanes && isQueue(card.column) && !card.role;
   const list = {
@@ -223,23 +156,19 @@ export function Columns({ board, moves, selection, onCreate }: ColumnsProps): Re
       accessibility={{ announcements, screenReaderInstructions: { draggable: t(instructions) } }}
       // In lanes the agents hang from a sticky heading, so they move in ways that a drag does not notice.
       measuring={lanes ? remeasuring : undefined}
-      autoScroll={{ threshold: { x: 0.12, y: 0.1 }, acceleration: 6 }}
+      // A share of a wide board would be a whole column, which would then slide away from under the pointer.
+      autoScroll={{ threshold: { x: EDGE_PX / (scroller.current?.clientWidth || 400), y: 0.1 }, acceleration: 6 }}
       onDragStart={({ active }) => pickUp(active.data.current as CardView)}
       onDragEnd={drop}
       onDragCancel={() => setDrag(null)}
     >
+      <ColumnTabs columns={columns} />
       <div
+        ref={scroller}
         onPointerDown={() => {
           followed.current = null;
         }}
-        style={
-          lanes
-            ? laneGrid(
-                lanes,
-                columns.map((column) => isNarrow(column, Boolean(onCreate))),
-              )
-            : undefined
-        }
+        style={lanes ? laneGrid(lanes, folded) : undefined}
         className={clsx(
           "relative isolate min-h-0 flex-1 scroll-px-3 gap-x-1.5 overflow-x-auto px-3",
           selection.isOn ? "pb-16" : "pb-3",
@@ -247,8 +176,15 @@ export function Columns({ board, moves, selection, onCreate }: ColumnsProps): Re
         )}
       >
         {lanes && <LaneLabels lanes={lanes} />}
-        {columns.map((column) => (
-          <BoardColumn key={column.name} column={column} drag={drag} inLanes={lanes !== null} onCreate={onCreate}>
+        {columns.map((column, index) => (
+          <BoardColumn
+            key={column.name}
+            folded={!!folded[index]}
+            column={column}
+            drag={drag}
+            inLanes={lanes !== null}
+            onCreate={onCreate}
+          >
             {lanes?.map((lane) => (
               <fieldset
                 key={lane ?? ""}

@@ -34,7 +34,7 @@ function SearchBox(): ReactNode {
     box.current?.select();
   });
   return (
-    <div className="relative flex min-w-32 flex-1 items-center text-faint sm:max-w-56">
+    <div className="relative flex min-w-28 flex-1 items-center text-faint sm:max-w-56">
       <Search aria-hidden className="pointer-events-none absolute left-2 size-3.5" />
       <input
         ref={box}
@@ -90,7 +90,7 @@ export function Filters(): ReactNode {
   return (
     <>
       <SearchBox />
-      <div className="flex flex-wrap gap-1">
+      <div className="flex gap-1 sm:flex-wrap">
         <FilterMenu name="kind" label={t("Kind")} options={optionsOf(kindLooks)} />
         <FilterMenu name="agent" label={t("Agent")} options={holders} />
         <FilterMenu name="priority" label={t("Priority")} options={priorityOptions()} />

@@ -1,9 +1,11 @@
-import { useMutation } from "@tanstack/react-query";
+import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
+import { useFilter } from "@/components/data/board";
+import { useConnection } from "@/components/data/connection";
 import { FormDialog } from "@/components/data/form";
-import { useWrite } from "@/components/data/hooks";
+import { readWhole, useGoal, useWrite } from "@/components/data/hooks";
 import { useSubmit } from "@/components/data/use-form";
 import { columnOptions, priorityOptions } from "@/components/features/common/labels";
 import { DropFields } from "@/components/features/moves/move-dialog";
@@ -12,6 +14,7 @@ import { Button, IconButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { OptionMenu } from "@/components/ui/menu";
 import type { Column } from "@/lib/core/columns";
+import { limits } from "@/lib/core/limits";
 import { messageOf } from "@/lib/core/text";
 import type { MoveDetails } from "@/lib/decisions/board/moves";
 import type { Board } from "@/lib/operations/replies";
@@ -20,12 +23,13 @@ import { isFolded } from "./card-list";
 export interface Selection {
   /** While it is on, a plain click ticks a card and does not open it. */
   isOn: boolean;
-  /** In the board's order. A card that is no longer on show is not among them. */
+  /** In the board's order. A card that the filter hides is not among them. */
   keys: string[];
   /** With `range`, every card from the last one ticked to this one. */
   toggle: (key: string, range?: boolean) => void;
   set: (keys: string[]) => void;
-  all: () => void;
+  /** Every card that the filter matches, also beyond the columns' first pages. */
+  all: UseMutationResult<string[], Error, void>;
   end: () => void;
 }
 
@@ -34,6 +38,23 @@ export function useSelection(board: Board | undefined): Selection {
   const shown =
     board?.columns.flatMap(({ cards }) => cards.filter((card) => !isFolded(card)).map(({ key }) => key)) ?? [];
   const isTicked = new Set(ticked);
+
+  const { api } = useConnection();
+  const query = { goal: useGoal().key, ...useFilter().filter };
+  // What "All" found beyond the cards on show. It holds only for the filter that found it.
+  const [beyond, setBeyond] = useState({ query: "", keys: [] as string[] });
+  const all = useMutation({
+    async mutationFn() {
+      const { items } = await readWhole(api, "listCards", { ...query, limit: limits.page });
+      const keys = items.filter((card) => !isFolded(card)).map(({ key }) => key);
+      setBeyond({ query: JSON.stringify(query), keys });
+      setTicked((before) => before && keys);
+      return keys;
+    },
+    onError: (error) => toast.error(messageOf(error)),
+  });
+  const reachable = new Set([...shown, ...(beyond.query === JSON.stringify(query) ? beyond.keys : [])]);
+
   function toggle(key: string, range = false): void {
     const [from, to] = [shown.indexOf(ticked?.at(-1) ?? key), shown.indexOf(key)];
     const added = range && from >= 0 ? shown.slice(Math.min(from, to), Math.max(from, to) + 1) : [];
@@ -42,10 +63,10 @@ export function useSelection(board: Board | undefined): Selection {
   }
   return {
     isOn: ticked !== null,
-    keys: shown.filter((key) => isTicked.has(key)),
+    keys: [...reachable].filter((key) => isTicked.has(key)),
     toggle,
     set: setTicked,
-    all: () => setTicked(shown),
+    all,
     end: () => setTicked(null),
   };
 }
@@ -89,35 +110,43 @@ function Refusals({ report: { changed, refusals }, onClose }: { report: Report; 
 export function SelectionBar({ selection }: { selection: Selection }): ReactNode {
   const { keys } = selection;
   const [dropping, setDropping] = useState(false);
+  const [done, setDone] = useState(0);
   const move = useWrite("move", { inline: true });
   const edit = useWrite("editCard", { inline: true });
   const bulk = useMutation({
-    mutationFn: (change: (card: string) => Promise<unknown>) => changeEach(keys, change),
+    mutationFn: (change: (card: string) => Promise<unknown>) =>
+      changeEach(keys, (card) => {
+        setDone(keys.indexOf(card) + 1);
+        return change(card);
+      }),
     onSuccess({ changed, refusals }) {
       if (refusals.length > 0) return selection.set(refusals.map(({ key }) => key));
       toast.success(t("{count, plural, one {# card} other {# cards}} changed.", { count: changed }));
       selection.end();
     },
   });
-  const moveAll = (column: Column, details?: MoveDetails): void =>
-    bulk.mutate((card) => move.mutateAsync({ card, column, ...details }));
+  const moveAll = (column: Column, details?: MoveDetails): Promise<Report> =>
+    bulk.mutateAsync((card) => move.mutateAsync({ card, column, ...details }));
   const disabled = keys.length === 0 || bulk.isPending;
   return (
     <>
       {selection.isOn && (
         <section
           aria-label={t("Selection")}
-          className="absolute inset-x-2 bottom-3 z-10 mx-auto flex w-fit animate-appear items-center gap-1.5 rounded-xl border border-line-strong bg-raised p-1.5 pl-3 shadow-float"
+          className="absolute inset-x-2 bottom-3 z-10 mx-auto flex w-fit animate-appear flex-wrap items-center justify-center gap-1.5 rounded-xl border border-line-strong bg-raised p-1.5 pl-3 shadow-float"
         >
           <p role="status" className="whitespace-nowrap font-medium text-xs tabular-nums">
-            {bulk.isPending ? t("Changing…") : t("{count} selected", { count: keys.length })}
+            {bulk.isPending
+              ? t("Changing {done} of {count}…", { done, count: keys.length })
+              : t("{count} selected", { count: keys.length })}
           </p>
           <Button
             size="sm"
             variant="ghost"
-            title={t("Every card on show")}
+            title={t("Every card that matches, on show or not. Folded role cards are left out.")}
+            busy={selection.all.isPending}
             disabled={bulk.isPending}
-            onClick={selection.all}
+            onClick={() => selection.all.mutate()}
           >
             {t("All")}
           </Button>
@@ -143,7 +172,7 @@ export function SelectionBar({ selection }: { selection: Selection }): ReactNode
           onClose={() => setDropping(false)}
         />
       )}
-      {bulk.data && bulk.data.refusals.length > 0 && <Refusals report={bulk.data} onClose={bulk.reset} />}
+      {!dropping && bulk.data && bulk.data.refusals.length > 0 && <Refusals report={bulk.data} onClose={bulk.reset} />}
     </>
   );
 }
@@ -154,11 +183,20 @@ function DropMany({
   onClose,
 }: {
   count: number;
-  onDrop: (details: MoveDetails) => void;
+  onDrop: (details: MoveDetails) => Promise<Report>;
   onClose: () => void;
 }): ReactNode {
-  const form = useSubmit({ draft: "drop", send: async (details: MoveDetails) => onDrop(details), onSuccess: onClose });
   const title = t("Drop {count, plural, one {# card} other {# cards}}", { count });
+  const form = useSubmit({
+    draft: "drop",
+    title,
+    keepsDraft: true,
+    send: onDrop,
+    onSuccess({ refusals }): void {
+      if (refusals.length === 0) form.forget();
+      onClose();
+    },
+  });
   return (
     <FormDialog danger form={form} title={title} submit={t("Drop")} onClose={onClose}>
       <DropFields />

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { type FieldValues, useWatch } from "react-hook-form";
 import { FormDialog, OperationDialog } from "@/components/data/form";
 import { useGoal } from "@/components/data/hooks";
@@ -84,6 +84,7 @@ const lacksCheck = ({ kind, check }: FieldValues): boolean => kind === "fix" && 
 export function NewCard({ onClose }: { onClose: () => void }): ReactNode {
   const form = useOperation("createCard", {
     base: { goal: useGoal().key },
+    title: t("New card"),
     values: { priority: 2 },
     onSuccess: onClose,
   });
@@ -95,16 +96,16 @@ export function NewCard({ onClose }: { onClose: () => void }): ReactNode {
   );
 }
 
-export function EditCard({ card: given }: { card: CardView }): ReactNode {
-  // The card as it was opened: its version is what lets the server refuse an edit over someone else's.
-  const [card] = useState(given);
+/** It saves over the version on show, so the server refuses to overwrite what this person has not seen. */
+export function EditCard({ card }: { card: CardView }): ReactNode {
+  const { title, body, kind, priority, check, dependsOn, criterion, writeScope, needs, link } = card;
   return (
     <OperationDialog
       operation="editCard"
       title={t("Edit {name}", { name: card.key })}
       submit={t("Save")}
       base={{ card: card.key, ...blank }}
-      values={card}
+      values={{ title, body, kind, priority, check, dependsOn, criterion, writeScope, needs, link }}
       input={(typed) => ({ ...typed, version: card.version })}
     >
       <CardFields card={card} />

@@ -172,11 +172,7 @@ function Identity({ card }: { card: CardView }): ReactNode {
 export function Details({ card }: { card: CardView }): ReactNode {
   return (
     <div className="flex flex-col gap-6 p-4">
-      {card.gates.length > 0 && (
-        <div>
-          <OpenQuestions gates={card.gates} />
-        </div>
-      )}
+      <OpenQuestions gates={card.gates} />
       <HeldBack card={card} />
       <BodyInPlace card={card} />
       {card.lease?.holderKind === "person" && <Worktree card={card} />}

@@ -2,6 +2,8 @@ import { Pencil, Plus } from "lucide-react";
 import dynamic from "next/dynamic";
 import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
 import { FormProvider } from "react-hook-form";
+import { useHasDraft } from "@/components/data/drafts";
+import { saysTheSame } from "@/components/data/form-values";
 import { useOperation } from "@/components/data/use-form";
 import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
@@ -18,27 +20,35 @@ interface EditorProps {
   onClose: () => void;
 }
 
+export const inPlaceDraft = ({ key }: CardView, field: EditorProps["field"]): string => `${field}:${key}`;
+
 /** It saves over the version on show, so the server refuses to overwrite any text that this person has not seen. */
 function Editor({ card, field, onClose }: EditorProps): ReactNode {
-  const [opened] = useState(card[field]);
   const form = useOperation("editCard", {
     base: { card: card.key, [field]: "" },
-    values: { [field]: opened },
+    draft: inPlaceDraft(card, field),
+    title: t("Edit {name}", { name: card.key }),
+    values: { [field]: card[field] },
     input: (typed) => ({ ...typed, version: card.version }),
     onSuccess: onClose,
   });
-  const draft: string = form.values[field] ?? "";
-  const clashes = card[field] !== opened && card[field] !== draft;
+  const [clash] = form.clashes;
+  const clashes = clash !== undefined;
+  function replace(): void {
+    clash?.keep("mine");
+    form.submit({ despiteClashes: true });
+  }
 
   function cancel(): void {
     form.forget();
     onClose();
   }
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === "Escape" && (field === "title" || draft === opened)) cancel();
+    if (event.key === "Escape" && saysTheSame(form.values[field], card[field])) cancel();
+    else if (event.key === "Escape" && field === "title") onClose();
     if (event.key !== "Enter" || !(field === "title" || event.metaKey || event.ctrlKey)) return;
     event.preventDefault();
-    if (!clashes) form.submit();
+    form.submit();
   }
   const look =
     field === "title"
@@ -65,7 +75,7 @@ function Editor({ card, field, onClose }: EditorProps): ReactNode {
           size="sm"
           variant={clashes ? "danger" : "primary"}
           busy={form.busy}
-          onClick={form.submit}
+          onClick={clashes ? replace : () => form.submit()}
         >
           {clashes ? t("Replace it with mine") : t("Save")}
         </Button>
@@ -80,9 +90,10 @@ function Editor({ card, field, onClose }: EditorProps): ReactNode {
   );
 }
 
-/** The button that opened the editor gets the focus back. */
-function useEditing(): [boolean, (editing: boolean) => void, RefObject<HTMLButtonElement | null>] {
+/** It opens by itself on a draft. The button that opened it gets the focus back. */
+function useEditing(draft: string): [boolean, (editing: boolean) => void, RefObject<HTMLButtonElement | null>] {
   const [editing, setEditing] = useState<boolean | null>(null);
+  if (useHasDraft(draft) && editing === null) setEditing(true);
   const opener = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (editing === false) opener.current?.focus();
@@ -91,7 +102,7 @@ function useEditing(): [boolean, (editing: boolean) => void, RefObject<HTMLButto
 }
 
 export function TitleInPlace({ card }: { card: CardView }): ReactNode {
-  const [editing, setEditing, opener] = useEditing();
+  const [editing, setEditing, opener] = useEditing(inPlaceDraft(card, "title"));
   if (editing) return <Editor card={card} field="title" onClose={() => setEditing(false)} />;
   return (
     <h2 className="wrap-anywhere font-semibold text-lg leading-6 tracking-tight">
@@ -113,7 +124,7 @@ export function TitleInPlace({ card }: { card: CardView }): ReactNode {
 }
 
 export function BodyInPlace({ card }: { card: CardView }): ReactNode {
-  const [editing, setEditing, opener] = useEditing();
+  const [editing, setEditing, opener] = useEditing(inPlaceDraft(card, "body"));
   if (editing) return <Editor card={card} field="body" onClose={() => setEditing(false)} />;
   if (card.role) return card.body && <p className="wrap-anywhere whitespace-pre-wrap">{card.body}</p>;
   return (

@@ -4,9 +4,11 @@ import { Tabs } from "radix-ui";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { toast } from "sonner";
 import { useConnection } from "@/components/data/connection";
+import { useHasDraft } from "@/components/data/drafts";
 import { Form } from "@/components/data/form";
 import { useRead } from "@/components/data/hooks";
 import { UnlessViewer } from "@/components/data/me";
+import { Unsent } from "@/components/data/unsent";
 import { useOperation } from "@/components/data/use-form";
 import { Holder } from "@/components/features/common/cards";
 import { columnLooks, columnName, GradeBadge } from "@/components/features/common/labels";
@@ -25,7 +27,7 @@ import type { Column } from "@/lib/core/columns";
 import type { CardView, EventView } from "@/lib/operations/replies";
 import { EditCard } from "./card-form";
 import { Details } from "./details";
-import { TitleInPlace } from "./in-place";
+import { inPlaceDraft, TitleInPlace } from "./in-place";
 import { Proof } from "./proof";
 import { Transcript } from "./transcript";
 
@@ -36,9 +38,13 @@ function effectOf({ lease, column }: CardView): string {
     : t("Leave a message for its next turn");
 }
 
+const messageDraft = ({ key }: CardView): string => `message:${key}`;
+
 function MessageBox({ card }: { card: CardView }): ReactNode {
   const form = useOperation("comment", {
     base: { card: card.key },
+    draft: messageDraft(card),
+    title: t("A message on {card}", { card: card.key }),
     onSuccess(): void {
       form.fields.setValue("text", "");
       toast(t("Your message is on {card}.", { card: card.key }), { duration: 2500 });
@@ -59,7 +65,7 @@ function MessageBox({ card }: { card: CardView }): ReactNode {
           label={t("Message the agent")}
           placeholder={effectOf(card)}
           readOnly={form.busy}
-          className="flex-1 [&_textarea]:max-h-40 [&_textarea]:resize-none [&_textarea]:py-1.25"
+          className="flex-1 [&_textarea]:max-h-40 [&_textarea]:resize-none [&_textarea]:py-1.25 touch:[&_textarea]:py-2.25"
         />
         <Button type="submit" disabled={!form.values.text} busy={form.busy}>
           {t("Send")}
@@ -134,6 +140,8 @@ function useTab(card: CardView): [Tab, (tab: string) => void] {
   });
   if (state.follows && state.follows !== card.column)
     setState({ tab: tabFor(card) ?? state.tab, follows: card.column });
+  const isDescribing = useHasDraft(inPlaceDraft(card, "body"));
+  if (state.follows && isDescribing) setState({ tab: "details", follows: null });
   return [state.tab, (tab) => setState({ tab: tab as Tab, follows: null })];
 }
 
@@ -174,12 +182,14 @@ function Body({ card }: { card: CardView }): ReactNode {
         key={tab}
         value={tab}
         // A draft must not vanish because the card moved on.
-        onFocus={({ target }) => target.closest("[data-editor]") && setTab(tab)}
+        onFocus={({ target }) => target.matches("textarea") && setTab(tab)}
         className="relative flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2"
       >
         <Content card={card} />
       </Tabs.Content>
-      {card.column !== "done" && card.column !== "dropped" && (
+      {card.column === "done" || card.column === "dropped" ? (
+        <Unsent name={messageDraft(card)} className="shrink-0 border-t p-3" />
+      ) : (
         <UnlessViewer>
           <MessageBox card={card} />
         </UnlessViewer>
@@ -215,7 +225,7 @@ export function Panel({ cardKey, onMove, onClose }: PanelProps): ReactNode {
       aria-label={t("Card {card}", { card: cardKey })}
       className="fixed inset-0 z-20 flex animate-slide flex-col bg-surface outline-none md:static md:w-[min(42rem,62%)] md:shrink-0 md:border-l"
     >
-      <div className="flex h-11 shrink-0 items-center gap-1.5 pr-2 pl-4">
+      <div className="flex h-11 touch:h-14 shrink-0 items-center gap-1.5 pr-2 pl-4">
         <p className="flex-1 truncate font-medium text-faint text-xs">{cardKey}</p>
         <UnlessViewer>
           {card?.lease?.holderKind === "agent" && (

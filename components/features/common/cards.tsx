@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Bot, Timer, User, X } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { useConnection } from "@/components/data/connection";
 import { useGoal, useRead } from "@/components/data/hooks";
 import { useMyName } from "@/components/data/me";
@@ -99,6 +99,12 @@ export function Holder({ card: { key, lease } }: { card: CardView }): ReactNode 
   );
 }
 
+export const isKey = (key: string, typed: string): boolean => key === typed.normalize("NFKC").trim().toUpperCase();
+
+export function MoreMatches(): ReactNode {
+  return <p className="px-1.5 py-1 text-faint text-xs">{t("More cards match. Type more words to narrow them.")}</p>;
+}
+
 const SHOWN = 6;
 
 interface CardPickerProps {
@@ -113,14 +119,27 @@ export function CardPicker({ value, onChange, except }: CardPickerProps): ReactN
   const [search, setSearch] = useState<string | null>(null);
   const wanted = { goal, search: search ?? "", limit: 100 };
   const found = useRead("listCards", wanted, { enabled: search !== null, keepPrevious: true });
-  const matches = (found.data?.items.toReversed() ?? [])
-    .filter(({ key, column }) => key !== except && !value.includes(key) && column !== "dropped")
-    .slice(0, SHOWN);
+  const offered = (found.data?.items.toReversed() ?? []).filter(
+    ({ key, column }) => key !== except && !value.includes(key) && column !== "dropped",
+  );
+  // A whole key means that card alone, and no card that mentions it.
+  const named = found.data?.items.find(({ key }) => isKey(key, search ?? ""));
+  const matches = (named ? offered.filter((card) => card === named) : offered).slice(0, SHOWN);
+  const hasMore = !named && (offered.length > SHOWN || !!found.data?.nextCursor);
 
   function pick(key: string): void {
     onChange([...value, key]);
     setSearch(null);
   }
+
+  // Enter may come before the matches of what was typed.
+  const [entered, setEntered] = useState(false);
+  const pickFirst = useEffectEvent(() => {
+    setEntered(false);
+    if (matches[0]) pick(matches[0].key);
+  });
+  const isAnswered = found.isSuccess && !found.isPlaceholderData;
+  useEffect(() => void (entered && isAnswered && pickFirst()), [entered, isAnswered]);
 
   return (
     <div className="flex flex-col gap-1">
@@ -138,11 +157,14 @@ export function CardPicker({ value, onChange, except }: CardPickerProps): ReactN
         placeholder={t("Search cards by title")}
         value={search ?? ""}
         onClick={() => setSearch(search ?? "")}
-        onChange={(event) => setSearch(event.target.value)}
+        onChange={(event) => {
+          setEntered(false);
+          setSearch(event.target.value);
+        }}
         onKeyDown={(event) => {
           if (event.key !== "Enter" || search === null) return;
           event.preventDefault();
-          if (matches[0] && !found.isPlaceholderData) pick(matches[0].key);
+          setEntered(true);
         }}
       />
       {search !== null && (
@@ -157,6 +179,7 @@ export function CardPicker({ value, onChange, except }: CardPickerProps): ReactN
               <span className="text-faint">{key}</span> {title}
             </button>
           ))}
+          {hasMore && <MoreMatches />}
           {matches.length === 0 && (
             <p className="px-1.5 py-1 text-faint">
               {found.error ? messageOf(found.error) : found.data ? t("No card matches.") : t("Loading…")}

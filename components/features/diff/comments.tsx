@@ -1,18 +1,20 @@
-import { type ReactNode, useState } from "react";
+import { Trash2 } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
 import { toast } from "sonner";
-import { keepDraft, readDraft } from "@/components/data/form-values";
+import { type DraftFields, type Drafts, useDrafts, useFromDrafts, useShowsDraft } from "@/components/data/drafts";
 import { useWrite } from "@/components/data/hooks";
 import { t } from "@/components/language";
-import { Button } from "@/components/ui/button";
+import { Button, IconButton } from "@/components/ui/button";
+import { Textarea } from "@/components/ui/field";
 import { clip } from "@/lib/core/text";
 import type { CardView } from "@/lib/operations/replies";
-import type { DiffLine } from "./diff-files";
+import { type DiffLine, type FileDiff, numberLines } from "./diff-files";
 
 /** By the place that each is about, as its agent will read it. */
-type Drafts = Record<string, string>;
+type ByPlace = Record<string, string>;
 
 export interface Comments {
-  drafts: Drafts;
+  drafts: ByPlace;
   /** Null discards it. */
   write: (place: string, text: string | null) => void;
   clear: () => void;
@@ -23,26 +25,76 @@ export function placeOf(path: string, { sign, number, text }: DiffLine): string 
   return `${file}:${number}${sign === "-" ? " (removed)" : ""}\n> ${clip(text.trim(), 120)}`;
 }
 
-const paragraphsOf = (drafts: Drafts): string[] =>
+const paragraphsOf = (drafts: ByPlace): string[] =>
   Object.entries(drafts).flatMap(([place, text]) => (text.trim() ? `${place}\n${text.trim()}` : []));
 
-/** For the answer to a question about this diff, which takes them along. */
-export const unsentComments = (artifact: string): string[] => paragraphsOf(readDraft(artifact));
-/** Unsent comments outlast a change of tab and a reload. */
-export function useComments(artifact: string): Comments {
-  const [drafts, setDrafts] = useState(() => readDraft(artifact));
-  function keep(next: Drafts): void {
-    setDrafts(next);
-    keepDraft(artifact, next);
-  }
+/** They belong to the card and not to one diff, so that a new verdict does not take them away. */
+export const commentsDraft = (card: string): string => `comments:${card}`;
+
+const textsOf = (fields: DraftFields = {}): ByPlace =>
+  Object.fromEntries(Object.entries(fields).map(([place, { value }]) => [place, String(value)]));
+
+/** For the answer to a question about the card's work, which takes them along. */
+export const unsentComments = (drafts: Drafts, card: string): string[] =>
+  paragraphsOf(textsOf(drafts.read(commentsDraft(card))));
+
+export function useComments(card: string): Comments {
+  const store = useDrafts();
+  const name = commentsDraft(card);
+  useShowsDraft(name);
   return {
-    drafts,
+    drafts: useFromDrafts((drafts) => textsOf(drafts[name]?.fields)),
     write(place, text) {
-      const { [place]: _, ...others } = drafts;
-      keep(text === null ? others : { ...drafts, [place]: text });
+      const { [place]: _, ...others } = store.read(name);
+      const fields = text === null ? others : { ...store.read(name), [place]: { value: text, label: place } };
+      store.keep(name, t("Comments on {card}", { card }), fields);
     },
-    clear: () => keep({}),
+    clear: () => store.forget(name),
   };
+}
+
+interface BoxProps {
+  place: string;
+  /** What the line is called. */
+  line: string;
+  comments: Comments;
+  autoFocus?: boolean;
+  /** More buttons. */
+  children?: ReactNode;
+}
+
+export function CommentBox({ place, line, comments, autoFocus, children }: BoxProps): ReactNode {
+  return (
+    <div className="flex items-start gap-1 border-y bg-sunken p-2 font-sans text-sm">
+      <Textarea
+        rows={2}
+        autoFocus={autoFocus}
+        aria-label={t("Your comment on {line}", { line })}
+        placeholder={t("What should its agent change here?")}
+        value={comments.drafts[place]}
+        onChange={(event) => comments.write(place, event.target.value)}
+      />
+      {children}
+      <IconButton label={t("Discard this comment")} icon={Trash2} onClick={() => comments.write(place, null)} />
+    </div>
+  );
+}
+
+/** Comments whose lines the change no longer has. They are sent with the rest. */
+export function OutdatedComments({ files, comments }: { files: FileDiff[]; comments: Comments }): ReactNode {
+  const places = useMemo(
+    () => new Set(files.flatMap(({ path, lines }) => numberLines(lines).map((line) => placeOf(path, line)))),
+    [files],
+  );
+  return Object.keys(comments.drafts)
+    .filter((place) => !places.has(place))
+    .map((place) => (
+      <div key={place} className="overflow-hidden rounded-md border border-b-0">
+        <p className="bg-warn-soft px-2.5 py-1.5 text-xs">{t("This line has changed since you commented on it.")}</p>
+        <p className="wrap-anywhere whitespace-pre-wrap px-2.5 py-1.5 font-mono text-xs">{place}</p>
+        <CommentBox place={place} line={place.split("\n")[0] ?? ""} comments={comments} />
+      </div>
+    ));
 }
 
 /** They go as one message, since the first to arrive sends the card back. */

@@ -1,15 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import { Trash2 } from "lucide-react";
 import { Fragment, type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
 import { useRead } from "@/components/data/hooks";
 import { UnlessViewer, useMyRole } from "@/components/data/me";
 import { t } from "@/components/language";
-import { Button, IconButton } from "@/components/ui/button";
-import { Textarea } from "@/components/ui/field";
+import { Button } from "@/components/ui/button";
 import { Loaded, Notice } from "@/components/ui/states";
 import type { CardView } from "@/lib/operations/replies";
-import { type Comments, placeOf, SendComments, useComments } from "./comments";
+import { CommentBox, type Comments, OutdatedComments, placeOf, SendComments, useComments } from "./comments";
 import { type FileDiff, numberLines, splitDiff } from "./diff-files";
 import { OpenLine } from "./editor";
 
@@ -42,7 +40,7 @@ function DiffFile({ card, file, comments }: { card: string; file: FileDiff; comm
 
   return (
     <div data-file={file.path} className="overflow-hidden rounded-md border font-mono text-xs">
-      <p className="flex gap-2 border-b bg-sunken px-2.5 py-1.5">
+      <p className="flex items-center gap-2 border-b touch:py-0 bg-sunken px-2.5 py-1.5">
         <span className="wrap-anywhere flex-1 font-medium">{file.path}</span>
         <span className="text-good">+{file.added}</span>
         <span className="text-bad">−{file.removed}</span>
@@ -50,7 +48,7 @@ function DiffFile({ card, file, comments }: { card: string; file: FileDiff; comm
           <OpenLine card={card} path={file.path} lines={lines} />
         </UnlessViewer>
       </p>
-      <div className="max-h-128 overflow-y-auto leading-4.5">
+      <div className="overflow-y-auto leading-4.5 touch:leading-6 sm:max-h-128">
         {lines.map((line, index) => {
           const { sign, text, number } = line;
           const place = placeOf(file.path, line);
@@ -91,22 +89,9 @@ function DiffFile({ card, file, comments }: { card: string; file: FileDiff; comm
                 </code>
               </div>
               {draft !== undefined && (
-                <div className="flex items-start gap-1 border-y bg-sunken p-2 font-sans text-sm">
-                  <Textarea
-                    rows={2}
-                    autoFocus={opened === place}
-                    aria-label={t("Your comment on {line}", { line: name })}
-                    placeholder={t("What should its agent change here?")}
-                    value={draft}
-                    onChange={(event) => comments.write(place, event.target.value)}
-                  />
+                <CommentBox place={place} line={name} comments={comments} autoFocus={opened === place}>
                   <OpenLine card={card} path={file.path} lines={lines} index={index} />
-                  <IconButton
-                    label={t("Discard this comment")}
-                    icon={Trash2}
-                    onClick={() => comments.write(place, null)}
-                  />
-                </div>
+                </CommentBox>
               )}
             </Fragment>
           );
@@ -129,16 +114,17 @@ interface DiffProps {
   card: CardView;
 }
 
-function Files({ artifact, card, text }: DiffProps & { text: string }): ReactNode {
+function Files({ card, text }: { card: CardView; text: string }): ReactNode {
   const files = useMemo(() => splitDiff(text), [text]);
   const [shown, setShown] = useState(FILES_STEP);
-  const comments = useComments(artifact);
+  const comments = useComments(card.key);
   if (files.length === 0) return <p className="text-faint">{t("No file changed.")}</p>;
   return (
     <>
       <UnlessViewer>
         <p className="text-faint text-xs">{t("Choose a line's number to comment on it.")}</p>
       </UnlessViewer>
+      {Object.keys(comments.drafts).length > 0 && <OutdatedComments files={files} comments={comments} />}
       {files.slice(0, shown).map((file) => (
         <DiffFile key={file.path} card={card.key} file={file} comments={comments} />
       ))}
@@ -161,7 +147,7 @@ export function Diff({ artifact, card }: DiffProps): ReactNode {
           {nextOffset < size && (
             <Notice tone="warn">{t("This is only the first megabyte. Read the rest in git.")}</Notice>
           )}
-          <Files key={artifact} artifact={artifact} card={card} text={text} />
+          <Files key={artifact} card={card} text={text} />
         </div>
       )}
     </Loaded>

@@ -3,7 +3,6 @@ import type { FieldValues } from "react-hook-form";
 import { toast } from "sonner";
 import { Form, OperationDialog } from "@/components/data/form";
 import { saysTheSame } from "@/components/data/form-values";
-import { act } from "@/components/data/hooks";
 import { useMyRole } from "@/components/data/me";
 import { useOperation } from "@/components/data/use-form";
 import { columnName } from "@/components/features/common/labels";
@@ -19,16 +18,16 @@ import { Trial } from "./trial";
 interface Props {
   amendment: InputOf<"amendGoal">;
   preview: OutputOf<"previewAmendment">;
-  /** The amendment is on its way, so its draft is no longer needed. */
-  onSend: () => void;
+  onAmended: () => void;
   onClose: () => void;
 }
 
-function AmendDialog({ amendment, preview: { changed, affected }, onSend, onClose }: Props): ReactNode {
+function AmendDialog({ amendment, preview: { changed, affected }, onAmended, onClose }: Props): ReactNode {
   return (
     <OperationDialog
       operation="amendGoal"
       base={amendment}
+      draft={`amend:${amendment.goal}:${affected.map(({ key }) => key)}`}
       wide={affected.length > 0}
       title={t("Amend the goal")}
       description={t(
@@ -36,11 +35,10 @@ function AmendDialog({ amendment, preview: { changed, affected }, onSend, onClos
         { terms: format.list(changed.map((term) => t(term))), count: affected.length },
       )}
       submit={t("Amend goal")}
-      send={(input) => {
-        onSend();
-        return act("amendGoal", input);
+      onSuccess={({ revision }) => {
+        onAmended();
+        toast(t("The goal is now at revision {revision}.", { revision }));
       }}
-      onSuccess={({ revision }) => toast(t("The goal is now at revision {revision}.", { revision }))}
       onClose={onClose}
     >
       {affected.length > 0 && (
@@ -93,6 +91,7 @@ export function AmendForm({ goal }: { goal: GoalView }): ReactNode {
   const stored = { objective, constraints, criteria, checks, scope };
   const form = useOperation("previewAmendment", {
     base: { goal: key },
+    title: t("Amend the goal"),
     values: stored,
     keepsDraft: true,
     input: (): InputOf<"previewAmendment"> => ({ goal: key, ...changes }),
@@ -128,7 +127,7 @@ export function AmendForm({ goal }: { goal: GoalView }): ReactNode {
           </More>
         )}
       </Form>
-      {preview && <AmendDialog amendment={variables} preview={preview} onSend={form.forget} onClose={reset} />}
+      {preview && <AmendDialog amendment={variables} preview={preview} onAmended={form.forget} onClose={reset} />}
     </>
   );
 }

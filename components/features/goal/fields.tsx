@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { type FieldValues, useController, useWatch } from "react-hook-form";
 import { msg, t } from "@/components/language";
 import { Button, IconButton } from "@/components/ui/button";
-import { Field, FieldError, type FieldProps, Input } from "@/components/ui/field";
+import { Field, FieldError, type FieldProps, Input, useTraits } from "@/components/ui/field";
 import { type Checks, defaultQuota } from "@/lib/model/settings";
 
 export function ObjectiveField({ autoFocus }: { autoFocus?: boolean }): ReactNode {
@@ -31,6 +31,7 @@ interface CriterionRow {
 
 export function CriteriaFields(): ReactNode {
   const { field, fieldState } = useController({ name: "criteria" });
+  useTraits("criteria", { label: t("Success criteria") });
   const rows: CriterionRow[] = field.value;
   const edit = (index: number, changes: CriterionRow): void =>
     field.onChange(rows.with(index, { ...rows[index], ...changes }));

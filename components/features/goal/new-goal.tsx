@@ -6,7 +6,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, 
 import type { FieldValues, UseFormReturn } from "react-hook-form";
 import { problemOf } from "@/components/data/api";
 import { Form } from "@/components/data/form";
-import { pruned, saysTheSame } from "@/components/data/form-values";
+import { byPath, pruned, saysTheSame } from "@/components/data/form-values";
 import { useRead } from "@/components/data/hooks";
 import { LockedForViewer } from "@/components/data/me";
 import { faultIn, useOperation } from "@/components/data/use-form";
@@ -40,12 +40,6 @@ interface Suggestion {
   looked: boolean;
   found?: OutputOf<"suggestSetup">;
   error: Error | null;
-}
-
-function byPath(group: object, prefix = ""): [string, unknown][] {
-  return Object.entries(group).flatMap(([name, value]) =>
-    value?.constructor === Object ? byPath(value, `${prefix}${name}.`) : [[prefix + name, value]],
-  );
 }
 
 /** Fills the form's checks from its repository. What the person has typed is never replaced. */
@@ -104,6 +98,7 @@ function onKeyDown(event: KeyboardEvent<HTMLFormElement>): void {
 export function NewGoal(): ReactNode {
   const router = useRouter();
   const form = useOperation("createGoal", {
+    title: t("New goal"),
     values: { criteria: [{}] },
     onSuccess: ({ key, loop }) => router.push(`/goals/${key}${loop ? "/loop" : ""}`),
   });

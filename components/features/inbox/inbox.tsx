@@ -5,13 +5,14 @@ import { Check, Inbox as InboxIcon, Target } from "lucide-react";
 import { Checkbox } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
 import { toast } from "sonner";
-import { useConnection } from "@/components/data/connection";
+import { useDrafts } from "@/components/data/drafts";
 import { useAll, useRead, useWrite } from "@/components/data/hooks";
 import { CardLink } from "@/components/features/common/cards";
-import { forgetUnsent, isAboutWork, Question, unsentWith } from "@/components/features/questions/question";
+import { questionElement, useClosedWithNote, useCursor } from "@/components/features/questions/cursor";
+import { forgetUnsent, Question, QuestionByKey, unsentWith } from "@/components/features/questions/question";
 import { t } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
-import { useKey } from "@/components/ui/browser";
+import { isInSight, useKey } from "@/components/ui/browser";
 import { Button, ButtonLink, Link } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Page, PageHeader } from "@/components/ui/page";
@@ -73,7 +74,7 @@ function Entry({ gate, current, hotkeys, selection, onFocus }: EntryProps): Reac
         </Link>
         {gate.card && <TitledCard card={gate.card} />}
       </div>
-      <div className="p-4">
+      <div className="p-3 sm:p-4">
         <Question gate={gate} hotkeys={hotkeys} onAnswered={acknowledge} />
       </div>
     </li>
@@ -91,7 +92,8 @@ function sharedOptions(gates: GateView[]): Option[] {
 
 /** Gives every selected question one answer. Those that are refused stay selected. */
 function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: () => void }): ReactNode {
-  const { api } = useConnection();
+  const drafts = useDrafts();
+  const bar = useRef<HTMLElement>(null);
   const answer = useWrite("answer", { inline: true });
   const [busy, setBusy] = useState(false);
   const options = sharedOptions(gates);
@@ -101,11 +103,10 @@ function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: () => vo
     setBusy(true);
     let sent = 0;
     for (const gate of gates) {
-      const { key, card } = gate;
+      const { key } = gate;
       try {
-        const diff = card && isAboutWork(gate) ? (await api("getCard", { card })).verdict?.diffArtifact : null;
-        await answer.mutateAsync({ gate: key, option: id, text: unsentWith(gate, diff) || undefined });
-        forgetUnsent(gate, diff);
+        await answer.mutateAsync({ gate: key, option: id, text: unsentWith(drafts, gate) || undefined });
+        forgetUnsent(drafts, gate);
         sent += 1;
       } catch (error) {
         toast.error(t("{gate} was not answered. {why}", { gate: key, why: messageOf(error) }));
@@ -123,12 +124,18 @@ function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: () => vo
 
   useKey((key) => {
     const option = options[Number(key) - 1];
-    if (option) void send(option);
+    const inSight = gates.every((gate) => isInSight(questionElement(gate.key)?.querySelector("h3")));
+    if (option && inSight) void send(option);
+    else if (option) {
+      bar.current?.querySelectorAll("button")[Number(key) - 1]?.focus();
+      toast(t("Some of the selected questions are off the screen. Press Enter to answer them all."));
+    }
     if (key === "Escape") onClear();
   });
 
   return (
     <section
+      ref={bar}
       aria-label={t("Selected questions")}
       className="sticky bottom-4 flex flex-wrap items-center gap-2 rounded-lg border border-line-strong bg-raised px-3 py-2 shadow-float"
     >
@@ -150,29 +157,35 @@ function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: () => vo
 }
 
 /** J and K move, X selects, and a number answers the selected questions, or else the current one. */
-function OpenList({ gates }: { gates: GateView[] }): ReactNode {
+function OpenList({ gates, empty }: { gates: GateView[]; empty: ReactNode }): ReactNode {
   const list = useRef<HTMLUListElement>(null);
-  const [cursor, setCursor] = useState({ key: "", index: 0 });
+  const keys = gates.map(({ key }) => key);
+  const cursor = useCursor(keys);
+  const closed = useClosedWithNote(keys);
   const [marked, setMarked] = useState<string[]>([]);
   const selected = gates.filter(({ key }) => marked.includes(key));
-  // The cursor stays on its question while others come and go. Once that is answered, it passes to the next.
-  const found = gates.findIndex(({ key }) => key === cursor.key);
-  const current = found < 0 ? Math.min(cursor.index, gates.length - 1) : found;
 
   const toggle = (key: string): void =>
     setMarked((keys) => (keys.includes(key) ? keys.filter((other) => other !== key) : [...keys, key]));
 
   useKey((key) => {
-    const index = current + ({ j: 1, k: -1, x: 0 }[key] ?? Number.NaN);
+    // With no current question, the next is the one that has taken its place.
+    const index = cursor.index + ({ j: cursor.current ? 1 : 0, k: -1, x: 0 }[key] ?? Number.NaN);
     const gate = gates[index];
     if (!gate) return;
     if (key === "x") toggle(gate.key);
-    setCursor({ key: gate.key, index });
+    cursor.moveTo(gate.key);
     (list.current?.children[index] as HTMLElement | undefined)?.focus();
   });
 
   return (
     <>
+      {closed.map((key) => (
+        <div key={key} className="rounded-lg border p-4">
+          <QuestionByKey gateKey={key} />
+        </div>
+      ))}
+      {gates.length === 0 && empty}
       {gates.length > 1 && (
         <p className="flex flex-wrap items-center gap-1 text-muted text-xs pointer-coarse:hidden">
           <Kbd>J</Kbd> <Kbd>K</Kbd> <span className="sr-only">{t("J and K")}</span> {t("move")}
@@ -180,15 +193,15 @@ function OpenList({ gates }: { gates: GateView[] }): ReactNode {
           <span className="w-2" /> <Kbd>1–9</Kbd> <span className="sr-only">{t("1 to 9")}</span> {t("answer")}
         </p>
       )}
-      <ul ref={list} aria-label={t("Open questions")} className="flex flex-col gap-4">
-        {gates.map((gate, index) => (
+      <ul ref={list} aria-label={t("Open questions")} className="flex flex-col gap-4 empty:hidden">
+        {gates.map((gate) => (
           <Entry
             key={gate.key}
             gate={gate}
-            current={gates.length > 1 && index === current}
-            hotkeys={index === current && selected.length === 0}
+            current={gates.length > 1 && gate.key === cursor.current}
+            hotkeys={gate.key === cursor.current && selected.length === 0}
             selection={{ selected: marked.includes(gate.key), toggle: () => toggle(gate.key) }}
-            onFocus={() => setCursor({ key: gate.key, index })}
+            onFocus={() => cursor.moveTo(gate.key)}
           />
         ))}
       </ul>
@@ -204,12 +217,12 @@ function Questions({ status, empty }: { status: "open" | "answered"; empty: Reac
   return (
     <Loaded read={useRead("listGates", { status, limit }, { keepPrevious: true })}>
       {({ items, nextCursor }) =>
-        items.length === 0 ? (
+        items.length === 0 && status === "answered" ? (
           empty
         ) : (
           <div className="flex flex-col gap-4">
             {status === "open" ? (
-              <OpenList gates={items} />
+              <OpenList gates={items} empty={empty} />
             ) : (
               <ul aria-label={t("Answered questions")} className="flex flex-col gap-4">
                 {items.map((gate) => (

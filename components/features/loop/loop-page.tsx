@@ -11,6 +11,7 @@ import { Code, CodeBlock } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Page, Section } from "@/components/ui/page";
 import { Loaded, Notice } from "@/components/ui/states";
+import { limits } from "@/lib/core/limits";
 import type { OutputOf } from "@/lib/operations";
 import type { Loop } from "@/lib/operations/replies";
 import { Findings } from "./findings";
@@ -93,7 +94,7 @@ function NoRunner(): ReactNode {
 
 function Progress({ loop, round }: { loop: Loop; round: number }): ReactNode {
   const { key, quota } = useGoal();
-  const gates = useRead("listGates", { goal: key, status: "open" }).data?.items ?? [];
+  const gates = useRead("listGates", { goal: key, status: "open", limit: 1000 }).data?.items ?? [];
   if (loop.ending) return <Ending ending={loop.ending} />;
   return (
     <>
@@ -246,6 +247,11 @@ export function LoopPage(): ReactNode {
             }
           >
             <PlanGraph goal={key} plan={view.plan} />
+            {view.plan.length === limits.list && (
+              <p className="text-faint text-xs">
+                {t("Only the latest {count} work cards are drawn. The board has them all.", { count: limits.list })}
+              </p>
+            )}
           </Section>
           {view.loop?.kind === "build" && <Build {...view} />}
           {view.loop?.kind === "converge" && <Converge {...view} />}

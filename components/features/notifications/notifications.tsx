@@ -40,11 +40,19 @@ function WebhookDialog(): ReactNode {
     <OperationDialog operation="createWebhook" title={t("Add a webhook")} submit={t("Add webhook")} result={result}>
       {({ shape }) => (
         <>
-          <Field name="url" mono label={t("URL")} placeholder="https://" hint={t("Only its host is shown again.")} />
+          <Field
+            name="url"
+            secret
+            mono
+            label={t("URL")}
+            placeholder="https://"
+            hint={t("Only its host is shown again.")}
+          />
           <Field name="shape" label={t("Shape")} options={optionsOf(shapes)} />
           {shape !== "slack" && (
             <Field
               name="secret"
+              secret
               mono
               label={t("Signing secret")}
               hint={

@@ -3,6 +3,7 @@
 import { KeyRound, Link2, LogOut, Mail, Plus, Trash2, User, UserPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { send, storeToken } from "@/components/data/api";
+import { type Drafts, useDrafts } from "@/components/data/drafts";
 import { FormDialog, OperationDialog } from "@/components/data/form";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { roleHints, roleLabels, useMyName, useMyRole } from "@/components/data/me";
@@ -212,16 +213,17 @@ function Tokens(): ReactNode {
 }
 
 /** Signing in and out are routes and not actions: they hand this browser its token, and are no operations. */
-async function signOut(): Promise<void> {
+async function signOut(drafts: Drafts): Promise<void> {
   await send("/sign-out", "POST");
   storeToken(null);
   // Whoever signs in next must not find this person's drafts.
-  sessionStorage.clear();
+  drafts.forgetAll();
   location.assign("/");
 }
 
 function SignOutDialog(): ReactNode {
-  const form = useSubmit({ draft: "sign-out", send: signOut });
+  const drafts = useDrafts();
+  const form = useSubmit({ draft: "sign-out", send: () => signOut(drafts) });
   return (
     <FormDialog form={form} title={t("Sign out of this browser?")} submit={t("Sign out")}>
       <p className="text-muted">{t("To sign in again, you need a token or a new link from an owner.")}</p>

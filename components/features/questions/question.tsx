@@ -1,15 +1,16 @@
-import { Check, Lightbulb, Undo2 } from "lucide-react";
-import { type ComponentProps, type ReactNode, useRef, useState } from "react";
+import { ArrowDown, Check, Lightbulb, Undo2 } from "lucide-react";
+import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from "react";
 import { FormProvider } from "react-hook-form";
-import { forgetDraft, readDraft } from "@/components/data/form-values";
+import { type Drafts, textOf, useDrafts } from "@/components/data/drafts";
 import { useRead } from "@/components/data/hooks";
 import { UnlessViewer } from "@/components/data/me";
+import { Unsent } from "@/components/data/unsent";
 import { useOperation } from "@/components/data/use-form";
-import { unsentComments } from "@/components/features/diff/comments";
+import { commentsDraft, unsentComments } from "@/components/features/diff/comments";
 import { Diff } from "@/components/features/diff/diff";
 import { msg, t } from "@/components/language";
 import { Badge, Kbd } from "@/components/ui/badge";
-import { useKey } from "@/components/ui/browser";
+import { isInSight, useKey } from "@/components/ui/browser";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -17,20 +18,20 @@ import { Field } from "@/components/ui/field";
 import { FormError, Loaded, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { GateView } from "@/lib/operations/replies";
+import { noteDraft, useClosedWithNote, useCursor } from "./cursor";
 
 export const isAboutWork = ({ kind }: GateView): boolean => kind === "acceptance" || kind === "scope";
 
-/** It is read outside its form too, since several questions can be answered from the inbox's bar. */
-const draftOf = ({ key, askedAt }: GateView): string => `answer:${key}:${askedAt}`;
+const noteOf = (drafts: Drafts, gate: GateView): string => textOf(drafts.read(noteDraft(gate)).text?.value).trim();
 
 /** All that goes with an answer: the note, and the comments on the diff that the question shows. */
-export function unsentWith(gate: GateView, diff?: string | null): string {
-  return [readDraft(draftOf(gate)).text ?? "", ...(diff ? unsentComments(diff) : [])].join("\n\n").trim();
+export function unsentWith(drafts: Drafts, gate: GateView, note: string = noteOf(drafts, gate)): string {
+  const comments = gate.card && isAboutWork(gate) ? unsentComments(drafts, gate.card) : [];
+  return [note, ...comments].join("\n\n").trim();
 }
 
-export function forgetUnsent(gate: GateView, diff?: string | null): void {
-  forgetDraft(draftOf(gate));
-  if (diff) forgetDraft(diff);
+export function forgetUnsent(drafts: Drafts, gate: GateView): void {
+  drafts.forget(noteDraft(gate), ...(gate.card && isAboutWork(gate) ? [commentsDraft(gate.card)] : []));
 }
 
 const kindLabels: Record<string, string> = {
@@ -56,14 +57,26 @@ function Work({ card: key }: { card: string }): ReactNode {
             </p>
           )}
           {card.verdict?.diffArtifact && (
-            <Disclosure
-              defaultOpen
-              summary={t("The change, in {count, plural, one {# file} other {# files}}", {
-                count: card.verdict.files.length,
-              })}
-            >
-              <Diff artifact={card.verdict.diffArtifact} card={card} />
-            </Disclosure>
+            <div className="relative">
+              {/* On a phone the diff scrolls with the page, and may be long. */}
+              <Button
+                size="sm"
+                variant="ghost"
+                icon={ArrowDown}
+                className="absolute top-0 right-0 sm:hidden"
+                onClick={({ currentTarget }) => currentTarget.closest("[data-gate]")?.scrollIntoView({ block: "end" })}
+              >
+                {t("To the answer")}
+              </Button>
+              <Disclosure
+                defaultOpen
+                summary={t("The change, in {count, plural, one {# file} other {# files}}", {
+                  count: card.verdict.files.length,
+                })}
+              >
+                <Diff artifact={card.verdict.diffArtifact} card={card} />
+              </Disclosure>
+            </div>
           )}
         </>
       )}
@@ -87,6 +100,16 @@ function Outcome({ gate }: { gate: GateView }): ReactNode {
   );
 }
 
+/** The note of a question that someone else answered, or that was withdrawn. */
+function UnsentNote({ gate }: { gate: GateView }): ReactNode {
+  const drafts = useDrafts();
+  // This person's own answer may be heard of before its reply, or without one.
+  useEffect(() => {
+    if (gate.answer?.text && gate.answer.text === unsentWith(drafts, gate)) forgetUnsent(drafts, gate);
+  }, [drafts, gate]);
+  return <Unsent name={noteDraft(gate)} />;
+}
+
 interface QuestionProps {
   gate: GateView;
   /** The keys 1 to 9 choose an option. Set it on one question of a page. */
@@ -96,12 +119,13 @@ interface QuestionProps {
 
 function AnswerForm({ gate, hotkeys, onAnswered }: QuestionProps): ReactNode {
   const box = useRef<HTMLDivElement>(null);
-  const work = useRead("getCard", { card: gate.card ?? "" }, { enabled: isAboutWork(gate) && gate.card !== null });
-  const diff = isAboutWork(gate) ? work.data?.verdict?.diffArtifact : null;
+  const choices = useRef<HTMLDivElement>(null);
+  const drafts = useDrafts();
   const form = useOperation("answer", {
-    draft: draftOf(gate),
+    draft: noteDraft(gate),
+    title: gate.question,
     onSuccess(answered) {
-      forgetUnsent(gate, diff);
+      forgetUnsent(drafts, gate);
       onAnswered?.(answered);
     },
   });
@@ -113,7 +137,7 @@ function AnswerForm({ gate, hotkeys, onAnswered }: QuestionProps): ReactNode {
 
   function send(option?: GateView["options"][number]): void {
     if (!option && gate.needsOption) return;
-    const text = unsentWith(gate, diff);
+    const text = unsentWith(drafts, gate, form.values.text ?? "");
     if (!text && (!option || option.needsText)) {
       const message = option
         ? t("Write your text first, then choose {option}.", { option: option.label })
@@ -127,7 +151,9 @@ function AnswerForm({ gate, hotkeys, onAnswered }: QuestionProps): ReactNode {
       const option = hotkeys && gate.options[Number(key) - 1];
       if (!option) return;
       event.preventDefault();
-      send(option);
+      const button = choices.current?.children[Number(key) - 1];
+      if (isInSight(button)) send(option);
+      else button?.scrollIntoView({ block: "center" });
     },
     () => box.current,
   );
@@ -135,7 +161,7 @@ function AnswerForm({ gate, hotkeys, onAnswered }: QuestionProps): ReactNode {
   return (
     <>
       {hasOptions && (
-        <div className="flex flex-col gap-1.5">
+        <div ref={choices} className="flex flex-col gap-1.5">
           {gate.options.map((option, index) => (
             <button
               key={option.id}
@@ -201,7 +227,7 @@ export function Question(props: QuestionProps): ReactNode {
         (showsCommand ? (
           <CodeBlock text={gate.context} className={gate.kind === "permission" ? "max-h-none" : "max-h-96"} />
         ) : (
-          <p className="wrap-anywhere max-h-72 overflow-y-auto whitespace-pre-wrap rounded-md border bg-sunken px-3 py-2">
+          <p className="wrap-anywhere overflow-y-auto sm:max-h-72 whitespace-pre-wrap rounded-md border bg-sunken px-3 py-2">
             {gate.context}
           </p>
         ))}
@@ -216,20 +242,23 @@ export function Question(props: QuestionProps): ReactNode {
           <AnswerForm key={gate.key} {...props} />
         </UnlessViewer>
       ) : (
-        <Outcome gate={gate} />
+        <>
+          <Outcome gate={gate} />
+          <UnsentNote gate={gate} />
+        </>
       )}
     </div>
   );
 }
 
-function QuestionByKey({
+export function QuestionByKey({
   gateKey,
   ...rest
 }: { gateKey: string } & Omit<ComponentProps<typeof Question>, "gate">): ReactNode {
   return <Loaded read={useRead("getGate", { gate: gateKey })}>{(gate) => <Question gate={gate} {...rest} />}</Loaded>;
 }
 
-/** A card's open questions. The number keys answer the first. */
+/** A card's open questions. The number keys answer one of them. */
 export function OpenQuestions({ gates, onAllAnswered }: { gates: string[]; onAllAnswered?: () => void }): ReactNode {
   const [answered, setAnswered] = useState<string[]>([]);
   const waiting = gates.filter((key) => !answered.includes(key));
@@ -237,9 +266,16 @@ export function OpenQuestions({ gates, onAllAnswered }: { gates: string[]; onAll
     setAnswered([...answered, key]);
     if (waiting.length === 1) onAllAnswered?.();
   }
-  return gates.map((key) => (
-    <div key={key} className="rounded-lg border p-3.5 not-last:mb-3">
-      <QuestionByKey gateKey={key} hotkeys={key === waiting[0]} onAnswered={onAnswered} />
+  const list = useRef<HTMLDivElement>(null);
+  const cursor = useCursor(waiting, () => list.current);
+  const shown = [...useClosedWithNote(gates), ...gates];
+  return (
+    <div ref={list} className="flex flex-col gap-3 empty:hidden">
+      {shown.map((key) => (
+        <div key={key} className="rounded-lg border p-3.5 max-sm:-mx-2 max-sm:p-2.5">
+          <QuestionByKey gateKey={key} hotkeys={key === cursor.current} onAnswered={onAnswered} />
+        </div>
+      ))}
     </div>
-  ));
+  );
 }

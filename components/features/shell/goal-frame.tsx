@@ -26,7 +26,7 @@ function GoalHeader({ goal, controls }: { goal: GoalView; controls: ReactNode })
   useWatchGoal(goal.key);
   return (
     <header className="shrink-0 border-b px-4 pt-2.5">
-      <div className="flex min-h-7 flex-wrap items-center gap-x-4 gap-y-2">
+      <div className="flex min-h-7 flex-wrap items-center gap-x-4 sm:gap-y-2">
         <div className="flex min-w-0 flex-1 basis-72 items-center gap-2">
           <h1 title={goal.objective} className="truncate font-semibold text-base tracking-tight">
             {goal.objective}
@@ -37,13 +37,16 @@ function GoalHeader({ goal, controls }: { goal: GoalView; controls: ReactNode })
         <UnlessViewer>{controls}</UnlessViewer>
       </div>
       <div className="flex items-center justify-between gap-4">
-        <nav aria-label={t("Goal")} className="flex shrink-0 gap-3 sm:gap-4">
+        <nav
+          aria-label={t("Goal")}
+          className="flex shrink-0 gap-3 max-sm:flex-1 max-sm:justify-between max-sm:gap-1 sm:gap-4"
+        >
           {goalTabs.map((tab) => (
             <Link
               key={tab}
               href={tabAddress(goal.key, tab)}
               aria-current={tab.toLowerCase() === current ? "page" : undefined}
-              className="-mb-px border-transparent border-b-2 py-2 font-medium text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
+              className="-mb-px flex items-center justify-center border-transparent border-b-2 py-2 font-medium text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
             >
               {t(tab)}
             </Link>

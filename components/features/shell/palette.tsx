@@ -3,7 +3,7 @@ import { ArrowRight, Keyboard, Languages, type LucideIcon, Plus } from "lucide-r
 import { useParams, usePathname, useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useAll, useRead } from "@/components/data/hooks";
-import { openCard } from "@/components/features/common/cards";
+import { isKey, MoreMatches, openCard } from "@/components/features/common/cards";
 import { ColumnIcon, goalStatuses } from "@/components/features/common/labels";
 import { msg, t } from "@/components/language";
 import { languageNames } from "@/components/language/languages";
@@ -89,7 +89,7 @@ export function Palette({ onClose, ...actions }: PaletteActions & { onClose: () 
       heading,
       commands: all.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word))),
     }))
-    .filter(({ commands }) => commands.length > 0);
+    .filter(({ commands }) => commands.length > 0 && !cards.some(({ key }) => isKey(key, search)));
   // Cards arrive after the keystroke, so the list cannot choose its first row by itself.
   const ids = [...groups.flatMap(({ commands }) => commands.map(({ id }) => id)), ...cards.map(({ key }) => key)];
   const closeAnd = (run: () => void) => (): void => {
@@ -142,6 +142,11 @@ export function Palette({ onClose, ...actions }: PaletteActions & { onClose: () 
             </Command.Group>
           )}
         </Command.List>
+        {enabled && found.data?.nextCursor && (
+          <div className="border-t px-2 py-1">
+            <MoreMatches />
+          </div>
+        )}
         {ids.length === 0 && (
           <p role="status" className="px-4 pt-3 pb-6 text-center text-faint">
             {found.error ? messageOf(found.error) : found.isFetching ? t("Searching…") : t("Nothing matches.")}

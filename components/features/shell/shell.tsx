@@ -19,7 +19,7 @@ function PhoneBar({ menuOpen, onMenu }: { menuOpen: boolean; onMenu: () => void 
   const goals = useAll("listGoals");
   const questions = goals.reduce((total, goal) => total + goal.openGates, 0);
   return (
-    <div className="flex h-11 shrink-0 items-center gap-2 border-b px-2 font-semibold lg:hidden">
+    <div className="flex min-h-11 shrink-0 items-center gap-2 border-b px-2 font-semibold lg:hidden">
       <IconButton label={t("Menu")} icon={Menu} aria-expanded={menuOpen} onClick={onMenu} />
       <Logo /> Loopboard
       {questions > 0 && (

@@ -9,6 +9,7 @@ import { msg, t } from "@/components/language";
 import { Badge, Kbd } from "@/components/ui/badge";
 import { Link } from "@/components/ui/button";
 import { owner } from "@/lib/core/actor";
+import { DraftsButton } from "./drafts";
 
 export function Logo({ size = 20 }: { size?: number }): ReactNode {
   return <Image src="/icon.svg" alt="" width={size} height={size} loading="eager" />;
@@ -113,6 +114,7 @@ export function Sidebar({ onNavigate, onFind, children }: SidebarProps): ReactNo
         <Item href="/goals/new" icon={Plus} label={t("New goal")} onNavigate={onNavigate} />
       </UnlessViewer>
       <div className="mt-auto pt-2">
+        <DraftsButton className={`${row} w-full`} />
         <SignedIn />
         <div className="flex gap-0.5">{children}</div>
       </div>

@@ -19,7 +19,7 @@ export const boardTexts = {
   Selected: "已选中",
   "{count} held back": "扣留了 {count} 项",
   draggable: "可拖动",
-  "All role cards ({count})": "全部角色卡片（{count}）",
+  "Role cards ({count})": "角色卡片（{count}）",
   "{count, plural, one {# role card} other {# role cards}}{open, plural, =0 {} other {, # open}}":
     "{count} 张角色卡片{open, plural, =0 {} other {，# 张未关闭}}",
   "Dispatch {name}": "派出 {name}",
@@ -66,8 +66,11 @@ export const boardTexts = {
   "The refused cards are as they were, and still selected.": "被拒绝的卡片保持原样，仍处于选中状态。",
   "{count, plural, one {# card} other {# cards}} changed.": "已更改 {count} 张卡片。",
   Selection: "所选内容",
-  "Changing…": "正在更改…",
-  "Every card on show": "当前显示的所有卡片",
+
+  "Every card that matches, on show or not. Folded role cards are left out.":
+    "所有匹配的卡片，包括尚未显示的。不含已折叠的角色卡片。",
+  "Changing {done} of {count}…": "正在修改第 {done} 张，共 {count} 张…",
+  Columns: "各列",
   All: "全选",
   "Move to": "移动到",
   "Stop selecting": "退出多选",

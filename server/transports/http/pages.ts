@@ -57,12 +57,18 @@ export function createPages(sessions: Sessions, perform: Perform, port: number):
       const found = invitee && perform(invitee, "getInvitation", {}).catch(() => null);
       return ((await found) ?? null) as InvitationView | null;
     },
-    async perform(authorization, name, input, reader) {
+    async perform(authorization, name, input, reader, key) {
       try {
         // An action's arguments come from the network, whatever their declared types.
         sessions.needPerson(authorization);
         const actor = sessions.authenticate(authorization);
-        return { ok: true, value: await perform(actor, parse(line, name), input, { reader }) };
+        return {
+          ok: true,
+          value: await perform(actor, parse(line, name), input, {
+            reader,
+            idempotencyKey: parse(line.optional(), key),
+          }),
+        };
       } catch (error) {
         return { ok: false, problem: rendered(problemOf(error), renderFor(reader)) };
       }
