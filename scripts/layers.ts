@@ -26,7 +26,7 @@ const stacks = [
 
 /** Add a library here only if it does no I/O. */
 const pureLibraries =
-  "zod picomatch croner minisearch papaparse tap-parser fast-xml-parser jsonc-parser smol-toml yaml intl-messageformat any-ascii unhomoglyph @exodus/bytes fflate read-excel-file".split(
+  "zod picomatch croner minisearch papaparse tap-parser fast-xml-parser jsonc-parser smol-toml yaml intl-messageformat any-ascii unhomoglyph".split(
     " ",
   );
 

@@ -13,5 +13,12 @@ interface Props {
 export default async function InvitationPage({ searchParams }: Props): Promise<ReactNode> {
   const token = String((await searchParams).token ?? "").trim();
   const hasOldCookie = (await cookies()).has(bridge().tokenKey);
-  return <Landing token={token} invitation={await bridge().invitation(token)} hasOldCookie={hasOldCookie} />;
+  return (
+    <Landing
+      token={token}
+      visit={crypto.randomUUID()}
+      invitation={await bridge().invitation(token)}
+      hasOldCookie={hasOldCookie}
+    />
+  );
 }

@@ -6,7 +6,13 @@ import type { Problem } from "@/lib/operations/replies";
 
 export type Routes = Record<OperationName, Pick<Operation, "route" | "upload">>;
 
-export type Api = <Name extends OperationName>(name: Name, input: InputOf<Name>) => Promise<OutputOf<Name>>;
+/** A file's bytes may stand for its content, which the server reads from them. */
+type Upload<Input> = Input extends { filename: string } ? Omit<Input, "content"> & { content: Blob } : never;
+
+export type Api = <Name extends OperationName>(
+  name: Name,
+  input: InputOf<Name> | Upload<InputOf<Name>>,
+) => Promise<OutputOf<Name>>;
 
 /** The server's refusal, whose detail is in the reader's language. */
 export class Refused extends Error {
@@ -44,7 +50,7 @@ export async function send(url: string, method: string, body?: string | Blob): P
 
 export function apiOf(routes: Routes): Api {
   return async (name, input) => {
-    const { url, method, body } = requestOf(routes[name], input);
+    const { url, method, body } = requestOf<Blob>(routes[name], input);
     return (await send(url, method, body)).json().catch(unreachable);
   };
 }

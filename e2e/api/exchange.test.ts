@@ -85,7 +85,7 @@ test.each([
   ["a.csv", 'Title\nFine\n"Open\nNext\n', "Row 3"],
   ["a.csv", "Title,Priority\nFine,High\nOne, two,Low\n", "Row 3 has more cells"],
   ["a.csv", Buffer.from("Title\ncafé\n", "latin1"), "UTF-8"],
-  ["a.xlsx", "PK", "Save a spreadsheet as CSV"],
+  ["a.xlsx", "PK", "damaged"],
   ["a.json", "[{", "not valid JSON"],
 ])("a failed import names the cause and adds nothing: %s %#", async (filename, body, cause) => {
   const { goal } = await app.goal();

@@ -44,9 +44,9 @@ test("an invitation works once, also in a race, and is good for nothing else", a
   const mei = as(replies.find(({ status }) => status === 201).body.token);
   expect(await mei.get("/me")).toEqual({ kind: "person", name: "Mei", role: "member" });
 
-  const again = await app.owner.post("/invitations", { name: "mei" });
+  const again = await app.owner.post("/people/mei/links");
   expect(await as(again.token).post("/invitation")).toMatchObject({ name: "Mei", role: "member" });
-  expect((await app.owner.refused("/invitations", { name: "Mei", role: "owner" })).field).toBe("role");
+  expect((await app.owner.refused("/invitations", { name: "Mei", role: "owner" })).field).toBe("name");
 });
 
 test("an invitation ends when it expires, is withdrawn, or its maker is no longer an owner", async () => {

@@ -60,7 +60,8 @@ test("every fault in every field of every route is refused by name", () =>
       const isText = (field) => method === "GET" || operation.upload || parameters.includes(field);
       const cases = badInputs(schemaOf(operation.input), { known, seed, isText }).filter(
         // A path cannot leave a parameter out, and a file is the body itself.
-        ({ fault, field }) => !(fault === "missing" && parameters.includes(field)) && field !== "content",
+        ({ fault, field }) =>
+          !(fault === "missing" && parameters.includes(field)) && !(operation.upload && field.startsWith("content")),
       );
       const call = (input) => send(requestOf(operation, input), tokenFor(operation));
       return { count: cases.length, wrong: await misjudged(operation.name, cases, call) };

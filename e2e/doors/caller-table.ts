@@ -11,7 +11,7 @@ import { mayWrite, writableFolder } from "../support/temporary";
 const rows = {
   owner: `createAgent editAgent retireAgent replaceToken testAgent findClients
     createWebhook listWebhooks testWebhook removeWebhook
-    changeRole removePerson invite listInvitations withdrawInvitation`,
+    changeRole removePerson invite createSignInLink listInvitations withdrawInvitation`,
   "owner member": `createGoal createSample suggestSetup tryChecks suggestRepository configureGoal previewAmendment
     amendGoal restoreTests closeRound editCard comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
     previewImport importCards fetchIssues deliver merge openCard`,

@@ -5,6 +5,7 @@ export const limits = {
   importBytes: 20_000_000,
   importRows: 10_000,
   importSeparators: 3_000_000,
+  workbookBytes: 40_000_000,
   line: 300,
   text: 64_000,
   command: 8_000,

@@ -5,12 +5,15 @@ import { english } from "@/lib/messages/render";
 import { line, listOf, phrase, rule } from "./fields";
 import { type RunnerConfig, runnerSchema } from "./runners";
 
+/** Letters of any script, and the marks that names have in them: apostrophes, middle dots, joiners and the like. */
+const nameShape = /^['’]?[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}\p{Zs}\p{Pd}._@:+(),&'‘’·・･•‧．（）＝׳״་]|\u200c|\u200d)*$/u;
+
 export const agentName = z
   .string()
   .trim()
   .min(1, rule("input.empty"))
   .max(60)
-  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._@:+()-]*$/u, rule("input.badName"))
+  .regex(nameShape, rule("input.badName"))
   .normalize("NFC");
 
 export const capabilities = listOf(line.toLowerCase());
@@ -43,7 +46,12 @@ export interface Agent {
 /** Keyed by `agentId`. */
 export type Agents = ReadonlyMap<string, Agent>;
 
-export const agentId = (name: string): string => name.toLowerCase();
+/** Keyboards differ in the apostrophe and the middle dot that they give, so each finds the same name. */
+export const agentId = (name: string): string =>
+  name
+    .toLowerCase()
+    .replace(/[‘’]/g, "'")
+    .replace(/[・･•‧]/g, "·");
 
 export function findAgent(agents: Agents, name: string): Agent {
   const agent = agents.get(agentId(name));

@@ -127,6 +127,8 @@ export interface Statement {
   merges: string | null;
   /** What it was imported from, so that importing it again adds nothing. */
   source: string | null;
+  /** Its title in that file, whatever it has been renamed to. */
+  importedTitle?: Phrase;
   notes: Note[];
   version: number;
 }

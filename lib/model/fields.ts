@@ -66,20 +66,11 @@ export const cardRef = reference("A card's key, such as CART-12.");
 export const findingRef = reference("A finding's id, such as CART-F2.");
 export const gateRef = reference("A question's key, such as CART-Q3.");
 
-const fillers = new Set(
-  "A AN THE TO OF AND FOR IN ON MY OUR ALL EVERY FIX ADD MAKE BUILD CREATE GET KEEP WRITE SHIP".split(" "),
-);
-
-export function newGoalKey(objective: string, isTaken: (key: string) => boolean): string {
-  const words = objective
-    .slice(0, 200)
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .toUpperCase()
-    .match(/[A-Z]{2,}/g);
-  const word = words?.find((candidate) => !fillers.has(candidate)) ?? "G";
-  return freeKey(word.length > 6 ? word.slice(0, 4) : word, isTaken);
-}
+export const goalKey = z
+  .string()
+  .trim()
+  .toUpperCase()
+  .regex(/^[A-Z][A-Z0-9]{0,11}$/, rule("input.badGoalKey"));
 
 /** The wanted key, or else the first free one that counts on from it. */
 export function freeKey(wanted: string, isTaken: (key: string) => boolean): string {

@@ -98,11 +98,3 @@ export function parseJsonObject(bytes: ArrayBuffer | Uint8Array): object {
   const isObject = value !== null && typeof value === "object" && !Array.isArray(value);
   return isObject ? (value as object) : refuse("invalid", say("input.notAnObject"));
 }
-
-export function decodeFile(bytes: ArrayBuffer | Uint8Array): string {
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    return refuseField("file", say("input.notUtf8"));
-  }
-}

@@ -1,12 +1,10 @@
 import { z } from "zod";
-import { type Actor, owner, roles, system } from "@/lib/core/actor";
-import { isoTime } from "@/lib/core/text";
+import { type Actor, owner, roles } from "@/lib/core/actor";
 import { say } from "@/lib/messages/message";
-import { refuse, refuseField } from "@/lib/messages/refusal";
+import { refuse } from "@/lib/messages/refusal";
 import { agentId, agentName } from "./agent";
 import type { Documents } from "./documents";
 import { maybeString, seconds } from "./fields";
-import type { Context } from "./state";
 
 export const roleSchema = z.enum(roles);
 
@@ -32,28 +30,21 @@ export function allPeople({ person }: Documents): Person[] {
 }
 
 /** The built-in owner is neither demoted nor removed, so there is always an owner. */
-export function changeablePerson(documents: Documents, name: string): Person {
+export function changeablePerson(documents: Documents, name: string, ifBuiltIn = say("access.builtInOwner")): Person {
   const person = personNamed(documents, name);
   if (!person) refuse("not_found", say("input.noPerson", { name }));
-  if (person === builtIn) {
-    refuse("illegal_move", say("access.builtInOwner"));
-  }
+  if (person === builtIn) refuse("illegal_move", ifBuiltIn);
   return person;
-}
-
-export function refuseNameOfPerson(documents: Documents, name: string): void {
-  const invited = [...documents.invitation.values()].some((each) => personId(each.name) === personId(name));
-  if (invited || personNamed(documents, name)) refuseField("name", say("input.nameTaken", { name }));
 }
 
 const WEEK_SECONDS = 7 * 24 * 3600;
 
+export const linkSeconds = seconds.default(WEEK_SECONDS).describe("How long the link lasts.");
+
 export const invitationInputSchema = z.strictObject({
-  name: agentName.describe(
-    "The name that their answers and moves carry. For someone who has joined, it is a new sign-in.",
-  ),
-  role: roleSchema.optional().describe("Default: member, or the role that they have."),
-  ttlSeconds: seconds.default(WEEK_SECONDS).describe("How long the link lasts."),
+  name: agentName.describe("The name that their answers and moves carry. Nobody else may have it, or one like it."),
+  role: roleSchema.default("member"),
+  ttlSeconds: linkSeconds,
 });
 
 export const invitationSchema = z.object({
@@ -62,40 +53,27 @@ export const invitationSchema = z.object({
   role: roleSchema,
   invitedBy: z.string(),
   expiresAt: z.string(),
+  signIn: z.literal(true).optional().describe("It signs in someone who has joined, and adds nobody."),
 });
 export type InvitationView = z.output<typeof invitationSchema>;
 
 export interface Invitation extends InvitationView {
   /** Of the token in its link. */
   hash: string;
+  madeAt?: number;
 }
 
-export const invitationView = ({ hash: _, ...view }: Invitation): InvitationView => view;
+export const invitationView = ({ hash: _, madeAt: __, ...view }: Invitation): InvitationView => view;
 
 export const hasExpired = ({ expiresAt }: Invitation, now: number): boolean => Date.parse(expiresAt) <= now;
 
-export function openInvitation({ invitation }: Documents, id: string | undefined, now: number): Invitation {
-  const found = invitation.get(id ?? "");
-  return found && !hasExpired(found, now) ? found : refuse("unauthenticated", say("access.invitationSpent"));
-}
+/** An invitation never stands for someone who has joined, and a sign-in link for nobody else. */
+export const isOpen = (documents: Documents, invitation: Invitation, now: number): boolean =>
+  !hasExpired(invitation, now) && Boolean(invitation.signIn) === Boolean(personNamed(documents, invitation.name));
 
-export function invitationTerms(
-  { name, role, ttlSeconds }: z.output<typeof invitationInputSchema>,
-  { actor, agents, documents, now }: Context,
-): Omit<InvitationView, "id"> {
-  if (agents.has(agentId(name)) || [owner.name, system.name].includes(agentId(name))) {
-    refuseField("name", say("input.nameTaken", { name }));
-  }
-  const joined = personNamed(documents, name);
-  if (joined && role && role !== joined.role) {
-    refuseField("role", say("access.joinedAlready", { joined: joined.name }));
-  }
-  return {
-    name: joined?.name ?? name,
-    role: joined?.role ?? role ?? "member",
-    invitedBy: actor.name,
-    expiresAt: isoTime(now + ttlSeconds * 1000),
-  };
+export function openInvitation(documents: Documents, id: string | undefined, now: number): Invitation {
+  const found = documents.invitation.get(id ?? "");
+  return found && isOpen(documents, found, now) ? found : refuse("unauthenticated", say("access.invitationSpent"));
 }
 
 export const tokenSchema = z.object({

@@ -75,11 +75,11 @@ export function routeOf({ route }: Pick<Operation, "route">): { method: string; 
   return { method, path, parameters: [...path.matchAll(/:(\w+)/g)].map(([, name]) => name ?? "") };
 }
 
-/** The HTTP request that makes a call. */
-export function requestOf(
+/** The HTTP request that makes a call. An upload's `content` is sent as it is: text, or a `File` of bytes. */
+export function requestOf<File = never>(
   operation: Pick<Operation, "route" | "upload">,
   input: object,
-): { method: string; url: string; body?: string } {
+): { method: string; url: string; body?: string | File } {
   const { method, path, parameters } = routeOf(operation);
   const values = input as Record<string, unknown>;
   const url = API_ROOT + path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(String(values[name])));
@@ -88,5 +88,9 @@ export function requestOf(
   const search = new URLSearchParams(
     rest.filter(([name]) => name !== "content").map(([name, value]) => [name, String(value)]),
   ).toString();
-  return { method, url: search ? `${url}?${search}` : url, body: operation.upload && String(values.content) };
+  return {
+    method,
+    url: search ? `${url}?${search}` : url,
+    body: operation.upload && (values.content as string | File),
+  };
 }

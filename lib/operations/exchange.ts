@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { limits } from "@/lib/core/limits";
 import { fileCard } from "@/lib/decisions/cards/create";
-import { planImport, skippedSchema } from "@/lib/decisions/import/import";
+import { leftOutSchema, planImport } from "@/lib/decisions/import/import";
+import { workbookSchema } from "@/lib/decisions/import/table";
 import type { Card } from "@/lib/model/card";
-import { cardRef, line, maybeString, path, rule } from "@/lib/model/fields";
+import { cardRef, goalKey, line, maybeString, path } from "@/lib/model/fields";
 import { goalOf } from "@/lib/model/state";
 import { cardSchema, cardView } from "@/lib/views/card";
 import { gateSchema } from "@/lib/views/gate";
@@ -11,9 +12,10 @@ import { goalSchema } from "@/lib/views/goal";
 import { andViewers, command, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
 
+const fileText = z.string().max(limits.importBytes).describe("The file's text.");
 const file = ofGoal.extend({
-  filename: line.describe("Its ending says the format: .csv, .tsv, .json or .md."),
-  content: z.string().max(limits.importBytes).describe("The file's text."),
+  filename: line.describe("Its ending says the format: .xlsx, .csv, .tsv, .txt, .json or .md."),
+  content: z.union([fileText, workbookSchema]),
 });
 
 export const exchangeOperations = {
@@ -25,26 +27,26 @@ export const exchangeOperations = {
     input: file,
     output: z.object({
       cards: z.array(cardSchema.pick({ title: true, kind: true, priority: true }).partial()),
-      skipped: skippedSchema,
+      ...leftOutSchema.shape,
     }),
     read(goals, { goal, filename, content }) {
-      const { cards, skipped } = planImport(goalOf(goals, { goal }), filename, content);
-      return { cards: cards.map(({ title, kind, priority }) => ({ title, kind, priority })), skipped };
+      const { cards, ...leftOut } = planImport(goalOf(goals, { goal }), filename, content);
+      return { cards: cards.map(({ title, kind, priority }) => ({ title, kind, priority })), ...leftOut };
     },
   }),
 
   importCards: command({
-    summary: "Add cards from CSV, GitHub's JSON or a Markdown task list. Importing twice adds nothing.",
+    summary: "Add cards from a workbook, CSV, JSON or a Markdown task list. Importing twice adds nothing.",
     route: "POST /goals/:goal/import",
     upload: true,
     callers: people,
     input: file.extend({ column: z.enum(["backlog", "ready"]).default("ready") }),
-    output: z.object({ created: z.array(cardSchema), skipped: skippedSchema }),
+    output: z.object({ created: z.array(cardSchema), ...leftOutSchema.shape }),
     *decide(state, { filename, content, column }, context) {
-      const { cards, skipped } = planImport(state, filename, content);
+      const { cards, ...leftOut } = planImport(state, filename, content);
       const created: Card[] = [];
       for (const card of cards) created.push(yield* fileCard(state, { ...card, column }, context));
-      return () => ({ created: created.map((card) => cardView(state, card, context)), skipped });
+      return () => ({ created: created.map((card) => cardView(state, card, context)), ...leftOut });
     },
   }),
 
@@ -56,7 +58,7 @@ export const exchangeOperations = {
       repo: line.optional().describe("As owner/name. Default: the goal's repository."),
       label: line.optional().describe("Only issues with this label."),
     }),
-    output: file.omit({ goal: true }),
+    output: z.object({ filename: line, content: fileText }),
   }),
 
   suggestRepository: service({
@@ -121,13 +123,7 @@ export const fileOperations = {
     input: z.strictObject({
       repo: path.optional().describe("Its repository on this machine. Default: one that is made from the file."),
       baseBranch: line.optional().describe("Your branch there. Default: the one that the goal followed."),
-      key: z
-        .string()
-        .trim()
-        .toUpperCase()
-        .regex(/^[A-Z][A-Z0-9]{0,11}$/, rule("input.badGoalKey"))
-        .optional()
-        .describe("Default: its own, or the next free one."),
+      key: goalKey.optional().describe("Default: its own, or the next free one."),
     }),
     output: z.object({
       added: z.boolean().describe("False where the goal was here already."),

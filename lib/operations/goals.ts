@@ -8,6 +8,7 @@ import { closeRound, efficiencyOf } from "@/lib/decisions/scheduling/next";
 import { trialStepSchema } from "@/lib/model/checking";
 import {
   cardRef,
+  goalKey,
   goalRef,
   line,
   listOf,
@@ -46,7 +47,10 @@ export const goalOperations = {
     route: "POST /goals",
     creates: true,
     callers: people,
-    input: goalInputSchema.extend({ roles }),
+    input: goalInputSchema.extend({
+      roles,
+      key: goalKey.optional().describe("Starts its cards' keys. Default: a word of the objective."),
+    }),
     output: goalSchema,
   }),
 

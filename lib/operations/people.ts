@@ -3,10 +3,11 @@ import { agentName } from "@/lib/model/agent";
 import { line, pageFields, pageOf, pageSchema } from "@/lib/model/fields";
 import {
   allPeople,
-  hasExpired,
   invitationInputSchema,
   invitationSchema,
   invitationView,
+  isOpen,
+  linkSeconds,
   openInvitation,
   personSchema,
   roleSchema,
@@ -18,6 +19,7 @@ import { andViewers, owners, people, query, service } from "./declare";
 
 const ofPerson = z.strictObject({ person: agentName });
 const secret = z.string().describe("Shown once. Only its hash is stored.");
+const newLink = invitationSchema.extend({ token: secret, link: z.string().optional().describe("It holds the token.") });
 
 export const peopleOperations = {
   listPeople: query({
@@ -46,12 +48,21 @@ export const peopleOperations = {
   }),
 
   invite: service({
-    summary: "Make a link that lets one person join, once.",
+    summary: "Make a link that lets one new person join, once. A name that is taken is refused.",
     route: "POST /invitations",
     creates: true,
     callers: owners,
     input: invitationInputSchema,
-    output: invitationSchema.extend({ token: secret, link: z.string().optional().describe("It holds the token.") }),
+    output: newLink,
+  }),
+
+  createSignInLink: service({
+    summary: "Make a link that signs in someone who has joined, once. Whoever opens it acts as them.",
+    route: "POST /people/:person/links",
+    creates: true,
+    callers: owners,
+    input: ofPerson.extend({ ttlSeconds: linkSeconds }),
+    output: newLink,
   }),
 
   listInvitations: query({
@@ -61,7 +72,7 @@ export const peopleOperations = {
     input: z.strictObject(pageFields),
     output: pageSchema(invitationSchema),
     read(_, page, { documents, now }) {
-      const open = [...documents.invitation.values()].filter((invitation) => !hasExpired(invitation, now));
+      const open = [...documents.invitation.values()].filter((invitation) => isOpen(documents, invitation, now));
       return pageOf(open, page, invitationView);
     },
   }),

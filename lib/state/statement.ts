@@ -23,7 +23,8 @@ export const statement: Owner<Statement> = {
     version: 1,
   },
   on: {
-    "card.created": (_, { column, work, avoid, failures, ...fields }) => fields,
+    "card.created": (_, { column, work, avoid, failures, ...fields }) =>
+      fields.source ? { ...fields, importedTitle: fields.title } : fields,
     "card.split": ({ children, dependsOn }, { child }) => ({
       children: [...children, child],
       dependsOn: [...dependsOn, child],

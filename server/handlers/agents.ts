@@ -1,6 +1,6 @@
 import type { Actor } from "@/lib/core/actor";
 import { type Agent, findAgent, newAgent } from "@/lib/model/agent";
-import { refuseNameOfPerson } from "@/lib/model/people";
+import { checkNewName } from "@/lib/model/names";
 import { type AgentView, agentView } from "@/lib/views/agent";
 import type { Batch } from "@/server/engine/batch";
 import { findClients } from "@/server/execution/runners/registry";
@@ -20,8 +20,8 @@ export const agentHandlers: Handlers<
 > = {
   createAgent: ({ write, input, actor, runtime }) =>
     write((batch) => {
-      refuseNameOfPerson(batch.documents, input.name);
       const agent = newAgent(batch.agents, input, batch.now);
+      checkNewName(input.name, batch.contextFor(actor));
       return { ...save(batch, agent, actor), token: runtime.tokens.issue(batch, asActor(agent)) };
     }),
 

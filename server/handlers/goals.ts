@@ -3,7 +3,6 @@ import { newGoal } from "@/lib/decisions/goals/goal";
 import { checkingJob } from "@/lib/decisions/landing/queue";
 import { proposeGoal } from "@/lib/decisions/loops/advance";
 import { fileFinding, findFinding, locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
-import { newGoalKey } from "@/lib/model/fields";
 import type { GoalInput } from "@/lib/model/goal";
 import { amongGoals, sandboxPolicy } from "@/lib/model/sandbox";
 import { type GoalState, goalOf } from "@/lib/model/state";
@@ -29,11 +28,15 @@ interface Making {
 
 function createGoal(
   { runtime, actor, write }: Pick<Call<"createGoal">, "runtime" | "actor" | "write">,
-  input: GoalInput,
+  { key: wanted, ...input }: GoalInput & { key?: string },
   { sample = false, unopened, fill }: Making = {},
 ): Promise<GoalView> {
   return takingGoalKey(async () => {
-    const key = await runtime.engine.read(system, (goals) => newGoalKey(input.objective, (taken) => goals.has(taken)));
+    // Its tables of every script would slow the start.
+    const { newGoalKey } = await import("@/lib/model/goal-key");
+    const key = await runtime.engine.read(system, (goals) =>
+      newGoalKey({ wanted, objective: input.objective }, (taken) => goals.has(taken)),
+    );
     const opened = unopened ? null : await openPlace(runtime, key, input);
     return write((batch) => {
       const goal = { ...newGoal(key, input, opened?.workspace ?? null, batch.now), sample };

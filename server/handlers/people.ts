@@ -4,12 +4,12 @@ import { isoTime } from "@/lib/core/text";
 import { releaseCardsOf } from "@/lib/decisions/leases/claim";
 import { say } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
+import { checkNewcomer } from "@/lib/model/names";
 import {
   changeablePerson,
-  hasExpired,
   type Invitation,
-  invitationTerms,
   invitationView,
+  isOpen,
   openInvitation,
   type PersonalToken,
   personId,
@@ -17,9 +17,11 @@ import {
   tokensOpenTo,
   tokenView,
 } from "@/lib/model/people";
+import type { Context } from "@/lib/model/state";
+import type { ReplyOf } from "@/lib/operations";
 import { idOf, mintInvitation } from "@/server/auth/tokens";
 import type { Batch } from "@/server/engine/batch";
-import type { Handlers } from "./call";
+import type { Call, Handlers } from "./call";
 
 function withdraw(batch: Batch, which: (invitation: Invitation) => boolean): void {
   for (const invitation of batch.documents.invitation.values()) {
@@ -37,21 +39,52 @@ export function releaseCards(batch: Batch, name: string, by: Actor): void {
   for (const state of batch.goals.values()) batch.decide(state, by, () => releaseCardsOf(state, name));
 }
 
+type Terms = Pick<Invitation, "name" | "role" | "signIn">;
+
+async function makeLink(
+  {
+    write,
+    input,
+    actor,
+    runtime,
+  }: Pick<Call<"invite">, "write" | "actor" | "runtime"> & { input: { ttlSeconds: number } },
+  termsOf: (context: Context) => Terms,
+): Promise<ReplyOf<"invite">> {
+  const reply = await write((batch) => {
+    const expiresAt = isoTime(batch.now + input.ttlSeconds * 1000);
+    const terms = { ...termsOf(batch.contextFor(actor)), invitedBy: actor.name, expiresAt };
+    withdraw(batch, (old) => !isOpen(batch.documents, old, batch.now));
+    const { token, hash, id } = mintInvitation();
+    batch.putDocument("invitation", id, { id, hash, madeAt: batch.now, ...terms });
+    return { id, ...terms, token };
+  });
+  // Added after the write, since the reply that an Idempotency-Key stores must hold no secret.
+  const link = `${runtime.publicUrl ?? runtime.url}/invitation?token=${reply.token}`;
+  return reply.token ? { ...reply, link } : reply;
+}
+
 export const peopleHandlers: Handlers<
-  "invite" | "withdrawInvitation" | "join" | "changeRole" | "removePerson" | "createToken" | "revokeToken"
+  | "invite"
+  | "createSignInLink"
+  | "withdrawInvitation"
+  | "join"
+  | "changeRole"
+  | "removePerson"
+  | "createToken"
+  | "revokeToken"
 > = {
-  async invite({ write, input, actor, runtime }) {
-    const reply = await write((batch) => {
-      const terms = invitationTerms(input, batch.contextFor(actor));
-      withdraw(batch, (old) => hasExpired(old, batch.now) || personId(old.name) === personId(terms.name));
-      const { token, hash, id } = mintInvitation();
-      batch.putDocument("invitation", id, { id, hash, ...terms });
-      return { id, ...terms, token };
-    });
-    // Added after the write, since the reply that an Idempotency-Key stores must hold no secret.
-    const link = `${runtime.publicUrl ?? runtime.url}/invitation?token=${reply.token}`;
-    return reply.token ? { ...reply, link } : reply;
-  },
+  invite: (call) =>
+    makeLink(call, (context) => {
+      const { name, role } = call.input;
+      checkNewcomer({ name, role }, context);
+      return { name, role };
+    }),
+
+  createSignInLink: (call) =>
+    makeLink(call, ({ documents }) => {
+      const { name, role } = changeablePerson(documents, call.input.person, say("access.ownerHasNoLink"));
+      return { name, role, signIn: true };
+    }),
 
   withdrawInvitation: ({ write, input }) =>
     write((batch) => {

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { KeyboardEvent, ReactNode } from "react";
 import type { FieldValues } from "react-hook-form";
 import { toast } from "sonner";
-import { problemOf, Refused } from "@/components/data/api";
+import { problemOf } from "@/components/data/api";
 import { useConnection } from "@/components/data/connection";
 import { FormDialog } from "@/components/data/form";
 import { useGoal } from "@/components/data/hooks";
@@ -16,15 +16,16 @@ import { Section } from "@/components/ui/page";
 import { FormError, Loading } from "@/components/ui/states";
 import type { OutputOf } from "@/lib/operations";
 
-const SHOWN = 100;
-const list = "max-h-48 divide-y overflow-y-auto rounded-lg border [&>li]:px-3 [&>li]:py-1.5";
+// The browser lays out only the rows in view, so all ten thousand may be listed.
+const list =
+  "max-h-48 divide-y overflow-y-auto rounded-lg border *:px-3 *:py-1.5 *:[contain-intrinsic-size:auto_1.25rem] *:[content-visibility:auto]";
 
-function Preview({ cards, skipped }: OutputOf<"previewImport">): ReactNode {
+function Preview({ cards, skipped, notes }: OutputOf<"previewImport">): ReactNode {
   return (
     <>
       <Section title={t("{count, plural, one {# card} other {# cards}} to add", { count: cards.length })}>
         <ul className={list}>
-          {[...cards.slice(0, SHOWN).entries()].map(([place, { title, kind = "task", priority = 2 }]) => (
+          {[...cards.entries()].map(([place, { title, kind = "task", priority = 2 }]) => (
             <li key={place} className="flex items-baseline justify-between gap-3">
               <span className="truncate">{title}</span>
               <span className="shrink-0 text-faint text-xs">
@@ -37,7 +38,7 @@ function Preview({ cards, skipped }: OutputOf<"previewImport">): ReactNode {
       {skipped.length > 0 && (
         <Section title={t("{count} left out", { count: skipped.length })}>
           <ul className={list}>
-            {skipped.slice(0, SHOWN).map(({ place, title, reason }) => (
+            {skipped.map(({ place, title, reason }) => (
               <li key={place} className="wrap-anywhere">
                 {title}{" "}
                 <span className="text-muted text-xs">
@@ -48,18 +49,17 @@ function Preview({ cards, skipped }: OutputOf<"previewImport">): ReactNode {
           </ul>
         </Section>
       )}
+      {notes.length > 0 && (
+        <Section title={t("How the file is read")}>
+          <ul className="wrap-anywhere list-disc space-y-1 pl-4 text-muted text-xs">
+            {notes.map((note) => (
+              <li key={note}>{note}</li>
+            ))}
+          </ul>
+        </Section>
+      )}
     </>
   );
-}
-
-async function textOf(file: File): Promise<string> {
-  const bytes = await file.arrayBuffer();
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    const detail = t("It is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.");
-    throw new Refused({ code: "invalid", detail, field: "file" });
-  }
 }
 
 export function ImportDialog(): ReactNode {
@@ -69,9 +69,10 @@ export function ImportDialog(): ReactNode {
   const preview = useMutation({
     onMutate: (): void => form.write.reset(),
     async mutationFn(chosen: File | { repo?: string; label?: string }) {
+      // A copy, so that what is imported is what was previewed, even if the file is saved again meanwhile.
       const read =
         chosen instanceof File
-          ? { filename: chosen.name, content: await textOf(chosen) }
+          ? { filename: chosen.name, content: new Blob([await chosen.arrayBuffer()]) }
           : await api("fetchIssues", { goal, ...chosen });
       const file = { goal, ...read };
       return { file, plan: await api("previewImport", file) };
@@ -101,7 +102,7 @@ export function ImportDialog(): ReactNode {
       readIssues();
     },
   };
-  const sources = { file: t("CSV, JSON or Markdown"), github: t("Open GitHub issues, through gh") };
+  const sources = { file: t("Excel, CSV, JSON or Markdown"), github: t("Open GitHub issues, through gh") };
   return (
     <FormDialog form={{ ...form, busy: form.busy || preview.isPending }} title={t("Import cards")} submit={t("Import")}>
       <Field name="source" label={t("Source")} options={sources} onChange={preview.reset} />
@@ -120,9 +121,9 @@ export function ImportDialog(): ReactNode {
         <Field
           name="file"
           type="file"
-          accept=".csv,.tsv,.json,.md,.markdown"
+          accept=".xlsx,.csv,.tsv,.txt,.json,.md,.markdown"
           label={t("File")}
-          hint={t("CSV with a title column, GitHub issues as JSON, or a Markdown task list.")}
+          hint={t("A sheet with a title column, a tracker's export, or a Markdown task list.")}
           error={preview.error ? faultIn(problemOf(preview.error)) : undefined}
           onChange={(file) => (file instanceof File ? preview.mutate(file) : preview.reset())}
         />

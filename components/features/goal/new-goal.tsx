@@ -171,6 +171,13 @@ export function NewGoal(): ReactNode {
               </span>
             </Button>
           )}
+          <Field
+            name="key"
+            label={t("Key")}
+            mono
+            placeholder={t("A word of the objective")}
+            hint={t("It starts each card's key, as SHOP does in SHOP-12. It cannot be changed later.")}
+          />
           <ConstraintsField />
           <CriteriaFields />
           {workspace && (

@@ -10,7 +10,7 @@ import { roleHints, roleLabels, useMyName, useMyRole } from "@/components/data/m
 import { useSubmit } from "@/components/data/use-form";
 import { format, optionsOf, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { DialogButton, SecretDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
@@ -25,20 +25,14 @@ import type { Person, TokenView } from "@/lib/model/people";
 interface LinkProps {
   name: string;
   link?: string;
-  onClose?: () => void;
 }
 
-function LinkDialog({ name, link = "", onClose }: LinkProps): ReactNode {
+function LinkDialog({ name, link = "" }: LinkProps): ReactNode {
   const advice = /^https?:\/\/(127\.|localhost[:/]|\[::1\])/.test(link)
     ? t("It is shown only once, and works on this machine only. For others, start the server with a public URL.")
     : t("Send it privately: it is shown only once. It works once, for seven days.");
   return (
-    <SecretDialog
-      title={t("The link for {name}", { name })}
-      advice={advice}
-      done={t("I have copied it")}
-      onClose={onClose}
-    >
+    <SecretDialog title={t("The link for {name}", { name })} advice={advice} done={t("I have copied it")}>
       <CodeBlock copy text={link} />
     </SecretDialog>
   );
@@ -75,12 +69,12 @@ function Invitations(): ReactNode {
   return (
     <Section title={t("Open invitations")}>
       <LoadedList read={read}>
-        {({ id, name, role, expiresAt }) => (
+        {({ id, name, role, expiresAt, signIn }) => (
           <ListRow
             key={id}
             icon={Mail}
             title={name}
-            badge={<Badge>{t(roleLabels[role])}</Badge>}
+            badge={<Badge>{signIn ? t("Sign-in link") : t(roleLabels[role])}</Badge>}
             note={t("Works until {time}", { time: format.dateTime(expiresAt) })}
           >
             <Button size="sm" disabled={withdraw.isPending} onClick={() => withdraw.mutate({ invitation: id })}>
@@ -95,7 +89,6 @@ function Invitations(): ReactNode {
 
 function Controls({ name, role }: Person): ReactNode {
   const change = useWrite("changeRole");
-  const invite = useWrite("invite");
 
   return (
     <>
@@ -110,7 +103,16 @@ function Controls({ name, role }: Person): ReactNode {
           />
         ))}
       </Menu>
-      <IconButton label={t("New sign-in link")} icon={Link2} onClick={() => invite.mutate({ name })} />
+      <DialogButton iconOnly label={t("New sign-in link")} icon={Link2}>
+        <OperationDialog
+          operation="createSignInLink"
+          base={{ person: name }}
+          title={t("Make a sign-in link for {name}?", { name })}
+          effect={t("Whoever opens it acts as {name}, with their role. For anyone else, make an invitation.", { name })}
+          submit={t("Make the link")}
+          result={(link) => <LinkDialog {...link} />}
+        />
+      </DialogButton>
       <DialogButton iconOnly label={t("Remove")} icon={Trash2}>
         <OperationDialog
           danger
@@ -121,7 +123,6 @@ function Controls({ name, role }: Person): ReactNode {
           submit={t("Remove")}
         />
       </DialogButton>
-      {invite.data && <LinkDialog name={name} link={invite.data.link} onClose={invite.reset} />}
     </>
   );
 }

@@ -38,7 +38,7 @@ function SignIn(): ReactNode {
         <div>
           <h1 className="font-semibold text-lg">{t("Sign in to Loopboard")}</h1>
           <p className="mt-1 text-muted">
-            {t("Open the link that the server printed when it started, or paste the token from the end of that link.")}
+            {t("Paste the link that the server printed when it started, an invitation's link, or a token.")}
           </p>
         </div>
         <FormProvider {...fields}>
@@ -46,7 +46,7 @@ function SignIn(): ReactNode {
             name="token"
             type="password"
             mono
-            label={t("Token")}
+            label={t("Token or link")}
             error={failed ? t("That token is not this server's. Copy it again, whole.") : undefined}
           />
         </FormProvider>
@@ -91,20 +91,25 @@ export function NeedsSignIn({ hasOldCookie, children }: { hasOldCookie: boolean;
 
 interface LandingProps {
   token: string;
+  /** Tells the server that a second click comes from the same page. */
+  visit: string;
   invitation: InvitationView | null;
   hasOldCookie: boolean;
 }
 
 /** Where an invitation's link leads. Only its button uses the invitation up. */
-export function Landing({ token, invitation, hasOldCookie }: LandingProps): ReactNode {
+export function Landing({ token, visit, invitation, hasOldCookie }: LandingProps): ReactNode {
   const signedIn = useHasToken() || hasOldCookie;
   return (
     <Entrance>
       {invitation ? (
         <form method="post" action={`/join?token=${encodeURIComponent(token)}`} className="flex flex-col gap-4">
           <h1 className="font-semibold text-lg">
-            {t("{name} invites you to Loopboard", { name: invitation.invitedBy })}
+            {invitation.signIn
+              ? t("{name} has sent you a sign-in link", { name: invitation.invitedBy })
+              : t("{name} invites you to Loopboard", { name: invitation.invitedBy })}
           </h1>
+          <input type="hidden" name="visit" value={visit} />
           <p className="text-muted">
             <b className="block font-medium text-ink">{t(roleLabels[invitation.role])}</b>
             {t(roleHints[invitation.role])}
@@ -113,7 +118,11 @@ export function Landing({ token, invitation, hasOldCookie }: LandingProps): Reac
             <Notice tone="warn">{t("This browser is signed in already. Joining replaces that sign-in.")}</Notice>
           )}
           <Button type="submit" variant="primary">
-            <span className="truncate">{t("Join as {name}", { name: invitation.name })}</span>
+            <span className="truncate">
+              {invitation.signIn
+                ? t("Sign in as {name}", { name: invitation.name })
+                : t("Join as {name}", { name: invitation.name })}
+            </span>
           </Button>
         </form>
       ) : (

@@ -44,12 +44,11 @@ export const boardTexts = {
   Lanes: "泳道",
   "{count, plural, one {# card} other {# cards}} to add": "将添加 {count} 张卡片",
   "{count} left out": "跳过 {count} 项",
-  "It is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.":
-    "它不是 UTF-8 文本。请另存为 UTF-8，或在电子表格中另存为 CSV UTF-8。",
+  "How the file is read": "文件的读取方式",
   "Choose a file first.": "请先选择文件。",
   "Read the issues first.": "请先读取议题。",
   "Added {count, plural, one {# card} other {# cards}}.": "已添加 {count} 张卡片。",
-  "CSV, JSON or Markdown": "CSV、JSON 或 Markdown",
+  "Excel, CSV, JSON or Markdown": "Excel、CSV、JSON 或 Markdown",
   "Open GitHub issues, through gh": "未关闭的 GitHub 议题（通过 gh）",
   "Import cards": "导入卡片",
   "The goal's own": "目标所在的仓库",
@@ -57,8 +56,8 @@ export const boardTexts = {
   Any: "不限",
   "Read issues": "读取议题",
   File: "文件",
-  "CSV with a title column, GitHub issues as JSON, or a Markdown task list.":
-    "带标题列的 CSV、JSON 格式的 GitHub 议题，或 Markdown 任务列表。",
+  "A sheet with a title column, a tracker's export, or a Markdown task list.":
+    "带标题列的表格、任务管理工具导出的文件，或 Markdown 任务列表。",
   Reading: "正在读取",
   "Put them in": "导入到",
   "{count, plural, one {# card} other {# cards}} changed, {refused} refused":

@@ -168,6 +168,10 @@ export const installTexts = {
   "Open invitations": "待接受的邀请",
   "Works until {time}": "有效期至 {time}",
   Withdraw: "撤回",
+  "Sign-in link": "登录链接",
+  "Make a sign-in link for {name}?": "为 {name} 生成登录链接？",
+  "Whoever opens it acts as {name}, with their role. For anyone else, make an invitation.":
+    "打开链接的人将以 {name} 的身份和角色操作。如果是其他人，请发出邀请。",
   "New sign-in link": "新的登录链接",
   "Remove {name}?": "移除 {name}？",
   "They are signed out at once. Cards that they hold return to Ready, and their history stays.":

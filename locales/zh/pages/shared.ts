@@ -210,8 +210,11 @@ export const sharedTexts = {
   Find: "查找",
   "Could not be loaded": "无法加载",
   "Sign in to Loopboard": "登录 Loopboard",
-  "Open the link that the server printed when it started, or paste the token from the end of that link.":
-    "打开服务器启动时输出的链接，或粘贴该链接末尾的令牌。",
+  "Paste the link that the server printed when it started, an invitation's link, or a token.":
+    "请粘贴服务器启动时打印的链接、邀请链接或令牌。",
+  "Token or link": "令牌或链接",
+  "{name} has sent you a sign-in link": "{name} 给你发来了登录链接",
+  "Sign in as {name}": "以 {name} 的身份登录",
   "That token is not this server's. Copy it again, whole.": "这不是此服务器的令牌。请重新完整复制。",
   "Sign in": "登录",
   "{name} invites you to Loopboard": "{name} 邀请你加入 Loopboard",

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { shellWord } from "@/lib/core/shell";
+import { pastedLink } from "@/lib/core/sign-in-link";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { defaultDataDir, runningServer } from "@/server/base/data-folder";
 
@@ -41,7 +42,8 @@ export function serverUrl(options: ClientOptions): string {
   return new URL(url).origin;
 }
 
-export function checkedToken(token: string | undefined, advice: string): string {
+export function checkedToken(given: string | undefined, advice: string): string {
+  const token = pastedLink(given ?? "")?.token ?? given;
   if (!token) refuse("unauthenticated", `There is no token. ${advice}`);
   if (/[^ -~]/.test(token)) refuse("unauthenticated", `The token holds a character that no token has. ${advice}`);
   return token;
@@ -50,7 +52,7 @@ export function checkedToken(token: string | undefined, advice: string): string 
 export const anyToken = (): string =>
   checkedToken(
     setting("LOOPBOARD_TOKEN") ?? setting("LOOPBOARD_OWNER_TOKEN"),
-    "Set LOOPBOARD_TOKEN to an agent's, or to yours: it ends the sign-in link that the server printed.",
+    "Set LOOPBOARD_TOKEN to an agent's, or to the sign-in link that the server printed.",
   );
 
 export const connect = (options: ClientOptions): Connection => ({ url: serverUrl(options), token: anyToken() });

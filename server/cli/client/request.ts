@@ -11,7 +11,7 @@ import { type ClientOptions, type Connection, connect } from "./connection";
 export const verbFor = (name: OperationName): Verb => verbs.find(({ operation }) => operation === name) as Verb;
 
 /** Not `fetch`, and not an import, which loads it on newer Nodes: either would double a command's time. */
-function exchange(url: string, options: RequestOptions, body?: string): Promise<IncomingMessage> {
+function exchange(url: string, options: RequestOptions, body?: string | Buffer): Promise<IncomingMessage> {
   const { request } = process.getBuiltinModule(url.startsWith("https:") ? "node:https" : "node:http");
   return new Promise((resolve, reject) => request(url, options, resolve).on("error", reject).end(body));
 }
@@ -51,7 +51,7 @@ export function refusalIn(origin: string, status: number, type: string, reply: s
 }
 
 /** The reply's JSON. It rejects with a refusal. */
-export async function send(url: string, options: RequestOptions, body?: string): Promise<unknown> {
+export async function send(url: string, options: RequestOptions, body?: string | Buffer): Promise<unknown> {
   const { origin } = new URL(url);
   try {
     const response = await exchange(url, { ...options, agent: false }, body);
@@ -74,7 +74,7 @@ export async function call<Name extends OperationName>(
   input: object,
   { idempotencyKey, signal }: { idempotencyKey?: string; signal?: AbortSignal } = {},
 ): Promise<OutputOf<Name>> {
-  const request = requestOf(verbFor(name), input);
+  const request = requestOf<Buffer>(verbFor(name), input);
   const key = idempotencyKey ?? (request.method === "GET" ? undefined : crypto.randomUUID());
   const headers = {
     authorization: `Bearer ${token}`,

@@ -125,10 +125,12 @@ async function readBody(file: string): Promise<object> {
   return parseJsonObject(bytes);
 }
 
-async function readUpload(file: string): Promise<string> {
-  if (!existsSync(file)) refuseField("filename", "Name the goal, then a file that exists.");
-  const { decodeFile } = await import("@/lib/model/parse");
-  return decodeFile(readFileSync(file));
+function readUpload(file: string): Buffer {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    return refuseField("filename", `Name the goal, then a file that exists. ${messageOf(error)}`);
+  }
 }
 
 /** A turn's card, and its fence for that card only. */
@@ -150,7 +152,7 @@ export async function inputOf(verb: Verb, args: (string | undefined)[], options:
     if (flag.continuation) put(input, "continuation.type", flag.continuation);
   }
   for (const [place, field] of verb.positionals.entries()) input[field] = args[place] ?? input[field];
-  if (verb.upload) input.content = await readUpload(String(input.filename ?? ""));
+  if (verb.upload) input.content = readUpload(String(input.filename ?? ""));
   applyTurn(verb, input);
   return input;
 }

@@ -11,7 +11,7 @@ import { say } from "@/lib/messages/message";
 import { READER_HEADER, renderFor } from "@/lib/messages/reader";
 import type { Problem } from "@/lib/messages/refusal";
 import { rendered } from "@/lib/messages/render";
-import { decodeFile, parseJsonObject } from "@/lib/model/parse";
+import { parseJsonObject } from "@/lib/model/parse";
 import { operationNamed, operationNames } from "@/lib/operations";
 import { admit } from "@/lib/operations/admit";
 import { API_ROOT, type Operation, routeOf, type Service } from "@/lib/operations/declare";
@@ -50,7 +50,9 @@ function send({ env: { outgoing } }: Context<Env>, status: number, reply: unknow
 async function inputOf(operation: Operation, { req, env }: Context<Env>): Promise<object> {
   if (req.method === "GET") return req.query();
   if (!operation.upload) return parseJsonObject(await readBody(env.incoming, limits.bodyBytes));
-  return { ...req.query(), content: decodeFile(await readBody(env.incoming, limits.importBytes)) };
+  const bytes = await readBody(env.incoming, limits.importBytes);
+  const { contentOf } = await import("@/server/base/imported-file");
+  return { ...req.query(), content: await contentOf(req.query("filename") ?? "", bytes) };
 }
 
 /** The paths that `createApi` answers. The rest are pages. */

@@ -2,13 +2,18 @@ import { hash } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { deleteCookie, getCookie } from "hono/cookie";
+import { LRUCache } from "lru-cache";
+import { limits } from "@/lib/core/limits";
+import { pastedLink } from "@/lib/core/sign-in-link";
 import { say } from "@/lib/messages/message";
 import { isRefusal, refuse } from "@/lib/messages/refusal";
 import type { OutputOf } from "@/lib/operations";
 import type { Sessions } from "@/server/auth/sessions";
+import { readBody } from "@/server/base/body";
 import type { Perform } from "@/server/jobs/runtime";
 
 const SITE = "http://loopboard.invalid";
+const REPEAT_MS = 5 * 60_000;
 
 /** A place on this site. Anything that a browser would take to another site becomes the front page. */
 function placeOf(next = "/"): URL {
@@ -48,7 +53,10 @@ export function signInRoutes(sessions: Sessions, perform: Perform): Hono<{ Bindi
   }
 
   app.get("/sign-in", (context) => {
-    const token = context.req.query("token")?.trim() ?? "";
+    const given = context.req.query("token")?.trim() ?? "";
+    const link = pastedLink(given);
+    if (link?.isInvitation) return context.redirect(`/invitation?token=${encodeURIComponent(link.token)}`, 302);
+    const token = link?.token ?? given;
     const place = placeOf(context.req.query("next"));
     if (!tokens.holderOf(token)?.role) {
       place.searchParams.set("signIn", "failed");
@@ -66,11 +74,28 @@ export function signInRoutes(sessions: Sessions, perform: Perform): Hono<{ Bindi
     return context.json({ token: traded ?? refuse("unauthenticated", say("access.signIn")) });
   });
 
+  const join = async (invitation: string): Promise<string> =>
+    ((await perform(sessions.authenticate(`Bearer ${invitation}`), "join", {})) as OutputOf<"join">).token;
+
+  /**
+   * A browser drops the reply to a form that is sent again, as by a double click. So the same page, known by the
+   * secret `visit` in its form, gets the same token again. The link alone works once.
+   */
+  const joins = new LRUCache<string, Promise<string>>({ max: 1000, ttl: REPEAT_MS });
+  function joinOnce(invitation: string, visit: string | null): Promise<string> {
+    if (!visit) return join(invitation);
+    const key = hash("sha256", `${invitation} ${visit}`);
+    const joined = joins.get(key) ?? join(invitation);
+    if (tokens.holderOf(invitation)) joins.set(key, joined);
+    joined.catch(() => joins.delete(key));
+    return joined;
+  }
+
   // A POST, since a chat's link preview or a mail scanner will GET the invitation before its reader does.
   app.post("/join", async (context) => {
     try {
-      const invitee = sessions.authenticate(`Bearer ${context.req.query("token")}`);
-      const { token } = (await perform(invitee, "join", {})) as OutputOf<"join">;
+      const form = new URLSearchParams(String(await readBody(context.env.incoming, limits.line)));
+      const token = await joinOnce(context.req.query("token") ?? "", form.get("visit"));
       return handOver(context, tokenKey, token, placeOf("/"));
     } catch (error) {
       if (!isRefusal(error) || error.problem.code !== "unauthenticated") throw error;
