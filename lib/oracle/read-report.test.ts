@@ -110,7 +110,8 @@ test("Jest, Go and Cargo are read in their own formats", async () => {
     finished: true,
   });
 
-  const cargo = "running 2 tests\ntest m::a ... FAILED\ntest src/lib.rs - f (line 3) ... ok\n\ntest result: FAILED.";
+  const cargo =
+    "running 2 tests\ntest m::a ... FAILED\ntest src/lib.rs - f (line 3) ... ok\n\ntest result: FAILED. 1 passed; 1 failed; 0 ignored; 0 measured";
   expect(await read("cargo", cargo)).toMatchObject({
     tests: ["failed m > a", "passed src/lib.rs - f"],
     finished: true,
@@ -119,4 +120,116 @@ test("Jest, Go and Cargo are read in their own formats", async () => {
 
 test.each(checksSchema.shape.report.unwrap().shape.format.options)("the format %s has its reader", async (format) => {
   expect((await read(format, "")).finished).toBe(false);
+});
+
+// The outputs below are cut down from real runs.
+
+test("of a pytest test that was run again, only the last attempt counts", async () => {
+  const one = (name, inside = "") => `<testcase classname="t" name="${name}">${inside}</testcase>`;
+  const cases = [one("flaky"), one("flaky"), one("bad"), one("bad"), one("bad", "<failure/>")];
+  const xml = (...all) => `<testsuites><testsuite name="pytest">${all.join("")}</testsuite></testsuites>`;
+  expect((await read("junit", xml(...cases))).tests).toEqual(["passed t > flaky", "failed t > bad"]);
+  expect((await read("junit", xml(one("a", "<skipped/><error/>")))).tests).toEqual(["failed t > a"]);
+  expect(await read("junit", xml(one("a"), '<testcase time="0.000"/>'))).toMatchObject({
+    tests: ["passed t > a"],
+    finished: false,
+  });
+});
+
+test("Mocha's TAP is told from what its tests log", async () => {
+  const text = `# starting
+ok connected
+ok 1 list a
+progress...not ok 2 list b
+  boom
+  ok 3 in a message
+    indented log
+not ok at all
+ok 200 response
+1..1
+  ---
+ok 3 list c
+Bail out! no
+xok 4 list d
+ok 5 list e # SKIP -
+not ok 6 h "before all" hook for "g"
+  Error: hook
+ok 6 next
+# tests 6
+# pass 4
+# fail 2
+1..7
+`;
+  const tests = ["passed list a", "failed list b", "passed list c", "passed list d", "skipped list e"];
+  tests.push('failed h "before all" hook for "g"', "passed next");
+  expect(await read("tap", text)).toEqual({ tests, broken: [], silent: [], finished: true });
+  expect((await read("tap", text + text)).tests).toEqual([...tests, ...tests]);
+});
+
+const goEvents = (...events) =>
+  events.map(([Action, Test]) => `${JSON.stringify({ Action, Package: "x.org/q", Test })}\n`).join("");
+
+test.each(["", goEvents(["run", "A"], ["pass", "A"], ["pass"])])(
+  "a Go package that does not compile fails to load, also where Go says so in plain text",
+  async (others) => {
+    const report = await read("go", `FAIL\tx.org/p [build failed]\n${others}`);
+    expect(report).toMatchObject({ broken: [{ name: "x.org/p", how: "load" }], finished: true });
+  },
+);
+
+test("Go that stops before it builds has not crashed in a test", async () => {
+  const output = "p/a_test.go:3:8: no required module provides package x.org/m/helper; to add it:";
+  expect((await read("go", "", output)).broken).toEqual([{ name: "the run", how: "load" }]);
+});
+
+test("a Go test that fails in one of its repeats has failed", async () => {
+  const text = goEvents(["run", "A"], ["fail", "A"], ["run", "A"], ["pass", "A"], ["fail"]);
+  expect((await read("go", text)).tests).toEqual(["failed x.org/q > A"]);
+});
+
+test("doctests come in the order of their lines, and one that does not compile fails to load", async () => {
+  const text = `running 3 tests
+test src/lib.rs - f (line 10) ... FAILED
+test src/lib.rs - f (line 7) ... FAILED
+test src/lib.rs - f (line 4) ... ok
+
+failures:
+
+---- src/lib.rs - f (line 10) stdout ----
+error[E0425]: cannot find function \`nope\` in crate \`d\`
+Couldn't compile the test.
+---- src/lib.rs - f (line 7) stdout ----
+Test executable failed (exit status: 101).
+
+failures:
+    src/lib.rs - f (line 10)
+    src/lib.rs - f (line 7)
+
+test result: FAILED. 1 passed; 2 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.38s
+`;
+  expect(await read("cargo", text)).toMatchObject({
+    tests: ["passed src/lib.rs - f", "failed src/lib.rs - f"],
+    broken: [{ name: "src/lib.rs - f", how: "load" }],
+    finished: true,
+  });
+});
+
+test("Cargo's results are told from what tests and their children print", async () => {
+  const text = `running 2 tests
+test t::q ... child
+ok
+test t::r ... FAILED
+
+failures:
+
+---- t::r stdout ----
+running 1 test
+test t::z ... ok
+
+failures:
+    t::r
+
+test result: FAILED. 1 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.09s
+`;
+  expect(await read("cargo", text)).toMatchObject({ tests: ["passed t > q", "failed t > r"], finished: true });
 });

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { emptyReport, joinNames, jsonLines, type Report } from "@/lib/oracle/reports/report";
+import { emptyReport, joinNames, jsonLines, markDamaged, type Report } from "@/lib/oracle/reports/report";
 
 const resultsSchema = z.object({
   wasInterrupted: z.boolean().optional(),
+  numFailedTests: z.number().default(0),
   testResults: z.array(
     z.object({
       name: z.string(),
@@ -35,5 +36,7 @@ export function read(text: string): Report {
       });
     }
   }
+  const failures = runs.reduce((sum, run) => sum + run.numFailedTests, 0);
+  if (report.tests.filter(({ status }) => status === "failed").length < failures) markDamaged(report);
   return report;
 }

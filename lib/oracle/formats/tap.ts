@@ -4,10 +4,12 @@ import {
   emptyReport,
   isFileName,
   joinNames,
+  markDamaged,
   type Report,
   showsLoadError,
   type TestStatus,
 } from "@/lib/oracle/reports/report";
+import { MOCHA_ENDING, readMocha } from "./mocha-tap";
 
 type TapEvent =
   | ["assert", Result]
@@ -66,23 +68,43 @@ function readLevel(events: TapEvent[], parent: string, commentsNameTests: boolea
 }
 
 function isFinished(stream: string, events: TapEvent[]): boolean {
-  // The parser makes up a plan for a stream with no test in it.
-  const plan = /^1\.\.(\d+)/m.exec(stream);
+  const plan = [...stream.matchAll(/^1\.\.(\d+)/gm)].at(-1);
   const points = events.filter(([type]) => type === "assert").length;
-  return plan !== null && points >= Number(plan[1]) && !events.some(([type]) => type === "bailout");
+  return !!plan && points >= Number(plan[1]) && !events.some(([type]) => type === "bailout");
+}
+
+/** Whether as many points were read as failures as the totals of Node and tape say, which count parents too. */
+function addsUp(stream: string, events: TapEvent[]): boolean {
+  const failures = (level: TapEvent[]): number =>
+    level.reduce(
+      (sum, [type, value]) => sum + (type === "child" ? failures(value) : Number(type === "assert" && !value.ok)),
+      0,
+    );
+  const claimed = [...stream.matchAll(/# fail +(\d+)$/gm)].at(-1)?.[1] ?? 0;
+  return failures(events) >= Number(claimed);
+}
+
+function readStream(stream: string, report: Report): void {
+  // Where points have numbers, one without is a test's log. It would stand in for a point that was lost.
+  const points = /^(not )?ok \d/m.test(stream) ? stream.replace(/^(not )?ok\b(?! \d).*\n/gm, "") : stream;
+  // The parser reads nothing after a plan, even one that a test logged.
+  const events = Parser.parse(`${points.replace(/^1\.\.\d.*/gm, "")}\n`) as TapEvent[];
+  // tape has no subtests: a comment names the test, and each point is one of its assertions.
+  readLevel(events, "", !/^\s*# Subtest/m.test(stream), report);
+  if (!isFinished(stream, events)) report.finished = false;
+  else if (!addsUp(stream, events)) markDamaged(report);
 }
 
 /** Reads one TAP stream, or several in a row. */
 export function read(text: string): Report {
-  const streams = text.split(/^(?=TAP version \d)/m).filter((part) => /^(TAP version|(not )?ok\b|1\.\.\d)/m.test(part));
+  const streams = text
+    .split(/^(?=TAP version \d)|(?<=# fail \d+\n1\.\.\d+\n)/m)
+    .filter((part) => /^(TAP version|(not )?ok\b|1\.\.\d)/m.test(part))
+    // What follows Mocha's plan, with no point in it, is only a late log.
+    .filter((part, at) => at === 0 || /^(TAP version|(not )?ok \d|1\.\.\d)/m.test(part));
   const report = emptyReport(streams.length > 0);
-  for (const stream of streams) {
-    const events = Parser.parse(`${stream}\n`) as TapEvent[];
-    // tape has no subtests: a comment names the test, and each point is one of its assertions.
-    readLevel(events, "", !/^\s*# Subtest/m.test(stream), report);
-    report.finished &&= isFinished(stream, events);
-  }
-  if (!report.finished)
+  for (const stream of streams) (MOCHA_ENDING.test(stream) ? readMocha : readStream)(stream, report);
+  if (!report.finished && !report.broken.some(({ name }) => name === "the run"))
     report.broken.push({ name: "the run", how: /^(# |(not )?ok\b)/m.test(text) ? "crash" : "load" });
   return report;
 }

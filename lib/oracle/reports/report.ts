@@ -28,6 +28,12 @@ export interface Report {
 
 export const emptyReport = (finished: boolean): Report => ({ tests: [], broken: [], silent: [], finished });
 
+/** For a report that contradicts its own totals. That is no crash, which on the base would count as red. */
+export function markDamaged(report: Report): void {
+  report.finished = false;
+  if (!report.broken.some(({ name }) => name === "the run")) report.broken.push({ name: "the run", how: "unknown" });
+}
+
 export const joinNames = (...names: string[]): string => names.filter(Boolean).join(" > ");
 
 export const testId = ({ group, name }: TestResult): string => joinNames(group, name);
