@@ -48,7 +48,7 @@ test.each([
 
 test.each([
   ["a.js:9:1 unused x\n1 problem", "passed"],
-  ["a.js:1:1 unused x\nb.js:1:1 unused z", "failed"],
+  ["a.js:1:1 unused x\nb.js:2:1 unused z", "failed"],
   ["a.js:1:1 unused x\na.js:2:1 unused x", "failed"],
 ])("against a red base, lint that prints %j is %s", async (output, lint) => {
   const failures = { "base lint": "a.js:1:1 unused x\nb.js:1:1 unused y\n2 problems", "candidate lint": output };

@@ -26,6 +26,7 @@ test.each([
   ["go test -json ./...", named("x.org/p", "TestA/sub"), "go test -json -run '^(TestA)$' x.org/p"],
   ["cargo test", { files: ["tests/a.rs"] }, "cargo test --test a"],
   ["cargo test -- --nocapture", named("m::tests", "a"), "cargo test --tests -- --nocapture m::tests::a"],
+  ["cargo test", named("t", "p - should panic"), "cargo test --tests -- t::p"],
   ["cargo test", named("src/lib.rs - m", "f"), "cargo test --doc -- m::f"],
 ])("%s is narrowed to %j", (command, wanted, narrowed) => {
   expect(narrowTests(command, wanted)).toBe(narrowed);

@@ -131,3 +131,18 @@ test("a member of a uv or Cargo workspace uses the root's environment, and runs 
   const cargo = inPackage({ "Cargo.toml": "[package]", "../../Cargo.toml": "[workspace]" });
   expect(cargo.checks.test).toBe("cargo test --no-fail-fast");
 });
+
+test.each([
+  ["vitest --run", /^npm test --silent -- --reporter/],
+  ["vitest run --reporter=json --outputFile=a.json", /; vitest run --reporter=json --reporter=default .*xml$/],
+  ["jest --watchAll --outputFile a.json", /; jest --ci --json --outputFile=loopboard-report.json$/],
+  ["pnpm lint && vitest run", /; vitest run --reporter=default/],
+])("the script %j gets no flag twice, does not watch, and leaves its linter to the lint check", (test, command) => {
+  const { checks } = suggestFor({ "package.json": JSON.stringify({ scripts: { test, lint: "xo" } }) });
+  expect(checks.test).toMatch(command);
+});
+
+test("Cargo's lint leaves out benches, which may need a nightly compiler", () => {
+  const { lint } = suggestFor({ "Cargo.toml": "[package]", "benches/a.rs": "" }).checks;
+  expect(lint).toBe("cargo check --workspace --bins --tests --examples --message-format=short");
+});

@@ -232,4 +232,6 @@ export const checks = {
   "landing.revertedWith": "Its work was reverted with {card}.",
   "landing.mergeNotReverted":
     "{card} merged commits of yours, which a revert would take away. Reopen it without reverting, or revert those on your own branch.",
+  "row.entry.busyPort":
+    "The entry check needs a port that is taken, on the base too. Stop what is listening on it, then verify again.",
 } as const;

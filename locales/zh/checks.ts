@@ -214,4 +214,5 @@ export const checks = {
   "landing.revertedWith": "它的工作已随 {card} 一起还原。",
   "landing.mergeNotReverted":
     "{card} 合并了你的提交，还原它会移除这些提交。请只重新打开而不还原，或在你自己的分支上还原那些提交。",
+  "row.entry.busyPort": "入口检查所需的端口已被占用，在基线上也是如此。请先停止占用该端口的程序，然后再次验证。",
 } as const;

@@ -1,7 +1,9 @@
+import { parse } from "smol-toml";
+import { withoutByteOrderMark } from "@/lib/core/json";
 import { shellWord } from "@/lib/core/shell";
 import { say } from "@/lib/messages/message";
 import { hasFlag, type Narrower, type Selection, unique } from "./call";
-import { type Ecosystem, type Package, type Recipe, tomlParts, valueAt } from "./ecosystem";
+import { type BuildFolder, type Ecosystem, type Package, type Recipe, tomlParts, valueAt } from "./ecosystem";
 
 function suggest({ files, manifests }: Package): Recipe | null {
   if (!files.includes("Cargo.toml")) return null;
@@ -14,7 +16,8 @@ function suggest({ files, manifests }: Package): Recipe | null {
     runner: "Cargo",
     checks: {
       setup: "cargo fetch",
-      lint: `cargo check${all} --all-targets --message-format=short`,
+      // Not --all-targets, since benches often need a nightly compiler.
+      lint: `cargo check${all} --bins --tests --examples --message-format=short`,
       test: `cargo test${all} --no-fail-fast`,
       report: { format: "cargo" },
     },
@@ -25,7 +28,10 @@ function suggest({ files, manifests }: Package): Recipe | null {
 
 /** A doctest is named as in `src/lib.rs - parse`, and rustdoc splits a filter at its spaces. */
 function filterFor({ group, name }: Selection["tests"][number]): { filter: string; isDoc: boolean } {
-  const path = [group, name].filter(Boolean).join("::");
+  const path = [group, name]
+    .filter(Boolean)
+    .join("::")
+    .replace(/ - should panic$/, "");
   const [, file, item] = /^(\S+) -(?: ([^\s-]\S*))?/.exec(path) ?? [];
   return { filter: item ?? file ?? path, isDoc: !!file };
 }
@@ -52,6 +58,29 @@ const cargoTest: Narrower = {
   },
 };
 
+function packageName(manifest: string): unknown {
+  try {
+    return valueAt(parse(withoutByteOrderMark(manifest), { integersAsBigInt: "asNeeded" }), "package", "name");
+  } catch {
+    // Cargo builds nothing from it.
+  }
+}
+
+/** Without its fingerprint a package is built anew, whatever the times of its files. Its build script's output goes too. */
+const target: BuildFolder = {
+  name: "target",
+  manifest: "Cargo.toml",
+  reusable(manifests) {
+    const own = new Set(manifests.map(packageName));
+    return (path) => {
+      if (/^(CACHEDIR\.TAG|\.rustc_info\.json|(debug|release)\/(deps|incremental))$/.test(path)) return true;
+      if (/^(debug|release)(\/(\.fingerprint|build))?$/.test(path)) return "partly";
+      const name = /^\w+\/(?:\.fingerprint|build)\/(.+?)(-[\da-f]{16})?$/.exec(path)?.[1];
+      return name !== undefined && !own.has(name);
+    };
+  },
+};
+
 const TEST_KEYS = ["test", "doctest", "harness", "autotests"];
 
 function testSettings(manifest: unknown): unknown[] {
@@ -71,6 +100,9 @@ export const cargo: Ecosystem = {
   skips: /#\[ignore/,
   offMark: /^#\[ignore.*/,
   loadError: /could not compile/,
+  chatter:
+    /^ +(Adding|Blocking|Checking|Compiling|Download(ed|ing)|Finished|Locking|Updating) |^warning: (build failed, waiting|`.*\) generated \d)|^error: (could not compile .* due to|aborting due to)/,
+  buildFolders: [target],
   missingProgram: /^error: no such command/,
   configuration: [
     ".cargo/**",

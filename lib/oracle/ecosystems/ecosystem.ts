@@ -38,9 +38,22 @@ export interface Patterns {
   // A command's output.
   loadError?: RegExp;
   missingProgram?: RegExp;
+  /** A line of progress or a summary, which is no finding of a linter. */
+  chatter?: RegExp;
+  /** A port that the command needs is taken. */
+  busyPort?: RegExp;
+}
+
+/** A folder beside a manifest, in which a tool builds both the project and its dependencies. */
+export interface BuildFolder {
+  name: string;
+  manifest: string;
+  /** Given the text of each such manifest in a tree, says which paths in the folder suit any other tree. */
+  reusable(manifests: string[]): (path: string) => boolean | "partly";
 }
 
 export interface Lists {
+  buildFolders?: BuildFolder[];
   /** Its test runners, and how each runs only some tests. */
   narrowers?: Narrower[];
   /** Globs of the files that decide how checks run. */

@@ -39,6 +39,8 @@ export const go: Ecosystem = {
   opensTest: /^func Test.*\{$/,
   skips: /\bt\.Skip/,
   offMark: /^t\.Skip\(.*\)$/,
+  loadError: /\[(build|setup) failed\]|^\S+\.go:\d+:\d+: |\n\S+\.go:\d+:\d+: |go: updates to go\.mod needed/,
+  chatter: /^go: (downloading|finding) |^# \[?[\w./-]+\]?( \[.*\])?$/,
   configuration: ["**/.golangci.*"],
   tests: ["**/testdata/**"],
   asides: [/^[ \t]*import\s*\([^)]*\)\s*$/gm],

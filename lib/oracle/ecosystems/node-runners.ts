@@ -35,7 +35,9 @@ const vitest: TestRunner = {
   name: "Vitest",
   call: /vitest(\.mjs)?/,
   program: "vitest",
-  flags: () => "--run --reporter=default --reporter=junit --outputFile.junit=loopboard-report.xml",
+  // Vitest refuses a second --run.
+  flags: (args) =>
+    `${/(?<!npm|yarn) (--)?run( |$)/.test(args) ? "" : "--run "}--reporter=default --reporter=junit --outputFile.junit=loopboard-report.xml`,
   report: { format: "junit", path: "loopboard-report.xml" },
   narrow(args, wanted) {
     const rest = byFileAndName(args, wanted, /^--(run|coverage|typecheck|globals|passWithNoTests|no-.*)$/, []);

@@ -21,18 +21,26 @@ const installers = {
 
 type TestRecipe = Pick<Recipe, "runner"> & Pick<Checks, "test" | "report">;
 
+/** Runs a script's text with no package manager, where that text has to be changed. */
+function directly(script: string, root: string | null): string {
+  const hoisted = root ? `$PWD/${root}/node_modules/.bin:` : "";
+  return /^node [^&;|]*$/.test(script) ? script : `export PATH="$PWD/node_modules/.bin:${hoisted}$PATH"; ${script}`;
+}
+
 /** Node ignores a reporter flag that comes after a path, so the flag goes into the script's own text. */
 function nodeTest(script: string, root: string | null): TestRecipe {
   const bare = script.replace(/ --test-reporter(-destination)?[= ]\S+/g, "");
-  const command = bare.replace(/ --test(?= |$)/g, " --test --test-reporter=tap");
-  const hoisted = root ? `$PWD/${root}/node_modules/.bin:` : "";
-  const test = /^node [^&;|]*$/.test(command)
-    ? command
-    : `export PATH="$PWD/node_modules/.bin:${hoisted}$PATH"; ${command}`;
+  const test = directly(bare.replace(/ --test(?= |$)/g, " --test --test-reporter=tap"), root);
   return { runner: "node:test", test, report: { format: "tap" } };
 }
 
-function testRecipe({ files, manifests }: Package, script: string | undefined, root: string | null): TestRecipe {
+/** Flags that never end, or that a runner refuses beside the report's. */
+const CLASHING = / --(outputFile(\.junit)?[= ]\S+|watch(All)?(=true)?)(?= |$)/g;
+/** The lint check runs these. Where one fails already, it would keep every test from running. */
+const LINT_STEP = /^(npm run|pnpm( run)?|yarn( run)?) (lint|typecheck|type-check) && /;
+
+function testRecipe({ files, manifests }: Package, whole: string | undefined, root: string | null): TestRecipe {
+  const script = whole?.replace(LINT_STEP, "").replace(LINT_STEP, "");
   if (script && / --test( |$)/.test(script)) return nodeTest(script, root);
   // npm adds arguments at the end of a script, so they reach only its last command.
   const last = script?.split(/&&|;/).at(-1) ?? "";
@@ -44,7 +52,9 @@ function testRecipe({ files, manifests }: Package, script: string | undefined, r
   const runner = scripted ?? runners.find(({ program, flags }) => flags("") && uses(program));
   if (runner) {
     const flags = runner.flags(scripted ? last : "");
-    const start = scripted ? `npm test --silent${flags && " --"}` : `npx --no-install ${runner.program}`;
+    const text = script?.slice(0, -last.length) + last.replace(CLASHING, "");
+    const byScript = text === whole ? `npm test --silent${flags && " --"}` : directly(text, root);
+    const start = scripted ? byScript : `npx --no-install ${runner.program}`;
     return { runner: runner.name, test: `${start} ${flags}`.trim(), report: runner.report };
   }
   if (script) return { runner: null, test: "npm test" };
@@ -78,7 +88,7 @@ function suggest(project: Package): Recipe | null {
   if (!manifest && !runner) return null;
 
   const setup = manifest !== undefined && installer(project, root);
-  const pretest = runner === "node:test" && scripts.pretest ? "npm run --silent pretest && " : "";
+  const pretest = runner && !/^np[mx] /.test(test.test ?? "") && scripts.pretest ? "npm run --silent pretest && " : "";
   const lint = ["build", "lint", "typecheck", "type-check"]
     .filter((name) => scripts[name])
     .map((name) => `npm run ${name}`);
@@ -130,6 +140,8 @@ export const node: Ecosystem = {
   steersTests:
     /^(\(?(assert|expect|chai)\b[^=]*?\.\w+|(globalThis|global)\.(assert|expect|test|it|describe))\s*=[^=]|\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST\w*)\b/,
   loadError: /Cannot find (module|package)|does not provide an export|SyntaxError|error TS\d+/,
+  chatter: /^(npm |> \S+@|yarn run |error Command failed|info Visit )|ELIFECYCLE|Code style issues/,
+  busyPort: /EADDRINUSE|Port \d+ is already in use/,
   missingProgram: /^npm (error|ERR!) (Missing script|npx canceled|could not determine executable)/,
   configuration: [
     "**/{jest,vitest,vite,playwright,cypress,karma,ava,babel,eslint,prettier}.{config,conf,workspace,setup}.*",

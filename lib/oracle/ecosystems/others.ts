@@ -9,6 +9,8 @@ export const others: Ecosystem = {
   vendorMark: /autoload\.php|bundle\/.*/,
   module: /\.(rb|json)$/,
   opensTable: /^((const|let|var)?\w+(:[^=]+)?=|for.*(of|in))\[/,
+  busyPort: /[Aa]ddress already in use/,
+  chatter: /^make(\[\d+\])?: /,
   configuration: [
     "**/loopboard.json",
     "{.github/workflows,.github/actions,.circleci,.ci,.buildkite}/**",

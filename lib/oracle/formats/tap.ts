@@ -81,6 +81,8 @@ function addsUp(stream: string, events: TapEvent[]): boolean {
       0,
     );
   const claimed = [...stream.matchAll(/# fail +(\d+)$/gm)].at(-1)?.[1] ?? 0;
+  // Totals before the plan are Mocha's, and were broken into if they got here.
+  if (!stream.startsWith("TAP version") && /^# (tests|pass|fail) \d+\n(.*\n){0,5}1\.\.\d+$/m.test(stream)) return false;
   return failures(events) >= Number(claimed);
 }
 

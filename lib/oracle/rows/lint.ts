@@ -1,5 +1,6 @@
 import { say } from "@/lib/messages/message";
-import { blame, compareProblems, lintProblem } from "./must-pass";
+import { newFindings } from "@/lib/oracle/reports/findings";
+import { blame } from "./must-pass";
 import { type Comparison, type Finding, howItEnded, quoted, type RowDefinition, shown, skipped } from "./row";
 
 async function judge(work: Comparison): Promise<Finding> {
@@ -14,7 +15,7 @@ async function judge(work: Comparison): Promise<Finding> {
   if (base.ok || base.trouble)
     return { status: "failed", detail: say("row.lint.ended", { ending: howItEnded(candidate, work.checks) }), runs };
   runs.push(shown(say("row.lint.onBase"), base));
-  const { added } = compareProblems(base.output, candidate.output, lintProblem, work.diff.renames);
+  const added = newFindings(base.output, candidate.output, work.diff);
   if (added.length > 0)
     return { status: "failed", detail: say("row.lint.newProblems", { added: quoted(added) }), runs };
   return { status: "passed", detail: say("row.lint.noWorse"), runs, limits: [say("row.lint.limit")] };

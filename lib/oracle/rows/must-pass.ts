@@ -12,6 +12,12 @@ export function lacksProgram(exitCode: number | null, output: string): boolean {
   return exitCode === 126 || exitCode === 127 || (exitCode !== 0 && missingProgram.test(output));
 }
 
+const busyPort = anyEcosystem("busyPort");
+
+/** Whether a run may have failed because of what else was running on the machine. */
+export const metBusyPort = (exitCode: number | null, output: string): boolean =>
+  exitCode !== 0 && busyPort.test(output);
+
 /**
  * Says whose fault it is that a command gave no answer on the candidate. The base runs afresh, because a cached
  * success says nothing about the network or the tools of today.
@@ -96,23 +102,21 @@ export async function mustPassItsPart(
   return { status: "needs_person", detail: say("row.betterThanBase", { subject, which }), runs };
 }
 
-export const lintProblem = /:\d+[:\s]|\d+:\d+|\(\d+,\d+\)|^\W*(error|warn(ing)?)\b/i;
-export const testProblem = /^\s*(not ok\b|(--- )?FAIL|ERROR\b|[✖✗×●]|\w*Error\b)|\.\.\. FAILED/;
+const testProblem = /^\s*(not ok\b|(--- )?FAIL|ERROR\b|[✖✗×●]|\w*Error\b)|\.\.\. FAILED/;
 
 /** Line numbers, counts and timings move without anything being worse. */
 const shapeOf = (line: string): string => line.replace(/[\d.]*\d|s\b|\s+/g, "");
 
-/** Compares the output of a command that fails on both sides. Where no line looks like a problem, all count. */
+/** Compares the output of a suite that fails on both sides. Where no line looks like a problem, all count. */
 export function compareProblems(
   base: string,
   candidate: string,
-  problem: RegExp,
   renames: Rename[],
 ): { added: string[]; more: boolean } {
   const linesOf = (output: string): string[] => output.split("\n").filter((line) => line.trim());
   const before = linesOf(renames.reduce((output, { from, to }) => output.replaceAll(from, to), base));
   const after = linesOf(candidate);
-  const isProblem = (line: string): boolean => problem.test(line) && !line.startsWith("npm ");
+  const isProblem = (line: string): boolean => testProblem.test(line) && !line.startsWith("npm ");
   const [was, is] = after.some(isProblem) ? [before.filter(isProblem), after.filter(isProblem)] : [before, after];
   return { added: surplus(is, was, shapeOf).map((line) => line.trim()), more: is.length > was.length };
 }

@@ -31,6 +31,8 @@ export interface RunOptions {
   again?: boolean;
   /** Uses neither a cached result nor installed dependencies. */
   fresh?: boolean;
+  /** A failure that an earlier job cached is run once more, since its cause may have been the machine. */
+  confirmed?: boolean;
   hidden?: boolean;
   /** The command is from `narrowTests`, and so writes the goal's report. */
   narrowed?: boolean;

@@ -1,7 +1,7 @@
 import { asSentence, labelled, type Phrase, say, sentences } from "@/lib/messages/message";
 import { afterRenames, failuresIn, flipped, newly, newlyBroken, without } from "@/lib/oracle/reports/compare";
 import { emptyReport, type Report } from "@/lib/oracle/reports/report";
-import { blame, compareProblems, mustPass, testProblem } from "./must-pass";
+import { blame, compareProblems, mustPass } from "./must-pass";
 import {
   type Comparison,
   type Execution,
@@ -47,8 +47,10 @@ async function byReport(work: Comparison, command: string, candidate: Execution,
   const old = failuresIn(without(report, work.quarantined));
   if (!failsUnexplained(candidate) && old.length === 0) return { status: "passed", detail: passing, runs };
 
-  const base = await work.run("base", command);
-  if (faultsOf(work, base, candidate, work.quarantined).length === 0) {
+  const excuses = (run: Execution): boolean => faultsOf(work, run, candidate, work.quarantined).length === 0;
+  let base = await work.run("base", command);
+  if (excuses(base)) base = await work.run("base", command, { confirmed: true });
+  if (excuses(base)) {
     const limit = asSentence(old.length > 0 ? labelled(STILL_FAILING, quoted(old)) : STILL_FAILING);
     runs.push(shown(say("row.run.onBase"), base));
     return { status: "passed", detail: sentences(passing, limit), runs, limits: [limit] };
@@ -70,9 +72,9 @@ async function byExitCode(work: Comparison, command: string, candidate: Executio
   if (candidate.ok) return { status: "passed", detail: say("row.run.passed"), runs };
 
   // Only a card's own check can prove anything while the suite stays red.
-  const base = work.ownCheck ? await work.run("base", command) : null;
+  const base = work.ownCheck ? await work.run("base", command, { confirmed: true }) : null;
   if (base && !base.ok && !base.trouble) {
-    const { added, more } = compareProblems(base.output, candidate.output, testProblem, work.diff.renames);
+    const { added, more } = compareProblems(base.output, candidate.output, work.diff.renames);
     runs.push(shown(say("row.run.onBase"), base));
     const limits = [say("row.run.outputLimit")];
     if (added.length === 0) return { status: "passed", detail: say("row.run.noWorse"), runs, limits };

@@ -9,7 +9,7 @@ import type { CheckingJob } from "@/lib/model/checking";
 import { type Checks, timeoutOf, type Workspace } from "@/lib/model/settings";
 import { holdsOnlyDependencies, isLockFile } from "@/lib/oracle/changes/dependencies";
 import { readReport, reportOf } from "@/lib/oracle/read-report";
-import { lacksProgram } from "@/lib/oracle/rows/must-pass";
+import { lacksProgram, metBusyPort } from "@/lib/oracle/rows/must-pass";
 import type { Execution, RunOptions } from "@/lib/oracle/rows/row";
 import { artifactId } from "@/server/base/artifacts";
 import { digest } from "@/server/base/digest";
@@ -30,6 +30,7 @@ import { setUpInputs } from "@/server/execution/git/trees";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import { hashNamedFiles } from "@/server/execution/sandbox/places";
 import type { Confinement } from "@/server/execution/sandbox/sandbox";
+import { withBuildFolders } from "./build-folders";
 import { Checkout, Installation, type Target } from "./checkout";
 import { type CommandResult, runCommand, watchReports } from "./command";
 
@@ -46,7 +47,15 @@ interface CheckerJob extends Pick<CheckingJob, "workspace" | "tip" | "checks" | 
 
 /** What one run showed, apart from who asked for it. */
 type Result = Omit<CommandResult, "stdout" | "timedOut"> &
-  Pick<Execution, "trouble" | "lastLine" | "report"> & { id: string };
+  Pick<Execution, "trouble" | "lastLine" | "report"> & {
+    id: string;
+    /** It was run because an earlier job's result was in doubt. */
+    confirmed?: boolean;
+  };
+
+/** Whether a result says something of its tree alone, and so may be cached. */
+const lasts = ({ trouble, exitCode, output }: Result): boolean =>
+  !trouble && exitCode !== null && !metBusyPort(exitCode, output);
 
 type Manner = Pick<Confinement, "purpose"> & Pick<Checks, "report">;
 
@@ -102,17 +111,20 @@ export class Checker {
     const path = join(this.place.folder, "results", digest(this.place.conditions, target.tree, ...terms));
 
     let known = this.seen.get(path);
-    if (!known || (fresh && !known.fresh)) {
-      const stored = rerun || fresh ? null : await readRecord<Result>(path);
+    const isInDoubt = (result: Result): boolean => !!options.confirmed && result.exitCode !== 0 && !result.confirmed;
+    if (!known || (fresh && !known.fresh) || (known.cached && isInDoubt(known.result))) {
+      const earlier = rerun || fresh ? null : await readRecord<Result>(path);
+      const stored = earlier && !isInDoubt(earlier) ? earlier : null;
       // A person's second look starts from a new installation too.
       const reinstall = fresh || (!!rerun && this.seen.size === 0);
       const result =
         stored ?? (await this.observe(target, command, { reinstall, report, purpose: hidden ? "hidden" : "check" }));
-      if (!stored && !result.trouble && result.exitCode !== null) await writeRecord(path, result);
+      if (earlier && !stored) result.confirmed = true;
+      if (!stored && lasts(result)) await writeRecord(path, result);
       known = { result, cached: stored !== null, fresh };
       this.seen.set(path, known);
     }
-    const { id, output, trouble, lastLine, report: tests, ...facts } = known.result;
+    const { id, output, trouble, lastLine, report: tests, confirmed: _, ...facts } = known.result;
     const [{ side, commit }, artifact] = [target, await this.keepOutput(known.result, hidden)];
     const run = { ...facts, side, commit, cached: known.cached, output: clipStart(output, 2000), artifact };
     const execution = { run, ok: facts.exitCode === 0 && !trouble, trouble, output, lastLine, report: tests };
@@ -143,7 +155,16 @@ export class Checker {
     await this.place.checkout.reset(target);
     const { installation, setup } = await this.setUp(target.tree, reinstall);
     if (setup && setup.exitCode !== 0) return { ...this.resultOf(setup), trouble: "setup" };
-    const result = setup && command === null ? this.resultOf(setup) : await this.withReport(command ?? "true", how);
+    const { checkout, folder, conditions } = this.place;
+    // What a hidden check builds must not reach another check.
+    const store = join(folder, "built", digest(conditions, how.purpose));
+    if (reinstall) await removeWhole(store);
+    const run = (): Promise<Result> => this.withReport(command ?? "true", how);
+    const result =
+      setup && command === null
+        ? this.resultOf(setup)
+        : await withBuildFolders({ checkout, folder: this.job.workspace.folder, store }, run);
+    await keepNewest(join(folder, "built"), INSTALLATIONS_KEPT);
     await installation?.takeBack();
     await keepNewest(join(this.place.folder, "installed"), INSTALLATIONS_KEPT);
     return result;
