@@ -55,7 +55,11 @@ const grades = {
   overridden: { label: msg("Overridden"), title: msg("A person overrode its checks"), tone: "warn", icon: ShieldAlert },
 } as const;
 
-export function GradeBadge({ card: { grade, stale, column } }: { card: CardView }): ReactNode {
+export function GradeBadge({
+  card: { grade, stale, column },
+}: {
+  card: Pick<CardView, "grade" | "stale" | "column">;
+}): ReactNode {
   if (!grade || column !== "done") return null;
   if (stale) return <StateBadge label={msg("Stale")} tone="warn" icon={History} title={stale} />;
   return <StateBadge {...grades[grade]} title={t(grades[grade].title)} />;

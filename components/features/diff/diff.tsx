@@ -24,9 +24,10 @@ function moveAmongLines(event: KeyboardEvent<HTMLElement>): void {
   all[all.indexOf(event.currentTarget) + step]?.focus();
 }
 
-function DiffFile({ card, file, comments }: { card: string; file: FileDiff; comments: Comments }): ReactNode {
+/** With no card, it is only for reading. */
+export function DiffFile({ card, file, comments }: { card?: string; file: FileDiff; comments?: Comments }): ReactNode {
   const [shown, setShown] = useState(LINES_STEP);
-  const readOnly = useMyRole() === "viewer";
+  const readOnly = useMyRole() === "viewer" || !comments;
   const [opened, setOpened] = useState<string | null>(null);
   const lines = useMemo(() => numberLines(file.lines.slice(0, shown)), [file, shown]);
   // The grammars load with the first diff, not with the board.
@@ -44,15 +45,13 @@ function DiffFile({ card, file, comments }: { card: string; file: FileDiff; comm
         <span className="wrap-anywhere flex-1 font-medium">{file.path}</span>
         <span className="text-good">+{file.added}</span>
         <span className="text-bad">−{file.removed}</span>
-        <UnlessViewer>
-          <OpenLine card={card} path={file.path} lines={lines} />
-        </UnlessViewer>
+        <UnlessViewer>{card && <OpenLine card={card} path={file.path} lines={lines} />}</UnlessViewer>
       </p>
       <div className="overflow-y-auto leading-4.5 touch:leading-6 sm:max-h-128">
         {lines.map((line, index) => {
           const { sign, text, number } = line;
           const place = placeOf(file.path, line);
-          const draft = comments.drafts[place];
+          const draft = comments?.drafts[place];
           const at = { number: String(number), path: file.path };
           const name = sign === "-" ? t("removed line {number} of {path}", at) : t("line {number} of {path}", at);
           return (
@@ -67,7 +66,7 @@ function DiffFile({ card, file, comments }: { card: string; file: FileDiff; comm
                     tabIndex={line === first ? 0 : -1}
                     onKeyDown={moveAmongLines}
                     onClick={() => {
-                      comments.write(place, draft ?? "");
+                      comments?.write(place, draft ?? "");
                       setOpened(place);
                     }}
                     className="flex w-11 shrink-0 justify-end pr-2 text-faint -outline-offset-2 before:content-[attr(data-line)] enabled:hover:bg-accent enabled:hover:text-on-accent"
@@ -88,7 +87,7 @@ function DiffFile({ card, file, comments }: { card: string; file: FileDiff; comm
                   </span>
                 </code>
               </div>
-              {draft !== undefined && (
+              {card && comments && draft !== undefined && (
                 <CommentBox place={place} line={name} comments={comments} autoFocus={opened === place}>
                   <OpenLine card={card} path={file.path} lines={lines} index={index} />
                 </CommentBox>
