@@ -53,6 +53,7 @@ const cardReads: Read[] = [
   "getCard",
   "listCards",
   "cardHistory",
+  "listTranscripts",
   "listEvents",
   "getEfficiency",
   "getDashboard",

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { shellWord } from "@/lib/core/shell";
-import { line, listOf, maybeString, phrase, strings, text } from "./fields";
+import { commitId, line, listOf, maybeString, phrase, strings, text } from "./fields";
 import { loopKindSchema } from "./loop";
 import { castSchema } from "./roles";
 import { sandboxSchema } from "./sandbox";
@@ -95,6 +95,17 @@ export const storedGoalSchema = storedTermsSchema.extend({
 export type Goal = z.output<typeof storedGoalSchema>;
 
 export const deliveryKinds = ["merge", "pull_request", "release", "deploy"] as const;
+
+/** What a merge or a pull request brings to the other branch. */
+const rangeSchema = z.object({
+  /** Where the two branches part. Null where the other has no commit yet. */
+  base: commitId.nullable(),
+  /** Loopboard's commits in it, oldest first. */
+  own: strings,
+  others: z.number(),
+});
+export type Range = z.output<typeof rangeSchema>;
+
 /** All that a person approves, and all that then runs. The lists are arguments of git, or of gh. */
 export const planSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("merge"), commit: z.string(), command: strings }),
@@ -109,6 +120,7 @@ export const planSchema = z.discriminatedUnion("kind", [
     update: strings,
     /** gh reads it from its standard input. */
     body: z.string(),
+    range: rangeSchema.optional(),
   }),
   z.object({ kind: z.enum(["release", "deploy"]), commit: z.string(), script: z.string() }),
 ]);

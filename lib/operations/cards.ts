@@ -19,6 +19,7 @@ import { type Context, findCard, type GoalState, goalOf } from "@/lib/model/stat
 import { filterFields, keyFirst, matching } from "@/lib/views/board";
 import { type CardView, cardSchema, cardView } from "@/lib/views/card";
 import { eventSchema } from "@/lib/views/history";
+import { transcriptSchema, transcriptsOf } from "@/lib/views/transcripts";
 import { andViewers, command, holders, peers, people, query, service } from "./declare";
 import { eventPageFields, ofGoal } from "./goals";
 
@@ -74,6 +75,18 @@ export const cardOperations = {
     read(goals, input, context) {
       const state = goalOf(goals, input);
       return cardView(state, findCard(state, input.card), context);
+    },
+  }),
+
+  listTranscripts: query({
+    summary: "List the transcripts of a card's turns.",
+    route: "GET /cards/:card/transcripts",
+    callers: andViewers(people),
+    input: ofCard.extend({ ...pageFields, order: z.enum(["asc", "desc"]).default("asc") }),
+    output: pageSchema(transcriptSchema),
+    read(goals, input) {
+      const all = transcriptsOf(findCard(goalOf(goals, input), input.card));
+      return pageOf(input.order === "asc" ? all : all.reverse(), input, (transcript) => transcript);
     },
   }),
 

@@ -4,18 +4,20 @@ import { answerGate } from "@/lib/decisions/board/answer";
 import { refuseOnceEnded } from "@/lib/decisions/flow/ended";
 import { ownQuestion } from "@/lib/decisions/flow/question";
 import { gateCard } from "@/lib/decisions/leases/writeback";
-import { gateRef, goalRef, line, optionalText, pageFields, pageOf, pageSchema } from "@/lib/model/fields";
+import { gateRef, goalRef, line, optionalText, pageFields, pageOf, pageSchema, path } from "@/lib/model/fields";
 import { type Gate, gateForAgents } from "@/lib/model/gate";
 import { questionFields } from "@/lib/model/inputs";
-import { findCard, findGate, goalOf } from "@/lib/model/state";
+import { findCard, findGate, type Goals, goalOf } from "@/lib/model/state";
+import { diffSchema } from "@/lib/views/delivery";
 import { type GateView, gateSchema, gateView } from "@/lib/views/gate";
 import { fence, ofCard } from "./cards";
-import { andViewers, command, holders, peers, people, query } from "./declare";
+import { andViewers, command, holders, peers, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
 
 const ofGate = z.strictObject({ gate: gateRef });
 
-const viewFor = ({ kind }: Actor, gate: Gate): GateView => gateView(kind === "agent" ? gateForAgents(gate) : gate);
+const viewFor = (goals: Goals, { kind }: Actor, gate: Gate): GateView =>
+  gateView(goalOf(goals, { goal: gate.goal }), kind === "agent" ? gateForAgents(gate) : gate);
 
 export const gateOperations = {
   gate: command({
@@ -28,7 +30,7 @@ export const gateOperations = {
     *decide(state, { card, ...question }, context) {
       refuseOnceEnded(state);
       const gate = yield* gateCard(state, findCard(state, card), question, context);
-      return () => gateView(gate);
+      return () => gateView(state, gate);
     },
   }),
 
@@ -42,7 +44,7 @@ export const gateOperations = {
     *decide(state, { goal: _, ...question }, { actor }) {
       refuseOnceEnded(state);
       const gate = yield* ownQuestion.ask(state, null, question, actor.name);
-      return () => gateView(gate);
+      return () => gateView(state, gate);
     },
   }),
 
@@ -58,7 +60,7 @@ export const gateOperations = {
         .flatMap((state) => [...(status === "open" ? state.openGates : state.gates.values())])
         .filter((gate) => !status || gate.status === status)
         .sort((a, b) => Date.parse(a.askedAt) - Date.parse(b.askedAt));
-      return pageOf(status === "open" ? gates : gates.reverse(), page, (gate) => viewFor(actor, gate));
+      return pageOf(status === "open" ? gates : gates.reverse(), page, (gate) => viewFor(goals, actor, gate));
     },
   }),
 
@@ -68,7 +70,15 @@ export const gateOperations = {
     callers: andViewers(peers),
     input: ofGate,
     output: gateSchema,
-    read: (goals, input, { actor }) => viewFor(actor, findGate(goalOf(goals, input), input.gate)),
+    read: (goals, input, { actor }) => viewFor(goals, actor, findGate(goalOf(goals, input), input.gate)),
+  }),
+
+  getDiff: service({
+    summary: "Show the change that an open merge or pull request would deliver.",
+    route: "GET /gates/:gate/diff",
+    callers: andViewers(peers),
+    input: ofGate.extend({ path: path.optional().describe("Only this file, from the repository's root.") }),
+    output: diffSchema,
   }),
 
   answer: command({
@@ -80,7 +90,7 @@ export const gateOperations = {
     *decide(state, { gate: key, ...answer }, context) {
       const gate = findGate(state, key);
       yield* answerGate(state, gate, answer, context);
-      return () => gateView(gate);
+      return () => gateView(state, gate);
     },
   }),
 };

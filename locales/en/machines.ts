@@ -180,4 +180,6 @@ export const machines = {
   "worker.workStays": "The turn's work stays there.",
   "delivery.conflictNeedsResume":
     "Your commits conflict with the goal's work. Resume the goal and finish {conflict}, which merges them.",
+  "delivery.noDiff":
+    "{gate} is not an open question about a merge or a pull request. Ask for that delivery again to see its diff.",
 } as const;

@@ -170,4 +170,5 @@ export const machines = {
   "worker.workNotHandedIn": "工作节点 {worker} 报告了它尚未交回的成果。",
   "worker.workStays": "回合的成果留在那里。",
   "delivery.conflictNeedsResume": "你的提交与目标的成果冲突。请恢复目标并完成 {conflict}，它会合并两者。",
+  "delivery.noDiff": "{gate} 不是关于合并或拉取请求的待答问题。请重新发起该交付以查看其差异。",
 } as const;

@@ -1,6 +1,7 @@
 import { goalKeyOf } from "@/lib/core/columns";
 import { askToMerge, askToRun, deliverable } from "@/lib/decisions/delivery/ask";
 import { askForPullRequest, pullRequestCommit } from "@/lib/decisions/delivery/pull-request";
+import { rangeOf } from "@/lib/decisions/delivery/range";
 import { findHeldBack, letThrough } from "@/lib/decisions/landing/held-back";
 import type { Decision } from "@/lib/events/log";
 import { say, word } from "@/lib/messages/message";
@@ -8,13 +9,14 @@ import { refuse, refuseField } from "@/lib/messages/refusal";
 import type { Gate } from "@/lib/model/gate";
 import type { HeldBack } from "@/lib/model/held-back";
 import { sandboxPolicy } from "@/lib/model/sandbox";
-import { findCard, type GoalState, goalOf } from "@/lib/model/state";
+import { findCard, findGate, type GoalState, goalOf } from "@/lib/model/state";
 import { folderJob } from "@/lib/tasks/jobs";
 import type { FolderJob } from "@/lib/tasks/tasks";
 import { cardView } from "@/lib/views/card";
 import { type GateView, gateView } from "@/lib/views/gate";
 import { packageRoot } from "@/server/base/package";
 import { type Candidate, commitOfHeldPart, holdBackFrom, withChangeOf } from "@/server/execution/checks/candidate";
+import { diffBetween } from "@/server/execution/delivery/diff";
 import { findOutgoing, listIssues } from "@/server/execution/delivery/github";
 import { placeOfBase } from "@/server/execution/delivery/merge";
 import { asUser, tryGit } from "@/server/execution/git/git";
@@ -30,7 +32,10 @@ function ask(
 ): Promise<GateView> {
   return write((batch) => {
     const state = goalOf(batch.goals, { goal });
-    return gateView(batch.decide(state, actor, () => decide(state)));
+    return gateView(
+      state,
+      batch.decide(state, actor, () => decide(state)),
+    );
   });
 }
 
@@ -53,7 +58,7 @@ async function commitToLetThrough(
 }
 
 export const deliveryHandlers: Handlers<
-  "merge" | "deliver" | "letThrough" | "openCard" | "fetchIssues" | "suggestRepository"
+  "merge" | "deliver" | "getDiff" | "letThrough" | "openCard" | "fetchIssues" | "suggestRepository"
 > = {
   async merge(call) {
     if (call.replayed) return call.replayed;
@@ -78,6 +83,15 @@ export const deliveryHandlers: Handlers<
     }));
     const outgoing = await findOutgoing(host, workspace, commit);
     return ask(call, (state) => askForPullRequest(state, card, outgoing));
+  },
+
+  async getDiff({ runtime, actor, input }) {
+    const { workspace, range } = await runtime.engine.read(actor, (goals) => {
+      const state = goalOf(goals, input);
+      return { workspace: state.goal.workspace, range: rangeOf(state, findGate(state, input.gate)) };
+    });
+    if (!workspace || !range) refuse("not_found", say("delivery.noDiff", { gate: input.gate }));
+    return diffBetween(workspace.gitDir, range.base, range.commit, input.path);
   },
 
   async letThrough({ runtime, actor, input, write, replayed }) {

@@ -2,6 +2,7 @@ import type { Server as HttpServer } from "node:http";
 import { Server, type Socket } from "socket.io";
 import { type Actor, callerKind } from "@/lib/core/actor";
 import { redactDeep } from "@/lib/core/redact";
+import { deliveryApproval } from "@/lib/decisions/delivery/ask";
 import { typeOf } from "@/lib/events/log";
 import { renderFor } from "@/lib/messages/reader";
 import { english, rendered } from "@/lib/messages/render";
@@ -103,7 +104,9 @@ export function attachSockets(
       const types = change.events.filter((event) => !typeOf(event).transient).map(({ type }) => type);
       if (types.length === 0 || !io.sockets.adapter.rooms.has(PEOPLE)) continue;
       const about = (pattern: RegExp): boolean => types.some((type) => pattern.test(type));
-      io.to(PEOPLE).emit("changed", { goal, gates: about(/^(gate|goal)\./), agents: about(/^(lease|turn|verdict)\./) });
+      // A merge's question shows its cards as they stand.
+      const gates = about(/^(gate|goal)\./) || deliveryApproval.open(change.state).length > 0;
+      io.to(PEOPLE).emit("changed", { goal, gates, agents: about(/^(lease|turn|verdict)\./) });
     }
   };
   engine.on("committed", announce);

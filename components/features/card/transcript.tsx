@@ -1,17 +1,22 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { Brain, Info, LoaderCircle, ScrollText, Wrench } from "lucide-react";
-import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { problemOf } from "@/components/data/api";
 import { useConnection } from "@/components/data/connection";
+import { useRead } from "@/components/data/hooks";
 import { format, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
 import { CodeBlock, plain } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { limits } from "@/lib/core/limits";
 import type { Usage } from "@/lib/model/agent";
 import type { CardView } from "@/lib/operations/replies";
 import { FullOutput } from "./evidence";
 import { type Entry, entriesOf, extend, fieldsOf, type Tail, WINDOW } from "./transcript-tail";
+
+const TURNS_STEP = 50;
 
 function Tool({ entry: { name, input, output, failed } }: { entry: Extract<Entry, { type: "tool" }> }): ReactNode {
   const fields = fieldsOf(input);
@@ -166,8 +171,43 @@ function Live({ id, running }: { id: string; running: boolean }): ReactNode {
   return <Loaded read={useTail(id)}>{(tail) => <Log id={id} tail={tail} running={running} />}</Loaded>;
 }
 
-export function Transcript({ card: { transcript, lease } }: { card: CardView }): ReactNode {
-  if (transcript) return <Live key={transcript} id={transcript} running={lease?.dispatched ?? false} />;
+/** It follows the latest turn, until a person chooses an earlier one. */
+function Turns({ card, latest }: { card: CardView; latest: string }): ReactNode {
+  const [chosen, setChosen] = useState<string | null>(null);
+  const [limit, setLimit] = useState(TURNS_STEP);
+  const { data } = useRead("listTranscripts", { card: card.key, order: "desc", limit }, { keepPrevious: true });
+  const id = chosen ?? latest;
+  return (
+    <>
+      {data && data.items.length > 1 && (
+        <div className="flex shrink-0 items-center gap-2 border-b px-4 py-2">
+          <select
+            aria-label={t("Turn")}
+            value={id}
+            onChange={({ target }) => setChosen(target.value === latest ? null : target.value)}
+            className="h-8 min-w-0 flex-1 rounded-md border border-line-strong bg-surface px-2"
+          >
+            {data.items.map(({ turn, agent, startedAt, artifact }) => (
+              <option key={turn} value={artifact}>
+                {t("Turn {turn}, by {agent}, {when}", { turn, agent, when: format.dateTime(startedAt) })}
+              </option>
+            ))}
+          </select>
+          {data.nextCursor && limit < limits.page && (
+            <Button size="sm" onClick={() => setLimit(limits.page)}>
+              {t("Earlier turns")}
+            </Button>
+          )}
+        </div>
+      )}
+      <Live key={id} id={id} running={id === latest && (card.lease?.dispatched ?? false)} />
+    </>
+  );
+}
+
+export function Transcript({ card }: { card: CardView }): ReactNode {
+  const { transcript, lease } = card;
+  if (transcript) return <Turns key={card.key} card={card} latest={transcript} />;
   return (
     <EmptyState icon={ScrollText} title={t("No transcript")}>
       {lease

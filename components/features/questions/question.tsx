@@ -8,6 +8,7 @@ import { Unsent } from "@/components/data/unsent";
 import { useOperation } from "@/components/data/use-form";
 import { commentsDraft, unsentComments } from "@/components/features/diff/comments";
 import { Diff } from "@/components/features/diff/diff";
+import { DeliveryReview } from "@/components/features/goal/delivery-review";
 import { msg, t } from "@/components/language";
 import { Badge, Kbd } from "@/components/ui/badge";
 import { isInSight, useKey } from "@/components/ui/browser";
@@ -223,6 +224,7 @@ export function Question(props: QuestionProps): ReactNode {
         </div>
         <h3 className="wrap-anywhere whitespace-pre-wrap font-medium text-base">{gate.question}</h3>
       </div>
+      {gate.review && <DeliveryReview gate={gate.key} review={gate.review} />}
       {gate.context &&
         (showsCommand ? (
           <CodeBlock text={gate.context} className={gate.kind === "permission" ? "max-h-none" : "max-h-96"} />

@@ -11,6 +11,7 @@ import type { Gate } from "@/lib/model/gate";
 import { commandLine } from "@/lib/model/goal";
 import { findCard, type GoalState } from "@/lib/model/state";
 import { askToDeliver, deliverable } from "./ask";
+import { cardsLandedIn } from "./range";
 
 export function pullRequestCommit(state: GoalState, key: string | undefined): string {
   const { workspace, tip } = deliverable(state);
@@ -29,6 +30,8 @@ export interface Outgoing {
   origin: string;
   /** The commits that the remote's base branch lacks, oldest first. */
   commits: string[];
+  /** The commit on which those are built, if any. */
+  base: string | null;
 }
 
 export function* askForPullRequest(state: GoalState, key: string | undefined, outgoing: Outgoing): Decision<Gate> {
@@ -38,8 +41,7 @@ export function* askForPullRequest(state: GoalState, key: string | undefined, ou
   const { workspace } = deliverable(state);
   const [branch, baseBranch] = [workspace.branch, workspace.baseBranch ?? ""];
   if (commit !== outgoing.commit) refuse("illegal_move", say("delivery.landedMeanwhile"));
-  const landed = new Map(state.cards.all.map((card) => [card.proof.landedCommit, card]));
-  const cards = outgoing.commits.flatMap((id) => landed.get(id) ?? []);
+  const cards = cardsLandedIn(state, outgoing.commits);
   if (cards.length === 0) refuse("illegal_move", say("delivery.nothingForOrigin", { baseBranch }));
 
   const card = key ? findCard(state, key) : null;
@@ -54,7 +56,10 @@ export function* askForPullRequest(state: GoalState, key: string | undefined, ou
   const update = ["pr", "edit", head, "--body-file=-"];
 
   const beneath = card ? cards.filter((other) => other !== card).map((other) => other.key) : [];
-  const others = outgoing.commits.length - cards.length;
+  const ofCards = [...cards.flatMap(({ proof }) => proof.landings), ...state.unmerged.filter((own) => own.card)];
+  const known = new Set(ofCards.map((own) => own.commit));
+  const own = outgoing.commits.filter((id) => known.has(id));
+  const others = outgoing.commits.length - own.length;
   const consequence = [
     say("delivery.publishes", { count: outgoing.commits.length, head }),
     key && beneath.length > 0 && say("delivery.includesCards", { beneath: listed(beneath), key }),
@@ -70,7 +75,17 @@ export function* askForPullRequest(state: GoalState, key: string | undefined, ou
   ];
   return yield* askToDeliver(
     state,
-    { kind: "pull_request", commit, card: key ?? null, head, push, create, update, body },
+    {
+      kind: "pull_request",
+      commit,
+      card: key ?? null,
+      head,
+      push,
+      create,
+      update,
+      body,
+      range: { base: outgoing.base, own, others },
+    },
     {
       question: say("delivery.askPullRequest", {
         baseBranch,

@@ -43,6 +43,18 @@ export const goalTexts = {
   "You have the goal's work.": "你已取得此目标的工作成果。",
   "Git stopped, and changed nothing. Put this right, then try again.":
     "Git 已中止，未做任何更改。请解决以下问题后重试。",
+  Reverted: "已还原",
+  "{count, plural, one {# card} other {# cards}}": "{count} 张卡片",
+  "Dropped since": "之后已放弃",
+  "Reopened since": "之后已重新打开",
+  "{count, plural, one {# check} other {# checks}} passed": "{count} 项检查已通过",
+  "{count, plural, one {# card is} other {# cards are}} neither proven nor accepted.":
+    "有 {count} 张卡片既未证实，也未被接受。",
+  "Show more of the {count} cards": "显示更多（共 {count} 张卡片）",
+  "The change also has {count, plural, one {# commit} other {# commits}} from no card.":
+    "此次更改还包含 {count} 个不属于任何卡片的提交。",
+  "{count, plural, one {# open card is} other {# open cards are}} not part of this.":
+    "另有 {count} 张未完成的卡片不在其中。",
   "Opening the pull request": "正在创建拉取请求",
   "The pull request is open.": "拉取请求已创建。",
   "The pull request was not opened. Put this right, then try again.": "未能创建拉取请求。请解决以下问题后重试。",

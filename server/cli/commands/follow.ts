@@ -6,6 +6,7 @@ import type { EventView, GateView, GoalView } from "@/lib/operations/replies";
 import { type ClientOptions, commandFor } from "@/server/cli/client/connection";
 import { type Board, boardOf } from "@/server/cli/client/request";
 import { exitCodes, indent, lines, print, type Say, sayFor } from "@/server/cli/client/terminal";
+import { reviewLines } from "@/server/cli/print/delivery";
 import { outcomeLines } from "@/server/cli/print/loops";
 
 const POLL_MS = 500;
@@ -86,7 +87,7 @@ function questionLines(gate: GateView, names: string[]): string {
     [`[${names[index]}] ${label}`, consequence].filter(Boolean).join(". "),
   );
   const recommended = gate.recommendation && `Recommended: ${gate.recommendation}`;
-  const details = [gate.context, lines(...options, recommended)].filter(Boolean).join("\n\n");
+  const details = [reviewLines(gate), gate.context, lines(...options, recommended)].filter(Boolean).join("\n\n");
   return `\n${gate.key}, from ${gate.askedBy}: ${gate.question}\n\n${indent(details)}\n`;
 }
 

@@ -3,6 +3,7 @@ import type { OperationName, OutputOf } from "@/lib/operations";
 import type { AgentView, CardView, EventView, GateView, GoalView, Verdict } from "@/lib/operations/replies";
 import { indent, lines, outline, table } from "@/server/cli/client/terminal";
 import type { Verb } from "../verbs/verb";
+import { diffLines, reviewLines } from "./delivery";
 import { dashboardLines, findingLines, loopLines, memoryLines } from "./loops";
 
 const cardTable = (cards: CardView[]): string =>
@@ -54,7 +55,15 @@ function gateLines(gate: GateView): string {
     [id, label !== id && `(${label})`, consequence && `- ${consequence}`].filter(Boolean).join(" "),
   );
   const blocks = status === "open" ? (gate.blocksGoal ? gate.goal : gate.cards.join(", ")) : null;
-  const details = outline({ question, context, options, recommendation, blocks, answer });
+  const details = outline({
+    question,
+    delivers: reviewLines(gate) || null,
+    context,
+    options,
+    recommendation,
+    blocks,
+    answer,
+  });
   return lines(`${key} (${kind}, ${status}) asked by ${askedBy}`, indent(details));
 }
 
@@ -125,6 +134,7 @@ const views: { [Name in OperationName]?: (reply: OutputOf<Name>) => string } = {
   getDashboard: dashboardLines,
   listCardsBehind: page(cardTable),
   exportEfficiency: ({ content }) => content.trimEnd(),
+  getDiff: diffLines,
   readArtifact: ({ text }) => text,
 };
 

@@ -58,7 +58,10 @@ export async function findOutgoing(host: Host, workspace: Workspace, commit: str
   const base = await findCommit(gitDir, `refs/${isGitUrl(repo) ? "heads" : "remotes/origin"}/${baseBranch}`, asUser);
   const known = base ? [`^${base}`] : ["--not", "--exclude=origin/loopboard/*", "--remotes=origin"];
   const commits = lines(await git(gitDir, ["rev-list", "--reverse", commit, ...known], asUser));
-  return { commit, origin: host.redact(origin.stdout), commits };
+  // Loopboard's own repository, where the diff is read, may lack origin's newest commits.
+  const fork = base && (await tryGit(gitDir, ["merge-base", base, commit], asUser)).stdout;
+  const builtOn = fork || (await findCommit(gitDir, `${commits[0] ?? commit}^`, asUser));
+  return { commit, origin: host.redact(origin.stdout), commits, base: builtOn };
 }
 
 export async function openPullRequest(

@@ -1,0 +1,25 @@
+import type { DiffView } from "@/lib/views/delivery";
+import { git, tryGit } from "@/server/execution/git/git";
+
+const DIFF_CHARS = 1_000_000;
+/** Git then calls a larger file binary, so that one generated file cannot hide all the others. */
+const config = ["core.bigFileThreshold=5m"];
+
+/** It is not redacted, since a person has to see what they approve. */
+export async function diffBetween(repo: string, base: string | null, commit: string, path?: string): Promise<DiffView> {
+  // What the other branch has gained since is no part of the change.
+  const fork = base && (await tryGit(repo, ["merge-base", base, commit])).stdout;
+  const from = fork || (await git(repo, ["hash-object", "-t", "tree", "--stdin"], { input: "" }));
+  const diff = (...flags: string[]): Promise<string> =>
+    git(repo, ["diff-tree", "-r", "-M", ...flags, from, commit, "--", ...(path ? [path] : [])], { config });
+  const [counts, text] = await Promise.all([diff("-z", "--numstat"), diff("-p")]);
+  // A renamed file has no path after its counts, and then its old and its new one.
+  const rows = counts.matchAll(/([\d-]+)\t([\d-]+)\t(?:\0[^\0]+\0)?([^\0]+)\0/g);
+  const files = [...rows].map(([, added, removed, path = ""]) => ({
+    path,
+    added: Number(added) || 0,
+    removed: Number(removed) || 0,
+  }));
+  const cut = text.length > DIFF_CHARS;
+  return { files, text: cut ? text.slice(0, text.lastIndexOf("\n", DIFF_CHARS)) : text, cut };
+}
