@@ -45,7 +45,7 @@ function refresherOf(client: QueryClient): Refresh {
   };
 }
 
-const goalReads: OperationName[] = ["listGoals", "getGoal"];
+const goalReads: OperationName[] = ["listGoals", "getGoal", "previewHandOver"];
 const gateReads: OperationName[] = ["listGates", "getGate"];
 const agentReads: OperationName[] = ["listAgents", "getAgent"];
 const cardReads: Read[] = [

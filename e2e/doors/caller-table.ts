@@ -10,9 +10,10 @@ import { mayWrite, writableFolder } from "../support/temporary";
 /** Who may call what. It is written out, and not derived, so that a new operation fails the tests until it is here. */
 const rows = {
   owner: `createAgent editAgent retireAgent replaceToken testAgent findClients
-    createWebhook listWebhooks testWebhook removeWebhook
+    createWebhook editWebhook listWebhooks testWebhook removeWebhook
     changeRole removePerson invite createSignInLink listInvitations withdrawInvitation`,
   "owner member": `createGoal createSample suggestSetup tryChecks suggestRepository configureGoal previewAmendment
+    previewHandOver handOver previewDeletion deleteGoal
     amendGoal restoreTests closeRound editCard comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
     previewImport importCards fetchIssues deliver merge openCard`,
   "owner member viewer": `getOverview exportEfficiency listTurns listTranscripts replayBoard

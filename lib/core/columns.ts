@@ -33,3 +33,5 @@ export const isPrivateHold = (why: string): boolean => ["secret", "env", "filter
 
 export const placeOfHeld = ({ path, line }: { path: string; line?: number }): string =>
   line ? `${path}:${line}` : path;
+
+export const hasEnded = ({ status }: { status: string }): boolean => status === "stopped" || status === "finished";

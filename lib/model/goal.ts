@@ -19,8 +19,6 @@ import {
 export const goalStatusSchema = z.enum(["active", "paused", "finished", "stopped"]);
 export type GoalStatus = z.output<typeof goalStatusSchema>;
 
-export const hasEnded = ({ status }: { status: GoalStatus }): boolean => status === "stopped" || status === "finished";
-
 /** How the goal is run. Changing these makes no new revision. */
 export const controlsSchema = z.strictObject({
   quota: quotaSchema.optional(),

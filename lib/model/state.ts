@@ -180,9 +180,12 @@ export interface Target {
   finding?: string;
 }
 
+export const goalKeyIn = ({ goal, card, gate, finding }: Target): string =>
+  goal ?? goalKeyOf(card ?? gate ?? finding ?? "");
+
 /** The goal that a call is about, whether it names the goal, a card or a gate. */
 export function goalOf(goals: Goals, { goal, card, gate, finding }: Target): GoalState {
-  const state = goals.get(goal ?? goalKeyOf(card ?? gate ?? finding ?? ""));
+  const state = goals.get(goalKeyIn({ goal, card, gate, finding }));
   if (state) return state;
   if (goal) refuse("not_found", say("input.noGoal", { goal }));
   const kind = card ? "card" : gate ? "gate" : "finding";

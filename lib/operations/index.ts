@@ -8,6 +8,7 @@ import { exchangeOperations } from "./exchange";
 import { gateOperations } from "./gates";
 import { goalOperations } from "./goals";
 import { insightOperations } from "./insight";
+import { keepingOperations } from "./keeping";
 import { leaseOperations } from "./leases";
 import { loopOperations } from "./loops";
 import { peopleOperations } from "./people";
@@ -15,6 +16,7 @@ import { webhookOperations } from "./webhooks";
 
 export const operations = {
   ...goalOperations,
+  ...keepingOperations,
   ...cardOperations,
   ...leaseOperations,
   ...gateOperations,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { webhookInputSchema, webhookSchema, webhookView } from "@/lib/model/documents";
+import { webhookChangesSchema, webhookInputSchema, webhookSchema, webhookView } from "@/lib/model/documents";
 import { line, pageFields, pageOf, pageSchema } from "@/lib/model/fields";
 import { owners, query, service } from "./declare";
 
@@ -22,6 +22,14 @@ export const webhookOperations = {
     input: z.strictObject(pageFields),
     output: pageSchema(webhookSchema),
     read: (_, page, { documents }) => pageOf([...documents.webhook.values()], page, webhookView),
+  }),
+
+  editWebhook: service({
+    summary: "Change a webhook. What is left out stays as it was, its address and secret too.",
+    route: "PATCH /webhooks/:webhook",
+    callers: owners,
+    input: named.extend(webhookChangesSchema.shape),
+    output: webhookSchema,
   }),
 
   testWebhook: service({

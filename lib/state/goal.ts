@@ -1,9 +1,10 @@
+import { hasEnded } from "@/lib/core/columns";
 import { isoTime } from "@/lib/core/text";
 import type { DataOf, EventName, Stamp } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
 import { openReport } from "@/lib/model/figures";
 import type { Gate } from "@/lib/model/gate";
-import { type Goal, hasEnded } from "@/lib/model/goal";
+import type { Goal } from "@/lib/model/goal";
 import { lacksHeldPart } from "@/lib/model/held-back";
 import type { Loop } from "@/lib/model/loop";
 import type { Workspace } from "@/lib/model/settings";

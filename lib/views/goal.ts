@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { limits } from "@/lib/core/limits";
+import { hasEnded } from "@/lib/core/columns";
 import { isoTime } from "@/lib/core/text";
 import { longCommandCards, resumptionOf, resumptionSchema } from "@/lib/decisions/goals/status";
 import { openMergeCard } from "@/lib/decisions/landing/queue";
@@ -11,7 +12,7 @@ import { researchRole } from "@/lib/decisions/roles/roles";
 import { units, usedOf, windowEntries, windowOpensAt, windowUnits } from "@/lib/decisions/scheduling/quota";
 import { columnSchema, isClosed } from "@/lib/model/card";
 import { maybeString, strings } from "@/lib/model/fields";
-import { deliverySchema, hasEnded, storedGoalSchema } from "@/lib/model/goal";
+import { deliverySchema, storedGoalSchema } from "@/lib/model/goal";
 import { loopSchema } from "@/lib/model/loop";
 import { type Context, type GoalState, spendSchema } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";

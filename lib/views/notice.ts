@@ -31,7 +31,7 @@ export function noticeOf(state: GoalState, gate: Gate, baseUrl: string): Notice 
     options: closed ? [] : gate.options.map(({ label }) => share(label)),
     goal: { key: state.goal.key, objective: clip(share(state.goal.objective), 200) },
     card: card ? { key: card.key, title: share(card.statement.title) } : null,
-    url: `${baseUrl}/inbox`,
+    url: `${baseUrl}/inbox/${gate.key}`,
   };
 }
 

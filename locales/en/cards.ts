@@ -182,4 +182,19 @@ export const cards = {
   "goal.keptStale": "Kept. Its proof is stale.",
   "goal.kept": "Kept as it is.",
   "reason.longCommandEnded": "Its long command was ended with the goal's stop.",
+  "goal.endBeforeDeleting": "The goal is {status}. Stop or finish it before you delete it.",
+  "goal.handOver.cards": "These cards stop waiting for an agent that is not here: {cards}.",
+  "goal.handOver.roles": "These roles pass to agents that are here: {roles}.",
+  "goal.handOver.needs": "No agent here has {needs}, so these cards stop needing it: {cards}.",
+  "goal.loss.project":
+    "The whole project, which Loopboard keeps in {project}. The export has its landed work, but no edits that you made there.",
+  "goal.loss.undelivered": "Landed work that you have not taken. Deliver it first, or export the goal.",
+  "goal.loss.unlanded": "Work that has not landed: {cards}. The export has what their turns saved.",
+  "goal.loss.heldBack": "Held-back files, which the export leaves out: {files}.",
+  "goal.loss.folders": "The files in these folders, which the export leaves out: {folders}.",
+  "goal.loss.lessons":
+    "{count, plural, one {The lesson that it wrote goes} other {The # lessons that it wrote go}} from Memory.",
+  "goal.loss.longCommands": "These cards lose their running long commands: {cards}.",
+  "goal.kept.repository": "{repo} stays as it is.",
+  "goal.kept.branch": "Its branch {branch} stays there, with all that has landed.",
 } as const;

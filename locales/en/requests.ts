@@ -165,7 +165,7 @@ export const requests = {
   "access.nameIsInvited": "{name} has an open invitation. Withdraw it first, or choose another name.",
   "access.ownerHasNoLink": "The built-in owner signs in with the link that the server prints, or with a token.",
   "input.nameLooksLike": "It looks too much like {other}. Choose another name.",
-  "input.goalKeyTaken": "Another goal has the key {wanted}. Choose another.",
+  "input.goalKeyTaken": "Another goal has the key {wanted}, or had it. Choose another.",
   "importing.aboveHeader": "Not read, since it is above the header: {place}.",
   "importing.cellLinks":
     "{count, plural, one {# cell has} other {# cells have}} a link behind the text. Only the text is read.",
@@ -189,4 +189,5 @@ export const requests = {
   "importing.note.open": "Taken as unfinished: {names}.",
   "importing.note.priority": "Not known, so taken as Normal: {names}.",
   "importing.note.cut": "Other columns are cut short to fit the description of: {names}.",
+  "load.keyRetired": "{wanted} was the key of a goal that has been deleted, and is not used again. Choose another.",
 } as const;

@@ -159,7 +159,7 @@ export const requests = {
   "access.nameIsInvited": "{name} 已有一份未使用的邀请。请先撤回它，或换一个名称。",
   "access.ownerHasNoLink": "内置所有者通过服务器打印的链接或令牌登录。",
   "input.nameLooksLike": "它看起来与 {other} 过于相似。请换一个名称。",
-  "input.goalKeyTaken": "另一个目标已使用编号 {wanted}。请换一个。",
+  "input.goalKeyTaken": "另一个目标正在使用或曾使用编号 {wanted}。请换一个。",
   "importing.aboveHeader": "位于表头上方，未读取：{place}。",
   "importing.cellLinks": "有 {count} 个单元格的文字带有链接，只读取了文字。",
   "importing.ended": "它已结束：“{column}”为“{value}”。",
@@ -181,4 +181,5 @@ export const requests = {
   "importing.note.open": "视为未结束的状态：{names}。",
   "importing.note.priority": "无法识别，按普通优先级处理：{names}。",
   "importing.note.cut": "为放入描述，以下卡片的其他列已被截断：{names}。",
+  "load.keyRetired": "{wanted} 曾是一个已删除目标的编号，不会再次使用。请另选一个。",
 } as const;

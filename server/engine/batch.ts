@@ -3,12 +3,19 @@ import { react } from "@/lib/decisions/board/tick";
 import { advanceLoop } from "@/lib/decisions/loops/advance";
 import { type Decision, type Recorded, typeOf } from "@/lib/events/log";
 import { type Agent, agentId } from "@/lib/model/agent";
-import type { DocumentKind, DocumentOf, Documents } from "@/lib/model/documents";
+import type { DocumentKind, DocumentOf, Documents, Leftovers } from "@/lib/model/documents";
 import type { Goal } from "@/lib/model/goal";
 import type { Context, GoalState } from "@/lib/model/state";
 import { enact, evolve } from "@/lib/state/evolve";
 import { agentAfter, memoriesAfter } from "@/lib/state/shared";
-import type { Commit, DocumentRow, EventRow, IdempotencyRow, TokenRow } from "@/server/store/store";
+import {
+  type Commit,
+  type DocumentRow,
+  type EventRow,
+  type IdempotencyRow,
+  marksOf,
+  type TokenRow,
+} from "@/server/store/store";
 import { agentRow, eventRow } from "./rows";
 
 export interface GoalChange {
@@ -25,7 +32,8 @@ export class Batch {
   readonly changedDocuments: DocumentRow[] = [];
   readonly tokens: TokenRow[] = [];
   readonly revokedTokenHashes: string[] = [];
-  readonly idempotency: IdempotencyRow[] = [];
+  readonly deletedGoals: string[] = [];
+  idempotency: IdempotencyRow[] = [];
   /** Rises with each change, so that the engine can tell whether a command that threw had made one. */
   steps = 0;
   /** For the metrics. */
@@ -60,6 +68,17 @@ export class Batch {
     this.changes.set(state.goal.key, { state, fromSeq: state.seq, events: [] });
     this.rows = this.rows.concat(log);
     this.steps++;
+  }
+
+  /** With all that this batch did to it, and the lessons that it wrote. Its files are left to a job. */
+  deleteGoal(key: string, leftovers: Leftovers): void {
+    this.goals.delete(key);
+    this.changes.delete(key);
+    this.deletedGoals.push(key);
+    this.rows = this.rows.filter(({ goal }) => goal !== key);
+    this.idempotency = this.idempotency.filter(({ reply }) => !marksOf(key).some((mark) => reply.includes(mark)));
+    for (const { id, goal } of this.documents.memory.values()) if (goal === key) this.putDocument("memory", id, null);
+    this.putDocument("deletion", key, { key, leftovers });
   }
 
   /** Runs a decision, and then whatever follows from it. */
@@ -104,6 +123,7 @@ export class Batch {
   toCommit(): Commit | null {
     const { tokens, revokedTokenHashes, idempotency } = this;
     const commit = {
+      deletedGoals: this.deletedGoals,
       events: this.rows,
       agents: [...this.changedAgents.values()].map(agentRow),
       documents: this.changedDocuments,

@@ -150,7 +150,7 @@ export class Engine extends EventEmitter<{ committed: [batch: Batch] }> {
       const detail = say("request.notStored", { cause: phraseOf(error) });
       replies = writes.map((write) => () => write.reject(new Refusal({ code: "unavailable", detail })));
       stored = false;
-      await this.reload([...batch.changes.keys()]);
+      await this.reload([...batch.changes.keys(), ...batch.deletedGoals]);
     }
     this.uncommitted = false;
     if (stored) this.announce(batch);

@@ -2,7 +2,7 @@ import type { GoalState } from "@/lib/model/state";
 import type { Batch } from "./batch";
 import type { Engine } from "./engine";
 
-/** Resolves once the goal's committed state passes the test, or with false when the signal or the time ends the wait. */
+/** Resolves once the goal's committed state passes the test, or with false when the signal, the time or its deletion ends the wait. */
 export async function until(
   engine: Engine,
   goal: string,
@@ -26,6 +26,7 @@ export async function until(
         const onCommit = (batch: Batch): void => {
           const change = batch.changes.get(goal);
           if (change && holds(change.state)) finish(true);
+          else if (batch.deletedGoals.includes(goal)) finish(false);
         };
         const timer = ms === undefined ? undefined : setTimeout(giveUp, ms);
         engine.on("committed", onCommit);

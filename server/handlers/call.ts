@@ -30,7 +30,8 @@ export type Handlers<Names extends OperationName> = { [Name in Names]: (call: Ca
 export interface Attempt {
   /** The first reply, where the key has been used before. */
   replayed: unknown;
-  remember(batch: Batch, reply: unknown): void;
+  /** `goal` is the one that the call named, if any. Deleting it removes the record. */
+  remember(batch: Batch, reply: unknown, goal: string): void;
 }
 
 export const unkeyed: Attempt = { replayed: undefined, remember() {} };
@@ -69,13 +70,14 @@ export class Idempotency {
       refuse("idempotency_mismatch", say("request.keyReused"));
     }
     const replayed = first ? JSON.parse(first.reply) : undefined;
+    delete replayed?.storedFor;
     if (replayed && "token" in replayed) replayed.token = this.issuedTokens.get(id) ?? null;
     return {
       replayed,
-      remember: (batch, reply) => {
+      remember: (batch, reply, goal) => {
         const { token } = reply as { token?: string };
         if (token) this.issuedTokens.set(id, token);
-        const stored = JSON.stringify(token ? { ...(reply as object), token: null } : reply);
+        const stored = JSON.stringify({ ...(reply as object), ...(token && { token: null }), storedFor: { goal } });
         batch.idempotency.push({ caller, key, requestHash, reply: stored, at: batch.now });
       },
     };

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { isoTime } from "@/lib/core/text";
 import { say } from "@/lib/messages/message";
-import { refuse } from "@/lib/messages/refusal";
+import { refuse, refuseField } from "@/lib/messages/refusal";
 import { type Memory, type Webhook, webhookView } from "@/lib/model/documents";
 import type { Context } from "@/lib/model/state";
 import { testNotice } from "@/lib/views/notice";
@@ -22,8 +22,14 @@ function findWebhook({ documents }: Pick<Context, "documents">, id: string): Web
   return documents.webhook.get(id) ?? refuse("not_found", say("request.noWebhook", { id }));
 }
 
+/** A goal that has been deleted since may stay among them, or an edit would have to widen the webhook. */
+function checkRoutes(batch: Batch, goals: string[] = [], known: string[] = []): void {
+  const goal = goals.find((key) => !batch.goals.has(key) && !known.includes(key));
+  if (goal) refuseField("goals", say("input.noGoal", { goal }));
+}
+
 export const documentHandlers: Handlers<
-  "addMemory" | "editMemory" | "removeMemory" | "createWebhook" | "testWebhook" | "removeWebhook"
+  "addMemory" | "editMemory" | "removeMemory" | "createWebhook" | "editWebhook" | "testWebhook" | "removeWebhook"
 > = {
   addMemory: ({ write, input, actor }) =>
     write((batch) => {
@@ -41,12 +47,30 @@ export const documentHandlers: Handlers<
       return memory;
     }),
 
-  createWebhook: ({ write, input: { url, shape, secret = randomBytes(24).toString("base64url") } }) =>
+  createWebhook: ({ write, input: { secret = randomBytes(24).toString("base64url"), ...given } }) =>
     write((batch) => {
+      checkRoutes(batch, given.goals);
       const id = `${batch.now.toString(36)}${randomBytes(2).toString("hex")}`;
-      const webhook = { id, url, shape, secret, createdAt: isoTime(batch.now), lastDelivery: null };
+      const webhook = { id, ...given, secret, createdAt: isoTime(batch.now), lastDelivery: null };
       batch.putDocument("webhook", id, webhook);
       return { ...webhookView(webhook), secret };
+    }),
+
+  editWebhook: ({ write, input: { webhook: id, ...changes } }) =>
+    write((batch) => {
+      const before = findWebhook(batch, id);
+      checkRoutes(batch, changes.goals, before.goals);
+      const {
+        url = before.url,
+        secret = before.secret,
+        shape = before.shape,
+        goals = before.goals,
+        kinds = before.kinds,
+      } = changes;
+      const lastDelivery = url === before.url ? before.lastDelivery : null;
+      const webhook = { ...before, url, secret, shape, goals, kinds, lastDelivery };
+      batch.putDocument("webhook", id, webhook);
+      return webhookView(webhook);
     }),
 
   async testWebhook({ runtime, actor, input, signal }) {

@@ -1,4 +1,5 @@
 import { system } from "@/lib/core/actor";
+import { isKeyTaken } from "@/lib/decisions/goals/deletion";
 import { newGoal } from "@/lib/decisions/goals/goal";
 import { checkingJob } from "@/lib/decisions/landing/queue";
 import { proposeGoal } from "@/lib/decisions/loops/advance";
@@ -34,8 +35,8 @@ function createGoal(
   return takingGoalKey(async () => {
     // Its tables of every script would slow the start.
     const { newGoalKey } = await import("@/lib/model/goal-key");
-    const key = await runtime.engine.read(system, (goals) =>
-      newGoalKey({ wanted, objective: input.objective }, (taken) => goals.has(taken)),
+    const key = await runtime.engine.read(system, (goals, { documents }) =>
+      newGoalKey({ wanted, objective: input.objective }, (taken) => isKeyTaken(goals, documents, taken)),
     );
     const opened = unopened ? null : await openPlace(runtime, key, input);
     return write((batch) => {

@@ -1,7 +1,7 @@
 import { redactDeep } from "@/lib/core/redact";
 import { renderFor } from "@/lib/messages/reader";
 import { rendered } from "@/lib/messages/render";
-import { goalOf } from "@/lib/model/state";
+import { goalKeyIn, goalOf } from "@/lib/model/state";
 import { type OperationName, type Operations, operationNamed } from "@/lib/operations";
 import { admit, redactInput } from "@/lib/operations/admit";
 import type { Operation } from "@/lib/operations/declare";
@@ -10,6 +10,7 @@ import type { Batch } from "@/server/engine/batch";
 import type { Perform, Runtime } from "@/server/jobs/runtime";
 import { agentHandlers } from "./agents";
 import { type Attempt, type Call, type Handlers, Idempotency, unkeyed } from "./call";
+import { deletionHandlers } from "./deletion";
 import { deliveryHandlers } from "./delivery";
 import { documentHandlers } from "./documents";
 import { goalHandlers } from "./goals";
@@ -29,6 +30,7 @@ const handlers: Handlers<ServiceName> & Partial<Handlers<OperationName>> = {
   ...leaseHandlers,
   ...replayHandlers,
   ...documentHandlers,
+  ...deletionHandlers,
   ...peopleHandlers,
   ...deliveryHandlers,
 };
@@ -67,7 +69,7 @@ export function performer(runtime: Runtime): Perform {
         runtime.engine.write((batch) => {
           confirm(batch);
           const reply = work(batch);
-          remember(batch, reply);
+          remember(batch, reply, goalKeyIn(input));
           return reply;
         });
       const declared = (): Promise<unknown> => asDeclared(operation, call);

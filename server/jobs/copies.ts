@@ -19,7 +19,7 @@ import { flatten } from "@/server/execution/git/submodules";
 import { treeOf } from "@/server/execution/git/trees";
 import type { Runtime } from "./runtime";
 
-const copiesFolder = (dataDir: string): string => join(dataDir, "opened");
+export const copiesFolder = (dataDir: string): string => join(dataDir, "opened");
 const inTurn = keyedQueue();
 
 /** The commit whose lines the card's diff shows, unless there has been more work since. */
@@ -69,7 +69,7 @@ export async function folderOfCard({ engine, host }: Runtime, key: string): Prom
 }
 
 /** A copy in which a person has changed, added, stashed or committed anything stays. */
-async function isUntouched(path: string): Promise<boolean> {
+export async function isUntouched(path: string): Promise<boolean> {
   const changes = await tryGit(path, ["status", "--porcelain", "--ignored"]);
   const refs = await tryGit(path, ["for-each-ref"]);
   const head = await tryGit(path, ["rev-parse", "HEAD"]);

@@ -12,11 +12,13 @@ import type { Host } from "@/server/base/host";
 import { type OpenedWorkspace, openWorkspace } from "@/server/execution/git/open";
 import type { Job, Runtime } from "./runtime";
 
+export const projectFolder = ({ dataDir }: Host, goal: string): string => join(dataDir, "projects", goal);
+
 /** The Build loop needs somewhere to build. */
 async function emptyProject(host: Host, goal: string, loop: GoalInput["loop"]): Promise<WorkspaceInput | null> {
   if (loop === "converge") refuseField("workspace", say("request.convergeNeedsFolder"));
   if (!loop) return null;
-  const repo = join(host.dataDir, "projects", goal);
+  const repo = projectFolder(host, goal);
   await mkdir(repo, { recursive: true });
   return { repo };
 }

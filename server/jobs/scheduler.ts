@@ -8,6 +8,7 @@ import type { Batch } from "@/server/engine/batch";
 import { isStorageFault } from "@/server/execution/git/storage";
 import { healthJobs } from "./agent-health";
 import { removeFinishedFolders } from "./cleanup";
+import { deletionJobs } from "./deletion";
 import { deliveryJobs } from "./delivery";
 import { sandboxJobs } from "./dispatch";
 import { landingJobs } from "./landing";
@@ -23,11 +24,17 @@ import { webhookJobs } from "./webhooks";
 const TICK_MS = 250;
 const RETRY_MS = 3000;
 const AGENTS = "agents";
+const DELETIONS = "deletions";
+
+interface Running {
+  controller: AbortController;
+  ended: Promise<unknown>;
+}
 
 /** Keeps running exactly the jobs that the committed state calls for, so a restart needs no memory of its own. */
 export class Scheduler {
-  /** By owner (a goal, or the agents), then by id. */
-  private readonly running = new Map<string, Map<string, AbortController>>();
+  /** By owner (a goal, the agents or the deletions), then by id. */
+  private readonly running = new Map<string, Map<string, Running>>();
   private readonly unfinished = new Set<Promise<void>>();
   private readonly turns: Turns;
   private ticking = false;
@@ -65,6 +72,7 @@ export class Scheduler {
   }
 
   private afterCommit(batch: Batch): void {
+    for (const goal of batch.deletedGoals) this.reconcile(goal, []);
     const changes = [...batch.changes.values()];
     for (const { state, events } of changes) {
       for (const pinning of pinAfter(this.runtime, state, events)) this.track(pinning);
@@ -87,6 +95,10 @@ export class Scheduler {
       engine.read(system, (goals, context) => {
         for (const state of goals.values()) this.reconcileGoal(state, context);
         this.reconcile(AGENTS, healthJobs(this.runtime, context.agents, context.now));
+        this.reconcile(
+          DELETIONS,
+          deletionJobs(this.runtime, context.documents, (goal) => this.jobsEnded(goal)),
+        );
       }),
     );
     this.track(
@@ -107,24 +119,29 @@ export class Scheduler {
       openingJobs(runtime, state),
       deliveryJobs(runtime, state),
       monitorJobs(runtime, state, context.now),
-      webhookJobs(runtime, state, context),
       followJobs(runtime, state),
       repositoryJobs(runtime, state),
       sandboxJobs(runtime, state),
     ];
-    this.reconcile(key, state.held || runtime.workers?.clones.isCatchingUp(key) ? [] : jobs.flat());
+    const waits = state.held || runtime.workers?.clones.isCatchingUp(key);
+    this.reconcile(key, [...(waits ? [] : jobs.flat()), ...webhookJobs(runtime, state, context)]);
+  }
+
+  private jobsEnded(owner: string): Promise<unknown> {
+    return Promise.all([...(this.running.get(owner)?.values() ?? [])].map(({ ended }) => ended));
   }
 
   private reconcile(owner: string, wanted: Job[]): void {
     const jobs = this.runtime.stopping.aborted ? [] : wanted;
-    const running = this.running.get(owner) ?? new Map<string, AbortController>();
+    const running = this.running.get(owner) ?? new Map<string, Running>();
     this.running.set(owner, running);
     const ids = new Set(jobs.map((job) => job.id));
-    for (const [id, controller] of running) if (!ids.has(id)) controller.abort();
+    for (const [id, { controller }] of running) if (!ids.has(id)) controller.abort();
     for (const job of jobs.filter(({ id }) => !running.has(id))) {
       const controller = new AbortController();
-      running.set(job.id, controller);
-      this.track(this.attempt(job, controller.signal).finally(() => running.delete(job.id)));
+      const ended = this.attempt(job, controller.signal).finally(() => running.delete(job.id));
+      running.set(job.id, { controller, ended });
+      this.track(ended);
     }
   }
 

@@ -1,11 +1,13 @@
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { clip, isoTime } from "@/lib/core/text";
+import { arrival } from "@/lib/decisions/goals/arrival";
 import { say } from "@/lib/messages/message";
 import { phraseOf } from "@/lib/messages/refusal";
-import { type Delivery, RETRY_SECONDS, type Webhook } from "@/lib/model/documents";
+import { type Delivery, isDue, RETRY_SECONDS, type Webhook } from "@/lib/model/documents";
 import type { Context, GoalState } from "@/lib/model/state";
 import { type Notice, noticeOf, shapes } from "@/lib/views/notice";
+import { digest } from "@/server/base/digest";
 import { withDeadline } from "@/server/execution/async";
 import type { Job, Runtime } from "./runtime";
 
@@ -64,13 +66,14 @@ export async function deliver(
   });
 }
 
-/** Each open gate is sent to each webhook that was there when it opened, until the log says that it has been. */
+/** Each open gate is sent until the log says that it has been. A held goal tells only of the question that holds it. */
 export function webhookJobs(runtime: Runtime, state: GoalState, { documents }: Context): Job[] {
   return [...documents.webhook.values()].flatMap((webhook) =>
     [...state.openGates]
-      .filter((gate) => !gate.notified.includes(webhook.id) && gate.askedAt >= webhook.createdAt)
+      .filter((gate) => isDue(webhook, gate) && (!state.held || gate.purpose.type === arrival.type))
       .map((gate) => ({
-        id: `notify/${gate.key}/${webhook.id}`,
+        // An edit starts the tries afresh, at the new address.
+        id: `notify/${gate.key}/${webhook.id}/${digest(webhook.url, webhook.secret, webhook.shape)}`,
         async run(signal: AbortSignal): Promise<void> {
           const notice = noticeOf(state, gate, runtime.publicUrl ?? runtime.url);
           let { ok } = await deliver(runtime, webhook, notice, signal);

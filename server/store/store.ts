@@ -14,6 +14,8 @@ export type DocumentRow = Omit<Row<"Document">, "data"> & { data: string | null 
 
 /** All of it is stored, durably, or none of it. */
 export interface Commit {
+  /** Their events, snapshots and replies are removed, before anything is added. */
+  deletedGoals?: string[];
   events?: EventRow[];
   idempotency?: IdempotencyRow[];
   /** Inserted, or replaced by name. */
@@ -99,10 +101,23 @@ function withCreatedAt<Row extends { createdAt: bigint }>(row: Row): Omit<Row, "
   return { ...row, createdAt: Number(row.createdAt) };
 }
 
+/** A stored reply that is about the goal holds one of these. Inside a text, their quotes would be escaped. */
+export const marksOf = (goal: string): string[] => [`"goal":"${goal}"`, `"key":"${goal}"`, `"card":"${goal}-`];
+
+function removalOf(goal: string): Statement[] {
+  // Not LIKE, which in SQLite ignores case.
+  const marked = marksOf(goal).map(() => `replace("reply", ?, '') <> "reply"`);
+  return [
+    ...["Event", "Snapshot"].map((table) => ({ sql: `DELETE FROM "${table}" WHERE "goal" = ?`, values: [goal] })),
+    { sql: `DELETE FROM "Idempotency" WHERE ${marked.join(" OR ")}`, values: marksOf(goal) },
+  ];
+}
+
 /** Writes do not go through Prisma, whose transaction takes ten times as long as the flush to disk. */
 function statementsOf(commit: Commit): Statement[] {
-  const { documents = [], revokedTokenHashes = [] } = commit;
+  const { documents = [], revokedTokenHashes = [], deletedGoals = [] } = commit;
   return [
+    ...deletedGoals.flatMap(removalOf),
     ...insert("Event", commit.events),
     ...insert("Idempotency", commit.idempotency),
     ...insert("Token", commit.tokens),

@@ -99,6 +99,7 @@ export function attachSockets(
 
   const announce = (batch: Batch): void => {
     if (batch.changedAgents.size > 0) io.to(PEOPLE).emit("changed", { goal: null, gates: false, agents: true });
+    for (const goal of batch.deletedGoals) io.to(PEOPLE).emit("changed", { goal, gates: true, agents: true });
     for (const [goal, change] of batch.changes) {
       sendBoard(batch, goal, change);
       const types = change.events.filter((event) => !typeOf(event).transient).map(({ type }) => type);

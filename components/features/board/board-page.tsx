@@ -19,6 +19,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { limits } from "@/lib/core/limits";
+import { hasEnded } from "@/lib/core/columns";
 import { Columns } from "./columns";
 import { clearFilter, Filters, pressed } from "./filters";
 import { ImportDialog } from "./import-dialog";
@@ -83,6 +84,7 @@ export function BoardPage(): ReactNode {
   const goal = useGoal();
   const read = useBoard(goal.key);
   const readOnly = useMyRole() === "viewer";
+  const takesCards = !readOnly && !hasEnded(goal);
   const moves = useMoves(goal.key);
   const openKey = useOpenCard();
 
@@ -99,7 +101,7 @@ export function BoardPage(): ReactNode {
   }
   useKey((key, event) => {
     if (key === "Escape" && !openKey) selection.end();
-    if (key !== "c" || readOnly) return;
+    if (key !== "c" || !takesCards) return;
     event.preventDefault();
     setCreating(true);
   });
@@ -107,14 +109,16 @@ export function BoardPage(): ReactNode {
     <div className="group/board relative flex min-h-0 flex-1">
       <div className="relative flex min-w-0 flex-1 flex-col">
         <div className="flex shrink-0 items-center gap-1.5 px-3 py-2 text-xs max-sm:overflow-x-auto max-sm:py-1.5 sm:flex-wrap">
-          <UnlessViewer>
-            <Button size="sm" icon={Plus} aria-keyshortcuts="c" onClick={() => setCreating(true)}>
-              {t("New card")} <Kbd>C</Kbd>
-            </Button>
-            <DialogButton size="sm" variant="ghost" icon={Upload} label={t("Import")}>
-              <ImportDialog />
-            </DialogButton>
-          </UnlessViewer>
+          {takesCards && (
+            <>
+              <Button size="sm" icon={Plus} aria-keyshortcuts="c" onClick={() => setCreating(true)}>
+                {t("New card")} <Kbd>C</Kbd>
+              </Button>
+              <DialogButton size="sm" variant="ghost" icon={Upload} label={t("Import")}>
+                <ImportDialog />
+              </DialogButton>
+            </>
+          )}
           <Filters />
           <UnlessViewer>
             <Button
@@ -149,7 +153,7 @@ export function BoardPage(): ReactNode {
                 moves={moves}
                 onDragging={setDragging}
                 selection={selection}
-                onCreate={isBlank && !hasCards && !readOnly ? () => setCreating(true) : undefined}
+                onCreate={isBlank && !hasCards && takesCards ? () => setCreating(true) : undefined}
               />
             )}
           </Loaded>

@@ -15,6 +15,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
 import { Page, Section } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { hasEnded } from "@/lib/core/columns";
 import { messageOf } from "@/lib/core/text";
 import type { Dashboard as Figures } from "@/lib/views/dashboard";
 import { SpendMeter } from "./spend-meter";
@@ -87,6 +88,7 @@ function ExportButtons({ goal }: { goal: string }): ReactNode {
 }
 
 function CloseRound({ goal, round }: { goal: string; round: number }): ReactNode {
+  if (hasEnded(useGoal())) return null;
   return (
     <DialogButton size="sm" label={t("Close round {round}", { round })}>
       <OperationDialog

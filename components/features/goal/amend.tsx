@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import type { FieldValues } from "react-hook-form";
-import { toast } from "sonner";
 import { Form, OperationDialog } from "@/components/data/form";
 import { saysTheSame } from "@/components/data/form-values";
 import { useMyRole } from "@/components/data/me";
@@ -12,6 +11,7 @@ import { More } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import type { InputOf, OutputOf } from "@/lib/operations";
 import type { GoalView } from "@/lib/operations/replies";
+import { announceAmendment } from "./amended";
 import { CheckFields, ConstraintsField, CriteriaFields, checksOf, ObjectiveField, ScopeFields } from "./fields";
 import { Trial } from "./trial";
 
@@ -35,9 +35,9 @@ function AmendDialog({ amendment, preview: { changed, affected }, onAmended, onC
         { terms: format.list(changed.map((term) => t(term))), count: affected.length },
       )}
       submit={t("Amend goal")}
-      onSuccess={({ revision }) => {
+      onSuccess={(amended) => {
         onAmended();
-        toast(t("The goal is now at revision {revision}.", { revision }));
+        announceAmendment(amended);
       }}
       onClose={onClose}
     >

@@ -1,13 +1,15 @@
 "use client";
 
-import { CircleCheck, Pause, Play, Square } from "lucide-react";
+import { Archive, CircleCheck, Pause, Play, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { OperationDialog } from "@/components/data/form";
 import { useGoal, useWrite } from "@/components/data/hooks";
-import { t } from "@/components/language";
+import { format, t } from "@/components/language";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogButton } from "@/components/ui/dialog";
-import { Switch } from "@/components/ui/field";
+import { Field, Switch } from "@/components/ui/field";
+import { hasEnded } from "@/lib/core/columns";
 import { DeliverMenu } from "./delivery";
 
 function Autopilot(): ReactNode {
@@ -58,17 +60,45 @@ function Autopilot(): ReactNode {
   );
 }
 
+function Resume(): ReactNode {
+  const view = useGoal();
+  const { key: goal, status, resumption } = view;
+  const configure = useWrite("configureGoal");
+  if (!hasEnded(view) || resumption === "plain") {
+    return (
+      <Button size="sm" icon={Play} onClick={() => configure.mutate({ goal, status: "active" })}>
+        {status === "finished" ? t("Reopen") : t("Resume")}
+      </Button>
+    );
+  }
+  if (resumption === "never") return null;
+  return (
+    <DialogButton size="sm" variant="ghost" icon={Play} label={t("Reopen")}>
+      <OperationDialog
+        operation="configureGoal"
+        base={{ goal, status: "active", withoutLoop: true }}
+        title={t("Reopen this goal?")}
+        effect={t(
+          "Its loop has ended, and plans and reviews no more. The goal goes on as a plain board, with the cards that it has and those that you add.",
+        )}
+        submit={t("Reopen without the loop")}
+      />
+    </DialogButton>
+  );
+}
+
 export function GoalControls(): ReactNode {
-  const { key: goal, status } = useGoal();
+  const { key: goal, status, longCommands, archived } = useGoal();
 
   const configure = useWrite("configureGoal");
-  const live = status === "active" || status === "paused";
+  const live = !hasEnded({ status });
   return (
     <fieldset
       aria-label={t("Goal controls")}
       className="flex min-w-0 flex-wrap items-center gap-0.5 max-sm:[&_button>svg:first-child]:hidden"
     >
       {live && <Autopilot />}
+      {archived && <Badge icon={Archive}>{t("Archived")}</Badge>}
       <DeliverMenu />
       {status === "active" ? (
         <Button
@@ -81,9 +111,7 @@ export function GoalControls(): ReactNode {
           {t("Pause")}
         </Button>
       ) : (
-        <Button size="sm" icon={Play} onClick={() => configure.mutate({ goal, status: "active" })}>
-          {status === "finished" ? t("Reopen") : t("Resume")}
-        </Button>
+        <Resume />
       )}
       {live && (
         <>
@@ -97,7 +125,16 @@ export function GoalControls(): ReactNode {
                 "Running turns end now. Their work is kept and their cards return to Ready. You can resume later.",
               )}
               submit={t("Stop goal")}
-            />
+            >
+              {longCommands.length > 0 && (
+                <Field
+                  name="endLongCommands"
+                  type="switch"
+                  label={t("Also end the long command of {cards}", { cards: format.list(longCommands) })}
+                  hint={t("Otherwise it runs on, and its result is kept.")}
+                />
+              )}
+            </OperationDialog>
           </DialogButton>
           <DialogButton size="sm" variant="ghost" icon={CircleCheck} label={t("Finish")}>
             <OperationDialog

@@ -127,8 +127,14 @@ export function DeliverMenu(): ReactNode {
         <MenuItem
           icon={<GitMerge />}
           label={baseBranch ? t("Merge into {branch}", { branch: baseBranch }) : t("Apply to your folder")}
-          hint={undelivered ? t("Take what has landed") : t("You have all that has landed")}
-          disabled={running || !undelivered}
+          hint={
+            view.mergeWaitsFor
+              ? t("Resume the goal first: {card} has a conflict to resolve", { card: view.mergeWaitsFor })
+              : undelivered
+                ? t("Take what has landed")
+                : t("You have all that has landed")
+          }
+          disabled={running || !undelivered || view.mergeWaitsFor !== null}
           onSelect={() => merge.mutate({ goal })}
         />
         {baseBranch && (

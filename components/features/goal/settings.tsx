@@ -12,10 +12,12 @@ import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Facts, Page, Section } from "@/components/ui/page";
 import { Placeholder } from "@/components/ui/states";
+import { hasEnded } from "@/lib/core/columns";
 import type { InputOf } from "@/lib/operations";
 import type { GoalView } from "@/lib/operations/replies";
 import { AmendForm } from "./amend";
 import { QuotaFields, ReviewFields } from "./fields";
+import { ArchiveOrDelete, HandOver } from "./keeping";
 import { ExportGoal } from "./transfer";
 
 interface ControlsProps {
@@ -97,6 +99,9 @@ export function Settings(): ReactNode {
   const { quota, review, agentCommands, release, deploy, sandbox } = goal;
   return (
     <Page>
+      <UnlessViewer>
+        <HandOver goal={goal.key} />
+      </UnlessViewer>
       <Section
         title={t("The goal")}
         description={t(
@@ -184,6 +189,16 @@ export function Settings(): ReactNode {
       )}
       <UnlessViewer>
         <ExportGoal goal={goal.key} />
+        <Section
+          title={t("Archive or delete")}
+          description={
+            hasEnded(goal)
+              ? t("Archiving takes it out of the lists, and can be undone. Deleting cannot.")
+              : t("Stop or finish the goal first.")
+          }
+        >
+          <ArchiveOrDelete goal={goal} />
+        </Section>
       </UnlessViewer>
     </Page>
   );

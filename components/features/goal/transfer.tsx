@@ -4,6 +4,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import type { FieldValues } from "react-hook-form";
+import { toast } from "sonner";
 import { send, unreachable } from "@/components/data/api";
 import { FormDialog } from "@/components/data/form";
 import { useRead } from "@/components/data/hooks";
@@ -15,7 +16,8 @@ import { Button } from "@/components/ui/button";
 import { Dialog, DialogButton } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Section } from "@/components/ui/page";
-import { FormError, Loaded, Notice } from "@/components/ui/states";
+import { Loaded, Notice } from "@/components/ui/states";
+import { messageOf } from "@/lib/core/text";
 import { API_ROOT } from "@/lib/operations/declare";
 import type { LoadedGoal } from "@/lib/operations/exchange";
 
@@ -26,24 +28,27 @@ async function download(goal: string): Promise<void> {
   saveFile(name, await response.blob().catch(unreachable));
 }
 
+export function ExportButton({ goal }: { goal: string }): ReactNode {
+  const saving = useMutation({ mutationFn: download, onError: (error) => toast.error(messageOf(error)) });
+  return (
+    <Button icon={Download} busy={saving.isPending} onClick={() => saving.mutate(goal)}>
+      {t("Export the goal")}
+    </Button>
+  );
+}
+
 export function ExportGoal({ goal }: { goal: string }): ReactNode {
-  const saving = useMutation({ mutationFn: download });
   return (
     <Section
       title={t("Take it to another install")}
       description={t("One file with its cards, history, proof, memories and commits. Load it there from New goal.")}
-      actions={
-        <Button icon={Download} busy={saving.isPending} onClick={() => saving.mutate(goal)}>
-          {t("Export the goal")}
-        </Button>
-      }
+      actions={<ExportButton goal={goal} />}
     >
       <Notice icon={Lock}>
         {t(
           "The file holds your private data: the code with its history, transcripts, private evidence and the hidden check. It holds none of Loopboard's tokens.",
         )}
       </Notice>
-      <FormError error={saving.error} />
     </Section>
   );
 }

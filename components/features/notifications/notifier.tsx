@@ -78,11 +78,12 @@ function Announcer(): ReactNode {
   const { api } = useConnection();
   const gates = useRead("listGates", { status: "open", limit: limits.page }).data?.items;
   useEffect(() => {
+    /** `tag` is the question's key, or empty for several. */
     function show(title: string, body: string, tag: string): void {
       try {
         new Notification(title, { body, tag }).onclick = () => {
           window.focus();
-          router.push("/inbox");
+          router.push(tag ? `/inbox/${tag}` : "/inbox");
         };
       } catch {
         // Chrome on Android grants the permission, and then lets only a service worker notify.

@@ -35,7 +35,7 @@ export function forgetUnsent(drafts: Drafts, gate: GateView): void {
   drafts.forget(noteDraft(gate), ...(gate.card && isAboutWork(gate) ? [commentsDraft(gate.card)] : []));
 }
 
-const kindLabels: Record<string, string> = {
+export const kindLabels: Record<string, string> = {
   judgment: msg("Judgment"),
   acceptance: msg("Acceptance"),
   scope: msg("Scope"),
@@ -87,6 +87,8 @@ function Work({ card: key }: { card: string }): ReactNode {
 
 function Outcome({ gate }: { gate: GateView }): ReactNode {
   const { answer, options } = gate;
+  if (gate.status === "suspended")
+    return <Notice>{t("Its goal has ended. It is asked again if the goal is resumed.")}</Notice>;
   if (!answer) return <Notice icon={Undo2}>{t("Withdrawn: it no longer needs an answer.")}</Notice>;
   const label = options.find(({ id }) => id === answer.option)?.label;
   return (

@@ -1,4 +1,4 @@
-import { Bell, Bot, Brain, Inbox, type LucideIcon, Plus, Search, User, Users } from "lucide-react";
+import { Archive, Bell, Bot, Brain, Inbox, type LucideIcon, Plus, Search, User, Users } from "lucide-react";
 import Image from "next/image";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -73,6 +73,7 @@ interface SidebarProps {
 
 export function Sidebar({ onNavigate, onFind, children }: SidebarProps): ReactNode {
   const read = useRead("listGoals", { limit: 1000 });
+  const hasArchived = Boolean(useRead("listGoals", { archived: true, limit: 1 }).data?.items.length);
   const goals = read.data?.items.toReversed() ?? [];
   const questions = goals.reduce((total, goal) => total + goal.openGates, 0);
   return (
@@ -110,6 +111,7 @@ export function Sidebar({ onNavigate, onFind, children }: SidebarProps): ReactNo
           <p className="px-2 py-1 text-faint text-xs">{read.error ? t("Could not be loaded") : t("Loading…")}</p>
         )}
       </div>
+      {hasArchived && <Item href="/archive" icon={Archive} label={t("Archived goals")} onNavigate={onNavigate} />}
       <UnlessViewer>
         <Item href="/goals/new" icon={Plus} label={t("New goal")} onNavigate={onNavigate} />
       </UnlessViewer>

@@ -1,3 +1,4 @@
+import { hasEnded } from "@/lib/core/columns";
 import { clipStart, shortCommit } from "@/lib/core/text";
 import { putToPerson } from "@/lib/decisions/flow/ended";
 import { option, question, type Wording } from "@/lib/decisions/flow/question";
@@ -7,7 +8,7 @@ import type { Decision } from "@/lib/events/log";
 import { type Phrase, say, shortened, word } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import type { Gate } from "@/lib/model/gate";
-import { commandLine, type DeliveryResult, hasEnded, type Plan, planSchema, type ScriptPlan } from "@/lib/model/goal";
+import { commandLine, type DeliveryResult, type Plan, planSchema, type ScriptPlan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
 

@@ -1,8 +1,8 @@
+import { hasEnded } from "@/lib/core/columns";
 import type { Decision } from "@/lib/events/log";
 import { say, word } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import type { Gate } from "@/lib/model/gate";
-import { hasEnded } from "@/lib/model/goal";
 import type { GoalState } from "@/lib/model/state";
 
 export function refuseOnceEnded({ goal }: GoalState): void {

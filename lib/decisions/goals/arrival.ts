@@ -5,6 +5,7 @@ import { listed, type Phrase, paragraphs, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
 import { type GoalStatus, goalStatusSchema } from "@/lib/model/goal";
 import type { GoalState } from "@/lib/model/state";
+import { leaveAgentsBehind } from "./hand-over";
 
 export const arrival = question({
   type: "arrival",
@@ -26,9 +27,10 @@ export const arrival = question({
       option("deny", "option.notNow", "outcome.staysHeld"),
     ],
   }),
-  *onGoal(state, { option }, { status }): Decision {
+  *onGoal(state, { option }, { status }, { agents }): Decision {
     if (option !== "resume") return;
     yield { type: "goal.released", data: {} };
+    yield* leaveAgentsBehind(state, agents);
     if (state.goal.status === "paused") yield { type: "goal.status_changed", data: { status } };
   },
 });

@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { hasEnded } from "@/lib/core/columns";
 import { moveTo, returnToReady } from "@/lib/decisions/flow/move";
 import type { Decision } from "@/lib/events/log";
 import { listed, say } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { type Card, isClosed } from "@/lib/model/card";
-import { type GoalStatus, goalStatusSchema, hasEnded } from "@/lib/model/goal";
+import { type GoalStatus, goalStatusSchema } from "@/lib/model/goal";
 import type { GoalState } from "@/lib/model/state";
 import { arrival } from "./arrival";
 

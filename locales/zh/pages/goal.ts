@@ -1,5 +1,38 @@
 /** A goal's forms, controls and delivery. */
 export const goalTexts = {
+  "Whichever agent is free": "任一空闲的智能体",
+  "Hand it to your agents": "交给你的智能体",
+  "Some of its cards or roles wait for an agent that this install does not have.":
+    "它的一些卡片或角色在等待本安装中没有的智能体。",
+  "Hand over": "移交",
+  "Hand it to": "交给",
+  "One agent that you choose gets every open card, whatever it needs, and every role that names another.":
+    "你选定的智能体将接手所有未完成的卡片（无论需要什么能力），以及所有指定了其他智能体的角色。",
+  "This may be the only copy of:": "以下内容可能只有这一份：",
+  "{goal} is deleted.": "{goal} 已删除。",
+  "Delete {goal}?": "删除 {goal}？",
+  "Its cards, history, transcripts and proof go for good. Only an export can bring them back.":
+    "它的卡片、历史、对话记录和证明将永久消失。只有导出文件能找回它们。",
+  "Delete for good": "永久删除",
+  Unarchive: "取消归档",
+  Archive: "归档",
+  Archived: "已归档",
+  "Archived goals": "已归档的目标",
+  "They are out of the lists, with nothing lost.": "它们不再出现在列表中，内容完好无损。",
+  "None. A stopped or finished goal is archived from its Settings.": "暂无。已停止或已完成的目标可在其设置中归档。",
+  "Its board": "它的看板",
+  "Archive or delete": "归档或删除",
+  "Archiving takes it out of the lists, and can be undone. Deleting cannot.":
+    "归档会把它移出列表，可以撤销。删除则无法撤销。",
+  "Stop or finish the goal first.": "请先停止或完成目标。",
+  "Reopen this goal?": "重新打开这个目标？",
+  "Its loop has ended, and plans and reviews no more. The goal goes on as a plain board, with the cards that it has and those that you add.":
+    "它的循环已结束，不会再规划或评审。目标将作为普通看板继续，包含现有卡片和你添加的卡片。",
+  "Reopen without the loop": "不带循环重新打开",
+  "Also end the long command of {cards}": "同时结束 {cards} 的长命令",
+  "Otherwise it runs on, and its result is kept.": "否则它会继续运行，结果也会保留。",
+  "And {count} more, each with the reason on its card.": "还有 {count} 张，原因见各卡片。",
+  "Resume the goal first: {card} has a conflict to resolve": "请先恢复目标：{card} 有冲突需要解决",
   "Amend the goal": "修订目标",
   "This changes its {terms}, and affects {count, plural, =0 {no card} one {# card} other {# cards}}.":
     "此次将修改{terms}，{count, plural, =0 {不影响任何卡片} other {影响 # 张卡片}}。",

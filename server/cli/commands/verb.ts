@@ -13,6 +13,7 @@ import { decisionHelp, exitCodeOfReply, print } from "@/server/cli/client/termin
 import { examplesHelp } from "@/server/cli/print/help";
 import { viewOf } from "@/server/cli/print/views";
 import type { Flag, Verb } from "@/server/cli/verbs/verb";
+import { confirmDeletion } from "./deletion";
 
 async function onlyGoal(connection: Connection): Promise<string> {
   const { items } = await call(connection, "listGoals", {});
@@ -32,13 +33,14 @@ async function run(named: Verb, command: Command): Promise<void> {
   const [verb, input] = resolveClaim(named, await inputOf(named, command.args, options));
   const connection = connect(options);
   for (const field of routeOf(verb).parameters) {
-    if (field === "goal") input.goal ??= await onlyGoal(connection);
+    if (field === "goal" && verb.operation !== "deleteGoal") input.goal ??= await onlyGoal(connection);
     if (!input[field]) refuseField(field, `Name it, as in: loopboard ${verb.name} ${field.toUpperCase()}`);
   }
   const endings = verb.flags.filter((flag) => flag.continuation).map((flag) => `--${flag.name}`);
   if (endings.length > 0 && !(input.continuation as Input | undefined)?.type) {
     refuseField("continuation", `Say what happens to the card next, with one of ${endings.join(", ")}.`);
   }
+  if (verb.operation === "deleteGoal" && !options.yes) await confirmDeletion(connection, String(input.goal));
   const reply = await call(connection, verb.operation, input, { idempotencyKey: options.idempotencyKey });
   print(reply, options, viewOf(verb));
   process.exitCode = exitCodeOfReply(reply as object);

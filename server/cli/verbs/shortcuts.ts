@@ -67,6 +67,10 @@ export const shortcuts: Partial<Record<OperationName, Shortcuts>> = {
     examples: ["create-agent --name helper", `create-agent --name claude --runner '{"kind":"claude-code"}'`],
   },
   configureGoal: { examples: ["configure-goal CART --autopilot", "configure-goal CART --status paused"] },
+  deleteGoal: {
+    flags: [{ name: "yes", kind: "switch", help: "Do not ask, even if it holds the only copy of some work." }],
+    examples: ["export-goal CART cart.tar.gz && loopboard delete-goal CART --yes"],
+  },
   exportEfficiency: { examples: ["export-efficiency CART --format html > cart.html"] },
   listMemories: { examples: ['memories --search "time zones"'] },
   listFindings: { examples: ["findings CART", "findings CART --status watch"] },

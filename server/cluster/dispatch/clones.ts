@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import pRetry from "p-retry";
+import { system } from "@/lib/core/actor";
 import { redactor } from "@/lib/core/redact";
 import { say } from "@/lib/messages/message";
 import { Explained } from "@/lib/messages/refusal";
@@ -99,6 +100,7 @@ export class Clones {
       try {
         return await this.fewAtOnce(() => this.bringUpToDate(goal));
       } catch (error) {
+        if (!(await this.server.engine.read(system, (goals) => goals.has(goal)))) return;
         log.warn({ err: error, goal }, "the goal's clone could not be brought up to date, and will be tried again");
       } finally {
         this.catchingUp.delete(goal);

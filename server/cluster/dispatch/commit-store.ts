@@ -140,6 +140,24 @@ export class CommitStore {
     await this.pool.query("INSERT INTO loopboard_code.hand_in VALUES ($1, $2) ON CONFLICT DO NOTHING", values);
   }
 
+  async forgetHandIns(jobs: string[]): Promise<void> {
+    await this.pool.query("DELETE FROM loopboard_code.hand_in WHERE job = ANY($1)", [jobs]);
+  }
+
+  /** Removes a deleted goal's commits, and the user's history once no other goal rests on it. */
+  forget(workspace: Workspace): Promise<void> {
+    const [{ branch }, source] = [workspace, sourceOf(workspace)];
+    const remove = async (): Promise<void> => {
+      await this.pool.query(
+        `DELETE FROM loopboard_code.parcel WHERE branch = $1 OR branch IS NULL AND source = $2
+          AND NOT EXISTS (SELECT FROM loopboard_code.parcel WHERE source = $2 AND branch <> $1)`,
+        [branch, source],
+      );
+      for (const key of [branch, source]) this.stored.delete(key);
+    };
+    return this.oneAtATime(branch, () => this.oneAtATime(source, remove));
+  }
+
   close(): Promise<void> {
     return this.pool.end();
   }

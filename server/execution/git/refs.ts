@@ -43,10 +43,16 @@ export async function readRefs(repo: string, names: string[], options?: GitOptio
   return parseRefs(await git(repo, ["for-each-ref", "--format=%(objectname) %(refname)", ...names], options));
 }
 
-/** Sets refs of Loopboard's own, in one call. */
-export async function writeRefs(repo: string, refs: Iterable<[string, string]>, options?: GitOptions): Promise<void> {
+/** Sets refs of Loopboard's own, in one call. A null commit deletes the ref. */
+export async function writeRefs(
+  repo: string,
+  refs: Iterable<[string, string | null]>,
+  options?: GitOptions,
+): Promise<void> {
   const update = ["update-ref", "--no-deref", "--stdin"];
-  const input = [...refs].map(([ref, commit]) => `update ${ref} ${commit}\n`).join("");
+  const input = [...refs]
+    .map(([ref, commit]) => (commit === null ? `delete ${ref}\n` : `update ${ref} ${commit}\n`))
+    .join("");
   if ((await tryGit(repo, update, { ...options, input })).exitCode === 0) return;
   // Git has waited for the lock, so it is one that a killed process left.
   for (const [ref] of refs) await rm(join(await commonDir(repo), `${ref}.lock`), { force: true });

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type { Actor } from "@/lib/core/actor";
 import { shellWord } from "@/lib/core/shell";
 import { createCard } from "@/lib/decisions/cards/create";
+import { SAMPLE_NEED } from "@/lib/decisions/goals/hand-over";
 import { type Agent, agentId } from "@/lib/model/agent";
 import type { GoalInput } from "@/lib/model/goal";
 import type { CardInput } from "@/lib/model/inputs";
@@ -57,7 +58,7 @@ export function fillSample(batch: Batch, state: GoalState, folder: string, by: A
     const known = batch.agents.get(agentId(name));
     const agent: Agent = {
       name,
-      capabilities: ["sample"],
+      capabilities: [SAMPLE_NEED],
       runner: { kind: "shell", command },
       scripted: true,
       health: { state: "up" },
@@ -68,5 +69,5 @@ export function fillSample(batch: Batch, state: GoalState, folder: string, by: A
     batch.putAgent(agent);
   }
   for (const card of cards)
-    batch.decide(state, by, (context) => createCard(state, { ...card, needs: ["sample"] }, context));
+    batch.decide(state, by, (context) => createCard(state, { ...card, needs: [SAMPLE_NEED] }, context));
 }

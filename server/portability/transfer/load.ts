@@ -7,6 +7,7 @@ import { z } from "zod";
 import type { Actor } from "@/lib/core/actor";
 import { arrive, checkSound } from "@/lib/decisions/board/load";
 import { type Rekey, rekeyer } from "@/lib/decisions/board/rekey";
+import { isKeyTaken } from "@/lib/decisions/goals/deletion";
 import { checkStored, isFromNewerVersion, type Recorded, typeOf, upcast } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
 import { isRefusal, phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
@@ -40,7 +41,8 @@ function chooseKey(goals: Goals, context: Context, created: Goal, from: string, 
   );
   if (here) return { added: false, from, goal: goalView(here, context), gate: null };
   if (wanted && goals.has(wanted)) refuseField("key", say("load.keyTaken", { wanted }));
-  return wanted ?? freeKey(from, (key) => goals.has(key));
+  if (wanted && context.documents.deletion.has(wanted)) refuseField("key", say("load.keyRetired", { wanted }));
+  return wanted ?? freeKey(from, (key) => isKeyTaken(goals, context.documents, key));
 }
 
 /** Not a rename, since servers may share `artifacts/` on a disk of its own. */
