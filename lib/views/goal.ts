@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { limits } from "@/lib/core/limits";
 import { hasEnded } from "@/lib/core/columns";
+import { limits } from "@/lib/core/limits";
 import { isoTime } from "@/lib/core/text";
 import { longCommandCards, resumptionOf, resumptionSchema } from "@/lib/decisions/goals/status";
 import { openMergeCard } from "@/lib/decisions/landing/queue";

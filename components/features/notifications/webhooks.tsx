@@ -93,7 +93,8 @@ function EditDialog({ id, origin, shape, goals, kinds }: WebhookView): ReactNode
       {({ shape }) => (
         <>
           <Field
-            name="url" secret
+            name="url"
+            secret
             mono
             label={t("New URL")}
             placeholder={`${origin}/…`}
@@ -102,7 +103,8 @@ function EditDialog({ id, origin, shape, goals, kinds }: WebhookView): ReactNode
           <Field name="shape" label={t("Shape")} options={optionsOf(shapes)} />
           {shape !== "slack" && (
             <Field
-              name="secret" secret
+              name="secret"
+              secret
               mono
               label={t("New signing secret")}
               hint={t("Leave it empty to keep the one that it has.")}
@@ -132,11 +134,19 @@ function WebhookDialog(): ReactNode {
     <OperationDialog operation="createWebhook" title={t("Add a webhook")} submit={t("Add webhook")} result={result}>
       {({ shape }) => (
         <>
-          <Field name="url" secret mono label={t("URL")} placeholder="https://" hint={t("Only its host is shown again.")} />
+          <Field
+            name="url"
+            secret
+            mono
+            label={t("URL")}
+            placeholder="https://"
+            hint={t("Only its host is shown again.")}
+          />
           <Field name="shape" label={t("Shape")} options={optionsOf(shapes)} />
           {shape !== "slack" && (
             <Field
-              name="secret" secret
+              name="secret"
+              secret
               mono
               label={t("Signing secret")}
               hint={
