@@ -13,7 +13,7 @@ import {
   trialResultSchema,
   trialSchema,
 } from "@/lib/model/loop";
-import { brief, event } from "./define";
+import { brief, event, nothing } from "./define";
 
 type Vote = Critique["votes"][number];
 
@@ -49,6 +49,9 @@ export const loopEvents = {
   "card.replanning": event(z.object({ planner: maybeString }), ({ planner }) =>
     planner ? say("event.toPlanner", { planner }) : say("event.fromPlanner"),
   ),
+
+  "examination.opened": event(z.object({ examiner: z.string() }), (data) => say("event.toExaminer", data)),
+  "examination.closed": event(nothing, () => say("event.fromExaminer")),
 
   "critique.opened": event(z.object({ critics: strings }), ({ critics }) =>
     say("event.toCritics", { critics: listed(critics) }),

@@ -12,6 +12,7 @@ const groups = {
   /** A question about a card does not end its long command. */
   runningWhileGated: (card: Card) => card.place.column === "gated" && Boolean(card.place.monitor?.watch.run),
   inCritique: (card: Card) => card.place.column === "verifying" && card.proof.critique?.outcome === null,
+  inExamination: (card: Card) => card.place.column === "verifying" && card.proof.examining,
   reviewed: (card: Card) => card.proof.grade === "reviewed",
   stale: (card: Card) => card.place.column === "done" && card.proof.stale !== null,
   expiring: (card: Card) => card.place.column === "done" && card.proof.expiresAt !== null,

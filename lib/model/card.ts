@@ -232,6 +232,9 @@ export interface Proof {
   /** The tip when it was split. */
   since: string | null;
   critique: Critique | null;
+  /** The role card that writes cases for it, and whether it still waits for them. */
+  examiner: string | null;
+  examining: boolean;
   /** A person let this work land. It holds through a clean re-merge. */
   approval: { grade: Grade; rows: string[]; ofLatestVerdict: boolean } | null;
   grade: Grade | null;

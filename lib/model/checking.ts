@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { cardKinds } from "@/lib/core/columns";
+import { examinationSchema } from "./examination";
 import { commitId, maybeString, phrase, strings } from "./fields";
 import { heldBackSchema, type LetThrough } from "./held-back";
 import { policySchema } from "./sandbox";
@@ -57,6 +58,7 @@ export const verifyJobSchema = checkingJobSchema.extend({
   since: commitId.nullable(),
   /** A person asked to verify again, so cached results are not used. */
   rerun: z.boolean(),
+  examination: examinationSchema.optional(),
 });
 export type VerifyJob = z.output<typeof verifyJobSchema>;
 

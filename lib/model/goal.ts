@@ -29,6 +29,12 @@ export const controlsSchema = z.strictObject({
     .boolean()
     .optional()
     .describe("Three critics see each card that passes. Default: on under the Build loop."),
+  examiner: z
+    .boolean()
+    .optional()
+    .describe(
+      "An examiner writes cases of its own for each card that passes. Default: on under a loop, if an agent has a model.",
+    ),
   unproven: z
     .enum(["person", "critics"])
     .optional()

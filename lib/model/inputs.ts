@@ -76,7 +76,10 @@ export const questionSchema = z.strictObject(questionFields);
 export type QuestionInput = z.output<typeof questionSchema>;
 
 export const continuationSchema = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("done") }),
+  z.strictObject({
+    type: z.literal("done"),
+    dispute: text.optional().describe("Why the examiner's case that the work missed is wrong. A person then decides."),
+  }),
   z.strictObject({ type: z.literal("continue"), note: optionalText.optional() }),
   z.strictObject({ type: z.literal("handoff"), note: text, to: agentName.optional(), needs: capabilities.optional() }),
   z.strictObject({ type: z.literal("ask"), ...questionFields }),

@@ -16,3 +16,6 @@ export const assignmentSchema = z.object({
   round: z.number(),
 });
 export type Assignment = z.output<typeof assignmentSchema>;
+
+/** No agent reads what these roles hand in, or the next critic would know the vote, and an author the cases. */
+export const isSealed = (role: Assignment | null): boolean => role?.name === "critic" || role?.name === "examiner";

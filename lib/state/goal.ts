@@ -164,6 +164,7 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
 
   "card.moved": leaveQueue,
   "critique.opened": leaveQueue,
+  "examination.opened": leaveQueue,
   "change.queued": ({ queue, userHead }, change, { seq }) => ({
     queue: [...queue, { ...change, id: seq }],
     userHead: change.type === "sync" ? change.commit : userHead,

@@ -20,6 +20,8 @@ export const proof: Owner<Proof> = {
     judgedUnder: null,
     since: null,
     critique: null,
+    examiner: null,
+    examining: false,
     approval: null,
     ...ungraded,
     ...unlanded,
@@ -47,9 +49,17 @@ export const proof: Owner<Proof> = {
     "card.approved": (_, { grade, rows }) => ({ approval: { grade, rows, ofLatestVerdict: true } }),
     "card.conflicted": () => ({ verification: null, approval: null }),
     "card.let_through": () => ({ approval: null }),
-    "card.moved": ({ critique }, { to }) =>
+    "card.moved": ({ critique, examining }, { to }) =>
       to !== "verifying" &&
-      to !== "gated" && { verification: null, approval: null, critique: critique?.outcome ? critique : null },
+      to !== "gated" && {
+        verification: null,
+        approval: null,
+        critique: critique?.outcome ? critique : null,
+        ...(examining && { examiner: null, examining: false }),
+      },
+
+    "examination.opened": (_, { examiner }) => ({ examiner, examining: true }),
+    "examination.closed": () => ({ examining: false }),
 
     "critique.opened": (_, { critics }) => ({ critique: { critics, votes: [], outcome: null } }),
     "critique.voted": ({ critique }, vote) => ({
@@ -84,7 +94,7 @@ export const proof: Owner<Proof> = {
     "card.reopened": (_, __, { card }) => ({
       ...ungraded,
       refreshedAt: null,
-      ...(card.place.column === "done" && { judgedWork: null, since: null }),
+      ...(card.place.column === "done" && { judgedWork: null, since: null, examiner: null }),
     }),
 
     "evidence.recorded"(_, { evidence }) {

@@ -21,6 +21,7 @@ export function folderJob(
     holder: turn && !turn.dispatched ? turn.holder : null,
     inTurn: turn !== null,
     forRole: role !== null,
+    blind: role?.name === "examiner",
     setup: checks.setup ? { command: checks.setup, timeoutSeconds: timeoutOf(checks) } : null,
   };
 }

@@ -32,6 +32,8 @@ export const folderJobSchema = z.object({
   inTurn: z.boolean(),
   /** Nothing that a role leaves there is kept. */
   forRole: z.boolean(),
+  /** It gets no history, since the objects that a folder borrows hold every card's work. */
+  blind: z.boolean().optional(),
   setup: z.object({ command: z.string(), timeoutSeconds: z.number() }).nullable(),
 });
 export type FolderJob = z.output<typeof folderJobSchema>;

@@ -18,7 +18,7 @@ import {
 import { maybeString, phrase, strings } from "@/lib/model/fields";
 import { heldBackOf, heldBackSchema, whyHeld } from "@/lib/model/held-back";
 import { continuationSchema, describeWatch, watchSchema } from "@/lib/model/inputs";
-import { assignmentSchema } from "@/lib/model/roles";
+import { assignmentSchema, isSealed } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
 import { rootCauseSchema, verdictSchema, visibleVerdict } from "@/lib/model/verdict";
 
@@ -88,6 +88,7 @@ export type CardView = z.output<typeof cardSchema>;
 
 function nextInChecks(state: GoalState, card: Card): Phrase {
   const place = state.queue.findIndex((change) => change.type === "card" && change.card === card.key);
+  if (card.proof.examining) return say("next.examiner");
   if (place < 0) return card.turns.current ? say("next.saving") : say("next.critics");
   if (place > 0) return say("next.queued", { place: place + 1 });
   return state.landing ? say("next.landing") : say("next.checking");
@@ -134,7 +135,7 @@ export function leaseView({ turns }: Card): CardView["lease"] {
 export function cardView(state: GoalState, card: Card, context: Context): CardView {
   const { key, goal, createdBy, createdAt, statement, place, turns, work, attempts, proof } = card;
   const forAgent = context.actor.kind === "agent";
-  const sealed = forAgent && statement.role?.name === "critic";
+  const sealed = forAgent && isSealed(statement.role);
   const waiting = waitingOn(state, card, context);
   return {
     id: key,

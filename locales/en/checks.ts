@@ -234,4 +234,19 @@ export const checks = {
     "{card} merged commits of yours, which a revert would take away. Reopen it without reverting, or revert those on your own branch.",
   "row.entry.busyPort":
     "The entry check needs a port that is taken, on the base too. Stop what is listening on it, then verify again.",
+  "row.examined.noExaminer":
+    "No examiner has written cases for it. That takes work that passes, and an agent that can play the role.",
+  "row.examined.noReport": "The goal has no test report, so the cases of an examiner could not be told apart.",
+  "row.examined.noCase": "The examiner found no case to write.",
+  "row.examined.limit": "It was not examined, so half a fix would pass. {why}",
+  "row.examined.onBase": "{path} on the base",
+  "row.examined.onCandidate": "{path} on the candidate",
+  "row.examined.missed": "The work misses a case that an examiner wrote without seeing it, {path}:",
+  "row.examined.advice":
+    'Mend the cause, for every input of this kind, and add the case to your tests. If the case asks for what the card does not, write back "done" with "dispute" in the continuation to say why, and a person decides.',
+  "row.examined.disputed": "Its author disputes the examiner: {dispute}",
+  "row.examined.setAside":
+    "Not counted, since they did not fail on the base by an assertion, or gave no steady answer on the candidate: {paths}.",
+  "row.examined.passed":
+    "{count, plural, one {# case of the examiner fails on the base and passes} other {# cases of the examiner fail on the base and pass}} on the candidate.",
 } as const;

@@ -120,4 +120,6 @@ export const events = {
   "event.gateRestored": "Brought up {gate}, which this request needs answered.",
   "event.restarted": "Put its work aside, to start afresh.",
   "event.reverted": "Nothing that it landed is on the goal's branch any more.",
+  "event.toExaminer": "Passed its checks, and waits for the examiner: {examiner}",
+  "event.fromExaminer": "No longer waits for the examiner",
 } as const;

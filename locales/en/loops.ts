@@ -92,4 +92,11 @@ export const loops = {
   "role.unreadableRejects": "Its result was unreadable, which counts as a rejection.",
   "role.watchesNothing": "watches nothing",
   "role.withPlanner": "The planner is changing the problem.",
+  "role.title.examiner": "Examine: {title}",
+  "role.examiner.badPath": "give a path from this folder, such as test/edge.test.js",
+  "role.examiner.notTests":
+    "These would not be run as tests: {paths}. Name and place each case as the tests of the project are.",
+  "role.examiner.stuck": "The examiner could not go on. {reason}",
+  "role.examiner.noQuota": "No quota was left for the examiner.",
+  "role.examiner.tooLate": "The examiner had not played after {minutes} minutes.",
 } as const;

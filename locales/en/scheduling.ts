@@ -103,4 +103,5 @@ export const scheduling = {
   "wait.slot": "Waits for a free slot",
   "wait.window": "Waits for the quota's window",
   "wait.worker": "Waits for a worker",
+  "next.examiner": "With the examiner",
 } as const;

@@ -142,4 +142,6 @@ export const words = {
   "word.writeScope": "writeScope",
   "word.writing up": "writing up",
   "word.suspended": "suspended",
+  "word.examiner": "examiner",
+  "word.examined": "examined",
 } as const;

@@ -120,4 +120,6 @@ export const events = {
   "event.gateRestored": "提出了 {gate}，此请求需要它的回答。",
   "event.restarted": "搁置了它的成果，以便从头开始。",
   "event.reverted": "它合入的内容已全部从目标的分支上移除。",
+  "event.toExaminer": "已通过检查，等待出题员：{examiner}",
+  "event.fromExaminer": "不再等待出题员",
 } as const;

@@ -92,4 +92,10 @@ export const loops = {
   "role.unreadableRejects": "它的结果无法解读，按否决处理。",
   "role.watchesNothing": "不监控任何内容",
   "role.withPlanner": "规划员正在调整问题。",
+  "role.title.examiner": "出题：{title}",
+  "role.examiner.badPath": "请给出相对于此文件夹的路径，例如 test/edge.test.js",
+  "role.examiner.notTests": "这些文件不会作为测试运行：{paths}。请按项目现有测试的方式命名和放置每个用例。",
+  "role.examiner.stuck": "出题员无法继续。{reason}",
+  "role.examiner.noQuota": "没有留给出题员的配额了。",
+  "role.examiner.tooLate": "{minutes} 分钟后出题员仍未出题。",
 } as const;

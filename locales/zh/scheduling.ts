@@ -102,4 +102,5 @@ export const scheduling = {
   "wait.slot": "等待空位",
   "wait.window": "等待配额的时间窗口",
   "wait.worker": "等待工作节点",
+  "next.examiner": "出题员出题中",
 } as const;

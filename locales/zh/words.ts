@@ -142,4 +142,6 @@ export const words = {
   "word.writeScope": "写入范围",
   "word.writing up": "撰写总结",
   "word.suspended": "已搁置",
+  "word.examiner": "出题员",
+  "word.examined": "出题检验",
 } as const;

@@ -3,6 +3,7 @@ import { isKeyTaken } from "@/lib/decisions/goals/deletion";
 import { newGoal } from "@/lib/decisions/goals/goal";
 import { checkingJob } from "@/lib/decisions/landing/queue";
 import { proposeGoal } from "@/lib/decisions/loops/advance";
+import { examinesByDefault } from "@/lib/decisions/roles/examination";
 import { fileFinding, findFinding, locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
 import type { GoalInput } from "@/lib/model/goal";
 import { amongGoals, sandboxPolicy } from "@/lib/model/sandbox";
@@ -40,7 +41,8 @@ function createGoal(
     );
     const opened = unopened ? null : await openPlace(runtime, key, input);
     return write((batch) => {
-      const goal = { ...newGoal(key, input, opened?.workspace ?? null, batch.now), sample };
+      const examiner = input.examiner ?? examinesByDefault(input, batch.contextFor(actor).agents);
+      const goal = { ...newGoal(key, { ...input, examiner }, opened?.workspace ?? null, batch.now), sample };
       const state = batch.createGoal(goal, opened?.tip ?? null, actor);
       fill?.(batch, state);
       return goalView(state, batch.contextFor(actor));

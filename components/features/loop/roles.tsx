@@ -50,7 +50,7 @@ function RoleDialog({ role: { name, prompt: own } }: { role: Role }): ReactNode 
 }
 
 export function Roles(): ReactNode {
-  const { key, loop, roles, critics, unproven } = useGoal();
+  const { key, loop, roles, examiner, critics, unproven } = useGoal();
 
   const configure = useWrite("configureGoal");
   return (
@@ -70,6 +70,12 @@ export function Roles(): ReactNode {
             )
           }
         </LoadedList>
+        <Switch
+          label={t("Examiner")}
+          hint={t("One more turn, which does not see the work, writes cases that each passing card must also meet.")}
+          checked={examiner}
+          onChange={(on) => configure.mutate({ goal: key, examiner: on })}
+        />
         <Switch
           label={t("Critics")}
           hint={t("Three more turns try to refute each card that passes its checks.")}

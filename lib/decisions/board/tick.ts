@@ -9,6 +9,7 @@ import { agentDown, askAboutManyTurns, settleTurn } from "@/lib/decisions/leases
 import { advanceLoop, askAboutReviewed } from "@/lib/decisions/loops/advance";
 import { tidyRoles } from "@/lib/decisions/roles/cards";
 import { advanceCritiques } from "@/lib/decisions/roles/critique";
+import { advanceExaminations } from "@/lib/decisions/roles/examination";
 import { chooseCard, opensRound, reportRound } from "@/lib/decisions/scheduling/next";
 import { cardObstacle, passingObstacle, standingObstacle } from "@/lib/decisions/scheduling/obstacles";
 import { bestAgent, dispatchObstacle, peerObstacle } from "@/lib/decisions/scheduling/peers";
@@ -35,6 +36,7 @@ export function* react(state: GoalState, touched: ReadonlySet<string>, context: 
       if (waiter.place.column === "ready") yield* askAboutDropped(state, waiter);
     }
   }
+  yield* advanceExaminations(state, context);
   yield* advanceCritiques(state, context);
   yield* landApprovedHead(state);
   yield* askAboutReviewed(state);
@@ -67,6 +69,7 @@ export function* tick(state: GoalState, context: Context): Decision {
   yield* wakeOnTime(state, context.now);
   yield* expireProof(state, context.now);
   yield* resumeMendedAgents(state, context);
+  yield* advanceExaminations(state, context);
   yield* askAboutLongWaits(state, context);
   const next = nextDispatch(state, context);
   if (next) yield* claimCard(state, next.card, { agent: next.agent }, context);

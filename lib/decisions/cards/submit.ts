@@ -53,6 +53,7 @@ function verdictWithoutWorkspace(): Verdict {
 /** A card in Verifying joins the queue once its turn's work is saved. */
 export function* submit(state: GoalState, card: Card): Decision {
   if (card.place.column !== "verifying" || card.turns.current || card.proof.critique?.outcome === null) return;
+  if (card.proof.examining) return;
   if (state.goal.workspace) {
     const queued = state.queue.some((change) => change.type === "card" && change.card === card.key);
     if (!queued) yield { type: "change.queued", card: card.key, data: { type: "card", card: card.key } };

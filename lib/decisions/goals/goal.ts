@@ -16,6 +16,7 @@ export function newGoal(key: string, input: GoalInput, workspace: Workspace | nu
     quota: { ...defaultQuota, ...(input.loop && { rounds: DEFAULT_ROUNDS }), ...input.quota },
     loop: input.loop ?? null,
     critics: input.critics ?? input.loop === "build",
+    examiner: input.examiner ?? false,
     unproven: input.unproven ?? "person",
     roles: input.roles ?? {},
     release: input.release ?? {},

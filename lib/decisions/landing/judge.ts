@@ -5,6 +5,7 @@ import { acceptance, foundBy, requestVerification, unpassedRows } from "@/lib/de
 import { moveTo, setBack } from "@/lib/decisions/flow/move";
 import { giveUp, option, question, sendBack } from "@/lib/decisions/flow/question";
 import { openCritique, wantsCritics } from "@/lib/decisions/roles/critique";
+import { opensExamination } from "@/lib/decisions/roles/examination";
 import { failAttempt, failureText } from "@/lib/decisions/roles/ladder";
 import type { Decision } from "@/lib/events/log";
 import { lines, listed, say } from "@/lib/messages/message";
@@ -34,6 +35,7 @@ function* sendBackConflict(state: GoalState, card: Card, files: string[]): Decis
 export function* judge(state: GoalState, card: Card, result: VerifyResult, context: Context): Decision {
   if ("conflict" in result) return yield* sendBackConflict(state, card, result.conflict);
   const { verdict } = result;
+  if (yield* opensExamination(state, card, verdict, context)) return;
   const { verification, approval } = card.proof;
   const { outcome, summary, rows, candidate } = verdict;
   yield { type: "verdict.recorded", card: card.key, data: { verdict } };

@@ -4,6 +4,7 @@ import { completeCard } from "@/lib/decisions/cards/close";
 import { fileCard } from "@/lib/decisions/cards/create";
 import { unpublished } from "@/lib/decisions/cards/sharing";
 import { option, question } from "@/lib/decisions/flow/question";
+import { examinationOf } from "@/lib/decisions/roles/examination";
 import type { Decision } from "@/lib/events/log";
 import { listed, type Phrase, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
@@ -48,7 +49,7 @@ export function headJob(state: GoalState): HeadJob | null {
   const card = { key: judged.key, title: english(title), kind: judgedAs, check, writeScope, rootCause, merges };
   return {
     id: `${id}/${version}/${verification?.retried}`,
-    verify: { ...job, card, since, rerun: verification?.rerun ?? false, heldBack },
+    verify: { ...job, card, since, rerun: verification?.rerun ?? false, heldBack, examination: examinationOf(state, judged) },
     work: {
       commit,
       message: commitMessage(judged, unpublished(state.goal)),

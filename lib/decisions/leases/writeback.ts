@@ -14,6 +14,7 @@ import { findAgent } from "@/lib/model/agent";
 import { type Card, type Evidence, isClosed } from "@/lib/model/card";
 import type { Gate } from "@/lib/model/gate";
 import type { Continuation, QuestionInput, Watch, Writeback } from "@/lib/model/inputs";
+import { isSealed } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
 import { heldLease } from "./claim";
 
@@ -108,7 +109,7 @@ export function* writeBack(state: GoalState, card: Card, writeback: Writeback, c
   const known = new Set(card.work.evidence.map((item) => normalised(english(item.text))));
   const progressed =
     type !== "continue" || followUps.length > 0 || evidence.some((item) => !known.has(normalised(english(item.text))));
-  const seal = role?.name === "critic" && type === "done" && { sealed: true as const };
+  const seal = isSealed(role) && type === "done" && { sealed: true as const };
   const data = { ...said, fence: card.turns.lastFence, progressed, ...seal };
   yield { type: "card.written_back", card: card.key, data };
   if (evidence.length > 0) yield { type: "evidence.recorded", card: card.key, data: { evidence } };

@@ -133,11 +133,12 @@ export function hasPlanner({ loop }: GoalState): boolean {
 function isAwaited(served: Card, helper: string): boolean {
   return (
     (served.proof.critique?.outcome === null && served.proof.critique.critics.includes(helper)) ||
+    (served.proof.examining && served.proof.examiner === helper) ||
     served.place.planner === helper
   );
 }
 
-/** A critic or a planner whose card has moved on is cancelled, and a card whose planner is dropped asks a person. */
+/** A critic, an examiner or a planner whose card has moved on is cancelled, and a card whose planner is dropped asks a person. */
 export function* tidyRoles(state: GoalState, touched: Card): Decision {
   const served = state.cards.get(touched.statement.role?.serves ?? "");
   if (served?.place.planner === touched.key && touched.place.column === "dropped") {

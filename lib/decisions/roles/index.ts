@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Card } from "@/lib/model/card";
+import { examinerRole } from "./examiner";
 import { plannerRole } from "./planner";
 import {
   criticRole,
@@ -16,6 +17,7 @@ import {
 const roles = {
   goal: goalRole,
   planner: plannerRole,
+  examiner: examinerRole,
   critic: criticRole,
   synthesis: synthesisRole,
   memory: memoryRole,

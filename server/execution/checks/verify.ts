@@ -4,8 +4,10 @@ import { type Phrase, say } from "@/lib/messages/message";
 import type { CandidateInput, RefreshedProof, RefreshJob, VerifyJob, VerifyResult } from "@/lib/model/checking";
 import type { Verdict } from "@/lib/model/verdict";
 import { fromRoot, withPlacesFrom } from "@/lib/oracle/changes/diff";
+import { withExamination } from "@/lib/oracle/examined";
 import { judgeFreshness } from "@/lib/oracle/freshness";
 import { couldNotJudge, judge } from "@/lib/oracle/judge";
+import type { Case } from "@/lib/oracle/rows/row";
 import { artifactId } from "@/server/base/artifacts";
 import type { Host } from "@/server/base/host";
 import { tryGit } from "@/server/execution/git/git";
@@ -41,7 +43,7 @@ async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Pro
     listProject(repo, base, folder),
     listProject(repo, candidate, folder),
   ]);
-  const judgment = await judge({
+  const work: Omit<Case, "flaky"> = {
     ...comparison,
     card: { ...card, rootCause: card.rootCause && withPlacesFrom(folder, card.rootCause) },
     scope,
@@ -51,7 +53,8 @@ async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Pro
       const [before, after] = await readFiles(repo, [baseTree, candidateTree], paths);
       return { before: withoutNul(before), after: withoutNul(after) };
     },
-  });
+  };
+  const judgment = await withExamination(await judge(work), work, job.examination);
   const rows = judgment.rows.map((row) => ({ ...row, detail: redactDeep(row.detail, host.redact) }));
   const files = comparison.diff.changes.map(({ path }) => fromRoot(folder, path)).sort();
   const summary = redactDeep(judgment.summary, host.redact);

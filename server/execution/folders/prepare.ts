@@ -250,6 +250,11 @@ async function prepare(host: Host, home: string, job: FolderJob, setUp?: SetUp):
     await record(home, { ...folder, fence: Math.max(0, folder.fence), state: "free" });
     throw error;
   }
+  // Set-up may have needed it.
+  for (const { path } of job.blind ? [{ path: "" }, ...flat.present] : []) {
+    if (!leadsThroughLink(tree.path, join(path, ".git")))
+      await rm(join(tree.path, path, ".git"), { recursive: true, force: true });
+  }
   await record(home, { ...folder, fence, holder, forRole, state: job.inTurn ? "held" : "free", saved: null });
   await writeRefs(repo, [[keptRef(workspace, "starts", card, fence), start]]);
   return folder;

@@ -39,6 +39,8 @@ export interface Confinement {
   policy: SandboxPolicy;
   /** It is the goal's set-up command. */
   setup?: boolean;
+  /** It may not read the repository's objects. */
+  blind?: boolean;
   /** Folders of Loopboard's own that it may read. */
   read?: string[];
   /** The agent clients that it runs, and a name under which their sessions last from turn to turn. */
@@ -81,7 +83,8 @@ function rulesOf(host: Machine, confinement: Confinement, own: { read: string[];
   const shared = rulesFor("read", policy.shared).filter(isOpenable);
   const held = holding(policy.held).filter(({ path }) => !shared.some((rule) => rule.path === path));
   const ownHeld = purpose === "hidden" ? rulesFor("read", policy.held).filter(isOpenable) : [];
-  const history = workspace ? ["objects", "lfs/objects"].map((name) => join(workspace.gitDir, name)) : [];
+  const history =
+    workspace && !confinement.blind ? ["objects", "lfs/objects"].map((name) => join(workspace.gitDir, name)) : [];
   return [
     ...holding(policy.heldElsewhere).filter(({ path }) => !ownHeld.some((rule) => isWithin(path, rule.path))),
     ...secret,

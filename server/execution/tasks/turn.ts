@@ -106,6 +106,7 @@ async function runConfined(host: Host, turn: Turn, folder: TaskFolder, ties: Tie
     purpose: "turn",
     root: folder.root,
     workspace: turn.folder?.workspace ?? null,
+    blind: turn.folder?.blind,
     policy,
     read: [runsFolder(host, card)],
     clients: { own: clientsRunBy(runner), session: `${card}/${agent}` },
