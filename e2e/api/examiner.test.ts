@@ -30,14 +30,21 @@ async function examined(name: string, mend: string) {
   const look = `{ cat "$LOOPBOARD_PACKET" src/* test/*; ls -a; for objects in ${server.dataDir}/repositories/*/objects; do ls $objects/*; done; } > ${seen}/all 2>&1`;
   const result = { summary: "Two cases.", continuation: { type: "done" }, result: { cases } };
   await owner.post("/agents", { name: `${name}-author`, runner: { kind: "shell", command: author } });
-  await owner.post("/agents", { name: `${name}-examiner`, runner: { kind: "shell", command: `${look}; ${agentThatWrites({}, result)}` } });
+  await owner.post("/agents", {
+    name: `${name}-examiner`,
+    runner: { kind: "shell", command: `${look}; ${agentThatWrites({}, result)}` },
+  });
   const goal = await owner.post("/goals", {
     ...{ objective: name, workspace: { repo: makeRepository(calculator.files) }, checks: calculator.checks },
     ...{ examiner: true, autopilot: true, sandbox: mayWrite() },
     roles: { executor: { agent: `${name}-author` }, examiner: { agent: `${name}-examiner` } },
   });
   const { key } = await owner.post(`/goals/${goal.key}/cards`, { title: "add subtracts", kind: "fix" });
-  const card = await eventually(() => owner.get(`/cards/${key}`), ({ column }) => column === "done" || column === "gated", 90_000);
+  const card = await eventually(
+    () => owner.get(`/cards/${key}`),
+    ({ column }) => column === "done" || column === "gated",
+    90_000,
+  );
   return { card, seen: readFileSync(join(seen, "all"), "utf8") };
 }
 
@@ -67,7 +74,8 @@ test("a person decides a miss that its author disputes", async () => {
 
 test("it is on for a loop once an agent has a model, and otherwise off", async () => {
   const { owner } = server;
-  const examiner = async (more) => (await owner.post("/goals", { objective: "Sums", autopilot: false, ...more })).examiner;
+  const examiner = async (more) =>
+    (await owner.post("/goals", { objective: "Sums", autopilot: false, ...more })).examiner;
   expect(await examiner({ loop: "build" })).toBe(false);
   const runner = { kind: "llm", provider: "openai-compatible", model: "none", baseUrl: `${server.url}/unused` };
   await owner.post("/agents", { name: "model", runner });

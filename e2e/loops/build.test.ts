@@ -33,7 +33,7 @@ async function expectTheEnding(server: TestServer, screen: string) {
   for (const { card, type } of await logOf(server, goal.key))
     if (marks[type]) turns.set(card, (turns.get(card) ?? "") + marks[type]);
   const stories = [...turns.values()].map((story) => story.replace(/g+/g, "g")).sort();
-  expect(stories).toEqual([...Array(19).fill("gw"), "gwfgw"]);
+  expect(stories).toEqual([...Array(22).fill("gw"), "gwfgw"]);
 
   expect(screen).toMatch(
     /robustness critic says reject, and its reproduction is confirmed[\s\S]*Every criterion holds/,

@@ -54,6 +54,7 @@ export const resultsFor = (cards: object[]): Record<string, object> => ({
     checks: calculator.quickChecks,
   },
   planner: { cards },
+  examiner: { cases: [] },
   critic: { verdict: "pass", reasons: "I could not refute it." },
   synthesis: { writeUp },
   memory: { lessons: [{ kind: "failed", text: lesson }] },

@@ -8,6 +8,10 @@ export function isQueue(column: Column): boolean {
   return column === "backlog" || column === "ready";
 }
 
+/** A shell command may be anything, and what is behind an outside agent is not known. */
+export const hasModel = ({ runner }: { runner: { kind: string } | null }): boolean =>
+  runner !== null && runner.kind !== "shell";
+
 export function agentOf(card: { lease: { holder: string } | null; lastAgent: string | null }): string | null {
   return card.lease?.holder ?? card.lastAgent;
 }

@@ -103,6 +103,3 @@ export const notice = (said: Phrase): TurnEvent => ({
   text: english(said),
   ...(typeof said !== "string" && { message: said }),
 });
-
-/** A shell command may be anything, and what is behind an outside agent is not known. */
-export const hasModel = ({ runner }: Agent): boolean => runner !== null && runner.kind !== "shell";

@@ -7,7 +7,7 @@ import type { FieldValues, UseFormReturn } from "react-hook-form";
 import { problemOf } from "@/components/data/api";
 import { Form } from "@/components/data/form";
 import { byPath, pruned, saysTheSame } from "@/components/data/form-values";
-import { useRead } from "@/components/data/hooks";
+import { useAll, useRead } from "@/components/data/hooks";
 import { LockedForViewer } from "@/components/data/me";
 import { faultIn, useOperation } from "@/components/data/use-form";
 import { msg, t } from "@/components/language";
@@ -16,6 +16,7 @@ import { More } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { Notice } from "@/components/ui/states";
+import { hasModel } from "@/lib/core/columns";
 import type { WorkspaceInput } from "@/lib/model/settings";
 import type { OutputOf } from "@/lib/operations";
 import {
@@ -97,8 +98,12 @@ function onKeyDown(event: KeyboardEvent<HTMLFormElement>): void {
 
 export function NewGoal(): ReactNode {
   const router = useRouter();
+  const agents = useAll("listAgents").filter(({ scripted }) => !scripted);
+  // A first goal is made before any agent is added.
+  const examiner = agents.length === 0 || agents.some(hasModel);
   const form = useOperation("createGoal", {
     title: t("New goal"),
+    input: (typed) => ({ ...typed, examiner }),
     values: { criteria: [{}] },
     onSuccess: ({ key, loop }) => router.push(`/goals/${key}${loop ? "/loop" : ""}`),
   });

@@ -49,7 +49,14 @@ export function headJob(state: GoalState): HeadJob | null {
   const card = { key: judged.key, title: english(title), kind: judgedAs, check, writeScope, rootCause, merges };
   return {
     id: `${id}/${version}/${verification?.retried}`,
-    verify: { ...job, card, since, rerun: verification?.rerun ?? false, heldBack, examination: examinationOf(state, judged) },
+    verify: {
+      ...job,
+      card,
+      since,
+      rerun: verification?.rerun ?? false,
+      heldBack,
+      examination: examinationOf(state, judged),
+    },
     work: {
       commit,
       message: commitMessage(judged, unpublished(state.goal)),

@@ -2,12 +2,29 @@ import { expect, test } from "vitest";
 import { owner } from "@/lib/core/actor";
 import { tick } from "@/lib/decisions/board/tick";
 import { headJob } from "@/lib/decisions/landing/queue";
-import { ada, bo, CARD, call, created, event, given, job, judged, OTHER, settled, turn, writeback } from "@/lib/decisions/testing";
+import {
+  ada,
+  bo,
+  CARD,
+  call,
+  created,
+  event,
+  given,
+  job,
+  judged,
+  OTHER,
+  settled,
+  turn,
+  writeback,
+} from "@/lib/decisions/testing";
 import { rendered } from "@/lib/messages/render";
 import { findCard } from "@/lib/model/state";
 
 const checks = { test: "node --test", report: { format: "tap" } };
-const onGoal = (more = {}) => [call(owner, "amendGoal", { checks }), call(owner, "configureGoal", { examiner: true, ...more })];
+const onGoal = (more = {}) => [
+  call(owner, "amendGoal", { checks }),
+  call(owner, "configureGoal", { examiner: true, ...more }),
+];
 const waiting = [onGoal(), created(), turn(), judged("passed")];
 const cases = [{ path: "test/edge.test.js", content: "edge" }];
 const examines = (result) => [
@@ -20,7 +37,10 @@ const examinationIn = ({ state }) => rendered(headJob(state).verify.examination)
 test("work that passes waits for an examiner, which starts with autopilot off", () => {
   given(onGoal(), created(), turn())
     .when(judged("passed"))
-    .yields(["card.created", { role: { name: "examiner", serves: CARD } }], "examination.opened", "card.assigned", ["card.resuming", { agent: "bo" }]);
+    .yields(["card.created", { role: { name: "examiner", serves: CARD } }], "examination.opened", "card.assigned", [
+      "card.resuming",
+      { agent: "bo" },
+    ]);
   expect(given(waiting).state.queue).toEqual([]);
 });
 
@@ -33,9 +53,18 @@ test("its cases go to the oracle, also at the next attempt, with the author's di
 });
 
 test("a card that is reworded is examined anew", () => {
-  const reworded = [waiting, examines({ cases }), judged("failed"), call(owner, "editCard", { title: "Another" }), turn()];
+  const reworded = [
+    waiting,
+    examines({ cases }),
+    judged("failed"),
+    call(owner, "editCard", { title: "Another" }),
+    turn(),
+  ];
   expect(examinationIn(given(reworded)).cases).toEqual([]);
-  expect(findCard(given(reworded, judged("passed")).state, CARD).proof).toMatchObject({ examiner: "G-3", examining: true });
+  expect(findCard(given(reworded, judged("passed")).state, CARD).proof).toMatchObject({
+    examiner: "G-3",
+    examining: true,
+  });
 });
 
 test.each(["src/add.js", "../test/a.test.js", "/test/a.test.js", ".git/test/a.js"])("%s is no case", (path) => {
@@ -67,6 +96,10 @@ test("a card that is taken back lets go of its examiner", () => {
 });
 
 test("the author may not take the examiner's card, and no goal has an examiner unasked", () => {
-  given(waiting).when(call(ada, "claim", { card: OTHER })).refuses("not_eligible");
-  given(call(owner, "amendGoal", { checks }), created(), turn()).when(judged("passed")).yields("verdict.recorded", "landing.started");
+  given(waiting)
+    .when(call(ada, "claim", { card: OTHER }))
+    .refuses("not_eligible");
+  given(call(owner, "amendGoal", { checks }), created(), turn())
+    .when(judged("passed"))
+    .yields("verdict.recorded", "landing.started");
 });

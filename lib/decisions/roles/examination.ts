@@ -1,3 +1,4 @@
+import { hasModel } from "@/lib/core/columns";
 import { clip } from "@/lib/core/text";
 import { dropCard } from "@/lib/decisions/cards/close";
 import { submit } from "@/lib/decisions/cards/submit";
@@ -6,7 +7,7 @@ import { otherPeers } from "@/lib/decisions/scheduling/peers";
 import { spentTotal } from "@/lib/decisions/scheduling/quota";
 import type { Decision } from "@/lib/events/log";
 import { type Phrase, say } from "@/lib/messages/message";
-import { type Agent, type Agents, activeAgents, agentId, hasModel } from "@/lib/model/agent";
+import { type Agent, type Agents, activeAgents, agentId } from "@/lib/model/agent";
 import { type Card, isClosed, statementOf } from "@/lib/model/card";
 import type { Examination } from "@/lib/model/examination";
 import type { GoalInput } from "@/lib/model/goal";

@@ -117,7 +117,8 @@ export const insightTexts = {
   "Your prompt": "自定义提示词",
   "Edit the {role} role": "编辑{role}角色",
   "Three more turns try to refute each card that passes its checks.": "每张通过检查的卡片，再用三个回合尝试反驳。",
-  "One more turn, which does not see the work, writes cases that each passing card must also meet.": "再用一个看不到这份工作的回合编写用例，每张通过检查的卡片还必须通过这些用例。",
+  "One more turn, which does not see the work, writes cases that each passing card must also meet.":
+    "再用一个看不到这份工作的回合编写用例，每张通过检查的卡片还必须通过这些用例。",
   Examiner: "出题员",
   "Let critics land what no check can decide": "检查无法判定的工作，允许评审员合入",
   "It lands as reviewed, and you accept those cards in one batch at the end.":
