@@ -43,8 +43,10 @@ export const loopEvents = {
   "result.accepted": event(z.object({ result: z.unknown() }), () => say("event.resultAccepted"), {
     forAgents: () => ({ result: null }),
   }),
-  "result.rejected": event(z.object({ detail: phrase }), ({ detail }) =>
-    say("event.resultRefused", { detail: brief(detail) }),
+  "result.rejected": event(
+    z.object({ detail: phrase, given: z.string().optional() }),
+    ({ detail }) => say("event.resultRefused", { detail: brief(detail) }),
+    { forAgents: ({ detail }) => ({ detail }) },
   ),
   "card.replanning": event(z.object({ planner: maybeString }), ({ planner }) =>
     planner ? say("event.toPlanner", { planner }) : say("event.fromPlanner"),

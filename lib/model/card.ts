@@ -200,6 +200,8 @@ export interface Attempts {
   failedInRound: number;
   /** Why the last turn or attempt came to nothing, for the next packet. */
   setback: Phrase | null;
+  /** What a role last handed in, if that was refused. */
+  refusedResult: string | null;
   /** Evidence and handoffs from before this time belong to an approach that was put aside. */
   freshSince: string | null;
   notBefore: number;

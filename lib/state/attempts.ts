@@ -9,7 +9,16 @@ const KEPT_ATTEMPTS = 8;
 const released = { idleTurns: 0, turnsSinceVerdict: 0, faults: 0, conflicts: 0, invalidResults: 0, notBefore: 0 };
 
 export const attempts: Owner<Attempts> = {
-  blank: { failures: 0, failed: [], failedInRound: 0, setback: null, freshSince: null, rateLimits: 0, ...released },
+  blank: {
+    failures: 0,
+    failed: [],
+    failedInRound: 0,
+    setback: null,
+    refusedResult: null,
+    freshSince: null,
+    rateLimits: 0,
+    ...released,
+  },
   on: {
     "card.created": (_, { failures = 0 }) => ({ failures }),
     "failures.inherited": (_, { failures }) => ({ failures }),
@@ -27,8 +36,9 @@ export const attempts: Owner<Attempts> = {
       conflicts: conflicts + 1,
       setback: say("landing.resolveConflicts", { files: listed(files, 20) }),
     }),
-    "result.accepted": () => ({ setback: null }),
-    "result.rejected": ({ invalidResults }, { detail }) => ({
+    "result.accepted": () => ({ setback: null, refusedResult: null }),
+    "result.rejected": ({ invalidResults }, { detail, given = null }) => ({
+      refusedResult: given,
       invalidResults: invalidResults + 1,
       setback: say("role.repairResult", { detail }),
     }),

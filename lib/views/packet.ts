@@ -3,14 +3,17 @@ import { placeOfHeld } from "@/lib/core/columns";
 import { clip, clipStart } from "@/lib/core/text";
 import { roleNamed } from "@/lib/decisions/roles";
 import { executorPrompt } from "@/lib/decisions/roles/roles";
+import { lines } from "@/lib/messages/message";
 import { english, rendered } from "@/lib/messages/render";
 import { type Card, type Note, statementOf } from "@/lib/model/card";
 import { maybeString, strings } from "@/lib/model/fields";
+import type { Criterion } from "@/lib/model/goal";
 import { heldBackOf, whyHeld } from "@/lib/model/held-back";
 import { checksSchema, scopeSchema } from "@/lib/model/settings";
 import type { Context, GoalState } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";
 import { cardSchema, evidenceFor } from "./card";
+import { evidenceWanted } from "./evidence-wanted";
 import { searchMemory } from "./memory";
 
 export const packetSchema = z.object({
@@ -25,11 +28,13 @@ export const packetSchema = z.object({
     check: maybeString,
     writeScope: strings,
     criterion: maybeString,
+    criterionCheck: maybeString.describe("The command that says whether that criterion holds."),
     link: maybeString,
     failures: z.number(),
   }),
   role: z.string().describe("`executor` for a work card."),
   instructions: z.string(),
+  mustShow: strings.describe("What the work has to show, for this kind of card."),
   resultExample: maybeString.describe("For a role card: the shape of the `result` to write back, as JSON."),
   memory: strings.describe("Lessons from other goals that may apply."),
   hasWorkspace: z.boolean(),
@@ -50,6 +55,18 @@ function decisionsFor(state: GoalState, card: Card): Note[] {
   return [...(parent ? decisionsFor(state, parent) : state.decisions), ...card.statement.notes];
 }
 
+/** A part of a card, and a role that is about one, serve what that card serves. */
+function criterionOf(state: GoalState, { statement }: Card): Criterion | undefined {
+  const above = state.cards.get(statement.parent ?? statement.role?.serves ?? "");
+  return state.goal.criteria.find(({ id }) => id === statement.criterion) ?? (above && criterionOf(state, above));
+}
+
+/** A refused result may be a sealed one, so no agent but the card's holder is shown it. */
+function lastFailureOf({ attempts: { setback, refusedResult }, turns }: Card, { actor }: Context): string | null {
+  const isShown = refusedResult && (actor.kind !== "agent" || actor.name === turns.lease?.holder);
+  return setback && english(lines(setback, isShown && `The result that was refused:\n${refusedResult}`));
+}
+
 function roleOf({ goal }: GoalState, card: Card): Pick<Packet, "role" | "instructions" | "resultExample"> {
   const name = card.statement.role?.name ?? "executor";
   const own = roleNamed(name);
@@ -67,12 +84,13 @@ function memoryFor({ goal }: GoalState, card: Card, { documents }: Context): str
 
 /** All that an agent who has never seen the goal needs. It is what an agent may see, whoever asks. */
 export function fullPacket(state: GoalState, card: Card, context: Context): Packet {
-  const { key: goal, objective, constraints, criteria, scope, checks, workspace } = state.goal;
+  const { key: goal, objective, constraints, scope, checks, workspace } = state.goal;
   const { key } = card;
   const { kind, title, body, check, writeScope, link } = card.statement;
   const { failures, freshSince } = card.attempts;
   const { handoff } = card.work;
-  const criterion = criteria.find(({ id }) => id === card.statement.criterion)?.text ?? null;
+  const served = criterionOf(state, card);
+  const [criterion, criterionCheck] = [served?.text ?? null, served?.check ?? null];
   const evidence = rendered(evidenceFor(card, { ...context, actor: { kind: "agent", name: "" } }))
     // The checks' output is in `lastFailure` already.
     .filter(
@@ -84,15 +102,16 @@ export function fullPacket(state: GoalState, card: Card, context: Context): Pack
     goal,
     objective,
     constraints,
-    card: { key, kind, title: english(title), body, check, writeScope, criterion, link, failures },
+    card: { key, kind, title: english(title), body, check, writeScope, criterion, criterionCheck, link, failures },
     ...roleOf(state, card),
+    mustShow: evidenceWanted(state.goal, card),
     memory: memoryFor(state, card, context),
     hasWorkspace: workspace !== null,
     scope,
     checks: visibleChecks(checks),
     decisions: rendered(decisionsFor(state, card)).map(({ by, question, text }) => ({ by, question, text })),
     handoff,
-    lastFailure: rendered(card.attempts.setback),
+    lastFailure: lastFailureOf(card, context),
     heldBack: heldBackOf(card).map((item) => `${placeOfHeld(item)}: ${english(whyHeld(item.why))}`),
     evidence,
     finished: finished.map(
@@ -112,6 +131,7 @@ const SHORTEST = 16;
 const weights: Partial<Record<keyof Packet, number>> = {
   card: 4,
   instructions: 6,
+  mustShow: 6,
   resultExample: 30,
   lastFailure: 4,
   handoff: 3,

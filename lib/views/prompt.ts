@@ -9,25 +9,49 @@ const bullets = (items: string[]): string => items.map((item) => `- ${item}`).jo
 const globs = (label: string, patterns?: string[]): string =>
   patterns?.length ? `${label}: ${patterns.join(", ")}` : "";
 
-function howItIsJudged({ card, checks, hasWorkspace }: Packet): string {
-  if (!hasWorkspace)
-    return "There is no repository. A person judges your summary and evidence, so put the result there.";
+function commandsOf({ card, checks }: Packet): string {
   const commands = Object.entries({
     "Set-up": checks.setup,
     Lint: checks.lint,
     Tests: checks.test,
     "Entry point": checks.entry,
-    "This card's check, which must go from failing to passing": card.check,
+    "This card's check": card.check,
     [`Metric, to ${checks.metric?.direction}imise`]: card.kind === "experiment" && checks.metric?.command,
-  }).flatMap(([label, command]) => (command ? [`${label}: ${command}`] : []));
+  });
+  return bullets(commands.flatMap(([label, command]) => (command ? `${label}: ${command}` : [])));
+}
+
+function howItIsJudged(packet: Packet): string {
+  if (!packet.hasWorkspace)
+    return "There is no repository. A person judges your summary and evidence, so put the result there.";
   return [
     "Saying that it is done proves nothing. The server checks your work in a clean checkout.",
-    bullets(commands),
-    card.kind !== "experiment" && "Add a test that fails without your change and passes with it.",
-    "Leave existing tests, and the configuration of the checks, as they are. Work in this folder; you need not commit.",
+    commandsOf(packet),
+    ...packet.mustShow,
+    "Work in this folder; you need not commit.",
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+/** A role changes no file. It needs the scope only to plan within it, or to place a test. */
+function aboutTheFiles(packet: Packet): string[] {
+  const { card, scope, role } = packet;
+  const limits = [
+    globs("The goal allows changes to", scope.allow),
+    globs("A person has to approve any change to", scope.protect),
+  ];
+  const tests = globs("Files that count as tests", scope.tests);
+  if (card.kind !== "role") {
+    return [
+      section("Scope", globs("Change only", card.writeScope), ...limits, tests),
+      section("How your work is judged", howItIsJudged(packet)),
+    ];
+  }
+  return [
+    section("The scope of every card", ...(role === "planner" ? limits : [])),
+    section("The project's checks", commandsOf(packet), role === "examiner" && tests),
+  ];
 }
 
 const CONTINUATIONS = `It is {"summary":"what you did","continuation":…}, where the continuation is one of:
@@ -64,7 +88,7 @@ export function promptOf(
   { conflicts, setupFailure }: { conflicts: string[]; setupFailure?: string | null },
   channel: Channel,
 ): string {
-  const { card, scope, handoff, decisions, cut } = packet;
+  const { card, handoff, decisions, cut } = packet;
   const said = decisions.map(({ by, question, text }) =>
     question ? `${question}\n  ${by} answered: ${text}` : `${by}: ${text}`,
   );
@@ -77,6 +101,8 @@ export function promptOf(
       packet.objective,
       bullets(packet.constraints),
       card.criterion && `This card serves: ${card.criterion}`,
+      card.criterionCheck &&
+        `That criterion holds when this exits with 0, which may take other cards too: ${card.criterionCheck}`,
       card.link,
     ),
     section("What people have decided", bullets(said)),
@@ -84,7 +110,7 @@ export function promptOf(
     section("Memory", bullets(packet.memory)),
     section("The last handoff", handoff && `From ${handoff.from}: ${handoff.note}`),
     section("Evidence so far", bullets(packet.evidence)),
-    section("Why the last attempt failed", packet.lastFailure),
+    section("Why it came back", packet.lastFailure),
     section(
       "Left out of your work",
       bullets(packet.heldBack),
@@ -99,17 +125,11 @@ export function promptOf(
       "Set-up failed in this folder",
       typeof setupFailure === "string" && `Its output ended with:\n${setupFailure}`,
     ),
-    section(
-      "Scope",
-      globs("Change only", card.writeScope),
-      globs("The goal allows", scope.allow),
-      globs("Never change", scope.protect),
-    ),
-    section("How your work is judged", card.kind !== "role" && howItIsJudged(packet)),
+    ...aboutTheFiles(packet),
     section(
       "Shortened",
       cut.length > 0 &&
-        `Cut to fit: ${cut.join(", ")}. Read them whole with the \`packet\` tool, or at $LOOPBOARD_URL/api/v1/cards/${card.key}/packet?full=true.`,
+        `Cut to fit: ${cut.join(", ")}. Read them whole with the \`packet\` tool, or at $LOOPBOARD_URL/api/v1/cards/${card.key}/packet?full=true with the bearer token $LOOPBOARD_TOKEN.`,
     ),
     section("How to end your turn", howToEnd(packet, channel)),
   ]

@@ -79,8 +79,9 @@ function readResult(state: GoalState, card: Card, { name }: Assignment, given: u
 }
 
 /** The first invalid result asks for a repair. The second asks a person, or for a critic counts as a rejection. */
-export function* rejectResult(state: GoalState, card: Card, detail: Phrase): Decision {
-  yield { type: "result.rejected", card: card.key, data: { detail } };
+export function* rejectResult(state: GoalState, card: Card, detail: Phrase, refused?: unknown): Decision {
+  const given = typeof refused === "string" ? refused : JSON.stringify(refused);
+  yield { type: "result.rejected", card: card.key, data: { detail, ...(given && { given: clip(given, 30_000) }) } };
   if (card.attempts.invalidResults < 2) return yield* proceed(state, card, say("role.repairAsked", { detail }));
   if (card.statement.role?.name !== "critic") {
     yield* stuck.ask(state, card, card, "results");
@@ -104,7 +105,7 @@ export function* concludeRole(
     result = readResult(state, card, role, given);
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    return yield* rejectResult(state, card, error.problem.detail);
+    return yield* rejectResult(state, card, error.problem.detail, given);
   }
   yield { type: "result.accepted", card: card.key, data: { result } };
   yield* moveTo(card, "done", say("role.resultAccepted"));

@@ -74,11 +74,11 @@ export function* opensExamination(
   const isDue = verdict.outcome === "passed" && !card.proof.approval && isExaminable(state, card) && test && report;
   if (!isDue || examinerOf(state, card) || !playerFor(state, card, agents)) return false;
   const rule = card.work.rootCause?.rule;
-  const brief = [rule && `The rule that its author says now holds: ${rule}`, `Your cases are run with: ${test}`];
   const examiner = yield* fileRole(state, {
     name: "examiner",
     title: say("role.title.examiner", { title: card.statement.title }),
-    brief: askedBy(card) + brief.filter(Boolean).join("\n\n"),
+    brief:
+      askedBy(card) + (rule ? `The rule that its author says now holds: ${rule}` : "The card states no further rule."),
     serves: card,
   });
   yield { type: "examination.opened", card: card.key, data: { examiner } };

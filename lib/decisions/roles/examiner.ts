@@ -6,7 +6,7 @@ import { testMatcher } from "@/lib/oracle/changes/diff";
 import { role } from "./roles";
 
 export const examinerRole = role({
-  prompt: `Another agent says that it has done the card above. Write cases of your own that would catch it if it did only part.
+  prompt: `Another agent says that it has done the card that you are shown. Write cases of your own that would catch it if it did only part.
 This folder holds the code from before its work. You are not shown that work or its tests, and must not look for them.
 Think of the inputs that the card and its rule cover, beyond the one that is named. Ask for nothing that they do not promise.
 Each case is a new test file with one test, in the style of the project's own, with names that no other test is likely to have.

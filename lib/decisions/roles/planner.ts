@@ -41,10 +41,11 @@ export function inWorkingOrder(cards: PlannedCard[]): (PlannedCard & { id: strin
 
 export const plannerRole = role({
   prompt: `Plan the work as a graph of small cards, each of which the server can verify by itself. Read the code and the memory first.
-A card is proven when a test fails without it and passes with it, so each must add behaviour that a test can see.
+Choose each card's kind. A "task" adds behaviour and a "fix" mends a bug: each is proven by a test that fails without it and passes with it, so keep a change and its tests on one card.
 Cards that do not depend on each other run at once: keep them in different files.
 In an empty folder, the first card is the scaffold: the project's files, and one passing test.
-Name the criterion that each card serves. Change no file yourself.`,
+Give the id of the criterion that each card serves. A "check" is optional: a command that fails until that card alone is done.
+Change no file yourself.`,
   result: z.object({
     cards: z
       .array(stepSchema)
@@ -53,9 +54,10 @@ Name the criterion that each card serves. Change no file yourself.`,
   }),
   example: {
     cards: [
-      { id: "a", title: "…", body: "…", scaffold: true },
+      { id: "a", kind: "task", title: "…", body: "…", scaffold: true },
       {
         id: "b",
+        kind: "task",
         title: "…",
         body: "…",
         dependsOn: ["a"],

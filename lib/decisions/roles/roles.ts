@@ -27,7 +27,8 @@ export const goalRole = role({
 Keep the person's meaning, and add no feature that they did not ask for.
 Give each criterion a shell command that exits 0 only when the criterion holds, run from the project's root.
 Propose the commands that set up, lint and test the project. They run on every card, so they must pass on a bare scaffold.
-Make the test command print TAP or write JUnit, so that tests can be compared one by one.`,
+Make the test command print TAP or write JUnit, so that tests can be compared one by one. For JUnit, give the file: "report":{"format":"junit","path":"…"}.
+A check that the project has already stays as it is. Change no file.`,
   result: z.object({
     objective: text,
     constraints: listOf(text).default([]),
@@ -54,10 +55,10 @@ export const criticLenses = {
 export const criticRole = role({
   prompt: `Try to refute this work through your lens alone. It has passed its checks, so look for what they miss.
 This folder holds it. Run it. You are not told what its author or the other critics think.
-Pass it only if you tried and failed to refute it. If you cannot tell, say unsure, which rejects it.
-If you can, give a shell command that exits non-zero because of the fault. It runs in a clean checkout, without any file of yours.`,
+Your verdict is "pass", "reject" or "unsure". Pass it only if you tried and failed to refute it. "unsure" counts as a rejection.
+With a rejection, give as "repro" a shell command that exits non-zero because of the fault, if there is one. It runs in a clean checkout, without any file of yours. With a pass, give none.`,
   result: z.object({ verdict: z.enum(["pass", "reject", "unsure"]), reasons: text, repro: shellCommand.nullish() }),
-  example: { verdict: "reject", reasons: "…", repro: "optional" },
+  example: { verdict: "reject", reasons: "…", repro: "a command that fails" },
 });
 
 export const synthesisRole = role({
@@ -71,7 +72,7 @@ Where a criterion does not hold, tell the planner what to do about it in the fee
 export const memoryRole = role({
   prompt: `Keep what a later goal could use: what worked, what failed, and why.
 Each lesson is one or two sentences that make sense with no knowledge of this goal. Name the tools and the kind of work, so that a search finds it.
-Leave out secrets, local paths and whatever the memory already holds. No lesson is better than a vague one.`,
+Leave out secrets, local paths and whatever the memory already holds. Its kind is "worked", "failed" or "note". Give none rather than a vague one.`,
   result: z.object({ lessons: z.array(lessonSchema).max(10) }),
   example: { lessons: [{ kind: "failed", text: "…, because …" }] },
 });
@@ -111,12 +112,21 @@ export const reviewerRole = role({
   prompt: `Use what is in this folder as its real user would, through your lens alone. If it is a document or a prompt, follow it. Change no file.
 Report what you did and what happened. Then list each problem that you met, with its place and the names that it involves.
 The server checks every finding: the file, line and symbols must exist, and the reproduction must exit non-zero until the problem is fixed.
-The reproduction runs in a clean checkout, without any file of yours. In prose, quote the passage instead. Finding nothing is a good answer.`,
+The reproduction, "repro", runs in a clean checkout, without any file of yours. For a problem in prose, give "quote" instead: the passage, word for word. A finding with neither is only watched.
+Severity is "critical", "high", "medium" or "low". Finding nothing is a good answer.`,
   result: z.object({ experience: text, findings: z.array(findingInputSchema).max(20).default([]) }),
   example: {
     experience: "…",
     findings: [
-      { title: "…", location: "path:line", symbols: ["name"], repro: "a command that fails", severity: "high" },
+      {
+        title: "…",
+        body: "…",
+        location: "path:line",
+        symbols: ["name"],
+        repro: "a command that fails",
+        severity: "high",
+      },
+      { title: "…", body: "…", location: "README.md:12", quote: "the passage", severity: "low" },
     ],
   },
 });
