@@ -65,9 +65,10 @@ const sessionLost = expect.objectContaining({ type: "notice", text: expect.strin
 
 describe.each(subjects)("$name", ({ name, runner, viaAcp }) => {
   test("passes the probe", async () => {
-    model.play([{ say: "ready" }]);
+    const handIn = `echo '{"summary":"s","continuation":{"type":"done"}}' > "$LOOPBOARD_WRITEBACK"`;
+    model.play([{ run: `echo ready > ready.txt; ${handIn}` }]);
     const result = await probeRunner(host, runner(model.url), new AbortController().signal).then(rendered);
-    expect(result).toEqual({ ok: true, detail: expect.stringMatching(/answered: ready$/) });
+    expect(result).toEqual({ ok: true, detail: expect.stringContaining("wrote back") });
     expect(model.requests.at(-1).key).toBe(DUMMY_KEY);
   });
 

@@ -45,7 +45,7 @@ test("a first run starts a card with what is offered, and agents are added, test
     await press("Test", row("mender"));
     await expect(row("mender")).toContainText("Down");
     await press("Edit", row("mender"));
-    await dialog.getByLabel("Command").fill("echo ready");
+    await dialog.getByLabel("Command").fill("echo ready > ready.txt");
     await press("Save");
     await press("Test", row("mender"));
     await expect(row("mender").getByRole("status")).toBeVisible();

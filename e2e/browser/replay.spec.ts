@@ -19,6 +19,7 @@ test("amending a goal makes its proof stale, and replay shows the board of an ea
   await page.goto(`/goals/${goal.key}/overview`);
   await expect(region("So far")).toContainText("1 card done");
   await expect(region("Proven and fresh")).toContainText(key);
+  await page.getByRole("button", { name: "Mark as read" }).click();
 
   // The server refreshes stale proof at once. This check holds it up until the test has looked.
   const go = join(temporaryFolder("signal"), "go");

@@ -14,7 +14,7 @@ const rows = {
     changeRole removePerson invite createSignInLink listInvitations withdrawInvitation`,
   "owner member": `createGoal createSample suggestSetup tryChecks suggestRepository configureGoal previewAmendment
     previewHandOver handOver previewDeletion deleteGoal
-    amendGoal restoreTests closeRound editCard comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
+    amendGoal restoreTests closeRound dismissFinding editCard comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
     previewImport importCards fetchIssues deliver merge openCard`,
   "owner member viewer": `getOverview exportEfficiency listTurns listTranscripts replayBoard
     listWorkers listPeople createToken listTokens revokeToken`,

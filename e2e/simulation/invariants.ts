@@ -10,11 +10,8 @@ import type { Context, GoalState } from "@/lib/model/state";
 import { evolve } from "@/lib/state/evolve";
 import { restore, snapshotOf } from "@/lib/state/snapshot";
 import { eventsAfter } from "@/server/engine/load";
+import { checkWaits, Evidence, ensure } from "./evidence";
 import { GOAL, type World } from "./world";
-
-function ensure(holds: unknown, what: string, card?: Card): void {
-  if (!holds) throw new Error(`Invariant broken: ${what}${card ? `\n${JSON.stringify(card)}` : ""}`);
-}
 
 function someoneCouldClaim(state: GoalState, card: Card, context: Context): boolean {
   const fit = activeAgents(context.agents).filter((agent) =>
@@ -80,6 +77,7 @@ function checkCard(state: GoalState, card: Card, context: Context): void {
 
 export function checkState(state: GoalState, context: Context): void {
   for (const card of state.cards.all) checkCard(state, card, context);
+  checkWaits(state, context);
   ensure(
     columns.reduce((sum, name) => sum + state.cards.in(name).length, 0) === state.cards.all.length,
     "each card has one column",
@@ -93,7 +91,10 @@ export class Ledger {
   private refunds = 0;
   private readonly gated = new Set<string>();
 
+  private readonly evidence = new Evidence();
+
   record(state: GoalState, event: Recorded): void {
+    this.evidence.record(state, event);
     const key = event.card ?? "";
     if (event.type === "lease.ended") this.fences.set(key, { fence: event.data.fence, live: false });
     if (event.type === "turn.settled" && event.data.refunded) this.refunds++;
@@ -127,6 +128,7 @@ export class Ledger {
       const change = batch.changes.get(GOAL);
       try {
         for (const event of change?.events ?? []) if (change) this.record(change.state, event);
+        if (change) this.evidence.checkTicks(change.state);
       } catch (error) {
         this.broken ??= error;
       }

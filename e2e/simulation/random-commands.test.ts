@@ -54,7 +54,7 @@ const results = {
 };
 const modes = fc.constantFrom(
   {},
-  {},
+  { criteria: [{ text: "Works", check: "true" }, { text: "Is kind" }] },
   { critics: true, unproven: "critics" },
   { review: "always", critics: true },
   { loop: "build" },
@@ -93,6 +93,10 @@ const steps = fc.oneof(
         .tuple(fc.nat(), fc.dictionary(card, fc.constantFrom("redo", "cancel"), { maxKeys: 2 }))
         .map(([number, cards]) => ["amendGoal", { objective: `Objective ${number}`, cards }]),
       fc.constant(["closeRound", {}]),
+      fc
+        .constantFrom({ check: "true" }, { check: "test" }, { text: "Works well" })
+        .map((changed) => ["amendGoal", { criteria: [{ id: "C1", text: "Works", ...changed }] }]),
+      fc.constant(["dismissFinding", { finding: `${GOAL}-F1` }]),
       fc.tuple(card, card).map(([key, before]) => ["reorder", { card: key, before }]),
     ),
   }),

@@ -143,6 +143,18 @@ export function given(...history: Step[]) {
 
   return {
     state,
+    /** Goes on with more history. */
+    and: (...commands: (Command | Command[])[]): void => {
+      for (const command of commands.flat()) run(command);
+    },
+    /** What a view shows to the owner. */
+    view: (of) => rendered(of(state, { now: NOW, actor: owner, agents, documents })),
+    /** The owner's reply to a query. */
+    read(name: string, raw: object = { goal: "G" }) {
+      const query = operationNamed(name);
+      const context = { now: NOW, actor: owner, agents, documents };
+      return rendered(query.read(new Map([["G", state]]), admit(query, raw, owner), context));
+    },
     when: (command: Command, { secondsLater = 0 } = {}) => ({
       /** Exactly these events, in this order, with at least the data given. Sentences are in English. */
       yields(...expected: (string | [type: string, data: object])[]): void {

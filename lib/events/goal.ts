@@ -80,8 +80,9 @@ export const goalEvents = {
   "round.reported": event(figuresSchema, (figures) =>
     say("event.roundReported", { level: levelOf(figures), solved: figures.solved, total: figures.total }),
   ),
-  "round.closed": event(z.object({ report: reportSchema }), ({ report }) =>
-    say("event.roundClosed", { round: report.round, level: levelOf(report) }),
+  "round.closed": event(
+    z.object({ report: reportSchema.omit({ turnsOfUnknownCost: true, turnsOfUnknownTokens: true }) }),
+    ({ report }) => say("event.roundClosed", { round: report.round, level: levelOf(report) }),
   ),
 
   "delivery.started": event(planSchema.and(z.object({ gate: z.string().optional() })), ({ kind, commit }) =>

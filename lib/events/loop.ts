@@ -5,11 +5,11 @@ import { type Critique, critiqueSchema } from "@/lib/model/card";
 import { lessonSchema } from "@/lib/model/documents";
 import { maybeString, phrase, strings } from "@/lib/model/fields";
 import {
-  criterionResultSchema,
   endingSchema,
   findingSchema,
   loopSchema,
   reviewSchema,
+  tipResultSchema,
   trialResultSchema,
   trialSchema,
 } from "@/lib/model/loop";
@@ -30,8 +30,11 @@ export const loopEvents = {
     say("event.loopAdvanced", { phase: named(phase) }),
   ),
   "loop.ended": event(endingSchema, ({ summary }) => say("event.loopEnded", { summary: brief(summary) })),
-  "criterion.checked": event(criterionResultSchema, ({ id, holds }) =>
+  "criterion.checked": event(tipResultSchema, ({ id, holds }) =>
     say(holds ? "event.criterionHolds" : "event.criterionFails", { id }),
+  ),
+  "check.ran": event(tipResultSchema, ({ id, holds }) =>
+    say(holds ? "event.checkPasses" : "event.checkFails", { name: named(id) }),
   ),
   "review.recorded": event(reviewSchema, ({ round }) => say("event.reviewRecorded", { round })),
   /** Memory belongs to no one goal, so the engine stores it beside this event. */

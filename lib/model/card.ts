@@ -93,6 +93,8 @@ export interface Turn extends Pick<Lease, "holder" | "holderKind" | "fence" | "d
   progressed: boolean;
   /** What a dispatched agent said it used. It counts only where its runner measured nothing. */
   reportedUsage: Usage | null;
+  /** What the goal has been charged for it. */
+  charged?: Usage;
   /** The job in which a worker runs it. */
   job?: string;
   /** Its card was restarted meanwhile, so what it made is put aside too. */

@@ -50,6 +50,8 @@ export const verifyJobSchema = checkingJobSchema.extend({
     boardless: z.boolean().optional(),
     /** A commit of the user's that this card merges in: it becomes the candidate's second parent. */
     merges: commitId.nullable(),
+    /** A person has overridden a failure, so no failure stops the rows that could find another. */
+    overridden: z.boolean().optional(),
   }),
   candidate: commitId,
   /** What is not in it, though the card's turns made it. */

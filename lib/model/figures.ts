@@ -18,6 +18,28 @@ export const figuresSchema = z.object({
 });
 export type Figures = z.output<typeof figuresSchema>;
 
+/** Each total of tokens or dollars comes with these. */
+export const unknownsSchema = z.object({
+  turnsOfUnknownCost: z
+    .number()
+    .describe("Turns that ended and reported no cost. Above 0, `costUsd` is a lower bound."),
+  turnsOfUnknownTokens: z.number().describe("The same for `tokens`."),
+});
+export type Unknowns = z.output<typeof unknownsSchema>;
+export const noUnknowns: Unknowns = { turnsOfUnknownCost: 0, turnsOfUnknownTokens: 0 };
+
+export type Spent = Unknowns & { tokens: number | null; costUsd: number | null };
+
+function amountText(amount: number | null, unknown: number, show: (amount: number) => string): string {
+  if (amount === null || (amount === 0 && unknown > 0)) return "unknown";
+  return unknown > 0 ? `at least ${show(amount)}` : show(amount);
+}
+
+/** For the terminal, exports and agents. */
+export const costText = (spent: Spent, show = (dollars: number) => `$${dollars.toFixed(2)}`): string =>
+  amountText(spent.costUsd, spent.turnsOfUnknownCost, show);
+export const tokensText = (spent: Spent): string => amountText(spent.tokens, spent.turnsOfUnknownTokens, String);
+
 export const reportSchema = figuresSchema.extend({
   round: z.number(),
   openedAt: z.string(),
@@ -29,6 +51,7 @@ export const reportSchema = figuresSchema.extend({
   turns: z.number(),
   tokens: z.number(),
   costUsd: z.number().nullable().describe("Null where no turn reported a cost."),
+  ...unknownsSchema.shape,
 });
 export type Report = z.output<typeof reportSchema>;
 
@@ -79,5 +102,5 @@ export function figuresOf({ total, solved, claimed, heldFirstTime }: Tally, roun
 
 export function openReport(round: number, tally: Tally, openedAt: string): Report {
   const counters = { falseGreens: 0, findingsDiscarded: 0, ladderSteps: 0, turns: 0, tokens: 0, costUsd: null };
-  return { ...figuresOf(tally, round), ...counters, round, openedAt, sealed: false, degraded: false };
+  return { ...figuresOf(tally, round), ...counters, ...noUnknowns, round, openedAt, sealed: false, degraded: false };
 }

@@ -5,14 +5,17 @@ import { line, listOf, maybeString, optionalText, phrase, shellCommand, strings,
 export const loopKindSchema = z.enum(["build", "converge"]);
 export const DEFAULT_ROUNDS = 6;
 
-export const criterionResultSchema = z.object({
+/** What was found of a criterion, or of one of the project's checks, on one commit of the goal's branch. */
+export const tipResultSchema = z.object({
   id: z.string(),
   holds: z.boolean(),
   by: z.enum(["server", "person"]),
   commit: z.string(),
   output: phrase,
   artifact: maybeString,
+  unusable: z.boolean().optional().describe("Its command could not run."),
 });
+export type TipResult = z.output<typeof tipResultSchema>;
 
 export const reviewSchema = z.object({
   round: z.number(),
@@ -35,14 +38,13 @@ export const loopSchema = z.object({
   kind: loopKindSchema,
   phase: z.string(),
   waitingFor: strings.describe("The role cards of this phase."),
-  criteria: z.array(criterionResultSchema),
   reviews: z.array(reviewSchema),
   ending: endingSchema.nullable(),
 });
 export type Loop = z.output<typeof loopSchema>;
 
 export function newLoop(kind: Loop["kind"]): Loop {
-  return { kind, phase: "start", waitingFor: [], criteria: [], reviews: [], ending: null };
+  return { kind, phase: "start", waitingFor: [], reviews: [], ending: null };
 }
 
 export const findingInputSchema = z.strictObject({
@@ -75,19 +77,22 @@ export function placeOf(location: string): { path: string; line: number | null }
   return { path, line: line === undefined ? null : Number(line) };
 }
 
-/** One command that the server runs on one commit: a criterion's check, or someone's reproduction. */
+/** One command that the server runs on one commit: a criterion's or the project's check, or someone's reproduction. */
 export const trialSchema = z.object({
   id: z.number(),
   command: z.string(),
   commit: z.string(),
   about: z.discriminatedUnion("type", [
-    z.object({ type: z.literal("criterion"), id: z.string() }),
+    z.object({ type: z.enum(["criterion", "check"]), id: z.string() }),
     z.object({ type: z.literal("critic"), card: z.string(), critic: z.string(), lens: z.string() }),
     z.object({ type: z.literal("finding"), id: z.string() }),
   ]),
   approved: z.boolean(),
 });
 export type Trial = z.output<typeof trialSchema>;
+
+export const isOfTip = (about: Trial["about"]): about is { type: "criterion" | "check"; id: string } =>
+  about.type === "criterion" || about.type === "check";
 
 export const trialResultSchema = z.object({
   /** `unusable`: it was denied, or could not run, which shows nothing either way. */

@@ -8,10 +8,10 @@ import { type Card, gradeSchema, type Note } from "./card";
 import { CardIndex } from "./card-index";
 import type { Documents } from "./documents";
 import { maybeString, strings } from "./fields";
-import { emptyTally, openReport, type Report } from "./figures";
+import { emptyTally, noUnknowns, openReport, type Report, unknownsSchema } from "./figures";
 import { type Gate, OpenGates } from "./gate";
 import type { Delivery, Goal } from "./goal";
-import { type Finding, type Loop, newLoop, type Trial } from "./loop";
+import { type Finding, type Loop, newLoop, type TipResult, type Trial } from "./loop";
 import type { Pins } from "./sandbox";
 
 export const changeSchema = z.discriminatedUnion("type", [
@@ -57,7 +57,8 @@ export const spendSchema = z.object({
   turns: z.number(),
   tokens: z.number(),
   costUsd: z.number().nullable().describe("Null until some turn reports a cost."),
-  turnsWithCost: z.number().describe("Where this is below `turns`, the true cost is unknown and may be higher."),
+  turnsWithCost: z.number(),
+  ...unknownsSchema.shape,
   seconds: z.number(),
 });
 export type Spend = z.output<typeof spendSchema>;
@@ -106,6 +107,8 @@ export interface GoalFacts {
   loop: Loop | null;
   findings: Finding[];
   trials: Trial[];
+  /** The latest for each criterion and project check, on whichever commit that was. */
+  tipResults: TipResult[];
   /** The latest merge, pull request, release or deploy. */
   delivery: Delivery | null;
   spend: Spend;
@@ -122,7 +125,14 @@ export interface GoalState extends GoalFacts {
   records: Map<string, AgentRecord>;
 }
 
-export const noSpend = (): Spend => ({ turns: 0, tokens: 0, costUsd: null, turnsWithCost: 0, seconds: 0 });
+export const noSpend = (): Spend => ({
+  turns: 0,
+  tokens: 0,
+  costUsd: null,
+  turnsWithCost: 0,
+  ...noUnknowns,
+  seconds: 0,
+});
 
 export function initialState(goal: Goal, tip: string | null, by: string): GoalState {
   return {
@@ -145,6 +155,7 @@ export function initialState(goal: Goal, tip: string | null, by: string): GoalSt
     pins: {},
     findings: [],
     trials: [],
+    tipResults: [],
     delivery: null,
     spend: noSpend(),
     recent: [],

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isSaying } from "@/lib/messages/message";
 import { line, maybeString, phrase, rule, strings, text } from "./fields";
 import { heldBackSchema } from "./held-back";
 import type { Checks } from "./settings";
@@ -33,6 +34,10 @@ export const rowSchema = z.object({
   runs: z.array(checkRunSchema),
 });
 export type Row = z.infer<typeof rowSchema>;
+
+/** It never ran, because an earlier row had failed or could not run. */
+export const wasStopped = ({ detail }: Row): boolean =>
+  isSaying(detail, "row.afterFailure") || isSaying(detail, "row.afterTrouble");
 
 export const verdictSchema = z.object({
   outcome: outcomeSchema,

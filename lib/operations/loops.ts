@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { roleNamed, roleNameSchema } from "@/lib/decisions/roles";
-import { findFinding } from "@/lib/decisions/roles/findings";
+import { dismissFinding, findFinding } from "@/lib/decisions/roles/findings";
 import { executorPrompt } from "@/lib/decisions/roles/roles";
 import { lessonSchema, memorySchema } from "@/lib/model/documents";
 import { findingRef, line, pageFields, pageOf, pageSchema, path, rule, text } from "@/lib/model/fields";
@@ -8,7 +8,7 @@ import { findingInputSchema, findingSchema, loopKindSchema } from "@/lib/model/l
 import { goalOf } from "@/lib/model/state";
 import { goalSchema, loopView, loopViewSchema } from "@/lib/views/goal";
 import { searchMemory } from "@/lib/views/memory";
-import { andViewers, peers, people, query, service } from "./declare";
+import { andViewers, command, peers, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
 
 const ofMemory = z.strictObject({ memory: line });
@@ -77,6 +77,18 @@ export const loopOperations = {
     input: z.strictObject({ finding: findingRef }),
     output: findingSchema,
     read: (goals, input) => findFinding(goalOf(goals, input), input.finding),
+  }),
+
+  dismissFinding: command({
+    summary: "Say that a finding is not a bug. Its card, if it has one, is cancelled.",
+    route: "POST /findings/:finding/dismiss",
+    callers: people,
+    input: z.strictObject({ finding: findingRef, reason: text.optional() }),
+    output: findingSchema,
+    *decide(state, { finding, reason }) {
+      yield* dismissFinding(state, finding, reason);
+      return () => findFinding(state, finding);
+    },
   }),
 
   listMemories: query({

@@ -21,10 +21,11 @@ export const stops = ({ status }: Pick<Row, "status">): boolean => status === "f
 async function inOrder<Definition extends RowDefinition>(
   definitions: Definition[],
   find: (row: Definition, earlier: NamedFinding[]) => Promise<Finding>,
+  goesOn: (row: Definition) => boolean = () => false,
 ): Promise<NamedFinding[]> {
   const findings: NamedFinding[] = [];
   for (const row of definitions) {
-    const stop = findings.find(stops);
+    const stop = !goesOn(row) && findings.find(stops);
     const why =
       stop && say(stop.status === "failed" ? "row.afterFailure" : "row.afterTrouble", { row: named(stop.name) });
     findings.push({ name: row.name, ...(why ? skipped(why) : await find(row, findings)) });
@@ -48,8 +49,11 @@ function conclusion(kind: CardKind, findings: NamedFinding[]): Pick<Verdict, "ou
 const flakyIn = (findings: Finding[]): string[] => [...new Set(findings.flatMap(({ flakyTests = [] }) => flakyTests))];
 
 export async function judge(work: Omit<Case, "flaky">): Promise<Judgment> {
-  const findings = await inOrder(rowsFor(work.card.kind), (row, earlier) =>
-    row.judge({ ...work, flaky: flakyIn(earlier) }),
+  const findings = await inOrder(
+    rowsFor(work.card.kind),
+    (row, earlier) => row.judge({ ...work, flaky: flakyIn(earlier) }),
+    // Overridden work claims no proof, but what else it breaks has to be known before it lands.
+    ({ health, name }) => Boolean(work.card.overridden) && (health || name === "kept" || name === "hidden"),
   );
   const { outcome, summary } = conclusion(work.card.kind, findings);
   const quarantine =

@@ -2,6 +2,7 @@ import { hasEnded } from "@/lib/core/columns";
 import { isoTime } from "@/lib/core/text";
 import type { DataOf, EventName, Stamp } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
+import type { Turn } from "@/lib/model/card";
 import { openReport } from "@/lib/model/figures";
 import type { Gate } from "@/lib/model/gate";
 import type { Goal } from "@/lib/model/goal";
@@ -10,6 +11,7 @@ import type { Loop } from "@/lib/model/loop";
 import type { Workspace } from "@/lib/model/settings";
 import { findCard, findGate, type GoalFacts, type GoalState, recordOf, type Spend } from "@/lib/model/state";
 import { noteOfAnswer, replayedAs, withNote } from "./owner";
+import { resultsUnder, withResult } from "./tip-results";
 
 function charge(
   state: GoalState,
@@ -32,6 +34,13 @@ function charge(
   if (!window || !(turns || tokens || costUsd)) return;
   const start = at - window.hours * 3_600_000;
   state.recent = [...state.recent.filter((entry) => entry.at > start), { at, turns, tokens, costUsd: costUsd ?? 0 }];
+}
+
+function countUnknowns(state: GoalState, { holder, charged = {} }: Turn): void {
+  for (const account of [state.spend, recordOf(state, holder), state.round]) {
+    account.turnsOfUnknownCost += Number(charged.costUsd === undefined);
+    account.turnsOfUnknownTokens += Number((charged.inputTokens ?? charged.outputTokens) === undefined);
+  }
 }
 
 function closeGate(state: GoalState, gate: Gate, status: Gate["status"]): void {
@@ -67,7 +76,12 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
   "goal.amended"(state, { terms, changed, criteriaMade }, { at, actor }) {
     const revision = state.goal.revision + 1;
     const entry = { revision, at: isoTime(at), by: actor.name, objective: terms.objective, changed };
-    return { ...withGoal(state, { ...terms, revision }), criteriaMade, revisions: [...state.revisions, entry] };
+    return {
+      ...withGoal(state, { ...terms, revision }),
+      ...resultsUnder(state, terms),
+      criteriaMade,
+      revisions: [...state.revisions, entry],
+    };
   },
   "goal.configured": withGoal,
   "goal.status_changed"(state, { status }, { at }) {
@@ -108,6 +122,7 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
   "turn.settled"(state, { seconds, refunded }, { at, card = "" }) {
     const turn = findCard(state, card).turns.current;
     if (turn?.holderKind === "agent") charge(state, turn.holder, at, { seconds });
+    if (turn?.holderKind === "agent" && !refunded) countUnknowns(state, turn);
     if (!refunded) return;
     // The window still counts it, which keeps retries from crowding a provider that is already refusing.
     for (const account of [state.spend, recordOf(state, turn?.holder ?? ""), state.round])
@@ -127,8 +142,8 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
     round.ladderSteps += 1;
   },
   "round.reported": ({ round }, figures) => ({ round: Object.assign(round, figures) }),
-  "round.closed": ({ sealedRounds, cards }, { report }, { at }) => ({
-    sealedRounds: [...sealedRounds, report],
+  "round.closed": ({ sealedRounds, round, cards }, { report }, { at }) => ({
+    sealedRounds: [...sealedRounds, { ...round, ...report }],
     round: openReport(report.round + 1, cards.tally, isoTime(at)),
   }),
 
@@ -217,8 +232,8 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
 
   "loop.advanced": (state, next) => withLoop(state, () => next),
   "loop.ended": (state, ending) => withLoop(state, () => ({ phase: "ended", waitingFor: [], ending })),
-  "criterion.checked": (state, result) =>
-    withLoop(state, ({ criteria }) => ({ criteria: [...criteria.filter(({ id }) => id !== result.id), result] })),
+  "criterion.checked": withResult,
+  "check.ran": withResult,
   "review.recorded": (state, review) => withLoop(state, ({ reviews }) => ({ reviews: [...reviews, review] })),
   "trial.requested": ({ trials }, trial, { seq }) => ({ trials: [...trials, { ...trial, id: seq }] }),
   "trial.approved": ({ trials }, { id }) => ({

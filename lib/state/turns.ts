@@ -42,6 +42,7 @@ export const turns: Owner<Turns> = {
     "card.written_back": ({ current }, { commit = null, progressed }) => ({
       current: current && { ...current, commit, progressed },
     }),
+    "usage.recorded": ({ current }, { agent: _, ...charged }) => ({ current: current && { ...current, charged } }),
     "usage.reported": ({ current }, reportedUsage) => ({ current: current && { ...current, reportedUsage } }),
     "turn.settled": ({ current, session: last }, { session }) => ({
       current: null,

@@ -95,7 +95,11 @@ export const taskSchemas = {
   },
   test: {
     input: z.object({ runner: runnerSchema, policy: policySchema }),
-    result: z.object({ ok: z.boolean(), detail: phrase }),
+    result: z.object({
+      ok: z.boolean().describe("It did a small card."),
+      inconclusive: z.boolean().optional().describe("It did not, but may need what only a real card has."),
+      detail: phrase,
+    }),
   },
 };
 

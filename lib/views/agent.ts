@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isoTime } from "@/lib/core/text";
 import type { Agent } from "@/lib/model/agent";
 import { maybeString, phrase, strings } from "@/lib/model/fields";
+import { unknownsSchema } from "@/lib/model/figures";
 import { runnerLabel, runnerSchema } from "@/lib/model/runners";
 import type { Context, Goals } from "@/lib/model/state";
 
@@ -22,6 +23,7 @@ export const agentSchema = z.object({
   turns: z.number(),
   tokens: z.number(),
   costUsd: z.number().nullable(),
+  ...unknownsSchema.shape,
   createdAt: z.string(),
 });
 export type AgentView = z.output<typeof agentSchema>;
@@ -52,6 +54,8 @@ export function agentView(goals: Goals, agent: Agent, { actor, now }: Context): 
     turns: sum("turns"),
     tokens: sum("tokens"),
     costUsd: sum("turnsWithCost") > 0 ? sum("costUsd") : null,
+    turnsOfUnknownCost: sum("turnsOfUnknownCost"),
+    turnsOfUnknownTokens: sum("turnsOfUnknownTokens"),
     createdAt: isoTime(agent.createdAt),
   };
 }

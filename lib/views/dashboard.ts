@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { efficiencyOf } from "@/lib/decisions/scheduling/next";
 import type { Card } from "@/lib/model/card";
-import { efficiencySchema, isCounted, isSolved, type Report } from "@/lib/model/figures";
+import { efficiencySchema, isCounted, isSolved, type Report, unknownsSchema } from "@/lib/model/figures";
 import { type GoalState, spendSchema } from "@/lib/model/state";
 
 export const dashboardSchema = efficiencySchema.extend({
   falseGreens: z.number(),
   findingsDiscarded: z.number(),
   ladderSteps: z.number(),
-  perSolvedCard: z.object({
+  perSolvedCard: unknownsSchema.extend({
     turns: z.number().nullable(),
     tokens: z.number().nullable(),
     costUsd: z.number().nullable(),
@@ -23,13 +23,19 @@ export function dashboardOf(state: GoalState): Dashboard {
   const sum = (field: keyof Report): number => reports.reduce((total, report) => total + Number(report[field]), 0);
   const each = (spent: number | null): number | null =>
     spent === null || solved === 0 ? null : Number((spent / solved).toFixed(4));
-  const { turns, tokens, costUsd } = state.spend;
+  const { turns, tokens, costUsd, turnsOfUnknownCost, turnsOfUnknownTokens } = state.spend;
   return {
     ...efficiency,
     falseGreens: sum("falseGreens"),
     findingsDiscarded: sum("findingsDiscarded"),
     ladderSteps: sum("ladderSteps"),
-    perSolvedCard: { turns: each(turns), tokens: each(tokens), costUsd: each(costUsd) },
+    perSolvedCard: {
+      turns: each(turns),
+      tokens: each(tokens),
+      costUsd: each(costUsd),
+      turnsOfUnknownCost,
+      turnsOfUnknownTokens,
+    },
     agents: [...state.records].map(([name, record]) => ({ name, ...record })),
   };
 }

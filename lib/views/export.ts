@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { z } from "zod";
 import { shareable } from "@/lib/decisions/cards/sharing";
-import { isCounted, type Report } from "@/lib/model/figures";
+import { costText, isCounted, type Report, type Spent, tokensText } from "@/lib/model/figures";
 import type { GoalState } from "@/lib/model/state";
 import { type Dashboard, dashboardOf } from "./dashboard";
 
@@ -24,12 +24,11 @@ function table<Item>(title: string, items: Item[], columns: Record<string, (item
   };
 }
 
-const spent = {
-  Turns: ({ turns }: Spent) => turns,
-  Tokens: ({ tokens }: Spent) => tokens,
-  Dollars: ({ costUsd }: Spent) => costUsd,
-};
-type Spent = Pick<Report, "turns" | "tokens" | "costUsd">;
+/** An exact total stays a number, which a spreadsheet can add. */
+const tokensOf = (of: Spent): Cell => (of.turnsOfUnknownTokens > 0 ? tokensText(of) : of.tokens);
+const dollarsOf = (of: Spent): Cell => (of.turnsOfUnknownCost > 0 ? costText(of, String) : of.costUsd);
+
+const spent = { Turns: ({ turns }: { turns: number }) => turns, Tokens: tokensOf, Dollars: dollarsOf };
 
 /** A shared report holds figures and titles: no evidence, transcript or local path. */
 function tablesOf(state: GoalState, figures: Dashboard): Table[] {
@@ -43,8 +42,8 @@ function tablesOf(state: GoalState, figures: Dashboard): Table[] {
       Solved: (all) => all.solved,
       All: (all) => all.total,
       "Turns each": (all) => all.perSolvedCard.turns,
-      "Tokens each": (all) => all.perSolvedCard.tokens,
-      "Dollars each": (all) => all.perSolvedCard.costUsd,
+      "Tokens each": (all) => tokensOf(all.perSolvedCard),
+      "Dollars each": (all) => dollarsOf(all.perSolvedCard),
     }),
     table("Rounds", figures.reports, {
       Round: (report) => report.round,

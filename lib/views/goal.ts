@@ -6,18 +6,21 @@ import { longCommandCards, resumptionOf, resumptionSchema } from "@/lib/decision
 import { openMergeCard } from "@/lib/decisions/landing/queue";
 import { checklistOf, checklistSchema } from "@/lib/decisions/loops/checklist";
 import { sleepingLenses } from "@/lib/decisions/loops/converge";
+import { resultOnTip } from "@/lib/decisions/loops/criteria";
 import { lastPlayed, workCards } from "@/lib/decisions/loops/phase";
 import { resultOf } from "@/lib/decisions/roles";
 import { researchRole } from "@/lib/decisions/roles/roles";
 import { units, usedOf, windowEntries, windowOpensAt, windowUnits } from "@/lib/decisions/scheduling/quota";
 import { columnSchema, isClosed } from "@/lib/model/card";
 import { maybeString, strings } from "@/lib/model/fields";
-import { deliverySchema, storedGoalSchema } from "@/lib/model/goal";
-import { loopSchema } from "@/lib/model/loop";
+import { unknownsSchema } from "@/lib/model/figures";
+import { deliverySchema, hasEnded, storedGoalSchema } from "@/lib/model/goal";
+import { loopSchema, tipResultSchema } from "@/lib/model/loop";
 import { type Context, type GoalState, spendSchema } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";
 import { countsOf } from "./board";
 import { mentionOf, mentionSchema } from "./card";
+import { criteriaOf, criterionViewSchema } from "./criteria";
 
 export const goalSchema = storedGoalSchema.extend({
   id: z.string(),
@@ -68,7 +71,8 @@ export function goalView(state: GoalState, { actor }: Context): GoalView {
 }
 
 export const loopViewSchema = z.object({
-  loop: loopSchema.nullable(),
+  loop: loopSchema.extend({ criteria: z.array(tipResultSchema).describe("The results on the tip.") }).nullable(),
+  criteria: z.array(criterionViewSchema),
   round: z.number(),
   plan: z.array(mentionSchema.extend({ dependsOn: strings })).describe("The latest 200 work cards, as a graph."),
   writeUp: maybeString,
@@ -83,7 +87,8 @@ export function loopView(state: GoalState): z.output<typeof loopViewSchema> {
   const { loop } = state;
   const monitor = resultOf(lastPlayed(state, "monitor"), "monitor");
   return {
-    loop,
+    loop: loop && { ...loop, criteria: state.goal.criteria.flatMap(({ id }) => resultOnTip(state, id) ?? []) },
+    criteria: criteriaOf(state),
     round: state.round.round,
     plan: workCards(state)
       .slice(-limits.list)
@@ -110,14 +115,14 @@ export const meterSchema = z.object({
     }),
   ),
   window: z.object({ hours: z.number(), gauges: z.array(gaugeSchema), opensAt: maybeString }).nullable(),
-  turnsOfUnknownCost: z.number(),
+  ...unknownsSchema.shape,
   closedCards: z.number().describe("Done or given up. The forecast needs one."),
   openCards: z.number(),
 });
 export type Meter = z.output<typeof meterSchema>;
 
 export function meterOf(state: GoalState, now: number): Meter {
-  const { cards, spend, round } = state;
+  const { spend, round } = state;
   const { quota } = state.goal;
   const work = workCards(state).filter((card) => card.place.column !== "backlog");
   const closedCards = work.filter((card) => isClosed(card) && card.turns.lastFence > 0).length;
@@ -137,7 +142,8 @@ export function meterOf(state: GoalState, now: number): Meter {
   return {
     totals: [...totals, { unit: "rounds", used: round.round, limit: quota.rounds ?? null, forecast: null }],
     window: quota.window ? { hours: quota.window.hours, gauges, opensAt: opensAt ? isoTime(opensAt) : null } : null,
-    turnsOfUnknownCost: Math.max(0, spend.turns - spend.turnsWithCost - cards.group("inTurn").length),
+    turnsOfUnknownCost: spend.turnsOfUnknownCost,
+    turnsOfUnknownTokens: spend.turnsOfUnknownTokens,
     closedCards,
     openCards,
   };

@@ -1,34 +1,24 @@
 import { z } from "zod";
 import { decisionSchema, nextStep } from "@/lib/decisions/scheduling/next";
-import { bestAgent } from "@/lib/decisions/scheduling/peers";
-import { asSentence, type Phrase, say } from "@/lib/messages/message";
+import type { Phrase } from "@/lib/messages/message";
 import type { Card } from "@/lib/model/card";
-import { maybeString, phrase } from "@/lib/model/fields";
+import { phrase } from "@/lib/model/fields";
 import { isSolved } from "@/lib/model/figures";
 import { type Context, type GoalState, revisionSchema } from "@/lib/model/state";
-import { cardView, mentionOf, mentionSchema } from "./card";
-
-const LISTED = 50;
+import { actSchema, actsOf, LISTED } from "./acts";
+import { mentionOf, mentionSchema } from "./card";
+import { criteriaOf, criterionViewSchema } from "./criteria";
 
 const cardsSchema = z.object({
   count: z.number(),
   cards: z.array(mentionSchema.extend({ note: phrase })).describe("The first 50."),
 });
 
-const actSchema = z.object({
-  who: phrase,
-  kind: z.enum(["person", "agent", "server"]),
-  card: maybeString,
-  what: phrase,
-  why: phrase,
-});
-type Act = z.output<typeof actSchema>;
-
 export const overviewSchema = z.object({
   seq: z.number(),
   sameGoal: z.object({
     revisions: z.array(revisionSchema),
-    criteria: z.array(z.object({ id: z.string(), text: z.string(), cards: z.number(), solved: z.number() })),
+    criteria: z.array(criterionViewSchema.extend({ cards: z.number(), solved: z.number() })),
     servingNoCriterion: cardsSchema,
   }),
   proof: z.object({ fresh: cardsSchema, accepted: cardsSchema, stale: cardsSchema, onlyClaimed: cardsSchema }),
@@ -44,54 +34,11 @@ function summarise(
   return { count: cards.length, cards: first };
 }
 
-const decider = ({ role }: Context["actor"]): Phrase =>
-  role === "viewer" ? say("overview.aMember") : say("overview.you");
-
-function firstInLine(state: GoalState, card: Card, reason: Phrase, { actor, agents, now }: Context): Act {
-  const agent = bestAgent(state, card, agents, now)?.name;
-  const { title } = card.statement;
-  const act = { kind: "agent", card: card.key, why: reason } as const;
-  if (!agent) return { ...act, who: say("overview.anyAgent"), what: say("overview.mayClaim", { title }) };
-  if (state.goal.autopilot) return { ...act, who: agent, what: say("overview.starts", { title }) };
-  const what = say("overview.moveToRunning", { title });
-  return { ...act, who: decider(actor), kind: "person", what, why: say("overview.autopilotOff", { reason }) };
-}
-
-function actsUnderWay(state: GoalState, context: Context): Act[] {
-  const asked = [...state.openGates].map(
-    ({ card, question, askedBy }): Act => ({
-      who: decider(context.actor),
-      kind: "person",
-      card,
-      what: question,
-      why: say("overview.askedBy", { askedBy }),
-    }),
-  );
-  const inFlight = (["running", "verifying", "monitoring"] as const).flatMap((column) =>
-    state.cards.in(column).slice(0, LISTED),
-  );
-  const working = inFlight.map((card): Act => {
-    const { key, title, lease, next } = cardView(state, card, context);
-    const who =
-      lease?.holderKind === "person" && lease.holder === context.actor.name
-        ? say("overview.you")
-        : (lease?.holder ?? say("overview.theServer"));
-    return {
-      who,
-      kind: lease?.holderKind ?? "server",
-      card: key,
-      what: title,
-      why: lease ? say("overview.holdsLease") : asSentence(next),
-    };
-  });
-  return [...asked.slice(0, LISTED), ...working];
-}
-
 export function overviewOf(state: GoalState, context: Context): Overview {
   const live = state.cards.all.filter((card) => card.place.column !== "dropped" && !card.statement.role);
-  const criteria = state.goal.criteria.map(({ id, text }) => {
-    const serving = live.filter((card) => card.statement.criterion === id);
-    return { id, text, cards: serving.length, solved: serving.filter(isSolved).length };
+  const criteria = criteriaOf(state).map((criterion) => {
+    const serving = live.filter((card) => card.statement.criterion === criterion.id);
+    return { ...criterion, cards: serving.length, solved: serving.filter(isSolved).length };
   });
   const solved = live.filter(isSolved);
   const unproven = live.filter(
@@ -100,7 +47,8 @@ export function overviewOf(state: GoalState, context: Context): Overview {
       card.proof.grade === "overridden" ||
       card.proof.grade === "reviewed",
   );
-  const { card, ...decision } = nextStep(state, context);
+  const next = nextStep(state, context);
+  const { card: _, ...decision } = next;
   return {
     seq: state.seq,
     sameGoal: {
@@ -114,9 +62,6 @@ export function overviewOf(state: GoalState, context: Context): Overview {
       stale: summarise(state.cards.group("stale"), ({ proof }) => proof.stale ?? ""),
       onlyClaimed: summarise(unproven),
     },
-    next: {
-      ...decision,
-      acts: [...actsUnderWay(state, context), ...(card ? [firstInLine(state, card, decision.reason, context)] : [])],
-    },
+    next: { ...decision, acts: actsOf(state, next, context) },
   };
 }

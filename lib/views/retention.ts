@@ -21,7 +21,7 @@ export interface Output {
 
 /** Says which of a goal's artifacts an open card or a done card's proof shows. Those are never removed. */
 export function inUse(state: GoalState): (id: string) => boolean {
-  const shown = new Set(state.loop?.criteria.map(({ artifact }) => artifact));
+  const shown = new Set(state.tipResults.map(({ artifact }) => artifact));
   const open = new Set<number>();
   for (const card of state.cards.all) {
     if (!isClosed(card)) open.add(card.number);

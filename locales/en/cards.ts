@@ -197,4 +197,6 @@ export const cards = {
   "goal.loss.longCommands": "These cards lose their running long commands: {cards}.",
   "goal.kept.repository": "{repo} stays as it is.",
   "goal.kept.branch": "Its branch {branch} stays there, with all that has landed.",
+  "reason.findingSettled": "A later finding has settled it.",
+  "reason.criterionAmended": "The criterion was amended.",
 } as const;

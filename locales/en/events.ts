@@ -122,4 +122,6 @@ export const events = {
   "event.reverted": "Nothing that it landed is on the goal's branch any more.",
   "event.toExaminer": "Passed its checks, and waits for the examiner: {examiner}",
   "event.fromExaminer": "No longer waits for the examiner",
+  "event.checkPasses": "The {name} check passes on the goal's branch",
+  "event.checkFails": "The {name} check does not pass on the goal's branch",
 } as const;

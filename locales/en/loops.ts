@@ -99,4 +99,9 @@ export const loops = {
   "role.examiner.stuck": "The examiner could not go on. {reason}",
   "role.examiner.noQuota": "No quota was left for the examiner.",
   "role.examiner.tooLate": "The examiner had not played after {minutes} minutes.",
+  "loop.checkFails": "This check does not pass on the goal's branch: {command}",
+  "checklist.gap.untried": "{untried}: the reproduction was denied or could not run.",
+  "finding.notABug": "A person said that it is not a bug. {note}",
+  "finding.settled": "{id} is already settled: {status}.",
+  "finding.fixed": "{id} has been fixed by {card}. Reopen that card with a revert first.",
 } as const;

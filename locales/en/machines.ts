@@ -124,8 +124,6 @@ export const machines = {
   "runner.shell.notFound": "A program in the agent's command was not found. Install it, or give its full path. {said}",
   "runner.shell.programMissing": "{program} was not found, or is not executable. Install it, or give its full path.",
   "runner.shell.subject": "The agent's command",
-  "runner.shell.valid": "The command is valid shell. Its program can only be found in a turn, so it was not run.",
-  "runner.shell.validAndFound": "The command is valid shell and {program} exists. It was not run.",
   "runner.signIn.checkKey": "Check the key in the server's {name}.",
   "runner.signIn.claude": "Run `claude auth login`, or set ANTHROPIC_API_KEY for the server.",
   "runner.signIn.codex": "Run `codex login`, or set CODEX_API_KEY for the server.",
@@ -137,10 +135,9 @@ export const machines = {
   "runner.signIn.shell": "Sign its program in, or name its key's variable in passEnv.",
   "runner.silent":
     "{runner} said nothing for {count, plural, one {# second} other {# seconds}} and was stopped. Check its connection to its model, or raise silenceSeconds for a slow one.",
-  "runner.test.answered": "{label} answered: {lastMessage}",
   "runner.test.noAnswer": "{label} ended without an answer. Check its model and its connection.",
   "runner.test.stopped": "The test was stopped.",
-  "runner.test.timedOut": "{label} gave no answer in {seconds} seconds. Check its model and its connection.",
+  "runner.test.timedOut": "{label} did not finish in {seconds} seconds. Check its model and its connection.",
   "runner.transcriptFull":
     "The transcript is full. Its end follows when the turn is over; what does not fit is left out here.",
   "runner.unreadable":
@@ -182,4 +179,14 @@ export const machines = {
     "Your commits conflict with the goal's work. Resume the goal and finish {conflict}, which merges them.",
   "delivery.noDiff":
     "{gate} is not an open question about a merge or a pull request. Ask for that delivery again to see its diff.",
+  "runner.test.worked": "{label} wrote a file and wrote back.",
+  "runner.test.noWriteback": "{label} wrote a file, but did not write back. Try a more capable model.",
+  "runner.test.noTools":
+    "{label} answers, but wrote no file, so it seems that it cannot use its tools. Check its model and its permissions. It said: {lastMessage}",
+  "runner.test.badWriteback": "{label} left a writeback that would be refused. {refused}",
+  "runner.test.wroteBack": "The command ran and wrote back.",
+  "runner.test.changedFile": "The command ran and changed a file.",
+  "runner.test.didNothing": "The command changed no file and left no writeback.",
+  "runner.test.showsNothing":
+    "The test could not show that it works. It ran in an empty folder with no API, so if it needs your repository, try it on a card.\n{why}",
 } as const;

@@ -136,4 +136,13 @@ export const questions = {
   "outcome.undoFiled": "A card is filed to undo it and keep the later work. This card waits for that one.",
   "outcome.staysLanded": "It stays on the branch, and later work builds on it.",
   "question.revert.conflict": "Later work changed the same lines of {files}. Nothing was undone.",
+  "question.untried": 'The reproduction of "{title}" at {location} could not run. Is it a bug?',
+  "question.override": "The checks of {card} found more than you overrode. What now?",
+  "question.whatPassed": "What passed:",
+  "question.nothingPassed": "No check has passed on this work.",
+  "question.batch.passed": "{card} (passed: {rows})",
+  "option.notABug": "Not a bug",
+  "option.overrideToo": "Override these too",
+  "outcome.dismissed": "The finding is discarded.",
+  "outcome.landsOverridden": "It lands as overridden, and does not count as solved.",
 } as const;

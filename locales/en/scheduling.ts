@@ -104,4 +104,11 @@ export const scheduling = {
   "wait.window": "Waits for the quota's window",
   "wait.worker": "Waits for a worker",
   "next.examiner": "With the examiner",
+  "wait.charge": "Waits to learn what earlier turns cost",
+  "lease.awaitsCharge": "A turn has just ended, and what it spent is not counted yet. Try again in a moment.",
+  "overview.parked": "It stays in the Backlog until it is moved to Ready.",
+  "overview.andMore": "{title}, and {count} more",
+  "overview.runsCommand": "Runs this command.",
+  "overview.updatesBranch": "Updates the goal's branch",
+  "overview.refreshesProof": "Checks stale proof again",
 } as const;

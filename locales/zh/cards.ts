@@ -191,4 +191,6 @@ export const cards = {
   "goal.loss.longCommands": "这些卡片正在运行的长命令将被结束：{cards}。",
   "goal.kept.repository": "{repo} 保持原样。",
   "goal.kept.branch": "它的分支 {branch} 仍留在那里，包含所有已合入的成果。",
+  "reason.findingSettled": "之后的发现已对它有了结论。",
+  "reason.criterionAmended": "该标准已被修订。",
 } as const;

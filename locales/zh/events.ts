@@ -122,4 +122,6 @@ export const events = {
   "event.reverted": "它合入的内容已全部从目标的分支上移除。",
   "event.toExaminer": "已通过检查，等待出题员：{examiner}",
   "event.fromExaminer": "不再等待出题员",
+  "event.checkPasses": "{name}检查在目标分支上通过",
+  "event.checkFails": "{name}检查在目标分支上未通过",
 } as const;

@@ -98,4 +98,9 @@ export const loops = {
   "role.examiner.stuck": "出题员无法继续。{reason}",
   "role.examiner.noQuota": "没有留给出题员的配额了。",
   "role.examiner.tooLate": "{minutes} 分钟后出题员仍未出题。",
+  "loop.checkFails": "这项检查在目标分支上未通过：{command}",
+  "checklist.gap.untried": "{untried}：复现命令被拒绝或无法运行。",
+  "finding.notABug": "有人认定它不是缺陷。{note}",
+  "finding.settled": "{id} 已有结论：{status}。",
+  "finding.fixed": "{id} 已由 {card} 修复。请先重新打开那张卡片并撤销其改动。",
 } as const;

@@ -129,4 +129,13 @@ export const questions = {
   "outcome.undoFiled": "将新建一张卡片来还原它，并保留之后的工作。本卡片会等待那张卡片。",
   "outcome.staysLanded": "它会留在分支上，之后的工作在其基础上继续。",
   "question.revert.conflict": "之后的工作改动了 {files} 中相同的行。未还原任何内容。",
+  "question.untried": "{location} 处“{title}”的复现命令无法运行。它是缺陷吗？",
+  "question.override": "{card} 的检查发现了你强制通过的内容之外的问题。怎么办？",
+  "question.whatPassed": "已通过的检查：",
+  "question.nothingPassed": "这项工作没有通过任何检查。",
+  "question.batch.passed": "{card}（已通过：{rows}）",
+  "option.notABug": "不是缺陷",
+  "option.overrideToo": "这些也强制通过",
+  "outcome.dismissed": "该发现会被丢弃。",
+  "outcome.landsOverridden": "它会以强制通过的方式合入，不算已解决。",
 } as const;

@@ -103,4 +103,11 @@ export const scheduling = {
   "wait.window": "等待配额的时间窗口",
   "wait.worker": "等待工作节点",
   "next.examiner": "出题员出题中",
+  "wait.charge": "等待得知先前回合的花费",
+  "lease.awaitsCharge": "一个回合刚刚结束，它的花费尚未计入。请稍后再试。",
+  "overview.parked": "在移到“就绪”之前，它会一直留在待办池中。",
+  "overview.andMore": "{title}，另有 {count} 张",
+  "overview.runsCommand": "正在运行这条命令。",
+  "overview.updatesBranch": "正在更新目标分支",
+  "overview.refreshesProof": "正在重新检查过期的证明",
 } as const;

@@ -25,16 +25,19 @@ export async function testAgent(
   if (!runner) refuse("not_eligible", say("request.noRunnerToTest", { name }));
   const input = { runner, policy: sandboxPolicy({ sample: scripted }) };
   const tested = dispatchTask(runtime, { type: "test", input }, { signal });
-  const { ok, detail: said } = await tested.catch((error) => ({ ok: false, detail: phraseOf(error) }));
-  const detail = redactDeep(said, host.redact);
+  const found = await tested.catch((error): TaskResult<"test"> => ({ ok: false, detail: phraseOf(error) }));
+  const result = redactDeep(found, host.redact);
   // With no sandbox the agent is not at fault, so it is not marked down.
-  if (isSamePhrase(said, await problemWithSandbox())) return { ok, detail };
+  if (isSamePhrase(found.detail, await problemWithSandbox())) return result;
   await engine.write((batch) => {
     const agent = findAgent(batch.agents, name);
-    const health: Health = ok ? { state: "up" } : { state: "down", reason: detail, since: batch.now };
+    const { ok, inconclusive, detail } = result;
+    // Only a real card can test such a command, so one that has sat out its wait is given one.
+    if (inconclusive && !isProbeDue(agent, batch.now)) return;
+    const health: Health = ok || inconclusive ? { state: "up" } : { state: "down", reason: detail, since: batch.now };
     if (!signal.aborted && agent.runner === runner) batch.putAgent({ ...agent, health, ...(ok && onPass) });
   });
-  return { ok, detail };
+  return result;
 }
 
 /** An agent that is down is tried again later. */

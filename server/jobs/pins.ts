@@ -57,7 +57,8 @@ const keysOf = ({ cards }: RefreshJob): string[] => cards.map(({ key }) => key);
 function checksRunBy(state: GoalState, { type, input }: Task): NamedCheck[] {
   if (type === "verify") return checksOfCards(state, [input.card.key]);
   if (type === "refresh") return checksOfCards(state, keysOf(input));
-  return type === "trial" ? checksOfCriteria(state).filter(({ command }) => command === input.command) : [];
+  if (type !== "trial") return [];
+  return [...checksOfCriteria(state), ...checksOfCards(state, [])].filter(({ command }) => command === input.command);
 }
 
 /** An outside agent is beyond the sandbox, so a check proves nothing if its files are not as a person left them. */

@@ -1,6 +1,6 @@
 import { checkingJob } from "@/lib/decisions/landing/queue";
 import { findFinding, locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
-import { finishTrial } from "@/lib/decisions/roles/trials";
+import { finishTrial, nextTrial } from "@/lib/decisions/roles/trials";
 import type { CheckingJob } from "@/lib/model/checking";
 import { type FindingInput, notRun, placeOf } from "@/lib/model/loop";
 import type { GoalState } from "@/lib/model/state";
@@ -24,7 +24,7 @@ export async function readPlace(
 /** Looks for the next finding's place, and runs the next approved command. */
 export function trialJobs(runtime: Runtime, state: GoalState): Job[] {
   const { engine } = runtime;
-  const trial = state.trials.find(({ approved }) => approved);
+  const trial = nextTrial(state);
   const finding = nextToLocate(state);
   const job = (trial ?? finding) && checkingJob(state);
   if (!job) return [];

@@ -3,6 +3,7 @@ import type { Actor } from "@/lib/core/actor";
 import { noteRefusedWrites } from "@/lib/decisions/leases/sandbox";
 import { type Ending, settleTurn, type TurnOutcome } from "@/lib/decisions/leases/settle";
 import { budgetOf, crossedBound } from "@/lib/decisions/scheduling/quota";
+import type { Decision } from "@/lib/events/log";
 import { type Phrase, say, sentences } from "@/lib/messages/message";
 import { Explained, isRefusal, phraseOf } from "@/lib/messages/refusal";
 import { notice, type Usage } from "@/lib/model/agent";
@@ -10,6 +11,7 @@ import type { LeaseEnd } from "@/lib/model/card";
 import { findCard, type GoalState } from "@/lib/model/state";
 import { type TurnJob, turnJob } from "@/lib/tasks/jobs";
 import type { TaskResult } from "@/lib/tasks/tasks";
+import { log } from "@/server/base/log";
 import { until } from "@/server/engine/until";
 import { FOLDER_DELETED, type SavedWork, saveWork } from "@/server/execution/folders/save";
 import { isStorageFault, phraseUnlessStorageFault } from "@/server/execution/git/storage";
@@ -90,11 +92,16 @@ export class Turns {
 
     const onUsage = (usage: Usage): void => {
       this.liveUsage.set(job, usage);
-      void engine.inspect(job.goal, (state, { now }) => {
-        const inFlight = [...this.liveUsage].flatMap(([other, used]) => (other.goal === job.goal ? [used] : []));
-        const detail = findCard(state, job.card).turns.lease && crossedBound(budgetOf(state, now), inFlight);
-        if (detail) impose({ type: "over_budget", detail }, detail);
+      const inFlight = [...this.liveUsage].flatMap(([other, used]) => (other.goal === job.goal ? [used] : []));
+      const checked = engine.decide(job.goal, function* (state, { now }): Decision {
+        const detail =
+          findCard(state, card).turns.lease?.fence === fence && crossedBound(budgetOf(state, now), inFlight);
+        if (!detail || imposed) return;
+        impose({ type: "over_budget", detail }, detail);
+        // No other turn starts while this one is being stopped.
+        yield { type: "usage.reported", card, data: usage };
       });
+      checked.catch((error) => log.warn(error, "a turn's usage was not checked"));
     };
     const actor: Actor = { kind: "agent", name: job.agent, turn: { card, fence } };
     const { token, takeBack } = tokens.lend(actor);

@@ -7,7 +7,8 @@ import { useRead, useWrite } from "@/components/data/hooks";
 import { OwnersOnly } from "@/components/data/me";
 import { CardLink } from "@/components/features/common/cards";
 import { agentStates } from "@/components/features/common/labels";
-import { format, msg, t } from "@/components/language";
+import { costOf, tokensOf } from "@/components/features/efficiency/amounts";
+import { msg, t } from "@/components/language";
 import { StateBadge, type StateLook } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
@@ -24,8 +25,8 @@ function TrackRecord({ agent }: { agent: AgentView }): ReactNode {
   const { successRate, passed, failed, turns, tokens, costUsd } = agent;
   const spent = [
     t("{count, plural, one {# turn} other {# turns}}", { count: turns }),
-    tokens > 0 && t("{count} tokens", { count: format.count(tokens) }),
-    costUsd !== null && format.dollars(costUsd),
+    tokens > 0 && t("{count} tokens", { count: tokensOf(agent) }),
+    costUsd !== null && costOf(agent),
   ];
   return (
     <div className="flex-1 basis-36 text-xs sm:w-44 sm:flex-none tabular-nums">
@@ -60,9 +61,11 @@ function AgentRow({ agent }: { agent: AgentView }): ReactNode {
       )}
     </Notice>
   );
-  const tested = test.data?.ok && (
-    <Notice tone="good" icon={Check}>
-      <p role="status">{test.data.detail}</p>
+  const tested = test.data && (
+    <Notice tone={test.data.ok ? "good" : "warn"} icon={test.data.ok ? Check : undefined}>
+      <p role="status" className="max-h-40 overflow-y-auto whitespace-pre-wrap">
+        {test.data.detail}
+      </p>
     </Notice>
   );
   return (
@@ -73,7 +76,7 @@ function AgentRow({ agent }: { agent: AgentView }): ReactNode {
         agent.cards.map((card) => <CardLink key={card} card={card} />),
       ]}
       note={scripted ? t("Scripted: no model, and only for the sample") : runner}
-      below={trouble || tested}
+      below={test.data?.inconclusive ? tested : trouble || tested}
     >
       <TrackRecord agent={agent} />
       <OwnersOnly>

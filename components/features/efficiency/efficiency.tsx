@@ -18,6 +18,7 @@ import { EmptyState, Loaded } from "@/components/ui/states";
 import { hasEnded } from "@/lib/core/columns";
 import { messageOf } from "@/lib/core/text";
 import type { Dashboard as Figures } from "@/lib/views/dashboard";
+import { costOf, tokensOf } from "./amounts";
 import { SpendMeter } from "./spend-meter";
 import { AgentTable, Behind, type Figure, ReportTable } from "./tables";
 
@@ -163,8 +164,8 @@ export function Efficiency(): ReactNode {
 }
 
 function Costs({ ladderSteps, findingsDiscarded, solved, perSolvedCard: each }: Figures): ReactNode {
-  const tokens = each.tokens === null ? "–" : format.count(each.tokens);
-  const cost = solved === 0 ? "–" : format.dollars(each.costUsd);
+  const tokens = solved === 0 ? "–" : tokensOf(each);
+  const cost = solved === 0 ? "–" : costOf(each);
   return (
     <div className="grid grid-cols-2 gap-3 md:grid-cols-5">
       <Stat small label={t("Ladder steps")} figure="ladderSteps" value={ladderSteps} />

@@ -8,7 +8,9 @@ import { ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
 import { Loaded, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
+import type { Unknowns } from "@/lib/model/figures";
 import type { Meter } from "@/lib/views/goal";
+import { bounded } from "./amounts";
 
 const labels = {
   turns: msg("Turns"),
@@ -20,18 +22,18 @@ const labels = {
 
 type GaugeProps = Omit<Meter["totals"][number], "forecast"> & {
   forecast?: number | null;
-  /** Some turns reported no cost. */
-  partial: boolean;
+  unknowns: Unknowns;
 };
 
-function Gauge({ unit, used, limit, forecast = null, partial }: GaugeProps): ReactNode {
+function Gauge({ unit, used, limit, forecast = null, unknowns }: GaugeProps): ReactNode {
   const show = unit === "costUsd" ? format.dollars : format.count;
   const share = (amount: number | null): string => `${Math.min(100, ((amount ?? 0) / (limit || 1)) * 100)}%`;
   const spent = limit !== null && used !== null && used >= limit;
   const ahead = forecast !== null && used !== null && forecast > used ? forecast : null;
   const over = ahead !== null && limit !== null && ahead > limit;
-  const known = used === null ? t("Unknown") : show(used);
-  const amount = used !== null && unit === "costUsd" && partial ? t("At least {amount}", { amount: known }) : known;
+  const unknownTurns =
+    unit === "costUsd" ? unknowns.turnsOfUnknownCost : unit === "tokens" ? unknowns.turnsOfUnknownTokens : 0;
+  const amount = bounded(used, unknownTurns, show);
   return (
     <li aria-label={t(labels[unit])} className="flex flex-col gap-1.5">
       <p className="flex items-center gap-2">
@@ -52,7 +54,7 @@ function Gauge({ unit, used, limit, forecast = null, partial }: GaugeProps): Rea
         <p className={clsx("flex items-center gap-1 text-xs", over ? "text-warn" : "text-faint")}>
           {over && <TriangleAlert aria-hidden className="size-3" />}
           {t("Forecast: {amount}", {
-            amount: show(unit === "costUsd" || unit === "minutes" ? ahead : Math.ceil(ahead)),
+            amount: bounded(unit === "costUsd" || unit === "minutes" ? ahead : Math.ceil(ahead), unknownTurns, show),
           })}
           {over && t(", over the limit")}
         </p>
@@ -77,7 +79,7 @@ function Gauges({ meter }: { meter: Meter }): ReactNode {
     <div className="flex flex-1 flex-col gap-4 rounded-lg border p-4">
       <ul className="flex flex-col gap-3.5">
         {totals.map((gauge) => (
-          <Gauge key={gauge.unit} {...gauge} partial={partial} />
+          <Gauge key={gauge.unit} {...gauge} unknowns={meter} />
         ))}
       </ul>
       {window && (
@@ -87,7 +89,7 @@ function Gauges({ meter }: { meter: Meter }): ReactNode {
           </h3>
           <ul className="flex flex-col gap-3.5">
             {window.gauges.map((gauge) => (
-              <Gauge key={gauge.unit} {...gauge} partial={partial} />
+              <Gauge key={gauge.unit} {...gauge} unknowns={meter} />
             ))}
           </ul>
           {window.opensAt && (

@@ -9,6 +9,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Loaded } from "@/components/ui/states";
 import type { Report } from "@/lib/model/figures";
 import type { Dashboard, FigureQuery } from "@/lib/views/dashboard";
+import { costOf, tokensOf } from "./amounts";
 
 export type Figure = FigureQuery["figure"] | "findingsDiscarded";
 
@@ -110,11 +111,11 @@ function reportColumns(): { label: string; figure: Figure; cell: (report: Report
     { label: t("Ladder steps"), figure: "ladderSteps", cell: ({ ladderSteps }) => ladderSteps },
     { label: t("Findings discarded"), figure: "findingsDiscarded", cell: ({ findingsDiscarded }) => findingsDiscarded },
     { label: t("Turns"), figure: "turns", cell: ({ turns }) => format.count(turns) },
-    { label: t("Tokens"), figure: "turns", cell: ({ tokens }) => format.count(tokens) },
+    { label: t("Tokens"), figure: "turns", cell: tokensOf },
     {
       label: t("Cost"),
       figure: "turns",
-      cell: ({ costUsd, turns }) => (turns === 0 && costUsd === null ? "–" : format.dollars(costUsd)),
+      cell: (report) => (report.turns === 0 && report.costUsd === null ? "–" : costOf(report)),
     },
   ];
 }
@@ -148,13 +149,13 @@ export function ReportTable({ reports }: { reports: Report[] }): ReactNode {
 }
 
 export function AgentTable({ agents }: Pick<Dashboard, "agents">): ReactNode {
-  const cellsOf = ({ passed, failed, turns, tokens, costUsd }: Dashboard["agents"][number]): [Figure, ReactNode][] => [
+  const cellsOf = ({ passed, failed, turns, ...spent }: Dashboard["agents"][number]): [Figure, ReactNode][] => [
     ["solved", passed],
     ["falseGreens", failed],
     ["solved", passed + failed === 0 ? "–" : `${Math.round((passed / (passed + failed)) * 100)}%`],
     ["turns", format.count(turns)],
-    ["turns", format.count(tokens)],
-    ["turns", format.dollars(costUsd)],
+    ["turns", tokensOf(spent)],
+    ["turns", costOf(spent)],
   ];
   return (
     <Table head={[t("Agent"), t("Passed"), t("Failed"), t("Verified success"), t("Turns"), t("Tokens"), t("Cost")]}>

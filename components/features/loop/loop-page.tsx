@@ -1,13 +1,14 @@
 "use client";
 
-import { Check, CircleCheck, CircleDashed, X } from "lucide-react";
+import { CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { useGoal, useRead } from "@/components/data/hooks";
 import { CardLink } from "@/components/features/common/cards";
+import { Grounds, Mark } from "@/components/features/overview/criteria";
 import { Question } from "@/components/features/questions/question";
 import { format, msg, t } from "@/components/language";
 import { Link } from "@/components/ui/button";
-import { Code, CodeBlock } from "@/components/ui/code";
+import { CodeBlock } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Page, Section } from "@/components/ui/page";
 import { Loaded, Notice } from "@/components/ui/states";
@@ -23,17 +24,6 @@ interface Tick {
   /** Null while it has not been checked. */
   ticked: boolean | null;
   note?: ReactNode;
-}
-
-const marks = {
-  true: { icon: Check, label: msg("Holds"), look: "text-good" },
-  false: { icon: X, label: msg("Does not hold"), look: "text-bad" },
-  null: { icon: CircleDashed, label: msg("Not checked yet"), look: "text-faint" },
-};
-
-function Mark({ ticked }: Pick<Tick, "ticked">): ReactNode {
-  const { icon: Icon, label, look } = marks[`${ticked}`];
-  return <Icon role="img" aria-label={t(label)} className={`mt-0.5 size-4 shrink-0 ${look}`} />;
 }
 
 function Ticks({ ticks }: { ticks: Tick[] }): ReactNode {
@@ -137,27 +127,38 @@ function Prose({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-function Build({ loop, writeUp, report, alerts }: View): ReactNode {
-  const ticks = useGoal().criteria.map(({ id, text, check }) => {
-    const result = loop?.criteria.find((checked) => checked.id === id);
-    const note = (
-      <>
-        {check && <Code>{check}</Code>}
-        {result && !result.holds && `\n${result.output}`}
-      </>
-    );
-    return { label: text, ticked: result?.holds ?? null, note };
-  });
+function Criteria({ loop, criteria }: View): ReactNode {
+  if (criteria.length === 0) return null;
+  const ticks = criteria.map((criterion) => ({
+    label: criterion.text,
+    ticked: criterion.holds,
+    note: <Grounds criterion={criterion} />,
+  }));
+  const description =
+    loop?.kind === "build"
+      ? t("The server runs each check on the goal's branch at the end of a round.")
+      : t("The server runs each check on the goal's branch once work has landed.");
+  return (
+    <Section title={t("Criteria")} description={description}>
+      <Ticks ticks={ticks} />
+    </Section>
+  );
+}
+
+/** Any goal with a repository takes findings, though most have none. */
+function OwnFindings(): ReactNode {
+  const filed = useRead("listFindings", { goal: useGoal().key, limit: 1 }).data?.items.length;
+  if (!filed) return null;
+  return (
+    <Section title={t("Findings")} description={t("Admitted on evidence, not on votes.")}>
+      <Findings />
+    </Section>
+  );
+}
+
+function Build({ writeUp, report, alerts }: View): ReactNode {
   return (
     <>
-      {ticks.length > 0 && (
-        <Section
-          title={t("Criteria")}
-          description={t("The server runs each check on the goal's branch at the end of a round.")}
-        >
-          <Ticks ticks={ticks} />
-        </Section>
-      )}
       {writeUp && (
         <Section title={t("Write-up")} description={t(AGENTS_WORDS)}>
           <Prose>{writeUp}</Prose>
@@ -253,8 +254,9 @@ export function LoopPage(): ReactNode {
               </p>
             )}
           </Section>
+          <Criteria {...view} />
           {view.loop?.kind === "build" && <Build {...view} />}
-          {view.loop?.kind === "converge" && <Converge {...view} />}
+          {view.loop?.kind === "converge" ? <Converge {...view} /> : <OwnFindings />}
           <Section title={t("Roles")} description={t("Choose who plays each, or give it a prompt of your own.")}>
             <Roles />
           </Section>

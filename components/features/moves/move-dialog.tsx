@@ -8,12 +8,12 @@ import { OpenQuestions } from "@/components/features/questions/question";
 import { msg, optionsOf, t } from "@/components/language";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { Notice } from "@/components/ui/states";
 import type { Column } from "@/lib/core/columns";
 import type { Watch } from "@/lib/model/inputs";
 import type { InputOf } from "@/lib/operations";
 import type { CardView } from "@/lib/operations/replies";
 import type { Asking } from "./moves";
+import { Overridden } from "./overridden";
 
 interface MoveProps {
   card: CardView;
@@ -212,7 +212,7 @@ function OverrideForm(props: MoveProps): ReactNode {
       title={t("Override the verdict on {card}", { card: props.card.key })}
       submit={t("Override")}
     >
-      <Notice tone="bad">{props.card.verdict?.summary}</Notice>
+      <Overridden card={props.card} />
       <Reason hint={t("The work lands, and the card is marked overridden. It does not count as solved.")} />
     </MoveForm>
   );

@@ -1,15 +1,4 @@
-import {
-  Bot,
-  Check,
-  CircleDashed,
-  History,
-  MessageSquareDashed,
-  Server,
-  ShieldCheck,
-  TriangleAlert,
-  User,
-  UserCheck,
-} from "lucide-react";
+import { Bot, History, MessageSquareDashed, Server, ShieldCheck, TriangleAlert, User, UserCheck } from "lucide-react";
 import type { PropsWithChildren, ReactNode } from "react";
 import { CardLink } from "@/components/features/common/cards";
 import { format, msg, t } from "@/components/language";
@@ -19,6 +8,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/time";
 import type { Overview } from "@/lib/operations/replies";
+import { Grounds, Mark } from "./criteria";
 
 /** One of the overview's questions: its answer in a line, then the grounds. */
 function Answer({ question, answer, children }: PropsWithChildren<{ question: string; answer: string }>): ReactNode {
@@ -48,16 +38,14 @@ export function CardList({ count, cards, notes }: Overview["proof"]["fresh"] & {
 
 type SameGoalProps = Overview["sameGoal"];
 
-function Criterion({ text, cards, solved }: SameGoalProps["criteria"][number]): ReactNode {
-  let [Icon, tone] = [CircleDashed, "text-faint"];
-  if (cards === 0) [Icon, tone] = [TriangleAlert, "text-warn"];
-  else if (solved === cards) [Icon, tone] = [Check, "text-good"];
+function Criterion({ cards, solved, ...criterion }: SameGoalProps["criteria"][number]): ReactNode {
   return (
     <li className="flex gap-2">
-      <Icon aria-hidden className={`mt-0.75 size-3.5 shrink-0 ${tone}`} />
-      <div className="min-w-0">
-        <p className="wrap-anywhere">{text}</p>
-        <p className={`text-xs ${tone}`}>
+      <Mark ticked={criterion.holds} />
+      <div className="flex min-w-0 flex-col gap-1">
+        <p className="wrap-anywhere">{criterion.text}</p>
+        <Grounds criterion={criterion} />
+        <p className={`text-xs ${cards === 0 && !criterion.holds ? "text-warn" : "text-faint"}`}>
           {cards === 0
             ? t("No card serves it")
             : t("{solved} of {total, plural, one {# card} other {# cards}} solved", { solved, total: cards })}
@@ -171,14 +159,16 @@ export function Proven({ proof }: { proof: Overview["proof"] }): ReactNode {
 const NAMED = 3;
 const icons = { person: User, agent: Bot, server: Server };
 
-export function NextActs({ acts, reason, questions }: Overview["next"] & { questions: number }): ReactNode {
+export function NextActs({ acts, decision, reason, questions }: Overview["next"] & { questions: number }): ReactNode {
   const actors = [...new Set(acts.map(({ who }) => who))];
   const more = actors.length - NAMED;
   const named = more > 0 ? [...actors.slice(0, NAMED), t("{count} more", { count: more })] : actors;
+  const isOver = acts.length === 0 && decision === "stop";
+  const idle = isOver ? reason : t("Nobody, for now.");
   return (
     <Answer
       question={t("Who acts next, and why?")}
-      answer={actors.length > 0 ? t("{phrase}.", { phrase: format.list(named) }) : t("Nobody, for now.")}
+      answer={actors.length > 0 ? t("{phrase}.", { phrase: format.list(named) }) : idle}
     >
       {acts.length > 0 && (
         <ul className="flex max-h-96 flex-col gap-3 overflow-y-auto">
@@ -204,7 +194,7 @@ export function NextActs({ acts, reason, questions }: Overview["next"] & { quest
           })}
         </ul>
       )}
-      {!acts.some(({ why }) => why.startsWith(reason)) && questions === 0 && <p className="text-muted">{reason}</p>}
+      {acts.length === 0 && !isOver && <p className="text-muted">{reason}</p>}
       {questions > 0 && (
         <div>
           <ButtonLink href="/inbox" variant="primary" size="sm">

@@ -11,7 +11,6 @@ import { Button, Link } from "@/components/ui/button";
 import { Page, Section } from "@/components/ui/page";
 import { Loaded, Placeholder } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
-
 import type { News as NewsView } from "@/lib/operations/replies";
 import { NextActs, Proven, SameGoal } from "./answers";
 
@@ -63,42 +62,58 @@ function Digest({ goal, news }: { goal: string; news: NewsView }): ReactNode {
   );
 }
 
+/** A reload, or a look at another page, is the same visit. */
+const VISIT_GAP_MS = 30 * 60_000;
+
+/** The event after which the news of this visit begins. */
+function startOfNews(storageKey: string): number {
+  const [readTo = 0, since = 0, at = 0] = (localStorage.getItem(storageKey) ?? "").split(" ").map(Number);
+  return (Date.now() - at < VISIT_GAP_MS ? since : readTo) || 0;
+}
+
 /** What happened between the last visit and this one. It is read once: the rest of the page is live. */
 export function News(): ReactNode {
   const { api } = useConnection();
   const { key: goal, createdAt, seq } = useGoal();
   // Another data folder may have had a goal with the same key at this address.
   const storageKey = `loopboard:seen:${goal}:${createdAt}`;
-  const [since] = useState(() => Number(localStorage.getItem(storageKey)) || 0);
+  const [since, setSince] = useState(() => startOfNews(storageKey));
   const read = useQuery({
     queryKey: ["news", goal, since],
     queryFn: () => api("getOverview", { goal, since }),
     staleTime: Infinity,
     gcTime: 0,
   });
-  const readTo = read.data?.seq;
+  const readTo = read.data?.seq ?? since;
   useEffect(() => {
-    if (readTo) localStorage.setItem(storageKey, String(readTo));
-  }, [readTo, storageKey]);
+    const remember = (): void => localStorage.setItem(storageKey, `${readTo} ${since} ${Date.now()}`);
+    remember();
+    // A page that has been open for an hour is reloaded within its visit too.
+    window.addEventListener("pagehide", remember);
+    return () => window.removeEventListener("pagehide", remember);
+  }, [since, readTo, storageKey]);
+  const news = read.data?.news;
   return (
     <Section
       title={since > 0 ? t("Since your last visit") : t("So far")}
       actions={
-        readTo !== undefined &&
-        seq > readTo && (
-          <Button
-            size="sm"
-            variant="ghost"
-            className="-my-1"
-            busy={read.isFetching}
-            onClick={() => void read.refetch()}
-          >
-            {t("Show what is newer")}
-          </Button>
+        news && (
+          <div className="-my-1 flex gap-1">
+            {seq > readTo && (
+              <Button size="sm" variant="ghost" busy={read.isFetching} onClick={() => void read.refetch()}>
+                {t("Show what is newer")}
+              </Button>
+            )}
+            {(news.latest.length > 0 || summaryOf(news)) && (
+              <Button size="sm" variant="ghost" onClick={() => setSince(readTo)}>
+                {t("Mark as read")}
+              </Button>
+            )}
+          </div>
         )
       }
     >
-      <Loaded read={read}>{({ news }) => news && <Digest goal={goal} news={news} />}</Loaded>
+      <Loaded read={read}>{() => news && <Digest goal={goal} news={news} />}</Loaded>
     </Section>
   );
 }

@@ -9,14 +9,14 @@ import { carryOn, moveTo } from "@/lib/decisions/flow/move";
 import { type Answer, giveUp, ownQuestion, type Question, withdraw } from "@/lib/decisions/flow/question";
 import { arrival } from "@/lib/decisions/goals/arrival";
 import { lostBranch, lostRepository } from "@/lib/decisions/landing/history";
-import { inconclusive, quarantine } from "@/lib/decisions/landing/judge";
+import { furtherFailure, inconclusive, quarantine } from "@/lib/decisions/landing/judge";
 import { failedChange } from "@/lib/decisions/landing/queue";
 import { failedRevert } from "@/lib/decisions/landing/revert";
 import { noSandbox } from "@/lib/decisions/leases/sandbox";
 import { agentDown } from "@/lib/decisions/leases/settle";
 import { proposedGoal, reviewedBatch } from "@/lib/decisions/loops/advance";
 import { proposedTerms, uncheckedCriterion } from "@/lib/decisions/loops/build";
-import { quotedFinding } from "@/lib/decisions/roles/findings";
+import { quotedFinding, untriedFinding } from "@/lib/decisions/roles/findings";
 import { proposedTrial } from "@/lib/decisions/roles/trials";
 import { longWait, spentQuota } from "@/lib/decisions/scheduling/waits";
 import type { Decision } from "@/lib/events/log";
@@ -41,8 +41,10 @@ const questions: Question<object, never>[] = [
   spentQuota,
   proposedTrial,
   quotedFinding,
+  untriedFinding,
   inconclusive,
   quarantine,
+  furtherFailure,
   failedChange,
   failedRevert,
   lostBranch,

@@ -7,13 +7,14 @@ import { landApprovedHead } from "@/lib/decisions/landing/queue";
 import { claimCard, expireLeases } from "@/lib/decisions/leases/claim";
 import { agentDown, askAboutManyTurns, settleTurn } from "@/lib/decisions/leases/settle";
 import { advanceLoop, askAboutReviewed } from "@/lib/decisions/loops/advance";
+import { checkCriteria } from "@/lib/decisions/loops/criteria";
 import { tidyRoles } from "@/lib/decisions/roles/cards";
 import { advanceCritiques } from "@/lib/decisions/roles/critique";
 import { advanceExaminations } from "@/lib/decisions/roles/examination";
 import { chooseCard, opensRound, reportRound } from "@/lib/decisions/scheduling/next";
 import { cardObstacle, passingObstacle, standingObstacle } from "@/lib/decisions/scheduling/obstacles";
 import { bestAgent, dispatchObstacle, peerObstacle } from "@/lib/decisions/scheduling/peers";
-import { spentRounds } from "@/lib/decisions/scheduling/quota";
+import { isSpokenFor, spentRounds } from "@/lib/decisions/scheduling/quota";
 import { askAboutLongWaits, askForQuota } from "@/lib/decisions/scheduling/waits";
 import type { Decision } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
@@ -40,6 +41,7 @@ export function* react(state: GoalState, touched: ReadonlySet<string>, context: 
   yield* advanceCritiques(state, context);
   yield* landApprovedHead(state);
   yield* askAboutReviewed(state);
+  yield* checkCriteria(state, context);
   yield* advanceLoop(state, context);
   yield* withdrawMoot(state, context);
   yield* askForQuota(state, context);
@@ -48,14 +50,14 @@ export function* react(state: GoalState, touched: ReadonlySet<string>, context: 
 
 function nextDispatch(state: GoalState, context: Context): { card: Card; agent: string } | null {
   const { now, agents } = context;
-  if (standingObstacle(state) || passingObstacle(state, now)) return null;
+  if (standingObstacle(state) || passingObstacle(state, now) || isSpokenFor(state, now)) return null;
   const agentFor = (card: Card): string | undefined => {
     const own = agents.get(agentId(card.turns.resume ?? ""));
     if (own && !own.retired && !dispatchObstacle(own, now) && !peerObstacle(state, card, own, agents)) return own.name;
     return bestAgent(state, card, agents, now)?.name;
   };
   const runnable = (card: Card): boolean =>
-    agentFor(card) !== undefined && !(spentRounds(state, true) && opensRound(state, card, context));
+    agentFor(card) !== undefined && !(spentRounds(state, true) && opensRound(state, card));
   const card =
     state.cards.group("resuming").find((cut) => !cardObstacle(state, cut, now) && runnable(cut)) ??
     (state.goal.autopilot ? chooseCard(state, now, runnable) : undefined);

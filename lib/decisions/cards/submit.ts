@@ -1,12 +1,14 @@
 import { moveTo } from "@/lib/decisions/flow/move";
 import { giveUp, option, question, sendBack, type Wording } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
-import { labelled, lines, named, type Phrase, say } from "@/lib/messages/message";
+import { bulleted, labelled, lines, named, type Phrase, paragraphs, say } from "@/lib/messages/message";
+import { english } from "@/lib/messages/render";
 import type { Card, Grade, Verification } from "@/lib/model/card";
 import { lacksHeldPart } from "@/lib/model/held-back";
 import type { GoalState } from "@/lib/model/state";
-import type { RowStatus, Verdict } from "@/lib/model/verdict";
+import { type Row, type RowStatus, type Verdict, wasStopped } from "@/lib/model/verdict";
 import { defaultRowNames } from "@/lib/oracle/rows";
+import { compareProblems } from "@/lib/oracle/rows/must-pass";
 import { completeCard } from "./close";
 
 /** Sends a card on to wherever its state says, once whatever held it has let go. */
@@ -22,15 +24,41 @@ export function* requestVerification(card: Card, how: Partial<Verification> & { 
   yield { type: "verification.requested", card: card.key, data };
 }
 
+const isUnpassed = ({ status }: Row): boolean => status !== "passed" && status !== "skipped";
+
+/** With what each found, since a row can fail for another reason the next time. */
 export function unpassedRows(verdict: Verdict): string[] {
-  const unpassed = verdict.rows.filter((row) => row.status !== "passed" && row.status !== "skipped");
-  return unpassed.map((row) => `${row.name} ${row.status}`);
+  return verdict.rows.filter(isUnpassed).map((row) => `${row.name} ${row.status} ${english(row.detail)}`);
+}
+
+/** All that a person is shown of what is wrong. Where the checks could not run or tell, no row says so. */
+function objectionsIn(verdict: Verdict): string[] {
+  const rows = unpassedRows(verdict);
+  return rows.length > 0 || verdict.outcome === "passed" ? rows : [`${verdict.outcome} ${english(verdict.summary)}`];
+}
+
+/** Rows that never ran, because an earlier one had failed. */
+export const hasStoppedRows = ({ rows }: Verdict): boolean => rows.some(wasStopped);
+
+const outputOf = (row?: Row): string => row?.runs.find(({ side }) => side === "candidate")?.output ?? "";
+
+/** Whether the card's approval covers all that this new verdict found. */
+export function isCovered({ proof }: Card, verdict: Verdict): boolean {
+  // With no report, two failures of a command read the same, and only its output tells them apart.
+  const printsMore = (row: Row): boolean => {
+    const [shown, now] = [outputOf(proof.verdict?.rows.find(({ name }) => name === row.name)), outputOf(row)];
+    return compareProblems(shown, now, []).added.length > 0;
+  };
+  return (
+    objectionsIn(verdict).every((row) => proof.approval?.rows.includes(row)) &&
+    !verdict.rows.some((row) => row.status === "failed" && printsMore(row))
+  );
 }
 
 /** A person lets the judged work land, with the findings that they were shown. */
 export function* approve(card: Card, grade: Grade): Decision {
   yield* requestVerification(card, { work: card.proof.judgedWork });
-  const rows = card.proof.verdict ? unpassedRows(card.proof.verdict) : [];
+  const rows = card.proof.verdict ? objectionsIn(card.proof.verdict) : [];
   yield { type: "card.approved", card: card.key, data: { grade, rows } };
 }
 
@@ -71,6 +99,15 @@ export function foundBy({ rows, summary }: Verdict, ...statuses: RowStatus[]): P
   return lines(...found.map(({ name, detail }) => labelled(named(name), detail))) || summary;
 }
 
+/** What a person is asked about, and then what the checks have settled for them. */
+export function groundsOf(verdict: Verdict, ...statuses: RowStatus[]): Phrase {
+  const passed = verdict.rows.filter(({ status }) => status === "passed");
+  const found = passed.map(({ name, detail }) => labelled(named(name), detail));
+  const settled =
+    passed.length > 0 ? lines(say("question.whatPassed"), bulleted(found)) : say("question.nothingPassed");
+  return paragraphs(foundBy(verdict, ...statuses), settled);
+}
+
 export const acceptance = question({
   type: "acceptance",
   word({ key: card, statement: { title }, work }: Card, verdict: Verdict): Wording {
@@ -88,7 +125,7 @@ export const acceptance = question({
         ? "scope"
         : "acceptance",
       question: say("question.acceptance", { card, title }),
-      context: foundBy(verdict, "needs_person"),
+      context: groundsOf(verdict, "needs_person"),
       options: [
         option("accept", "option.accept", "outcome.lands"),
         ...(verdict.checksChanged ? [option("verify", "option.verifyAgain", "outcome.pinnedAnew")] : []),

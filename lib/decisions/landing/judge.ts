@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { dropCard } from "@/lib/decisions/cards/close";
 import { stuck } from "@/lib/decisions/cards/failure";
-import { acceptance, foundBy, requestVerification, unpassedRows } from "@/lib/decisions/cards/submit";
+import { acceptance, approve, foundBy, groundsOf, isCovered, requestVerification } from "@/lib/decisions/cards/submit";
 import { moveTo, setBack } from "@/lib/decisions/flow/move";
 import { giveUp, option, question, sendBack } from "@/lib/decisions/flow/question";
 import { openCritique, wantsCritics } from "@/lib/decisions/roles/critique";
@@ -38,13 +38,13 @@ export function* judge(state: GoalState, card: Card, result: VerifyResult, conte
   if (yield* opensExamination(state, card, verdict, context)) return;
   const { verification, approval } = card.proof;
   const { outcome, summary, rows, candidate } = verdict;
+  const nothingNew = isCovered(card, verdict);
   yield { type: "verdict.recorded", card: card.key, data: { verdict } };
 
   if (outcome !== "failed" && approval?.grade !== "overridden" && verdict.metric?.improved === false) {
     const { base, candidate: measured } = verdict.metric;
     return yield* dropCard(state, card, "no_gain", say("landing.noGain", { measured, base }));
   }
-  const nothingNew = unpassedRows(verdict).every((row) => approval?.rows.includes(row));
   if (approval && candidate && nothingNew && (outcome !== "failed" || approval.grade === "overridden")) {
     const isProven = outcome === "passed" && card.proof.critique?.outcome !== "rejected";
     const grade = isProven ? "proven" : approval.grade === "proven" ? "accepted" : approval.grade;
@@ -55,6 +55,10 @@ export function* judge(state: GoalState, card: Card, result: VerifyResult, conte
   }
   if (lacksHeldPart(card.work, verdict)) {
     yield* acceptance.ask(state, card, card, verdict);
+    return;
+  }
+  if (outcome === "failed" && candidate && approval?.grade === "overridden") {
+    yield* furtherFailure.ask(state, card, card, verdict);
     return;
   }
   if (outcome === "failed" && verification?.attempt) {
@@ -83,6 +87,20 @@ export const inconclusive = question({
   }),
   *onCard(_, card, { option }) {
     if (option === "retry") yield* requestVerification(card, { rerun: true, attempt: true });
+  },
+});
+
+/** The checks of overridden work found more than the person had been shown. */
+export const furtherFailure = question({
+  type: "override",
+  word: (card: Card, verdict: Verdict) => ({
+    kind: "acceptance",
+    question: say("question.override", { card: card.key }),
+    context: groundsOf(verdict, "failed", "inconclusive", "needs_person"),
+    options: [sendBack, option("override", "option.overrideToo", "outcome.landsOverridden")],
+  }),
+  *onCard(_, card, { option }) {
+    if (option === "override") yield* approve(card, "overridden");
   },
 });
 

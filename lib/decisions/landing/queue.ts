@@ -3,6 +3,7 @@ import { shortCommit } from "@/lib/core/text";
 import { completeCard } from "@/lib/decisions/cards/close";
 import { fileCard } from "@/lib/decisions/cards/create";
 import { unpublished } from "@/lib/decisions/cards/sharing";
+import { hasStoppedRows } from "@/lib/decisions/cards/submit";
 import { option, question } from "@/lib/decisions/flow/question";
 import { examinationOf } from "@/lib/decisions/roles/examination";
 import type { Decision } from "@/lib/events/log";
@@ -47,11 +48,12 @@ export function headJob(state: GoalState): HeadJob | null {
   const { since, verification } = judged.proof;
   const judgedAs = kind === "monitor" || kind === "role" ? "task" : kind;
   const card = { key: judged.key, title: english(title), kind: judgedAs, check, writeScope, rootCause, merges };
+  const overridden = judged.proof.approval?.grade === "overridden";
   return {
     id: `${id}/${version}/${verification?.retried}`,
     verify: {
       ...job,
-      card,
+      card: { ...card, overridden },
       since,
       rerun: verification?.rerun ?? false,
       heldBack,
@@ -74,7 +76,7 @@ export function* landApprovedHead(state: GoalState): Decision {
   const card = findCard(state, head.card);
   const { approval, verdict } = card.proof;
   const stands = verdict?.base === state.tip && card.proof.judgedUnder === termsOf(card, state.goal.revision);
-  if (approval?.ofLatestVerdict && verdict?.candidate && stands) {
+  if (approval?.ofLatestVerdict && verdict?.candidate && stands && !hasStoppedRows(verdict)) {
     yield* startLanding(state, card, verdict, approval.grade);
   }
 }

@@ -29,12 +29,11 @@ function* grant(state: GoalState, card: Card, agent: Agent | null, ttlSeconds: n
   const { now, actor, agents } = context;
   const dispatched = agent !== null && actor.kind !== "agent";
   if (agent) refuseIf((dispatched && dispatchObstacle(agent, now)) || peerObstacle(state, card, agent, agents));
-  const newRound = opensRound(state, card, context);
-  const spent = agent && spentRounds(state, newRound);
+  const spent = agent && spentRounds(state, opensRound(state, card));
   if (spent) refuse("quota_exhausted", say("quota.canBeRaised", { spent }));
   refuseIf(passingObstacle(state, now, agent !== null));
 
-  if (newRound) yield* closeRound(state);
+  while (opensRound(state, card)) yield* closeRound(state);
   const deadline = agent && now + turnSeconds(state) * 1000;
   const expiresAt = deadline && (dispatched ? deadline : Math.min(deadline, now + ttlSeconds * 1000));
   const holder = { holder: agent?.name ?? actor.name, holderKind: agent ? "agent" : "person" } as const;

@@ -151,7 +151,10 @@ export function* settleTurn(state: GoalState, card: Card, outcome: TurnOutcome, 
   const { current: turn } = card.turns;
   if (turn?.fence !== outcome.fence) return;
   const { work, changed, session = null, workspaceError, mishap } = outcome;
-  const usage = outcome.usage ?? turn.reportedUsage;
+  // A runner that knows no prices measures only tokens.
+  const usage = outcome.usage
+    ? { ...outcome.usage, costUsd: outcome.usage.costUsd ?? turn.reportedUsage?.costUsd }
+    : turn.reportedUsage;
   if (usage) yield { type: "usage.recorded", card: card.key, data: { ...usage, agent: turn.holder } };
 
   const lost = outcome.ending?.type === "worker_lost" ? outcome.ending : null;

@@ -3,7 +3,7 @@ import { clip } from "@/lib/core/text";
 import { reopenCard } from "@/lib/decisions/cards/close";
 import { option, question } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
-import { bulleted, say, word } from "@/lib/messages/message";
+import { bulleted, joined, named, type Phrase, say, word } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
 import { type Card, isClosed } from "@/lib/model/card";
 import { strings } from "@/lib/model/fields";
@@ -33,6 +33,12 @@ export function* askAboutReviewed(state: GoalState): Decision {
     yield* reviewedBatch.ask(state, null, reviewed);
 }
 
+function withPassedRows({ key, statement, proof }: Card): Phrase {
+  const passed = proof.verdict?.rows.filter(({ status }) => status === "passed").map(({ name }) => named(name)) ?? [];
+  const card = `${key} ${english(statement.title)}`;
+  return passed.length > 0 ? say("question.batch.passed", { card, rows: joined("list", passed) }) : card;
+}
+
 export const reviewedBatch = question({
   type: "batch",
   about: z.object({ cards: strings }),
@@ -41,7 +47,7 @@ export const reviewedBatch = question({
     kind: "acceptance",
     blocksNothing: true,
     question: say("question.batch", { count: cards.length }),
-    context: bulleted(cards.map(({ key, statement }) => `${key} ${english(statement.title)}`)),
+    context: bulleted(cards.map(withPassedRows)),
     recommendation: say("question.batch.advice"),
     options: [
       option("accept", "option.acceptAll", "outcome.allSolved"),

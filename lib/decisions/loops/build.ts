@@ -3,29 +3,24 @@ import { option, question } from "@/lib/decisions/flow/question";
 import { amendGoal } from "@/lib/decisions/goals/amend";
 import { type ResultOf, resultOf } from "@/lib/decisions/roles";
 import { filePlan, fileRole } from "@/lib/decisions/roles/cards";
-import { goalRole } from "@/lib/decisions/roles/roles";
-import { requestTrial } from "@/lib/decisions/roles/trials";
 import { closeRound } from "@/lib/decisions/scheduling/next";
 import type { Decision } from "@/lib/events/log";
-import { bulleted, lines, named, type Phrase, paragraphs, say } from "@/lib/messages/message";
+import { bulleted, lines, named, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
+import { costText, tokensText } from "@/lib/model/figures";
 import type { Criterion, Goal } from "@/lib/model/goal";
-import type { Loop } from "@/lib/model/loop";
 import type { GoalState } from "@/lib/model/state";
+import { criteriaChecks, resultOnTip, runOnTip, unmetCriteria } from "./criteria";
 import { end, enter, isAtRest, isLastRound, lastPlayed, outcomeOf, type Phase, workCards } from "./phase";
+import { describeTerms, openPartOf, proposalSchema, withOwnTerms } from "./terms";
 
 const criteriaList = ({ goal }: GoalState): string =>
   goal.criteria.map(({ id, text, check }) => `- ${id}: ${text}${check ? ` (check: ${check})` : ""}`).join("\n");
 
-function unmet({ goal }: GoalState, { criteria }: Loop): Phrase[] {
-  return goal.criteria.flatMap(({ id, text }) => {
-    const result = criteria.find((checked) => checked.id === id);
-    return result?.holds ? [] : lines(say("loop.criterionFails", { id, text }), result?.output);
-  });
-}
+const isChecked = (state: GoalState): boolean => state.goal.criteria.every(({ id }) => resultOnTip(state, id));
 
-function standing(state: GoalState, loop: Loop): string {
-  const failing = unmet(state, loop);
+function standing(state: GoalState): string {
+  const failing = unmetCriteria(state);
   const cards = english(bulleted(workCards(state).map(outcomeOf)));
   return `Criteria:\n${criteriaList(state)}\n\n${english(lines(...failing)) || "Every criterion holds."}\n\nCards:\n${cards}`;
 }
@@ -34,10 +29,9 @@ function figures({ round, spend, records }: GoalState): string {
   const agents = [...records].map(
     ([name, { passed, failed, turns }]) => `${name}: ${passed} passed, ${failed} failed, ${turns} turns`,
   );
-  const cost = spend.costUsd === null ? "cost unknown" : `$${spend.costUsd}`;
   return [
     `Round ${round.round}: ${round.solved} of ${round.total} solved, ${round.falseGreens} false greens stopped.`,
-    `Spent so far: ${spend.turns} turns, ${spend.tokens} tokens, ${cost}.`,
+    `Spent so far: ${spend.turns} turns, ${tokensText(spend)} tokens, cost ${costText(spend)}.`,
     ...agents,
   ].join("\n");
 }
@@ -81,73 +75,55 @@ export const buildPhases: Record<string, Phase> = {
   *executing(state, _, __, context) {
     if (!isAtRest(state)) return;
     yield* enter("checking");
+    yield* runOnTip(state, criteriaChecks(state), context);
     for (const criterion of state.goal.criteria) {
-      const about = { type: "criterion", id: criterion.id } as const;
-      if (criterion.check)
-        yield* requestTrial(state, { command: criterion.check, commit: state.tip ?? "", about }, context);
-      else yield* uncheckedCriterion.ask(state, null, criterion);
+      if (!criterion.check && !resultOnTip(state, criterion.id)?.holds)
+        yield* uncheckedCriterion.ask(state, null, criterion);
     }
   },
 
-  *checking(state, loop) {
-    if (!isAtRest(state) || uncheckedCriterion.open(state).length > 0) return;
-    const current = state.goal.criteria.every(({ id }) =>
-      loop.criteria.some((result) => result.id === id && result.commit === state.tip),
-    );
-    if (!current) return yield* enter("executing");
-    yield* enter("writing up", yield* fileForRound(state, "synthesis", standing(state, loop)));
+  *checking(state) {
+    // An amendment may have left a question about words that are gone.
+    const asked = uncheckedCriterion.open(state).some(({ purpose }) => isAsWorded(state, purpose));
+    if (!isAtRest(state) || asked) return;
+    if (!isChecked(state)) return yield* enter("executing");
+    yield* enter("writing up", yield* fileForRound(state, "synthesis", standing(state)));
   },
 
-  *"writing up"(state, loop) {
-    const memory = yield* fileForRound(state, "memory", standing(state, loop));
+  *"writing up"(state) {
+    const memory = yield* fileForRound(state, "memory", standing(state));
     const monitor = yield* fileForRound(state, "monitor", figures(state));
     yield* enter("reflecting", memory, monitor);
   },
 
-  *reflecting(state, loop, [memory, monitor]) {
+  *reflecting(state, _, [memory, monitor]) {
     const { lessons = [] } = resultOf(memory, "memory") ?? {};
     if (lessons.length > 0)
       yield { type: "lessons.learned", card: memory?.key, data: { lessons, by: memory?.turns.lastAgent ?? "owner" } };
-    // Work that arrived meanwhile may have changed what holds.
-    const outdated = loop.criteria.filter(({ commit }) => commit !== state.tip).map(({ id }) => id);
-    if (!isAtRest(state) || state.goal.criteria.some(({ id }) => outdated.includes(id)))
-      return yield* enter("executing");
-    const missing = unmet(state, loop);
+    // Work or an amendment that arrived meanwhile may have changed what holds.
+    if (!isAtRest(state) || !isChecked(state)) return yield* enter("executing");
+    const missing = unmetCriteria(state);
     if (missing.length === 0) return yield* end({ success: true, summary: say("loop.everyCriterionHolds"), missing });
     if (isLastRound(state)) return yield* end({ success: false, summary: say("loop.roundsRanOut"), missing });
     const { feedback } = resultOf(lastPlayed(state, "synthesis"), "synthesis") ?? {};
     const { alerts = [] } = resultOf(monitor, "monitor") ?? {};
     yield* closeRound(state);
-    const brief = ["Plan only what is still missing.", feedback, ...alerts, standing(state, loop)];
+    const brief = ["Plan only what is still missing.", feedback, ...alerts, standing(state)];
     yield* askForPlan(state, brief.filter(Boolean).join("\n\n"));
   },
 };
 
-function describeTerms({ objective, constraints, criteria, checks }: ResultOf<"goal">): Phrase {
-  const { report: _, ...commands } = checks;
-  return paragraphs(
-    objective,
-    constraints.length > 0 && lines(say("question.terms.constraints"), bulleted(constraints)),
-    lines(say("question.terms.criteria"), bulleted(criteria.map(({ text, check }) => `${text}\n  $ ${check}`))),
-    ...Object.entries(commands).map(([name, command]) => `${name}: $ ${command}`),
-  );
-}
-
 export const proposedTerms = question({
   type: "terms",
-  about: z.object({ terms: goalRole.result }),
+  about: z.object({ terms: proposalSchema }),
   word(goal: Goal, proposed: ResultOf<"goal">, askedBy: string) {
-    // A check that a person has set is never replaced by a proposal.
-    const isFree = ([name]: [string, unknown]): boolean =>
-      !(name in goal.checks) && !(name === "report" && goal.checks.test);
-    const checks = Object.fromEntries(Object.entries(proposed.checks).filter(isFree));
-    const terms = { ...proposed, constraints: [...new Set([...goal.constraints, ...proposed.constraints])], checks };
+    const terms = openPartOf(proposed, goal);
     return {
       about: { terms },
       kind: "permission",
       askedBy,
       question: say("question.terms"),
-      context: describeTerms(terms),
+      context: describeTerms(withOwnTerms(goal, terms)),
       options: [
         option("approve", "option.approve", "outcome.startsUnasked"),
         option("approve_each", "option.approveEach", "outcome.startsAsking"),
@@ -162,18 +138,21 @@ export const proposedTerms = question({
       const note = `These terms were sent back:\n${JSON.stringify(terms)}\n\nThe person said: ${text}`;
       return yield* askForTerms(state, note);
     }
-    yield* amendGoal(state, { ...terms, checks: { ...terms.checks, ...state.goal.checks } });
+    yield* amendGoal(state, { ...withOwnTerms(state.goal, terms), checks: { ...terms.checks, ...state.goal.checks } });
     yield { type: "goal.configured", data: { agentCommands: option === "approve" ? "allow" : "ask" } };
     yield* askForPlan(state);
   },
 });
 
+const isAsWorded = ({ goal }: GoalState, { id, text }: { id: string; text?: string }): boolean =>
+  goal.criteria.some((now) => now.id === id && !now.check && now.text === (text ?? now.text));
+
 export const uncheckedCriterion = question({
   type: "criterion",
-  about: z.object({ id: z.string() }),
+  about: z.object({ id: z.string(), text: z.string().optional() }),
   needsOption: true,
   word: ({ id, text }: Criterion) => ({
-    about: { id },
+    about: { id, text },
     kind: "acceptance",
     blocksNothing: true,
     question: say("question.criterion", { id, text }),
@@ -182,6 +161,7 @@ export const uncheckedCriterion = question({
       option("fails", "option.itDoesNot", "outcome.plannerIsTold"),
     ],
   }),
+  moot: (state, about) => (isAsWorded(state, about) ? null : say("reason.criterionAmended")),
   *onGoal({ tip }, { option, text = "" }, { id }) {
     yield {
       type: "criterion.checked",

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { isUnsettled } from "@/lib/decisions/roles/findings";
 import { asSentence, labelled, listed, named, type Phrase, say, sentences, word } from "@/lib/messages/message";
 import { type Card, isClosed } from "@/lib/model/card";
 import { phrase } from "@/lib/model/fields";
 import type { Loop } from "@/lib/model/loop";
 import type { GoalState } from "@/lib/model/state";
+import { failingChecks, unmetCriteria } from "./criteria";
 import { lastPlayed, workCards } from "./phase";
 
 export const checklistSchema = z.array(z.object({ line: phrase, ticked: z.boolean(), missing: phrase.nullable() }));
@@ -32,6 +34,7 @@ export function checklistOf(state: GoalState, { reviews }: Loop): Checklist {
   const work = workCards(state);
   const fixes = work.filter((card) => card.statement.kind === "fix" && card.place.column === "done");
   const pending = state.findings.filter(({ status }) => status === "pending").map(({ id }) => id);
+  const untried = state.findings.filter((finding) => isUnsettled(state, finding)).map(({ id }) => id);
   const reviewed = new Set(
     state.cards.all.flatMap(({ statement }) => (statement.role?.name === "reviewer" ? statement.role.round : [])),
   );
@@ -42,7 +45,11 @@ export function checklistOf(state: GoalState, { reviews }: Loop): Checklist {
   const reports = [...state.sealedRounds, state.round];
   const gaps = {
     research: lastPlayed(state, "research") ? null : say("checklist.gap.research"),
-    findings: pending.length > 0 ? say("checklist.gap.pending", { pending: listed(pending) }) : null,
+    findings:
+      sentences(
+        pending.length > 0 && say("checklist.gap.pending", { pending: listed(pending) }),
+        untried.length > 0 && say("checklist.gap.untried", { untried: listed(untried) }),
+      ) || null,
     causes: lacking(fixes, "cause"),
     redGreen: lacking(fixes, "red"),
     rows: lacking(fixes, "run", "lint", "entry", "red"),
@@ -68,6 +75,11 @@ export function whyNotClean(state: GoalState, loop: Loop): Phrase[] {
     gapIn(work, say("checklist.gap.open"), isOwed),
     gapIn(work, word("given_up"), isGivenUp),
     gapIn(work, say("checklist.gap.stale"), (card) => card.proof.stale !== null),
+    ...failingChecks(state),
+    ...unmetCriteria(
+      state,
+      state.goal.criteria.filter(({ check }) => check),
+    ),
     ...checklistOf(state, loop).map(({ line, missing }) => missing && say("checklist.notTicked", { line, missing })),
   ].filter((reason) => reason !== null);
 }

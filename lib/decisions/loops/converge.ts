@@ -10,6 +10,7 @@ import type { Card } from "@/lib/model/card";
 import type { Loop, Review } from "@/lib/model/loop";
 import type { GoalState } from "@/lib/model/state";
 import { whyNotClean } from "./checklist";
+import { projectChecks, runOnTip } from "./criteria";
 import { end, enter, isAtRest, isLastRound, lastPlayed, outcomeOf, type Phase } from "./phase";
 
 /** A lens that has had nothing admitted for two rounds sleeps. */
@@ -66,12 +67,16 @@ export const convergePhases: Record<string, Phase> = {
     yield* enter("fixing", ...loop.waitingFor);
   },
 
-  *fixing(state, loop, reviewers) {
+  *fixing(state, loop, reviewers, context) {
     if (!isAtRest(state)) return;
     const reviews = [...loop.reviews, reviewOf(state, reviewers)];
-    yield { type: "review.recorded", data: reviews.at(-1) as Review };
     const converged = reviews.length >= 2 && reviews.slice(-2).every(({ completed, empty }) => completed && empty);
-    if (converged || isLastRound(state)) return yield* conclude(state, { ...loop, reviews }, converged);
+    const ends = converged || isLastRound(state);
+    // A fix may land over failures that were there before it, and with no fix no check has run at all.
+    if (ends) yield* runOnTip(state, projectChecks(state), context);
+    if (state.trials.length > 0) return;
+    yield { type: "review.recorded", data: reviews.at(-1) as Review };
+    if (ends) return yield* conclude(state, { ...loop, reviews }, converged);
     yield* closeRound(state);
     yield* review(state, reviews);
   },

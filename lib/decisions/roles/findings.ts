@@ -1,14 +1,17 @@
 import { z } from "zod";
 import { clipStart, normalised } from "@/lib/core/text";
+import { dropCard } from "@/lib/decisions/cards/close";
 import { checkNewCards, fileCard } from "@/lib/decisions/cards/create";
-import { option, question } from "@/lib/decisions/flow/question";
+import { refuseWhileLanding } from "@/lib/decisions/flow/move";
+import { option, question, withdraw } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
-import { listed, type Phrase, paragraphs, say, shortened } from "@/lib/messages/message";
+import { isSaying, lines, listed, type Phrase, paragraphs, say, shortened, word } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import { english } from "@/lib/messages/render";
+import type { Gate } from "@/lib/model/gate";
 import { type Finding, type FindingInput, placeOf, type TrialResult } from "@/lib/model/loop";
-import type { Context, GoalState } from "@/lib/model/state";
-import { requestTrial } from "./trials";
+import { type Context, findCard, type GoalState } from "@/lib/model/state";
+import { requestTrial, withdrawTrial } from "./trials";
 
 const NEARBY_LINES = 3;
 const priorities = { critical: 0, high: 1, medium: 2, low: 3 };
@@ -66,10 +69,26 @@ function isSameProblem(a: Finding, b: Finding): boolean {
   return apart === 0 || (apart <= NEARBY_LINES && (a.symbols ?? []).some((symbol) => b.symbols?.includes(symbol)));
 }
 
+const isDismissed = ({ reason }: Finding): boolean => isSaying(reason, "finding.notABug");
+
+const questionsAbout = (state: GoalState, { id }: Finding): Gate[] =>
+  [...quotedFinding.open(state), ...untriedFinding.open(state)].filter(({ purpose }) => purpose.id === id);
+
+/** Its reproduction was denied or could not run, and no later finding has settled the same problem. */
+export function isUnsettled({ findings }: GoalState, finding: Finding): boolean {
+  if (!isSaying(finding.reason, "finding.reproductionUnusable")) return false;
+  const settles = (later: Finding): boolean =>
+    (later.status === "admitted" || isDismissed(later) || isSaying(later.reason, "finding.reproductionPasses")) &&
+    isSameProblem(finding, later);
+  return !findings.slice(findings.indexOf(finding) + 1).some(settles);
+}
+
 /** An earlier finding that still stands for this problem. One whose card is done does not: the problem may be back. */
 function original(state: GoalState, finding: Finding): Finding | undefined {
   return state.findings.find((other) => {
     if (other.id === finding.id || !other.located || !isSameProblem(finding, other)) return false;
+    const sameGrounds = other.repro === finding.repro && other.quote === finding.quote;
+    if (sameGrounds && (isDismissed(other) || questionsAbout(state, other).length > 0)) return true;
     if (other.status === "watch") return !finding.repro && !finding.quote;
     return (
       other.status === "pending" ||
@@ -129,11 +148,56 @@ export function* recordRepro(
   if (status === "passed") return yield* conclude(finding, "discarded", say("finding.reproductionPasses"));
   if (status === "unusable") {
     const reason = say("finding.reproductionUnusable", { output: shortened(output, 300, clipStart) });
-    return yield* conclude(finding, "watch", reason);
+    yield* conclude(finding, "watch", reason);
+    if (!isSaying(output, "reason.notApproved")) yield* untriedFinding.ask(state, null, finding, output);
+    return;
   }
   const shown = `Its reproduction fails:\n${clipStart(english(output), 1500)}`;
   yield* admit(state, finding, shown, say("finding.reproductionFails"), context);
 }
+
+/** A person's word that it is not a bug. Its card is cancelled, which unlike giving up leaves nothing unsolved. */
+export function* dismissFinding(state: GoalState, id: string, note = ""): Decision {
+  const finding = findFinding(state, id);
+  const { status } = finding;
+  const card = status === "admitted" ? findCard(state, finding.card ?? "") : undefined;
+  if (status === "discarded" || status === "duplicate")
+    refuse("illegal_move", say("finding.settled", { id, status: word(status) }));
+  if (card?.place.column === "done") refuse("illegal_move", say("finding.fixed", { id, card: card.key }));
+  if (card) refuseWhileLanding(state, card);
+  const reason = say("finding.notABug", { note });
+  yield* conclude(finding, "discarded", reason);
+  yield* withdraw(questionsAbout(state, finding), reason);
+  for (const trial of state.trials) {
+    if (trial.about.type === "finding" && trial.about.id === id) yield* withdrawTrial(state, trial);
+  }
+  if (card) yield* dropCard(state, card, "invalid", reason);
+}
+
+export const untriedFinding = question({
+  type: "untried",
+  about: z.object({ id: z.string() }),
+  needsOption: true,
+  word: ({ id, title, body, location = "", repro, by }: Finding, output: Phrase) => ({
+    about: { id },
+    blocksNothing: true,
+    askedBy: by,
+    question: say("question.untried", { location, title }),
+    context: paragraphs(body, lines(`$ ${repro}`, shortened(output, 1500, clipStart))),
+    options: [
+      option("dismiss", "option.notABug", "outcome.dismissed"),
+      option("admit", "option.admit", "outcome.becomesTask"),
+    ],
+  }),
+  moot: (state, { id }): Phrase | null =>
+    isUnsettled(state, findFinding(state, id)) ? null : say("reason.findingSettled"),
+  *onGoal(state, { option, text = "" }, { id }, context): Decision {
+    if (option === "dismiss") return yield* dismissFinding(state, id, text);
+    // A command that cannot run would be a check that no fix can pass.
+    const finding = { ...findFinding(state, id), repro: undefined };
+    yield* admit(state, finding, text, say("finding.admitted"), context);
+  },
+});
 
 export const quotedFinding = question({
   type: "finding",

@@ -5,10 +5,12 @@ import { needsApproval } from "@/lib/decisions/cards/create";
 import { option, question, withdraw } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
 import { say, shortened } from "@/lib/messages/message";
-import { notRun, type Trial, type TrialResult } from "@/lib/model/loop";
+import { english } from "@/lib/messages/render";
+import { isOfTip, notRun, type Trial, type TrialResult } from "@/lib/model/loop";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
+import { failsByItself } from "@/lib/oracle/reproduction";
 import { recordReproduction } from "./critique";
-import { recordRepro } from "./findings";
+import { dismissFinding, recordRepro } from "./findings";
 
 /** The context's actor wrote the command. */
 export function* requestTrial(state: GoalState, trial: Omit<Trial, "id" | "approved">, context: Context): Decision {
@@ -24,17 +26,25 @@ export function* withdrawTrial(state: GoalState, { id }: Trial): Decision {
   yield { type: "trial.finished", data: { id, ...notRun(reason) } };
 }
 
-export function* finishTrial(state: GoalState, id: number, result: TrialResult, context: Context): Decision {
+/** Checks share one checkout, and landing goes before a check of a tip that it is about to replace. */
+export const nextTrial = ({ trials, queue }: GoalState): Trial | undefined =>
+  trials.find(({ approved, about }) => approved && (queue.length === 0 || !isOfTip(about)));
+
+export function* finishTrial(state: GoalState, id: number, ran: TrialResult, context: Context): Decision {
   const trial = state.trials.find((pending) => pending.id === id);
   if (!trial) return;
-  const { about, commit } = trial;
+  const { about, commit, command } = trial;
+  // A criterion may well name what is still to be built. A reproduction has to reach the product.
+  const isBroken = !isOfTip(about) && ran.status === "failed" && failsByItself(command, english(ran.output));
+  const result: TrialResult = isBroken ? { ...ran, status: "unusable" } : ran;
   yield { type: "trial.finished", data: { id, ...result } };
   if (about.type === "critic") yield* recordReproduction(findCard(state, about.card), about.lens, result);
   else if (about.type === "finding") yield* recordRepro(state, about.id, result, context);
   else {
-    const checked = { id: about.id, holds: result.status === "passed", by: "server", commit } as const;
-    const output = shortened(result.output, 600, clipStart);
-    yield { type: "criterion.checked", data: { ...checked, output, artifact: result.artifact } };
+    const { status, artifact } = result;
+    const found = { holds: status === "passed", output: shortened(result.output, 600, clipStart), artifact };
+    const data = { id: about.id, by: "server", commit, ...found, unusable: status === "unusable" } as const;
+    yield { type: about.type === "check" ? "check.ran" : "criterion.checked", data };
   }
 }
 
@@ -51,10 +61,13 @@ export const proposedTrial = question({
     options: [
       option("approve", "option.approve", "outcome.runsInCheckout"),
       option("deny", "option.deny", "outcome.noEvidence"),
+      ...(about.type === "finding" ? [option("dismiss", "option.notABug", "outcome.dismissed")] : []),
     ],
   }),
-  *onGoal(state, { option }, { id }, context) {
+  *onGoal(state, { option, text }, { id }, context) {
+    const { about } = state.trials.find((trial) => trial.id === id) ?? {};
     if (option === "approve") yield { type: "trial.approved", data: { id } };
+    else if (option === "dismiss" && about?.type === "finding") yield* dismissFinding(state, about.id, text);
     else yield* finishTrial(state, id, notRun(say("reason.notApproved")), { ...context, actor: system });
   },
 });

@@ -7,7 +7,7 @@ import { phrase } from "@/lib/model/fields";
 import { type Efficiency, type Figures, figuresOf } from "@/lib/model/figures";
 import type { Context, GoalState } from "@/lib/model/state";
 import { cardObstacle, passingObstacle, standingObstacle } from "./obstacles";
-import { otherPeers, peerObstacle } from "./peers";
+import { peerObstacle } from "./peers";
 import { spentRounds } from "./quota";
 
 const POLL_SECONDS = 5;
@@ -20,24 +20,24 @@ export const decisionSchema = z.object({
 });
 export type Next = z.output<typeof decisionSchema> & { card?: Card };
 
-/** Untried cards first, then the Ready column's order, which is by priority. */
+/** Untried cards first, and last those that would open a round. Among equals, the Ready column's order of priority. */
 export function chooseCard(state: GoalState, now: number, suits: (card: Card) => boolean): Card | undefined {
-  let tried: Card | undefined;
+  let best: { card: Card; rank: number } | undefined;
   for (const card of state.cards.in("ready")) {
-    const untried = isUntried(state, card);
-    if ((!untried && tried) || card.statement.kind === "monitor" || cardObstacle(state, card, now) || !suits(card))
-      continue;
-    if (untried) return card;
-    tried = card;
+    const rank = opensRound(state, card) ? 2 : Number(card.attempts.failedInRound === state.round.round);
+    if (best && best.rank <= rank) continue;
+    if (card.statement.kind === "monitor" || cardObstacle(state, card, now) || !suits(card)) continue;
+    if (rank === 0) return card;
+    best = { card, rank };
   }
-  return tried;
+  return best?.card;
 }
 
 /** The rounds are spent when the only cards left to run would open one too many. */
 export function roundsBlock(state: GoalState, context: Context): Phrase | null {
   const spent = spentRounds(state, true);
   const card = spent && chooseCard(state, context.now, () => true);
-  return card && opensRound(state, card, context) ? spent : null;
+  return card && opensRound(state, card) ? spent : null;
 }
 
 const wait = (reason: Phrase, retryAfterSeconds = POLL_SECONDS): Next => ({
@@ -92,7 +92,7 @@ export function nextStep(state: GoalState, context: Context): Next {
       ? (chooseCard(state, now, (other) => suits(other) && !leftToAnother(other)) ?? first)
       : first;
 
-  const standing = standingObstacle(state)?.detail ?? (card && spentRounds(state, opensRound(state, card, context)));
+  const standing = standingObstacle(state)?.detail ?? (card && spentRounds(state, opensRound(state, card)));
   if (standing && state.cards.in("ready").length > 0) return ask(standing);
   if (!card) return whyNothingRuns(state, agent, context);
   const passing = passingObstacle(state, now);
@@ -100,22 +100,12 @@ export function nextStep(state: GoalState, context: Context): Next {
   return { decision: "run", reason: say("next.firstReady", { card: card.key }), card };
 }
 
-export function isUntried(state: GoalState, card: Card): boolean {
-  return card.attempts.failedInRound !== state.round.round;
-}
-
-/** Without a loop, claiming a card that failed in this round opens the next, once no untried card is claimable or in flight. */
-export function opensRound(state: GoalState, card: Card, { now, agents }: Context): boolean {
-  if (isUntried(state, card) || (state.loop && !state.loop.ending)) return false;
-  const untried = (other: Card): boolean => isUntried(state, other);
-  const claimable = (other: Card): boolean =>
-    !cardObstacle(state, other, now) &&
-    (other.statement.needs.length === 0 || otherPeers(state, other, "", agents).length > 0);
-  return (
-    !state.cards.in("running").some(untried) &&
-    !state.cards.in("verifying").some(untried) &&
-    !state.cards.in("ready").some((other) => untried(other) && claimable(other))
-  );
+/**
+ * Without a loop, round N holds each card's Nth attempt. So the rounds are as many as the hardest card needed, however
+ * the cards' turns fell in time.
+ */
+export function opensRound({ loop, round }: GoalState, card: Card): boolean {
+  return (!loop || loop.ending !== null) && card.attempts.failed.length >= round.round;
 }
 
 export function* reportRound(state: GoalState): Decision {
@@ -127,7 +117,8 @@ export function* reportRound(state: GoalState): Decision {
 export function* closeRound(state: GoalState): Decision {
   // The landing that ends a round and the round's close can be one command.
   yield* reportRound(state);
-  yield { type: "round.closed", data: { report: { ...state.round, sealed: true } } };
+  const { turnsOfUnknownCost: _, turnsOfUnknownTokens: __, ...report } = state.round;
+  yield { type: "round.closed", data: { report: { ...report, sealed: true } } };
 }
 
 export function efficiencyOf({ cards, round, sealedRounds }: GoalState): Efficiency {

@@ -3,7 +3,7 @@ import { listed, moment, type Phrase, say, word } from "@/lib/messages/message";
 import type { Problem } from "@/lib/messages/refusal";
 import { type Card, columnName } from "@/lib/model/card";
 import type { GoalState } from "@/lib/model/state";
-import { spentRounds, spentTotal, windowOpensAt } from "./quota";
+import { awaitsCharge, spentRounds, spentTotal, windowOpensAt } from "./quota";
 
 /** Why a claim would be refused now. */
 export interface Obstacle extends Problem {
@@ -39,6 +39,8 @@ export function passingObstacle(state: GoalState, now: number, takesQuota = true
     const detail = say("lease.windowFull", { time: moment(opensAt) });
     return obstacle("at_capacity", say("wait.window"), detail, opensAt);
   }
+  if (takesQuota && awaitsCharge(state))
+    return obstacle("at_capacity", say("wait.charge"), say("lease.awaitsCharge"), now + 1000);
   const { concurrency } = state.goal.quota;
   if (state.cards.in("running").length < concurrency) return null;
   const detail = say("lease.atCapacity", { count: concurrency });

@@ -4,6 +4,7 @@ import { type Agent, type Agents, activeAgents, agentId } from "@/lib/model/agen
 import type { Card } from "@/lib/model/card";
 import type { Context, GoalState } from "@/lib/model/state";
 import { cardObstacle, passingObstacle, standingObstacle } from "./obstacles";
+import { isSpokenFor } from "./quota";
 
 function unfit(state: GoalState, card: Card, agent: Agent): Phrase | null {
   if (agent.scripted && !state.goal.sample) return say("lease.sampleOnly", { agent: agent.name });
@@ -106,5 +107,6 @@ export function waitingOn(state: GoalState, card: Card, context: Context): Phras
   const own = cardObstacle(state, card, context.now);
   const peer = peerWait(state, card, context);
   if (own && !(peer && own.code === "backing_off")) return own.waitingOn;
-  return peer ?? (standingObstacle(state) ?? passingObstacle(state, context.now))?.waitingOn ?? null;
+  const shared = peer ?? (standingObstacle(state) ?? passingObstacle(state, context.now))?.waitingOn;
+  return shared ?? (state.goal.autopilot && isSpokenFor(state, context.now) ? say("wait.charge") : null);
 }

@@ -1,5 +1,21 @@
 /** The loop, efficiency, overview and replay pages. */
 export const insightTexts = {
+  "A person says that it holds": "有人确认它成立",
+  "A person says that it does not hold": "有人认为它不成立",
+  "Its check could not run": "它的检查无法运行",
+  "Its check passes on the goal's branch": "它的检查在目标分支上通过",
+  "Its check fails on the goal's branch": "它的检查在目标分支上未通过",
+  "Its check is running": "它的检查正在运行",
+  "Its check has not run on the latest commit": "它的检查尚未在最新提交上运行",
+  "It has no check, so the server cannot tick it": "它没有检查，服务器无法为它打勾",
+  "The override covers only this. If the remaining checks find more, you are asked again.":
+    "强制通过只涵盖以上内容。如果其余检查发现更多问题，会再次询问你。",
+  "Mark as read": "标为已读",
+  "The server runs each check on the goal's branch once work has landed.":
+    "工作合入后，服务器在目标分支上运行每项检查。",
+  "Not a bug": "不是缺陷",
+  "The finding is discarded, and {card} is cancelled.": "该发现会被丢弃，{card} 会被取消。",
+  "The finding is discarded.": "该发现会被丢弃。",
   "an agent called it done": "智能体声称已完成",
   Verified: "已验证",
   "proven by checks, or accepted by you": "经检查证实，或由你接受",

@@ -1,5 +1,6 @@
 import { shellWord } from "@/lib/core/shell";
 import type { Memory } from "@/lib/model/documents";
+import { costText, tokensText } from "@/lib/model/figures";
 import type { OutputOf } from "@/lib/operations";
 import type { Finding, GoalView } from "@/lib/operations/replies";
 import type { Dashboard } from "@/lib/views/dashboard";
@@ -12,16 +13,18 @@ const section = (title: string, body: string | null): string | null => body && `
 const bullets = (items: string[]): string => lines(...items.map((item) => `- ${indent(item).trimStart()}`));
 const tick = (holds: boolean): string => (holds ? "[x]" : "[ ]");
 
-export function loopLines(view: LoopView, criteria: GoalView["criteria"] = []): string {
+function criterionLine({ id, text, holds, by, unusable }: LoopView["criteria"][number]): string {
+  return `${tick(holds === true)} ${id} ${text} (${unusable ? "its check could not run" : (by ?? "not checked")})`;
+}
+
+export function loopLines(view: LoopView): string {
   const { loop, round, plan, writeUp, report, alerts, checklist, sleepingLenses } = view;
-  if (!loop) return "This goal runs under no loop.";
+  const checked = section("Criteria, and who checked them", lines(...view.criteria.map(criterionLine)));
+  if (!loop) return paragraphs("This goal runs under no loop.", checked);
   const steps = plan.map(({ key, column, title, dependsOn }) => [
     ...[key, column, title],
     dependsOn.length > 0 ? `after ${dependsOn.join(", ")}` : "",
   ]);
-  const checked = loop.criteria.map(({ id, holds, by }) =>
-    [tick(holds), id, criteria.find((criterion) => criterion.id === id)?.text, `(${by})`].filter(Boolean).join(" "),
-  );
   const ticks = checklist.map(({ line, ticked, missing }) =>
     lines(`${tick(ticked)} ${line}`, missing && indent(missing)),
   );
@@ -31,7 +34,7 @@ export function loopLines(view: LoopView, criteria: GoalView["criteria"] = []): 
       : `The ${loop.kind} loop, round ${round}: ${loop.phase}.`,
     section("Missing", bullets(loop.ending?.missing ?? [])),
     section("Cards", table(steps)),
-    section("Criteria, and who checked them", lines(...checked)),
+    checked,
     section("Checklist", lines(...ticks)),
     section("Sleeping lenses", sleepingLenses.join(", ")),
     section("Write-up", writeUp),
@@ -50,7 +53,7 @@ function resultLines({ key, branch, repository }: GoalView): string | null {
 }
 
 export function outcomeLines({ goal, ...view }: LoopView & { goal: GoalView }): string {
-  return `\n${paragraphs(`${goal.key} is ${goal.status}.`, view.loop && loopLines(view, goal.criteria), resultLines(goal))}`;
+  return `\n${paragraphs(`${goal.key} is ${goal.status}.`, view.loop && loopLines(view), resultLines(goal))}`;
 }
 
 export function findingLines({ id, status, title, location, repro, quote, card, reason }: Finding): string {
@@ -62,24 +65,24 @@ export function memoryLines({ id, kind, text, by, goal }: Memory): string {
 }
 
 const figure = (value: number | null): string => String(value ?? "-");
-const dollars = (value: number | null): string => (value === null ? "unknown" : `$${value.toFixed(2)}`);
 
 export function dashboardLines(dashboard: Dashboard): string {
   const { level, rounds, index, solved, total, falseGreens, findingsDiscarded, ladderSteps } = dashboard;
-  const { turns, tokens, costUsd } = dashboard.perSolvedCard;
+  const each = dashboard.perSolvedCard;
   const byRound = dashboard.reports.map((report) => [
     ...[report.round, ...[report.level, report.claimedLevel, report.plainLoopLevel, report.index].map(figure)],
-    ...[report.turns, report.tokens, dollars(report.costUsd)],
+    ...[report.turns, tokensText(report), costText(report)],
   ]);
   const byAgent = dashboard.agents.map((agent) => [
-    ...[agent.name, agent.passed, agent.failed, agent.turns, agent.tokens],
-    dollars(agent.costUsd),
+    ...[agent.name, agent.passed, agent.failed, agent.turns, tokensText(agent)],
+    costText(agent),
   ]);
   return paragraphs(
     lines(
       `Level ${figure(level)}, rounds ${rounds}, index ${figure(index)}. ${solved} of ${total} solved.`,
       `False greens stopped: ${falseGreens}. Findings discarded: ${findingsDiscarded}. Ladder steps: ${ladderSteps}.`,
-      solved > 0 && `For each solved card: ${figure(turns)} turns, ${figure(tokens)} tokens, cost ${dollars(costUsd)}.`,
+      solved > 0 &&
+        `For each solved card: ${figure(each.turns)} turns, ${tokensText(each)} tokens, cost ${costText(each)}.`,
     ),
     table([["Round", "Verified", "Claimed", "Plain loop", "Index", "Turns", "Tokens", "Cost"], ...byRound]),
     byAgent.length > 0 && table([["Agent", "Passed", "Failed", "Turns", "Tokens", "Cost"], ...byAgent]),

@@ -1,4 +1,5 @@
 import type { Page } from "@/lib/model/fields";
+import { costText } from "@/lib/model/figures";
 import type { OperationName, OutputOf } from "@/lib/operations";
 import type { AgentView, CardView, EventView, GateView, GoalView, Verdict } from "@/lib/operations/replies";
 import { indent, lines, outline, table } from "@/server/cli/client/terminal";
@@ -70,7 +71,7 @@ function gateLines(gate: GateView): string {
 export function goalLines({ key, status, autopilot, objective, counts, spend, quota, branch }: GoalView): string {
   const filled = Object.entries(counts).filter(([, count]) => count > 0);
   const cards = filled.map(([column, count]) => `${count} ${column}`).join(", ") || "none";
-  const cost = spend.costUsd === null ? "" : `, $${spend.costUsd.toFixed(2)} reported`;
+  const cost = spend.costUsd === null ? "" : `, ${costText(spend)} reported`;
   const spent = `${spend.turns} of ${quota.turns} turns${cost}`;
   return lines(
     `${key} (${status}${autopilot ? ", autopilot" : ""})`,

@@ -14,7 +14,7 @@ import type { KnownSecrets } from "@/server/base/secrets";
 import { submodulesMovedBy } from "@/server/execution/git/packs";
 import { isStorageFault } from "@/server/execution/git/storage";
 import { keyVariableOf, programOf, runnerOf, secretsOf } from "@/server/execution/runners/registry";
-import { probeRunner } from "@/server/execution/tasks/agent-test";
+import { lookAtRunner } from "@/server/execution/tasks/agent-test";
 import { runTask, type Ties } from "@/server/execution/tasks/run";
 import { turnMessage } from "@/server/execution/tasks/turn";
 import { fetchCode, handIn } from "./code";
@@ -155,7 +155,7 @@ export async function runJob(worker: Worker, link: JobLink): Promise<void> {
 /** What this machine lacks for the runner. Running it all the same would mark the agent down for every machine. */
 async function lackFor(host: Host, { runner, policy }: TaskInput<"test">, signal: AbortSignal): Promise<Phrase | null> {
   if (runnerOf(runner).probe) {
-    const { ok, detail } = await probeRunner(host, runner, signal, policy);
+    const { ok, detail } = await lookAtRunner(host, runner, signal, policy);
     return ok ? null : detail;
   }
   const variable = keyVariableOf(runner);

@@ -1,23 +1,21 @@
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { startModel } from "@/e2e/agents/support/model";
 import { rendered } from "@/lib/messages/render";
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { testHost } from "@/server/execution/git/testing";
 import { probeRunner } from "./agent-test";
 
 const bin = mkdtempSync(join(tmpdir(), "loopboard probe-"));
-const probe = (command) =>
-  probeRunner(
-    testHost(),
-    { kind: "shell", command },
-    new AbortController().signal,
-    sandboxPolicy({ sandbox: { write: [bin] } }),
-  ).then(rendered);
+const policy = sandboxPolicy({ sandbox: { write: [bin] } });
+const probe = (runner) => probeRunner(testHost(), runner, new AbortController().signal, policy).then(rendered);
+const writeBack = `echo '{"summary":"s","continuation":{"type":"done"}}' > "$LOOPBOARD_WRITEBACK"`;
+const write = "echo ready > ready.txt";
 
 beforeAll(() => {
-  writeFileSync(join(bin, "my-agent"), `#!/bin/sh\n: > '${bin}/ran'\n`, { mode: 0o755 });
+  writeFileSync(join(bin, "my-agent"), `#!/bin/sh\n${write}\n`, { mode: 0o755 });
   writeFileSync(join(bin, "plain-file"), "");
   vi.stubEnv("PATH", bin);
 });
@@ -26,15 +24,33 @@ afterAll(() => {
   rmSync(bin, { recursive: true });
 });
 
+const outcomes = { passes: { ok: true }, fails: { ok: false }, "shows nothing": { ok: false, inconclusive: true } };
+
 test.each([
-  ["my-agent --yes", true, "my-agent exists"],
-  [`MODEL=big exec "${bin}/my-agent"`, true, "my-agent exists"],
-  ["./scripts/agent.sh", true, "only be found in a turn"],
-  ["$(my-agent) go", true, "only be found in a turn"],
-  ["no-such-agent --yes", false, "no-such-agent was not found"],
-  [`'${bin}/plain-file'`, false, "is not executable"],
-  ["my-agent 'unclosed", false, "not valid shell"],
-])("judges the command %s without running it", async (command, ok, detail) => {
-  expect(await probe(command)).toEqual({ ok, detail: expect.stringContaining(detail) });
-  expect(existsSync(join(bin, "ran"))).toBe(false);
+  ["my-agent --yes", "passes", "changed a file"],
+  [`MODEL=big exec "${bin}/my-agent"`, "passes", "changed a file"],
+  [`test -s "$LOOPBOARD_PACKET" && ${writeBack}`, "passes", "wrote back"],
+  ["./scripts/agent.sh", "shows nothing", "not found"],
+  ["echo broken; exit 1", "shows nothing", "broken"],
+  ["echo ready", "shows nothing", "changed no file"],
+  [`echo '{"done":true}' > "$LOOPBOARD_WRITEBACK"`, "fails", "writeback"],
+  ["echo 'Invalid API key'; exit 1", "fails", "API key"],
+  ["no-such-agent --yes", "fails", "no-such-agent was not found"],
+  [`'${bin}/plain-file'`, "fails", "is not executable"],
+  ["my-agent 'unclosed", "fails", "not valid shell"],
+])("the test of the command %s %s", async (command, outcome, detail) => {
+  const expected = { ...outcomes[outcome], detail: expect.stringContaining(detail) };
+  expect(await probe({ kind: "shell", command })).toEqual(expected);
+});
+
+test.each([
+  ["only answers", [{ say: "ready" }], false, "cannot use its tools"],
+  ["does not write back", [{ run: write }], false, "did not write back"],
+  ["does the task", [{ run: `${write}; ${writeBack}` }], true, "wrote back"],
+])("the test of a model that %s", async (_, steps, ok, detail) => {
+  const model = await startModel();
+  onTestFinished(() => model.close());
+  model.play(steps);
+  const runner = { kind: "llm", provider: "openai-compatible", model: "scripted", baseUrl: `${model.url}/v1` };
+  expect(await probe(runner)).toEqual({ ok, detail: expect.stringContaining(detail) });
 });

@@ -1,6 +1,7 @@
 import { withSandboxNotes } from "@/lib/decisions/leases/sandbox";
 import type { Usage } from "@/lib/model/agent";
 import { notRun, type TrialResult } from "@/lib/model/loop";
+import { failuresIn } from "@/lib/oracle/reports/compare";
 import type { Task, TaskInput, TaskResult, TaskType } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/base/host";
 import { checkChange } from "@/server/execution/checks/change";
@@ -52,8 +53,12 @@ async function runTrial(host: Host, job: TaskInput<"trial">, signal: AbortSignal
   try {
     const tree = await withStorage(host, job.workspace, () => treeOf(job.workspace.gitDir, commit));
     const target = { side: "candidate", commit, tree } as const;
-    const { ok, trouble, run } = await withChecker(host, job, signal, (checker) => checker.run(target, command));
-    const status = trouble ? "unusable" : ok ? "passed" : "failed";
+    const { ok, trouble, run, report } = await withChecker(host, job, signal, (checker) =>
+      checker.run(target, command),
+    );
+    // A pipe can hide a suite's exit code, but not its report.
+    const passed = ok && (!report || failuresIn(report).length === 0);
+    const status = trouble ? "unusable" : passed ? "passed" : "failed";
     return { status, exitCode: run.exitCode, output: run.output, artifact: run.artifact };
   } catch (error) {
     return notRun(causeOf(host, signal, error));

@@ -135,7 +135,7 @@ export const turnMessage = ({ card, fence, agent }: Pick<Turn, "card" | "fence" 
   `${card}: turn ${fence} by ${agent}`;
 
 /** What the agent saved at LOOPBOARD_WRITEBACK, or why that cannot be read. Neither, when it saved nothing. */
-async function readWritebackFile(
+export async function readWritebackFile(
   path: string,
   redact: Redact,
 ): Promise<{ writeback: Record<string, unknown> | null; refused?: string }> {

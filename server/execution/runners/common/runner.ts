@@ -58,7 +58,7 @@ export interface Runner<Kind extends RunnerKind = RunnerKind> {
   kind: Kind;
   /** Resolves once all its processes are gone. A fault is a result, not an exception. */
   run(config: ConfigOf<Kind>, turn: RunnerTurn): Promise<TurnResult>;
-  /** A test that costs nothing. Without one, an agent is tested by a short exchange with its model. */
+  /** Looks for what would keep it from starting, and runs nothing. */
   probe?(config: ConfigOf<Kind>, turn: RunnerTurn): Promise<ProbeResult>;
   /** The clients to look for on the machine, and to hide from all but their own turns. */
   clients?: Client[];

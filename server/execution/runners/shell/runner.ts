@@ -62,10 +62,8 @@ async function probe(config: ConfigOf<"shell">, turn: RunnerTurn): Promise<Probe
     return { ok: false, detail: say("runner.shell.invalid", { output: lastOutput(syntax.output) }) };
   }
   const livesInFolder = /^[^/]+\//.test(program);
-  if (!program || livesInFolder) return { ok: true, detail: say("runner.shell.valid") };
+  if (!program || livesInFolder) return { ok: true, detail: "" };
   const lookUp = 'found=$(command -v -- "$PROGRAM") && case $found in /*) [ -f "$found" ] && [ -x "$found" ];; esac';
-  if ((await runShell(lookUp, launch)).exitCode === 0) {
-    return { ok: true, detail: say("runner.shell.validAndFound", { program }) };
-  }
+  if ((await runShell(lookUp, launch)).exitCode === 0) return { ok: true, detail: "" };
   return { ok: false, detail: say("runner.shell.programMissing", { program }) };
 }
