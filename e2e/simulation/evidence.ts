@@ -1,10 +1,10 @@
+import { hasEnded } from "@/lib/core/columns";
 import { nextStep } from "@/lib/decisions/scheduling/next";
 import { cardObstacle } from "@/lib/decisions/scheduling/obstacles";
 import { waitingOn } from "@/lib/decisions/scheduling/peers";
 import type { Recorded } from "@/lib/events/log";
 import { english } from "@/lib/messages/render";
 import { isClosed } from "@/lib/model/card";
-import { hasEnded } from "@/lib/model/goal";
 import type { Context, GoalState } from "@/lib/model/state";
 import { actsOf, LISTED } from "@/lib/views/acts";
 import { criteriaOf } from "@/lib/views/criteria";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { hasEnded } from "@/lib/core/columns";
 import { refreshJob } from "@/lib/decisions/landing/freshness";
 import { nextTrial } from "@/lib/decisions/roles/trials";
 import type { Next } from "@/lib/decisions/scheduling/next";
@@ -8,7 +9,6 @@ import { asSentence, type Phrase, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
 import type { Card } from "@/lib/model/card";
 import { maybeString, phrase } from "@/lib/model/fields";
-import { hasEnded } from "@/lib/model/goal";
 import type { Context, GoalState } from "@/lib/model/state";
 import { cardView } from "./card";
 

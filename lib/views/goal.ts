@@ -14,7 +14,7 @@ import { units, usedOf, windowEntries, windowOpensAt, windowUnits } from "@/lib/
 import { columnSchema, isClosed } from "@/lib/model/card";
 import { maybeString, strings } from "@/lib/model/fields";
 import { unknownsSchema } from "@/lib/model/figures";
-import { deliverySchema, hasEnded, storedGoalSchema } from "@/lib/model/goal";
+import { deliverySchema, storedGoalSchema } from "@/lib/model/goal";
 import { loopSchema, tipResultSchema } from "@/lib/model/loop";
 import { type Context, type GoalState, spendSchema } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";
