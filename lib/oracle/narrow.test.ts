@@ -27,6 +27,12 @@ test.each([
   ["cargo test", { files: ["tests/a.rs"] }, "cargo test --test a"],
   ["cargo test -- --nocapture", named("m::tests", "a"), "cargo test --tests -- --nocapture m::tests::a"],
   ["cargo test", named("t", "p - should panic"), "cargo test --tests -- t::p"],
+  [
+    "sh mvnw -B test",
+    named("a.BTest$Inner", "adds(int)[1]"),
+    "sh mvnw -B test '-Dtest=BTest*' -Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false",
+  ],
+  ["./gradlew test -i", { files: ["src/test/java/a/BTest.java"] }, "./gradlew test --tests '*BTest*' -i --continue"],
   ["cargo test", named("src/lib.rs - m", "f"), "cargo test --doc -- m::f"],
 ])("%s is narrowed to %j", (command, wanted, narrowed) => {
   expect(narrowTests(command, wanted)).toBe(narrowed);

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { rendered } from "@/lib/messages/render";
 import { checksSchema } from "@/lib/model/settings";
 import { holdsOnlyDependencies } from "./changes/dependencies";
+import { changesHowChecksRun } from "./changes/protected";
 import { suggest } from "./suggest";
 
 const suggestFor = (files) => rendered(suggest({ files: Object.keys(files), texts: new Map(Object.entries(files)) }));
@@ -145,4 +146,93 @@ test.each([
 test("Cargo's lint leaves out benches, which may need a nightly compiler", () => {
   const { lint } = suggestFor({ "Cargo.toml": "[package]", "benches/a.rs": "" }).checks;
   expect(lint).toBe("cargo check --workspace --bins --tests --examples --message-format=short");
+});
+
+const manifest = (fields) => ({ "package.json": JSON.stringify(fields) });
+const members = (...scripts) =>
+  Object.fromEntries(
+    scripts.map((test, at) => [`packages/p${at}/package.json`, JSON.stringify({ scripts: { test } })]),
+  );
+const workspace = { ...manifest({ workspaces: ["packages/*"] }), "fixtures/bad/package.json": "{" };
+const django = {
+  "manage.py": 'os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")',
+  "requirements.txt": "",
+};
+
+test.each([
+  [
+    {
+      ...script("pnpm -r test"),
+      "pnpm-workspace.yaml": "packages: [packages/*]",
+      ...members("vitest", "vitest --run"),
+    },
+    /^pnpm -r --no-bail --workspace-concurrency=1 run test --reporter=default/,
+    { format: "junit", path: "**/loopboard-report.xml" },
+  ],
+  [
+    { ...workspace, "yarn.lock": "", ...members("jest") },
+    /^npm test --silent --workspaces --if-present -- --ci/,
+    { format: "jest", path: "**/loopboard-report.json" },
+  ],
+  [
+    { ...workspace, "yarn.lock": "", ".yarnrc.yml": "", ...members("node --test") },
+    /^NODE_OPTIONS=--test-reporter=tap yarn workspaces foreach/,
+    { format: "tap" },
+  ],
+  [{ ...workspace, ...members("jest", "mocha") }, /--workspaces --if-present$/, undefined],
+  [{ ...script("mocha"), "yarn.lock": "", ".yarnrc.yml": "" }, /^yarn run test --reporter tap$/, { format: "tap" }],
+  [django, /--ds=shop.settings -o 'python_files=test\*.py/, expect.anything()],
+  [
+    { ...django, "tox.ini": "[pytest]\nDJANGO_SETTINGS_MODULE=a\npython_files=b" },
+    /errors --junitxml/,
+    expect.anything(),
+  ],
+  [{ "pom.xml": "", mvnw: "", ...script("jest") }, /^sh mvnw -B --fail-at-end test$/, expect.anything()],
+  [{ "build.gradle.kts": "" }, /^gradle --no-daemon .* test$/, expect.anything()],
+])("%j is tested by %s", (files, command, report) => {
+  const { checks } = suggestFor(files);
+  expect(checks.test).toMatch(command);
+  expect(checks.report).toEqual(report);
+});
+
+test("Poetry installs into the project's own folder", () => {
+  expect(suggestFor({ "pyproject.toml": "[tool.poetry]" }).checks).toMatchObject({
+    setup: expect.stringContaining("IN_PROJECT=true poetry install"),
+    test: expect.stringMatching(/^\.venv/),
+  });
+});
+
+const server = (dependencies) => ({
+  ...manifest({ scripts: { start: "node server.js" }, dependencies }),
+  "server.js": "",
+});
+const cli = (dependencies, scripts) => ({ ...manifest({ bin: "./cli.js", dependencies, scripts }), "cli.js": "" });
+
+test.each([
+  [cli({ commander: "1" }), "node cli.js --help"],
+  [cli({ commander: "1" }, { build: "tsc" }), "npm run build && node cli.js --help"],
+  [cli({}), undefined],
+  [server({ express: "4" }), "PORT=0 node server.js & sleep 3; kill $!"],
+  [server({ express: "4", pg: "8" }), undefined],
+  [{ ...server({ express: "4" }), ".env.example": "" }, undefined],
+  [django, ".venv/bin/python manage.py check"],
+  [{ "pyproject.toml": '[project]\ndependencies = ["click>=8"]\nscripts.shop = "a:b"' }, ".venv/bin/shop --help"],
+  [{ "pyproject.toml": '[project]\ndependencies = ["clickhouse"]\nscripts.shop = "a:b"' }, undefined],
+  [{ "go.mod": "require github.com/spf13/cobra v1.8.0\n", "cmd/a/main.go": "" }, "go run ./cmd/a --help"],
+  [{ "go.mod": "require github.com/spf13/cobra v1.8.0 // indirect\n", "main.go": "" }, undefined],
+  [{ "Cargo.toml": '[dependencies]\nclap = "4"', "src/main.rs": "" }, "cargo run -q -- --help"],
+  [{ "Cargo.toml": "[dependencies]\nclap = { optional = true }", "src/main.rs": "" }, undefined],
+])("the entry check of %j is %s", (files, entry) => {
+  expect(suggestFor(files).checks.entry).toBe(entry);
+});
+
+const pom = (inside) => `<project><version>1</version>${inside}</project>`;
+
+test.each([
+  ["pom.xml", pom(""), pom("<dependencies><dependency/></dependencies>").replace("1", "2"), false],
+  ["pom.xml", pom(""), pom("<properties><skipTests>true</skipTests></properties>"), true],
+  ["build.gradle", "dependencies {\n}", "dependencies {\n  testImplementation 'a:b:1'\n}", false],
+  ["build.gradle.kts", "", "tasks.test { enabled = false }", true],
+])("%s from %j to %j changes how checks run: %s", (path, before, after, changes) => {
+  expect(changesHowChecksRun(path, before, after)).toBe(changes);
 });

@@ -10,7 +10,7 @@ import type { Package, Recipe } from "./ecosystems/ecosystem";
 /** Paths are relative to the project's folder. In a monorepo, the rest of the repository starts with `../`. */
 export interface Project extends Pick<Package, "folder"> {
   files: string[];
-  /** The text of each manifest in the project's folder, and in the folders above it. */
+  /** The text of each manifest in the project's folder, above it, and of its members. */
   texts: Map<string, string>;
 }
 
@@ -32,6 +32,7 @@ function lineOfJsonError(text: string): number {
 
 function parseManifest(path: string, content: string): Parsed {
   const text = withoutByteOrderMark(content);
+  if (!/\.(json|toml|yaml)$/.test(path)) return { value: text };
   try {
     if (path.endsWith(".toml")) return { value: parseToml(text, { integersAsBigInt: "asNeeded" }) };
     if (path.endsWith(".yaml")) return { value: parseYaml(text, { logLevel: "error" }) };
@@ -44,7 +45,21 @@ function parseManifest(path: string, content: string): Parsed {
   }
 }
 
-export const manifestFiles = ecosystems.flatMap(({ manifests = [] }) => manifests);
+/** Each marks a folder as a project. */
+export const manifestFiles = ecosystems.flatMap(({ manifests = [] }) => manifests.slice(0, 1));
+
+const MOST_MEMBERS = 500;
+
+const isMemberManifest = (path: string, name: string | undefined): boolean =>
+  isOwn(path) && path.endsWith(`/${name}`) && !/(^|\/)node_modules\//.test(path);
+
+/** Of a project's files, those whose text `suggest` needs. */
+export function manifestsAmong(files: string[]): string[] {
+  return ecosystems.flatMap(({ manifests = [], memberManifest }) => [
+    ...files.filter((path) => manifests.includes(nameOf(path))),
+    ...files.filter((path) => isMemberManifest(path, memberManifest)).slice(0, MOST_MEMBERS),
+  ]);
+}
 
 export interface Suggestion {
   runner: string | null;
@@ -62,14 +77,17 @@ function consult({ files, texts, folder }: Project): { found: Recipe[]; broken: 
   const project: Package = { folder, files: files.filter(isOwn), outside, manifests: new Map() };
   const found: Recipe[] = [];
   const broken: [string, number][] = [];
-  for (const { suggest: recipe, manifests: names = [] } of ecosystems) {
+  for (const { suggest: recipe, manifests: names = [], memberManifest } of ecosystems) {
     const brokenBefore = broken.length;
     // Manifests above the project count only in a language that it has one of its own for.
-    const read = texts.has(names[0] ?? "") ? [...texts].filter(([path]) => names.includes(nameOf(path))) : [];
-    for (const [path, text] of read) {
+    const counts = (path: string): boolean =>
+      names.includes(nameOf(path)) && (isOwn(path) || texts.has(names[0] ?? ""));
+    for (const [path, text] of texts) {
+      if (!counts(path) && !isMemberManifest(path, memberManifest)) continue;
       const parsed = parseManifest(path, text);
       if ("value" in parsed) project.manifests.set(path, parsed.value);
-      else broken.push([path, parsed.brokenAt]);
+      // A broken one further down is as likely to be a fixture.
+      else if (counts(path)) broken.push([path, parsed.brokenAt]);
     }
     const suggested = broken.length === brokenBefore && recipe?.(project);
     if (suggested) found.push(suggested);

@@ -3,7 +3,7 @@ import { baseName, matcher } from "@/lib/core/paths";
 import { simpleCommands } from "@/lib/core/shell";
 import type { Scope } from "@/lib/model/settings";
 import { allEcosystems, ecosystems } from "@/lib/oracle/ecosystems";
-import { type Manifest, manifestOf } from "@/lib/oracle/ecosystems/node";
+import { type Manifest, manifestOf } from "@/lib/oracle/ecosystems/node-manifest";
 import { testMatcher } from "./diff";
 
 const isConfiguration = matcher(allEcosystems("configuration"));

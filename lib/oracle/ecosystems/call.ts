@@ -18,7 +18,7 @@ export interface Narrower {
 
 /** How many of a simple command's words it takes to get past the runner's name, wrappers included. */
 export function endOfCall(words: string[], { call }: Narrower): number | null {
-  const names = words.map((word) => baseName(word.replace(/["']/g, "")));
+  const names = words.map((word) => baseName(word.replace(/["']/g, "")).replace(/\s/g, "_"));
   const end = names.findIndex((_, at) => new RegExp(`(^| )(${call.source})$`).test(names.slice(0, at + 1).join(" ")));
   return end < 0 ? null : end + 1;
 }

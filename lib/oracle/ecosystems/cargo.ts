@@ -3,7 +3,16 @@ import { withoutByteOrderMark } from "@/lib/core/json";
 import { shellWord } from "@/lib/core/shell";
 import { say } from "@/lib/messages/message";
 import { hasFlag, type Narrower, type Selection, unique } from "./call";
-import { type BuildFolder, type Ecosystem, type Package, type Recipe, tomlParts, valueAt } from "./ecosystem";
+import { type BuildFolder, commands, type Ecosystem, type Package, type Recipe, tomlParts, valueAt } from "./ecosystem";
+
+/** The package's one program, if it is built on a library that answers --help. */
+function entryOf(files: string[], manifest: unknown): string | undefined {
+  const programs = files.filter((path) => /^src\/(main\.rs|bin\/[^/]+(\.rs|\/main\.rs))$/.test(path));
+  const declared = [valueAt(manifest, "bin") ?? []].flat();
+  const parser = ["clap", "argh", "structopt"].map((name) => valueAt(manifest, "dependencies", name)).find(Boolean);
+  const needsFeature = valueAt(parser, "optional") || valueAt(declared[0], "required-features");
+  if (programs.length === 1 && declared.length <= 1 && parser && !needsFeature) return "cargo run -q -- --help";
+}
 
 function suggest({ files, manifests }: Package): Recipe | null {
   if (!files.includes("Cargo.toml")) return null;
@@ -18,6 +27,7 @@ function suggest({ files, manifests }: Package): Recipe | null {
       setup: "cargo fetch",
       // Not --all-targets, since benches often need a nightly compiler.
       lint: `cargo check${all} --bins --tests --examples --message-format=short`,
+      ...commands({ entry: entryOf(files, manifests.get("Cargo.toml")) }),
       test: `cargo test${all} --no-fail-fast`,
       report: { format: "cargo" },
     },

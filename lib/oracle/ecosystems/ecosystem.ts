@@ -72,6 +72,8 @@ export interface Lists {
 export interface Ecosystem extends Patterns, Lists {
   /** The files that `suggest` reads. The first is the project's own. */
   manifests?: string[];
+  /** The file that it also reads in each folder below, where the members of a workspace are. */
+  memberManifest?: string;
   suggest?(project: Package): Recipe | null;
   /** For files that mix other things with how checks run: the part that is protected. */
   protectedParts?: Record<string, (text: string) => string>;
@@ -89,7 +91,7 @@ export interface Package {
   files: string[];
   /** The rest of the repository, which matters only as a workspace's root. */
   outside: Set<string>;
-  /** Each manifest that could be parsed, by its path. */
+  /** Each manifest that could be parsed, by its path. One that is not JSON, TOML or YAML is its text. */
   manifests: Map<string, unknown>;
 }
 
@@ -101,7 +103,7 @@ export interface Recipe {
 }
 
 /** Leaves out the commands that a project has no use for. */
-export function commands(all: Record<"setup" | "lint", string | false | undefined>): Checks {
+export function commands(all: Partial<Record<"setup" | "lint" | "entry", string | false>>): Checks {
   return Object.fromEntries(Object.entries(all).filter(([, command]) => command));
 }
 
@@ -118,7 +120,7 @@ export const stringsIn = (list: unknown): string[] =>
 
 const tidy = (glob: string): string => glob.replace(/^\.\/|\/+$/g, "");
 
-function isMember(path: string, globs: string[]): boolean {
+export function isMember(path: string, globs: string[]): boolean {
   const matches = (glob: string): boolean => tidy(glob) !== "" && picomatch.isMatch(path, tidy(glob));
   const excluded = globs.filter((glob) => glob.startsWith("!"));
   return (

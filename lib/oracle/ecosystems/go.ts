@@ -1,14 +1,23 @@
 import { shellWord } from "@/lib/core/shell";
 import { anyOf, hasFlag, type Narrower, unique, withoutOperands } from "./call";
-import type { Ecosystem, Package, Recipe } from "./ecosystem";
+import { commands, type Ecosystem, type Package, type Recipe } from "./ecosystem";
 
-function suggest({ files }: Package): Recipe | null {
-  if (!files.includes("go.mod")) return null;
+/** The module's one program, if it is built on a library that answers --help. */
+function entryOf({ files, manifests }: Package): string | undefined {
+  const [main, another] = files.filter((path) => /^(cmd\/[\w.-]+\/)?main\.go$/.test(path));
+  const answersHelp = /github\.com\/(spf13\/cobra|urfave\/cli|alecthomas\/kong)\S* v\S+\s*$/m;
+  if (!main || another || !answersHelp.test(String(manifests.get("go.mod")))) return;
+  return `go run ${`./${main}`.replace("/main.go", "")} --help`;
+}
+
+function suggest(project: Package): Recipe | null {
+  if (!project.files.includes("go.mod")) return null;
   return {
     runner: "Go",
     checks: {
       setup: "go mod download",
       lint: "go vet ./...",
+      ...commands({ entry: entryOf(project) }),
       test: "go test -json -count=1 ./...",
       report: { format: "go" },
     },
@@ -31,6 +40,7 @@ const goTest: Narrower = {
 };
 
 export const go: Ecosystem = {
+  manifests: ["go.mod"],
   suggest,
   narrowers: [goTest],
   lockFile: /^go\.sum$/,

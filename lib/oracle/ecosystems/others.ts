@@ -1,9 +1,9 @@
 import type { Ecosystem } from "./ecosystem";
 
-/** What belongs to no one language, and the little that is known of Ruby, PHP and Gradle. */
+/** What belongs to no one language, and the little that is known of Ruby and PHP. */
 export const others: Ecosystem = {
   lockFile: /^\w+\.lock$/,
-  cache: /^\.(cache|gradle)$/,
+  cache: /^\.cache$/,
   installInput: /(^|\/)(Gemfile|composer\.json)$|\.patch$|(^|\/)(vendor|third_party)\//,
   installed: /(^|\/)vendor$/,
   vendorMark: /autoload\.php|bundle\/.*/,

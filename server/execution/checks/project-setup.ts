@@ -10,10 +10,9 @@ export interface ProjectSetup extends Suggestion {
 /** The checks and scope that a commit's files ask for: its loopboard.json, or else what its manifests suggest. */
 export async function setupAt(repo: string, tip: string, folder: string, options?: GitOptions): Promise<ProjectSetup> {
   // Its parsers would slow every start.
-  const { manifestFiles, suggest } = await import("@/lib/oracle/suggest");
+  const { manifestsAmong, suggest } = await import("@/lib/oracle/suggest");
   const tree = await listProject(repo, tip, folder, options);
-  const above = ["", ...(folder ? folder.split("/") : []).map((_, depth) => "../".repeat(depth + 1))];
-  const manifests = above.flatMap((prefix) => manifestFiles.map((name) => prefix + name));
+  const manifests = manifestsAmong([...tree.keys()]);
   const [texts = new Map()] = await readFiles(repo, [tree], [...manifests, PROJECT_FILE], options);
   const own = texts.get(PROJECT_FILE);
   const suggested = suggest({ folder, files: [...tree.keys()], texts });
