@@ -1,5 +1,5 @@
 import { Archive, ArchiveRestore, Bot, Trash2, TriangleAlert } from "lucide-react";
-import { useRouter } from "next/navigation";
+import { usePathname, useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { OperationDialog } from "@/components/data/form";
@@ -67,13 +67,14 @@ function Loss({ onlyCopies, also, kept }: OutputOf<"previewDeletion">): ReactNod
 
 function DeleteDialog({ goal }: { goal: string }): ReactNode {
   const router = useRouter();
+  const isInGoal = usePathname().startsWith("/goals/");
   const close = useClose();
   const loss = useRead("previewDeletion", { goal });
   const remove = useWrite("deleteGoal", {
     inline: true,
     onSuccess() {
       toast(t("{goal} is deleted.", { goal }));
-      router.replace("/");
+      if (isInGoal) router.replace("/");
     },
   });
   return (
