@@ -12,7 +12,8 @@ import { longCommandCards } from "./status";
 export function checkDeletable({ goal, delivery, held }: GoalState): void {
   if (!hasEnded(goal)) refuse("illegal_move", say("goal.endBeforeDeleting", { status: word(goal.status) }));
   // A held goal's delivery has not begun.
-  if (delivery?.status === "running" && !held) refuse("illegal_move", say("delivery.underWay", { kind: word(delivery.kind) }));
+  if (delivery?.status === "running" && !held)
+    refuse("illegal_move", say("delivery.underWay", { kind: word(delivery.kind) }));
 }
 
 /** A deleted goal's key is never given out again, so no old link, token or file can lead to another goal. */
