@@ -85,16 +85,16 @@ test("a finished goal is merged, archived, brought back, exported and deleted", 
 });
 
 test("an amendment redoes a card that waits for an answer, and says what became of each", async ({ page, server }) => {
-  const goal = await server.owner.post("/goals", { objective: "Amend" });
+  const goal = await server.owner.post("/goals", { objective: "Revise" });
   const [asks] = await fileCards(server, goal, "Asks", "Needless");
   await server.owner.post(`/cards/${asks}/gate`, { question: "Which?" });
-  await page.goto("/goals/AMEND/settings");
+  await page.goto("/goals/REVISE/settings");
   await page.getByLabel("Objective").fill("Amend it otherwise");
   await button(page, "Preview amendment").click();
-  await page.getByLabel("What to do with AMEND-1").selectOption("redo");
-  await page.getByLabel("What to do with AMEND-2").selectOption("cancel");
+  await page.getByLabel("What to do with REVISE-1").selectOption("redo");
+  await page.getByLabel("What to do with REVISE-2").selectOption("cancel");
   await button(page, "Amend goal").click();
-  await expect(toast(page)).toContainText("AMEND-2: Cancelled as obsolete");
+  await expect(toast(page)).toContainText("REVISE-2: Cancelled as obsolete");
   await server.owner.card(asks, "ready");
 });
 
@@ -125,7 +125,7 @@ test("a webhook is edited with nothing lost, and its link opens its question thr
   }).unref();
   await once(receiver.listen(0, "127.0.0.1"), "listening");
   await server.owner.post("/goals", { objective: "Linked" });
-  await server.owner.post("/webhooks", { url: `http://127.0.0.1:${receiver.address().port}/hidden` });
+  const { id } = await server.owner.post("/webhooks", { url: `http://127.0.0.1:${receiver.address().port}/hidden` });
   await page.goto("/notifications");
   for (const choice of [/Linked/, "Judgment"]) {
     await button(page, "Edit").click();
@@ -137,6 +137,7 @@ test("a webhook is edited with nothing lost, and its link opens its question thr
 
   await server.owner.post("/goals/LINKED/gate", { question: "Ship it?", options: ["Yes", "No"] });
   const { url, path } = await eventually(() => heard[0]);
+  await server.owner.request("DELETE", `/webhooks/${id}`);
   expect(path).toBe("/hidden");
   const phone = await browser.newPage({ viewport: { width: 390, height: 800 } });
   await phone.goto(url);

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { cardKinds } from "@/lib/core/columns";
+import { cardKinds, hasEnded } from "@/lib/core/columns";
 import { isoTime } from "@/lib/core/text";
 import { waitingOn } from "@/lib/decisions/scheduling/peers";
-import { type Phrase, say } from "@/lib/messages/message";
+import { type Phrase, say, word } from "@/lib/messages/message";
 import {
   attemptSchema,
   type Card,
@@ -110,7 +110,7 @@ function nextFor(state: GoalState, card: Card, { actor }: Context): Phrase {
     case "verifying":
       return nextInChecks(state, card);
     case "gated":
-      return say("next.answer");
+      return hasEnded(state.goal) ? say("wait.resume", { status: word(state.goal.status) }) : say("next.answer");
     case "monitoring":
       return card.place.monitor ? describeWatch(card.place.monitor.watch) : "";
     case "done":

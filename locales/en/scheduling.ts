@@ -111,4 +111,5 @@ export const scheduling = {
   "overview.runsCommand": "Runs this command.",
   "overview.updatesBranch": "Updates the goal's branch",
   "overview.refreshesProof": "Checks stale proof again",
+  "wait.resume": "The goal is {status}. Resume it to answer its question",
 } as const;

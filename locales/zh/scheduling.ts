@@ -110,4 +110,5 @@ export const scheduling = {
   "overview.runsCommand": "正在运行这条命令。",
   "overview.updatesBranch": "正在更新目标分支",
   "overview.refreshesProof": "正在重新检查过期的证明",
+  "wait.resume": "目标{status}。恢复后才能回答它的问题",
 } as const;

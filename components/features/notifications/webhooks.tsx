@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { Check, Pencil, Plus, Trash2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FieldValues } from "react-hook-form";
@@ -24,10 +25,12 @@ interface ChoicesProps {
   label: string;
   hint: string;
   options: Record<string, string>;
+  /** Its labels are short, so two fit on a line. */
+  paired?: boolean;
 }
 
 /** Its value is the list of what is ticked. One that is no longer among the options stays, under its own name. */
-function Choices({ options, ...field }: ChoicesProps): ReactNode {
+function Choices({ options, paired, ...field }: ChoicesProps): ReactNode {
   return (
     <Field {...field} list="commas">
       {({ value, onChange }) => {
@@ -37,7 +40,10 @@ function Choices({ options, ...field }: ChoicesProps): ReactNode {
         return (
           <fieldset
             aria-label={field.label}
-            className="grid max-h-44 min-w-0 grid-cols-2 gap-x-3 overflow-y-auto rounded-md border px-2.5 py-1.5"
+            className={clsx(
+              "grid max-h-44 min-w-0 gap-x-3 overflow-y-auto rounded-md border px-2.5 py-1.5",
+              paired ? "grid-cols-2" : "grid-cols-1",
+            )}
           >
             {[...new Set([...Object.keys(options), ...chosen])].map((id) => (
               <label key={id} title={options[id]} className="flex items-center gap-2 py-1 max-sm:py-2">
@@ -64,6 +70,7 @@ function RouteFields(): ReactNode {
       <Choices name="goals" label={t("Only these goals")} hint={t("Tick none for every goal.")} options={goals} />
       <Choices
         name="kinds"
+        paired
         label={t("Only these kinds of question")}
         hint={t("Tick none for every kind.")}
         options={optionsOf(kindLabels)}

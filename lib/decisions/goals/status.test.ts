@@ -3,7 +3,9 @@ import { owner } from "@/lib/core/actor";
 import { askToMerge } from "@/lib/decisions/delivery/ask";
 import { lostBranch } from "@/lib/decisions/landing/history";
 import { end } from "@/lib/decisions/loops/phase";
+import { waitingOn } from "@/lib/decisions/scheduling/peers";
 import { CARD, call, created, event, GATE, given, job, judged, landed, OTHER, turn } from "@/lib/decisions/testing";
+import { english } from "@/lib/messages/render";
 import { newLoop } from "@/lib/model/loop";
 import { restore, snapshotOf } from "@/lib/state/snapshot";
 import { arrival } from "./arrival";
@@ -111,4 +113,9 @@ test("a stop ends long commands only when it is asked to", () => {
   given(running)
     .when(becomes("stopped", { endLongCommands: true }))
     .yields("goal.status_changed", "monitor.ended", ["card.moved", { to: "ready" }]);
+});
+
+test("a card does not say that it waits for an answer which nobody is asked for", () => {
+  const { state } = given(asked, becomes("stopped"));
+  expect(english(waitingOn(state, state.cards.get(CARD), {}))).toContain("stopped");
 });

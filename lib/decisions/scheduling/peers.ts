@@ -1,4 +1,5 @@
-import { listed, moment, type Phrase, say } from "@/lib/messages/message";
+import { hasEnded } from "@/lib/core/columns";
+import { listed, moment, type Phrase, say, word } from "@/lib/messages/message";
 import type { Problem } from "@/lib/messages/refusal";
 import { type Agent, type Agents, activeAgents, agentId } from "@/lib/model/agent";
 import type { Card } from "@/lib/model/card";
@@ -102,6 +103,8 @@ function peerWait(state: GoalState, card: Card, { agents, now }: Context): Phras
 }
 
 export function waitingOn(state: GoalState, card: Card, context: Context): Phrase | null {
+  if (card.place.column === "gated" && hasEnded(state.goal))
+    return say("wait.resume", { status: word(state.goal.status) });
   if (card.place.column === "gated") return say("wait.answer", { gates: listed(card.place.gates) });
   if (card.place.column !== "ready") return card.turns.awaits;
   const own = cardObstacle(state, card, context.now);
