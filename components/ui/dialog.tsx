@@ -95,7 +95,7 @@ interface SecretProps extends DialogProps {
   done: string;
 }
 
-/** For a token or a link that is shown only once. The double click that asked for it does not close it. */
+/** For a token or a link that is shown only once. */
 export function SecretDialog({ advice, done, children, ...dialog }: SecretProps): ReactNode {
   const close = useClose();
   return (
@@ -105,11 +105,7 @@ export function SecretDialog({ advice, done, children, ...dialog }: SecretProps)
           {advice}
         </Notice>
         {children}
-        <Button
-          variant="primary"
-          className="self-end"
-          onClick={({ detail }) => detail > 1 || (dialog.onClose ?? close)()}
-        >
+        <Button variant="primary" className="self-end" onClick={dialog.onClose ?? close}>
           {done}
         </Button>
       </div>

@@ -79,6 +79,7 @@ test("a workbook's sheets, dates, numbers and formulas come out right, or are me
         { xml: "><f>D2</f>" },
       ],
     ],
+    Chart: "",
     June: [["Task"], ["Tidy"], []],
     _Lists: [["Name"], ["Mei"]],
   });

@@ -109,7 +109,9 @@ test("tabs share one sign-in: a new one keeps what is typed, and signing out end
   page,
   server,
 }) => {
-  const [first, second] = [await joined(server, "Mei"), await joined(server, "Mei")];
+  const first = await joined(server, "Mei");
+  const link = await server.owner.post("/people/Mei/links");
+  const { token: second } = await clientOf(server.url, link.token).post("/invitation");
   await page.goto(`/sign-in?token=${first}&next=/goals/new`);
   await expect(page.getByTitle("Signed in as Mei")).toBeVisible();
   await page.getByLabel("Objective").fill("Half a thought");

@@ -8,7 +8,7 @@ const RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relatio
 
 export const dateCell = (iso: string): Cell => ({ xml: `s="1"><v>${Date.parse(iso) / 86_400_000 + 25_569}</v>` });
 
-/** An .xlsx file. A sheet is its rows or its own XML, and one whose name starts with "_" is hidden. */
+/** An .xlsx file. A sheet is its rows or its own XML, "Chart" is a chart, and a name with "_" first is hidden. */
 export function workbook(sheets: Record<string, Cell[][] | string>): Buffer {
   const strings: string[] = [];
   const rest = (cell: Cell): string => {
@@ -23,7 +23,7 @@ export function workbook(sheets: Record<string, Cell[][] | string>): Buffer {
     const xml = typeof rows === "string" ? rows : `<sheetData>${rows.map(row).join("")}</sheetData>`;
     parts[`xl/worksheets/sheet${at}.xml`] = `<worksheet ${MAIN}>${xml}</worksheet>`;
     listed += `<sheet name="${name}" sheetId="${at + 1}" r:id="s${at}"${name.startsWith("_") ? ' state="hidden"' : ""}/>`;
-    related += `<Relationship Id="s${at}" Type="${RELATIONS}/worksheet" Target="worksheets/sheet${at}.xml"/>`;
+    related += `<Relationship Id="s${at}" Type="${RELATIONS}/${name === "Chart" ? "chartsheet" : "worksheet"}" Target="worksheets/sheet${at}.xml"/>`;
   }
   const shared = strings.map((text) => `<si><t>${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</t></si>`);
   parts["xl/workbook.xml"] = `<workbook ${MAIN} xmlns:r="${RELATIONS}"><sheets>${listed}</sheets></workbook>`;

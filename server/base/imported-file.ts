@@ -121,7 +121,8 @@ async function workbookOf(bytes: Buffer): Promise<Workbook> {
     checkCharacters(characters);
     return text.includes("\0") ? refuseDamaged("NUL") : text;
   };
-  const sheets = read.map(({ sheet: name, data }) => {
+  // A sheet that is a chart has no data.
+  const sheets = read.map(({ sheet: name, data = [] }) => {
     const rows = data.map((cells) => cells.map(counted));
     return { name, hidden: found.hidden.has(name), csv: Papa.unparse(rows, { newline: "\n" }) };
   });

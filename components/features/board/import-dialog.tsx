@@ -36,12 +36,12 @@ function Preview({ cards, skipped, notes }: OutputOf<"previewImport">): ReactNod
         </ul>
       </Section>
       {skipped.length > 0 && (
-        <Section title={t("{count} left out", { count: skipped.length })}>
+        <Section title={t("{count, number} left out", { count: skipped.length })}>
           <ul className={list}>
             {skipped.map(({ place, title, reason }) => (
               <li key={place} className="wrap-anywhere">
-                {title}{" "}
-                <span className="text-muted text-xs">
+                {title}
+                <span className="block text-muted text-xs">
                   ({place}) {reason}
                 </span>
               </li>

@@ -180,7 +180,7 @@ export function NewGoal(): ReactNode {
             name="key"
             label={t("Key")}
             mono
-            placeholder={t("A word of the objective")}
+            placeholder={t("Default: a word of the objective")}
             hint={t("It starts each card's key, as SHOP does in SHOP-12. It cannot be changed later.")}
           />
           <ConstraintsField />

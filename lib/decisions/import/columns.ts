@@ -25,7 +25,7 @@ const ending =
 
 /** What a tracker keeps for itself, and which tells nobody what to do. */
 const bookkeeping =
-  /^((date)?(created|updated|(last)?(modified|edited|viewed|activity))(at|on|time|date|by)?|statuscategorychanged?(date)?|(创建|更新|修改)(时间|日期|人)|(issue|node|project|parent|assignee|reporter|creator|watchers|list|board|cycle)?id|id(board|list|short|labels|members\w*|checklists|attachmentcover)|(short|repository|labels|comments|events|timeline)?url|self|expand|shortlink|pos|locked|subscribed|authorassociation|(customfield)?rank|watchers|votes)$/;
+  /^((date)?(created|updated|(last)?(modified|edited|viewed|activity))(at|on|time|date|by)?|statuscategorychanged?(date)?|(创建|更新|修改)(时间|日期|人)|(issue|node|project|parent|assignee|reporter|creator|watchers|list|board|cycle)?id|id(board|list|short|labels|members\w*|checklists|attachmentcover)|(short|repository|labels|comments|events|timeline)?url|self|expand|shortlink|pos|locked|subscribed|authorassociation|(customfield)?rank|watchers|votes|project(key|type|lead|leadid|description|url)|workratio|σ\w+|uuid|timeinstatusminutes|started|triaged)$/;
 
 const over = new Set(
   words(`done closed complete completed resolved fixed finished released shipped deployed merged archived canceled

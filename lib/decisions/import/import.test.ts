@@ -133,8 +133,8 @@ describe("nothing is dropped unmentioned", () => {
 test.each([
   [
     "jira.csv",
-    "Summary,Issue key,Issue id,Issue Type,Status,Priority,Resolution,Created,Resolved,Labels,Labels,Description,Status Category\n" +
-      "Tax,AB-1,10001,Bug,Fixed,High,,02/May/26 9:00 AM,,ui,web,Why,In Progress\nOld,AB-2,10002,Task,Live,Low,,,,,,,Done",
+    "Summary,Issue key,Issue id,Issue Type,Status,Priority,Resolution,Created,Resolved,Labels,Labels,Description,Status Category,Project key\n" +
+      "Tax,AB-1,10001,Bug,Fixed,High,,02/May/26 9:00 AM,,ui,web,Why,In Progress,AB\nOld,AB-2,10002,Task,Live,Low,,,,,,,Done",
   ],
   [
     "jira.json",

@@ -43,7 +43,7 @@ export const boardTexts = {
   "A lane for each agent": "每个智能体一条泳道",
   Lanes: "泳道",
   "{count, plural, one {# card} other {# cards}} to add": "将添加 {count} 张卡片",
-  "{count} left out": "跳过 {count} 项",
+  "{count, number} left out": "跳过 {count, number} 项",
   "How the file is read": "文件的读取方式",
   "Choose a file first.": "请先选择文件。",
   "Read the issues first.": "请先读取议题。",

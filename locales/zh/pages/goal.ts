@@ -158,7 +158,7 @@ export const goalTexts = {
   "No window": "不设窗口",
   "Turns in it": "窗口内回合数",
   Key: "编号",
-  "A word of the objective": "取自目标中的一个词",
+  "Default: a word of the objective": "默认：取自目标中的一个词",
   "It starts each card's key, as SHOP does in SHOP-12. It cannot be changed later.":
     "每张卡片的编号以它开头，如 SHOP-12 中的 SHOP。创建后不能更改。",
   "Tokens in it": "窗口内 token 数",
