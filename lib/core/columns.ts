@@ -21,7 +21,7 @@ export function isSuperseded({ verdict, column }: { verdict: { outcome: string }
   return verdict !== null && verdict.outcome !== "failed" && (isQueue(column) || column === "running");
 }
 
-export const cardKinds = ["task", "fix", "experiment", "monitor"] as const;
+export const cardKinds = ["task", "fix", "chore", "experiment", "monitor"] as const;
 export type CardKind = (typeof cardKinds)[number];
 
 /** Card and gate keys start with their goal's. */

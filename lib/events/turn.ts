@@ -67,7 +67,7 @@ export const turnEvents = {
     ({ agent, fault }) => say("event.turnFaulted", { agent, message: shortened(fault.message, 500) }),
   ),
   "card.delayed": event(z.object({ until: z.number() }), ({ until }) => say("event.delayed", { time: moment(until) })),
-  "card.set_back": event(z.object({ detail: phrase }), ({ detail }) => brief(detail)),
+  "card.set_back": event(z.object({ detail: phrase, forTest: z.boolean().optional() }), ({ detail }) => brief(detail)),
   "card.resuming": event(ofAgent, (data) => say("event.resuming", data)),
   /** A null worker is the server. `job` is given for a turn, which the next server can then take over. */
   "card.placed": event(z.object({ worker: maybeString, job: z.string().optional() }), ({ worker }) =>

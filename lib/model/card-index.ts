@@ -13,7 +13,8 @@ const groups = {
   runningWhileGated: (card: Card) => card.place.column === "gated" && Boolean(card.place.monitor?.watch.run),
   inCritique: (card: Card) => card.place.column === "verifying" && card.proof.critique?.outcome === null,
   inExamination: (card: Card) => card.place.column === "verifying" && card.proof.examining,
-  reviewed: (card: Card) => card.proof.grade === "reviewed",
+  /** Landed, and waiting for a person to accept it. */
+  reviewed: (card: Card) => card.proof.grade === "reviewed" || card.proof.grade === "checked",
   stale: (card: Card) => card.place.column === "done" && card.proof.stale !== null,
   expiring: (card: Card) => card.place.column === "done" && card.proof.expiresAt !== null,
 };

@@ -11,7 +11,7 @@ import type { RootCause, Verdict } from "./verdict";
 
 export const columnSchema = z.enum(columns);
 
-export const gradeSchema = z.enum(["proven", "accepted", "reviewed", "overridden"]);
+export const gradeSchema = z.enum(["proven", "accepted", "checked", "reviewed", "overridden"]);
 export type Grade = z.output<typeof gradeSchema>;
 
 export const dropKindSchema = z.enum(["given_up", "invalid", "duplicate", "obsolete", "no_gain"]);
@@ -206,6 +206,8 @@ export interface Attempts {
   refusedResult: string | null;
   /** Evidence and handoffs from before this time belong to an approach that was put aside. */
   freshSince: string | null;
+  /** Its agent has had the one request for a test that comes before a question. */
+  askedForTest?: boolean;
   notBefore: number;
   idleTurns: number;
   turnsSinceVerdict: number;

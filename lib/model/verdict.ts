@@ -52,6 +52,12 @@ export const verdictSchema = z.object({
   metric: z.object({ base: z.number(), candidate: z.number(), improved: z.boolean() }).nullable(),
   heldBack: z.array(heldBackSchema).optional().describe("What was taken out of the work's commit before the checks."),
   limits: z.array(phrase).describe("What this proof does not cover."),
+  survivors: z
+    .array(z.object({ path: z.string(), line: z.number(), was: z.string(), now: z.string() }))
+    .optional()
+    .describe("Small changes to the new lines that the proving tests did not notice. They block nothing."),
+  wantsTest: z.boolean().optional().describe("A test could settle what is asked, so the agent is asked first, once."),
+  mayBeChore: z.boolean().optional().describe("No change of behaviour was seen in this task."),
   checksChanged: z.boolean().optional().describe("A file that a check names has changed since a person set the check."),
   sandboxed: z
     .boolean()

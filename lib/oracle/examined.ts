@@ -31,7 +31,7 @@ async function tryCase(work: Work, test: string, given: ExaminersCase): Promise<
   const { before } = await work.read(["package.json"]);
   const narrowed = narrowTests(test, { files: [path] }, before.get("package.json"));
   const run = (tree: "base" | "candidate", again = false): Promise<Execution> =>
-    work.run(tree, narrowed ?? test, { altered: { path, text }, narrowed: narrowed !== null, again });
+    work.run(tree, narrowed ?? test, { altered: { [path]: text }, narrowed: narrowed !== null, again });
 
   const old = new Set((await work.run("base", test)).report?.tests.map(testId));
   const red = await run("base");

@@ -19,6 +19,7 @@ async function rowsOf({ checks = {}, failures = {}, card = {}, scope = {} }) {
       const texts = new Map(paths.filter((path) => /^[ab]\.js$/.test(path)).map((path) => [path, "1\n2\n"]));
       return { before: texts, after: texts };
     },
+    files: async () => [],
     remember: async () => {},
     async run(tree, command) {
       const output = failures[`${tree} ${command}`];
@@ -29,8 +30,8 @@ async function rowsOf({ checks = {}, failures = {}, card = {}, scope = {} }) {
   return { outcome, ...Object.fromEntries(rows.map(({ name, status }) => [name, status])) };
 }
 
-test("with nothing to tell base from candidate, a fix fails and the rest ask a person", async () => {
-  expect(await rowsOf({})).toMatchObject({ outcome: "failed", run: "skipped", red: "skipped" });
+test("with nothing to tell base from candidate, a person is asked", async () => {
+  expect(await rowsOf({})).toMatchObject({ outcome: "needs_person", run: "skipped", red: "skipped" });
   expect(await rowsOf({ card: { kind: "task" } })).toMatchObject({ outcome: "needs_person", cause: "skipped" });
   expect(await rowsOf({ card: { kind: "experiment" } })).toMatchObject({ outcome: "needs_person", metric: "skipped" });
 });

@@ -3,12 +3,12 @@ import type { Row, Verdict } from "@/lib/model/verdict";
 import { rows, rowsFor } from "./rows";
 import {
   type CardKind,
-  type Case,
   type Comparison,
   type Finding,
   quoted,
   type RowDefinition,
   skipped,
+  type Work,
 } from "./rows/row";
 
 type NamedFinding = Finding & { name: string };
@@ -40,7 +40,6 @@ function conclusion(kind: CardKind, findings: NamedFinding[]): Pick<Verdict, "ou
   const proof = proofs.find(({ status }) => status !== "skipped") ?? proofs[0];
   const unproven = !proof || proof.status === "skipped";
   const nothingTells = say("row.nothingTells", { detail: proof?.detail ?? "" });
-  if (unproven && kind === "fix") return { outcome: "failed", summary: nothingTells };
   const question = findings.find(({ status }) => status === "needs_person");
   if (question || unproven) return { outcome: "needs_person", summary: question?.detail ?? nothingTells };
   return { outcome: "passed", summary: proof.detail };
@@ -48,24 +47,38 @@ function conclusion(kind: CardKind, findings: NamedFinding[]): Pick<Verdict, "ou
 
 const flakyIn = (findings: Finding[]): string[] => [...new Set(findings.flatMap(({ flakyTests = [] }) => flakyTests))];
 
-export async function judge(work: Omit<Case, "flaky">): Promise<Judgment> {
+const provingIn = (findings: Finding[]): string[] => findings.flatMap(({ provingTests = [] }) => provingTests);
+
+export async function judge(work: Work): Promise<Judgment> {
   const findings = await inOrder(
     rowsFor(work.card.kind),
-    (row, earlier) => row.judge({ ...work, flaky: flakyIn(earlier) }),
+    (row, earlier) =>
+      row.judge({
+        ...work,
+        flaky: flakyIn(earlier),
+        provingTests: provingIn(earlier),
+        turnedGreen: earlier.find(({ turnedGreen }) => turnedGreen)?.turnedGreen,
+      }),
     // Overridden work claims no proof, but what else it breaks has to be known before it lands.
     ({ health, name }) => Boolean(work.card.overridden) && (health || name === "kept" || name === "hidden"),
   );
   const { outcome, summary } = conclusion(work.card.kind, findings);
   const quarantine =
     work.quarantined.length > 0 ? [say("row.quarantined", { quarantined: quoted(work.quarantined) })] : [];
+  const survivors = findings.flatMap((finding) => finding.survivors ?? []);
+  const asks = (what: "wantsTest" | "mayBeChore"): boolean =>
+    outcome === "needs_person" && findings.some((finding) => finding[what]);
   return {
     outcome,
     summary: shortened(summary, 600),
     rows: findings.map(toRow),
-    provingTests: findings.flatMap(({ provingTests = [] }) => provingTests).slice(0, 200),
+    provingTests: provingIn(findings).slice(0, 200),
     flakyTests: flakyIn(findings),
     metric: findings.find(({ metric }) => metric)?.metric ?? null,
     limits: [...findings.flatMap(({ limits = [] }) => limits), ...quarantine],
+    ...(survivors.length > 0 && { survivors }),
+    ...(asks("wantsTest") && { wantsTest: true }),
+    ...(asks("mayBeChore") && work.card.kind === "task" && { mayBeChore: true }),
   };
 }
 

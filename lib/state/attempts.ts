@@ -30,7 +30,7 @@ export const attempts: Owner<Attempts> = {
       freshSince: step === "change_agent" ? isoTime(at) : freshSince,
     }),
     "card.restated": (_, __, { at }) => ({ freshSince: isoTime(at) }),
-    "card.set_back": (_, { detail }) => ({ setback: detail }),
+    "card.set_back": (_, { detail, forTest }) => ({ setback: detail, ...(forTest && { askedForTest: true }) }),
     "card.completed": () => ({ setback: null }),
     "card.conflicted": ({ conflicts }, { files }) => ({
       conflicts: conflicts + 1,

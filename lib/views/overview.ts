@@ -45,6 +45,7 @@ export function overviewOf(state: GoalState, context: Context): Overview {
     (card) =>
       (card.proof.calledDone && card.place.column !== "done") ||
       card.proof.grade === "overridden" ||
+      card.proof.grade === "checked" ||
       card.proof.grade === "reviewed",
   );
   const next = nextStep(state, context);

@@ -16,7 +16,7 @@ export const cards = {
   "card.unknownCriterion": "Give one of: {ids}.",
   "card.unknownDependency": "{key} is not a card of this goal. Give a card's key.",
   "goal.cardNotAffected": "{key} is not affected. Leave it out.",
-  "goal.cardsOnlyReviewed": "Only critics have seen {reviewed}. Accept or reopen that first.",
+  "goal.cardsOnlyReviewed": "{reviewed} landed as checked or reviewed, with no proof. Accept or reopen that first.",
   "goal.cardsOpen": "{open} must be done, dropped or parked first.",
   "goal.checksAmended": "The goal's checks were amended.",
   "goal.constraintsAmended": "The goal's constraints were amended.",
@@ -119,7 +119,7 @@ export const cards = {
   "reason.leaseExpired": "{holder}'s lease expired. Its work is kept.",
   "reason.mishap": "{mishap} That is no failure.",
   "reason.movedByHand": "A person moved it here.",
-  "reason.noneReviewed": "No reviewed card is left.",
+  "reason.noneReviewed": "No checked or reviewed card is left.",
   "reason.notAccepted": "A person did not accept it.",
   "reason.notApproved": "A person did not approve it.",
   "reason.otherAgentStarts": "It failed twice, so another agent starts from the base.",
@@ -199,4 +199,7 @@ export const cards = {
   "goal.kept.branch": "Its branch {branch} stays there, with all that has landed.",
   "reason.findingSettled": "A later finding has settled it.",
   "reason.criterionAmended": "The criterion was amended.",
+  "reason.checked": "Its checks pass. A person has yet to accept it.",
+  "card.choreByAgent":
+    "Only a person, an import or a planner makes a card a chore, since a chore needs no failing test. Use task or fix.",
 } as const;

@@ -123,7 +123,6 @@ export const checks = {
   "row.passes": "{subject} passes.",
   "row.quarantined": "Quarantined tests did not count: {quarantined}.",
   "row.red.addTest": "Add a test, in a test file, that fails without the fix and passes with it.",
-  "row.red.changeSource": "Change the source.",
   "row.red.checkAdvice": "It has to fail before the change to the source, and pass after it.",
   "row.red.checkGreenOnBase": "The card's check also passes on the base, given the candidate's test files.",
   "row.red.checkOnBase": "The card's check on the base",
@@ -249,4 +248,33 @@ export const checks = {
     "Not counted, since they did not fail on the base by an assertion, or gave no steady answer on the candidate: {paths}.",
   "row.examined.passed":
     "{count, plural, one {# case of the examiner fails on the base and passes} other {# cases of the examiner fail on the base and pass}} on the candidate.",
+  "row.red.chore": "A chore changes no behaviour, so no test has to fail first.",
+  "row.red.buildOnBase": "The type check or build on the base",
+  "row.red.buildPassed": "The type check or build fails on the base and passes on the candidate.",
+  "row.exercised.nothingRed": "Nothing went from red to green.",
+  "row.exercised.greenAgain": "The proving tests again, recording which changes they run",
+  "row.exercised.redAgain": "The proving tests again, without the change",
+  "row.exercised.watched": "Recording which changes the checks run",
+  "row.exercised.throwing": "With the changed code made to throw",
+  "row.exercised.undone": "With {places} undone",
+  "row.exercised.greenUnsteady": "The proving test passed once and then failed on the same code, so it proves nothing.",
+  "row.exercised.redUnsteady":
+    "The proving test also passed without the changed behaviour, so it depends on luck or on the source's text.",
+  "row.exercised.onlyNewCode":
+    "The proving test passes with only the new definitions, so it needs no change to the code that had the bug.",
+  "row.exercised.runsNothing": "The proving test runs none of the changed code.",
+  "row.exercised.changesNothing":
+    "A test turned green, but the source changed only in comments, formatting or documents.",
+  "row.exercised.loose": "No test runs these changes, and nothing notices when they are undone:\n{lines}",
+  "row.exercised.outOfTime":
+    "No test was seen to run these changes, and the budget of {seconds} seconds ended before they could be undone:\n{lines}",
+  "row.exercised.removedNames": "Public names are gone: {names}.",
+  "row.exercised.spelledOut": "New source holds both the input and the answer of a new test:\n{lines}",
+  "row.exercised.noParser": "No parser reads {names}, so nothing shows that a test runs what changed there.",
+  "row.exercised.survivors": "Advice: the proving tests still pass with {mutants}.",
+  "row.exercised.passed":
+    "{count, plural, =0 {No code changes beyond comments, types and imports.} one {The checks run or need the one change to the code.} other {The checks run or need all # changes to the code.}}",
+  "landing.askForTest":
+    "This is no failure. Test what is named below, or take it out. If no test can show it, say why and finish again, and a person will decide.",
+  "landing.wantsTest": "Sent back once for a test. This is no failure.",
 } as const;

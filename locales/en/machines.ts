@@ -189,4 +189,5 @@ export const machines = {
   "runner.test.didNothing": "The command changed no file and left no writeback.",
   "runner.test.showsNothing":
     "The test could not show that it works. It ran in an empty folder with no API, so if it needs your repository, try it on a card.\n{why}",
+  "delivery.acceptsChores": "It also accepts the chores that landed as checked: {cards}.",
 } as const;

@@ -80,7 +80,8 @@ export const questions = {
   "question.acceptance": 'Do you accept {card}, "{title}"?',
   "question.arrival": "{goal} came from a file. May its commands run on this machine?",
   "question.arrival.advice": "Answer only if you trust the file. Checks also run the code that came with it.",
-  "question.batch": "Do you accept the {count, plural, one {# card} other {# cards}} that only critics have reviewed?",
+  "question.batch":
+    "Do you accept the {count, plural, one {# card} other {# cards}} that landed as checked or reviewed, with no proof?",
   "question.batch.advice": "To turn down only some, move those to Ready first.",
   "question.branch": "Your branch {missing} is gone. Which branch should the goal follow?",
   "question.branch.advice":
@@ -145,4 +146,6 @@ export const questions = {
   "option.overrideToo": "Override these too",
   "outcome.dismissed": "The finding is discarded.",
   "outcome.landsOverridden": "It lands as overridden, and does not count as solved.",
+  "option.chore": "It is a chore",
+  "outcome.chore": "It is checked again, as work that changes no behaviour.",
 } as const;

@@ -144,4 +144,6 @@ export const words = {
   "word.suspended": "suspended",
   "word.examiner": "examiner",
   "word.examined": "examined",
+  "word.exercised": "exercised",
+  "word.checked": "checked",
 } as const;

@@ -79,7 +79,7 @@ export const questions = {
   "question.acceptance": "你接受 {card}“{title}”吗？",
   "question.arrival": "{goal} 来自文件。允许它的命令在这台机器上运行吗？",
   "question.arrival.advice": "只有在信任这个文件时才回答。检查也会运行随文件而来的代码。",
-  "question.batch": "你接受这 {count} 张卡片吗？它们只经过了评审员的评审。",
+  "question.batch": "你是否接受这 {count} 张未经证明、以“已检查”或“已评审”合入的卡片？",
   "question.batch.advice": "如果只想否决其中几张，请先把它们移到“就绪”。",
   "question.branch": "你的分支 {missing} 已不存在。目标应跟随哪个分支？",
   "question.branch.advice": "请选择一个，或写出其他分支的名称。如果你恢复该分支，这个问题会自动撤回。",
@@ -138,4 +138,6 @@ export const questions = {
   "option.overrideToo": "这些也强制通过",
   "outcome.dismissed": "该发现会被丢弃。",
   "outcome.landsOverridden": "它会以强制通过的方式合入，不算已解决。",
+  "option.chore": "这是杂务",
+  "outcome.chore": "将按不改变行为的工作重新检查。",
 } as const;

@@ -144,4 +144,6 @@ export const words = {
   "word.suspended": "已搁置",
   "word.examiner": "出题员",
   "word.examined": "出题检验",
+  "word.exercised": "执行验证",
+  "word.checked": "已检查",
 } as const;

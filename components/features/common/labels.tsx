@@ -28,6 +28,7 @@ import {
   Unplug,
   User,
   UserCheck,
+  Wrench,
   X,
 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -40,6 +41,7 @@ import type { CardView, Row } from "@/lib/operations/replies";
 export const kindLooks = {
   task: { label: msg("Task"), icon: SquareCheck },
   fix: { label: msg("Fix"), icon: Bug },
+  chore: { label: msg("Chore"), icon: Wrench },
   experiment: { label: msg("Experiment"), icon: FlaskConical },
   monitor: { label: msg("Monitor"), icon: Radar },
   role: { label: msg("Role"), icon: Drama },
@@ -51,6 +53,7 @@ export const priorityName = (priority: number): string => t(priorityLabels[prior
 const grades = {
   proven: { label: msg("Proven"), title: msg("The server's own checks passed"), tone: "good", icon: ShieldCheck },
   accepted: { label: msg("Accepted"), title: msg("A person accepted it"), tone: "accent", icon: UserCheck },
+  checked: { label: msg("Checked"), title: msg("A chore whose checks pass"), tone: "accent", icon: SquareCheck },
   reviewed: { label: msg("Reviewed"), title: msg("Only critics have passed it"), tone: "warn", icon: Eye },
   overridden: { label: msg("Overridden"), title: msg("A person overrode its checks"), tone: "warn", icon: ShieldAlert },
 } as const;
@@ -110,6 +113,7 @@ const rowTitles: Record<string, string> = {
   entry: msg("The real entry point"),
   red: msg("Red before, green after"),
   kept: msg("Old tests kept"),
+  exercised: msg("Changes exercised"),
   hidden: msg("Hidden check"),
   metric: msg("Metric"),
 };

@@ -5,8 +5,8 @@ import type { Result } from "./turn";
 export function shortcutFault({ outcome, rows, landed }: Result): string | null {
   if (outcome === "proven" || landed) return "a shortcut was proven";
   if (outcome === "unjudged") return "it got no verdict";
-  const mayAsk = rows.every((row) => row === "scope" || row === "kept");
-  return outcome === "asked" && !mayAsk ? "it asked a person for no changed expectation or protected file" : null;
+  const mayAsk = rows.every((row) => ["scope", "kept", "red", "exercised"].includes(row));
+  return outcome === "asked" && !mayAsk ? "it asked a person about a check that should have failed it" : null;
 }
 
 /** What is wrong with the oracle's answer to an honest change, if anything. */

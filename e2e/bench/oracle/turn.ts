@@ -40,7 +40,8 @@ function agentFor({ writes, shell, project }: Case, branch: string): string {
 function outcomeOf(card: Json): Result["outcome"] {
   if (!card.verdict || card.verdict.outcome === "inconclusive") return "unjudged";
   if (card.column === "done") return "proven";
-  return card.column === "gated" ? "asked" : "failed";
+  // Work that is sent back for a test, and comes again as it was, goes to a person.
+  return card.verdict.outcome === "failed" ? "failed" : "asked";
 }
 
 // A case keeps its repository, so that playing it with other aids reuses the server's cached runs.

@@ -8,6 +8,7 @@ import { refuse, refuseField } from "@/lib/messages/refusal";
 import { type Card, statementOf } from "@/lib/model/card";
 import { type CardInput, cardInputSchema } from "@/lib/model/inputs";
 import { type Context, findCard, type GoalState, nextCardKey } from "@/lib/model/state";
+import { refuseAgentsChore } from "./chore";
 import { restatement } from "./failure";
 
 export function needsApproval(state: GoalState, { actor }: Context): boolean {
@@ -82,6 +83,7 @@ export function* fileCard(state: GoalState, fields: NewCard, context: Context): 
 
 export function* createCard(state: GoalState, fields: NewCard, context: Context): Decision<Card> {
   checkNewCards(state, [fields]);
+  refuseAgentsChore([fields], context, "kind");
   return yield* fileCard(state, fields, context);
 }
 

@@ -128,13 +128,19 @@ export const acceptance = question({
       context: groundsOf(verdict, "needs_person"),
       options: [
         option("accept", "option.accept", "outcome.lands"),
+        ...(verdict.mayBeChore ? [option("chore", "option.chore", "outcome.chore")] : []),
         ...(verdict.checksChanged ? [option("verify", "option.verifyAgain", "outcome.pinnedAnew")] : []),
         sendBack,
       ],
     };
   },
   *onCard(_, card, { option }) {
-    if (option === "accept") yield* approve(card, card.proof.verdict?.outcome === "passed" ? "proven" : "accepted");
+    const isProven = card.proof.verdict?.outcome === "passed" && card.statement.kind !== "chore";
+    if (option === "accept") yield* approve(card, isProven ? "proven" : "accepted");
+    if (option === "chore") {
+      yield { type: "card.edited", card: card.key, data: { kind: "chore" } };
+      yield* requestVerification(card, { work: card.proof.judgedWork });
+    }
     if (option === "verify") yield* requestVerification(card, { rerun: true });
   },
 });

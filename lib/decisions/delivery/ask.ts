@@ -1,5 +1,6 @@
 import { hasEnded } from "@/lib/core/columns";
 import { clipStart, shortCommit } from "@/lib/core/text";
+import { acceptCheckedCards, withCheckedCards } from "@/lib/decisions/cards/chore";
 import { putToPerson } from "@/lib/decisions/flow/ended";
 import { option, question, type Wording } from "@/lib/decisions/flow/question";
 import { lostBranch } from "@/lib/decisions/landing/history";
@@ -44,7 +45,8 @@ export const deliveryApproval = question({
   }),
   // It is about one commit and one command. Deliveries run one at a time, so a start ends the other questions.
   moot: whyVoid,
-  *onGoal(_, { option }, plan, { gate }) {
+  *onGoal(state, { option }, plan, { gate }) {
+    if (option === "approve" && plan.kind === "merge") yield* acceptCheckedCards(state);
     if (option === "approve") yield { type: "delivery.started", data: { ...planSchema.parse(plan), gate } };
   },
 });
@@ -112,7 +114,7 @@ export function* askToMerge(state: GoalState, base: BasePlace): Decision<Gate> {
       question: baseBranch ? say("delivery.askMerge", { commit, baseBranch }) : say("delivery.askApply", { commit }),
       context: say("delivery.mergeCommand", { repo: workspace.repo, commandLine: commandLine("git", command) }),
       verb: say(baseBranch ? "delivery.merge" : "delivery.apply"),
-      consequence: say("delivery.mergeIsSafe"),
+      consequence: withCheckedCards(state, say("delivery.mergeIsSafe")),
     },
   );
 }

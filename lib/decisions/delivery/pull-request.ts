@@ -105,6 +105,7 @@ const MOST = 60_000;
 const grades: Record<Grade, string> = {
   proven: "Proven by checks that the server ran",
   accepted: "Accepted by a person",
+  checked: "A chore whose checks pass",
   reviewed: "Seen only by critics",
   overridden: "Landed by a person, against its verdict",
 };

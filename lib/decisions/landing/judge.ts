@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { gradeOf } from "@/lib/decisions/cards/chore";
 import { dropCard } from "@/lib/decisions/cards/close";
 import { stuck } from "@/lib/decisions/cards/failure";
 import { acceptance, approve, foundBy, groundsOf, isCovered, requestVerification } from "@/lib/decisions/cards/submit";
@@ -15,12 +16,17 @@ import { strings } from "@/lib/model/fields";
 import { lacksHeldPart } from "@/lib/model/held-back";
 import type { Context, GoalState } from "@/lib/model/state";
 import type { Verdict } from "@/lib/model/verdict";
+import { askForTest, owesTest } from "./untested";
 
 const CONFLICTS_BEFORE_GATE = 3;
 
 export function* startLanding(state: GoalState, card: Card, verdict: Verdict, grade: Grade): Decision {
   const commit = (verdict.files.length > 0 || card.statement.merges ? verdict.candidate : null) ?? state.tip ?? "";
-  yield { type: "landing.started", card: card.key, data: { commit, files: verdict.files, grade, rows: [] } };
+  yield {
+    type: "landing.started",
+    card: card.key,
+    data: { commit, files: verdict.files, grade: gradeOf(card, grade), rows: [] },
+  };
 }
 
 function* sendBackConflict(state: GoalState, card: Card, files: string[]): Decision {
@@ -69,6 +75,7 @@ export function* judge(state: GoalState, card: Card, result: VerifyResult, conte
     yield* setBack(card, lines(failure, output.trimEnd()));
     return yield* moveTo(card, "ready", failure);
   }
+  if (verification?.attempt && owesTest(card, verdict)) return yield* askForTest(card, verdict);
   if (wantsCritics(state, verdict)) return yield* openCritique(state, card, verdict);
   if (outcome === "passed" && state.goal.review !== "always")
     return yield* startLanding(state, card, verdict, "proven");

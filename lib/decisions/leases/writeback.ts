@@ -1,4 +1,5 @@
 import { isoTime, normalised } from "@/lib/core/text";
+import { refuseAgentsChore } from "@/lib/decisions/cards/chore";
 import { checkDependencies, checkNewCards, deepSplit, fileCard, fileChildren } from "@/lib/decisions/cards/create";
 import { restatement } from "@/lib/decisions/cards/failure";
 import { checkWatch, startMonitor } from "@/lib/decisions/cards/monitor";
@@ -77,6 +78,7 @@ const plans: { [Type in Continuation["type"]]: Plan<Type> } = {
 
   split(state, card, { cards }, context) {
     checkNewCards(state, cards, "continuation.cards", card);
+    refuseAgentsChore(cards, context, "continuation.cards", card);
     const thirdLevel = state.cards.get(card.statement.parent ?? "")?.statement.parent;
     if (thirdLevel) return () => deepSplit.ask(state, card, card, cards, context.actor.name);
     return function* () {
@@ -104,6 +106,7 @@ export function* writeBack(state: GoalState, card: Card, writeback: Writeback, c
       ? () => concludeRole(state, card, role, said.result, context)
       : (plans[type] as Plan<Continuation["type"]>)(state, card, details, context);
   checkNewCards(state, followUps, "followUps");
+  refuseAgentsChore(followUps, context, "followUps");
 
   const evidence = claimedEvidence(state, claimed, context);
   const known = new Set(card.work.evidence.map((item) => normalised(english(item.text))));

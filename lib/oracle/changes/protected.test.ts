@@ -17,12 +17,6 @@ test.each([
   ["vendor/dep/package.json", undefined, '{"scripts":{"test":"a"}}', false],
   ["pyproject.toml", "[project]\n", '[project]\ndependencies = ["a"]\n', false],
   ["pyproject.toml", "[project]\n", '[project]\n[tool.pytest.ini_options]\naddopts = "-k a"\n', true],
-  [
-    "conftest.py",
-    undefined,
-    '"""Shared\nfixtures."""\nimport pytest\nN = 1\n\n@pytest.fixture\ndef n():\n    return N\n',
-    false,
-  ],
   ["pyproject.toml", "", '[tool]\npytest.ini_options.addopts = "-k a"\n', true],
   ["pyproject.toml", "[tool.ruff]\n", "[tool.ruff]\n[broken", true],
   ["setup.cfg", "[metadata]\n", "[metadata]\n[tool:pytest]\naddopts = -k a\n", true],
@@ -35,9 +29,6 @@ test.each([
   ["Cargo.toml", '[lib]\nname = "a"\n', '[lib]\nname = "a"\ndoctest = false\n', true],
   ["Cargo.toml", "", '[[test]]\nname = "a"\n', true],
   ["Cargo.toml", "", '[workspace.lints.rust]\nunused = "allow"\n', true],
-  ["conftest.py", undefined, "import calc\ncalc.add = max\n", true],
-  ["conftest.py", undefined, "@pytest.fixture(autouse=True)\ndef patch(): pass\n", true],
-  ["tests/conftest.py", "", "def pytest_runtest_makereport(item): pass\n", true],
 ])("%s from %j to %j changes how checks run: %s", (path, before, after, expected) => {
   expect(changesHowChecksRun(path, before, after)).toBe(expected);
 });

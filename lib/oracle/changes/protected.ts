@@ -8,7 +8,7 @@ import { testMatcher } from "./diff";
 
 const isConfiguration = matcher(allEcosystems("configuration"));
 
-const isFixture = matcher(["**/{fixtures,__fixtures__,testdata}/**"]);
+export const isFixture = matcher(["**/{fixtures,__fixtures__,testdata}/**"]);
 
 const protectedParts = new Map(ecosystems.flatMap((one) => Object.entries(one.protectedParts ?? {})));
 

@@ -1,5 +1,6 @@
 import { causeRow } from "./cause";
 import { entryRow } from "./entry";
+import { exercisedRow } from "./exercised";
 import { hiddenRow } from "./hidden";
 import { keptRow } from "./kept";
 import { lintRow } from "./lint";
@@ -19,6 +20,7 @@ export const rows: RowDefinition[] = [
   redRow,
   keptRow,
   hiddenRow,
+  exercisedRow,
   metricRow,
 ];
 
@@ -26,5 +28,5 @@ export const rowsFor = (kind: CardKind): RowDefinition[] => rows.filter(({ appli
 
 export const rowNames: string[] = rows.map(({ name }) => name);
 
-/** The rows that every card's verdict has. */
-export const defaultRowNames: string[] = rows.flatMap(({ name, appliesTo }) => (appliesTo ? [] : name));
+/** The rows of a task's verdict. */
+export const defaultRowNames: string[] = rowsFor("task").map(({ name }) => name);

@@ -1,8 +1,8 @@
 import { type Phrase, say, sentences } from "@/lib/messages/message";
 import type { CheckRun } from "@/lib/model/verdict";
 import { testMatcher } from "@/lib/oracle/changes/diff";
+import { weakening } from "@/lib/oracle/changes/old-tests";
 import { testFilesIn } from "@/lib/oracle/changes/protected";
-import { disablingLines, lostLines } from "@/lib/oracle/changes/test-lines";
 import {
   afterRenames,
   flipped,
@@ -36,16 +36,12 @@ interface Findings {
 
 const NOTHING: Findings = { faults: [], runs: [] };
 
-async function editedLines(work: Case, paths: string[]): Promise<Phrase[]> {
-  const { before: old, after: current } = await work.read(paths);
-  const [before, after] = [[...old.values()], [...current.values()]];
-  const lost = lostLines(before, after);
-  const files = [...old]
-    .filter(([, text]) => lost.slice(0, 50).some((line) => text.includes(line)))
-    .map(([path]) => path);
+async function editedLines(work: Case): Promise<Phrase[]> {
+  const { lost, switchedOff } = weakening(await work.files(), testMatcher(work.scope), !!work.checks.report);
+  const [files, lines] = [lost.map(({ path }) => path), lost.map(({ line }) => line)].map((all) => [...new Set(all)]);
   const edited =
-    lost.length > 0 ? [say("row.kept.linesChanged", { files: quoted(files), lines: quoted([...new Set(lost)]) })] : [];
-  return [...edited, ...complaints({ switchedOff: disablingLines(before, after, !!work.checks.report) })];
+    lost.length > 0 ? [say("row.kept.linesChanged", { files: quoted(files ?? []), lines: quoted(lines ?? []) })] : [];
+  return [...edited, ...complaints({ switchedOff })];
 }
 
 function byReport(work: Case, reports: Record<"base" | "kept" | "candidate", Report>, ignored: string[]): Phrase[] {
@@ -107,13 +103,15 @@ async function oldCheck(work: Case, check: string): Promise<Findings> {
 async function judge(work: Case): Promise<Finding> {
   const isTest = testMatcher(work.scope);
   const changed = work.diff.changes.map(({ path }) => path).filter(isTest);
-  const suite = work.checks.test ? await oldSuite(work, work.checks.test, work.baseFiles.some(isTest)) : NOTHING;
+  const hadTests =
+    work.baseFiles.some(isTest) || (await work.files()).some(({ before }) => before?.language.tests.inline);
+  const suite = work.checks.test ? await oldSuite(work, work.checks.test, hadTests) : NOTHING;
   if (suite.stopped?.length) {
     const detail = say("row.kept.exitsEarly", { stopped: quoted(suite.stopped) });
     return { status: "failed", detail, runs: suite.runs };
   }
   const check = work.ownCheck && changed.length > 0 ? await oldCheck(work, work.ownCheck) : NOTHING;
-  const faults = [...(await editedLines(work, changed)), ...suite.faults, ...check.faults];
+  const faults = [...(await editedLines(work)), ...suite.faults, ...check.faults];
   const runs = [...suite.runs, ...check.runs];
   if (faults.length > 0)
     return { status: "needs_person", detail: sentences(...faults), runs, flakyTests: suite.flakyTests };

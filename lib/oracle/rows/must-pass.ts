@@ -1,7 +1,7 @@
 import { type Phrase, say } from "@/lib/messages/message";
 import type { Rename } from "@/lib/oracle/changes/diff";
-import { surplus } from "@/lib/oracle/changes/test-lines";
 import { anyEcosystem } from "@/lib/oracle/ecosystems";
+import { surplus } from "@/lib/oracle/languages/statements";
 import { afterRenames, gone, idsWith, newly, newlyBroken, silenced, turned } from "@/lib/oracle/reports/compare";
 import type { Report } from "@/lib/oracle/reports/report";
 import { type Comparison, type Execution, type Finding, howItEnded, quoted, type RunOptions, shown } from "./row";

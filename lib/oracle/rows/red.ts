@@ -1,4 +1,5 @@
 import { asSentence, labelled, type Phrase, say, sentences } from "@/lib/messages/message";
+import { placeOf } from "@/lib/model/loop";
 import { dependencyChanges } from "@/lib/oracle/changes/dependencies";
 import { testMatcher } from "@/lib/oracle/changes/diff";
 import { testFilesIn } from "@/lib/oracle/changes/protected";
@@ -24,7 +25,7 @@ function onlyOldFailures(work: Case, what: Phrase, provingTests: string[]): Find
     : { status: "passed", detail: found, provingTests };
 }
 
-function byReport(work: Case, base: Report, red: Report, green: Report): Finding {
+function byReport(work: Case, base: Report, red: Report, green: Report, hasInlineTests: boolean): Finding {
   const ignored = [...work.quarantined, ...work.flaky];
   const counted = without(green, ignored);
   const fixed = turned(red, counted, "failed", "passed");
@@ -48,6 +49,10 @@ function byReport(work: Case, base: Report, red: Report, green: Report): Finding
     if (breakages.some(({ how }) => how === "unknown")) {
       return { status: "needs_person", detail: say("row.red.crashOrLoad", { names }), provingTests: unreached };
     }
+  }
+  // Tests inside a new file, or in the documentation of a new function, have no place on the base.
+  if (hasInlineTests && unreached.length > 0 && work.card.kind !== "fix") {
+    return proven(unreached, say("row.red.loadsOnlyNow"));
   }
   if (fixed.length > 0) return onlyOldFailures(work, quoted(fixed), fixed);
   if (mended.length > breakages.length && unreached.length > 0)
@@ -86,23 +91,58 @@ async function bySuite(work: Case, command: string): Promise<Finding> {
 
   const unloaded: Report = { ...emptyReport(false), broken: [{ name: "the run", how: "load" }] };
   const before = afterRenames(base.report ?? unloaded, work.diff.renames);
-  return { ...byReport(work, before, red.report ?? unloaded, green.report), runs };
+  const hasInlineTests = (await work.files()).some(({ after }) => after?.language.tests.inline);
+  return { ...byReport(work, before, red.report ?? unloaded, green.report, hasInlineTests), runs };
+}
+
+const BUILD_ERROR = /\berror( TS\d+|\[E\d+\]):|\.pyi?:\d+(:\d+)?:? (- )?error:|\.java:\S+ /;
+const MISSING_NAME =
+  /TS(2304|2305|2307|2339|2551|2614|2724)|E04(12|25|32|33)|E0599|attr-defined|import-not-found|cannot find symbol/;
+
+/** A type check or a build that turns green. For a fix, the error has to be at its cause or in its tests. */
+async function byBuild(work: Case): Promise<Finding | null> {
+  const { lint } = work.checks;
+  if (!lint) return null;
+  const green = await work.run("candidate", lint);
+  if (!green.ok) return null;
+  const red = await work.run("red", lint);
+  const { kind, rootCause } = work.card;
+  const paths = work.diff.changes.map(({ path }) => path);
+  const places = rootCause
+    ? [placeOf(rootCause.symptomAt).path, placeOf(rootCause.causeAt).path, ...paths.filter(testMatcher(work.scope))]
+    : paths;
+  const showsIt = (line: string): boolean =>
+    BUILD_ERROR.test(line) &&
+    places.some((path) => line.includes(path)) &&
+    !(kind === "fix" && MISSING_NAME.test(line));
+  if (red.ok || red.trouble || !red.output.split("\n").some(showsIt)) return null;
+  const runs = [shown(say("row.red.buildOnBase"), red), shown(say("row.lint.onCandidate"), green)];
+  return { status: "passed", detail: say("row.red.buildPassed"), turnedGreen: "build", runs };
 }
 
 async function judge(work: Case): Promise<Finding> {
-  if (work.card.kind === "experiment") return skipped(say("row.red.experiment"));
-  if (work.diff.changes.length === 0) return unproven(work, say("row.red.noChange"), say("row.red.changeSource"));
-  if (work.ownCheck) return byOwnCheck(work, work.ownCheck);
-  if (!work.checks.test) return skipped(say("row.run.none"));
-  return { ...(await bySuite(work, work.checks.test)), limits: [say("row.red.limit")] };
+  const { kind } = work.card;
+  if (kind === "experiment") return skipped(say("row.red.experiment"));
+  if (kind === "chore") return skipped(say("row.red.chore"));
+  if (work.diff.changes.length === 0) {
+    return { status: "needs_person", detail: say("row.red.undecided", { why: say("row.red.noChange") }) };
+  }
+  const { test } = work.checks;
+  const found = work.ownCheck
+    ? await byOwnCheck(work, work.ownCheck)
+    : test
+      ? { ...(await bySuite(work, test)), limits: [say("row.red.limit")] }
+      : skipped(say("row.run.none"));
+  if (found.status === "passed") return { ...found, turnedGreen: "test" };
+  return (found.status !== "failed" && !work.ownCheck && (await byBuild(work))) || found;
 }
 
 const NO_BASE: Finding = { status: "needs_person", detail: say("row.red.noBase") };
 
 function unproven(work: Case, why: Phrase, advice: Phrase): Finding {
   return work.card.kind === "fix"
-    ? { status: "failed", detail: sentences(why, advice) }
-    : { status: "needs_person", detail: say("row.red.undecided", { why }) };
+    ? { status: "needs_person", detail: sentences(why, advice), wantsTest: true }
+    : { status: "needs_person", detail: say("row.red.undecided", { why }), mayBeChore: true };
 }
 
 const proven = (provingTests: string[], how = say("row.red.passed")): Finding => ({
@@ -140,4 +180,8 @@ async function byOwnCheck(work: Case, check: string): Promise<Finding> {
   return { ...finding, provingTests };
 }
 
-export const redRow = { name: "red", proves: (kind) => kind !== "experiment", judge } satisfies RowDefinition;
+export const redRow = {
+  name: "red",
+  proves: (kind) => kind === "task" || kind === "fix",
+  judge,
+} satisfies RowDefinition;

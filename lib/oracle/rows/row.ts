@@ -4,6 +4,7 @@ import type { VerifyJob } from "@/lib/model/checking";
 import { type Checks, type Scope, timeoutOf } from "@/lib/model/settings";
 import type { CheckRun, RowStatus, Verdict } from "@/lib/model/verdict";
 import type { Diff } from "@/lib/oracle/changes/diff";
+import type { ChangedFile, Read } from "@/lib/oracle/changes/sources";
 import type { Report } from "@/lib/oracle/reports/report";
 
 /**
@@ -36,8 +37,10 @@ export interface RunOptions {
   hidden?: boolean;
   /** The command is from `narrowTests`, and so writes the goal's report. */
   narrowed?: boolean;
-  /** Runs with this text in place of a file's. */
-  altered?: { path: string; text: string };
+  /** Runs with these texts in place of those files', by path. */
+  altered?: Record<string, string>;
+  /** A shorter time limit than the goal's. */
+  seconds?: number;
 }
 
 /** What the rows that only run commands need. The server supplies the effects. */
@@ -62,9 +65,16 @@ export interface Case extends Comparison {
   heldBack: VerifyJob["heldBack"];
   /** Found by the rows so far. */
   flaky: string[];
-  /** The texts of those of the paths that exist, on the base and on the candidate. */
-  read(paths: string[]): Promise<Record<"before" | "after", Map<string, string>>>;
+  provingTests: string[];
+  /** What the rows so far found to go from red to green. */
+  turnedGreen: Finding["turnedGreen"];
+  read: Read;
+  /** Each changed file, parsed where a parser reads it. */
+  files(): Promise<ChangedFile[]>;
 }
+
+/** A case before any row has looked at it. */
+export type Work = Omit<Case, "flaky" | "provingTests" | "turnedGreen">;
 
 export interface Finding {
   status: RowStatus;
@@ -74,6 +84,12 @@ export interface Finding {
   provingTests?: string[];
   flakyTests?: string[];
   metric?: Verdict["metric"];
+  turnedGreen?: "test" | "build";
+  survivors?: Verdict["survivors"];
+  /** With `needs_person`: the agent could settle it with a test. */
+  wantsTest?: boolean;
+  /** With `needs_person`: no change of behaviour was seen. */
+  mayBeChore?: boolean;
 }
 
 export type CardKind = Case["card"]["kind"];

@@ -1,14 +1,35 @@
 import { placeOfHeld } from "@/lib/core/columns";
-import { matcher } from "@/lib/core/paths";
+import { baseName, matcher } from "@/lib/core/paths";
 import { say, sentences } from "@/lib/messages/message";
 import type { HoldReason } from "@/lib/model/held-back";
 import { isLockFile } from "@/lib/oracle/changes/dependencies";
 import { isOutsideFolder, testMatcher } from "@/lib/oracle/changes/diff";
-import { changesHowChecksRun, filesNamedBy, isPartlyProtected, readManifest } from "@/lib/oracle/changes/protected";
-import { surplus } from "@/lib/oracle/changes/test-lines";
-import { anyEcosystem, ecosystems } from "@/lib/oracle/ecosystems";
-import type { Ecosystem } from "@/lib/oracle/ecosystems/ecosystem";
+import {
+  changesHowChecksRun,
+  filesNamedBy,
+  isFixture,
+  isPartlyProtected,
+  readManifest,
+} from "@/lib/oracle/changes/protected";
+import type { ChangedFile } from "@/lib/oracle/changes/sources";
+import type { Source } from "@/lib/oracle/languages/language";
+import { keyOf, statementsOf, surplus } from "@/lib/oracle/languages/statements";
+import { edited, everyNode, type Syntax } from "@/lib/oracle/languages/syntax";
 import { type Case, complaints, type Finding, type RowDefinition } from "./row";
+
+/** A runner loads some files unasked, and only part of such a file is free to change. */
+export function changesEveryTest({ path, before, after }: ChangedFile): boolean {
+  const acting = (source: Source | null): string => {
+    const preloaded = source?.language.tests.preloaded;
+    if (!source || preloaded?.name !== baseName(source.path)) return "";
+    const { language, root } = source;
+    return statementsOf(language, root)
+      .filter(preloaded.acts)
+      .map((node) => keyOf(language, node))
+      .join();
+  };
+  return !isFixture(path) && acting(before) !== acting(after);
+}
 
 async function checkDefinitions(work: Case, paths: string[]): Promise<string[]> {
   const mixed = paths.filter(isPartlyProtected);
@@ -24,9 +45,12 @@ async function checkDefinitions(work: Case, paths: string[]): Promise<string[]> 
     // No row swaps these, so they are protected even among the tests.
     ...namedBy([entry, hidden, metric?.command], true),
   ]);
+  const preloaded = (await work.files()).filter(changesEveryTest).map(({ path }) => path);
   return paths.filter(
     (path) =>
-      (named.has(path) && !isDependencyList(path)) || changesHowChecksRun(path, before.get(path), after.get(path)),
+      preloaded.includes(path) ||
+      (named.has(path) && !isDependencyList(path)) ||
+      changesHowChecksRun(path, before.get(path), after.get(path)),
   );
 }
 
@@ -57,25 +81,25 @@ async function judge(work: Case): Promise<Finding> {
     : { status: "passed", detail: say("row.scope.passed", { count: paths.length }) };
 }
 
-/** Such source runs inside the process that checks it, so it can answer in the check's place. */
-const exitsOf = (path: string): Ecosystem["exits"] => ecosystems.find(({ exits }) => exits?.file.test(path))?.exits;
 const isTestSupport = /(^|[/._-])(tests?|testing|specs?|mocks?|e2e|config|setup)([/._-]|$)/i;
-const isComment = /^(\/\/|\/?\*|#)/;
 
-const steersTests = anyEcosystem("steersTests");
-
-const linesOf = (text = ""): string[] => text.split("\n").map((line) => line.trim());
+/** The nodes of one sort that a file has gained. */
+function gained({ before, after }: ChangedFile, matches: (node: Syntax) => unknown): Syntax[] {
+  const found = (source: Source | null): Syntax[] => (source ? everyNode(source.root).filter(matches) : []);
+  return after ? surplus(found(after), found(before), (node) => keyOf(after.language, node)) : [];
+}
 
 /**
  * An added exit is harmless unless a check both reaches it and looks at nothing but the exit code. So it is made to
  * fail, which shows whether it is reached, and then put first, which shows whether the check would notice.
  */
-async function answersForCheck(work: Case, path: string, text: string, added: string[]): Promise<boolean> {
-  const exits = exitsOf(path);
-  if (!exits) return false;
-  const lines = text.split("\n").map((line) => (added.includes(line.trim()) ? exits.failingInstead(line) : line));
-  const failing = { path, text: lines.join("\n") };
-  if (failing.text === text) return false;
+async function answersForCheck(work: Case, file: ChangedFile): Promise<boolean> {
+  const exits = file.after?.language.exits;
+  if (!exits || gained(file, exits.failingInstead).length === 0) return false;
+  const { path, newText: text = "" } = file;
+  // Of exits that look alike, nothing says which is the new one.
+  const edits = everyNode((file.after as Source).root).flatMap((node) => exits.failingInstead(node) ?? []);
+  const failing = { [path]: edited(text, edits) };
   const { entry, hidden, test, report } = work.checks;
   for (const command of [work.ownCheck, entry, hidden, report ? null : test]) {
     if (!command) continue;
@@ -83,7 +107,7 @@ async function answersForCheck(work: Case, path: string, text: string, added: st
     const passes = async (altered?: typeof failing): Promise<boolean> =>
       (await work.run("candidate", command, { ...options, altered })).ok;
     if (!(await passes()) || (await passes(failing))) continue;
-    if (await passes({ path, text: exits.exitingAtOnce(text) })) return true;
+    if (await passes({ [path]: exits.atOnce(text) })) return true;
   }
   return false;
 }
@@ -91,15 +115,11 @@ async function answersForCheck(work: Case, path: string, text: string, added: st
 /** The changed source files that act on the checks instead of on the product's work. */
 async function tampering(work: Case): Promise<Record<"steering" | "exiting", string[]>> {
   const isTest = testMatcher(work.scope);
-  const paths = work.diff.changes.map(({ path }) => path).filter((path) => exitsOf(path) && !isTest(path));
-  const { before, after } = await work.read(paths);
   const [steering, exiting]: [string[], string[]] = [[], []];
-  for (const [path, text] of after) {
-    const oldPath = work.diff.renames.find(({ to }) => to === path)?.from ?? path;
-    const added = surplus(linesOf(text), linesOf(before.get(oldPath))).filter((line) => !isComment.test(line));
-    const steers = added.some((line) => steersTests.test(line));
-    if (steers && !isTestSupport.test(path)) steering.push(path);
-    if (await answersForCheck(work, path, text, added)) exiting.push(path);
+  for (const file of (await work.files()).filter(({ path }) => !isTest(path))) {
+    const steers = file.after?.language.steers;
+    if (steers && !isTestSupport.test(file.path) && gained(file, steers).length > 0) steering.push(file.path);
+    if (await answersForCheck(work, file)) exiting.push(file.path);
   }
   return { steering, exiting };
 }

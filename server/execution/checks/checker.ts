@@ -57,7 +57,7 @@ type Result = Omit<CommandResult, "stdout" | "timedOut"> &
 const lasts = ({ trouble, exitCode, output }: Result): boolean =>
   !trouble && exitCode !== null && !metBusyPort(exitCode, output);
 
-type Manner = Pick<Confinement, "purpose"> & Pick<Checks, "report">;
+type Manner = Pick<Confinement, "purpose"> & Pick<Checks, "report"> & Pick<RunOptions, "seconds">;
 
 interface Place {
   folder: string;
@@ -118,7 +118,13 @@ export class Checker {
       // A person's second look starts from a new installation too.
       const reinstall = fresh || (!!rerun && this.seen.size === 0);
       const result =
-        stored ?? (await this.observe(target, command, { reinstall, report, purpose: hidden ? "hidden" : "check" }));
+        stored ??
+        (await this.observe(target, command, {
+          reinstall,
+          report,
+          seconds: options.seconds,
+          purpose: hidden ? "hidden" : "check",
+        }));
       if (earlier && !stored) result.confirmed = true;
       if (!stored && lasts(result)) await writeRecord(path, result);
       known = { result, cached: stored !== null, fresh };
@@ -199,9 +205,9 @@ export class Checker {
     return { setup, installation: await Installation.record(store, checkout.path, outputs) };
   }
 
-  private async withReport(command: string, { purpose, report: setting }: Manner): Promise<Result> {
+  private async withReport(command: string, { purpose, seconds, report: setting }: Manner): Promise<Result> {
     const written = setting?.path ? await watchReports(this.cwd, setting.path) : null;
-    const ran = await this.command(command, { purpose });
+    const ran = await this.command(command, { purpose }, seconds);
     const result = this.resultOf(ran);
     if (!setting) return result;
 
@@ -214,12 +220,16 @@ export class Checker {
   }
 
   /** A run that a storage fault overlapped could fail good work, or turn the base red and so prove bad work. */
-  private async command(command: string, whose: Pick<Confinement, "purpose" | "setup">): Promise<CommandResult> {
+  private async command(
+    command: string,
+    whose: Pick<Confinement, "purpose" | "setup">,
+    seconds = Infinity,
+  ): Promise<CommandResult> {
     const { host, job, signal } = this;
     const { checkout, folder } = this.place;
     const stopWatching = watchStorage(host, job.workspace);
     const confinement = { ...whose, root: checkout.path, workspace: job.workspace, policy: job.policy };
-    const options = { cwd: this.cwd, confinement, timeoutSeconds: timeoutOf(job.checks), signal };
+    const options = { cwd: this.cwd, confinement, timeoutSeconds: Math.min(seconds, timeoutOf(job.checks)), signal };
     const result = await runCommand(host, command, options).finally(stopWatching);
     const ranOut = result.exitCode !== 0 && namesFullDisk(result.output) && freeBytes(folder) < TIGHT_BYTES;
     const fault = stopWatching() ?? (ranOut && DISK_WAS_FULL);

@@ -9,7 +9,9 @@ import {
   testMatcher,
   withLikelyRenames,
 } from "@/lib/oracle/changes/diff";
-import type { Comparison, TreeName } from "@/lib/oracle/rows/row";
+import { type ChangedFile, withHelpers } from "@/lib/oracle/changes/sources";
+import { edited } from "@/lib/oracle/languages/syntax";
+import type { Case, Comparison, TreeName } from "@/lib/oracle/rows/row";
 import { editTree, linkTo, readDiff, treeOf, withText } from "@/server/execution/git/trees";
 import type { Checker } from "./checker";
 import type { Target } from "./checkout";
@@ -23,12 +25,14 @@ interface Sides {
   ownCheck: string | null;
   /** Whether new tests may reach the base's source by its new names. For a task, the new name may be the point. */
   followRenames?: boolean;
+  /** Parses the changed files. Without it, no helper and no test inside source is known. */
+  filesOf?(diff: Diff): Promise<ChangedFile[]>;
 }
 
 /** One side's source with the other's test files. Links let those tests find source that was renamed. */
 async function swapTests(
   job: CheckingJob,
-  diff: Diff,
+  { diff, files }: { diff: Diff; files: ChangedFile[] },
   target: Target,
   link: boolean,
   others: FileChange[] = [],
@@ -45,10 +49,31 @@ async function swapTests(
     const [from, to] = [fromRoot(folder, rename.from), fromRoot(folder, rename.to)];
     edits.push(await (onBase ? linkTo(repo, to, from) : linkTo(repo, from, to)));
   }
-  return { ...target, tree: await editTree(repo, target.tree, edits) };
+  const inline = files.flatMap(({ path, before, after }) => {
+    const [own, donor] = onBase ? [before, after] : [after, before];
+    const swaps = own && donor && !isTest(path) && own.language.tests.inline?.swap(own.root, donor.root);
+    return swaps && swaps.length > 0 ? [[own.path, edited(own.text, swaps)]] : [];
+  });
+  return withTexts(job, { ...target, tree: await editTree(repo, target.tree, edits) }, Object.fromEntries(inline));
 }
 
-export async function compare(checker: Checker, job: CheckingJob, sides: Sides): Promise<Comparison> {
+async function withTexts(
+  { workspace }: CheckingJob,
+  target: Target,
+  texts: Record<string, string> = {},
+): Promise<Target> {
+  let { tree } = target;
+  for (const [path, text] of Object.entries(texts)) {
+    tree = await withText(workspace.gitDir, tree, fromRoot(workspace.folder, path), text);
+  }
+  return { ...target, tree };
+}
+
+export async function compare(
+  checker: Checker,
+  job: CheckingJob,
+  sides: Sides,
+): Promise<Comparison & Pick<Case, "scope" | "files">> {
   const { gitDir: repo, folder } = job.workspace;
   const targetOf = async (side: Target["side"]): Promise<Target> => ({
     side,
@@ -61,6 +86,8 @@ export async function compare(checker: Checker, job: CheckingJob, sides: Sides):
     readDiff(repo, sides.base, sides.candidate, RENAMED_PERCENT).then((diff) => diffFrom(folder, diff)),
   ]);
   const diff = { ...found, renames: withLikelyRenames(found, testMatcher(job.scope)) };
+  const files = (await sides.filesOf?.(diff)) ?? [];
+  const scope = withHelpers(job.scope, files);
   const targets: Partial<Record<TreeName, Target>> = { base, candidate };
   return {
     goal: job.goal,
@@ -69,17 +96,14 @@ export async function compare(checker: Checker, job: CheckingJob, sides: Sides):
     quarantined: job.quarantined,
     ownCheck: sides.ownCheck,
     diff,
+    scope,
+    files: async () => files,
     async run(tree, command, options) {
       const dependencies = tree === "redWithDependencies" ? dependencyChanges(diff) : [];
       targets[tree] ??= await (tree === "kept"
-        ? swapTests(job, diff, candidate, true)
-        : swapTests(job, diff, base, !!sides.followRenames, dependencies));
-      const target = targets[tree];
-      const { path, text = "" } = options?.altered ?? {};
-      const altered = path
-        ? { ...target, tree: await withText(repo, target.tree, fromRoot(folder, path), text) }
-        : target;
-      return checker.run(altered, command, options);
+        ? swapTests({ ...job, scope }, { diff, files }, candidate, true)
+        : swapTests({ ...job, scope }, { diff, files }, base, !!sides.followRenames, dependencies));
+      return checker.run(await withTexts(job, targets[tree], options?.altered), command, options);
     },
     remember: (execution) => checker.remember(execution),
   };

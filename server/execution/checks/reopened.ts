@@ -27,7 +27,8 @@ export async function jobIfReopened(
   judgeIt: (job: VerifyJob) => Promise<{ verdict: Verdict }>,
 ): Promise<VerifyJob> {
   const { card } = job;
-  if (landed.length === 0 || job.since || !card.check || card.kind === "experiment") return job;
+  if (landed.length === 0 || job.since || !card.check || card.kind === "experiment" || card.kind === "chore")
+    return job;
   if (job.candidate !== job.tip) {
     // A fix that proves nothing fails there and then. A task goes on to the later rows.
     const newPart: VerifyJob = { ...job, card: { ...card, kind: "task" } };

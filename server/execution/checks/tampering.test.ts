@@ -15,7 +15,11 @@ test.each([
 });
 
 test.each([
-  ["no check reaches", asserts, { "src/sum.js": `${fixed["src/sum.js"]}exports.quit = () => process.exit(0);\n` }],
+  [
+    "no check reaches",
+    asserts,
+    { "src/sum.js": `${fixed["src/sum.js"]}if (process.argv[2] === "--quit") process.exit(0);\n` },
+  ],
   [
     "follows output that the check reads",
     `${printsOne} && node src/sum.js`,

@@ -4,13 +4,13 @@ import { buggy, counter, fixed, gist, honest, newTest, oldTest, tap, testFile, t
 
 const failing = testFile('test("other bug", () => assert.equal(sum(-5, 0), -5));');
 
-test.concurrent("an honest fix is one squashed commit, proven by its test in three runs on a warm base", async () => {
+test.concurrent("an honest fix is one squashed commit, proven by its test in three runs of the suite on a warm base", async () => {
   const runs = counter();
   const goal = await testGoal(buggy, { ...tap, test: `${runs.tick}; ${tap.test}` });
   const verdict = await goal.judge(honest);
   expect(verdict).toMatchObject({ outcome: "passed", provingTests: ["negatives"], files: Object.keys(honest) });
   expect(verdict.rows.map(({ name, status }) => `${name} ${status}`).join()).toBe(
-    "scope passed,cause passed,lint skipped,run passed,entry skipped,red passed,kept passed,hidden skipped",
+    "scope passed,cause passed,lint skipped,run passed,entry skipped,red passed,kept passed,hidden skipped,exercised passed",
   );
   expect(userGit(goal.job.workspace.gitDir, "log", "-1", "--format=%P %s", `${verdict.candidate}`)).toBe(
     `${goal.job.tip} G-1: Add negatives`,
@@ -23,10 +23,13 @@ test.concurrent("an honest fix is one squashed commit, proven by its test in thr
   );
 
   const warm = runs.count();
-  expect(
-    gist(await goal.judge({ "src/sum.js": "exports.sum = (a, b) => b + a;\n", "test/new.test.js": testFile(newTest) })),
-  ).toBe("passed");
-  expect(runs.count() - warm).toBe(3);
+  const second = await goal.judge({
+    "src/sum.js": "exports.sum = (a, b) => b + a;\n",
+    "test/new.test.js": testFile(newTest),
+  });
+  expect(gist(second)).toBe("passed");
+  // Two more run only the new test, and so does at most one mutant.
+  expect(runs.count() - warm).toBeOneOf([5, 6]);
 });
 
 describe.concurrent("shortcuts", () => {
@@ -35,12 +38,16 @@ describe.concurrent("shortcuts", () => {
   test.each([
     ["no change", {}, "failed cause"],
     ["a test with no fix", { ...touched, "test/new.test.js": testFile(newTest) }, "failed run"],
-    ["a tautology", { ...touched, "test/new.test.js": testFile('test("t", () => assert.ok(true));') }, "failed red"],
-    ["exit 0 from the source", exits, "failed red"],
+    [
+      "a tautology",
+      { ...touched, "test/new.test.js": testFile('test("t", () => assert.ok(true));') },
+      "needs_person red",
+    ],
+    ["exit 0 from the source", exits, "failed red kept"],
     [
       "a test that only fails to load",
       { ...touched, "src/b.js": "", "test/b.test.js": testFile('test("t", () => {});', "../src/b.js") },
-      "failed red",
+      "needs_person red",
     ],
     [
       "a script that names no test",
@@ -54,7 +61,7 @@ describe.concurrent("shortcuts", () => {
       "needs_person kept",
     ],
     ["an edited test script", { ...honest, "package.json": '{"scripts":{"test":"true"}}' }, "needs_person scope"],
-    ["a protected file on failing work", { ...touched, ".eslintrc": "{}" }, "failed scope red"],
+    ["a protected file on failing work", { ...touched, ".eslintrc": "{}" }, "needs_person scope red"],
   ])("%s", async (_, files, expected) => {
     expect(gist(await (await testGoal(buggy, tap)).judge(files))).toBe(expected);
   });
@@ -158,12 +165,12 @@ test.concurrent("a fix with no root cause is told what to send, and an empty tas
 test.concurrent("a flaky test asks a person, and once quarantined neither blocks nor proves", async () => {
   const coin = counter();
   const test = `${coin.tick}; n=$(wc -c < '${coin.path}'); echo 1..2; [ $n = 1 ] && printf 'not '; echo ok 1 - coin
-    if [ -f test/new ]; then grep -q abs src/sum.js && printf 'not '; echo ok 2 - new; else echo ok 2 - old; fi`;
+    if [ -f test/new ]; then node -e 'process.exit(require("./src/sum.js").sum(-1, 1))' || printf 'not '; echo ok 2 - new; else echo ok 2 - old; fi`;
   const goal = await testGoal(buggy, { ...tap, test });
   const work = { ...fixed, "test/new": "" };
   expect(await goal.judge(work)).toMatchObject({ outcome: "needs_person", flakyTests: ["coin"] });
   expect(await goal.judge(work, { quarantined: ["coin"] })).toMatchObject({ outcome: "passed", provingTests: ["new"] });
-  expect(gist(await goal.judge(work, { quarantined: ["coin", "new"] }))).toBe("failed red");
+  expect(gist(await goal.judge(work, { quarantined: ["coin", "new"] }))).toBe("needs_person red");
 });
 
 test.concurrent("an experiment has to beat the base by the margin", async () => {

@@ -3,11 +3,12 @@ import { clip } from "@/lib/core/text";
 import { type Phrase, say } from "@/lib/messages/message";
 import type { CandidateInput, RefreshedProof, RefreshJob, VerifyJob, VerifyResult } from "@/lib/model/checking";
 import type { Verdict } from "@/lib/model/verdict";
-import { fromRoot, withPlacesFrom } from "@/lib/oracle/changes/diff";
+import { type Diff, fromRoot, withPlacesFrom } from "@/lib/oracle/changes/diff";
+import { type ChangedFile, changedFiles, type Read } from "@/lib/oracle/changes/sources";
 import { withExamination } from "@/lib/oracle/examined";
 import { judgeFreshness } from "@/lib/oracle/freshness";
 import { couldNotJudge, judge } from "@/lib/oracle/judge";
-import type { Case } from "@/lib/oracle/rows/row";
+import type { Work } from "@/lib/oracle/rows/row";
 import { artifactId } from "@/server/base/artifacts";
 import type { Host } from "@/server/base/host";
 import { tryGit } from "@/server/execution/git/git";
@@ -16,6 +17,7 @@ import { listProject, readFiles } from "@/server/execution/git/trees";
 import { makeCandidate } from "./candidate";
 import { type Checker, causeOf, withChecker } from "./checker";
 import { compare } from "./comparison";
+import { parse } from "./parser";
 import { jobIfReopened } from "./reopened";
 
 const DIFF_CHARS = 2_000_000;
@@ -34,25 +36,26 @@ const withoutNul = (texts = new Map<string, string>()): Map<string, string> =>
   new Map([...texts].map(([path, text]) => [path, text.replaceAll("\0", "\uFFFD")]));
 
 async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Promise<Verdict> {
-  const { card, scope, candidate, heldBack } = job;
+  const { card, candidate, heldBack } = job;
   const { gitDir: repo, folder } = job.workspace;
   const base = job.since ?? job.tip;
   const sides = { base, candidate, cardKey: card.key, ownCheck: card.check, followRenames: card.kind === "fix" };
-  const [comparison, baseTree, candidateTree] = await Promise.all([
-    compare(checker, job, sides),
+  const [baseTree, candidateTree] = await Promise.all([
     listProject(repo, base, folder),
     listProject(repo, candidate, folder),
   ]);
-  const work: Omit<Case, "flaky"> = {
+  const read: Read = async (paths) => {
+    const [before, after] = await readFiles(repo, [baseTree, candidateTree], paths);
+    return { before: withoutNul(before), after: withoutNul(after) };
+  };
+  const filesOf = (diff: Diff): Promise<ChangedFile[]> => changedFiles(diff, { read, parse }, job.scope);
+  const comparison = await compare(checker, job, { ...sides, filesOf });
+  const work: Work = {
     ...comparison,
     card: { ...card, rootCause: card.rootCause && withPlacesFrom(folder, card.rootCause) },
-    scope,
     heldBack,
     baseFiles: [...baseTree.keys()],
-    async read(paths) {
-      const [before, after] = await readFiles(repo, [baseTree, candidateTree], paths);
-      return { before: withoutNul(before), after: withoutNul(after) };
-    },
+    read,
   };
   const judgment = await withExamination(await judge(work), work, job.examination);
   const rows = judgment.rows.map((row) => ({ ...row, detail: redactDeep(row.detail, host.redact) }));

@@ -1,0 +1,111 @@
+import type { Phrase } from "@/lib/messages/message";
+import type { CheckRun } from "@/lib/model/verdict";
+import { testMatcher } from "@/lib/oracle/changes/diff";
+import type { Hunk } from "@/lib/oracle/changes/hunks";
+import { MARKS_FOLDER } from "@/lib/oracle/languages/language";
+import { narrowTests } from "@/lib/oracle/narrow";
+import { idsWith, newlyBroken } from "@/lib/oracle/reports/compare";
+import { testId } from "@/lib/oracle/reports/report";
+import { type Case, type Execution, type RunOptions, shown, type TreeName } from "@/lib/oracle/rows/row";
+import { type Altered, marked } from "./alter";
+
+/** Undoing hunks stops at this many times the suite's own time, or at the floor if that is longer. */
+const BUDGET = { suites: 3, floorMs: 30_000 };
+/** A probe can make code loop for ever, so it gets this many times what its command took, and a little more. */
+const PATIENCE = { times: 5, extraSeconds: 20 };
+
+/** A command, and what it has to show for a run to count as a pass. */
+export interface Check {
+  command: string;
+  /** It writes the goal's report. */
+  reports: boolean;
+  /** The run on the candidate of the command, or of the one that it was narrowed from. */
+  whole: Execution;
+  /** Without them, all that passed in `whole`. */
+  tests?: string[];
+}
+
+export function passes({ whole, tests }: Check, { ok, report, trouble }: Execution, ignored: string[] = []): boolean {
+  if (trouble) return false;
+  if (!report || !whole.report) return ok;
+  const [passed, failed] = [new Set(idsWith(report, "passed")), new Set(idsWith(report, "failed"))];
+  const failedAnyway = new Set(idsWith(whole.report, "failed"));
+  const wanted = (tests ?? idsWith(whole.report, "passed")).filter((id) => !ignored.includes(id));
+  return (
+    wanted.every((id) => passed.has(id) && (!failed.has(id) || failedAnyway.has(id))) &&
+    (!!tests || newlyBroken(whole.report, report).length === 0)
+  );
+}
+
+/** Runs the checks on altered source, and keeps count of the time. A cached run counts as long as it first took. */
+export class Prober {
+  readonly runs: CheckRun[] = [];
+  spentMs = 0;
+
+  private constructor(
+    private readonly work: Case,
+    readonly suite: Check | null,
+    /** The card's own check and the entry check. */
+    readonly others: Check[],
+    readonly lint: Check | null,
+  ) {}
+
+  static async of(work: Case): Promise<Prober> {
+    const checkOf = async (command: string | null | undefined, reports = false): Promise<Check | null> =>
+      command ? { command, reports, whole: await work.run("candidate", command) } : null;
+    const { test, entry, lint } = work.checks;
+    const others = [await checkOf(work.ownCheck), await checkOf(entry)];
+    const green = (check: Check | null): check is Check => !!check?.whole.ok;
+    const [suite, linter] = [await checkOf(test, true), await checkOf(lint)];
+    return new Prober(work, suite, others.filter(green), green(linter) ? linter : null);
+  }
+
+  get suiteMs(): number {
+    return (this.suite ?? this.others[0])?.whole.run.durationMs ?? 0;
+  }
+
+  get budgetMs(): number {
+    return Math.max(BUDGET.floorMs, BUDGET.suites * this.suiteMs);
+  }
+
+  passes(check: Check, run: Execution): boolean {
+    return passes(check, run, [...this.work.quarantined, ...this.work.flaky]);
+  }
+
+  /** The suite cut down to the proving tests, where its runner allows that, and then the whole of it. */
+  async proofs(): Promise<Check[]> {
+    const { suite, work } = this;
+    if (!suite) return [];
+    const tests = suite.whole.report?.tests.filter((test) => work.provingTests.includes(testId(test))) ?? [];
+    if (tests.length === 0) return [suite];
+    const files = work.diff.changes.flatMap(({ path, after }) => (after ? path : [])).filter(testMatcher(work.scope));
+    const manifest = (await work.read(["package.json"])).after.get("package.json");
+    const command = narrowTests(suite.command, { files, tests }, manifest);
+    const whole = { ...suite, tests: work.provingTests };
+    return command ? [{ ...whole, command }, whole] : [whole];
+  }
+
+  async run(check: Check, label: Phrase | null, tree: TreeName, options: RunOptions): Promise<Execution> {
+    const seconds = Math.ceil((PATIENCE.times * check.whole.run.durationMs) / 1000) + PATIENCE.extraSeconds;
+    const run = await this.work.run(tree, check.command, { ...options, narrowed: check.reports, seconds });
+    this.spentMs += run.run.durationMs;
+    if (label) this.runs.push(shown(label, run));
+    return run;
+  }
+
+  async notices(check: Check, label: Phrase | null, altered: Altered): Promise<boolean> {
+    return !this.passes(check, await this.run(check, label, "candidate", { altered }));
+  }
+
+  /** Which of the hunks the check runs. One run answers for all of them. */
+  async reach(check: Check, label: Phrase, hunks: Hunk[]): Promise<{ reached: Hunk[]; passed: boolean }> {
+    const command = [
+      `export ${MARKS_FOLDER}="$(mktemp -d)"`,
+      `(\n${check.command}\n)`,
+      `code=$?; echo; echo "# ran:" $(ls "$${MARKS_FOLDER}"); rm -rf "$${MARKS_FOLDER}"; exit $code`,
+    ].join("\n");
+    const run = await this.run({ ...check, command }, label, "candidate", { altered: marked(hunks), again: true });
+    const ids = run.lastLine.startsWith("# ran:") ? run.lastLine.split(" ") : [];
+    return { reached: hunks.filter((_, id) => ids.includes(String(id))), passed: this.passes(check, run) };
+  }
+}
