@@ -61,6 +61,7 @@ test("a goal is deleted whole, through a kill, and the user's repository and its
     code: "illegal_move",
     detail: expect.stringContaining("Stop"),
   });
+  expect(await statusOf(`/goals/${goal.key}/deletion`)).toBe(409);
   await stop(goal.key);
   const { onlyCopies, kept } = await app.owner.get(`/goals/${goal.key}/deletion`);
   expect(onlyCopies).toEqual([expect.stringContaining("has not landed: DOOMED-2"), expect.stringContaining(".env")]);

@@ -103,7 +103,7 @@ test("the CLI's commands do too", async () => {
     };
     writeFileSync(file, JSON.stringify({ ...probeOf(name, cast.goal), ...needed }));
     vi.stubEnv("LOOPBOARD_TOKEN", cast.tokens[caller]);
-    const args = ["--server", app.server.url, "--input", file];
+    const args = ["--server", app.server.url, "--input", file, ...(name === "deleteGoal" ? ["--yes"] : [])];
     return (
       verbCommand(verb)
         .exitOverride()

@@ -20,6 +20,7 @@ async function workerJobsOf({ engine, workers }: Runtime, goal: string): Promise
 
 export const deletionHandlers: Handlers<"previewDeletion" | "deleteGoal"> = {
   async previewDeletion({ runtime, input: { goal } }) {
+    await runtime.engine.inspect(goal, checkDeletable);
     const disk = await lookAtDisk(runtime, await runtime.engine.inspect(goal, ({ goal, tip }) => ({ goal, tip })));
     return runtime.engine.inspect(goal, (state, { documents }) => lossOf(state, documents, disk));
   },
