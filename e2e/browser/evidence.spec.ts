@@ -67,7 +67,7 @@ test("a misspelt module is no bug, and a person can say so", async ({ page, serv
     () => server.owner.get(`/findings/${id}`),
     ({ status }) => status !== "pending",
   );
-  expect(judged.status).toBe("watch");
+  expect(judged).toMatchObject({ status: "watch", reason: expect.stringContaining("Cannot find module") });
   await page.goto(`/goals/${goal.key}/loop`);
   await region(page, "Findings").getByRole("button", { name: "Not a bug" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Not a bug" }).click();

@@ -21,7 +21,7 @@ const lacking = [
 
 /** A syntax error in the command's own text, by the shell, `node -e` or `python -c`. */
 const malformed =
-  /^\S*sh: .*[Ss]yntax error|\[eval\d*\]:\d+\n(?:.*\n){2,5}SyntaxError|File "<string>", line \d+\n(?:.*\n){1,2}(?:Syntax|Indentation)Error/m;
+  /^\S*sh: .*[Ss]yntax error.*|\[eval\d*\]:\d+\n(?:.*\n){2,5}SyntaxError.*|File "<string>", line \d+\n(?:.*\n){1,2}(?:Syntax|Indentation)Error.*/m;
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_$-]+/gu) ?? [];
 
@@ -30,11 +30,12 @@ const nameOf = (missing: string): string =>
   wordsOf(missing.replace(/\.(?:[cm]?[jt]sx?|json|py|rb|sh|go|md|txt)$/, "")).at(-1) ?? "";
 
 /**
- * Whether a failing command never reached the product: it is malformed, or something that it names itself is not there.
- * An import that is broken inside the product is named only by the product, and so is a real failure.
+ * The words that show that a failing command never reached the product: it is malformed, or something that it names
+ * itself is not there. An import that is broken inside the product is named only by the product, and so is a real failure.
  */
-export function failsByItself(command: string, output: string): boolean {
+export function ownFaultOf(command: string, output: string): string | undefined {
   const own = new Set(wordsOf(command));
-  const missing = lacking.flatMap((pattern) => [...output.matchAll(pattern)].map(([, name = ""]) => nameOf(name)));
-  return malformed.test(output) || missing.some((name) => own.has(name));
+  const missing = lacking.flatMap((pattern) => [...output.matchAll(pattern)]);
+  const said = malformed.exec(output) ?? missing.find(([, name = ""]) => own.has(nameOf(name)));
+  return said?.[0].split("\n").at(-1);
 }

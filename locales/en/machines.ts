@@ -188,6 +188,6 @@ export const machines = {
   "runner.test.changedFile": "The command ran and changed a file.",
   "runner.test.didNothing": "The command changed no file and left no writeback.",
   "runner.test.showsNothing":
-    "The test could not show that it works. It ran in an empty folder with no API, so if it needs your repository, try it on a card.\n{why}",
+    "{why}\nSo the test does not show that it works. It ran in an empty folder with no API: if it needs your repository, try it on a card.",
   "delivery.acceptsChores": "It also accepts the chores that landed as checked: {cards}.",
 } as const;

@@ -176,6 +176,6 @@ export const machines = {
   "runner.test.changedFile": "命令已运行并改动了文件。",
   "runner.test.didNothing": "命令没有改动任何文件，也没有留下回写。",
   "runner.test.showsNothing":
-    "测试未能表明它可以工作。它是在没有 API 的空文件夹中运行的；如果它需要你的仓库，请用一张卡片试一试。\n{why}",
+    "{why}\n因此测试未能表明它可以工作。它是在没有 API 的空文件夹中运行的：如果它需要你的仓库，请用一张卡片试一试。",
   "delivery.acceptsChores": "同时接受以“已检查”合入的杂务：{cards}。",
 } as const;

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { rowTitle } from "@/components/features/common/labels";
 import { t } from "@/components/language";
 import { Notice } from "@/components/ui/states";
 import type { CardView } from "@/lib/operations/replies";
@@ -8,10 +9,10 @@ export function Overridden({ card: { verdict, critique } }: { card: CardView }):
   const rows = verdict?.rows.filter(({ status }) => status !== "passed" && status !== "skipped") ?? [];
   const votes = critique?.outcome === "rejected" ? critique.votes : [];
   const found = [
-    ...rows.map(({ name, detail }) => [name, detail]),
+    ...rows.map(({ name, detail }) => [rowTitle(name), detail]),
     ...votes
       .filter((vote) => vote.verdict !== "pass" || vote.repro === "confirmed")
-      .map(({ lens, reasons }) => [lens, reasons]),
+      .map(({ lens, reasons }) => [t(lens), reasons]),
   ];
   return (
     <>
@@ -20,7 +21,8 @@ export function Overridden({ card: { verdict, critique } }: { card: CardView }):
           {found.length === 0 && <li>{verdict?.summary}</li>}
           {found.map(([name = "", detail]) => (
             <li key={name}>
-              <b className="font-medium">{t(name)}</b> {detail}
+              <b className="block font-medium">{name}</b>
+              {detail}
             </li>
           ))}
         </ul>

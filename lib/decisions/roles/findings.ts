@@ -11,6 +11,7 @@ import { english } from "@/lib/messages/render";
 import type { Gate } from "@/lib/model/gate";
 import { type Finding, type FindingInput, placeOf, type TrialResult } from "@/lib/model/loop";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
+import { ownFaultOf } from "@/lib/oracle/reproduction";
 import { requestTrial, withdrawTrial } from "./trials";
 
 const NEARBY_LINES = 3;
@@ -147,7 +148,8 @@ export function* recordRepro(
   const finding = findFinding(state, id);
   if (status === "passed") return yield* conclude(finding, "discarded", say("finding.reproductionPasses"));
   if (status === "unusable") {
-    const reason = say("finding.reproductionUnusable", { output: shortened(output, 300, clipStart) });
+    const why = ownFaultOf(finding.repro ?? "", english(output)) ?? output;
+    const reason = say("finding.reproductionUnusable", { output: shortened(why, 300, clipStart) });
     yield* conclude(finding, "watch", reason);
     if (!isSaying(output, "reason.notApproved")) yield* untriedFinding.ask(state, null, finding, output);
     return;

@@ -8,7 +8,7 @@ import { say, shortened } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
 import { isOfTip, notRun, type Trial, type TrialResult } from "@/lib/model/loop";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
-import { failsByItself } from "@/lib/oracle/reproduction";
+import { ownFaultOf } from "@/lib/oracle/reproduction";
 import { recordReproduction } from "./critique";
 import { dismissFinding, recordRepro } from "./findings";
 
@@ -35,7 +35,7 @@ export function* finishTrial(state: GoalState, id: number, ran: TrialResult, con
   if (!trial) return;
   const { about, commit, command } = trial;
   // A criterion may well name what is still to be built. A reproduction has to reach the product.
-  const isBroken = !isOfTip(about) && ran.status === "failed" && failsByItself(command, english(ran.output));
+  const isBroken = !isOfTip(about) && ran.status === "failed" && ownFaultOf(command, english(ran.output));
   const result: TrialResult = isBroken ? { ...ran, status: "unusable" } : ran;
   yield { type: "trial.finished", data: { id, ...result } };
   if (about.type === "critic") yield* recordReproduction(findCard(state, about.card), about.lens, result);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "@/e2e/support/temporary";
-import { failsByItself } from "@/lib/oracle/reproduction";
+import { ownFaultOf } from "@/lib/oracle/reproduction";
 
 const cwd = temporaryFolder("product");
 mkdirSync(join(cwd, "src"));
@@ -41,5 +41,5 @@ test.concurrent.each([
   ["grep -q plus src/add.mjs", false],
 ])("%s fails by itself: %s", async (command, expected) => {
   const { failed, all } = await execa("/bin/sh", ["-c", command], { cwd, all: true, reject: false });
-  expect([failed, failsByItself(command, all)], all).toEqual([true, expected]);
+  expect([failed, Boolean(ownFaultOf(command, all))], all).toEqual([true, expected]);
 });

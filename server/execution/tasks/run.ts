@@ -1,7 +1,6 @@
 import { withSandboxNotes } from "@/lib/decisions/leases/sandbox";
 import type { Usage } from "@/lib/model/agent";
 import { notRun, type TrialResult } from "@/lib/model/loop";
-import { failuresIn } from "@/lib/oracle/reports/compare";
 import type { Task, TaskInput, TaskResult, TaskType } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/base/host";
 import { checkChange } from "@/server/execution/checks/change";
@@ -57,7 +56,7 @@ async function runTrial(host: Host, job: TaskInput<"trial">, signal: AbortSignal
       checker.run(target, command),
     );
     // A pipe can hide a suite's exit code, but not its report.
-    const passed = ok && (!report || failuresIn(report).length === 0);
+    const passed = ok && !report?.tests.some(({ status }) => status === "failed");
     const status = trouble ? "unusable" : passed ? "passed" : "failed";
     return { status, exitCode: run.exitCode, output: run.output, artifact: run.artifact };
   } catch (error) {
