@@ -154,3 +154,29 @@ test("GitHub's issues become cards with their links, once", async () => {
   expect((await app.owner.refused(issues, { repo: "--web" })).detail).toContain("with the name '--web'");
   expect((await app.owner.refused(issues, {})).field).toBe("repo");
 });
+
+test("a merge's diff is whole or of one file, tells a rename from a new file, and ends with its question", async () => {
+  const repo = makeRepository(calculator.files);
+  const { goal, key } = await app.goal({ workspace: { repo } }, "Move add");
+  await land(key, {
+    "src/add.js": null,
+    "src/加 法.js": calculator.files["src/add.js"],
+    "logo.png": "\0\n",
+    notes: "1\n",
+  });
+  const gate = await app.owner.post(`/goals/${goal.key}/merge`);
+  expect(gate.review.cards).toMatchObject([{ key, title: "Move add", grade: "accepted" }]);
+  const diff = `/gates/${gate.key}/diff`;
+  const renamed = { path: "src/加 法.js", added: 0, removed: 0 };
+  expect((await app.owner.get(diff)).files).toEqual([
+    { path: "logo.png", added: 0, removed: 0 },
+    { path: "notes", added: 1, removed: 0 },
+    renamed,
+  ]);
+  expect(await app.owner.get(`${diff}?path=${encodeURIComponent(renamed.path)}`)).toMatchObject({
+    files: [renamed],
+    text: expect.stringContaining("rename from src/add.js"),
+  });
+  await app.owner.post(`/gates/${gate.key}/answer`, { option: "deny" });
+  expect((await app.owner.request("GET", diff)).body.detail).toContain("not an open question");
+});

@@ -53,7 +53,8 @@ export function reviewOf(state: GoalState, gate: Gate): Review | null {
     state.unmerged.flatMap(({ commit, card }) => (card && inRange.has(commit) && !named.has(card) ? card : [])),
   );
   const brought = landed.map((card) => delivered(card, false));
-  const isLeftOut = (card: Card): boolean => !isClosed(card) && !card.statement.role && !named.has(card.key);
+  const isLeftOut = (card: Card): boolean =>
+    !isClosed(card) && !card.statement.role && !named.has(card.key) && !undone.has(card.key);
   return {
     base: range.base,
     commit: range.commit,

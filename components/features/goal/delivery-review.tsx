@@ -8,6 +8,7 @@ import { splitDiff } from "@/components/features/diff/diff-files";
 import { t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { useClose } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Bullets } from "@/components/ui/page";
 import { Loaded, Notice } from "@/components/ui/states";
@@ -38,7 +39,7 @@ function Finding({ row: { name, status, detail } }: { row: Delivered["rows"][num
     <p className="flex gap-1.5 text-muted text-xs">
       <Mark status={status} className="mt-px size-3.5 shrink-0" />
       <span className="wrap-anywhere min-w-0">
-        <b className="font-medium text-ink">{rowTitle(name)}</b>
+        <b className="block font-medium text-ink">{rowTitle(name)}</b>
         <span className="sr-only"> {t(statusLooks[status].label)}</span> {detail}
       </span>
     </p>
@@ -47,12 +48,16 @@ function Finding({ row: { name, status, detail } }: { row: Delivered["rows"][num
 
 /** What did not pass is in view. What did is one press away. */
 function CardRow({ card }: { card: Delivered }): ReactNode {
+  const close = useClose();
   const passed = card.rows.filter(({ status }) => status === "passed");
   const unpassed = card.rows.filter(({ status }) => status !== "passed" && status !== "skipped");
   return (
     <li data-delivered={card.key} className="flex flex-col gap-1 px-3 py-2">
       <div className="flex items-start justify-between gap-3">
-        <CardLink card={card.key} title={card.title} />
+        {/* The card's panel would open behind the Deliver dialog. */}
+        <span className="min-w-0" onClickCapture={({ target, currentTarget }) => target !== currentTarget && close()}>
+          <CardLink card={card.key} title={card.title} />
+        </span>
         <Standing card={card} />
       </div>
       {card.stale && <p className="wrap-anywhere text-muted text-xs">{card.stale}</p>}

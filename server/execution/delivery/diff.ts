@@ -10,16 +10,19 @@ export async function diffBetween(repo: string, base: string | null, commit: str
   // What the other branch has gained since is no part of the change.
   const fork = base && (await tryGit(repo, ["merge-base", base, commit])).stdout;
   const from = fork || (await git(repo, ["hash-object", "-t", "tree", "--stdin"], { input: "" }));
-  const diff = (...flags: string[]): Promise<string> =>
-    git(repo, ["diff-tree", "-r", "-M", ...flags, from, commit, "--", ...(path ? [path] : [])], { config });
-  const [counts, text] = await Promise.all([diff("-z", "--numstat"), diff("-p")]);
+  const diff = (...rest: string[]): Promise<string> =>
+    git(repo, ["diff-tree", "-r", "-M", from, commit, ...rest], { config });
   // A renamed file has no path after its counts, and then its old and its new one.
-  const rows = counts.matchAll(/([\d-]+)\t([\d-]+)\t(?:\0[^\0]+\0)?([^\0]+)\0/g);
-  const files = [...rows].map(([, added, removed, path = ""]) => ({
-    path,
-    added: Number(added) || 0,
-    removed: Number(removed) || 0,
-  }));
+  const rows = [...(await diff("-z", "--numstat")).matchAll(/([\d-]+)\t([\d-]+)\t(?:\0([^\0]+)\0)?([^\0]+)\0/g)]
+    .map(([, added, removed, was, now = ""]) => ({
+      was,
+      path: now,
+      added: Number(added) || 0,
+      removed: Number(removed) || 0,
+    }))
+    .filter((row) => path === undefined || row.path === path);
+  const text = await diff("-p", "--", ...(path ? [path, ...rows.flatMap(({ was }) => was ?? [])] : []));
+  const files = rows.map(({ was: _, ...file }) => file);
   const cut = text.length > DIFF_CHARS;
   return { files, text: cut ? text.slice(0, text.lastIndexOf("\n", DIFF_CHARS)) : text, cut };
 }
