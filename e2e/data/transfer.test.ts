@@ -319,3 +319,18 @@ test("a card's folder is its worktree while it is held, and otherwise a copy of 
   });
   expect((await first.owner.refused("/cards/PLAIN-1/folder")).detail).toMatch(/no repository/);
 });
+
+test("every turn's transcript comes along, under the goal's new key", async () => {
+  const { goal, key } = await first.goal({ objective: "Turns" }, "Ask twice");
+  const ask = JSON.stringify({ summary: "Unsure.", continuation: { type: "ask", question: "Which?" } });
+  await first.server.addAgent("asker", `echo "Turn $LOOPBOARD_FENCE"; echo '${ask}' > "$LOOPBOARD_WRITEBACK"`);
+  await first.owner.post(`/cards/${key}/claim`, { agent: "asker" });
+  await first.owner.post(`/gates/${(await first.owner.card(key, "gated")).gates[0]}/answer`, { text: "Either." });
+  await first.owner.card(key, "gated");
+  await load(first.server, await exported(first.server, goal.key), { key: "COPY" });
+  const { items } = await first.owner.get("/cards/COPY-1/transcripts");
+  const texts = await Promise.all(
+    items.map(async ({ artifact }) => (await first.owner.get(`/artifacts/${artifact}`)).text),
+  );
+  expect(texts).toEqual([expect.stringContaining("Turn 1"), expect.stringContaining("Turn 2")]);
+});

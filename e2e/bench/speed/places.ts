@@ -39,7 +39,8 @@ async function takeTurn({ owner }: TestServer, key: string): Promise<{ waited: n
   for (const gate of (await owner.get("/gates?status=open")).items)
     await owner.post(`/gates/${gate.key}/answer`, { text: "Carry on." });
   const asked = Date.now();
-  await owner.post(`/cards/${key}/claim`, { agent: "editor" });
+  // After an answer the server may have started the turn already.
+  await owner.request("POST", `/cards/${key}/claim`, { agent: "editor" });
   const card = await eventually(
     () => owner.get(`/cards/${key}`),
     ({ column, waitingOn }: Json) => column !== "running" && !waitingOn?.includes("being saved"),

@@ -106,7 +106,12 @@ export function* answerGate(state: GoalState, gate: Gate, answer: Answer, contex
     card: gate.cards[0],
     data: { gate: gate.key, option: option ?? null, text: text || null, said },
   };
-  if (kind.onGoal) yield* kind.onGoal(state, answer, gate.purpose, { ...context, gate: gate.key });
+  if (kind.onGoal) {
+    // It may reopen cards that the question did not hold.
+    const wereDone = [...state.cards.in("done")];
+    yield* kind.onGoal(state, answer, gate.purpose, { ...context, gate: gate.key });
+    for (const card of wereDone) yield* carryOn(state, card);
+  }
   for (const card of cards) {
     if (card.place.column === "dropped") continue;
     if (option === giveUp.id && kind !== ownQuestion) {

@@ -1,6 +1,19 @@
 import { expect, test } from "vitest";
 import { owner } from "@/lib/core/actor";
-import { CARD, call, created, given, job, judged, landed, settled, turn, writeback } from "@/lib/decisions/testing";
+import { reviewedBatch } from "@/lib/decisions/loops/advance";
+import {
+  CARD,
+  call,
+  created,
+  event,
+  given,
+  job,
+  judged,
+  landed,
+  settled,
+  turn,
+  writeback,
+} from "@/lib/decisions/testing";
 import { tick } from "./tick";
 
 const dispatched = [created(), call(owner, "claim", { agent: "ada" })];
@@ -19,6 +32,12 @@ test.each([
   ["a new plan, by an edit", wroteBack({ type: "replan", reason: "No." }), call(owner, "editCard", { body: "Less" })],
   ["a monitor that is denied", wroteBack({ type: "monitor", run: "./train" }), answer({ option: "deny" })],
   ["a question that stopped its turn", dispatched, personAsks, settled(), answer()],
+  [
+    "several cards that are turned down at once",
+    [done, judged("passed"), landed, event("card.completed", CARD, { grade: "reviewed" })],
+    job((state) => reviewedBatch.ask(state, null, state.cards.all)),
+    answer({ option: "reject" }),
+  ],
   [
     "an acceptance that has lapsed",
     [done, judged("needs_person"), answer({ option: "accept" }), landed],
