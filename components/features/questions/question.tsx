@@ -8,7 +8,7 @@ import { Unsent } from "@/components/data/unsent";
 import { useOperation } from "@/components/data/use-form";
 import { commentsDraft, unsentComments } from "@/components/features/diff/comments";
 import { Diff } from "@/components/features/diff/diff";
-import { DeliveryReview } from "@/components/features/goal/delivery-review";
+import { DeliveryReview } from "./delivery-review";
 import { msg, t } from "@/components/language";
 import { Badge, Kbd } from "@/components/ui/badge";
 import { isInSight, useKey } from "@/components/ui/browser";
