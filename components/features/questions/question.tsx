@@ -8,7 +8,6 @@ import { Unsent } from "@/components/data/unsent";
 import { useOperation } from "@/components/data/use-form";
 import { commentsDraft, unsentComments } from "@/components/features/diff/comments";
 import { Diff } from "@/components/features/diff/diff";
-import { DeliveryReview } from "./delivery-review";
 import { msg, t } from "@/components/language";
 import { Badge, Kbd } from "@/components/ui/badge";
 import { isInSight, useKey } from "@/components/ui/browser";
@@ -20,6 +19,7 @@ import { FormError, Loaded, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { GateView } from "@/lib/operations/replies";
 import { noteDraft, useClosedWithNote, useCursor } from "./cursor";
+import { DeliveryReview } from "./delivery-review";
 
 export const isAboutWork = ({ kind }: GateView): boolean => kind === "acceptance" || kind === "scope";
 
