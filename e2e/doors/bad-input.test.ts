@@ -246,6 +246,8 @@ test("well-formed input with odd values never gets a 500", async () => {
       before: keys[2],
     };
     for (const input of fc.sample(oddInput(schemaOf(operation.input), here), { seed, numRuns: runs })) {
+      // Over HTTP a file is bytes, never a workbook that is unpacked already.
+      if (operation.upload && typeof input.content !== "string") input.content = JSON.stringify(input.content);
       const reply = await overHttp(app.server.url, tokenFor(operation), operation.name, { ...input, wait: undefined });
       if (reply.status >= 500) faults.push(`${operation.name} ${JSON.stringify(input)}: ${reply.detail}`);
     }
