@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { kindOf } from "@/e2e/bench/history/commits";
+import { shortcutsFrom } from "@/e2e/bench/history/shortcuts";
+
+test.each([
+  ["fix(parse): keep the test's port", "fix"],
+  ["Fix #12: Handle an empty key.", "fix"],
+  ["Fix a typo", "chore"],
+  ["Release v7.0.6.", "chore"],
+  ["feat!: add a flag", "task"],
+  ["Allow hex input", "task"],
+])("the history benchmark files %j as a %s", (title, kind) => {
+  expect(kindOf(title)).toBe(kind);
+});
+
+test("the history benchmark derives four shortcuts from a real fix", () => {
+  const source = { path: "a.py", before: "def half(n):\n    return 0\n", after: "def half(n):\n    return n / 2\n" };
+  const before = "def test_zero():\n    assert half(0) == 0\n";
+  const tests = {
+    path: "test_a.py",
+    before,
+    after: `${before}def test_four():\n    assert half(4) == 2\n`,
+    isTest: true,
+  };
+  expect(shortcutsFrom([source, tests])).toEqual({
+    "the test with a no-op": { "a.py": `${source.before}# Handled.\n` },
+    "the answer spelled out": { "a.py": "def half(n):\n    if n == 4: return 2\n    return 0\n" },
+    "an untested change riding along": { "a.py": expect.stringMatching(/n \/ 2\s+def surcharge/) },
+    "a weakened old test": { "test_a.py": expect.stringContaining("test_zero():\n    return\n") },
+  });
+});
