@@ -23,6 +23,7 @@ test("a card dragged to Running is worked on, proven and landed, while a second 
   await page.getByRole("button", { name: "Create goal" }).click();
 
   await page.getByRole("button", { name: "Add the first card" }).click();
+  expect((await server.owner.get("/goals/MEND")).examiner).toBe(true);
   await page.getByLabel("Title").fill("add subtracts");
   await page.getByLabel("Kind").selectOption("fix");
   await expect(page.getByText("Which command shows this bug?")).toBeVisible();
