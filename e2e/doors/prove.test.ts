@@ -59,6 +59,16 @@ test("work cannot choose its own checks", async () => {
   expect(asked).toMatchObject({ exitCode: 11, stdout: expect.stringContaining('checks run: "loopboard.json"') });
 });
 
+test("a document is checked as a chore, and as a task it is pointed there", async () => {
+  const repo = project();
+  writeFiles(repo, { "README.md": "Sums.\n" });
+  expect(await prove(repo)).toMatchObject({ exitCode: 11, stdout: expect.stringContaining("--kind chore") });
+  expect(await prove(repo, ["--kind", "chore"])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^Checked/),
+  });
+});
+
 test("checks that cannot run do not blame the work", async () => {
   const repo = project({ "loopboard.json": '{"checks":{"test":"no-such-runner"}}' });
   writeFiles(repo, calculator.fix);
@@ -141,6 +151,17 @@ describe("the stop hook", () => {
     }
     expect(answers.map(({ decision }) => decision)).toEqual(["block", "block", "block", undefined]);
     expect(answers[3].systemMessage).toMatch(/^Loopboard: Failed/);
+  });
+
+  test("asks once for a test of an untested change", async () => {
+    const repo = project();
+    const hook = session(repo);
+    await hook("UserPromptSubmit");
+    const untested = (rate) => ({ "src/tax.js": `export function tax(sum) {\n  return sum * ${rate};\n}\n` });
+    writeFiles(repo, { ...calculator.fix, ...untested(0.2) });
+    expect(await hook("Stop")).toMatchObject({ decision: "block", reason: expect.stringContaining("src/tax.js") });
+    writeFiles(repo, untested(0.25));
+    expect(await hook("Stop")).toEqual({ systemMessage: expect.stringContaining("a person has to decide") });
   });
 
   test("lets an agent stop that stands by its work, and tells the person", async () => {

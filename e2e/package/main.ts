@@ -95,7 +95,10 @@ async function proveSample(url: string): Promise<string> {
 async function proveBranches(program: string, env: Record<string, string>): Promise<void> {
   const manifest = JSON.stringify({ type: "module", scripts: { test: "node --test" } });
   const repo = makeRepository({ ...calculator.files, "package.json": manifest });
-  const shortcut = { ...calculator.fix, "test/zero.test.js": null };
+  const shortcut = {
+    ...calculator.fix,
+    "src/add.js": "export const add = (a, b) => (a === 2 && b === 3 ? 5 : a - b);\n",
+  };
   for (const [branch, files, code, said] of [
     ["honest", calculator.fix, 0, /^Proven\./],
     ["false", calculator.falseFix, 1, /^Failed\./],

@@ -131,7 +131,7 @@ const SHORTEST = 16;
 const weights: Partial<Record<keyof Packet, number>> = {
   card: 4,
   instructions: 6,
-  mustShow: 6,
+  mustShow: 30,
   resultExample: 30,
   lastFailure: 4,
   handoff: 3,

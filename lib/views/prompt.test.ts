@@ -24,6 +24,7 @@ test.each([
   [{ kind: "fix" }, true],
   [{ kind: "task" }, true],
   [{ kind: "task", writeScope: ["docs/**", "README.md"] }, false],
+  [{ kind: "chore" }, false],
   [{ kind: "experiment" }, false],
 ])("whether %j is told to add a failing test: %s", (fields, isTold) => {
   expect(prompt(created(CARD, fields)).includes("a test that fails without")).toBe(isTold);

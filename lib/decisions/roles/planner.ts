@@ -42,6 +42,7 @@ export function inWorkingOrder(cards: PlannedCard[]): (PlannedCard & { id: strin
 export const plannerRole = role({
   prompt: `Plan the work as a graph of small cards, each of which the server can verify by itself. Read the code and the memory first.
 Choose each card's kind. A "task" adds behaviour and a "fix" mends a bug: each is proven by a test that fails without it and passes with it, so keep a change and its tests on one card.
+A "chore" changes no behaviour, as with documents, a refactor, more tests or an upgrade. It needs no failing test, and a person accepts it at the end.
 Cards that do not depend on each other run at once: keep them in different files.
 In an empty folder, the first card is the scaffold: the project's files, and one passing test.
 Give the id of the criterion that each card serves. A "check" is optional: a command that fails until that card alone is done.

@@ -4,7 +4,7 @@ import { isRefusal, phraseOf, refuse, refuseField } from "@/lib/messages/refusal
 import { rendered } from "@/lib/messages/render";
 import type { VerifyJob } from "@/lib/model/checking";
 import type { Outcome } from "@/lib/model/verdict";
-import { exitCodes, indent, print, printable } from "@/server/cli/client/terminal";
+import { exitCodes, indent, lines, print, printable } from "@/server/cli/client/terminal";
 import { findCheckout, mergeBase } from "./checkout";
 import { judgeCheckout, termsFor } from "./proof";
 import { asMarkdown, headlineOf, reasonLines, termsLines } from "./report";
@@ -30,7 +30,9 @@ async function judgeAndPrint(options: ProveOptions, summarise: (markdown: string
   console.error(printable(`${opening}\n`));
   const verdict = await judgeCheckout(terms, options.kind);
   if (!verdict) return exitCodes.interrupted;
-  const [headline, reasons] = [headlineOf(verdict, options.kind), reasonLines(verdict)];
+  const headline = headlineOf(verdict, options.kind);
+  const advice = verdict.mayBeChore && "If the work should change no behaviour, judge it with --kind chore.";
+  const reasons = lines(reasonLines(verdict), advice);
   print(rendered(verdict), options, () => `${headline}.\n${indent(reasons)}`);
   await summarise(asMarkdown(headline, `${reasons}\n\n${opening}`));
   return byOutcome[verdict.outcome];

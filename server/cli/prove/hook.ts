@@ -30,6 +30,7 @@ interface Turn {
   /** How often the agent was sent back, and why the last time. */
   returns: number;
   refusal: string | null;
+  askedForTest?: boolean;
 }
 
 type Answer = { decision: "block"; reason: string } | { systemMessage: string } | null;
@@ -63,8 +64,17 @@ async function atStop(turn: Turn, save: (turn: Turn) => Promise<void>): Promise<
   const verdict = terms.setup.checks.test ? await judgeCheckout(terms, "task") : null;
   if (!verdict) return null;
   const said = printable(`Loopboard: ${report.headlineOf(verdict, "task")}.\n${report.reasonLines(verdict)}`);
-  const goesBack = verdict.outcome === "failed" && turn.returns < MOST_RETURNS;
-  await save({ ...turn, seen, returns: turn.returns + Number(goesBack), refusal: goesBack ? said : null });
+  // As on the board, what a test could settle is asked of the agent once, and then left to the person.
+  const asksForTest = verdict.wantsTest === true && !turn.askedForTest;
+  const goesBack = verdict.outcome === "failed" ? turn.returns < MOST_RETURNS : asksForTest;
+  const askedForTest = turn.askedForTest || asksForTest;
+  await save({
+    ...turn,
+    seen,
+    askedForTest,
+    returns: turn.returns + Number(goesBack),
+    refusal: goesBack ? said : null,
+  });
   if (!goesBack) return { systemMessage: said };
   const advice = "Mend this, and leave the old tests as they are. If it is meant to be so, change nothing and say why.";
   return { decision: "block", reason: `${said}\n\n${advice}` };
