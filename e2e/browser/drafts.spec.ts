@@ -56,12 +56,12 @@ ownServer("no form loses its text", async ({ page, context, server }) => {
         "a lost connection": (route) => route.abort(),
       };
       for (const [fault, cause] of form.needsFile ? [] : Object.entries(faults)) {
+        const hasText = fault === "a refusal" ? /viewer|Only an owner/ : "The server did not answer";
+        const alerts = page.locator("[role=alert], [data-sonner-toast], [role=dialog] li").filter({ hasText });
+        const earlier = await alerts.count();
         await page.route("**", (route) => (isAction(route.request()) ? cause(route) : route.continue()));
         await (form.button ? page.getByRole("button", { name: form.button }).click() : field.press("Control+Enter"));
-        const hasText = fault === "a refusal" ? /viewer|Only an owner/ : "The server did not answer";
-        await expect(
-          page.locator("[role=alert], [data-sonner-toast], [role=dialog] li").filter({ hasText }),
-        ).toBeVisible();
+        await expect(alerts).toHaveCount(earlier + 1);
         await page.unrouteAll();
         if (form.reportsInDialog) {
           await closeDialog(page);

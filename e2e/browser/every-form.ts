@@ -24,6 +24,8 @@ export async function furnish(server) {
   await owner.post(`/gates/${await handIn(agent, "SHOP-4", { "four.txt": "four\n" })}/answer`, { option: "accept" });
   await owner.card("SHOP-4", "done");
   await owner.post("/memories", { text: "A lesson", kind: "note" });
+  await owner.post("/goals/SHOP/findings", { title: "Sums look odd", location: "src/add.js:1" });
+  await owner.post("/webhooks", { url: `${server.url}/api/v1/health`, kinds: ["production"] });
   const checks = { test: "false" };
   const { goal: failing } = await calculatorGoal(server, { objective: "Fail the checks", checks });
   await fileCards(server, failing, "Failed");
@@ -112,6 +114,7 @@ export const forms = [
         .click(),
     field: "Prompt",
   },
+  { sends: "dismissFinding", at: "/goals/SHOP/loop", open: press("Not a bug"), field: "Reason" },
   { sends: "addMemory", at: "/memory", open: press("Add a lesson"), field: "Lesson" },
   { sends: "editMemory", at: "/memory", open: press("Edit"), field: "Lesson" },
   { sends: "createAgent", at: "/agents", open: press("Add an agent"), field: "Name" },
@@ -126,12 +129,22 @@ export const forms = [
     text: "http://127.0.0.1:1/hook",
     secret: true,
   },
+  {
+    sends: "editWebhook",
+    at: "/notifications",
+    open: press("Edit"),
+    field: "New signing secret",
+    text: "a-new-signing-secret",
+    secret: true,
+  },
 ].map((form, index) => ({ text: `typed-${index}`, ...form }));
 
 /** Forms with nothing to type in. */
 export const confirmations = [
   "amendGoal",
   "closeRound",
+  "createSignInLink",
+  "handOver",
   "letThrough",
   "removeMemory",
   "removePerson",

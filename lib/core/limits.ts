@@ -10,6 +10,7 @@ export const limits = {
   text: 64_000,
   command: 8_000,
   list: 200,
+  listed: 50,
   page: 1_000,
   cardsPerGoal: 50_000,
   tokens: 100,

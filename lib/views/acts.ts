@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { hasEnded } from "@/lib/core/columns";
+import { limits } from "@/lib/core/limits";
 import { refreshJob } from "@/lib/decisions/landing/freshness";
 import { nextTrial } from "@/lib/decisions/roles/trials";
 import type { Next } from "@/lib/decisions/scheduling/next";
@@ -12,7 +13,7 @@ import { maybeString, phrase } from "@/lib/model/fields";
 import type { Context, GoalState } from "@/lib/model/state";
 import { cardView } from "./card";
 
-export const LISTED = 50;
+export const LISTED = limits.listed;
 
 export const actSchema = z.object({
   who: phrase,

@@ -7,6 +7,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/time";
+import { limits } from "@/lib/core/limits";
 import type { Overview } from "@/lib/operations/replies";
 import { Grounds, Mark } from "./criteria";
 
@@ -193,6 +194,13 @@ export function NextActs({ acts, decision, reason, questions }: Overview["next"]
             );
           })}
         </ul>
+      )}
+      {acts.length >= limits.listed && (
+        <p className="text-faint text-xs">
+          {t("At most {count} of each kind are listed. The board and the inbox have them all.", {
+            count: limits.listed,
+          })}
+        </p>
       )}
       {acts.length === 0 && !isOver && <p className="text-muted">{reason}</p>}
       {questions > 0 && (

@@ -18,6 +18,8 @@ export const sharedTexts = {
   "To the answer": "去回答",
   "Only the latest {count} work cards are drawn. The board has them all.":
     "这里只画出最新的 {count} 张工作卡片。看板上有全部卡片。",
+  "At most {count} of each kind are listed. The board and the inbox have them all.":
+    "每类最多列出 {count} 项。看板和收件箱中有全部内容。",
   Drafts: "草稿",
   Discard: "丢弃",
   "Typed in this browser and not sent. Each is back in its form when you open that again.":
