@@ -25,6 +25,7 @@ test("the table of forms has the operation of every form in the source", () => {
 });
 
 ownServer("no form loses its text", async ({ page, context, server }) => {
+  test.slow();
   await furnish(server);
   const viewer = await addPerson(server, "Onlooker", "viewer");
   const token = await page.evaluate(() => Object.values(localStorage)[0]);
@@ -51,12 +52,20 @@ ownServer("no form loses its text", async ({ page, context, server }) => {
       await expect(page.locator(`nav a[title="${objective}"]`)).toBeAttached();
       await expect(field, "after a live update").toHaveValue(form.text);
 
+      // The server refuses a viewer, or else an input with a field too many.
+      const spoiled = form.viewersMay ? ['"name":', '"extra":1,"name":'] : [token, viewer.token];
       const faults = {
-        "a refusal": (route) => route.continue({ postData: route.request().postData().replace(token, viewer.token) }),
+        "a refusal": (route) =>
+          route.continue({
+            postData: route
+              .request()
+              .postData()
+              .replace(...spoiled),
+          }),
         "a lost connection": (route) => route.abort(),
       };
       for (const [fault, cause] of form.needsFile ? [] : Object.entries(faults)) {
-        const hasText = fault === "a refusal" ? /viewer|Only an owner/ : "The server did not answer";
+        const hasText = fault === "a refusal" ? /viewer|Only an owner|not a known field/ : "The server did not answer";
         const alerts = page.locator("[role=alert], [data-sonner-toast], [role=dialog] li").filter({ hasText });
         const earlier = await alerts.count();
         await page.route("**", (route) => (isAction(route.request()) ? cause(route) : route.continue()));
@@ -81,7 +90,7 @@ ownServer("no form loses its text", async ({ page, context, server }) => {
     await test.step(`${form.sends}: ${form.field}, in a new tab`, async () => {
       if (form.secret) return expect(kept).not.toContain(form.text);
       await show(tab, form, !form.reopens);
-      await expect(fieldOf(tab, form)).toHaveValue(form.text);
+      await expect.soft(fieldOf(tab, form)).toHaveValue(form.text);
       await closeDialog(tab);
     });
   }

@@ -120,7 +120,7 @@ export const forms = [
   { sends: "createAgent", at: "/agents", open: press("Add an agent"), field: "Name" },
   { sends: "editAgent", at: "/agents", open: press("Edit"), field: "Capabilities" },
   { sends: "invite", at: "/people", open: press("Invite someone"), field: "Name" },
-  { sends: "createToken", at: "/people", open: press("Make a token"), field: "What it is for" },
+  { sends: "createToken", at: "/people", open: press("Make a token"), field: "What it is for", viewersMay: true },
   {
     sends: "createWebhook",
     at: "/notifications",
