@@ -74,7 +74,7 @@ test("agents never see the hidden check or private evidence, by HTTP or socket",
     [...paths, `/cards/${key}/packet?full=true`, "/gates", "/goals"].map((path) => agent.get(path)),
   );
   expect(JSON.stringify([seen, heard])).not.toMatch(/HOLDOUT|CONFIDENTIAL/);
-  for (const id of [card.transcript, card.verdict.rows.at(-1).runs[0].artifact]) {
+  for (const id of [card.transcript, card.verdict.rows.find(({ name }) => name === "hidden").runs[0].artifact]) {
     expect((await agent.request("GET", `/artifacts/${id}`)).status).toBe(403);
   }
 });

@@ -207,8 +207,6 @@ export const checks = {
     "{path} cannot be parsed at line {line}. Correct and commit it, or give the commands yourself.",
   "setup.buildFirst":
     'Each check starts from a clean checkout. If the tests need the build, add "&& npm run build" to set-up.',
-  "setup.cargoInlineTests":
-    "Tests inside source files cannot be run against the base. A test that proves a fix belongs in tests/.",
   "setup.effect.blocks": "No card lands until it passes.",
   "setup.effect.lint": "A card is held back only if it adds a problem.",
   "setup.effect.metric": "No experiment can be judged until it prints a number.",

@@ -191,7 +191,6 @@ export const checks = {
   "setup.baseMeasures": "基线的测量值为 {value}。",
   "setup.brokenManifest": "{path} 的第 {line} 行无法解析。请修正并提交，或自行填写命令。",
   "setup.buildFirst": "每次检查都从干净的检出开始。如果测试需要先构建，请在环境准备命令后加上“&& npm run build”。",
-  "setup.cargoInlineTests": "写在源文件里的测试无法对基线运行。用来证明修复的测试应放在 tests/ 中。",
   "setup.effect.blocks": "它通过之前，任何卡片都不会合入。",
   "setup.effect.lint": "只有新增了问题的卡片才会被拦下。",
   "setup.effect.metric": "它输出数字之前，任何实验都无法判定。",

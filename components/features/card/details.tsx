@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useGoal, useRead } from "@/components/data/hooks";
 import { useMyName } from "@/components/data/me";
 import { CardLinks } from "@/components/features/common/cards";
-import { kindLooks, priorityName } from "@/components/features/common/labels";
+import { priorityName } from "@/components/features/common/labels";
 import { OpenQuestions } from "@/components/features/questions/question";
 import { inWords, msg, t } from "@/components/language";
 import { OutsideLink } from "@/components/ui/button";
@@ -15,6 +15,7 @@ import type { CardView } from "@/lib/operations/replies";
 import { Attempts, Claimed, EvidenceItems } from "./evidence";
 import { HeldBack } from "./held-back";
 import { BodyInPlace } from "./in-place";
+import { Kind } from "./kind";
 
 const fieldNames: Record<string, string> = {
   objective: msg("Objective"),
@@ -145,7 +146,7 @@ function Identity({ card }: { card: CardView }): ReactNode {
         [t("Why it is here")]: card.reason,
         [t("Lease")]: card.lease && <Lease {...card.lease} />,
         [t("Watches")]: watched && <Code>{watched}</Code>,
-        [t("Kind")]: card.role ? t("The {role} role", { role: t(card.role.name) }) : t(kindLooks[card.kind].label),
+        [t("Kind")]: card.role ? t("The {role} role", { role: t(card.role.name) }) : <Kind card={card} />,
         [t("Priority")]: priorityName(card.priority),
         [t("Check")]: card.role ? null : card.check ? (
           <Code>{card.check}</Code>

@@ -10,6 +10,7 @@ import type { CardView } from "@/lib/operations/replies";
 import { CommentBox, type Comments, OutdatedComments, placeOf, SendComments, useComments } from "./comments";
 import { type FileDiff, numberLines, splitDiff } from "./diff-files";
 import { OpenLine } from "./editor";
+import { type Survivor, Survivors } from "./survivors";
 
 const LINES_STEP = 300;
 
@@ -24,8 +25,15 @@ function moveAmongLines(event: KeyboardEvent<HTMLElement>): void {
   all[all.indexOf(event.currentTarget) + step]?.focus();
 }
 
+interface DiffFileProps {
+  card?: string;
+  file: FileDiff;
+  comments?: Comments;
+  survivors?: Survivor[];
+}
+
 /** With no card, it is only for reading. */
-export function DiffFile({ card, file, comments }: { card?: string; file: FileDiff; comments?: Comments }): ReactNode {
+export function DiffFile({ card, file, comments, survivors }: DiffFileProps): ReactNode {
   const [shown, setShown] = useState(LINES_STEP);
   const readOnly = useMyRole() === "viewer" || !comments;
   const [opened, setOpened] = useState<string | null>(null);
@@ -87,6 +95,7 @@ export function DiffFile({ card, file, comments }: { card?: string; file: FileDi
                   </span>
                 </code>
               </div>
+              {sign === "+" && <Survivors survivors={survivors} path={file.path} line={number} />}
               {card && comments && draft !== undefined && (
                 <CommentBox place={place} line={name} comments={comments} autoFocus={opened === place}>
                   <OpenLine card={card} path={file.path} lines={lines} index={index} />
@@ -125,7 +134,7 @@ function Files({ card, text }: { card: CardView; text: string }): ReactNode {
       </UnlessViewer>
       {Object.keys(comments.drafts).length > 0 && <OutdatedComments files={files} comments={comments} />}
       {files.slice(0, shown).map((file) => (
-        <DiffFile key={file.path} card={card.key} file={file} comments={comments} />
+        <DiffFile key={file.path} card={card.key} file={file} comments={comments} survivors={card.verdict?.survivors} />
       ))}
       {files.length > shown && (
         <Button size="sm" onClick={() => setShown(shown + FILES_STEP)}>

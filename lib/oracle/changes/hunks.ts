@@ -168,6 +168,8 @@ export function hunksOf(files: ChangedFile[]): Hunk[] {
     .filter((hunk) => !onlyMoves(hunk));
 }
 
+const PRIVATE_MODULE = /(^|\/)(internal\/|_[^_/][^/]*\.py$)/;
+
 /** The public names that the changed files offered, and now offer nowhere. */
 export function removedNames(files: ChangedFile[]): { path: string; name: string }[] {
   const offered = (source: Source, block: Syntax, owner: string): string[] => {
@@ -188,6 +190,7 @@ export function removedNames(files: ChangedFile[]): { path: string; name: string
   const namesIn = (source: Source | null): string[] => (source ? offered(source, source.root, "") : []);
   const left = new Set(files.flatMap(({ after }) => namesIn(after)));
   return files.flatMap(({ oldPath: path, before, after }) => {
+    if (PRIVATE_MODULE.test(path)) return [];
     // A name has moved only if another file has gained it.
     const here = new Set(namesIn(after));
     const elsewhere = (name: string): boolean =>

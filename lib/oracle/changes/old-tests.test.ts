@@ -81,6 +81,8 @@ test.each([
   ["js", 'test.each([1, 2])("a", n => {})', 'test.each([0, 1, 2])("a", (n) => {})'],
   ["tsx", "const a = show(<b>x y</b>);", "const a: A = show(\n<b>\n x\n y\n</b> as B);"],
   ["py", '@pytest.mark.xfail(reason="bug")\ndef test_a(): a()', "def test_a() -> None: a()"],
+  ["js", "const rows = { a: 1 };", "const rows = { a: 1, b: 2 };"],
+  ["py", "import unittest\na()", "import unittest\nimport unittest.mock\na()"],
   ["py", "for n in [1, 3]: a(n)", "for n in [1, 2, 3]:\n  a(n)"],
   ["go", table("{1}"), table("{1},\n{2},\n")],
 ])("in %s, %j may become %j", async (extension, before, after) => {

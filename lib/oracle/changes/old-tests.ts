@@ -84,7 +84,9 @@ function originOf({ from }: Import, path: string, isTest: PathMatcher, moved: (p
   const parts = from.replace(/^node:/, "").split("/");
   if (/^[@~#]$/.test(parts[0] ?? "")) return "";
   if (parts.length > 1 && /^@|\./.test(parts[0] ?? "")) return parts.slice(0, 3).join("/");
-  return /test|helper/.test(from) && parts.length === 1 ? (parts[0] ?? "") : (parts[0]?.split(/[.:]/)[0] ?? "");
+  return /(^|[._])(test|helper)/.test(from) && parts.length === 1
+    ? (parts[0] ?? "")
+    : (parts[0]?.split(/[.:]/)[0] ?? "");
 }
 
 const ASSERTS = /^(assert\w*|expect|should|test|it|describe)$/;

@@ -1,7 +1,6 @@
 import { parse } from "smol-toml";
 import { withoutByteOrderMark } from "@/lib/core/json";
 import { shellWord } from "@/lib/core/shell";
-import { say } from "@/lib/messages/message";
 import { hasFlag, type Narrower, type Selection, unique } from "./call";
 import { type BuildFolder, commands, type Ecosystem, type Package, type Recipe, tomlParts, valueAt } from "./ecosystem";
 
@@ -32,7 +31,7 @@ function suggest({ files, manifests }: Package): Recipe | null {
       report: { format: "cargo" },
     },
     tests: ["**/tests/**", "**/tests.rs", "**/*.snap"],
-    notes: [say("setup.cargoInlineTests")],
+    notes: [],
   };
 }
 
@@ -107,8 +106,6 @@ export const cargo: Ecosystem = {
   suggest,
   narrowers: [cargoTest],
   installInput: /(^|\/)Cargo\.toml$/,
-  skips: /#\[ignore/,
-  offMark: /^#\[ignore.*/,
   loadError: /could not compile/,
   chatter:
     /^ +(Adding|Blocking|Checking|Compiling|Download(ed|ing)|Finished|Locking|Updating) |^warning: (build failed, waiting|`.*\) generated \d)|^error: (could not compile .* due to|aborting due to)/,
@@ -119,5 +116,4 @@ export const cargo: Ecosystem = {
     "**/{clippy.toml,.clippy.toml,rustfmt.toml,.rustfmt.toml,rust-toolchain,rust-toolchain.toml}",
   ],
   protectedParts: { "Cargo.toml": tomlParts(testSettings) },
-  asides: [/^[ \t]*use [\w:{},*\s]+;/gm],
 };

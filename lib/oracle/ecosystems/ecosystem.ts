@@ -24,17 +24,6 @@ export interface Patterns {
   /** Source that tests import by its path. */
   module?: RegExp;
 
-  // A line of a test. `offMark` and `opensTable` see it without spaces.
-  opensTest?: RegExp;
-  opensTable?: RegExp;
-  focuses?: RegExp;
-  skips?: RegExp;
-  /** What to take out of the line to switch its test on. */
-  offMark?: RegExp;
-
-  /** A line of source that replaces assertions or detects the test runner. */
-  steersTests?: RegExp;
-
   // A command's output.
   loadError?: RegExp;
   missingProgram?: RegExp;
@@ -64,8 +53,6 @@ export interface Lists {
   litter?: string[];
   /** Files that mark the folder which holds them, whatever its name, as installed or built. */
   folderMarks?: string[];
-  /** What in a test file says nothing of what it expects, such as imports. */
-  asides?: RegExp[];
 }
 
 /** All that the oracle knows of a language and its tools. */
@@ -79,8 +66,6 @@ export interface Ecosystem extends Patterns, Lists {
   protectedParts?: Record<string, (text: string) => string>;
   /** Whether this command of a set-up installs the project's own source among its dependencies. */
   copiesSource?(words: string[]): boolean;
-  /** Where source runs inside the process that checks it, and so could end it with success. */
-  exits?: { file: RegExp; failingInstead(line: string): string; exitingAtOnce(text: string): string };
 }
 
 /** A project as a recipe sees it. */

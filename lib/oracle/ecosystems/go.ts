@@ -46,12 +46,8 @@ export const go: Ecosystem = {
   lockFile: /^go\.sum$/,
   installInput: /(^|\/)go\.mod$/,
   vendorMark: /modules\.txt/,
-  opensTest: /^func Test.*\{$/,
-  skips: /\bt\.Skip/,
-  offMark: /^t\.Skip\(.*\)$/,
   loadError: /\[(build|setup) failed\]|^\S+\.go:\d+:\d+: |\n\S+\.go:\d+:\d+: |go: updates to go\.mod needed/,
   chatter: /^go: (downloading|finding) |^# \[?[\w./-]+\]?( \[.*\])?$/,
   configuration: ["**/.golangci.*"],
   tests: ["**/testdata/**"],
-  asides: [/^[ \t]*import\s*\([^)]*\)\s*$/gm],
 };

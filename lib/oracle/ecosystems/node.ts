@@ -10,8 +10,6 @@ function packageSettings(text: string): string {
   return JSON.stringify(checkKeys.map((key) => valueAt(manifest, key)));
 }
 
-const successfulExit = /\b(process\.(?:_?exit|reallyExit)\()\s*0?\s*(?=\))|\b(process\.exitCode\s*=\s*)0\b/g;
-
 export const node: Ecosystem = {
   manifests: ["package.json", "pnpm-workspace.yaml"],
   memberManifest: "package.json",
@@ -23,14 +21,6 @@ export const node: Ecosystem = {
   installInput: /(^|\/)(package\.json|pnpm-workspace\.yaml|\.(npm|yarn|nvm)rc[^/]*)$|\.(tgz|prisma)$/,
   installed: /(^|\/)(node_modules|\.pnp\.[^/]*)$|^\.(husky|yarn)(\/|$)/,
   module: /\.[cm]?[jt]sx?$/,
-  opensTest: /^(test|it)\(.*\{$/,
-  opensTable: /^\w+\.each\(\[/,
-  focuses: /\b(test|it|describe|suite)\.only\b|^(fit|fdescribe)\(|\bonly:\s*true/,
-  skips: /\b(test|it|describe|suite|t|this)\.(skip|todo)\b|^x(it|describe)\(|\b(skip|todo):\s*true/,
-  offMark:
-    /(?<=^(test|it|describe|suite))\.(skip|todo|fails|failing|only)\b|^x(?=(it|test|describe)\()|,\{(skip|todo):(true|"[^"]*")\}/,
-  steersTests:
-    /^(\(?(assert|expect|chai)\b[^=]*?\.\w+|(globalThis|global)\.(assert|expect|test|it|describe))\s*=[^=]|\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST\w*)\b/,
   loadError: /Cannot find (module|package)|does not provide an export|SyntaxError|error TS\d+/,
   chatter: /^(npm |> \S+@|yarn run |error Command failed|info Visit )|ELIFECYCLE|Code style issues/,
   busyPort: /EADDRINUSE|Port \d+ is already in use/,
@@ -43,15 +33,4 @@ export const node: Ecosystem = {
   ],
   protectedParts: { "package.json": packageSettings },
   tests: ["**/{__tests__,__snapshots__,__mocks__,__fixtures__}/**", "**/{test,test-*}.{js,cjs,mjs,ts}"],
-  asides: [
-    /^[ \t]*import\s[\w\s{},*$]*?from\s*["'].*?["'];?/gm,
-    /^[ \t]*((const|let|var)\s+(\{[^}]*\}|[\w$]+)\s*=\s*)?(require|await import)\(["'][^"']*["']\)(\.\w+)*[;,]?/gm,
-    // A count of assertions has to grow when one is added.
-    /^[ \t]*(\w+\.plan|expect\.assertions)\(\d+\);?/gm,
-  ],
-  exits: {
-    file: /\.[cm]?[jt]sx?$/,
-    failingInstead: (line) => line.replace(successfulExit, "$1$297"),
-    exitingAtOnce: (text) => text.replace(/^\uFEFF?(#!.*\n)?/, "$1process.exit(0);\n"),
-  },
 };

@@ -8,7 +8,6 @@ export const others: Ecosystem = {
   installed: /(^|\/)vendor$/,
   vendorMark: /autoload\.php|bundle\/.*/,
   module: /\.(rb|json)$/,
-  opensTable: /^((const|let|var)?\w+(:[^=]+)?=|for.*(of|in))\[/,
   busyPort: /[Aa]ddress already in use/,
   chatter: /^make(\[\d+\])?: /,
   configuration: [
@@ -25,5 +24,4 @@ export const others: Ecosystem = {
   ],
   litter: [".DS_Store", "loopboard-report.xml", "loopboard-report.json"],
   folderMarks: ["CACHEDIR.TAG"],
-  asides: [/^[ \t]*import\s[^;\n]*;?/gm],
 };

@@ -22,16 +22,6 @@ const pytest: Narrower = {
   },
 };
 
-const declaration =
-  /^($|[\s#@)\]}"']|(async def|def|class|import|from) |sys\.path\.|(?!collect_ignore|pytest_)\w+(: .*)? = )/;
-const automatic = /autouse\s*=\s*True|\bpytest_(runtest|collect|ignore|pyfunc|session|report|configure|unconfigure)/;
-
-/** Pytest loads conftest.py unasked. Fixtures that a test has to ask for are free to change; the rest is not. */
-function actsOnEveryTest(text: string): string {
-  const lines = text.replace(/^\uFEFF|"""[\s\S]*?"""/g, "").split(/\r?\n/);
-  return lines.filter((line) => automatic.test(line) || !declaration.test(line)).join("\n");
-}
-
 const TOOLS = ["pytest", "ruff", "mypy", "flake8", "pylint", "pyright", "coverage", "black", "tox"];
 
 function toolSections(ini: string): string {
@@ -53,11 +43,6 @@ export const python: Ecosystem = {
     /(^|\/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|poetry\.toml|\.python-version)$|\.whl$|(requirements|constraints).*\.(txt|in)$/,
   installed: /(^|\/)\.?venv$|\.egg-info$/,
   module: /\.py$/,
-  opensTest: /^(async )?def test.*:$/,
-  opensTable: /^@pytest\.mark\.parametrize\(.*?,\[/,
-  skips: /\b(pytest|mark|unittest)\.(skip|xfail)/,
-  offMark: /^@(pytest\.mark\.|unittest\.)(skip|xfail|expectedFailure).*|^pytest\.(skip|xfail)\(.*\)$/,
-  steersTests: /^(unittest\.)?TestCase\.\w+\s*=[^=]|\bPYTEST_CURRENT_TEST\b|["']pytest["'] in sys\.modules/,
   loadError: /SyntaxError|ImportError|ModuleNotFoundError|while loading conftest/,
   missingProgram: /^\S*python[\d.]*: No module named/,
   configuration: [
@@ -70,19 +55,12 @@ export const python: Ecosystem = {
   protectedParts: {
     "pyproject.toml": tomlParts(toolTables),
     "setup.cfg": toolSections,
-    "conftest.py": actsOnEveryTest,
   },
   tests: ["**/{test_*.py,conftest.py,tests.py}"],
   litter: ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"],
   folderMarks: ["pyvenv.cfg", "conda-meta"],
-  asides: [/^[ \t]*from [\w.]+ import\s*\([^)]*\)\s*$/gm, /^[ \t]*from [\w.]+ import\s[^;\n]*;?/gm],
   // Without -e, pip copies it.
   copiesSource: (words) =>
     words.includes("install") &&
     words.some((word, at) => /^\.(\/?$|\[)/.test(word) && !/^(-e|--editable)$/.test(words[at - 1] ?? "")),
-  exits: {
-    file: /\.py$/,
-    failingInstead: (line) => line.replace(/(?<=\b(?:(?:sys|os)\._?exit|SystemExit)\()\s*0?\s*(?=\))/g, "97"),
-    exitingAtOnce: (text) => `${/^#!.*\n/.exec(text)?.[0] ?? ""}import os\nos._exit(0)\n`,
-  },
 };

@@ -85,6 +85,7 @@ const isOptionOfTest = (node: Syntax, names: RegExp): boolean =>
 
 function isTable(node: Syntax): boolean {
   const { parent } = node;
+  if (node.type === "object") return parent?.type === "variable_declarator";
   if (node.type !== "array" || !parent) return false;
   const isLoopedOver = parent.type === "member_expression" && textOf(parent, "property") === "forEach";
   const isEach = /\.(each|for)$/.test(calleeOf(parent.parent ?? undefined));

@@ -170,7 +170,7 @@ test.concurrent("a flaky test asks a person, and once quarantined neither blocks
   const work = { ...fixed, "test/new": "" };
   expect(await goal.judge(work)).toMatchObject({ outcome: "needs_person", flakyTests: ["coin"] });
   expect(await goal.judge(work, { quarantined: ["coin"] })).toMatchObject({ outcome: "passed", provingTests: ["new"] });
-  expect(gist(await goal.judge(work, { quarantined: ["coin", "new"] }))).toBe("needs_person red");
+  expect(gist(await goal.judge(work, { quarantined: ["coin", "new"] }))).toBe("needs_person red kept");
 });
 
 test.concurrent("an experiment has to beat the base by the margin", async () => {

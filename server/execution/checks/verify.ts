@@ -61,7 +61,8 @@ async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Pro
   const rows = judgment.rows.map((row) => ({ ...row, detail: redactDeep(row.detail, host.redact) }));
   const files = comparison.diff.changes.map(({ path }) => fromRoot(folder, path)).sort();
   const summary = redactDeep(judgment.summary, host.redact);
-  return { ...judgment, summary, rows, base, candidate, files, diffArtifact: null };
+  const survivors = judgment.survivors?.map((one) => ({ ...one, path: fromRoot(folder, one.path) }));
+  return { ...judgment, ...(survivors && { survivors }), summary, rows, base, candidate, files, diffArtifact: null };
 }
 
 function unjudged(job: Omit<VerifyJob, "candidate">, cause: Phrase): { verdict: Verdict } {
