@@ -17,6 +17,8 @@ export function Kind({ card }: { card: CardView }): ReactNode {
         <UnlessViewer>
           <Button
             size="sm"
+            variant="ghost"
+            className="-my-1 touch:-my-3 text-accent"
             title={t("A chore changes no behaviour, so it needs no failing test.")}
             disabled={edit.isPending}
             onClick={() => edit.mutate({ card: card.key, kind: "chore" })}

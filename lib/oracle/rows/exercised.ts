@@ -7,9 +7,9 @@ import { changesHowChecksRun } from "@/lib/oracle/changes/protected";
 import { isAccessory, isDocument } from "@/lib/oracle/changes/sources";
 import { spelledOut } from "@/lib/oracle/changes/spelled-out";
 import { isCode } from "@/lib/oracle/languages";
-import { canBeMarked, mutantsOf, throwing, undone } from "@/lib/oracle/probes/alter";
-import { Prober } from "@/lib/oracle/probes/prober";
-import { type Change, changesNothing, examineProof, type Proof } from "@/lib/oracle/probes/proof";
+import { canBeMarked, mutantsOf, throwing, undone } from "@/lib/oracle/changes/alter";
+import { Prober } from "./prober";
+import { type Change, changesNothing, examineProof, type Proof } from "./proving-test";
 import { type Case, type Finding, quoted, type RowDefinition, skipped } from "./row";
 
 /** Their numbers have to fit on the last line of a run's output. */

@@ -4,8 +4,8 @@ import type { ChangedFile } from "@/lib/oracle/changes/sources";
 import { keyOf } from "@/lib/oracle/languages/statements";
 import { edited } from "@/lib/oracle/languages/syntax";
 import { idsWith } from "@/lib/oracle/reports/compare";
-import type { Case } from "@/lib/oracle/rows/row";
-import { type Altered, throwing, undone, withTextOf } from "./alter";
+import type { Case } from "./row";
+import { type Altered, throwing, undone, withTextOf } from "@/lib/oracle/changes/alter";
 import type { Check, Prober } from "./prober";
 
 /** What the work changes, apart from tests and documents. */

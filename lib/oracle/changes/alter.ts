@@ -1,4 +1,4 @@
-import { type Hunk, isInFunction, liveHead, liveKey } from "@/lib/oracle/changes/hunks";
+import { type Hunk, isInFunction, liveHead, liveKey } from "./hunks";
 import type { Source } from "@/lib/oracle/languages/language";
 import { statementsOf } from "@/lib/oracle/languages/statements";
 import {
