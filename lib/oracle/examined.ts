@@ -4,9 +4,9 @@ import type { Examination, ExaminersCase } from "@/lib/model/examination";
 import type { CheckRun } from "@/lib/model/verdict";
 import { fromFirstFailure } from "./excerpt";
 import { type Judgment, stops } from "./judge";
-import { narrowTests } from "./rows/narrow";
 import { idsWith } from "./reports/compare";
 import { testId } from "./reports/report";
+import { narrowTests } from "./rows/narrow";
 import { type Case, type Execution, type Finding, quoted, shown, skipped } from "./rows/row";
 
 type Work = Pick<Case, "checks" | "run" | "read">;

@@ -1,4 +1,3 @@
-import { type Hunk, isInFunction, liveHead, liveKey } from "./hunks";
 import type { Source } from "@/lib/oracle/languages/language";
 import { statementsOf } from "@/lib/oracle/languages/statements";
 import {
@@ -13,6 +12,7 @@ import {
   replacement,
   type Syntax,
 } from "@/lib/oracle/languages/syntax";
+import { type Hunk, isInFunction, liveHead, liveKey } from "./hunks";
 
 /** Texts to run with, by path. */
 export type Altered = Record<string, string>;

@@ -1,13 +1,13 @@
 import { clip } from "@/lib/core/text";
 import { lines, type Phrase, say } from "@/lib/messages/message";
 import type { Verdict } from "@/lib/model/verdict";
+import { canBeMarked, mutantsOf, throwing, undone } from "@/lib/oracle/changes/alter";
 import { testMatcher } from "@/lib/oracle/changes/diff";
 import { type Hunk, hunksOf, linesOfHunk, removedNames } from "@/lib/oracle/changes/hunks";
 import { changesHowChecksRun } from "@/lib/oracle/changes/protected";
 import { isAccessory, isDocument } from "@/lib/oracle/changes/sources";
 import { spelledOut } from "@/lib/oracle/changes/spelled-out";
 import { isCode } from "@/lib/oracle/languages";
-import { canBeMarked, mutantsOf, throwing, undone } from "@/lib/oracle/changes/alter";
 import { Prober } from "./prober";
 import { type Change, changesNothing, examineProof, type Proof } from "./proving-test";
 import { type Case, type Finding, quoted, type RowDefinition, skipped } from "./row";

@@ -1,6 +1,6 @@
-import { readManifest } from "./changes/protected";
-import { allEcosystems } from "./ecosystems";
-import { endOfCall, type Selection } from "./ecosystems/call";
+import { readManifest } from "@/lib/oracle/changes/protected";
+import { allEcosystems } from "@/lib/oracle/ecosystems";
+import { endOfCall, type Selection } from "@/lib/oracle/ecosystems/call";
 
 const narrowers = allEcosystems("narrowers");
 

@@ -1,13 +1,13 @@
 import type { Phrase } from "@/lib/messages/message";
 import type { CheckRun } from "@/lib/model/verdict";
+import { type Altered, marked } from "@/lib/oracle/changes/alter";
 import { testMatcher } from "@/lib/oracle/changes/diff";
 import type { Hunk } from "@/lib/oracle/changes/hunks";
 import { MARKS_FOLDER } from "@/lib/oracle/languages/language";
-import { narrowTests } from "./narrow";
 import { idsWith, newlyBroken } from "@/lib/oracle/reports/compare";
 import { testId } from "@/lib/oracle/reports/report";
+import { narrowTests } from "./narrow";
 import { type Case, type Execution, type RunOptions, shown, type TreeName } from "./row";
-import { type Altered, marked } from "@/lib/oracle/changes/alter";
 
 /** Undoing hunks stops at this many times the suite's own time, or at the floor if that is longer. */
 const BUDGET = { suites: 3, floorMs: 30_000 };

@@ -1,12 +1,12 @@
 import { type Phrase, say } from "@/lib/messages/message";
+import { type Altered, throwing, undone, withTextOf } from "@/lib/oracle/changes/alter";
 import { type Hunk, isNewDefinition } from "@/lib/oracle/changes/hunks";
 import type { ChangedFile } from "@/lib/oracle/changes/sources";
 import { keyOf } from "@/lib/oracle/languages/statements";
 import { edited } from "@/lib/oracle/languages/syntax";
 import { idsWith } from "@/lib/oracle/reports/compare";
-import type { Case } from "./row";
-import { type Altered, throwing, undone, withTextOf } from "@/lib/oracle/changes/alter";
 import type { Check, Prober } from "./prober";
+import type { Case } from "./row";
 
 /** What the work changes, apart from tests and documents. */
 export interface Change {
