@@ -10,6 +10,10 @@ test.each([
   [{ question: "May I drop it?", context: "The cache" }, { context: "The orders table" }],
   [{ question: "May I drop it?" }, {}],
   [{ question: "可以删掉它吗？" }, {}],
+  [{ question: "OK to drop?" }, {}],
+  [{ question: "Delete the table which is unused?" }, {}],
+  [{ question: "可以删除吗？" }, {}],
+  [{ question: "Which one?" }, {}],
   [{ question: "Drop the table?", kind: "permission" }, {}],
   [{ context: "a_b" }, { context: "A_B" }],
   [{ recommendation: "Orders" }, { recommendation: "Users" }],
@@ -21,12 +25,13 @@ test.each([
     .yields("gate.opened", "card.moved");
 });
 
-test.each([{}, { question: "May I drop it?", context: "The orders table", kind: "permission" }])(
-  "two cards that both ask %j share the question",
-  (fields) => {
-    given(twoCards, ask(CARD, fields)).when(ask(OTHER, fields)).yields("gate.joined", "card.moved");
-  },
-);
+test.each([
+  {},
+  { question: "用哪个数据库？" },
+  { question: "May I drop it?", context: "The orders table", kind: "permission" },
+])("two cards that both ask %j share the question", (fields) => {
+  given(twoCards, ask(CARD, fields)).when(ask(OTHER, fields)).yields("gate.joined", "card.moved");
+});
 
 test("a card that repeats its own question adds none", () => {
   const fields = { question: "May I drop it?" };

@@ -153,7 +153,11 @@ const allThatIsShown = ({ kind, options, recommendation, context, purpose }: Ask
   ]);
 
 /** Words that mean something else on each card. */
-const pointing = /\b(i|me|my|we|us|our|it|its|they|them|their|this|that|these|those|here)\b|[我它这那此该其]/i;
+const pointing = /\b(i|me|my|we|us|our|it|its|they|them|their|this|that|these|those|here|ones?)\b|[我它这那此该其]/i;
+/** It asks for a fact or a choice. Any other question may be answered with a yes, which would approve for each card. */
+const openEnded = /^\W*(which|what|where|when|who|how)\b|哪|什么|多少|如何/i;
+
+const standsAlone = (question: string): boolean => openEnded.test(question) && !pointing.test(question);
 
 /** A person's or an agent's, in their own words. Its answer enters the packet and does nothing else. */
 export const ownQuestion = question({
@@ -166,7 +170,7 @@ export const ownQuestion = question({
   isSame: (open, asked) => allThatIsShown(open) === allThatIsShown(asked),
   // With no context, only its card says what "it" is, or what is being allowed.
   isShared: ({ kind, question, context }) =>
-    context !== null || (kind === "judgment" && !pointing.test(english(question))),
+    context !== null || (kind === "judgment" && standsAlone(english(question))),
   leavesWaiting: ({ place }) => place.cameFrom !== "running",
 });
 
