@@ -99,6 +99,9 @@ export function boardChange(state: GoalState, fromSeq: number, events: Recorded[
       changed.add(card);
     }
   }
+  // An ended goal's questions cannot be answered, and their cards say so.
+  if (events.some(({ type }) => type === "goal.status_changed"))
+    for (const card of state.cards.in("gated")) changed.add(card);
   const cards = [...changed]
     .map((card) => ({ card: cardView(state, card, context), position: state.cards.positionOf(card) }))
     .sort((a, b) => a.position - b.position);

@@ -8,6 +8,7 @@ import { CARD, call, created, event, GATE, given, job, judged, landed, OTHER, tu
 import { english } from "@/lib/messages/render";
 import { newLoop } from "@/lib/model/loop";
 import { restore, snapshotOf } from "@/lib/state/snapshot";
+import { boardChange } from "@/lib/views/board";
 import { arrival } from "./arrival";
 
 const becomes = (status, more = {}) => call(owner, "configureGoal", { status, ...more });
@@ -118,4 +119,14 @@ test("a stop ends long commands only when it is asked to", () => {
 test("a card does not say that it waits for an answer which nobody is asked for", () => {
   const { state } = given(asked, becomes("stopped"));
   expect(english(waitingOn(state, state.cards.get(CARD), {}))).toContain("stopped");
+});
+
+test.each([
+  [[becomes("stopped")], "Resume it"],
+  [[becomes("stopped"), becomes("active")], "Answer its question"],
+])("an open board is told what a card with a question now waits for: %#", (changes, next) => {
+  const change = given(asked, changes).view((state, context) =>
+    boardChange(state, 0, [{ type: "goal.status_changed" }], context),
+  );
+  expect(change.cards).toMatchObject([{ card: { key: CARD, next: expect.stringContaining(next) } }]);
 });
