@@ -138,7 +138,7 @@ function Control({ field, ...props }: FieldProps & { field: ControllerRenderProp
   };
 
   if (type === "file") {
-    const look = "py-1 file:mr-3 file:font-medium file:text-accent";
+    const look = "py-1 touch:py-2 file:mr-3 file:font-medium file:text-accent";
     return (
       <Input type="file" accept={accept} className={look} onChange={({ target }) => change(target.files?.[0] ?? "")} />
     );

@@ -112,6 +112,8 @@ test("the merge question shows each card, its grade and the whole diff, as does 
   const question = page.locator(`[data-gate="${gate.key}"]`);
   await expectReview(question);
   expect(await question.evaluate((box) => box.scrollWidth <= box.clientWidth)).toBe(true);
+  await question.getByRole("button", { name: "To the answer" }).click();
+  await expect(question.getByRole("button", { name: /^Merge/ })).toBeInViewport();
   // The commit is the same, so the question stays, and has to tell what is true now.
   await reopen(keys[1], false);
   await expect(question.locator(`[data-delivered="${keys[1]}"]`)).toContainText("Reopened");

@@ -193,4 +193,8 @@ test("a draft is its writer's alone, and a key in it is not stored", async ({ pa
   await expect(page.getByLabel("Objective")).toHaveValue("");
   await page.goto(`${server.signInLink}&next=/goals/new`);
   await expect(page.getByLabel("Objective")).toHaveValue("A private plan");
+
+  await page.goto("/people");
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await expect(page.getByRole("dialog")).toContainText("Signing out deletes 1 draft");
 });

@@ -20,7 +20,7 @@ import {
 } from "@/components/features/moves/moves";
 import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
-import { agentOf, isQueue } from "@/lib/core/columns";
+import { agentOf, hasEnded, isQueue } from "@/lib/core/columns";
 import { messageOf } from "@/lib/core/text";
 import type { AgentView, Board } from "@/lib/operations/replies";
 
@@ -120,6 +120,17 @@ export function isNarrow({ name, count }: ColumnPage, invites: boolean): boolean
   return count === 0 && name !== "running" && !(name === "ready" && invites);
 }
 
+function DropHint(): ReactNode {
+  if (hasEnded(useGoal())) return null;
+  return (
+    <UnlessViewer>
+      <p className="rounded-lg border border-line-strong border-dashed px-2.5 py-5 text-center text-faint text-xs">
+        {t("Drop a card here to start work on it")}
+      </p>
+    </UnlessViewer>
+  );
+}
+
 interface BoardColumnProps {
   column: ColumnPage;
   drag: Drag | null;
@@ -191,13 +202,7 @@ export function BoardColumn({ column, drag, onCreate, folded, inLanes, children 
               {t("Add the first card")}
             </Button>
           )}
-          {count === 0 && name === "running" && !prospect && !inLanes && (
-            <UnlessViewer>
-              <p className="rounded-lg border border-line-strong border-dashed px-2.5 py-5 text-center text-faint text-xs">
-                {t("Drop a card here to start work on it")}
-              </p>
-            </UnlessViewer>
-          )}
+          {count === 0 && name === "running" && !prospect && !inLanes && <DropHint />}
           <ShowMore column={column} dragging={!inLanes && isQueue(name) && drag?.card.column === name} />
         </div>
       )}

@@ -166,11 +166,10 @@ export function NextActs({ acts, decision, reason, questions }: Overview["next"]
   const named = more > 0 ? [...actors.slice(0, NAMED), t("{count} more", { count: more })] : actors;
   const isOver = acts.length === 0 && decision === "stop";
   const idle = isOver ? reason : t("Nobody, for now.");
+  // Each is written as a heading ("Any agent"), so several make no sentence.
+  const answer = actors.length === 1 ? t("{phrase}.", { phrase: named.join() }) : named.join(" · ");
   return (
-    <Answer
-      question={t("Who acts next, and why?")}
-      answer={actors.length > 0 ? t("{phrase}.", { phrase: format.list(named) }) : idle}
-    >
+    <Answer question={t("Who acts next, and why?")} answer={answer || idle}>
       {acts.length > 0 && (
         <ul className="flex max-h-96 flex-col gap-3 overflow-y-auto">
           {acts.map(({ who, kind, card, what, why }) => {

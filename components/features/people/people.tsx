@@ -3,7 +3,7 @@
 import { KeyRound, Link2, LogOut, Mail, Plus, Trash2, User, UserPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { send, storeToken } from "@/components/data/api";
-import { type Drafts, useDrafts } from "@/components/data/drafts";
+import { type Drafts, useDrafts, useStrayDrafts } from "@/components/data/drafts";
 import { FormDialog, OperationDialog } from "@/components/data/form";
 import { useRead, useWrite } from "@/components/data/hooks";
 import { roleHints, roleLabels, useMyName, useMyRole } from "@/components/data/me";
@@ -16,7 +16,7 @@ import { DialogButton, SecretDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { ListRow, Page, PageHeader, Section } from "@/components/ui/page";
-import { LoadedList } from "@/components/ui/states";
+import { LoadedList, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import { type Role, roles } from "@/lib/core/actor";
 import { limits } from "@/lib/core/limits";
@@ -224,10 +224,18 @@ async function signOut(drafts: Drafts): Promise<void> {
 
 function SignOutDialog(): ReactNode {
   const drafts = useDrafts();
+  const unsent = useStrayDrafts().length;
   const form = useSubmit({ draft: "sign-out", send: () => signOut(drafts) });
   return (
     <FormDialog form={form} title={t("Sign out of this browser?")} submit={t("Sign out")}>
       <p className="text-muted">{t("To sign in again, you need a token or a new link from an owner.")}</p>
+      {unsent > 0 && (
+        <Notice tone="warn">
+          {t("Signing out deletes {count, plural, one {# draft} other {# drafts}} that you have not sent.", {
+            count: unsent,
+          })}
+        </Notice>
+      )}
     </FormDialog>
   );
 }

@@ -46,6 +46,21 @@ export const kindLabels: Record<string, string> = {
   quota: msg("Quota"),
 };
 
+/** On a phone a diff scrolls with the page, and may be long. */
+function ToTheAnswer({ className }: { className: string }): ReactNode {
+  return (
+    <Button
+      size="sm"
+      variant="ghost"
+      icon={ArrowDown}
+      className={`${className} sm:hidden`}
+      onClick={({ currentTarget }) => currentTarget.closest("[data-gate]")?.scrollIntoView({ block: "end" })}
+    >
+      {t("To the answer")}
+    </Button>
+  );
+}
+
 /** The work that a person is asked to accept. */
 function Work({ card: key }: { card: string }): ReactNode {
   return (
@@ -59,16 +74,7 @@ function Work({ card: key }: { card: string }): ReactNode {
           )}
           {card.verdict?.diffArtifact && (
             <div className="relative">
-              {/* On a phone the diff scrolls with the page, and may be long. */}
-              <Button
-                size="sm"
-                variant="ghost"
-                icon={ArrowDown}
-                className="absolute top-0 right-0 sm:hidden"
-                onClick={({ currentTarget }) => currentTarget.closest("[data-gate]")?.scrollIntoView({ block: "end" })}
-              >
-                {t("To the answer")}
-              </Button>
+              <ToTheAnswer className="absolute top-0 right-0" />
               <Disclosure
                 defaultOpen
                 summary={t("The change, in {count, plural, one {# file} other {# files}}", {
@@ -226,7 +232,12 @@ export function Question(props: QuestionProps): ReactNode {
         </div>
         <h3 className="wrap-anywhere whitespace-pre-wrap font-medium text-base">{gate.question}</h3>
       </div>
-      {gate.review && <DeliveryReview gate={gate.key} review={gate.review} />}
+      {gate.review && (
+        <div className="relative">
+          {open && <ToTheAnswer className="absolute -top-3.5 right-0" />}
+          <DeliveryReview gate={gate.key} review={gate.review} />
+        </div>
+      )}
       {gate.context &&
         (showsCommand ? (
           <CodeBlock text={gate.context} className={gate.kind === "permission" ? "max-h-none" : "max-h-96"} />

@@ -26,7 +26,7 @@ function GoalHeader({ goal, controls }: { goal: GoalView; controls: ReactNode })
   useWatchGoal(goal.key);
   return (
     <header className="shrink-0 border-b px-4 pt-2.5">
-      <div className="flex min-h-7 flex-wrap items-center gap-x-4 sm:gap-y-2">
+      <div className="flex min-h-7 flex-wrap items-center gap-x-4 gap-y-1 sm:gap-y-2">
         <div className="flex min-w-0 flex-1 basis-72 items-center gap-2">
           <h1 title={goal.objective} className="truncate font-semibold text-base tracking-tight">
             {goal.objective}

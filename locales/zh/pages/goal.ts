@@ -19,7 +19,7 @@ export const goalTexts = {
   Archived: "已归档",
   "Archived goals": "已归档的目标",
   "They are out of the lists, with nothing lost.": "它们不再出现在列表中，内容完好无损。",
-  "None. A stopped or finished goal is archived from its Settings.": "暂无。已停止或已完成的目标可在其设置中归档。",
+  "None. A stopped or finished goal is archived from its Settings.": "暂无。已停止或已结束的目标可在其设置中归档。",
   "Its board": "它的看板",
   "Archive or delete": "归档或删除",
   "Archiving takes it out of the lists, and can be undone. Deleting cannot.":

@@ -220,6 +220,8 @@ export const installTexts = {
     "还没有令牌。为每个脚本各建一个，以便单独吊销。",
   "Sign out of this browser?": "在此浏览器中退出登录？",
   "Sign out": "退出登录",
+  "Signing out deletes {count, plural, one {# draft} other {# drafts}} that you have not sent.":
+    "退出登录会删除你尚未发送的 {count} 份草稿。",
   "To sign in again, you need a token or a new link from an owner.": "再次登录需要令牌，或所有者提供的新链接。",
   "Every answer and move carries its person's name.": "每次回答和移动都会记下操作者的名字。",
 };
