@@ -58,7 +58,7 @@ function* replan(state: GoalState, planner: Card, served: Card, plan: ResultOf<"
   const [only, second] = plan.cards;
   yield { type: "card.replanning", card: served.key, data: { planner: null } };
   // Either way, the work that failed is put aside.
-  const body = second ? served.statement.body : (only?.body ?? "");
+  const body = (!second && only?.body) || served.statement.body;
   yield { type: "card.restated", card: served.key, data: { body } };
   if (second) yield* filePlan(state, planner, plan, context);
   else yield { type: "card.edited", card: served.key, data: { title: only?.title } };

@@ -73,7 +73,8 @@ Change no file yourself.`,
     const served = state.cards.get(statement.role?.serves ?? "");
     if (!served) return;
     const failed = normalised(statementOf(served.statement));
-    if (cards.some(({ title, body = "" }) => normalised(statementOf({ title, body })) === failed)) {
+    const kept = cards.length === 1 ? served.statement.body : "";
+    if (cards.some(({ title, body }) => normalised(statementOf({ title, body: body || kept })) === failed)) {
       refuseField("cards", say("role.plan.sameStatement"));
     }
     if (cards.length > 1 && state.cards.get(served.statement.parent ?? "")?.statement.parent) {
