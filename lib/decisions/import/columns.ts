@@ -113,7 +113,17 @@ export function priorityOf(text: string): number | undefined {
 }
 
 /** As in "Bug", "kind/bug", or Trello's "Bug (red)". */
-export const namesBug = (labels: string): boolean =>
-  labels
-    .split(/[,;，、]/)
-    .some((label) => /^\P{L}{0,9}((type|kind)\P{L}+)?(bug|fix|defect|缺陷|故障)( \(\w+\))?\P{L}*$/iu.test(label));
+const label = (names: string): RegExp =>
+  new RegExp(String.raw`^\P{L}{0,9}((type|kind)\P{L}+)?(${names})( \(\w+\))?\P{L}*$`, "iu");
+
+/** The first that any label names decides, so what also changes behaviour is no chore. */
+const kinds = [
+  ["fix", label("bug|fix|defect|缺陷|故障")],
+  ["task", label("feature|enhancement|story|功能|需求")],
+  ["chore", label("chore|docs|documentation|refactor|refactoring|dependencies|文档|重构|杂务")],
+] as const;
+
+export function kindOf(cells: Cell[]): (typeof kinds)[number][0] {
+  const labels = cells.flatMap(({ use, value }) => (use === "kind" ? value.split(/[,;，、]/) : []));
+  return kinds.find(([, names]) => labels.some((one) => names.test(one)))?.[0] ?? "task";
+}

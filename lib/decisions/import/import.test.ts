@@ -14,6 +14,17 @@ function addsOnce(filename, content, ...wanted) {
   board.when(importing(filename, content)).yields();
 }
 
+test.each([
+  ["Chore", "chore"],
+  ["type: documentation", "chore"],
+  ["ui, refactor", "chore"],
+  ["docs, bug", "fix"],
+  ["docs, enhancement", "task"],
+  ["docs-site", "task"],
+])("a row labelled %j becomes a %s", (labels, kind) => {
+  addsOnce("a.csv", `Title,Labels\nTax,"${labels}"`, { title: "Tax", kind });
+});
+
 describe("finished work stays out", () => {
   test.each([
     ["a resolution", "Issue key,Summary,Status,Resolution\nAB-1,Open one,Review,Unresolved\nAB-2,Over,Live,Won't Do"],

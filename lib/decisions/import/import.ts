@@ -11,7 +11,7 @@ import { phrase } from "@/lib/model/fields";
 import { cardInputSchema } from "@/lib/model/inputs";
 import { problemWith } from "@/lib/model/parse";
 import type { GoalState } from "@/lib/model/state";
-import { type Cell, cellsOf, endOf, namesBug, priorityOf, valueFor } from "./columns";
+import { type Cell, cellsOf, endOf, kindOf, priorityOf, valueFor } from "./columns";
 import { checkCharacters, checkSeparators, type Entry, type Reading } from "./entry";
 import { cardsOfRows, digestOf, type Identity, identityOf, sourceOf } from "./identity";
 import { readJson } from "./json";
@@ -72,7 +72,7 @@ function cardOf(cells: Cell[], under?: string): { card: NewCard; isCut: boolean 
   const card: NewCard = {
     title: clip(title, limits.line),
     body: own.length > limits.text ? own : clip(whole, limits.text),
-    kind: cells.some(({ use, value }) => use === "kind" && namesBug(value)) ? "fix" : "task",
+    kind: kindOf(cells),
     priority: priorityOf(valueFor(cells, "priority") ?? "") ?? 2,
     link: valueFor(cells, "link"),
   };
