@@ -12,7 +12,7 @@ import { limits } from "@/lib/core/limits";
 import { messageOf } from "@/lib/core/text";
 import type { InputOf, OperationName, OutputOf } from "@/lib/operations";
 import type { GoalView } from "@/lib/operations/replies";
-import { type Api, bearer, Refused, readerOfPage, unreachable } from "./api";
+import { type Api, bearer, Refused, readerOfPage, send, unreachable } from "./api";
 import { useConnection, writtenReads } from "./connection";
 import { once } from "./once";
 
@@ -73,7 +73,8 @@ export function act<Name extends OperationName>(name: Name, input: InputOf<Name>
   return once(name, input, async (key) => {
     const result = await perform(bearer(), name, input, readerOfPage(), key)
       .then(({ reply }) => reply)
-      .catch(unreachable);
+      // Next hides why an action was refused at the door, so ask whether the token has ended.
+      .catch(() => send("/api/v1/me", "GET").then(unreachable));
     if (!result.ok) throw new Refused(result.problem);
     return result.value;
   });

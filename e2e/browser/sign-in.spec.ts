@@ -132,3 +132,22 @@ test("tabs share one sign-in: a new one keeps what is typed, and signing out end
   for (const one of [page, tab]) await expect(signInHeading(one)).toBeVisible();
   expect([await tokenIn(page), await statusOf(server, second)]).toEqual([null, 401]);
 });
+
+test("a write with a token that has ended asks to sign in again", async ({ browser, server }) => {
+  const goal = await server.owner.post("/goals", { objective: "Outlive a token" });
+  const page = await browser.newPage();
+  await page.routeWebSocket(/socket/, () => {});
+  await page.route(/socket\.io/, (route) => route.abort());
+  await page.goto(server.url);
+  const signInWith = (token) =>
+    page.evaluate((given) => localStorage.setItem(document.documentElement.dataset.tokenKey, given), token);
+  await signInWith(server.owner.token);
+  await page.goto(`${server.url}/goals/${goal.key}`);
+  await page.getByRole("button", { name: "New card" }).first().click();
+  await page.getByRole("dialog").getByLabel("Title").fill("Typed before the end");
+  await page.waitForLoadState("networkidle");
+  await signInWith("lbo_revoked");
+  await page.getByRole("button", { name: "Create card" }).click();
+  await expect(signInHeading(page)).toBeVisible();
+  await page.close();
+});
