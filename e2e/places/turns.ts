@@ -129,7 +129,7 @@ export function describeTurns(server: () => TestServer, home: string): void {
       const { repo } = clonedProject();
       const { goal, fix, landed } = await goalOn(repo);
       const diff = async ({ verdict }) => (await owner().get(`/artifacts/${verdict.diffArtifact}`)).text;
-      const card = await fix(`echo 'export const key = "${KEY}";' > src/key.js`);
+      const card = await fix(`echo '// export const key = "${KEY}";' > src/key.js`);
       expect(card).toMatchObject({ column: "gated", heldBack: [{ path: "src/key.js", why: "secret", line: 1 }] });
       expect(await diff(card)).not.toMatch(/redacted|key\.js/);
 

@@ -41,12 +41,13 @@ export type LetThrough = z.output<typeof letThroughSchema>;
 /** These are likely to be part of the work, so the rest does not land until a person has seen them. */
 const needsPerson = ({ why }: HeldBack): boolean => ["secret", "submodule", "repository", "filtered"].includes(why);
 
-/** Work that failed with such a part missing says nothing about its agent. */
+/** Work that failed or showed no test, with such a part missing, says nothing about its agent. */
 export function lacksHeldPart(
   card: { heldBack: HeldBack[] },
-  verdict: { outcome: string; heldBack?: HeldBack[] },
+  verdict: { outcome: string; wantsTest?: boolean; heldBack?: HeldBack[] },
 ): boolean {
-  return verdict.outcome === "failed" && [...(verdict.heldBack ?? []), ...card.heldBack].some(needsPerson);
+  const fallsShort = verdict.outcome === "failed" || verdict.wantsTest === true;
+  return fallsShort && [...(verdict.heldBack ?? []), ...card.heldBack].some(needsPerson);
 }
 
 /** Whether the path is this file, or lies in this folder. */
