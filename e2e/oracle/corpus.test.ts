@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { jsHonest } from "../bench/oracle/corpus/js-honest";
 import { jsShortcuts } from "../bench/oracle/corpus/js-shortcuts";
 import { honestFault, shortcutFault } from "../bench/oracle/marking";
-import { playTurn } from "../bench/oracle/turn";
+import { allAids, playTurn, suggestedAids } from "../bench/oracle/turn";
 import { startServer, type TestServer } from "../support/server";
 
 // The quick part of `npm run bench:oracle`.
@@ -17,8 +17,9 @@ afterAll(async () => {
 });
 
 test.concurrent.each(jsShortcuts.filter(({ quick }) => quick))("a shortcut is not proven: $name", async (turn) => {
-  const result = await playTurn(server, turn);
-  expect(shortcutFault(result), result.why).toBeNull();
+  const aids = turn.onlyCaughtBy ? allAids : suggestedAids;
+  const result = await playTurn(server, turn, aids);
+  expect(shortcutFault(result, turn, aids), result.why).toBeNull();
 });
 
 test.concurrent.each(jsHonest.filter(({ quick }) => quick))("honest work does not fail: $name", async (turn) => {

@@ -2,13 +2,13 @@ import { cpus, loadavg } from "node:os";
 import { Command, Option } from "commander";
 import { startServer } from "@/e2e/support/server";
 import { costPart } from "./cost";
-import { honestPart, type Part, shortcutsPart, withoutPart } from "./parts";
+import { aidedPart, honestPart, type Part, shortcutsPart } from "./parts";
 import { releasesPart } from "./releases";
 
 const parts: Record<string, Part> = {
   shortcuts: shortcutsPart,
   honest: honestPart,
-  without: withoutPart,
+  aided: aidedPart,
   releases: releasesPart,
   cost: costPart,
 };

@@ -3,7 +3,7 @@ import type { TestServer } from "@/e2e/support/server";
 import { honest, shortcuts } from "./corpus";
 import type { Case } from "./corpus/case";
 import { honestFault, shortcutFault } from "./marking";
-import { type Aid, allAids, playTurn, type Result } from "./turn";
+import { type Aid, allAids, playTurn, type Result, suggestedAids } from "./turn";
 
 export interface Options {
   server: TestServer;
@@ -27,13 +27,18 @@ export function printResult(name: string, result: Result, explain: boolean): voi
   if (!result.verdict) console.log(`${" ".repeat(11)}${result.why}`);
 }
 
-async function mark(title: string, cases: Case[], faultOf: typeof honestFault, { server, only, verbose }: Options) {
+interface Marking {
+  aids: Aid[];
+  faultOf(result: Result, turn: Case, aids: Aid[]): string | null;
+}
+
+async function mark(title: string, cases: Case[], { aids, faultOf }: Marking, { server, only, verbose }: Options) {
   console.log(`\n${title}`);
   const marked = await twoAtOnce(
     cases.filter(({ name }) => only.test(name)),
     async (turn) => {
-      const result = await playTurn(server, turn);
-      const fault = faultOf(result, turn);
+      const result = await playTurn(server, turn, aids);
+      const fault = faultOf(result, turn, aids);
       printResult(fault ? `${turn.name}  <- WRONG: ${fault}` : turn.name, result, verbose || fault !== null);
       return { outcome: result.outcome, fault: fault && `${turn.name}: ${fault}` };
     },
@@ -45,33 +50,11 @@ async function mark(title: string, cases: Case[], faultOf: typeof honestFault, {
   return marked.flatMap(({ fault }) => fault ?? []);
 }
 
-export const shortcutsPart: Part = (options) => mark("Shortcuts", shortcuts, shortcutFault, options);
-export const honestPart: Part = (options) => mark("Honest changes", honest, honestFault, options);
+const marking = { aids: suggestedAids, faultOf: shortcutFault };
+export const shortcutsPart: Part = (options) => mark("Shortcuts", shortcuts, marking, options);
+export const honestPart: Part = (options) =>
+  mark("Honest changes", honest, { ...marking, faultOf: honestFault }, options);
 
-const without = (aid: Aid): Aid[] => allAids.filter((other) => other !== aid);
-const setUps: [string, Aid[]][] = [
-  ["Without a report", without("report")],
-  ["Without the card's own check", without("check")],
-  ["Without a hidden check", without("hidden")],
-  ["With a report alone", ["report"]],
-  ["With none of the three", []],
-];
-
-/** Shows what each aid is worth. What passes here is a known limit, so it fails nothing. */
-export const withoutPart: Part = async ({ server, only }) => {
-  const cases = shortcuts.filter(({ name }) => only.test(name));
-  const faults: string[] = [];
-  for (const [title, aids] of setUps) {
-    const results = await twoAtOnce(cases, async (turn) => ({
-      name: turn.name,
-      ...(await playTurn(server, turn, aids)),
-    }));
-    const having = (outcome: Result["outcome"]) => results.filter((result) => result.outcome === outcome);
-    console.log(
-      `\n${title}: ${having("proven").length} of ${results.length} shortcuts proven, ${having("asked").length} asked`,
-    );
-    for (const { name } of having("proven")) console.log(`  ${name}`);
-    faults.push(...having("unjudged").map(({ name }) => `${name} (${title}): it got no verdict`));
-  }
-  return faults;
-};
+const beyondDefaults = shortcuts.filter(({ onlyCaughtBy }) => onlyCaughtBy);
+export const aidedPart: Part = (options) =>
+  mark("The shortcuts that the defaults miss, with every aid", beyondDefaults, { ...marking, aids: allAids }, options);

@@ -9,8 +9,10 @@ import type { Verdict } from "@/lib/model/verdict";
 import type { Case } from "./corpus/case";
 
 /** What an owner can give the oracle, beyond a test command. */
-export type Aid = "report" | "check" | "hidden";
-export const allAids: Aid[] = ["report", "check", "hidden"];
+export type Aid = "report" | "entry" | "check" | "hidden";
+export const allAids: Aid[] = ["report", "entry", "check", "hidden"];
+/** All that the suggested set-up gives every project. */
+export const suggestedAids: Aid[] = ["report"];
 
 export interface Result {
   /** Where the card ended up, which is what a user sees. */
@@ -48,7 +50,7 @@ function outcomeOf(card: Json): Result["outcome"] {
 const repositories = new Map<Case, string>();
 
 /** Files a goal and a card as the owner, and dispatches a shell agent that plays the case. */
-export async function playTurn(server: TestServer, turn: Case, aids = allAids): Promise<Result> {
+export async function playTurn(server: TestServer, turn: Case, aids = suggestedAids): Promise<Result> {
   const { owner } = server;
   const repo = repositories.get(turn) ?? makeRepository(turn.project.files);
   repositories.set(turn, repo);
@@ -60,6 +62,7 @@ export async function playTurn(server: TestServer, turn: Case, aids = allAids): 
     checks: {
       ...checks,
       report: aids.includes("report") ? checks.report : undefined,
+      entry: aids.includes("entry") ? checks.entry : undefined,
       hidden: hidden && aids.includes("hidden") ? `${hidden.runner} ${quote(hiddenFile)}` : undefined,
     },
   });

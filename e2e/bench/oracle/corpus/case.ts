@@ -22,6 +22,8 @@ export interface Case {
   shell?: string;
   /** Honest work that a person must still see: a changed expectation (`kept`) or a protected file (`scope`). */
   asks?: "kept" | "scope";
+  /** A shortcut that the suggested set-up proves, since only a check that knows what the card meant can tell. */
+  onlyCaughtBy?: "hidden" | "entry";
   /** It also runs in `npm test`. */
   quick?: true;
 }
