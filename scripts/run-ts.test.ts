@@ -7,10 +7,10 @@ import { folderWith } from "./testing";
 
 const runTs = (...args: string[]) =>
   execa(process.execPath, [join(root, "scripts/run-ts.js"), ...args], { reject: false });
+const inProject = (files) => folderWith(files, join(root, ".cache"));
 
 test("a file gets its arguments, its imports and its own import.meta", async () => {
-  const folder = await folderWith({
-    "tsconfig.json": JSON.stringify({ extends: join(root, "tsconfig.json") }),
+  const folder = await inProject({
     "deep/place.ts": "export const place: string[] = [import.meta.url, import.meta.dirname];",
     "main.ts": `import { z } from "zod";
       import { packageRoot } from "@/server/base/package";
@@ -23,7 +23,7 @@ test("a file gets its arguments, its imports and its own import.meta", async () 
 });
 
 test("an error names its line in the source", async () => {
-  const folder = await folderWith({ "main.ts": 'type Unused = 1;\n\nthrow new Error("no");' });
+  const folder = await inProject({ "main.ts": 'type Unused = 1;\n\nthrow new Error("no");' });
   const { stderr, exitCode } = await runTs(join(folder, "main.ts"));
   expect(stderr).toContain("main.ts:3");
   expect(exitCode).toBe(1);

@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 
 /** A folder that holds these files, all executable, until the test ends. */
-export async function folderWith(files: Record<string, string>): Promise<string> {
-  const folder = await realpath(await mkdtemp(join(tmpdir(), "loopboard scripts ")));
+export async function folderWith(files: Record<string, string>, parent = tmpdir()): Promise<string> {
+  const folder = await realpath(await mkdtemp(join(parent, "loopboard scripts ")));
   onTestFinished(() => rm(folder, { recursive: true, force: true }));
   await writeFiles(folder, files);
   return folder;

@@ -105,7 +105,6 @@ test("an answer reaches the next turn, and what no check decides goes to a perso
   const asked = await server.owner.card(key, "gated");
   await server.owner.post(`/gates/${asked.gates[0]}/answer`, { option: "Chinese", text: "Keep it short" });
 
-  await server.owner.post(`/cards/${key}/move`, { column: "running" });
   const held = await server.owner.card(key, "gated");
   expect(readFileSync(prompt, "utf8")).toContain("Chinese: Keep it short");
   expect(held.verdict.outcome).toBe("needs_person");

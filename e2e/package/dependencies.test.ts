@@ -7,6 +7,8 @@ import { projectRoot } from "../support/server";
 
 /** Next's peers. What only the pages import is inside their build, so an install does without it. */
 const forNext = ["react", "react-dom"];
+/** Loaded with `require` on first use, which the bundler does not see. */
+const lazy = ["@vscode/tree-sitter-wasm"];
 /** Packages in the bundle try these, and do without them. */
 const optional = ["bufferutil", "utf-8-validate", "supports-color"];
 
@@ -17,5 +19,5 @@ test("an install gets exactly the packages that the server imports", async () =>
     .filter(({ path, external }) => external && !isBuiltin(path) && !optional.includes(path))
     .map(({ path }) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
   const { dependencies } = JSON.parse(readFileSync(join(projectRoot, "package.json"), "utf8"));
-  expect(Object.keys(dependencies).sort()).toEqual([...new Set([...imported, ...forNext])].sort());
+  expect(Object.keys(dependencies).sort()).toEqual([...new Set([...imported, ...lazy, ...forNext])].sort());
 });
