@@ -20,9 +20,11 @@ export const actSchema = z.object({
   kind: z.enum(["person", "agent", "server"]),
   card: maybeString,
   what: phrase,
+  byServer: z.boolean().describe("The server worded `what`. Otherwise it is someone's title or question."),
   why: phrase,
 });
-type Act = z.output<typeof actSchema>;
+type ActView = z.output<typeof actSchema>;
+type Act = Omit<ActView, "byServer">;
 type Who = Pick<Act, "who" | "kind">;
 
 const theServer: Who = { who: say("overview.theServer"), kind: "server" };
@@ -94,7 +96,7 @@ function upkeep(state: GoalState): Act[] {
   return doing.flatMap((act) => (act ? { ...theServer, card: null, ...act } : []));
 }
 
-export function actsOf(state: GoalState, { card: first, reason }: Next, context: Context): Act[] {
+function actsInOrder(state: GoalState, { card: first, reason }: Next, context: Context): Act[] {
   const asked = [...state.openGates].slice(0, LISTED).map(({ card, question, askedBy }) => ({
     ...decider(context),
     card,
@@ -117,4 +119,8 @@ export function actsOf(state: GoalState, { card: first, reason }: Next, context:
     ...(next ? [firstInLine(state, next, why, context)] : []),
     ...waits(state, context).slice(0, LISTED),
   ];
+}
+
+export function actsOf(state: GoalState, next: Next, context: Context): ActView[] {
+  return actsInOrder(state, next, context).map((act) => ({ ...act, byServer: typeof act.what !== "string" }));
 }
