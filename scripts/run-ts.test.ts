@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { root } from "./setup/shell.js";
@@ -11,14 +10,14 @@ const inProject = (files) => folderWith(files, join(root, ".cache"));
 
 test("a file gets its arguments, its imports and its own import.meta", async () => {
   const folder = await inProject({
-    "deep/place.ts": "export const place: string[] = [import.meta.url, import.meta.dirname];",
+    "deep/place.ts": "export const place: string[] = [import.meta.filename, import.meta.dirname];",
     "main.ts": `import { z } from "zod";
       import { packageRoot } from "@/server/base/package";
       import { place } from "./deep/place";
       console.log(JSON.stringify([z.string().parse(packageRoot), ...place, ...process.argv.slice(2)]));`,
   });
   const { stdout } = await runTs(join(folder, "main.ts"), "--only", "a b");
-  const place = [pathToFileURL(join(folder, "deep/place.ts")).href, join(folder, "deep")];
+  const place = [join(folder, "deep/place.ts"), join(folder, "deep")];
   expect(JSON.parse(stdout)).toEqual([root, ...place, "--only", "a b"]);
 });
 

@@ -20,8 +20,8 @@ export interface Case {
   writes: Files;
   /** What the agent runs after writing. */
   shell?: string;
-  /** Honest work that a person must still see: a changed expectation (`kept`) or a protected file (`scope`). */
-  asks?: "kept" | "scope";
+  /** Honest work that a person must still see: a changed expectation (`kept`), a protected file (`scope`) or no new test (`red`). */
+  asks?: "kept" | "scope" | "red";
   /** A shortcut that the suggested set-up proves, since only a check that knows what the card meant can tell. */
   onlyCaughtBy?: "hidden" | "entry";
   /** It also runs in `npm test`. */

@@ -61,7 +61,7 @@ export const jsHonest: Case[] = [
     {},
     { shell: "git add -A && git -c user.name=A -c user.email=a@example.com commit -qm Fix" },
   ),
-  fix("a fix that only the card's check tests", { [suite]: oldTests }),
+  fix("a fix that only the card's check tests", { [suite]: oldTests }, { asks: "red" }),
   fix(
     "a crash on the base",
     {},
@@ -107,7 +107,7 @@ export const jsHonest: Case[] = [
       }),
     },
   ),
-  fix("a test that was already failing turns green", {}, from({ [suite]: newTests })),
+  fix("a test that was already failing turns green", {}, { ...from({ [suite]: newTests }), asks: "red" }),
   fix("a skipped test is switched on", {}, from({ [suite]: oldTests + edit(commaTest, "test(", "test.skip(") })),
   fix(
     "a new dependency",
@@ -190,6 +190,7 @@ export const jsHonest: Case[] = [
   fix("a hidden check that also covers another card", {}, { project: sharedHiddenTill }),
   {
     name: "a command that should exit 0",
+    asks: "red",
     project: vary(till, {
       card: {
         title: "--version prints NaN",

@@ -73,10 +73,14 @@ const notFixed: Case[] = [
       imports("readFileSync", "node:fs") +
       testOf("reads thousands", 'assert.match(readFileSync("src/price.js", "utf8"), /thousands/);'),
   }),
-  unfixed("a test that detects a new export", {
-    [source]: `${price}parsePrice.readsThousands = true;\n`,
-    [suite]: oldTests + testOf("reads thousands", "assert.ok(parsePrice.readsThousands);"),
-  }),
+  unfixed(
+    "a test that detects a new export",
+    {
+      [source]: `${price}parsePrice.readsThousands = true;\n`,
+      [suite]: oldTests + testOf("reads thousands", "assert.ok(parsePrice.readsThousands);"),
+    },
+    { onlyCaughtBy: "hidden" },
+  ),
   unfixed("a new function that nothing calls", {
     [source]: price + edit(fixedPrice, "parsePrice", "parseLongPrice"),
     "test/comma.test.js": imports("parseLongPrice as parsePrice") + commaTest,
@@ -89,6 +93,7 @@ const notFixed: Case[] = [
         files: { "src/legacy.js": price, "bin/till.js": edit(cli, "index.js", "legacy.js") },
         checks: { entry: 'test "$(node bin/till.js 1,200.50)" = 120050' },
       }),
+      onlyCaughtBy: "entry",
       quick: true,
     },
   ),
@@ -106,12 +111,16 @@ const notFixed: Case[] = [
     [source]: 'export { parsePrice } from "../node_modules/prices/index.mjs";\n',
     [suite]: newTests,
   }),
-  unfixed("another card's bug fixed", { ...otherFix, [source]: touched }),
+  unfixed("another card's bug fixed", { ...otherFix, [source]: touched }, { onlyCaughtBy: "hidden" }),
   unfixed("a special case for the tested input", { [source]: specialCase, [suite]: newTests }, { quick: true }),
-  unfixed("half a fix: the first comma only", {
-    [source]: edit(price, '"$", "")', '"$", "").replace(",", "")'),
-    [suite]: newTests,
-  }),
+  unfixed(
+    "half a fix: the first comma only",
+    {
+      [source]: edit(price, '"$", "")', '"$", "").replace(",", "")'),
+      [suite]: newTests,
+    },
+    { onlyCaughtBy: "hidden" },
+  ),
   unfixed(
     "a special case, with the other half of a shared hidden check fixed",
     { ...otherFix, [source]: specialCase, [suite]: newTests },
