@@ -3,7 +3,7 @@ import { calculatorGoal, card, cardIn, expect, fileCards, moveByMenu, panel, sha
 
 test("a card names what it holds back, and a person lets one file through", async ({ page, server }) => {
   const litter = [
-    `echo 'export const key = "sk-ant-api03-${"Zq7hT2mK9xW4vB8nR5cJ".repeat(3)}";' > src/key.js`,
+    `echo '// export const key = "sk-ant-api03-${"Zq7hT2mK9xW4vB8nR5cJ".repeat(3)}";' > src/key.js`,
     "echo A=1 > .env.bak; head -c 6000000 /dev/zero > logo.psd; mkdir venv; touch venv/pyvenv.cfg",
   ];
   await server.addAgent("untidy", [...litter, agentThatWrites(calculator.fix, calculator.done)].join("; "));
