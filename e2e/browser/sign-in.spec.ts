@@ -109,11 +109,11 @@ test("tabs share one sign-in: a new one keeps what is typed, and signing out end
   page,
   server,
 }) => {
-  const first = await joined(server, "Mei");
-  const link = await server.owner.post("/people/Mei/links");
+  const first = await joined(server, "Noor");
+  const link = await server.owner.post("/people/Noor/links");
   const { token: second } = await clientOf(server.url, link.token).post("/invitation");
   await page.goto(`/sign-in?token=${first}&next=/goals/new`);
-  await expect(page.getByTitle("Signed in as Mei")).toBeVisible();
+  await expect(page.getByTitle("Signed in as Noor")).toBeVisible();
   await page.getByLabel("Objective").fill("Half a thought");
   const tab = await page.context().newPage();
   await tab.goto(`${server.url}/sign-in?token=${second}&next=/people`);
