@@ -74,7 +74,9 @@ async function runCommand(server: TestServer, command: string, converse: (folder
   return { prompt: model.requests[0].body, subagents: [...subagents.values()], players };
 }
 
-test("/looprun plays every role over MCP, each critic in a fresh subagent", { timeout: LONG_MS }, async () => {
+test("/looprun plays every role over MCP, each critic and examiner in a fresh subagent", {
+  timeout: LONG_MS,
+}, async () => {
   // The server has a runner too, which must neither be used nor be waited for.
   const { server } = await openStage();
   const { prompt, subagents, players } = await runCommand(server, "/looprun", function* (folder) {
@@ -83,8 +85,8 @@ test("/looprun plays every role over MCP, each critic in a fresh subagent", { ti
     for (;;) {
       const { decision, card } = yield* use("next", { goal, wait: 50 });
       if (decision === "stop") break;
-      if (card?.role === "critic") {
-        const input = { subagent_type: "loopboard:player", description: "Critic", prompt: `Play ${card.key}.` };
+      if (card?.role === "critic" || card?.role === "examiner") {
+        const input = { subagent_type: "loopboard:player", description: "Player", prompt: `Play ${card.key}.` };
         yield { call: "Agent", input: { ...input, run_in_background: false } };
       } else if (card) yield* playCard(card.key);
     }
@@ -92,7 +94,7 @@ test("/looprun plays every role over MCP, each critic in a fresh subagent", { ti
   });
   expect(prompt).toContain(`Playing a Loopboard loop\\n\\nThe user asks for: ${sentence}`);
   expect(players).toEqual(["desk"]);
-  expect(subagents).toHaveLength(3);
+  expect(subagents).toHaveLength(4);
   for (const { requests } of subagents) {
     expect(requests[0]).toContain("You play exactly one Loopboard card");
     expect(requests[0]).toContain("Working on a Loopboard card");

@@ -52,8 +52,12 @@ function playerFor(state: GoalState, card: Card, agents: Agents): Agent | undefi
   const able = otherPeers(state, { ...card, statement: { ...card.statement, needs: [] } }, "", agents);
   const cast = agents.get(agentId(state.goal.roles.examiner?.agent ?? ""));
   const others = able.filter(({ name }) => name !== card.turns.lastAgent);
+  // Someone who plays a loop from outside has chosen not to pay for the server's runners.
+  const playsLoop = ({ name, runner }: Agent): boolean =>
+    state.loop !== null && !state.goal.autopilot && !runner && name === card.turns.lastAgent;
   return (
     able.find((agent) => agent === cast) ??
+    able.find(playsLoop) ??
     [...others, ...able].find(hasModel) ??
     others.find(({ runner }) => runner) ??
     others[0]
