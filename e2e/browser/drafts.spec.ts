@@ -6,6 +6,7 @@ import { confirmations, forms, furnish, handIn } from "./every-form";
 import { calculatorGoal, expect, fileCards, test as ownServer, panel, sharedTest as test } from "./support";
 
 const isAction = (request) => "next-action" in request.headers();
+const isSentBy = ({ overHttp }, request) => (overHttp ? request.url().includes(overHttp) : isAction(request));
 const stored = (page) => page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
 
 async function openDrafts(page) {
@@ -56,19 +57,23 @@ ownServer("no form loses its text", async ({ page, context, server }) => {
       const spoiled = form.viewersMay ? ['"name":', '"extra":1,"name":'] : [token, viewer.token];
       const faults = {
         "a refusal": (route) =>
-          route.continue({
-            postData: route
-              .request()
-              .postData()
-              .replace(...spoiled),
-          }),
+          route.continue(
+            form.overHttp
+              ? { headers: { ...route.request().headers(), authorization: `Bearer ${viewer.token}` } }
+              : {
+                  postData: route
+                    .request()
+                    .postData()
+                    .replace(...spoiled),
+                },
+          ),
         "a lost connection": (route) => route.abort(),
       };
-      for (const [fault, cause] of form.needsFile ? [] : Object.entries(faults)) {
+      for (const [fault, cause] of Object.entries(faults)) {
         const hasText = fault === "a refusal" ? /viewer|Only an owner|not a known field/ : "The server did not answer";
         const alerts = page.locator("[role=alert], [data-sonner-toast], [role=dialog] li").filter({ hasText });
         const earlier = await alerts.count();
-        await page.route("**", (route) => (isAction(route.request()) ? cause(route) : route.continue()));
+        await page.route("**", (route) => (isSentBy(form, route.request()) ? cause(route) : route.continue()));
         await (form.button ? page.getByRole("button", { name: form.button }).click() : field.press("Control+Enter"));
         await expect(alerts).toHaveCount(earlier + 1);
         await page.unrouteAll();

@@ -43,10 +43,21 @@ const settings = "/goals/SHOP/settings";
 /**
  * Every form in which a person types: the operation that it `sends`, its page, how it opens, one of its fields, and
  * its button if Ctrl+Enter does not send it. `text` is for a field that takes only some texts.
+ * `overHttp` is part of its route, if it does not use the server action.
  */
 export const forms = [
   { sends: "createGoal", at: "/goals/new", field: "Objective" },
-  { sends: "load", at: "/goals/new", open: press("Load an export"), field: "Its key here", needsFile: true },
+  {
+    sends: "load",
+    at: "/goals/new",
+    async open(page) {
+      await press("Load an export")(page);
+      const file = { name: "goal.zip", mimeType: "application/zip", buffer: Buffer.from("PK") };
+      await page.getByLabel("The exported file").setInputFiles(file);
+    },
+    field: "Its key here",
+    overHttp: "/goals/load",
+  },
   {
     sends: "createCard",
     at: ready,
@@ -66,7 +77,9 @@ export const forms = [
       await page.getByLabel("Source").selectOption("github");
     },
     field: "Repository",
-    needsFile: true,
+    text: "typed/repository",
+    button: "Read issues",
+    overHttp: "/issues",
   },
   {
     sends: "drop",
