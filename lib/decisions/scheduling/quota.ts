@@ -102,12 +102,14 @@ export function crossedBound({ tokens, costUsd }: Budget, live: readonly Usage[]
   return overCost ? say("quota.dollarsCrossed") : null;
 }
 
-const isLimited = ({ goal: { quota } }: GoalState, unit: keyof Budget): boolean =>
-  (quota[unit] ?? quota.window?.[unit]) !== undefined;
+const chargedUnits = ["tokens", "costUsd"] as const;
+
+const limitsSpend = ({ goal: { quota } }: GoalState): boolean =>
+  chargedUnits.some((unit) => (quota[unit] ?? quota.window?.[unit]) !== undefined);
 
 /** A runner's turn is charged when it is settled. Until one that is over has been, what is left of a limit is unknown. */
 export function awaitsCharge(state: GoalState): boolean {
-  if (!isLimited(state, "tokens") && !isLimited(state, "costUsd")) return false;
+  if (!limitsSpend(state)) return false;
   return state.cards
     .group("inTurn")
     .some(({ turns: { current, lease } }) => current?.dispatched && (!lease || current.reportedUsage));
@@ -118,12 +120,12 @@ const FIRST_GUESS = { tokens: 200_000, costUsd: 1 };
 
 /** Whether the running turns would use up a limit, if each spent what the goal's turns have on average. */
 export function isSpokenFor(state: GoalState, now: number): boolean {
-  if (!isLimited(state, "tokens") && !isLimited(state, "costUsd")) return false;
+  if (!limitsSpend(state)) return false;
   const { spend, cards } = state;
   const running = cards.in("running").filter(({ turns }) => turns.lease?.holderKind === "agent").length;
   const ended = spend.turns - running;
   const budget = budgetOf(state, now);
-  return (["tokens", "costUsd"] as const).some((unit) => {
+  return chargedUnits.some((unit) => {
     const reporting = ended - (unit === "tokens" ? spend.turnsOfUnknownTokens : spend.turnsOfUnknownCost);
     const each = ended > 0 ? (spend[unit] ?? 0) / Math.max(1, reporting) : FIRST_GUESS[unit];
     return running > 0 && running * each >= (budget[unit] ?? Number.POSITIVE_INFINITY);
