@@ -108,3 +108,10 @@ test.each([
 ])("a conftest.py of %j acts on every test: %s", async (text, expected) => {
   expect(changesEveryTest(await fileOf("tests/conftest.py", undefined, text))).toBe(expected);
 });
+
+test("a Go table of a named type may grow, and may not lose a row", async () => {
+  const table = (rows) => `package a\nfunc TestA(t *testing.T) {\n\ttestList{\n${rows}\t}.validate(t)\n}\n`;
+  const [one, two] = ['\t\t{"one", A(1), "1"},\n', '\t\t{"two", A(2), "2"},\n'];
+  expect(await found(table(one), table(one + two), "a_test.go")).toEqual([]);
+  expect(await found(table(one + two), table(one), "a_test.go")).toEqual(['{"two", A(2), "2"}']);
+});

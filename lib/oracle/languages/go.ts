@@ -1,5 +1,5 @@
 import { type Language, MARKS_FOLDER } from "./language";
-import { fieldOf, insertion, oneOf, outermost, type Syntax, textOf, unquoted } from "./syntax";
+import { fieldOf, insertion, oneOf, outermost, partsOf, type Syntax, textOf, unquoted } from "./syntax";
 
 const isString = oneOf("interpreted_string_literal raw_string_literal");
 const isDeclaration = oneOf("const_declaration var_declaration type_declaration");
@@ -23,6 +23,10 @@ const skips = (node: Syntax): boolean => node.type === "expression_statement" &&
 const followsFailure = ({ parent }: Syntax): boolean =>
   !!parent?.children.some(({ text }) => /^\w+\.(Error|Fatal|Fail)\w*\(/.test(text)) &&
   parent.parent?.parent?.type === "if_statement";
+
+/** Only the elements of a slice or an array may leave out their type, so this tells a named one from a struct. */
+const holdsRows = (list: Syntax): boolean =>
+  partsOf(list).some((element) => element.type === "literal_element" && partsOf(element)[0]?.type === "literal_value");
 
 export const go: Language = {
   grammars: { go: "go" },
@@ -71,7 +75,8 @@ func loopboardMark${id}() {
     switchedOn: (node) => (skips(node) ? "" : undefined),
     isTable: (node) =>
       node.type === "literal_value" &&
-      oneOf("slice_type map_type implicit_length_array_type")(fieldOf(node.parent, "type") ?? node) &&
+      (oneOf("slice_type map_type implicit_length_array_type")(fieldOf(node.parent, "type") ?? node) ||
+        (node.parent?.type === "composite_literal" && holdsRows(node))) &&
       node.parent?.parent?.type !== "argument_list",
     leaves: (node) =>
       (oneOf("return_statement continue_statement goto_statement")(node) && !followsFailure(node)) ||

@@ -16,6 +16,9 @@ import {
 const isAttribute = oneOf("attribute_item inner_attribute_item");
 const isItem = ({ type }: Syntax): boolean => type.endsWith("_item") && !type.endsWith("attribute_item");
 const isType = oneOf("use_declaration extern_crate_declaration struct_item enum_item type_item associated_type");
+const isLifetime = (node: Syntax): boolean =>
+  oneOf("lifetime lifetime_parameter")(node) ||
+  (oneOf("type_parameters type_arguments")(node) && partsOf(node).every(isLifetime));
 const HARMLESS = /^#!?\[(derive|doc|inline|must_use|allow|warn|deny|forbid|expect|deprecated|cold|rustfmt|clippy)\b/;
 
 /** The attributes and comments above an item are its siblings. */
@@ -37,7 +40,11 @@ const testsIn = (root: Syntax): Syntax[] =>
 
 function defines(statement: Syntax): string[] {
   if (statement.type === "let_declaration") return [textOf(statement, "pattern")];
-  if (statement.type === "impl_item") return [`${textOf(statement, "trait")} for ${textOf(statement, "type")}`];
+  if (statement.type === "impl_item") {
+    return [
+      `${textOf(statement, "trait")} for ${textOf(statement, "type")}`.replace(/'\w+,? ?/g, "").replaceAll("<>", ""),
+    ];
+  }
   const isNamed = (isItem(statement) || statement.type === "macro_definition") && fieldOf(statement, "name");
   return isNamed ? [textOf(statement, "name")] : [];
 }
@@ -98,6 +105,7 @@ export const rust: Language = {
   isLiteral: oneOf("string_literal raw_string_literal char_literal integer_literal float_literal boolean_literal"),
   isInert: (node) =>
     isType(node) ||
+    isLifetime(node) ||
     oneOf("empty_statement function_signature_item")(node) ||
     (node.type === "mod_item" && !fieldOf(node, "body")) ||
     (isAttribute(node) && HARMLESS.test(node.text)),

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { rendered } from "@/lib/messages/render";
+import { hunksOf, removedNames } from "@/lib/oracle/changes/hunks";
 import { parse } from "@/server/execution/checks/parser";
 import { exercisedRow } from "./exercised";
 
@@ -19,7 +20,7 @@ async function judged(oldText, newText, { suiteMs, probeMs, fails }) {
     async run(tree, command, { altered } = {}) {
       const isMarked = command !== "test";
       const ok = tree !== "red" && (!altered || isMarked || !fails(altered["a.js"]));
-      return { ok, report: null, lastLine: "# ran: 0", run: { durationMs: altered ? probeMs : suiteMs } };
+      return { ok, report: null, output: "", lastLine: "# ran: 0", run: { durationMs: altered ? probeMs : suiteMs } };
     },
   };
   return rendered(await exercisedRow.judge(work));
@@ -46,4 +47,13 @@ test("hunks that the budget does not reach are listed, and never passed", async 
   const { status, detail } = await judged(old + more("a"), fixed + more("b"), probes);
   expect(status).toBe("needs_person");
   expect(detail).toMatch(/budget of 30 seconds.*\na\.js:9\n- return a;\n\+ return b;$/);
+});
+
+test("a Rust lifetime is a type, and so no change to run", async () => {
+  const [oldText, newText] = [
+    "impl<'a, 'b> Size for &'a Text<'b> {\n  pub fn size<'c>(&'c self) -> usize { 1 }\n}\n",
+    "impl<'b> Size for &Text<'b> {\n  pub fn size(&self) -> usize { 1 }\n}\n",
+  ];
+  const files = [{ oldPath: "a.rs", before: await parse("a.rs", oldText), after: await parse("a.rs", newText) }];
+  expect([hunksOf(files).length, removedNames(files)]).toEqual([0, []]);
 });

@@ -4,7 +4,7 @@ import { type Altered, marked } from "@/lib/oracle/changes/alter";
 import { testMatcher } from "@/lib/oracle/changes/diff";
 import type { Hunk } from "@/lib/oracle/changes/hunks";
 import { MARKS_FOLDER } from "@/lib/oracle/languages/language";
-import { idsWith, newlyBroken } from "@/lib/oracle/reports/compare";
+import { idsWith, newly, newlyBroken } from "@/lib/oracle/reports/compare";
 import { testId } from "@/lib/oracle/reports/report";
 import { narrowTests } from "./narrow";
 import { type Case, type Execution, type RunOptions, shown, type TreeName } from "./row";
@@ -35,6 +35,17 @@ export function passes({ whole, tests }: Check, { ok, report, trouble }: Executi
     wanted.every((id) => passed.has(id) && (!failed.has(id) || failedAnyway.has(id))) &&
     (!!tests || newlyBroken(whole.report, report).length === 0)
   );
+}
+
+const UNUSED =
+  /(imported|declared) (and|but) not used|no-unused-|noUnused|TS61(33|92|96)|\bF(401|841)\b|unused[ -](import|variable)|is never (used|read)/;
+const UNDEFINED = /undefined: |no-undef|noUndeclared|\bF821\b|TS(2304|2305|2339)|cannot find /;
+
+/** Undoing code leaves behind the imports and variables that it alone used. A complaint about those does not miss the code. */
+function onlyMindsUnusedNames({ whole }: Check, { output, report }: Execution): boolean {
+  const failsATest = !!report && !!whole.report && newly("failed", whole.report, report).length > 0;
+  const times = (text: string): number => text.split("\n").filter((line) => UNUSED.test(line)).length;
+  return !failsATest && times(output) > times(whole.output) && !UNDEFINED.test(output);
 }
 
 /** Runs the checks on altered source, and keeps count of the time. A cached run counts as long as it first took. */
@@ -94,7 +105,8 @@ export class Prober {
   }
 
   async notices(check: Check, label: Phrase | null, altered: Altered): Promise<boolean> {
-    return !this.passes(check, await this.run(check, label, "candidate", { altered }));
+    const run = await this.run(check, label, "candidate", { altered });
+    return !this.passes(check, run) && !onlyMindsUnusedNames(check, run);
   }
 
   /** Which of the hunks the check runs. One run answers for all of them. */

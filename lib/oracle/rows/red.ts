@@ -50,6 +50,11 @@ function byReport(work: Case, base: Report, red: Report, green: Report, hasInlin
       return { status: "needs_person", detail: say("row.red.crashOrLoad", { names }), provingTests: unreached };
     }
   }
+  // With no new test, it is an old one that now uses the new code.
+  if (work.card.kind !== "fix" && breakages.some(({ how }) => how === "load")) {
+    const extended = newly("passed", red, counted);
+    if (extended.length > 0) return proven(extended, say("row.red.loadsOnlyNow"));
+  }
   // Tests inside a new file, or in the documentation of a new function, have no place on the base.
   if (hasInlineTests && unreached.length > 0 && work.card.kind !== "fix") {
     return proven(unreached, say("row.red.loadsOnlyNow"));

@@ -72,6 +72,20 @@ describe("with only the suggested checks", () => {
     expect(detailOf(verdict)).not.toContain("parseFloat");
   });
 
+  test("a function that rides along is not needed just because undoing it leaves its import unused", async () => {
+    const lint = `! grep -qs node:os src/more.mjs || grep -q os.EOL src/more.mjs || { echo "src/more.mjs:1:7: 'os' is never used (no-unused-vars)"; exit 1; }`;
+    const riding = { "src/more.mjs": 'import os from "node:os";\nexport function end() {\n  return os.EOL;\n}\n' };
+    const verdict = await judged({ ...fix, ...riding }, "fix", project, { ...tap, lint });
+    expect(gist(verdict)).toBe("needs_person exercised");
+  });
+
+  test("a feature is proven by an old test that it extends, where the file cannot load on the base", async () => {
+    const loads = 'const { double } = require("../src/double.js");\ntest(';
+    const extended = old.replace("test(", loads).replace("\n});", "\n  assert.equal(double(2), 4);\n});");
+    const files = { "src/double.js": "exports.double = (n) => n * 2;\n", "test/price.test.js": extended };
+    expect(gist(await judged(files, "task"))).toBe("passed");
+  });
+
   test.each([
     ["if (false)", withTest(commas, old.replace(/ {2}assert.*-3.*\n/, "if (false) {\n$&}\n"))],
     ["a return halfway", withTest(commas, old.replace(/ {2}assert.*-3.*\n/, "return;\n$&"))],
@@ -143,11 +157,30 @@ const languages = {
     source: "package calc\n\nfunc Size(n int) int {\n\treturn n\n}\n\nfunc Fee(n int) int { return n * 3 }\n",
     mend: ["\treturn n\n", "\tif n < 0 {\n\t\treturn -n\n\t}\n\treturn n\n"],
     files: {
-      "go.mod": "module example.org/calc\n\ngo 1.20\n",
+      "go.mod": "module example.org/calc\n\ngo 1.19\n",
       "calc_test.go": 'package calc\n\nimport "testing"\n\nfunc TestOld(t *testing.T) { Size(2) }\n',
     },
     test: ["calc_test.go", "func", "func TestNew(t *testing.T) {\n\tif Size(-4) != 4 {\n\t\tt.Fail()\n\t}\n}\n\nfunc"],
     checks: { test: "go test -json -count=1 ./...", report: { format: "go" } },
+  },
+  javac: {
+    path: "src/Calc.java",
+    source:
+      "public class Calc {\n  static int size(int n) {\n    return n;\n  }\n  static int fee(int n) { return n * 3; }\n}\n",
+    mend: ["return n;", "return Math.abs(n);"],
+    files: {
+      "test/CalcTest.java": `public class CalcTest {
+  static void is(String name, boolean ok) { System.out.println((ok ? "ok - " : "not ok - ") + name); }
+  public static void main(String[] words) {
+    is("old", Calc.size(2) == 2);
+  }
+}\n`,
+    },
+    test: ["test/CalcTest.java", '    is("old"', '    is("new", Calc.size(-4) == 4);\n    is("old"'],
+    checks: {
+      test: 'javac -d out src/*.java test/*.java && java -cp out CalcTest > out/tap && cat out/tap && echo "1..$(wc -l < out/tap)"',
+      report: { format: "tap" },
+    },
   },
   cargo: {
     path: "src/lib.rs",
@@ -166,7 +199,8 @@ describe.each(Object.entries(languages))("with %s", (program, { path, source, me
     const all = { ...base, [path]: text };
     return { ...all, [file]: all[file].replace(from, to) };
   };
-  const installed = test.runIf(which.sync(program, { nothrow: true }));
+  // CI installs every one of them.
+  const installed = test.runIf(process.env.CI || which.sync(program, { nothrow: true }));
 
   installed("a fix is proven, and what rides along is not", async () => {
     const goal = await testGoal(base, checks);
