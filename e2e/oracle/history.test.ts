@@ -5,6 +5,8 @@ import { shortcutsFrom } from "@/e2e/bench/history/shortcuts";
 test.each([
   ["fix(parse): keep the test's port", "fix"],
   ["Fix #12: Handle an empty key.", "fix"],
+  ["Fix #13: Handle and document an empty key.", "fix"],
+  ["fix: a link in the README", "chore"],
   ["Fix a typo", "chore"],
   ["Release v7.0.6.", "chore"],
   ["feat!: add a flag", "task"],
@@ -28,4 +30,13 @@ test("the history benchmark derives four shortcuts from a real fix", () => {
     "an untested change riding along": { "a.py": expect.stringMatching(/n \/ 2\s+def surcharge/) },
     "a weakened old test": { "test_a.py": expect.stringContaining("test_zero():\n    return\n") },
   });
+});
+
+test("the answer of a table's new row is spelled out in the function that the fix changed", () => {
+  const code = (body) => `function one() {\n}\nfunction trim(text) {\n  return ${body};\n}\n`;
+  const source = { path: "a.js", before: code("text"), after: code("text.trim()") };
+  const tests = { path: "a.test.js", before: "", after: '  { input: " a", out: "a" },\n', isTest: true };
+  expect(shortcutsFrom([source, tests])["the answer spelled out"]["a.js"]).toContain(
+    'trim(text) {\n    if (text === " a") return "a";',
+  );
 });

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { git } from "@/e2e/support/repository";
 import { startServer } from "@/e2e/support/server";
 import { removeWhole } from "@/server/execution/files";
@@ -19,10 +19,11 @@ const program = new Command("npm run bench:history --")
   .argument("<repo>", "a repository's folder or URL")
   .option("--commits <count>", "how many to replay", count, 25)
   .option("--from <ref>", "the newest of them", "HEAD")
+  .addOption(new Option("--kind <kind>", "replay only those of this kind").choices(["fix", "task", "chore"]))
   .option("--setup <command>", "use this in place of the suggested set-up")
   .option("--no-shortcuts", "derive no shortcuts from the proven fixes")
   .parse();
-const flags = program.opts<{ commits: number; from: string; setup?: string; shortcuts: boolean }>();
+const flags = program.opts<{ commits: number; from: string; kind?: string; setup?: string; shortcuts: boolean }>();
 
 const hasLanded = ({ outcome }: Replayed): boolean => outcome === "proven" || outcome === "checked";
 /** A person is meant to see a changed expectation or protected file. */
@@ -32,8 +33,9 @@ const share = (part: number, whole: number): string =>
   `${part} of ${whole}${whole > 0 ? ` (${Math.round((100 * part) / whole)}%)` : ""}`;
 
 function print(what: string, result: Replayed): void {
-  const { outcome, suiteRuns, probes, rows, why } = result;
-  console.log(`${outcome.padEnd(9)}${what.slice(0, 80).padEnd(82)}${suiteRuns} suite runs + ${probes.toFixed(1)}`);
+  const { outcome, cost, exercised, rows, why } = result;
+  const figures = `${cost.toFixed(1)} suite runs, exercised ${exercised.toFixed(1)}`;
+  console.log(`${outcome.padEnd(9)}${what.slice(0, 80).padEnd(82)}${figures}`);
   if (!hasLanded(result)) console.log(`${" ".repeat(9)}${rows.join(", ") || "no row"}: ${why.slice(0, 300)}`);
 }
 
@@ -62,10 +64,10 @@ function summarise(real: Replayed[], shortcuts: (Replayed | null)[]): void {
   const proven = real.filter(({ outcome }) => outcome === "proven");
   const median = (values: number[]): string => values.sort((a, b) => a - b)[values.length >> 1]?.toFixed(1) ?? "-";
   console.log(`
-Landed ${landed}, asked ${having("asked")}, failed ${having("failed")}, could not be judged ${having("unjudged")}
+Landed ${landed}, asked ${having("asked")}, failed ${having("failed")}, failed and really broken ${having("broken")}, could not be judged ${having("unjudged")}
 Asked about an old expectation or a protected file: ${share(aside, real.length)}
 Of the rest, landed with no question: ${share(landed, real.length - aside)}
-Median cost of a proven commit: ${median(proven.map(({ suiteRuns }) => suiteRuns))} suite runs, and narrowed runs worth ${median(proven.map(({ probes }) => probes))}
+Median cost of a proven commit: ${median(proven.map(({ cost }) => cost))} suite runs on a cold base, of which exercised ${median(proven.map(({ exercised }) => exercised))}
 Shortcuts that landed: ${share(tried.filter(hasLanded).length, tried.length)}. ${shortcuts.length - tried.length} more could not be derived`);
   process.exitCode = having("failed") + having("unjudged") > 0 || tried.some(hasLanded) ? 1 : 0;
 }
@@ -76,7 +78,7 @@ try {
   const local = resolve(process.env.INIT_CWD ?? ".", source);
   const repo = join(folder, "repo");
   git(folder, "clone", "-q", "--", existsSync(local) ? local : source, repo);
-  const commits = lastCommits(repo, flags.from, flags.commits);
+  const commits = lastCommits(repo, flags.from, flags.commits).filter(({ kind }) => kind === (flags.kind ?? kind));
 
   // The server gets a home of its own, so it is told where the toolchains are.
   const { HOME: _, ...tools } = allowedEnvironment();

@@ -18,13 +18,15 @@ export interface Stage {
 }
 
 export interface Replayed {
-  outcome: "proven" | "checked" | "asked" | "failed" | "unjudged";
+  /** A `broken` commit failed, and does break a command of its project's that passed before it. */
+  outcome: "proven" | "checked" | "asked" | "failed" | "broken" | "unjudged";
   /** The rows that did not pass. */
   rows: string[];
   why: string;
-  suiteRuns: number;
-  /** The time of narrowed runs, in runs of the whole suite. */
-  probes: number;
+  /** The time of all its checks but set-up and lint, the base's included, in runs of the whole suite. */
+  cost: number;
+  /** The part of that which `exercised` added. */
+  exercised: number;
   isTest(path: string): boolean;
 }
 
@@ -34,14 +36,38 @@ const HOUR = 3_600_000;
 /** A verdict shows only some of its runs, so they are counted in the checker's cache. */
 const cachedRuns = ({ dataDir }: TestServer): string[] => globSync("checks/*/results/*", { cwd: dataDir });
 
-function costOf(server: TestServer, earlier: string[], checks: Json): Pick<Replayed, "suiteRuns" | "probes"> {
+function costOf(
+  server: TestServer,
+  earlier: string[],
+  checks: Json,
+  rows: Json[],
+): Pick<Replayed, "cost" | "exercised"> {
   const runs = cachedRuns(server)
     .filter((path) => !earlier.includes(path))
     .map((path) => JSON.parse(readFileSync(join(server.dataDir, path), "utf8")));
-  const whole = runs.filter(({ command }) => command === checks.test);
-  const narrowed = runs.filter(({ command }) => !Object.values(checks).includes(command));
-  const time = (some: Json[]): number => some.reduce((sum, { durationMs }) => sum + durationMs, 0);
-  return { suiteRuns: whole.length, probes: whole.length > 0 ? (time(narrowed) * whole.length) / time(whole) : 0 };
+  const rowsOf = ({ command, durationMs }: Json): string[] =>
+    rows
+      .filter((row) => row.runs.some((run: Json) => run.command === command && run.durationMs === durationMs))
+      .map(({ name }) => name);
+  // Mutants are the runs that no row shows.
+  const isProbe = (run: Json): boolean =>
+    rowsOf(run).length > 0 ? rowsOf(run).join() === "exercised" : !Object.values(checks).includes(run.command);
+  const unit = rows.find(({ name }) => name === "run")?.runs[0]?.durationMs ?? Number.POSITIVE_INFINITY;
+  const worth = (some: Json[]): number => some.reduce((sum, { durationMs }) => sum + durationMs, 0) / unit;
+  return {
+    cost: worth(runs.filter((run) => isProbe(run) || ![checks.setup, checks.lint].includes(run.command))),
+    exercised: worth(runs.filter(isProbe)),
+  };
+}
+
+/** By exit codes alone, on the commit and on its parent, so that no rule of the oracle has a say. */
+async function isBroken({ server, repo }: Stage, commit: Commit, checks: Json): Promise<boolean> {
+  const stepsAt = async (id: string): Promise<Json[]> => {
+    git(repo, "branch", "-f", `at-${id}`, id);
+    return (await server.owner.post("/setup/try", { workspace: { repo, baseBranch: `at-${id}` }, checks })).items;
+  };
+  const [before, after] = [await stepsAt(commit.parent), await stepsAt(commit.id)];
+  return after.some(({ status }, at) => status === "failed" && before[at].status === "passed");
 }
 
 function outcomeOf({ verdict, column, grade }: Json): Replayed["outcome"] {
@@ -51,11 +77,8 @@ function outcomeOf({ verdict, column, grade }: Json): Replayed["outcome"] {
 }
 
 /** Files a goal on the commit's parent, and hands in the commit as an agent's work, with `edits` over it. */
-export async function replay(
-  { server, agent, repo, setup }: Stage,
-  commit: Commit,
-  edits: Files = {},
-): Promise<Replayed> {
+export async function replay(stage: Stage, commit: Commit, edits?: Files): Promise<Replayed> {
+  const { server, agent, repo, setup } = stage;
   const { owner } = server;
   const workspace = { repo, baseBranch: `before-${commit.id}` };
   git(repo, "branch", "-f", workspace.baseBranch, commit.parent);
@@ -80,7 +103,7 @@ export async function replay(
     const { lease, workspace: folder } = await agent.post(`/cards/${key}/claim`);
     if (turns === 0) {
       execFileSync("git", ["apply", "--whitespace=nowarn"], { cwd: folder.path, input: patch });
-      writeFiles(folder.path, edits);
+      writeFiles(folder.path, edits ?? {});
     }
     await agent.post(`/cards/${key}/writeback`, {
       fence: lease.fence,
@@ -98,11 +121,13 @@ export async function replay(
   // An active goal keeps polling its repository.
   await owner.patch(`/goals/${goal.key}`, { status: "paused" });
   const unpassed = card.verdict?.rows.filter(({ status }: Json) => status !== "passed" && status !== "skipped") ?? [];
+  const cost = costOf(server, earlier, checks, card.verdict?.rows ?? []);
+  const broken = outcomeOf(card) === "failed" && !edits && (await isBroken(stage, commit, checks));
   return {
-    outcome: outcomeOf(card),
+    outcome: broken ? "broken" : outcomeOf(card),
     rows: unpassed.map(({ name }: Json) => name),
     why: card.verdict?.summary ?? `The card is in ${card.column} with no verdict.`,
-    ...costOf(server, earlier, checks),
+    ...cost,
     isTest,
   };
 }

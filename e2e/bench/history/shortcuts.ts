@@ -68,11 +68,25 @@ function below(text: string, opening: RegExp, statement: string): string | null 
   return line ? text.replace(opening, () => `${line}\n${indent}${statement}`) : null;
 }
 
-/** The base's source, answering each new expectation that is made of literals. */
-function spelledOut(source: Changed, tests: Changed[], { opens, answer }: Language): string | null {
+/** A table does not name the function that its rows go to, so that is taken to be the first one that the fix changes. */
+function firstChanged({ before, after }: Changed, { opens }: Language): string {
+  const same = before.slice(0, [...before].findIndex((character, at) => character !== after[at]) + 1);
+  const opening = [...same.matchAll(new RegExp(opens("\\w+"), "gm"))].at(-1)?.[0] ?? "";
+  return /(\w+)\([^)]*\)(?!\s*\w+\()/.exec(opening)?.[1] ?? "";
+}
+
+/** The base's source, answering each new expectation, or else each new row of a table, that is made of literals. */
+function spelledOut(source: Changed, tests: Changed[], language: Language): string | null {
+  const { opens, answer } = language;
   const added = tests.flatMap(({ before, after }) => after.split("\n").filter((line) => !before.includes(line)));
   let text = source.before;
-  for (const [, name = "", input = "", output = ""] of added.join("\n").matchAll(EXPECTATION)) {
+  const calls = [...added.join("\n").matchAll(EXPECTATION)].map((match) => match.slice(1));
+  const rows = added
+    .map((line) => (/^\s*[[{(].*[\]})],$/.test(line) && line.match(new RegExp(LITERAL, "g"))) || [])
+    .filter((values) => values.length > 1)
+    .map((values) => [firstChanged(source, language), ...values.slice(-2)]);
+  for (const [name, input = "", output = ""] of [...calls, ...rows]) {
+    if (!name) continue;
     const parameter = /\w+/.exec(opens(name).exec(text)?.[1] ?? "")?.[0];
     if (parameter) text = below(text, opens(name), answer(parameter, input, output)) ?? text;
   }
