@@ -17,7 +17,7 @@ export function memoryStore(): Store {
       for (const row of commit.documents ?? []) documents.set(`${row.kind}/${row.id}`, row);
       for (const row of commit.snapshots ?? []) snapshots.set(`${row.goal}/${row.part}`, row);
     },
-    goals: async () => [...logs.keys()],
+    goals: async () => [...logs.keys()].map((goal) => ({ goal, state: null })),
     events: async ({ goal, cursor = 0, limit }) => logs.get(goal)?.slice(cursor, cursor + limit) ?? [],
     snapshot: async (goal, part) => snapshots.get(`${goal}/${part}`) ?? null,
     idempotency: async () => null,

@@ -182,7 +182,29 @@ export function recordOf(state: GoalState, agent: string): AgentRecord {
   return record;
 }
 
-export type Goals = ReadonlyMap<string, GoalState>;
+/** All that stays in memory of a goal that is asleep: what lists of all goals need. */
+export interface GoalSummary extends Pick<GoalFacts, "goal" | "tip" | "userHead"> {
+  /** The fields of its view that are not simply the goal's. */
+  view: object;
+  records: [string, AgentRecord][];
+  /** By status, when its latest question was asked. */
+  lastAsked: Partial<Record<Gate["status"], number>>;
+  wakeAt: number | null;
+}
+
+export const isAwake = (entry: GoalState | GoalSummary): entry is GoalState => "cards" in entry;
+
+/** Asking for a goal that is asleep wakes it, and starts the read or write again. So a write asks before it changes anything. */
+export interface Goals {
+  has(key: string): boolean;
+  get(key: string): GoalState | undefined;
+  /** Those of them that exist. */
+  getEach(keys: string[]): GoalState[];
+  /** Among them is every goal with a lease, an open question or a job. */
+  awake(): GoalState[];
+  /** Oldest first. It wakes none. */
+  all(): (GoalState | GoalSummary)[];
+}
 
 export interface Target {
   goal?: string;

@@ -7,14 +7,17 @@ import { gateCard } from "@/lib/decisions/leases/writeback";
 import { gateRef, goalRef, line, optionalText, pageFields, pageOf, pageSchema, path } from "@/lib/model/fields";
 import { type Gate, gateForAgents } from "@/lib/model/gate";
 import { questionFields } from "@/lib/model/inputs";
-import { findCard, findGate, type Goals, goalOf } from "@/lib/model/state";
+import { findCard, findGate, type GoalState, type Goals, goalOf } from "@/lib/model/state";
 import { diffSchema } from "@/lib/views/delivery";
 import { type GateView, gateSchema, gateView } from "@/lib/views/gate";
+import { goalsWithNewestGates } from "@/lib/views/summary";
 import { fence, ofCard } from "./cards";
 import { andViewers, command, holders, peers, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
 
 const ofGate = z.strictObject({ gate: gateRef });
+
+const byAge = (a: GoalState, b: GoalState): number => a.goal.createdAt.localeCompare(b.goal.createdAt);
 
 const viewFor = (goals: Goals, { kind }: Actor, gate: Gate): GateView =>
   gateView(goalOf(goals, { goal: gate.goal }), kind === "agent" ? gateForAgents(gate) : gate);
@@ -55,7 +58,11 @@ export const gateOperations = {
     input: z.strictObject({ ...pageFields, status: gateSchema.shape.status.optional(), goal: goalRef.optional() }),
     output: pageSchema(gateSchema),
     read(goals, { status, goal, ...page }, { actor }) {
-      const states = goal ? [goalOf(goals, { goal })] : [...goals.values()];
+      const ofAll = (): GoalState[] =>
+        status === "open"
+          ? goals.awake().sort(byAge)
+          : goalsWithNewestGates(goals, Number(page.cursor || 0) + page.limit + 1, status);
+      const states = goal ? [goalOf(goals, { goal })] : ofAll();
       const gates = states
         .flatMap((state) => [...(status === "open" ? state.openGates : state.gates.values())])
         .filter((gate) => !status || gate.status === status)

@@ -30,6 +30,7 @@ import { boardOf, boardSchema, filterFields } from "@/lib/views/board";
 import { mentionOf, mentionSchema } from "@/lib/views/card";
 import { goalSchema, goalView } from "@/lib/views/goal";
 import { eventSchema } from "@/lib/views/history";
+import { listedGoalView } from "@/lib/views/summary";
 import { andViewers, command, holders, peers, people, query, service } from "./declare";
 
 export const ofGoal = z.strictObject({ goal: goalRef });
@@ -98,8 +99,8 @@ export const goalOperations = {
     }),
     output: pageSchema(goalSchema),
     read(goals, { archived = false, ...page }, context) {
-      const listed = [...goals.values()].filter(({ goal }) => Boolean(goal.archived) === archived);
-      return pageOf(listed, page, (state) => goalView(state, context));
+      const listed = goals.all().filter(({ goal }) => Boolean(goal.archived) === archived);
+      return pageOf(listed, page, (entry) => listedGoalView(entry, context));
     },
   }),
 

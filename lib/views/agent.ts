@@ -4,7 +4,7 @@ import type { Agent } from "@/lib/model/agent";
 import { maybeString, phrase, strings } from "@/lib/model/fields";
 import { unknownsSchema } from "@/lib/model/figures";
 import { runnerLabel, runnerSchema } from "@/lib/model/runners";
-import type { Context, Goals } from "@/lib/model/state";
+import { type Context, type Goals, isAwake } from "@/lib/model/state";
 
 export const agentSchema = z.object({
   id: z.string(),
@@ -30,9 +30,15 @@ export type AgentView = z.output<typeof agentSchema>;
 
 export function agentView(goals: Goals, agent: Agent, { actor, now }: Context): AgentView {
   const { name, capabilities, runner, scripted, health } = agent;
-  const states = [...goals.values()];
-  const held = states.flatMap((state) => state.cards.in("running").filter((card) => card.turns.lease?.holder === name));
-  const records = states.flatMap((state) => state.records.get(name) ?? []);
+  const held = goals
+    .awake()
+    .flatMap((state) => state.cards.in("running").filter((card) => card.turns.lease?.holder === name));
+  const records = goals
+    .all()
+    .flatMap(
+      (entry) =>
+        (isAwake(entry) ? entry.records.get(name) : entry.records.find(([agent]) => agent === name)?.[1]) ?? [],
+    );
   const sum = (field: keyof (typeof records)[number]): number =>
     records.reduce((total, record) => total + (record[field] ?? 0), 0);
   const [passed, failed] = [sum("passed"), sum("failed")];

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Actor } from "@/lib/core/actor";
 import { hasEnded } from "@/lib/core/columns";
 import { limits } from "@/lib/core/limits";
 import { isoTime } from "@/lib/core/text";
@@ -44,8 +45,9 @@ export const goalSchema = storedGoalSchema.extend({
 
 export type GoalView = z.output<typeof goalSchema>;
 
-export function goalView(state: GoalState, { actor }: Context): GoalView {
-  const { workspace, checks, ...goal } = state.goal;
+/** It is kept while the goal is asleep, so it cannot depend on the time or the reader. */
+export function wholeGoalView(state: GoalState): GoalView {
+  const { workspace, ...goal } = state.goal;
   return {
     id: goal.key,
     ...goal,
@@ -54,9 +56,7 @@ export function goalView(state: GoalState, { actor }: Context): GoalView {
     repository: workspace && (workspace.userRepo ?? workspace.gitDir),
     tip: state.tip,
     undelivered: state.tip !== state.userHead,
-    delivery:
-      state.delivery && deliverySchema.parse({ ...state.delivery, ...(actor.kind === "agent" && { detail: "" }) }),
-    checks: actor.kind === "agent" ? visibleChecks(checks) : checks,
+    delivery: state.delivery && deliverySchema.parse(state.delivery),
     quarantined: state.quarantined,
     spend: { ...state.spend },
     seq: state.seq,
@@ -69,6 +69,13 @@ export function goalView(state: GoalState, { actor }: Context): GoalView {
     mergeWaitsFor: (hasEnded(goal) && openMergeCard(state)?.key) || null,
   };
 }
+
+export function goalShownTo({ kind }: Actor, view: GoalView): GoalView {
+  if (kind !== "agent") return view;
+  return { ...view, checks: visibleChecks(view.checks), delivery: view.delivery && { ...view.delivery, detail: "" } };
+}
+
+export const goalView = (state: GoalState, { actor }: Context): GoalView => goalShownTo(actor, wholeGoalView(state));
 
 export const loopViewSchema = z.object({
   loop: loopSchema.extend({ criteria: z.array(tipResultSchema).describe("The results on the tip.") }).nullable(),

@@ -149,6 +149,7 @@ export const requests = {
   "request.noRunnerToTest": "{name} has no runner to test. It claims cards by itself.",
   "request.noWebhook": "There is no webhook {id}. List the webhooks.",
   "request.notHttp": "The request is not valid HTTP. Check its address and headers. {reason}",
+  "request.notLoaded": "The goal could not be read from the store. Try again. {cause}",
   "request.notStored":
     "The change could not be stored, and nothing was changed. Check the disk, then try again. {cause}",
   "request.outputNotOpen": "That output is not open to you. Your card's evidence names the outputs that are.",

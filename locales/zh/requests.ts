@@ -145,6 +145,7 @@ export const requests = {
   "request.noRunnerToTest": "{name} 没有可测试的运行器。它自行认领卡片。",
   "request.noWebhook": "没有 Webhook {id}。请查看 Webhook 列表。",
   "request.notHttp": "请求不是有效的 HTTP。请检查它的地址和头部。{reason}",
+  "request.notLoaded": "无法从存储中读取该目标。请重试。{cause}",
   "request.notStored": "更改无法保存，也没有任何内容被改动。请检查磁盘，然后重试。{cause}",
   "request.outputNotOpen": "你无权查看这份输出。你可以查看的输出都列在你的卡片的证据中。",
   "request.outputRemoved": "这份输出已于 {day} 按保留策略删除。那天之前的备份中仍然有它。",

@@ -17,6 +17,7 @@ const settingsSchema = z.object({
   LOOPBOARD_SANDBOX: unlessEmpty(z.enum(["on", "off"], "must be on or off").default("on")),
   LOOPBOARD_KEEP_DAYS: unlessEmpty(z.coerce.number("must be a number of days").min(0).default(90)),
   LOOPBOARD_KEEP_MB: unlessEmpty(z.coerce.number("must be a number of megabytes").min(0).default(5000)),
+  LOOPBOARD_IDLE_SECONDS: unlessEmpty(z.coerce.number("must be a number of seconds").min(3).default(300)),
   LOOPBOARD_LOAD_MB: unlessEmpty(z.coerce.number("must be a number of megabytes").min(0).default(2000)),
   LOOPBOARD_DATABASE_URL: unlessEmpty(
     z

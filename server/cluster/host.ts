@@ -35,6 +35,9 @@ export async function openServerHost(dataDir: string, engine: Engine): Promise<H
   engine.on("committed", (batch) => batch.changedAgents.size > 0 && learnRunners());
   // An outside agent may still hold files that were copied before this start.
   const workspaces = await engine.collect(({ goal }) => goal.workspace ?? []);
-  await host.learnFiles((await Promise.all(workspaces.map(copiedFilesOf))).flat());
+  const distinct = new Map(
+    workspaces.map((workspace) => [JSON.stringify([workspace.checkout, workspace.copy]), workspace]),
+  );
+  await host.learnFiles((await Promise.all([...distinct.values()].map(copiedFilesOf))).flat());
   return host;
 }

@@ -26,13 +26,14 @@ export function cardOfTask({ input }: Task): string | null {
 }
 
 /** Those of the cards that need their folders no more. */
-export function closedAmong(engine: Engine, keys: string[]): Promise<string[]> {
-  return engine.read(system, (goals) =>
-    keys.filter((key) => {
-      const card = goals.get(goalKeyOf(key))?.cards.get(key);
-      return card && isClosed(card) && !card.turns.current;
-    }),
-  );
+export async function closedAmong(engine: Engine, keys: string[]): Promise<string[]> {
+  const closed: string[] = [];
+  for (const key of keys) {
+    // Its goal may have been deleted.
+    const card = await engine.peek(goalKeyOf(key), ({ cards }) => cards.get(key)).catch(() => undefined);
+    if (card && isClosed(card) && !card.turns.current) closed.push(key);
+  }
+  return closed;
 }
 
 /** The card that a task is for: what it asks of a worker, and where the task's wait and place are noted. */
@@ -110,7 +111,7 @@ export async function canRunHere(engine: Engine, task: Task, card: TaskCard): Pr
   card.waits(say("wait.sandbox"));
   await engine.write((batch) => {
     const state = batch.goals.get(goal);
-    if (state) batch.decide(state, system, () => askForSandbox(state, batch.goals.values(), availability));
+    if (state) batch.decide(state, system, () => askForSandbox(state, batch.goals.awake(), availability));
   });
   return false;
 }

@@ -16,6 +16,7 @@ import {
   marksOf,
   type TokenRow,
 } from "@/server/store/store";
+import type { GoalTable } from "./goal-table";
 import { agentRow, eventRow } from "./rows";
 
 export interface GoalChange {
@@ -41,7 +42,7 @@ export class Batch {
   private rows: EventRow[] = [];
 
   constructor(
-    readonly goals: Map<string, GoalState>,
+    readonly goals: GoalTable,
     readonly agents: Map<string, Agent>,
     readonly documents: Documents,
     readonly now: number,
@@ -54,7 +55,7 @@ export class Batch {
   createGoal(goal: Goal, tip: string | null, actor: Actor): GoalState {
     const event: Recorded = { type: "goal.created", data: { goal, tip }, seq: 1, at: this.now, actor };
     const state = evolve(undefined, event);
-    this.goals.set(goal.key, state);
+    this.goals.set(state);
     this.changes.set(goal.key, { state, fromSeq: 0, events: [event] });
     this.rows.push(eventRow(goal.key, event));
     this.steps++;
@@ -64,7 +65,7 @@ export class Batch {
 
   /** Takes in a goal with its whole log, which `state` was replayed from. Listeners hear only of what follows. */
   adopt(state: GoalState, log: EventRow[]): void {
-    this.goals.set(state.goal.key, state);
+    this.goals.set(state);
     this.changes.set(state.goal.key, { state, fromSeq: state.seq, events: [] });
     this.rows = this.rows.concat(log);
     this.steps++;

@@ -1,6 +1,6 @@
 import type { Recorded } from "@/lib/events/log";
 import { type Gate, isUnanswered } from "@/lib/model/gate";
-import type { GoalState } from "@/lib/model/state";
+import type { GoalState, GoalSummary } from "@/lib/model/state";
 import { evolve } from "@/lib/state/evolve";
 import { restore, SNAPSHOT_VERSION, snapshotOf } from "@/lib/state/snapshot";
 import type { SnapshotRow, Store } from "@/server/store/store";
@@ -28,6 +28,7 @@ export async function loadGoal(store: Store, goal: string): Promise<{ state?: Go
 /** Whole, a large goal's snapshot would stall the server and double its memory. Only changed parts are written. */
 const PART_SIZE = 200;
 const HEAD = "goal";
+const SUMMARY = "summary";
 
 /** A closed gate never changes, so it is written once. */
 const writtenClosed = new WeakSet<Gate>();
@@ -79,4 +80,14 @@ async function readSnapshot(store: Store, goal: string): Promise<GoalState | und
   const state = restore(snapshot);
   noteWritten(state);
   return state;
+}
+
+/** It holds for as long as no event follows `seq`. */
+export function summaryRow(summary: GoalSummary, seq: number): SnapshotRow {
+  return { goal: summary.goal.key, part: SUMMARY, seq, version: SNAPSHOT_VERSION, state: JSON.stringify(summary) };
+}
+
+/** Every goal's key, with its summary if it was asleep. */
+export async function storedGoals(store: Store): Promise<[key: string, summary: GoalSummary | null][]> {
+  return (await store.goals(SUMMARY, SNAPSHOT_VERSION)).map(({ goal, state }) => [goal, state && JSON.parse(state)]);
 }

@@ -94,7 +94,7 @@ export const goalHandlers: Handlers<
   suggestSetup: ({ runtime, input }) => suggestSetup(runtime.host, input.workspace),
 
   async tryChecks({ runtime: { engine, host }, input, signal }) {
-    const policy = await engine.read(system, (goals) => amongGoals(sandboxPolicy(input), goals.values()));
+    const policy = await engine.read(system, (goals) => amongGoals(sandboxPolicy(input), goals.all()));
     const items = await tryChecks(host, { input: input.workspace, checks: input.checks, policy }, signal);
     return { items, nextCursor: null };
   },

@@ -36,7 +36,7 @@ const concerning =
     invitation.name === name || invitation.invitedBy === name;
 
 export function releaseCards(batch: Batch, name: string, by: Actor): void {
-  for (const state of batch.goals.values()) batch.decide(state, by, () => releaseCardsOf(state, name));
+  for (const state of batch.goals.awake()) batch.decide(state, by, () => releaseCardsOf(state, name));
 }
 
 type Terms = Pick<Invitation, "name" | "role" | "signIn">;

@@ -40,18 +40,25 @@ const IDEMPOTENCY_DAYS = 30;
 export const artifactTotals = { bytes: 0, removed: 0 };
 
 async function sweepArtifacts({ engine, host, stopping }: Runtime, keep: Retention): Promise<void> {
-  const goals = await engine.collect(({ goal }) => goal.key);
-  const spare: (Output & { goal: string })[][] = [];
+  const stored = new Map<string, Output[]>();
   let total = 0;
-  for (const goal of goals) {
-    const [stored, used] = [await host.artifacts.list(goal), await engine.inspect(goal, inUse)];
-    for (const { bytes } of stored) total += bytes;
-    spare.push(stored.filter(({ id }) => !used(id)).map((output) => ({ ...output, goal })));
+  for (const goal of await engine.collect(({ goal }) => goal.key)) {
+    const outputs = await host.artifacts.list(goal);
+    for (const { bytes } of outputs) total += bytes;
+    stored.set(goal, outputs);
+  }
+  const spare: (Output & { goal: string })[][] = [];
+  for (const [goal, outputs] of stored) {
+    if (stopping.aborted) return;
+    // A goal is read only if it has something to lose.
+    if (expired(outputs, total, keep, engine.now()).length === 0) continue;
+    const used = await engine.peek(goal, inUse);
+    spare.push(outputs.filter(({ id }) => !used(id)).map((output) => ({ ...output, goal })));
   }
   const due = expired(spare.flat(), total, keep, engine.now());
   for (const goal of new Set(due.map((output) => output.goal))) {
     // A card may have been reopened while the files were listed.
-    const used = await engine.inspect(goal, inUse);
+    const used = await engine.peek(goal, inUse);
     for (const { id, bytes } of due.filter((output) => output.goal === goal && !used(output.id))) {
       if (stopping.aborted) return;
       await host.artifacts.remove(id, isoTime(engine.now()).slice(0, 10));

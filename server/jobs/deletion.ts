@@ -64,7 +64,9 @@ async function leaveRepository(runtime: Runtime, key: string, workspace: Workspa
   const { engine, host, workers } = runtime;
   const [gitDir, others] = [ownRepository(host, workspace), await othersThan(runtime, key)];
   // A goal that is being opened may be about to share it.
-  const opening = await engine.collect(({ proposal, goal }) => (proposal?.approved && goal.status === "active") || []);
+  const opening = await engine.collectAwake(
+    ({ proposal, goal }) => (proposal?.approved && goal.status === "active") || [],
+  );
   const isShared = opening.length > 0 || others.some((other) => ownRepository(host, other) === gitDir);
   await workers?.commits.forget(workspace);
   if (isInUse(gitDir, others)) return;

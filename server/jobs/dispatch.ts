@@ -19,7 +19,7 @@ export async function dispatchTask<Type extends TaskType>(
   given: Omit<Ties, "leaving">,
 ): Promise<TaskResult<Type>> {
   const { engine, host, workers, stopping } = runtime;
-  const policy = await engine.read(system, (goals) => amongGoals(input.policy, goals.values()));
+  const policy = await engine.read(system, (goals) => amongGoals(input.policy, goals.all()));
   const task = { type, input: { ...input, policy } } as Task;
   const ties = { ...given, leaving: stopping };
   const result = await againstPins(runtime, task, async () => {

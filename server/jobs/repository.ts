@@ -14,7 +14,7 @@ import { openMergeCard } from "@/lib/decisions/landing/queue";
 import { say } from "@/lib/messages/message";
 import { phraseOf } from "@/lib/messages/refusal";
 import type { Workspace } from "@/lib/model/settings";
-import type { GoalState } from "@/lib/model/state";
+import { type GoalState, type GoalSummary, isAwake } from "@/lib/model/state";
 import { log } from "@/server/base/log";
 import { alignBranch } from "@/server/engine/branch";
 import type { Engine } from "@/server/engine/engine";
@@ -22,7 +22,7 @@ import { until } from "@/server/engine/until";
 import { contains } from "@/server/execution/git/commits";
 import { missingFolder, relocate } from "@/server/execution/git/open";
 import { commonDir } from "@/server/execution/git/refs";
-import { isGitUrl } from "@/server/execution/git/source";
+import { headOf, isGitUrl } from "@/server/execution/git/source";
 import { isRepository } from "@/server/execution/git/storage";
 import { firstBranchOf, userBranches, userBranchHead } from "@/server/execution/git/user-repository";
 import { gather } from "@/server/upgrade/workspaces";
@@ -63,7 +63,7 @@ export function repositoryJobs(runtime: Runtime, { goal: { key, workspace, statu
       await lookForRepository(runtime, key);
     }
   };
-  return [{ id: "repository", run }];
+  return [{ id: "repository", passive: true, run }];
 }
 
 const LOCAL_POLL_MS = 2000;
@@ -149,5 +149,38 @@ export function followJobs(runtime: Runtime, { goal: { key, workspace, status } 
       await look().catch((error) => log.info(error, "the user's branch could not be read"));
     }
   };
-  return [{ id: "follow", run }];
+  return [{ id: "follow", passive: true, run }];
+}
+
+/** Whether the goal's own jobs would find something to do, were it awake. */
+async function differsFromLog({ tip, userHead }: GoalSummary, workspace: Workspace): Promise<boolean> {
+  const { userRepo, gitDir, branch, baseBranch } = workspace;
+  if ((await headOf(userRepo ?? gitDir, branch)) !== tip) return true;
+  return baseBranch !== null && (await userBranchHead(workspace, userHead)) !== userHead;
+}
+
+/** One step of watching the repositories of the active goals that are asleep. A change wakes its goal. */
+export function watchForSleepers({ engine, workers, stopping }: Runtime): () => Promise<void> {
+  const seen = new WeakMap<GoalSummary, string>();
+
+  const hasNews = async (summary: GoalSummary, workspace: Workspace): Promise<boolean> => {
+    const { baseBranch, checkout, repo } = workspace;
+    if (missingFolder(workspace) || (!baseBranch && checkout && (await firstBranchOf(checkout)))) return true;
+    const stamp = isGitUrl(repo) ? String(Math.floor(Date.now() / REMOTE_POLL_MS)) : await refStamp(workspace);
+    if (stamp === seen.get(summary)) return false;
+    seen.set(summary, stamp);
+    return differsFromLog(summary, workspace);
+  };
+
+  return async () => {
+    const sleepers = await engine.collect((entry) => (!isAwake(entry) && entry.goal.status === "active" ? entry : []));
+    for (const summary of sleepers) {
+      const { key, workspace } = summary.goal;
+      if (!workspace || stopping.aborted || workers?.clones.isCatchingUp(key)) continue;
+      const changed = await hasNews(summary, workspace).catch((error) =>
+        log.info(error, "the user's branch could not be read"),
+      );
+      if (changed) await engine.wake(key);
+    }
+  };
 }

@@ -18,6 +18,8 @@ export interface Runtime extends ActiveServer {
 export interface Job {
   /** A job with the same id is the same job. */
   id: string;
+  /** It only watches, so it does not keep its goal in memory. Any other job does. */
+  passive?: true;
   /** It reports through commands. If it rejects, it is started again after a pause. */
   run(signal: AbortSignal): Promise<void>;
 }

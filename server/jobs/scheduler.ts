@@ -3,7 +3,7 @@ import { tick } from "@/lib/decisions/board/tick";
 import { awaitWorker } from "@/lib/decisions/leases/claim";
 import type { Context, GoalState } from "@/lib/model/state";
 import { log } from "@/server/base/log";
-import { pause } from "@/server/base/timers";
+import { every, pause } from "@/server/base/timers";
 import type { Batch } from "@/server/engine/batch";
 import { isStorageFault } from "@/server/execution/git/storage";
 import { healthJobs } from "./agent-health";
@@ -15,13 +15,16 @@ import { landingJobs } from "./landing";
 import { monitorJobs } from "./monitor";
 import { openingJobs } from "./opening";
 import { pinAfter } from "./pins";
-import { followJobs, repositoryJobs } from "./repository";
+import { followJobs, repositoryJobs, watchForSleepers } from "./repository";
 import type { Job, Perform, Runtime } from "./runtime";
+import { sleepIdleGoals, wakeDueGoals } from "./sleep";
 import { trialJobs } from "./trials";
 import { Turns } from "./turn";
 import { webhookJobs } from "./webhooks";
 
 const TICK_MS = 250;
+const SLEEP_MS = 1000;
+const WATCH_MS = 5000;
 const RETRY_MS = 3000;
 const AGENTS = "agents";
 const DELETIONS = "deletions";
@@ -47,10 +50,10 @@ export class Scheduler {
   }
 
   /** Call it before any request is served. It runs until the runtime is stopping. */
-  async start(): Promise<void> {
+  async start(idleMs: number): Promise<void> {
     const { engine, stopping } = this.runtime;
     await engine.write((batch) => {
-      for (const state of batch.goals.values()) {
+      for (const state of batch.goals.awake()) {
         // A snapshot may have caught a card in mid-wait.
         for (const card of state.cards.all.filter(({ turns }) => turns.awaits))
           batch.decide(state, system, () => awaitWorker(card, null, undefined, batch.now));
@@ -65,6 +68,16 @@ export class Scheduler {
       for (const owner of this.running.keys()) this.reconcile(owner, []);
     });
     this.tick();
+    this.track(every(SLEEP_MS, stopping, "goals could not be woken", () => wakeDueGoals(engine)));
+    this.track(every(SLEEP_MS, stopping, "idle goals stay in memory", () => this.sleepIdle(idleMs)));
+    void every(WATCH_MS, stopping, "a goal could not be woken", watchForSleepers(this.runtime));
+  }
+
+  /** With 0 at a stop, so that the next start loads only the goals that have something to do. */
+  async sleepIdle(idleMs: number): Promise<void> {
+    const hasWork = (state: GoalState, context: Context): boolean =>
+      !state.held && this.jobsOf(state, context).some(({ passive }) => !passive);
+    while ((await sleepIdleGoals(this.runtime.engine, idleMs, hasWork)) > 0);
   }
 
   async stopped(): Promise<void> {
@@ -89,11 +102,12 @@ export class Scheduler {
     this.ticking = true;
     const ticked = engine.write((batch) => {
       this.ticking = false;
-      for (const state of batch.goals.values()) batch.decide(state, system, (context) => tick(state, context));
+      for (const state of batch.goals.awake()) batch.decide(state, system, (context) => tick(state, context));
     });
     const reconciled = ticked.then(() =>
       engine.read(system, (goals, context) => {
-        for (const state of goals.values()) this.reconcileGoal(state, context);
+        for (const state of goals.awake()) this.reconcileGoal(state, context);
+        for (const goal of this.running.keys()) if (engine.isAsleep(goal)) this.reconcile(goal, []);
         this.reconcile(AGENTS, healthJobs(this.runtime, context.agents, context.now));
         this.reconcile(
           DELETIONS,
@@ -109,9 +123,8 @@ export class Scheduler {
     );
   }
 
-  private reconcileGoal(state: GoalState, context: Context): void {
+  private jobsOf(state: GoalState, context: Context): Job[] {
     const { runtime, turns } = this;
-    const { key } = state.goal;
     const jobs = [
       turns.jobsOf(state),
       landingJobs(runtime, state),
@@ -123,8 +136,14 @@ export class Scheduler {
       repositoryJobs(runtime, state),
       sandboxJobs(runtime, state),
     ];
+    return jobs.flat();
+  }
+
+  private reconcileGoal(state: GoalState, context: Context): void {
+    const { runtime } = this;
+    const { key } = state.goal;
     const waits = state.held || runtime.workers?.clones.isCatchingUp(key);
-    this.reconcile(key, [...(waits ? [] : jobs.flat()), ...webhookJobs(runtime, state, context)]);
+    this.reconcile(key, [...(waits ? [] : this.jobsOf(state, context)), ...webhookJobs(runtime, state, context)]);
   }
 
   private jobsEnded(owner: string): Promise<unknown> {
@@ -134,7 +153,8 @@ export class Scheduler {
   private reconcile(owner: string, wanted: Job[]): void {
     const jobs = this.runtime.stopping.aborted ? [] : wanted;
     const running = this.running.get(owner) ?? new Map<string, Running>();
-    this.running.set(owner, running);
+    if (jobs.length + running.size > 0) this.running.set(owner, running);
+    else this.running.delete(owner);
     const ids = new Set(jobs.map((job) => job.id));
     for (const [id, { controller }] of running) if (!ids.has(id)) controller.abort();
     for (const job of jobs.filter(({ id }) => !running.has(id))) {

@@ -67,11 +67,20 @@ test("agents and snapshots are replaced, and tokens revoked", async () => {
   expect(await store.tokens()).toEqual([token("new")]);
 });
 
+const keysIn = async (store) => (await store.goals("summary", 1)).map(({ goal }) => goal);
+
+test("a goal's summary is given only while it is of this version and no event has followed it", async () => {
+  const summary = (goal, version) => ({ goal, part: "summary", seq: 1, version, state: goal });
+  const events = [event("A", 1), event("B", 1), event("B", 2), event("C", 1)];
+  await store.commit({ events, snapshots: [summary("A", 2), summary("B", 2), summary("C", 1)] });
+  expect((await store.goals("summary", 2)).map(({ state }) => state)).toEqual(["A", null, null]);
+});
+
 test("events page in both directions, by goal or by card", async () => {
-  expect(await store.goals()).toEqual([]);
+  expect(await keysIn(store)).toEqual([]);
   const events = [1, 2, 3, 4, 5].map((seq) => event("A", seq, seq % 2 ? "A-1" : null));
   await store.commit({ events: [event("C", 1), event("B", 7, "A-1"), ...events] });
-  expect(await store.goals()).toEqual(["A", "B", "C"]);
+  expect(await keysIn(store)).toEqual(["A", "B", "C"]);
   expect(await seqs({ cursor: 0, limit: 2 })).toEqual([1, 2]);
   expect(await seqs({ cursor: 2 })).toEqual([3, 4, 5]);
   expect(await seqs({ order: "desc", cursor: 4, limit: 2 })).toEqual([3, 2]);
@@ -94,7 +103,7 @@ test("a repeated seq fails its whole commit, however large, and no other", async
 
 test("closing finishes what is queued and refuses the rest", async () => {
   await Promise.all([store.commit({ events: [event("A", 1)] }), store.close()]);
-  await expect(store.goals()).rejects.toThrow("closed");
+  await expect(keysIn(store)).rejects.toThrow("closed");
   store = await testStore(folder);
   expect(await seqs({})).toEqual([1]);
 });
@@ -179,7 +188,7 @@ describe.skipIf(testCluster)("SQLite", () => {
   test.each(["my data", "a#b", "a?mode=ro", "100%", "a%20b", "看板数据"])("the data folder can be %s", async (name) => {
     const other = await openStore(join(folder, name, "new"));
     await other.commit({ events: [event("A", 1)] });
-    expect(await other.goals()).toEqual(["A"]);
+    expect(await keysIn(other)).toEqual(["A"]);
     await other.close();
     expect(existsSync(join(folder, name, "new", "loopboard.db"))).toBe(true);
   });

@@ -27,6 +27,11 @@ export interface Commit {
   snapshots?: SnapshotRow[];
 }
 
+export interface StoredGoal {
+  goal: string;
+  state: string | null;
+}
+
 export interface EventQuery {
   goal: string;
   card?: string;
@@ -39,8 +44,8 @@ export interface EventQuery {
 /** Calls run one at a time, so a read never sees half a commit. */
 export interface Store {
   commit(commit: Commit): Promise<void>;
-  /** The key of every goal that has events. */
-  goals(): Promise<string[]>;
+  /** Every goal that has events, with this part of its snapshot if no event has come since. */
+  goals(part: string, version: number): Promise<StoredGoal[]>;
   events(query: EventQuery): Promise<EventRow[]>;
   snapshot(goal: string, part: string): Promise<SnapshotRow | null>;
   idempotency(caller: string, key: string): Promise<IdempotencyRow | null>;
@@ -61,7 +66,7 @@ export function prismaStore({ prisma, writer }: Database): Store {
 
   return {
     commit: (commit) => inTurn(() => writer.write(statementsOf(commit))),
-    goals: () => inTurn(() => readGoals(prisma)),
+    goals: (part, version) => inTurn(() => readGoals(prisma, part, version)),
     events: (query) => inTurn(() => readEvents(prisma, query)),
     snapshot: (goal, part) => inTurn(() => prisma.snapshot.findUnique({ where: { goal_part: { goal, part } } })),
     idempotency: (caller, key) => inTurn(() => readIdempotency(prisma, caller, key)),
@@ -75,15 +80,18 @@ export function prismaStore({ prisma, writer }: Database): Store {
 }
 
 /** Hops from one goal to the next along the primary key. DISTINCT would read an entry for every event. */
-async function readGoals(prisma: PrismaClient): Promise<string[]> {
-  const rows = await prisma.$queryRaw<{ goal: string }[]>`
+async function readGoals(prisma: PrismaClient, part: string, version: number): Promise<StoredGoal[]> {
+  return await prisma.$queryRaw<StoredGoal[]>`
     WITH RECURSIVE hop("goal") AS (
       SELECT MIN("goal") FROM "Event"
       UNION ALL
       SELECT (SELECT MIN("goal") FROM "Event" WHERE "goal" > hop."goal") FROM hop WHERE hop."goal" IS NOT NULL
     )
-    SELECT "goal" FROM hop WHERE "goal" IS NOT NULL`;
-  return rows.map((row) => row.goal);
+    SELECT "goal", (
+      SELECT "state" FROM "Snapshot" WHERE "goal" = hop."goal" AND "part" = ${part} AND "version" = ${version}
+        AND "seq" = (SELECT MAX("seq") FROM "Event" WHERE "goal" = hop."goal")
+    ) AS "state"
+    FROM hop WHERE "goal" IS NOT NULL`;
 }
 
 async function readEvents(prisma: PrismaClient, { goal, card, cursor, order, limit }: EventQuery): Promise<EventRow[]> {

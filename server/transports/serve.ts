@@ -89,7 +89,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const perform = performer(runtime);
   const sessions = new Sessions(tokens, install, settings.LOOPBOARD_RATE_LIMIT);
   const scheduler = new Scheduler(runtime, perform);
-  const started = scheduler.start();
+  const started = scheduler.start(settings.LOOPBOARD_IDLE_SECONDS * 1000);
   void applyRetention(runtime, { days: settings.LOOPBOARD_KEEP_DAYS, megabytes: settings.LOOPBOARD_KEEP_MB });
   const sockets = (): number => io.engine.clientsCount;
   const files = fileRoutes(runtime, sessions, settings.LOOPBOARD_LOAD_MB, sockets);
@@ -118,6 +118,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     await engine.write(() => {});
     http.closeAllConnections();
     await closed;
+    await scheduler.sleepIdle(0);
     await runtime.workers?.close();
     await engine.close();
     await lock.release();

@@ -65,12 +65,14 @@ export function attachSockets(
     const { actor } = socket.data;
     if (actor.kind === "person") socket.join(PEOPLE);
     socket.on("watch", (goal, reply) => {
-      void engine.read(actor, (goals) => {
-        const state = goals.get(goalRef.safeParse(goal).data ?? "");
-        for (const room of socket.rooms) if (room.includes("/")) socket.leave(room);
-        if (state) socket.join(roomOf(state.goal.key));
-        if (typeof reply === "function") reply(state?.seq ?? null);
-      });
+      void engine
+        .read(actor, (goals) => {
+          const state = goals.get(goalRef.safeParse(goal).data ?? "");
+          for (const room of socket.rooms) if (room.includes("/")) socket.leave(room);
+          if (state) socket.join(roomOf(state.goal.key));
+          if (typeof reply === "function") reply(state?.seq ?? null);
+        })
+        .catch(() => socket.conn.close());
     });
   });
 

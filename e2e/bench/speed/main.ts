@@ -5,6 +5,7 @@ import { projectRoot } from "../../support/server";
 import type { Board } from "./boards";
 import { carry } from "./carry";
 import { againstCheckout, againstFloor, atScale, commandLine, startLargeBoard } from "./commands";
+import { manyGoals } from "./goals";
 import { places } from "./places";
 import { profile } from "./profile";
 import { inBrowser } from "./screen";
@@ -22,6 +23,7 @@ const parts: Record<string, () => Promise<void>> = {
   browser: inBrowser,
   scale: async () => atScale(await largeBoard()),
   soak: async () => soak(await largeBoard(), Number(process.env.SOAK_MINUTES ?? 20)),
+  goals: () => manyGoals(Number(process.env.GOALS ?? 2000)),
   profile,
   places: () => places(Number(process.env.TURNS ?? 500)),
   async postgres() {
@@ -37,7 +39,7 @@ const parts: Record<string, () => Promise<void>> = {
   },
 };
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : ["floor", "cli", "browser", "scale"];
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : ["floor", "cli", "browser", "scale", "goals"];
 const unknown = chosen.find((name) => !parts[name]);
 if (unknown) throw new Error(`There is no part named ${unknown}. Choose from: ${Object.keys(parts).join(", ")}.`);
 

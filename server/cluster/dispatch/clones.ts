@@ -23,6 +23,8 @@ import { fetchFromUser, userBranchHead } from "@/server/execution/git/user-repos
 import type { CommitStore } from "./commit-store";
 
 const RETRY_MS = 10_000;
+/** How long a request that wakes a goal waits for its repository. */
+const WAKE_MS = 10_000;
 
 /** Tried again after a pause, since a network drops calls. */
 function overNetwork(folder: string, args: string[]): Promise<void> {
@@ -64,6 +66,7 @@ async function fetchTheirs(workspace: Workspace, tip: string): Promise<void> {
 /** Another server may have been active since this one was, so each goal's repository is made or brought up to date. */
 export class Clones {
   private readonly catchingUp = new Set<string>();
+  private readonly untaken = new Map<string, Workspace>();
   private readonly fewAtOnce = pLimit(4);
 
   constructor(
@@ -71,28 +74,52 @@ export class Clones {
     private readonly commits: CommitStore,
   ) {}
 
+  /** A goal that is asleep has its turn after the start, or as soon as it is asked for. */
   async takeOver(): Promise<void> {
+    const { engine } = this.server;
+    for (const { key, workspace } of (await engine.collect(({ goal }) => goal)).reverse())
+      if (workspace) this.untaken.set(key, workspace);
+    engine.afterWake = async (key) => {
+      const taken = await this.adopt(key);
+      if (taken) await Promise.race([taken.caughtUp, sleep(WAKE_MS, undefined, { ref: false })]);
+    };
+    await Promise.all([...this.untaken.keys()].map((key) => engine.isAsleep(key) || this.adopt(key)));
+    void this.takeOverSleepers();
+  }
+
+  /** The goal's jobs wait for this. They wait for one attempt only, so that a remote which is down raises a gate. */
+  isCatchingUp(goal: string): boolean {
+    return this.catchingUp.has(goal) || this.untaken.has(goal);
+  }
+
+  private async takeOverSleepers(): Promise<void> {
+    for (const key of this.untaken.keys()) {
+      if (this.server.stopping.aborted) return;
+      const taken = await this.adopt(key);
+      await Promise.race([taken?.caughtUp, sleep(RETRY_MS, undefined, { ref: false })]);
+    }
+  }
+
+  /** Points the goal at this server's repository, and starts to bring that up to date. */
+  private async adopt(key: string): Promise<{ caughtUp: Promise<void> } | undefined> {
     const { engine, host } = this.server;
-    const goals = await engine.collect(({ goal: { key, workspace } }) => (workspace ? { key, workspace } : []));
-    const adopt = async ({ key, workspace }: { key: string; workspace: Workspace }): Promise<void> => {
-      const gitDir = join(host.dataDir, "repositories", basename(workspace.gitDir));
+    const workspace = this.untaken.get(key);
+    if (!workspace) return;
+    this.untaken.delete(key);
+    this.catchingUp.add(key);
+    const gitDir = join(host.dataDir, "repositories", basename(workspace.gitDir));
+    try {
       if (gitDir !== workspace.gitDir) {
         // It may have commits from before they were kept in PostgreSQL.
         if (isRepository(workspace.gitDir)) await this.fewAtOnce(() => this.commits.keep(workspace));
         await engine.record(key, { type: "workspace.cloned", data: { gitDir } });
       }
-      // Its commits are still only in the user's repository, which the goal's own job waits for.
-      if (workspace.ungathered) return;
-      this.catchingUp.add(key);
-      void this.catchUp(key);
-    };
-    const warn = (error: unknown): void => log.warn(error, "a goal goes on in the last server's repository");
-    await Promise.all(goals.reverse().map((goal) => adopt(goal).catch(warn)));
-  }
-
-  /** The goal's jobs wait for this. They wait for one attempt only, so that a remote which is down raises a gate. */
-  isCatchingUp(goal: string): boolean {
-    return this.catchingUp.has(goal);
+      // If its commits are still only in the user's repository, the goal's own job waits for them.
+      if (!workspace.ungathered) return { caughtUp: this.catchUp(key) };
+    } catch (error) {
+      log.warn(error, "a goal goes on in the last server's repository");
+    }
+    this.catchingUp.delete(key);
   }
 
   private async catchUp(goal: string): Promise<void> {
@@ -111,7 +138,7 @@ export class Clones {
 
   private async bringUpToDate(goal: string): Promise<void> {
     const { engine, stopping } = this.server;
-    const { workspace, tip, userHead } = await engine.inspect(goal, ({ goal: { workspace }, tip, userHead }) => ({
+    const { workspace, tip, userHead } = await engine.peek(goal, ({ goal: { workspace }, tip, userHead }) => ({
       ...{ workspace, tip, userHead },
     }));
     if (!workspace || !tip || stopping.aborted) return;

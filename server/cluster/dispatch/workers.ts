@@ -52,7 +52,7 @@ export class Workers {
   /** Call it before the scheduler starts. */
   static async open(server: ActiveServer, databaseUrl: string, serverRunsTasks: boolean): Promise<Workers> {
     const [queue, commits] = [await Queue.open(databaseUrl, "server"), await CommitStore.open(databaseUrl)];
-    const running = await server.engine.collect(({ cards }) =>
+    const running = await server.engine.collectAwake(({ cards }) =>
       cards.group("inTurn").flatMap(({ turns }) => turns.current?.job ?? []),
     );
     const workers = new Workers(server, queue, commits, serverRunsTasks, new Set(running));

@@ -74,7 +74,7 @@ export async function takeOverRestored(host: Host, engine: Engine): Promise<void
     if (JSON.stringify({ ...workspace, branch }) !== JSON.stringify(was)) moved.set(key, { ...workspace, branch });
   }
   await engine.write((batch) => {
-    for (const state of batch.goals.values()) {
+    for (const state of batch.goals.getEach([...moved.keys()])) {
       const workspace = moved.get(state.goal.key);
       if (!workspace) continue;
       batch.decide(state, system, function* () {

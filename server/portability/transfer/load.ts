@@ -33,12 +33,10 @@ import { placeRepository } from "./place";
 
 /** The key to load it under, or the reply where it is here already. A key that a person names may make a copy. */
 function chooseKey(goals: Goals, context: Context, created: Goal, from: string, wanted?: string): string | LoadedGoal {
-  const here = [...goals.values()].find(
-    ({ goal, revisions }) =>
-      goal.createdAt === created.createdAt &&
-      revisions[0]?.objective === created.objective &&
-      (wanted ?? goal.key) === goal.key,
-  );
+  const sameAge = goals.all().filter(({ goal }) => goal.createdAt === created.createdAt);
+  const here = goals
+    .getEach(sameAge.map(({ goal }) => goal.key))
+    .find(({ goal, revisions }) => revisions[0]?.objective === created.objective && (wanted ?? goal.key) === goal.key);
   if (here) return { added: false, from, goal: goalView(here, context), gate: null };
   if (wanted && goals.has(wanted)) refuseField("key", say("load.keyTaken", { wanted }));
   if (wanted && context.documents.deletion.has(wanted)) refuseField("key", say("load.keyRetired", { wanted }));

@@ -3,6 +3,8 @@ import { system } from "@/lib/core/actor";
 import { columns } from "@/lib/core/columns";
 import { goalStatusSchema } from "@/lib/model/goal";
 import type { GoalState } from "@/lib/model/state";
+import type { GoalView } from "@/lib/views/goal";
+import { listedGoalView } from "@/lib/views/summary";
 import { refusalCounts } from "@/server/base/problem";
 import type { Engine } from "@/server/engine/engine";
 import { artifactTotals } from "@/server/jobs/cleanup";
@@ -40,15 +42,20 @@ export function createRegistry({ engine, activity, sockets }: Sources): Registry
     }
   }
   const sum = (count: (state: GoalState) => number): Promise<number> =>
-    engine.read(system, (goals) => [...goals.values()].reduce((total, state) => total + count(state), 0));
-  const sumBy = <Label extends string>(labels: readonly Label[], count: (state: GoalState, label: Label) => number) =>
-    Promise.all(
-      labels.map(async (label): Promise<[Label, number]> => [label, await sum((state) => count(state, label))]),
-    );
+    engine.read(system, (goals) => goals.awake().reduce((total, state) => total + count(state), 0));
+  const sumBy = <Label extends string>(labels: readonly Label[], count: (goal: GoalView, label: Label) => number) =>
+    engine.read(system, (goals, context) => {
+      const views = goals.all().map((entry) => listedGoalView(entry, context));
+      return labels.map((label): [Label, number] => [
+        label,
+        views.reduce((total, view) => total + count(view, label), 0),
+      ]);
+    });
 
   const statuses = goalStatusSchema.options;
-  figure("goals", "Goals.", () => sumBy(statuses, ({ goal }, status) => Number(goal.status === status)), "status");
-  figure("cards", "Cards.", () => sumBy(columns, ({ cards }, column) => cards.in(column).length), "column");
+  figure("goals", "Goals.", () => sumBy(statuses, (goal, status) => Number(goal.status === status)), "status");
+  figure("goals_in_memory", "Goals that are awake.", () => sum(() => 1));
+  figure("cards", "Cards.", () => sumBy(columns, ({ counts }, column) => counts[column]), "column");
   figure("open_gates", "Questions that wait for a person.", () => sum(({ openGates }) => openGates.size));
   figure("leases", "Live leases.", () =>
     sum(({ cards }) => cards.group("inTurn").filter(({ turns }) => turns.lease).length),
