@@ -15,6 +15,7 @@ const accepts: Record<keyof Filter, (text: string) => boolean> = {
   kind: (text) => [...cardKinds, "role"].includes(text),
   agent: isLine,
   priority: (text) => /^[0-4]$/.test(text),
+  label: isLine,
 };
 export const filterNames = Object.keys(accepts) as (keyof Filter)[];
 

@@ -107,10 +107,12 @@ export function useWatchGoal(goal: string): void {
   const { socket, client, refresh } = useConnection();
   useEffect(() => {
     const key = boardKey(goal);
-    const watch = (): void => void socket.emit("watch", goal, () => refresh("getBoard"));
+    const watch = (): void => void socket.emit("watch", goal, () => refresh("getBoard", "listLabels", "getCardDiff"));
     function onBoard(change: BoardChange): void {
       if (change.goal !== goal) return;
       refresh(...cardReads, "getGoal");
+      if (change.types.some((type) => type === "card.created" || type === "card.edited")) refresh("listLabels");
+      if (change.types.includes("turn.settled") || change.types.includes("card.moved")) refresh("getCardDiff");
       const board = client.getQueryData<Board>(key);
       if (board && board.seq >= change.seq) return;
       const next = board?.seq === change.fromSeq ? applyChange(board, change) : null;

@@ -16,11 +16,11 @@ const rows = {
     previewHandOver handOver previewDeletion deleteGoal
     amendGoal restoreTests closeRound dismissFinding editCard comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
     previewImport importCards fetchIssues deliver merge openCard`,
-  "owner member viewer": `getOverview exportEfficiency listTurns listTranscripts replayBoard
+  "owner member viewer": `getOverview exportEfficiency listTurns listTranscripts replayBoard getCardDiff
     listWorkers listPeople createToken listTokens revokeToken`,
   "owner member agent": "createCard claimNext claim proposeGoal fileFinding",
   "owner member agent turn": "monitor heartbeat release writeback worktree gate",
-  "owner member viewer agent": `listGoals getGoal getBoard getEfficiency listEvents listCards next listGates getGate getDiff
+  "owner member viewer agent": `listGoals getGoal getBoard getEfficiency listEvents listCards listLabels next listGates getGate getDiff
     listAgents getAgent getDashboard listCardsBehind getSpend listExperiments getLoop listRoles listFindings getFinding
     listMemories`,
   "owner member viewer agent turn": "whoami getCard listMoves cardHistory packet readArtifact",

@@ -123,6 +123,7 @@ export interface Statement {
   check: string | null;
   criterion: string | null;
   link: string | null;
+  labels?: string[];
   parent: string | null;
   children: string[];
   /** A commit of the user's that it merges in. */

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { cardKinds } from "@/lib/core/columns";
+import { labelsIn } from "@/lib/core/labels";
+import { limits } from "@/lib/core/limits";
 import { moment, type Phrase, say } from "@/lib/messages/message";
 import { agentName, capabilities, usageSchema } from "./agent";
 import {
@@ -28,6 +30,7 @@ export const cardInputSchema = z.strictObject({
   check: shellCommand.nullish().describe("A command that must go from red to green. An agent's is a proposal."),
   criterion: line.nullish().describe("The id of the criterion that it serves."),
   link: webUrl.nullish(),
+  labels: z.array(line).overwrite(labelsIn).max(limits.list).optional().describe("Words to find it by."),
   column: z.enum(["backlog", "ready"]).optional().describe("Default: ready."),
 });
 export type CardInput = z.output<typeof cardInputSchema>;

@@ -16,8 +16,9 @@ import { type Card, columnSchema } from "@/lib/model/card";
 import { cardRef, pageFields, pageOf, pageSchema, path, text } from "@/lib/model/fields";
 import { cardChangesSchema, cardInputSchema, watchFields } from "@/lib/model/inputs";
 import { type Context, findCard, type GoalState, goalOf } from "@/lib/model/state";
-import { filterFields, keyFirst, matching } from "@/lib/views/board";
+import { filterFields, keyFirst, labelSchema, labelsOf, matching } from "@/lib/views/board";
 import { type CardView, cardSchema, cardView } from "@/lib/views/card";
+import { cardDiffSchema } from "@/lib/views/delivery";
 import { eventSchema } from "@/lib/views/history";
 import { transcriptSchema, transcriptsOf } from "@/lib/views/transcripts";
 import { andViewers, command, holders, peers, people, query, service } from "./declare";
@@ -66,6 +67,15 @@ export const cardOperations = {
     },
   }),
 
+  listLabels: query({
+    summary: "List the labels on a goal's cards, with how many cards have each.",
+    route: "GET /goals/:goal/labels",
+    callers: andViewers(peers),
+    input: ofGoal.extend(pageFields),
+    output: pageSchema(labelSchema),
+    read: (goals, input) => pageOf(labelsOf(goalOf(goals, input)), input, (label) => label),
+  }),
+
   getCard: query({
     summary: "Show a card with its lease, evidence and verdict.",
     route: "GET /cards/:card",
@@ -76,6 +86,14 @@ export const cardOperations = {
       const state = goalOf(goals, input);
       return cardView(state, findCard(state, input.card), context);
     },
+  }),
+
+  getCardDiff: service({
+    summary: "Show what a card has changed so far. While it is held, that is what its folder holds at this moment.",
+    route: "GET /cards/:card/diff",
+    callers: andViewers(people),
+    input: ofCard.extend({ path: path.optional().describe("Only this file, from the repository's root.") }),
+    output: cardDiffSchema,
   }),
 
   listTranscripts: query({

@@ -26,12 +26,15 @@ export const exchangeOperations = {
     callers: people,
     input: file,
     output: z.object({
-      cards: z.array(cardSchema.pick({ title: true, kind: true, priority: true }).partial()),
+      cards: z.array(cardSchema.pick({ title: true, kind: true, priority: true, labels: true }).partial()),
       ...leftOutSchema.shape,
     }),
     read(goals, { goal, filename, content }) {
       const { cards, ...leftOut } = planImport(goalOf(goals, { goal }), filename, content);
-      return { cards: cards.map(({ title, kind, priority }) => ({ title, kind, priority })), ...leftOut };
+      return {
+        cards: cards.map(({ title, kind, priority, labels }) => ({ title, kind, priority, labels })),
+        ...leftOut,
+      };
     },
   }),
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { agentOf, type Column, columns, goalKeyOf } from "@/lib/core/columns";
+import { labelId, labelsIn } from "@/lib/core/labels";
 import { limits } from "@/lib/core/limits";
 import type { Recorded } from "@/lib/events/log";
 import { english } from "@/lib/messages/render";
@@ -18,6 +19,7 @@ export const filterFields = {
   kind: cardSchema.shape.kind.optional(),
   agent: line.optional().describe("Who holds it, or else who last worked on it. The built-in owner is `owner`."),
   priority: numeric(z.number().int().min(0).max(4)).optional(),
+  label: line.optional().describe("A label, or several with commas between them, which it must all have."),
 };
 export type Filter = z.output<z.ZodObject<typeof filterFields>>;
 
@@ -40,7 +42,8 @@ export function keyFirst(cards: readonly Card[], { search }: Filter): readonly C
   return own ? [own, ...cards.filter((card) => card !== own)] : cards;
 }
 
-export function matching(cards: readonly Card[], { search = "", kind, agent, priority }: Filter): readonly Card[] {
+export function matching(cards: readonly Card[], filter: Filter): readonly Card[] {
+  const { search = "", kind, agent, priority, label = "" } = filter;
   const words = folded(search).split(/\s+/).filter(Boolean);
   const hasWords = ({ key, statement }: Card): boolean => {
     const text = folded(`${key} ${english(statement.title)} ${statement.body}`);
@@ -50,7 +53,23 @@ export function matching(cards: readonly Card[], { search = "", kind, agent, pri
   if (kind) found = found.filter((card) => card.statement.kind === kind);
   if (priority !== undefined) found = found.filter((card) => card.statement.priority === priority);
   if (agent) found = found.filter((card) => agentId(agentOf(card.turns) ?? "") === agentId(agent));
+  for (const wanted of labelsIn([label]).map(labelId))
+    found = found.filter((card) => card.statement.labels?.some((own) => labelId(own) === wanted));
   return words.length > 0 ? found.filter(hasWords) : found;
+}
+
+export const labelSchema = z.object({ name: z.string(), cards: z.number() });
+type Label = z.output<typeof labelSchema>;
+
+/** In the order of the alphabet, each as its oldest card spells it. */
+export function labelsOf({ cards }: GoalState): Label[] {
+  const found = new Map<string, Label>();
+  for (const name of cards.all.flatMap(({ statement }) => statement.labels ?? [])) {
+    const label = found.get(labelId(name)) ?? { name, cards: 0 };
+    label.cards += 1;
+    found.set(labelId(name), label);
+  }
+  return [...found.values()].sort((a, b) => a.name.localeCompare(b.name, "en"));
 }
 
 export const boardSchema = z.object({

@@ -73,3 +73,8 @@ export const diffSchema = z.object({
   cut: z.boolean().describe("The text ends after a million characters. Ask for a later file by its path."),
 });
 export type DiffView = z.output<typeof diffSchema>;
+
+export const cardDiffSchema = diffSchema.extend({
+  live: z.boolean().describe("It was read from the folder of a turn under way. Otherwise it is the saved work."),
+  worker: z.string().nullable().describe("The worker that runs its turn, if one does."),
+});

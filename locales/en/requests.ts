@@ -186,6 +186,7 @@ export const requests = {
   "importing.note.key": "Used only to know a row again: {names}.",
   "importing.note.status": "Used only to leave out finished work: {names}.",
   "importing.note.kind": "Used only to tell a fix from a task: {names}.",
+  "importing.note.labels": "Kept as labels: {names}.",
   "importing.note.bookkeeping": "Left out, as a tracker’s own records: {names}.",
   "importing.note.open": "Taken as unfinished: {names}.",
   "importing.note.priority": "Not known, so taken as Normal: {names}.",

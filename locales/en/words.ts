@@ -139,6 +139,7 @@ export const words = {
   "word.verifying": "verifying",
   "word.watch": "watch",
   "word.withdrawn": "withdrawn",
+  "word.labels": "labels",
   "word.writeScope": "writeScope",
   "word.writing up": "writing up",
   "word.suspended": "suspended",

@@ -178,6 +178,7 @@ export const requests = {
   "importing.note.key": "仅用于识别已导入的行：{names}。",
   "importing.note.status": "仅用于跳过已结束的事项：{names}。",
   "importing.note.kind": "仅用于区分修复和任务：{names}。",
+  "importing.note.labels": "已保留为标签：{names}。",
   "importing.note.bookkeeping": "属于原工具的内部记录，未导入：{names}。",
   "importing.note.open": "视为未结束的状态：{names}。",
   "importing.note.priority": "无法识别，按普通优先级处理：{names}。",

@@ -139,6 +139,7 @@ export const words = {
   "word.verifying": "验证中",
   "word.watch": "观察中",
   "word.withdrawn": "已撤回",
+  "word.labels": "标签",
   "word.writeScope": "写入范围",
   "word.writing up": "撰写总结",
   "word.suspended": "已搁置",

@@ -10,6 +10,7 @@ import type { Batch } from "@/server/engine/batch";
 import type { Perform, Runtime } from "@/server/jobs/runtime";
 import { agentHandlers } from "./agents";
 import { type Attempt, type Call, type Handlers, Idempotency, unkeyed } from "./call";
+import { cardDiffHandlers } from "./card-diff";
 import { deletionHandlers } from "./deletion";
 import { deliveryHandlers } from "./delivery";
 import { documentHandlers } from "./documents";
@@ -27,6 +28,7 @@ const handlers: Handlers<ServiceName> & Partial<Handlers<OperationName>> = {
   ...agentHandlers,
   ...goalHandlers,
   ...historyHandlers,
+  ...cardDiffHandlers,
   ...leaseHandlers,
   ...replayHandlers,
   ...documentHandlers,

@@ -12,6 +12,7 @@ import {
 } from "lucide-react";
 import { Fragment, memo, type ReactNode, useEffect } from "react";
 import { useMyRole } from "@/components/data/me";
+import { LabelChips } from "@/components/features/common/card-labels";
 import { Holder, openCard, useOpenCard } from "@/components/features/common/cards";
 import { ColumnIcon, GradeBadge, kindLooks, ProofMarks, priorityName } from "@/components/features/common/labels";
 import { slotId, type Target } from "@/components/features/moves/moves";
@@ -71,6 +72,7 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
       >
         {card.title}
       </p>
+      <LabelChips labels={card.labels} />
       {card.lease && <Holder card={card} />}
       {(verdict || card.grade) && (
         <div className="flex flex-wrap items-center justify-between gap-1.5">

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { filterNames, useFilter, useLanes } from "@/components/data/board";
 import { useAll } from "@/components/data/hooks";
 import { useMyName } from "@/components/data/me";
+import { useLabels } from "@/components/features/common/card-labels";
 import { kindLooks, priorityOptions } from "@/components/features/common/labels";
 import { optionsOf, t } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
@@ -56,7 +57,7 @@ function SearchBox(): ReactNode {
 }
 
 interface FilterMenuProps {
-  name: "kind" | "agent" | "priority";
+  name: "kind" | "agent" | "priority" | "label";
   label: string;
   options: Record<string, string>;
 }
@@ -69,7 +70,7 @@ function FilterMenu({ name, label, options }: FilterMenuProps): ReactNode {
       label={chosen ? t("{name}: {value}", { name: label, value: chosen }) : label}
       variant={chosen ? "secondary" : "ghost"}
       className={chosen && "text-accent"}
-      none={t("Any {name, select, kind {kind} agent {agent} other {priority}}", { name })}
+      none={t("Any {name, select, kind {kind} agent {agent} label {label} other {priority}}", { name })}
       options={options}
       current={current}
       onChoose={(value) => setQuery({ [name]: value })}
@@ -82,7 +83,8 @@ export function clearFilter(): void {
 }
 
 export function Filters(): ReactNode {
-  const { isFiltered } = useFilter();
+  const { filter, isFiltered } = useFilter();
+  const labels = useLabels();
   const lanes = useLanes();
   const agents = useAll("listAgents");
   const me = useMyName();
@@ -94,6 +96,13 @@ export function Filters(): ReactNode {
         <FilterMenu name="kind" label={t("Kind")} options={optionsOf(kindLooks)} />
         <FilterMenu name="agent" label={t("Agent")} options={holders} />
         <FilterMenu name="priority" label={t("Priority")} options={priorityOptions()} />
+        {(labels.length > 0 || filter.label) && (
+          <FilterMenu
+            name="label"
+            label={t("Label")}
+            options={Object.fromEntries(labels.map((name) => [name, name]))}
+          />
+        )}
       </div>
       {isFiltered && (
         <Button size="sm" variant="ghost" icon={X} onClick={clearFilter}>

@@ -7,6 +7,7 @@ import { useConnection } from "@/components/data/connection";
 import { FormDialog } from "@/components/data/form";
 import { readWhole, useGoal, useWrite } from "@/components/data/hooks";
 import { useSubmit } from "@/components/data/use-form";
+import { useLabels } from "@/components/features/common/card-labels";
 import { columnOptions, priorityOptions } from "@/components/features/common/labels";
 import { DropFields } from "@/components/features/moves/move-dialog";
 import { t } from "@/components/language";
@@ -127,6 +128,12 @@ export function SelectionBar({ selection }: { selection: Selection }): ReactNode
   });
   const moveAll = (column: Column, details?: MoveDetails): Promise<Report> =>
     bulk.mutateAsync((card) => move.mutateAsync({ card, column, ...details }));
+  const { api } = useConnection();
+  const labels = useLabels();
+  async function addLabel(card: string, label: string): Promise<unknown> {
+    const { labels: own, version } = await api("getCard", { card });
+    return edit.mutateAsync({ card, labels: [...own, label], version });
+  }
   const disabled = keys.length === 0 || bulk.isPending;
   return (
     <>
@@ -162,6 +169,14 @@ export function SelectionBar({ selection }: { selection: Selection }): ReactNode
             disabled={disabled}
             onChoose={(priority) => bulk.mutate((card) => edit.mutateAsync({ card, priority: Number(priority) }))}
           />
+          {labels.length > 0 && (
+            <OptionMenu
+              label={t("Add a label")}
+              options={Object.fromEntries(labels.map((name) => [name, name]))}
+              disabled={disabled}
+              onChoose={(label) => bulk.mutate((card) => addLabel(card, label))}
+            />
+          )}
           <IconButton label={t("Stop selecting")} icon={X} onClick={selection.end} />
         </section>
       )}

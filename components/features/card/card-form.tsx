@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
-import { type FieldValues, useWatch } from "react-hook-form";
+import { type FieldValues, useFormContext, useWatch } from "react-hook-form";
 import { FormDialog, OperationDialog } from "@/components/data/form";
 import { useGoal } from "@/components/data/hooks";
 import { useOperation } from "@/components/data/use-form";
+import { LabelButtons, useLabels } from "@/components/features/common/card-labels";
 import { CardPicker } from "@/components/features/common/cards";
 import { columnOptions, kindLooks, priorityOptions } from "@/components/features/common/labels";
 import { t } from "@/components/language";
@@ -10,10 +11,41 @@ import { More } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/states";
 import { cardKinds } from "@/lib/core/columns";
+import { labelId, labelsIn } from "@/lib/core/labels";
 import type { CardView } from "@/lib/operations/replies";
 
 /** What an emptied field stands for. */
-const blank = { body: "", check: null, criterion: null, link: null, dependsOn: [], needs: [], writeScope: [] };
+const blank = {
+  body: "",
+  check: null,
+  criterion: null,
+  link: null,
+  dependsOn: [],
+  needs: [],
+  writeScope: [],
+  labels: [],
+};
+
+const LABELS_OFFERED = 12;
+
+/** The goal's other labels are offered, so that one label is not spelled in several ways. */
+function LabelsField(): ReactNode {
+  const { setValue } = useFormContext();
+  const own = labelsIn(useWatch({ name: "labels" }) || []);
+  const offered = useLabels().filter((label) => !own.map(labelId).includes(labelId(label)));
+  return (
+    <div className="flex flex-col gap-1.5">
+      <Field name="labels" list="commas" label={t("Labels")} placeholder={t("With commas between them")} />
+      {offered.length > 0 && (
+        <LabelButtons
+          labels={offered.slice(0, LABELS_OFFERED)}
+          titleOf={(label) => t("Add the label {label}", { label })}
+          onChoose={(label) => setValue("labels", [...own, label], { shouldDirty: true })}
+        />
+      )}
+    </div>
+  );
+}
 
 function CardFields({ card }: { card?: CardView }): ReactNode {
   const { criteria } = useGoal();
@@ -50,6 +82,7 @@ function CardFields({ card }: { card?: CardView }): ReactNode {
       <Field name="dependsOn" label={t("Depends on")}>
         {({ value, onChange }) => <CardPicker value={value || []} onChange={onChange} except={card?.key} />}
       </Field>
+      <LabelsField />
       {criteria.length > 0 && <Field name="criterion" label={t("Criterion it serves")} options={served} />}
       <More
         summary={t("Write scope, needs and link")}
@@ -98,14 +131,14 @@ export function NewCard({ onClose }: { onClose: () => void }): ReactNode {
 
 /** It saves over the version on show, so the server refuses to overwrite what this person has not seen. */
 export function EditCard({ card }: { card: CardView }): ReactNode {
-  const { title, body, kind, priority, check, dependsOn, criterion, writeScope, needs, link } = card;
+  const { title, body, kind, priority, check, dependsOn, criterion, writeScope, needs, link, labels } = card;
   return (
     <OperationDialog
       operation="editCard"
       title={t("Edit {name}", { name: card.key })}
       submit={t("Save")}
       base={{ card: card.key, ...blank }}
-      values={{ title, body, kind, priority, check, dependsOn, criterion, writeScope, needs, link }}
+      values={{ title, body, kind, priority, check, dependsOn, criterion, writeScope, needs, link, labels }}
       input={(typed) => ({ ...typed, version: card.version })}
     >
       <CardFields card={card} />

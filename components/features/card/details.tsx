@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useGoal, useRead } from "@/components/data/hooks";
 import { useMyName } from "@/components/data/me";
+import { LabelLinks } from "@/components/features/common/card-labels";
 import { CardLinks } from "@/components/features/common/cards";
 import { priorityName } from "@/components/features/common/labels";
 import { OpenQuestions } from "@/components/features/questions/question";
@@ -148,6 +149,7 @@ function Identity({ card }: { card: CardView }): ReactNode {
         [t("Watches")]: watched && <Code>{watched}</Code>,
         [t("Kind")]: card.role ? t("The {role} role", { role: t(card.role.name) }) : <Kind card={card} />,
         [t("Priority")]: priorityName(card.priority),
+        [t("Labels")]: card.labels.length > 0 && <LabelLinks labels={card.labels} />,
         [t("Check")]: card.role ? null : card.check ? (
           <Code>{card.check}</Code>
         ) : (

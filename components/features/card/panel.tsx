@@ -6,13 +6,14 @@ import { toast } from "sonner";
 import { useConnection } from "@/components/data/connection";
 import { useHasDraft } from "@/components/data/drafts";
 import { Form } from "@/components/data/form";
-import { useRead } from "@/components/data/hooks";
+import { useGoal, useRead } from "@/components/data/hooks";
 import { UnlessViewer } from "@/components/data/me";
 import { Unsent } from "@/components/data/unsent";
 import { useOperation } from "@/components/data/use-form";
 import { Holder } from "@/components/features/common/cards";
 import { columnLooks, columnName, GradeBadge } from "@/components/features/common/labels";
 import { OpenInEditor } from "@/components/features/diff/editor";
+import { hasChanges, LiveDiff } from "@/components/features/diff/live-diff";
 import { MoveMenu } from "@/components/features/moves/move-menu";
 import type { RequestMove } from "@/components/features/moves/moves";
 import { msg, t } from "@/components/language";
@@ -119,6 +120,7 @@ export function History({ card }: { card: CardView }): ReactNode {
 const tabs = {
   details: { label: msg("Details"), Content: Details },
   transcript: { label: msg("Transcript"), Content: Transcript },
+  changes: { label: msg("Changes"), Content: LiveDiff },
   proof: { label: msg("Proof"), Content: Proof },
   history: { label: msg("History"), Content: History },
 };
@@ -146,7 +148,11 @@ function useTab(card: CardView): [Tab, (tab: string) => void] {
 }
 
 function Body({ card }: { card: CardView }): ReactNode {
-  const [tab, setTab] = useTab(card);
+  const [chosen, setTab] = useTab(card);
+  // A part is shown only while the card has it.
+  const has: Partial<Record<Tab, boolean>> = { changes: useGoal().workspace !== null && hasChanges(card) };
+  const shownTabs = Object.entries(tabs).filter(([name]) => has[name as Tab] ?? true);
+  const tab = has[chosen] === false ? (tabFor(card) ?? "details") : chosen;
   const { Content } = tabs[tab];
   return (
     <Tabs.Root value={tab} onValueChange={setTab} className="flex min-h-0 flex-1 flex-col">
@@ -162,7 +168,7 @@ function Body({ card }: { card: CardView }): ReactNode {
           )}
         </div>
         <Tabs.List aria-label={t("About this card")} className="-mx-2 mt-1.5 flex">
-          {Object.entries(tabs).map(([name, { label }]) => (
+          {shownTabs.map(([name, { label }]) => (
             <Tabs.Trigger
               key={name}
               value={name}

@@ -117,12 +117,16 @@ export function SendComments({ card, comments }: { card: CardView; comments: Com
       <p className="text-muted text-xs">
         {closed
           ? t("What has landed stays, and an agent takes it from there.")
-          : t("Its agent gets them as one message.")}
+          : card.lease?.dispatched
+            ? t("Its turn starts again with them. Its work is kept.")
+            : t("Its agent gets them as one message.")}
       </p>
       <Button size="sm" variant="primary" busy={send.isPending} onClick={() => send.mutate({ card: card.key, text })}>
         {closed
           ? t("Reopen with {count, plural, one {# comment} other {# comments}}", { count: written.length })
-          : t("Send back with {count, plural, one {# comment} other {# comments}}", { count: written.length })}
+          : card.lease
+            ? t("Send {count, plural, one {# comment} other {# comments}}", { count: written.length })
+            : t("Send back with {count, plural, one {# comment} other {# comments}}", { count: written.length })}
       </Button>
     </div>
   );

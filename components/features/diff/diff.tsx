@@ -122,7 +122,13 @@ interface DiffProps {
   card: CardView;
 }
 
-function Files({ card, text }: { card: CardView; text: string }): ReactNode {
+interface FilesProps {
+  card: CardView;
+  text: string;
+  survivors?: Survivor[];
+}
+
+export function Files({ card, text, survivors }: FilesProps): ReactNode {
   const files = useMemo(() => splitDiff(text), [text]);
   const [shown, setShown] = useState(FILES_STEP);
   const comments = useComments(card.key);
@@ -134,7 +140,7 @@ function Files({ card, text }: { card: CardView; text: string }): ReactNode {
       </UnlessViewer>
       {Object.keys(comments.drafts).length > 0 && <OutdatedComments files={files} comments={comments} />}
       {files.slice(0, shown).map((file) => (
-        <DiffFile key={file.path} card={card.key} file={file} comments={comments} survivors={card.verdict?.survivors} />
+        <DiffFile key={file.path} card={card.key} file={file} comments={comments} survivors={survivors} />
       ))}
       {files.length > shown && (
         <Button size="sm" onClick={() => setShown(shown + FILES_STEP)}>
@@ -155,7 +161,7 @@ export function Diff({ artifact, card }: DiffProps): ReactNode {
           {nextOffset < size && (
             <Notice tone="warn">{t("This is only the first megabyte. Read the rest in git.")}</Notice>
           )}
-          <Files key={artifact} card={card} text={text} />
+          <Files key={artifact} card={card} text={text} survivors={card.verdict?.survivors} />
         </div>
       )}
     </Loaded>

@@ -28,7 +28,7 @@ export function* editCard(state: GoalState, card: Card, input: CardChanges, vers
   refuseWhileLanding(state, card);
   if (input.kind || input.check || input.writeScope?.length) refuseForRole(card, say("role.hasNoKind"));
   const differs = ([field, value]: [string, unknown]): boolean =>
-    JSON.stringify(value) !== JSON.stringify(card.statement[field as keyof Statement]);
+    JSON.stringify(value) !== JSON.stringify({ labels: [], ...card.statement }[field as keyof Statement]);
   const changes: CardChanges = Object.fromEntries(Object.entries(input).filter(differs));
   if (Object.keys(changes).length === 0) return;
   checkFields(state, changes);

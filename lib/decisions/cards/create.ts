@@ -88,9 +88,9 @@ export function* createCard(state: GoalState, fields: NewCard, context: Context)
 }
 
 export function* fileChildren(state: GoalState, parent: Card, children: CardInput[], context: Context): Decision {
-  const { criterion, priority } = parent.statement;
+  const { criterion, priority, labels } = parent.statement;
   for (const child of children) {
-    yield* fileCard(state, { criterion, priority, ...child, column: "ready", parent: parent.key }, context);
+    yield* fileCard(state, { criterion, priority, labels, ...child, column: "ready", parent: parent.key }, context);
   }
 }
 

@@ -1,3 +1,6 @@
+import { labelsIn } from "@/lib/core/labels";
+import { limits } from "@/lib/core/limits";
+import { clip } from "@/lib/core/text";
 import { webUrl } from "@/lib/model/fields";
 import type { Column, Entry } from "./entry";
 
@@ -12,7 +15,8 @@ const headings = {
   link: words("htmlurl weburl url link 链接 cardurl shorturl"),
   priority: words("prioritylabel priority 优先级"),
   status: words("statuscategory status state 状态 状态类别 任务状态 完成状态 进展 sectioncolumn listname"),
-  kind: words("issuetype type kind labels label tags 类型 标签 问题类型"),
+  kind: words("issuetype type kind 类型 问题类型"),
+  labels: words("labels label tags tag 标签"),
 };
 const single = ["title", "body", "key", "link", "priority"] as const;
 
@@ -54,6 +58,7 @@ function layoutOf(columns: Column[]): Use[] {
   const uses = columns.map(({ heading }): Use => {
     if (headings.status.includes(heading)) return "status";
     if (headings.kind.includes(heading)) return "kind";
+    if (headings.labels.includes(heading)) return "labels";
     return ending.test(heading) ? "ending" : bookkeeping.test(heading) ? "bookkeeping" : "extra";
   });
   const free = columns.map(({ heading }) => heading);
@@ -123,7 +128,18 @@ const kinds = [
   ["chore", label("chore|docs|documentation|refactor|refactoring|dependencies|文档|重构|杂务")],
 ] as const;
 
+const itemsFor = (cells: Cell[], use: Use): string[] =>
+  cells.flatMap((cell) => (cell.use === use ? cell.value.split(/[,;，、\n]/) : []));
+
+const trelloColour = / \((green|yellow|orange|red|purple|blue|sky|lime|pink|black)(_light|_dark)?\)\s*$/;
+
+/** A row is never left out over its labels, so they are cut to what a card takes. */
+export function labelsOf(cells: Cell[]): string[] {
+  const names = itemsFor(cells, "labels").map((name) => clip(name.trim(), limits.line).replace(trelloColour, ""));
+  return labelsIn(names).slice(0, limits.list);
+}
+
 export function kindOf(cells: Cell[]): (typeof kinds)[number][0] {
-  const labels = cells.flatMap(({ use, value }) => (use === "kind" ? value.split(/[,;，、]/) : []));
+  const labels = [...itemsFor(cells, "kind"), ...itemsFor(cells, "labels")];
   return kinds.find(([, names]) => labels.some((one) => names.test(one)))?.[0] ?? "task";
 }

@@ -25,6 +25,16 @@ test.each([
   addsOnce("a.csv", `Title,Labels\nTax,"${labels}"`, { title: "Tax", kind });
 });
 
+test.each([
+  ["a.csv", "Title,Labels,Labels,Type\nTax,ui,good first issue,Story"],
+  ["a.csv", 'Title,Tags\nTax,"ui; UI, good first issue"'],
+  ["a.csv", 'Card Name,Labels\nTax,"ui (sky_dark), good first issue (green)"'],
+  ["a.json", '[{"title":"Tax","labels":[{"name":"ui","color":"fff"},{"name":"good first issue"}]}]'],
+])("labels are kept: %s %#", (filename, content) => {
+  addsOnce(filename, content, { labels: ["ui", "good first issue"] });
+  expect(notesOf(filename, content)).toContain("Kept as labels");
+});
+
 describe("finished work stays out", () => {
   test.each([
     ["a resolution", "Issue key,Summary,Status,Resolution\nAB-1,Open one,Review,Unresolved\nAB-2,Over,Live,Won't Do"],

@@ -11,7 +11,7 @@ import { phrase } from "@/lib/model/fields";
 import { cardInputSchema } from "@/lib/model/inputs";
 import { problemWith } from "@/lib/model/parse";
 import type { GoalState } from "@/lib/model/state";
-import { type Cell, cellsOf, endOf, kindOf, priorityOf, valueFor } from "./columns";
+import { type Cell, cellsOf, endOf, kindOf, labelsOf, priorityOf, valueFor } from "./columns";
 import { checkCharacters, checkSeparators, type Entry, type Reading } from "./entry";
 import { cardsOfRows, digestOf, type Identity, identityOf, sourceOf } from "./identity";
 import { readJson } from "./json";
@@ -75,6 +75,7 @@ function cardOf(cells: Cell[], under?: string): { card: NewCard; isCut: boolean 
     kind: kindOf(cells),
     priority: priorityOf(valueFor(cells, "priority") ?? "") ?? 2,
     link: valueFor(cells, "link"),
+    labels: labelsOf(cells),
   };
   return { card, isCut: whole.length > limits.text };
 }
@@ -134,7 +135,7 @@ function importedBefore({ card: { title } }: Row, { key: card, statement }: Card
     : say("importing.importedAs", { card, title: statement.title });
 }
 
-const topics = ["extra", "key", "status", "kind", "bookkeeping", "open", "priority", "cut"] as const;
+const topics = ["extra", "key", "status", "kind", "labels", "bookkeeping", "open", "priority", "cut"] as const;
 type Topic = (typeof topics)[number];
 
 /** Names every column whose values do not show on a card as they were written. */

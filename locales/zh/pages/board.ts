@@ -38,10 +38,15 @@ export const boardTexts = {
   "Dropped {card} on {column}.": "已将 {card} 放到“{column}”。",
   "{card} stays where it was.": "{card} 留在原处。",
   "Search cards": "搜索卡片",
-  "Any {name, select, kind {kind} agent {agent} other {priority}}":
-    "不限{name, select, kind {类型} agent {智能体} other {优先级}}",
+  "Any {name, select, kind {kind} agent {agent} label {label} other {priority}}":
+    "不限{name, select, kind {类型} agent {智能体} label {标签} other {优先级}}",
   "A lane for each agent": "每个智能体一条泳道",
   Lanes: "泳道",
+  Labels: "标签",
+  "Add a label": "添加标签",
+  "Add the label {label}": "添加标签“{label}”",
+  "Show the cards labelled {label}": "显示带有“{label}”标签的卡片",
+  "With commas between them": "用逗号分隔",
   "{count, plural, one {# card} other {# cards}} to add": "将添加 {count} 张卡片",
   "{count, number} left out": "跳过 {count, number} 项",
   "How the file is read": "文件的读取方式",

@@ -36,6 +36,7 @@ function wholeCard(card: CardView): string {
   const details = {
     body,
     reason: card.role ? null : reason,
+    labels: card.labels.join(", ") || null,
     check,
     dependsOn,
     gates,
@@ -136,6 +137,8 @@ const views: { [Name in OperationName]?: (reply: OutputOf<Name>) => string } = {
   listCardsBehind: page(cardTable),
   exportEfficiency: ({ content }) => content.trimEnd(),
   getDiff: diffLines,
+  getCardDiff: diffLines,
+  listLabels: page((labels) => table(labels.map(({ name, cards }) => [name, String(cards)]))),
   readArtifact: ({ text }) => text,
 };
 

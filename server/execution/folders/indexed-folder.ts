@@ -38,7 +38,7 @@ export class IndexedFolder {
     readonly repo: string,
     readonly path: string,
     readonly index: string,
-    private readonly settings = ["core.excludesFile=/dev/null"],
+    readonly settings = ["core.excludesFile=/dev/null"],
   ) {}
 
   git(args: string[], options: GitOptions = {}): Promise<string> {

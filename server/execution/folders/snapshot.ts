@@ -118,6 +118,17 @@ export async function stagedTree(tree: IndexedFolder, { submodules }: Folder): P
   return editTree(tree.repo, await tree.git(["write-tree"]), pointers);
 }
 
+/** Puts a folder's work in the index, and says what it leaves out. */
+export async function stageWork(
+  tree: IndexedFolder,
+  folder: Folder,
+): Promise<Pick<Sorted, "held"> & { theirs: AgentsGit | null }> {
+  const [found, theirs] = await Promise.all([listChanges(tree), readAgentsGit(tree.path)]);
+  const { added, removed, held } = await sort(tree, folder, await asAgentMeant(tree, found, theirs));
+  await stage(tree, added, removed);
+  return { held, theirs };
+}
+
 /** Commits the work in a folder, and lists what it leaves out. */
 export async function snapshot(
   workspace: Workspace,
@@ -127,9 +138,7 @@ export async function snapshot(
   message: string,
 ): Promise<Snapshot> {
   const tree = indexedFolderOf(workspace, home, folder);
-  const [found, theirs] = await Promise.all([listChanges(tree), readAgentsGit(tree.path)]);
-  const { added, removed, held } = await sort(tree, folder, await asAgentMeant(tree, found, theirs));
-  await stage(tree, added, removed);
+  const { held, theirs } = await stageWork(tree, folder);
   const turn = { workspace, card, folder, theirs };
   const last = await commitWork(turn, await stagedTree(tree, folder), message);
   const asides = await keepAsides(turn, last);

@@ -10,9 +10,12 @@ export function compactJson(reply: unknown): string {
   });
 }
 
-export function briefCard({ key, kind, title, column, next, grade, gates, lease, role }: CardView): object {
-  return { key, kind, role: role?.name, title, column, next, grade, gates, lease };
+export function briefCard({ key, kind, title, column, next, grade, gates, lease, role, labels }: CardView): object {
+  return { key, kind, role: role?.name, title, labels, column, next, grade, gates, lease };
 }
+
+/** The server cannot restart an outside agent with a message, so a heartbeat brings it the latest. */
+export const cardWithMessages = (card: CardView): object => ({ ...briefCard(card), notes: card.notes.slice(-3) });
 
 /** A refused result is no tool error, since the lease has ended all the same. So the reply opens with it. */
 export function briefWriteback(card: CardView): object {

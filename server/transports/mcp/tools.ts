@@ -13,6 +13,7 @@ import {
   briefGoal,
   briefPacket,
   briefWriteback,
+  cardWithMessages,
   cardWithVerdict,
   compactJson,
 } from "./replies";
@@ -46,7 +47,7 @@ const offers: Record<string, Offer> = {
   next: offer("next", briefClaim),
   claim: offer("claim", briefClaim),
   packet: offer("packet", briefPacket),
-  heartbeat: offer("heartbeat", briefCard),
+  heartbeat: offer("heartbeat", cardWithMessages, "Read `notes` in the reply: people may comment while you work."),
   writeback: offer(
     "writeback",
     briefWriteback,

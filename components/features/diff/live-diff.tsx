@@ -1,0 +1,74 @@
+import { FileDiff, RefreshCw, Server } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useRead } from "@/components/data/hooks";
+import { t } from "@/components/language";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { EmptyState, Loaded, Notice } from "@/components/ui/states";
+import type { OutputOf } from "@/lib/operations";
+import type { CardView } from "@/lib/operations/replies";
+import { useComments } from "./comments";
+import { Files } from "./diff";
+
+type Change = OutputOf<"getCardDiff">;
+
+const POLL_MS = 1500;
+
+/** Once it has landed, its proof has the diff. */
+export const hasChanges = ({ role, column, lease, work, lastAgent }: CardView): boolean =>
+  !role && column !== "done" && Boolean(lease ?? work ?? lastAgent);
+
+function Changes({ card, latest }: { card: CardView; latest: Change }): ReactNode {
+  // Lines must not move under a comment that is being written.
+  const isCommenting = Object.keys(useComments(card.key).drafts).length > 0;
+  const [shown, setShown] = useState(latest);
+  if (!isCommenting && shown !== latest) setShown(latest);
+  const total = (side: "added" | "removed"): number => shown.files.reduce((sum, file) => sum + file[side], 0);
+  const elsewhere = latest.worker && !latest.live && (
+    <Notice icon={Server}>
+      {t("Its turn runs on {worker}. This is its work as last saved.", { worker: latest.worker })}
+    </Notice>
+  );
+  if (shown.files.length === 0 && !isCommenting) {
+    return (
+      <>
+        {elsewhere}
+        <EmptyState icon={FileDiff} title={t("No file has changed yet")}>
+          {card.lease && !elsewhere && t("Each edit appears here as it is made.")}
+        </EmptyState>
+      </>
+    );
+  }
+  return (
+    <>
+      <div className="flex min-h-7 flex-wrap items-center gap-2">
+        <p className="font-medium">
+          {t("{count, plural, one {# file} other {# files}}", { count: shown.files.length })}
+        </p>
+        <p className="flex-1 font-mono text-xs">
+          <span className="text-good">+{total("added")}</span> <span className="text-bad">−{total("removed")}</span>
+        </p>
+        {shown.text !== latest.text ? (
+          <Button size="sm" icon={RefreshCw} onClick={() => setShown(latest)}>
+            {t("Show newer edits")}
+          </Button>
+        ) : (
+          latest.live && <Badge tone="accent">{t("Following its edits")}</Badge>
+        )}
+      </div>
+      {elsewhere}
+      {shown.cut && <Notice tone="warn">{t("This is only the first megabyte. Read the rest in git.")}</Notice>}
+      <Files card={card} text={shown.text} />
+    </>
+  );
+}
+
+/** What the card has changed so far. No event tells of an edit, so it asks again while someone holds the card. */
+export function LiveDiff({ card }: { card: CardView }): ReactNode {
+  const read = useRead("getCardDiff", { card: card.key }, { refetchInterval: card.lease ? POLL_MS : undefined });
+  return (
+    <div className="flex flex-1 flex-col gap-2 p-4">
+      <Loaded read={read}>{(latest) => <Changes card={card} latest={latest} />}</Loaded>
+    </div>
+  );
+}
