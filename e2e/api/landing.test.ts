@@ -56,11 +56,10 @@ test("two cards that pass alone and break together never both land", async () =>
   expect(git(repo, "rev-list", "--count", `main..${goal.branch}`)).toBe("1");
 });
 
-test("ten cards finishing at once all land, and every commit on the branch was checked as that exact tree", async () => {
+test("ten cards finishing at once all land, a commit each, and the branch moves only to trees on which the suite ran", async () => {
   const checked = join(writableFolder("checked"), "trees");
   const contents = "cat src/* test/* | cksum";
-  const suite = `${calculator.quickChecks.test} && ${contents} >> ${checked}`;
-  const checks = { ...calculator.quickChecks, test: suite };
+  const checks = { ...calculator.quickChecks, entry: `${contents} >> ${checked}` };
   const names = Array.from({ length: 10 }, (_, index) => `f${index}`);
   const { repo, goal, keys } = await project({ checks, quota: { concurrency: 10 }, sandbox: mayWrite() }, ...names);
   await (
@@ -74,7 +73,10 @@ test("ten cards finishing at once all land, and every commit on the branch was c
 
   const commits = git(repo, "rev-list", `main..${goal.branch}`).split("\n");
   expect(commits.toSorted()).toEqual(cards.map(({ verdict }) => verdict.candidate).sort());
-  for (const commit of commits) {
+  const { items } = await app.owner.get(`/goals/${goal.key}/events?limit=1000`);
+  const tops = items.flatMap(({ type, data }) => (type === "landing.started" ? data.commit : []));
+  expect([tops.at(-1), tops.length < 10]).toEqual([commits[0], true]);
+  for (const commit of tops) {
     git(repo, "checkout", "-q", "--detach", commit);
     expect(readFileSync(checked, "utf8")).toContain(git(repo, "-c", `alias.sum=!${contents}`, "sum"));
   }
@@ -179,7 +181,8 @@ test("a person overrides a failure only with a reason, and it does not count as 
 
 test("a flaky test raises one gate, and once quarantined no longer blocks", async () => {
   const coin = join(writableFolder("coin"), "tosses");
-  const toss = `const fs = await import("node:fs"); fs.appendFileSync("${coin}", "x"); assert.notEqual(fs.statSync("${coin}").size, 1);`;
+  const toss = `if ((await import("../src/add.js")).add(2, 3) !== 5) return;
+    const fs = await import("node:fs"); fs.appendFileSync("${coin}", "x"); assert.notEqual(fs.statSync("${coin}").size, 1);`;
   const repo = makeRepository({
     ...calculator.files,
     "test/coin.test.js": testFile("lands heads", toss).replace("() =>", "async () =>"),

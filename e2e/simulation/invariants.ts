@@ -138,9 +138,9 @@ export class Ledger {
   broken: unknown;
 }
 
-/** Heartbeats and probe schedules are in memory only, by design. */
+/** Heartbeats, probe schedules and the progress of queued changes are in memory only, by design. */
 function lasting(state: GoalState): unknown {
-  const transient = ["expiresAt", "deadline", "pausedMs", "nextProbeAt"];
+  const transient = ["expiresAt", "deadline", "pausedMs", "nextProbeAt", "progress"];
   const order = columns.map((name) => state.cards.in(name).map((card) => card.key));
   const all = {
     ...snapshotOf(state),

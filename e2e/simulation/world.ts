@@ -3,7 +3,8 @@ import { tick } from "@/lib/decisions/board/tick";
 import { newGoal } from "@/lib/decisions/goals/goal";
 import { recordRefresh, refreshJob } from "@/lib/decisions/landing/freshness";
 import { judge } from "@/lib/decisions/landing/judge";
-import { finishLanding, headJob, recordChange } from "@/lib/decisions/landing/queue";
+import { finishLanding, ownJobs, recordChange, tipJob } from "@/lib/decisions/landing/queue";
+import { recordOwnRows, recordStack } from "@/lib/decisions/landing/stack";
 import { settleTurn, type TurnOutcome } from "@/lib/decisions/leases/settle";
 import { checkStored, typeOf } from "@/lib/events/log";
 import { renderFor } from "@/lib/messages/reader";
@@ -129,22 +130,23 @@ export class World {
   ): Promise<boolean> {
     const candidate = this.commit();
     return this.engine.decide(GOAL, function* (state, context) {
-      const [head] = state.queue;
+      const [[own], onTip] = [ownJobs(state), tipJob(state)?.input()];
       const refresh = refreshJob(state)?.refresh;
+      const found =
+        result === "conflict"
+          ? { conflict: files }
+          : { verdict: { ...verdictOf(result, state.tip, candidate, files), ...extra } };
       if (state.landing) yield* finishLanding(state, state.landing.commit, context);
-      else if (head?.type === "card" && headJob(state)) {
-        const found =
-          result === "conflict"
-            ? { conflict: files }
-            : { verdict: { ...verdictOf(result, state.tip, candidate, files), ...extra } };
-        yield* judge(state, findCard(state, head.card), found, context);
-      } else if (head && head.type !== "card") {
-        yield* recordChange(
-          state,
-          head,
-          result === "conflict" ? { conflict: files } : { candidate, files, rows: [], merged: [] },
-          context,
-        );
+      else if (onTip && "verify" in onTip) yield* judge(state, findCard(state, onTip.verify.card.key), found, context);
+      else if (onTip && "stack" in onTip) {
+        const cards = result === "passed" ? [{ rows: [], limits: [] }] : null;
+        const commits = [{ id: onTip.members[0].id, commit: candidate }];
+        yield* recordStack(state, { commits, check: { cards, sandboxed: true } });
+      } else if (onTip) {
+        const change = result === "conflict" ? { conflict: files } : { candidate, files, rows: [], merged: [] };
+        yield* recordChange(state, onTip.entry, change, context);
+      } else if (own) {
+        yield* recordOwnRows(state, own.entry, found, context);
       } else if (refresh) {
         const proofs = refresh.cards.map(({ key }, index) => {
           return {

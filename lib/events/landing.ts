@@ -17,6 +17,7 @@ function describeChange(change: Change): Phrase {
 }
 
 const ofTests = z.object({ tests: strings });
+const entries = z.object({ ids: z.array(z.number()) });
 const rows = z.array(rowSchema);
 const withVisibleRows = <Data extends { rows: Row[] }>(data: Data): Data => ({ ...data, rows: visibleRows(data.rows) });
 
@@ -49,6 +50,14 @@ export const landingEvents = {
 
   "change.queued": event(changeSchema, (change) => say("event.queued", { change: describeChange(change) })),
   "change.dequeued": event(z.object({ id: z.number(), reason: phrase }), ({ reason }) => reason),
+  "change.cleared": event(
+    z.object({ id: z.number(), terms: z.string(), verdict: verdictSchema }),
+    () => say("event.cleared"),
+    { transient: true, forAgents: (data) => ({ ...data, verdict: visibleVerdict(data.verdict) }) },
+  ),
+  "change.set_apart": event(z.object({ id: z.number() }), () => say("event.setApart"), { transient: true }),
+  "queue.advanced": event(entries, () => say("event.queueAdvanced"), { transient: true }),
+  "stack.failed": event(entries, () => say("event.stackFailed"), { transient: true }),
   "landing.started": event(
     landingSchema.extend({ rows }),
     (landing) => {

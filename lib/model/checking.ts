@@ -61,6 +61,8 @@ export const verifyJobSchema = checkingJobSchema.extend({
   /** A person asked to verify again, so cached results are not used. */
   rerun: z.boolean(),
   examination: examinationSchema.optional(),
+  /** A stack will run the goal's checks, so work whose own rows pass needs no more for now. */
+  willStack: z.boolean().optional(),
 });
 export type VerifyJob = z.output<typeof verifyJobSchema>;
 
@@ -88,10 +90,50 @@ export interface PreparedChange {
 
 export type ChangeResult = (PreparedChange & { rows: Row[] }) | Conflict;
 
-/** Check stale proof again on the tip, in one batch. */
+/** What shows that a card's work still holds on a later tree. */
+const claimSchema = z.object({ key: folderKey, check: maybeString, provingTests: strings });
+export type Claim = z.output<typeof claimSchema>;
+
+/** Run the goal's checks once, on the top of a stack of cards' commits. */
+export const stackJobSchema = checkingJobSchema.extend({
+  candidate: commitId,
+  cards: z.array(claimSchema),
+  /** What a worker must have to check them. */
+  needs: strings,
+});
+export type StackJob = z.output<typeof stackJobSchema>;
+
+const sharedRowsSchema = z.object({ rows: z.array(rowSchema), limits: z.array(phrase) });
+export type SharedRows = z.output<typeof sharedRowsSchema>;
+
+/** For each card, the rows that the stack ran for it. Null where anything was amiss, whoever's fault that is. */
+export const stackCheckSchema = z.object({ cards: z.array(sharedRowsSchema).nullable(), sandboxed: z.boolean() });
+export type StackCheck = z.output<typeof stackCheckSchema>;
+
+export const failedStack: StackCheck = { cards: null, sandboxed: false };
+
+/** A card whose own rows have passed, as `verdict` says. */
+export interface Stackable {
+  id: number;
+  claim: Claim;
+  work: CandidateInput;
+  verdict: Verdict;
+}
+
+export interface StackResult {
+  /** Those that could be stacked, lowest first. None where the first could not. */
+  commits: { id: number; commit: string }[];
+  check: StackCheck;
+}
+
+/** Check stale proof again on the tip, in one batch. The card that landed last comes last. */
 export const refreshJobSchema = checkingJobSchema.extend({
   cards: z.array(
-    z.object({ key: folderKey, check: maybeString, provingTests: strings, landedCommit: commitId.nullable() }),
+    claimSchema.extend({
+      landedCommit: commitId.nullable(),
+      /** Its check runs even where the suite's report has its proving tests. */
+      runsCheck: z.boolean().optional(),
+    }),
   ),
   /** What a worker must have to check them. */
   needs: strings.optional(),

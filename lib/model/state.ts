@@ -13,6 +13,7 @@ import { type Gate, OpenGates } from "./gate";
 import type { Delivery, Goal } from "./goal";
 import { type Finding, type Loop, newLoop, type TipResult, type Trial } from "./loop";
 import type { Pins } from "./sandbox";
+import type { Verdict } from "./verdict";
 
 export const changeSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("card"), card: z.string() }),
@@ -40,18 +41,41 @@ const replayedSchema = ownCommitSchema.extend({
 });
 export type Replayed = z.output<typeof replayedSchema>;
 
-/** The head of the queue has passed, and the branch is being moved to it. */
-export const landingSchema = z.object({
+const landingPartSchema = z.object({
+  /** Its entry in the queue. Without it, the head. */
+  id: z.number().optional(),
   commit: z.string(),
   files: strings,
   grade: gradeSchema.nullable(),
+});
+export type LandingPart = z.output<typeof landingPartSchema>;
+
+/** A change has passed, and the branch is being moved to it. What lands is at the head of the queue meanwhile. */
+export const landingSchema = landingPartSchema.extend({
+  /** The cards that are stacked under it, lowest first. The branch never points at their commits. */
+  below: z.array(landingPartSchema).optional(),
   /** Given where the user has rewritten their history, and the branch moves to the new one. */
   replayed: z.array(replayedSchema).optional(),
 });
 export type Landing = z.output<typeof landingSchema>;
 
+/** What is still to land, in the order of the queue. */
+export const partsOf = (landing: Landing | null): LandingPart[] => (landing ? [...(landing.below ?? []), landing] : []);
+
+/** How far a queued change has got. It is in memory only: after a restart, the checks' cache gets it there again. */
+export interface Progress {
+  /** A card's own rows have passed, under these terms. */
+  cleared?: { terms: string; verdict: Verdict };
+  /** It is its turn to be checked on the tip. */
+  hasTurn?: boolean;
+  /** It was in the last stack that failed. */
+  suspect?: boolean;
+  /** A stack cannot vouch for it, so it gets a verdict of its own. */
+  alone?: boolean;
+}
+
 /** `id` is the event that queued it. */
-export type QueuedChange = Change & { id: number };
+export type QueuedChange = Change & { id: number; progress?: Progress };
 
 export const spendSchema = z.object({
   turns: z.number(),

@@ -39,6 +39,10 @@ export type Row = z.infer<typeof rowSchema>;
 export const wasStopped = ({ detail }: Row): boolean =>
   isSaying(detail, "row.afterFailure") || isSaying(detail, "row.afterTrouble");
 
+/** Only the card's own rows have run, so nothing may land on it. */
+export const isPartial = ({ rows }: Pick<Verdict, "rows">): boolean =>
+  rows.some(({ detail }) => isSaying(detail, "row.leftToStack"));
+
 export const verdictSchema = z.object({
   outcome: outcomeSchema,
   summary: phrase.describe("One sentence that says why."),

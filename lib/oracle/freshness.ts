@@ -1,11 +1,14 @@
-import { say } from "@/lib/messages/message";
+import { isSaying, say } from "@/lib/messages/message";
 import type { RefreshedProof, RefreshJob } from "@/lib/model/checking";
+import type { Row } from "@/lib/model/verdict";
 import { judgeHealth, stops } from "./judge";
 import { idsWith } from "./reports/compare";
 import { type Comparison, quoted } from "./rows/row";
 import { runRow } from "./rows/run";
 
 type Freshness = Pick<RefreshedProof, "status" | "detail">;
+
+const withoutOutput = (row: Row): Row => ({ ...row, runs: row.runs.map((run) => ({ ...run, output: "" })) });
 
 /** Reopening a card is costly, so a failure counts only if it happens twice. */
 async function byOwnCheck(work: Comparison, check: string): Promise<Freshness> {
@@ -40,14 +43,21 @@ async function bySuite(work: Comparison, command: string, provingTests: string[]
   return proving.length > 0 ? { status: "fresh", detail: say("proof.provingTestsPass") } : null;
 }
 
-/** In `work`, the candidate is the goal's tip and the base is the commit that the card landed as. */
+/**
+ * In `work`, the candidate is the goal's tip. One run of the suite vouches for every card whose proving tests pass in
+ * its report, so only the others have their own checks run.
+ */
 export async function judgeFreshness(work: Comparison, card: RefreshJob["cards"][number]): Promise<RefreshedProof> {
-  const rows = await judgeHealth(work);
-  const own = card.check ? await byOwnCheck(work, card.check) : null;
-  const tests =
-    work.checks.test && own?.status !== "regressed" ? await bySuite(work, work.checks.test, card.provingTests) : null;
-  const freshness = tests?.status === "regressed" ? tests : (own ?? tests);
-  const stop = rows.find(stops);
-  if (stop && freshness?.status !== "regressed") return { key: card.key, status: "stale", detail: stop.detail, rows };
-  return { key: card.key, ...(freshness ?? { status: "stale", detail: say("proof.nothingVouches") }), rows };
+  const { key, check, provingTests } = card;
+  const tests = work.checks.test ? await bySuite(work, work.checks.test, provingTests) : null;
+  const isVouched = isSaying(tests?.detail ?? null, "proof.provingTestsPass") && !card.runsCheck;
+  const own = { ...work, cardKey: key, ownCheck: isVouched ? null : check };
+  const health = await judgeHealth(own);
+  const byCheck = own.ownCheck ? await byOwnCheck(own, own.ownCheck) : null;
+  const freshness = tests?.status === "regressed" && byCheck?.status !== "regressed" ? tests : (byCheck ?? tests);
+  const stop = health.find(stops);
+  if (stop && freshness?.status !== "regressed") return { key, status: "stale", detail: stop.detail, rows: health };
+  // The same output, once for each of hundreds of cards, would only swell the log.
+  const rows = freshness?.status === "fresh" ? health.map(withoutOutput) : health;
+  return { key, ...(freshness ?? { status: "stale", detail: say("proof.nothingVouches") }), rows };
 }

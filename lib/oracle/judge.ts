@@ -3,6 +3,7 @@ import type { Row, Verdict } from "@/lib/model/verdict";
 import { rows, rowsFor } from "./rows";
 import {
   type CardKind,
+  type Case,
   type Comparison,
   type Finding,
   quoted,
@@ -14,9 +15,12 @@ import {
 type NamedFinding = Finding & { name: string };
 export type Judgment = Omit<Verdict, "base" | "candidate" | "files" | "diffArtifact">;
 
-const toRow = ({ name, status, detail, runs = [] }: NamedFinding): Row => ({ name, status, detail, runs });
+export const toRow = ({ name, status, detail, runs = [] }: NamedFinding): Row => ({ name, status, detail, runs });
 
 export const stops = ({ status }: Pick<Row, "status">): boolean => status === "failed" || status === "inconclusive";
+
+/** It found nothing to fail, and nothing to ask about. */
+export const isClear = ({ status }: Pick<Row, "status">): boolean => status === "passed" || status === "skipped";
 
 async function inOrder<Definition extends RowDefinition>(
   definitions: Definition[],
@@ -49,11 +53,15 @@ const flakyIn = (findings: Finding[]): string[] => [...new Set(findings.flatMap(
 
 const provingIn = (findings: Finding[]): string[] => findings.flatMap(({ provingTests = [] }) => provingTests);
 
-export async function judge(work: Work): Promise<Judgment> {
+/** `find` gets each row in turn, and the work with what the rows before it found. */
+export async function judgeRows(
+  work: Work,
+  find: (row: RowDefinition, work: Case) => Promise<Finding>,
+): Promise<Judgment> {
   const findings = await inOrder(
     rowsFor(work.card.kind),
     (row, earlier) =>
-      row.judge({
+      find(row, {
         ...work,
         flaky: flakyIn(earlier),
         provingTests: provingIn(earlier),
@@ -82,11 +90,16 @@ export async function judge(work: Work): Promise<Judgment> {
   };
 }
 
-/** The rows that ask only whether a tree works, for a commit that is not a card's claim. */
-export async function judgeHealth(work: Comparison): Promise<Row[]> {
+export const judge = (work: Work): Promise<Judgment> => judgeRows(work, (row, asked) => row.judge(asked));
+
+/** The rows that ask only whether a tree works. */
+export function findHealth(work: Comparison): Promise<NamedFinding[]> {
   const health = rows.filter((row) => row.health === true);
-  return (await inOrder(health, (row) => row.judge(work))).map(toRow);
+  return inOrder(health, (row) => row.judge(work));
 }
+
+/** For a commit that is not a card's claim. */
+export const judgeHealth = async (work: Comparison): Promise<Row[]> => (await findHealth(work)).map(toRow);
 
 export function couldNotJudge(kind: CardKind, cause: Phrase): Judgment {
   return {

@@ -9,7 +9,16 @@ import type { Goal } from "@/lib/model/goal";
 import { lacksHeldPart } from "@/lib/model/held-back";
 import type { Loop } from "@/lib/model/loop";
 import type { Workspace } from "@/lib/model/settings";
-import { findCard, findGate, type GoalFacts, type GoalState, recordOf, type Spend } from "@/lib/model/state";
+import {
+  findCard,
+  findGate,
+  type GoalFacts,
+  type GoalState,
+  type Progress,
+  partsOf,
+  recordOf,
+  type Spend,
+} from "@/lib/model/state";
 import { noteOfAnswer, replayedAs, withNote } from "./owner";
 import { resultsUnder, withResult } from "./tip-results";
 
@@ -65,6 +74,10 @@ const withLoop = ({ loop }: GoalState, changes: (loop: Loop) => Partial<Loop>): 
 });
 const leaveQueue = ({ queue }: GoalState, _: unknown, { card }: Stamp): Changes => ({
   queue: queue.filter((change) => change.type !== "card" || change.card !== card),
+});
+
+const withProgress = ({ queue }: GoalState, changesOf: (id: number) => Progress | false): Changes => ({
+  queue: queue.map((entry) => ({ ...entry, progress: { ...entry.progress, ...changesOf(entry.id) } })),
 });
 
 type Changes = Partial<GoalFacts>;
@@ -185,9 +198,25 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
     userHead: change.type === "sync" ? change.commit : userHead,
   }),
   "change.dequeued": ({ queue }, { id }) => ({ queue: queue.filter((change) => change.id !== id) }),
-  "landing.started": (_, { rows, ...landing }) => ({ landing }),
+  "change.cleared": (state, { id, ...cleared }) =>
+    withProgress(state, (entry) => entry === id && { cleared, hasTurn: false, suspect: false }),
+  "queue.advanced": (state, { ids }) => withProgress(state, (id) => ({ hasTurn: ids.includes(id) })),
+  "stack.failed": (state, { ids }) => withProgress(state, (id) => ({ hasTurn: false, suspect: ids.includes(id) })),
+  "change.set_apart"(state, { id }) {
+    const endsStack = state.queue.some((entry) => entry.id === id && entry.progress?.hasTurn);
+    return withProgress(state, (entry) => ({
+      ...(endsStack && { hasTurn: false, suspect: false }),
+      ...(entry === id && { alone: true }),
+    }));
+  },
+  "landing.started"(state, { rows, ...landing }) {
+    const lands = new Set(partsOf(landing).map(({ id }) => id));
+    const { queue = [] } = withProgress(state, () => ({ hasTurn: false }));
+    return { landing, queue: queue.sort((a, b) => Number(lands.has(b.id)) - Number(lands.has(a.id))) };
+  },
   "change.landed"(state, { change, commit }) {
-    const landed = { tip: commit, landing: null, queue: state.queue.slice(1) };
+    const rest = state.landing?.below?.length ? { ...state.landing, below: state.landing.below.slice(1) } : null;
+    const landed = { tip: commit, landing: rest, queue: state.queue.slice(1) };
     const replayed = change.type === "sync" && state.landing?.replayed;
     if (replayed) {
       return {

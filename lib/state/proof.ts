@@ -1,5 +1,5 @@
 import { type CardCommit, isClosed, type Proof, termsOf } from "@/lib/model/card";
-import { findCard, type GoalState } from "@/lib/model/state";
+import { findCard, type GoalState, partsOf } from "@/lib/model/state";
 import { type Owner, replayedAs } from "./owner";
 
 const ungraded = { grade: null, stale: null };
@@ -81,7 +81,7 @@ export const proof: Owner<Proof> = {
       const isMerge = change.type === "card" && card.statement.merges !== null;
       const all = commit === state.tip ? landings : [...landings, { commit, seq, isMerge }];
       if (change.type === "add") return { landings: all };
-      const files = new Set([...landedFiles, ...(state.landing?.files ?? [])]);
+      const files = new Set([...landedFiles, ...(partsOf(state.landing)[0]?.files ?? [])]);
       return { landings: all, landedCommit: commit, landedFiles: [...files] };
     },
     "card.unlanded": () => unlanded,

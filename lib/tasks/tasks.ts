@@ -7,6 +7,8 @@ import {
   folderKey,
   refreshedProofSchema,
   refreshJobSchema,
+  stackCheckSchema,
+  stackJobSchema,
   verifyJobSchema,
 } from "@/lib/model/checking";
 import { commitId, maybeString, phrase, strings } from "@/lib/model/fields";
@@ -82,6 +84,7 @@ export const taskSchemas = {
     result: z.object({ verdict: verdictSchema.extend({ candidate: commitId.nullable() }) }),
   },
   change: { input: checkingJobSchema.extend({ candidate: commitId }), result: z.array(rowSchema) },
+  stack: { input: stackJobSchema, result: stackCheckSchema },
   refresh: { input: refreshJobSchema, result: z.array(refreshedProofSchema) },
   trial: { input: checkingJobSchema.extend({ commit: commitId, command: z.string() }), result: trialResultSchema },
   probe: { input: onCard.extend({ command: z.string() }), result: sightingSchema },
@@ -133,9 +136,10 @@ function commitsNamed({ type, input }: Task): (string | null | undefined)[] {
     case "verify":
       return [input.tip, input.candidate, input.since];
     case "change":
+    case "stack":
       return [input.tip, input.candidate];
     case "refresh":
-      return [input.tip, ...input.cards.map(({ landedCommit }) => landedCommit)];
+      return [input.tip, input.cards.at(-1)?.landedCommit];
     case "trial":
       return [input.tip, input.commit];
     case "test":

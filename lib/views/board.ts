@@ -113,7 +113,7 @@ const NEARBY = 50;
 export function boardChange(state: GoalState, fromSeq: number, events: Recorded[], context: Context): BoardChange {
   const changed = new Set(events.flatMap(({ card }) => (card ? [findCard(state, card)] : [])));
   for (const { statement } of changed) if (statement.role?.serves) changed.add(findCard(state, statement.role.serves));
-  if (events.some(({ type }) => type === "card.moved" || type.startsWith("goal.") || type.startsWith("change."))) {
+  if (events.some(({ type }) => type === "card.moved" || /^(goal|change|queue|stack)\./.test(type))) {
     for (const card of [...state.cards.in("ready").slice(0, NEARBY), ...state.cards.in("verifying").slice(0, NEARBY)]) {
       changed.add(card);
     }

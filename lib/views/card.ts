@@ -21,6 +21,7 @@ import { continuationSchema, describeWatch, watchSchema } from "@/lib/model/inpu
 import { assignmentSchema, isSealed } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
 import { rootCauseSchema, verdictSchema, visibleVerdict } from "@/lib/model/verdict";
+import { queueView } from "./queue";
 
 export const leaseViewSchema = leaseSchema.omit({ ttlSeconds: true, deadline: true }).extend({
   expiresAt: maybeString.describe("Null for a person's lease."),
@@ -88,11 +89,16 @@ export const cardSchema = z.object({
 export type CardView = z.output<typeof cardSchema>;
 
 function nextInChecks(state: GoalState, card: Card): Phrase {
-  const place = state.queue.findIndex((change) => change.type === "card" && change.card === card.key);
   if (card.proof.examining) return say("next.examiner");
-  if (place < 0) return card.turns.current ? say("next.saving") : say("next.critics");
-  if (place > 0) return say("next.queued", { place: place + 1 });
-  return state.landing ? say("next.landing") : say("next.checking");
+  const queue = queueView(state);
+  const entry = queue.find((queued) => queued.type === "card" && queued.card === card.key);
+  if (!entry) return card.turns.current ? say("next.saving") : say("next.critics");
+  if (entry.stage === "landing") return say("next.landing");
+  if (entry.stage === "own") return say("next.ownRows");
+  if (entry.splitting) return say("next.splitting");
+  if (entry.stage === "waiting") return say("next.queued", { place: entry.place });
+  const others = queue.filter(({ stage }) => stage === "stack").length - 1;
+  return others > 0 ? say("next.stacked", { others }) : say("next.checking");
 }
 
 function nextFor(state: GoalState, card: Card, { actor }: Context): Phrase {

@@ -2,6 +2,7 @@ import type { en } from "@/locales/en";
 import { cards } from "./cards";
 import { checks } from "./checks";
 import { events } from "./events";
+import { landing } from "./landing";
 import { loops } from "./loops";
 import { machines } from "./machines";
 import { questions } from "./questions";
@@ -13,6 +14,7 @@ export const zh: Record<keyof typeof en, string> = {
   ...cards,
   ...checks,
   ...events,
+  ...landing,
   ...loops,
   ...machines,
   ...questions,

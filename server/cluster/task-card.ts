@@ -58,7 +58,7 @@ export class TaskCard {
 
   async demand(lastChecker: string | null): Promise<Omit<Demand, "obstacle" | "refusals">> {
     const { type, input } = this.task;
-    const { needs = (type === "refresh" && input.needs) || [], worker = null } = (await this.read()) ?? {};
+    const { needs = ("needs" in input && input.needs) || [], worker = null } = (await this.read()) ?? {};
     const lane = laneOf(type);
     if (type === "held") return { lane, needs: [], client: null, near: input.item.worker ?? null, bound: true };
     const hides = "checks" in input && input.checks.hidden && type !== "trial";
@@ -70,7 +70,8 @@ export class TaskCard {
       // A long command may be running there already, and a probe would take its files' absence for a change.
       bound: worker !== null && (type === "long" || (type === "probe" && Date.now() < this.madeAt + RESTART_MS)),
       // The server may lack what the work was done with, and would then fail it.
-      workersOnly: needs.length > 0 && (type === "refresh" || (type === "verify" && worker !== null)),
+      workersOnly:
+        needs.length > 0 && (type === "refresh" || type === "stack" || (type === "verify" && worker !== null)),
     };
   }
 

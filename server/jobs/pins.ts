@@ -8,7 +8,7 @@ import {
   withChangedCheck,
 } from "@/lib/decisions/landing/pins";
 import type { Decision, Recorded } from "@/lib/events/log";
-import type { RefreshJob } from "@/lib/model/checking";
+import { failedStack, type RefreshJob, type StackJob } from "@/lib/model/checking";
 import { notRun } from "@/lib/model/loop";
 import { type Hashes, type NamedCheck, type Pins, sandboxPolicy } from "@/lib/model/sandbox";
 import type { GoalState } from "@/lib/model/state";
@@ -52,11 +52,11 @@ export function pinAfter({ engine }: Runtime, state: GoalState, events: Recorded
   return [pinned.catch((error) => log.warn(error, "a check's files were not pinned"))];
 }
 
-const keysOf = ({ cards }: RefreshJob): string[] => cards.map(({ key }) => key);
+const keysOf = ({ cards }: RefreshJob | StackJob): string[] => cards.map(({ key }) => key);
 
 function checksRunBy(state: GoalState, { type, input }: Task): NamedCheck[] {
   if (type === "verify") return checksOfCards(state, [input.card.key]);
-  if (type === "refresh") return checksOfCards(state, keysOf(input));
+  if (type === "refresh" || type === "stack") return checksOfCards(state, keysOf(input));
   if (type !== "trial") return [];
   return [...checksOfCriteria(state), ...checksOfCards(state, [])].filter(({ command }) => command === input.command);
 }
@@ -67,7 +67,7 @@ export async function againstPins(
   task: Task,
   run: () => Promise<TaskResult>,
 ): Promise<TaskResult> {
-  if (task.type !== "verify" && task.type !== "refresh" && task.type !== "trial") return run();
+  if (task.type !== "verify" && task.type !== "stack" && task.type !== "refresh" && task.type !== "trial") return run();
   const findChanges = (): Promise<{ name: string; paths: string[] }[]> =>
     engine.decide(task.input.goal, function* (state) {
       const seen = look(state, checksRunBy(state, task));
@@ -83,6 +83,7 @@ export async function againstPins(
   const changes = [...before, ...(await findChanges())];
   if (changes.length === 0) return result;
 
+  if (task.type === "stack") return failedStack;
   if (task.type === "trial") return notRun(describeChange(changes));
   if (task.type === "verify") {
     return { verdict: withChangedCheck((result as TaskResult<"verify">).verdict, describeChange(changes)) };

@@ -131,6 +131,7 @@ const taskLabels: Record<string, string> = {
   turn: msg("A turn on {subject}"),
   verify: msg("The checks of {subject}"),
   change: msg("Checking a merge or revert in {subject}"),
+  stack: msg("Checking a stack of cards in {subject}"),
   refresh: msg("Refreshing proof in {subject}"),
   trial: msg("An approved command in {subject}"),
   probe: msg("The probe of {subject}"),

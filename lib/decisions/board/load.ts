@@ -8,7 +8,7 @@ import { checkStored, type DataOf, type Decision } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
 import { Explained } from "@/lib/messages/refusal";
 import type { Gate } from "@/lib/model/gate";
-import type { Context, GoalState } from "@/lib/model/state";
+import { type Context, type GoalState, partsOf } from "@/lib/model/state";
 import { enact } from "@/lib/state/evolve";
 import { restore, snapshotOf } from "@/lib/state/snapshot";
 import { kindOf } from "./answer";
@@ -32,7 +32,7 @@ export function commitsOf({ tip, userHead, landing, queue, trials, cards, unmerg
   const named = [
     tip,
     userHead,
-    landing?.commit,
+    ...partsOf(landing).map(({ commit }) => commit),
     ...formerTips,
     ...[...unmerged, ...(landing?.replayed ?? [])].map(({ commit }) => commit),
     ...(landing?.replayed ?? []).flatMap(({ to, conflict }) => [to, conflict?.work]),

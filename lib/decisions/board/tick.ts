@@ -3,7 +3,7 @@ import { wakeOnTime } from "@/lib/decisions/cards/monitor";
 import { proceed } from "@/lib/decisions/cards/submit";
 import { resumeWith } from "@/lib/decisions/flow/move";
 import { withdraw } from "@/lib/decisions/flow/question";
-import { landApprovedHead } from "@/lib/decisions/landing/queue";
+import { advanceQueue } from "@/lib/decisions/landing/stack";
 import { claimCard, expireLeases } from "@/lib/decisions/leases/claim";
 import { agentDown, askAboutManyTurns, settleTurn } from "@/lib/decisions/leases/settle";
 import { advanceLoop, askAboutReviewed } from "@/lib/decisions/loops/advance";
@@ -39,7 +39,7 @@ export function* react(state: GoalState, touched: ReadonlySet<string>, context: 
   }
   yield* advanceExaminations(state, context);
   yield* advanceCritiques(state, context);
-  yield* landApprovedHead(state);
+  yield* advanceQueue(state);
   yield* askAboutReviewed(state);
   yield* checkCriteria(state, context);
   yield* advanceLoop(state, context);
@@ -72,6 +72,8 @@ export function* tick(state: GoalState, context: Context): Decision {
   yield* expireProof(state, context.now);
   yield* resumeMendedAgents(state, context);
   yield* advanceExaminations(state, context);
+  // A restart forgets whose turn it was.
+  yield* advanceQueue(state);
   yield* askAboutLongWaits(state, context);
   const next = nextDispatch(state, context);
   if (next) yield* claimCard(state, next.card, { agent: next.agent }, context);

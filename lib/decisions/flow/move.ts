@@ -3,7 +3,7 @@ import type { Decision } from "@/lib/events/log";
 import { listed, type Phrase, say, shortened } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import type { Card, LeaseEnd } from "@/lib/model/card";
-import type { GoalState } from "@/lib/model/state";
+import { type GoalState, partsOf } from "@/lib/model/state";
 
 export function* moveTo(card: Card, to: Column, reason: Phrase): Decision {
   if (card.place.column === to) return;
@@ -36,8 +36,8 @@ export function refuseForRole(card: Card, what: Phrase): void {
 }
 
 export function isLanding(state: GoalState, card: Card): boolean {
-  const [head] = state.queue;
-  return state.landing !== null && head?.type === "card" && head.card === card.key;
+  const lands = state.queue.slice(0, partsOf(state.landing).length);
+  return lands.some((change) => change.type === "card" && change.card === card.key);
 }
 
 export function refuseWhileLanding(state: GoalState, card: Card): void {

@@ -1,10 +1,11 @@
 import { markStale, reopenCard } from "@/lib/decisions/cards/close";
 import { failAttempt } from "@/lib/decisions/roles/ladder";
 import type { Decision } from "@/lib/events/log";
-import { say } from "@/lib/messages/message";
+import { isSaying, say } from "@/lib/messages/message";
 import type { Card } from "@/lib/model/card";
 import type { RefreshedProof, RefreshJob } from "@/lib/model/checking";
 import type { Context, GoalState } from "@/lib/model/state";
+import { needsOf } from "./order";
 import { checkingJob } from "./queue";
 
 export function* staleByFiles(state: GoalState, files: string[], by: Card | undefined): Decision {
@@ -18,12 +19,23 @@ export function* staleByFiles(state: GoalState, files: string[], by: Card | unde
   }
 }
 
+/** So few checks of their own are not worth putting off. */
+const FEW_CHECKS = 1;
+
 const pointOf = (state: GoalState): string => `${state.tip}/${state.goal.revision}`;
 
-const needsOf = ({ statement, turns }: Card): string[] => (turns.worker ? statement.needs : []);
+/** The tests that proved it stand for its check only while it is the same card, and nothing but other work has changed. */
+function needsItsCheck({ proof, statement }: Card): boolean {
+  const byOtherWork = (["proof.fileChanged", "proof.historyRewritten"] as const).some((id) =>
+    isSaying(proof.stale, id),
+  );
+  return !byOtherWork || !proof.judgedUnder?.endsWith(`/${statement.version}`);
+}
+
+const landedAt = ({ proof }: Card): number => proof.landings.at(-1)?.seq ?? 0;
 
 /** One batch for each tip, once the queue is empty. Cards that needed a certain kind of worker come after the rest. */
-export function refreshJob(state: GoalState): { id: string; refresh: RefreshJob } | null {
+export function refreshJob(state: GoalState): { id: string; refresh: RefreshJob; canWait: boolean } | null {
   const job = checkingJob(state);
   if (!job || state.queue.length > 0) return null;
   const point = pointOf(state);
@@ -33,15 +45,21 @@ export function refreshJob(state: GoalState): { id: string; refresh: RefreshJob 
   const [needs] = stale.map(needsOf).sort((a, b) => a.length - b.length);
   if (!needs) return null;
   const due = stale.filter((card) => needsOf(card).join() === needs.join());
-  const cards = due.map(({ key, statement, proof }) => ({
-    key,
-    check: statement.check,
-    landedCommit: proof.landedCommit,
-    provingTests: proof.verdict?.provingTests ?? [],
-  }));
+  const cards = due
+    .toSorted((a, b) => landedAt(a) - landedAt(b))
+    .map((card) => ({
+      key: card.key,
+      check: card.statement.check,
+      landedCommit: card.proof.landedCommit,
+      provingTests: card.proof.verdict?.provingTests ?? [],
+      runsCheck: needsItsCheck(card),
+    }));
   return {
     id: `${point}/${due.map((card) => `${card.number}.${card.statement.version}`)}`,
     refresh: { ...job, cards, needs },
+    canWait:
+      cards.every(({ runsCheck }) => !runsCheck) &&
+      cards.filter(({ check, provingTests }) => check && provingTests.length === 0).length > FEW_CHECKS,
   };
 }
 

@@ -22,12 +22,22 @@ const CONFLICTS_BEFORE_GATE = 3;
 
 export function* startLanding(state: GoalState, card: Card, verdict: Verdict, grade: Grade): Decision {
   const commit = (verdict.files.length > 0 || card.statement.merges ? verdict.candidate : null) ?? state.tip ?? "";
+  const id = state.queue.find((change) => change.type === "card" && change.card === card.key)?.id;
   yield {
     type: "landing.started",
     card: card.key,
-    data: { commit, files: verdict.files, grade: gradeOf(card, grade), rows: [] },
+    data: { id, commit, files: verdict.files, grade: gradeOf(card, grade), rows: [] },
   };
 }
+
+/** The grade of work that may land on this verdict, with or without an approval. */
+export function gradeOn({ proof: { approval, critique } }: Card, { outcome }: Verdict): Grade {
+  if (!approval || (outcome === "passed" && critique?.outcome !== "rejected")) return "proven";
+  return approval.grade === "proven" ? "accepted" : approval.grade;
+}
+
+export const landsUnasked = (state: GoalState, verdict: Verdict): boolean =>
+  verdict.outcome === "passed" && state.goal.review !== "always" && !wantsCritics(state, verdict);
 
 function* sendBackConflict(state: GoalState, card: Card, files: string[]): Decision {
   yield { type: "card.conflicted", card: card.key, data: { files } };
@@ -37,7 +47,7 @@ function* sendBackConflict(state: GoalState, card: Card, files: string[]): Decis
   yield* stuck.ask(state, card, card, "conflicts");
 }
 
-/** What follows from the oracle's result for the card at the head of the queue. */
+/** What follows from a verdict of every row. One on which the card could land has to be of the tip as it is. */
 export function* judge(state: GoalState, card: Card, result: VerifyResult, context: Context): Decision {
   if ("conflict" in result) return yield* sendBackConflict(state, card, result.conflict);
   const { verdict } = result;
@@ -52,9 +62,7 @@ export function* judge(state: GoalState, card: Card, result: VerifyResult, conte
     return yield* dropCard(state, card, "no_gain", say("landing.noGain", { measured, base }));
   }
   if (approval && candidate && nothingNew && (outcome !== "failed" || approval.grade === "overridden")) {
-    const isProven = outcome === "passed" && card.proof.critique?.outcome !== "rejected";
-    const grade = isProven ? "proven" : approval.grade === "proven" ? "accepted" : approval.grade;
-    return yield* startLanding(state, card, verdict, grade);
+    return yield* startLanding(state, card, verdict, gradeOn(card, verdict));
   }
   if (outcome === "inconclusive" && !verification?.retried) {
     return yield* requestVerification(card, { ...verification, retried: true });
@@ -77,8 +85,7 @@ export function* judge(state: GoalState, card: Card, result: VerifyResult, conte
   }
   if (verification?.attempt && owesTest(card, verdict)) return yield* askForTest(card, verdict);
   if (wantsCritics(state, verdict)) return yield* openCritique(state, card, verdict);
-  if (outcome === "passed" && state.goal.review !== "always")
-    return yield* startLanding(state, card, verdict, "proven");
+  if (landsUnasked(state, verdict)) return yield* startLanding(state, card, verdict, "proven");
   if (outcome === "inconclusive") yield* inconclusive.ask(state, card, card, verdict);
   else if (verdict.flakyTests.length > 0) yield* quarantine.ask(state, card, verdict.flakyTests);
   else yield* acceptance.ask(state, card, card, verdict);

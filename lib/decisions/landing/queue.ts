@@ -3,20 +3,19 @@ import { shortCommit } from "@/lib/core/text";
 import { completeCard } from "@/lib/decisions/cards/close";
 import { fileCard } from "@/lib/decisions/cards/create";
 import { unpublished } from "@/lib/decisions/cards/sharing";
-import { hasStoppedRows } from "@/lib/decisions/cards/submit";
 import { option, question } from "@/lib/decisions/flow/question";
 import { examinationOf } from "@/lib/decisions/roles/examination";
 import type { Decision } from "@/lib/events/log";
 import { listed, type Phrase, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
-import { type Card, isClosed, termsOf } from "@/lib/model/card";
-import type { CandidateInput, ChangeJob, ChangeResult, CheckingJob, VerifyJob } from "@/lib/model/checking";
+import { type Card, type Grade, isClosed } from "@/lib/model/card";
+import type { CandidateInput, ChangeJob, ChangeResult, CheckingJob, Stackable, VerifyJob } from "@/lib/model/checking";
 import { sandboxPolicy } from "@/lib/model/sandbox";
-import { type Context, changeSchema, findCard, type GoalState, type QueuedChange } from "@/lib/model/state";
+import { type Context, changeSchema, findCard, type GoalState, partsOf, type QueuedChange } from "@/lib/model/state";
 import { commitMessage } from "./commit-message";
 import { staleByFiles } from "./freshness";
 import { answerForReplay } from "./history";
-import { startLanding } from "./judge";
+import { checkedUnder, clearedBy, inOwnRows, isWatched, needsOf, onTip, wayOf } from "./order";
 import { askAboutRevert, landedCommits, noteReverted } from "./revert";
 
 export function checkingJob({ goal, tip, quarantined }: GoalState): CheckingJob | null {
@@ -26,59 +25,101 @@ export function checkingJob({ goal, tip, quarantined }: GoalState): CheckingJob 
     : null;
 }
 
-/** Its id changes with anything that would change its result, so a result that comes late is ignored. */
-export type HeadJob = { id: string } & (
-  | { verify: Omit<VerifyJob, "candidate">; work: CandidateInput }
-  | { change: ChangeJob }
-);
+export interface CardJob {
+  verify: Omit<VerifyJob, "candidate">;
+  work: CandidateInput;
+}
 
-export function headJob(state: GoalState): HeadJob | null {
-  const [head] = state.queue;
-  const job = checkingJob(state);
-  if (!head || !job || state.landing) return null;
-  const id = `${head.id}/${state.goal.revision}`;
-  if (head.type !== "card") {
-    const change =
-      head.type === "revert" ? { ...head, commits: landedCommits(state, findCard(state, head.card)) } : head;
-    return { id, change: { ...job, change, unmerged: [...state.unmerged] } };
-  }
-  const judged = findCard(state, head.card);
-  const { title, kind, check, writeScope, merges, version } = judged.statement;
-  const { commit, rootCause, heldBack, letThrough } = judged.work;
+function workOf(state: GoalState, card: Card): CandidateInput {
+  return {
+    commit: card.work.commit,
+    message: commitMessage(card, unpublished(state.goal)),
+    letThrough: card.work.letThrough,
+    formerTips: state.formerTips,
+    landed: landedCommits(state, card),
+  };
+}
+
+function cardJob(state: GoalState, job: CheckingJob, judged: Card, willStack: boolean): CardJob {
+  const { title, kind, check, writeScope, merges } = judged.statement;
+  const { rootCause, heldBack } = judged.work;
   const { since, verification } = judged.proof;
   const judgedAs = kind === "monitor" || kind === "role" ? "task" : kind;
   const card = { key: judged.key, title: english(title), kind: judgedAs, check, writeScope, rootCause, merges };
   const overridden = judged.proof.approval?.grade === "overridden";
+  const rerun = verification?.rerun ?? false;
   return {
-    id: `${id}/${version}/${verification?.retried}`,
     verify: {
       ...job,
       card: { ...card, overridden },
       since,
-      rerun: verification?.rerun ?? false,
+      rerun,
       heldBack,
       examination: examinationOf(state, judged),
+      willStack: willStack && !rerun,
     },
-    work: {
-      commit,
-      message: commitMessage(judged, unpublished(state.goal)),
-      letThrough,
-      formerTips: state.formerTips,
-      landed: landedCommits(state, judged),
-    },
+    work: workOf(state, judged),
   };
 }
 
-/** Approved work that was checked on this very tip, under these very terms, lands with no second run. */
-export function* landApprovedHead(state: GoalState): Decision {
-  const [head] = state.queue;
-  if (head?.type !== "card" || state.landing) return;
-  const card = findCard(state, head.card);
-  const { approval, verdict } = card.proof;
-  const stands = verdict?.base === state.tip && card.proof.judgedUnder === termsOf(card, state.goal.revision);
-  if (approval?.ofLatestVerdict && verdict?.candidate && stands && !hasStoppedRows(verdict)) {
-    yield* startLanding(state, card, verdict, approval.grade);
+export interface Stacking {
+  stack: CheckingJob & { needs: string[] };
+  members: Stackable[];
+}
+
+/**
+ * Its id changes with anything that would change its result, so a result that comes late is ignored. The rest is made
+ * only when the job starts, since a queue may be long and is looked at after every command.
+ */
+export interface QueueJob<Input> {
+  id: string;
+  input(): Input;
+}
+
+/** Each card's own rows. They go on when the tip moves, since a stack checks the card again on the new one. */
+export function ownJobs(state: GoalState): (QueueJob<CardJob> & { entry: number })[] {
+  const job = checkingJob(state);
+  if (!job) return [];
+  return inOwnRows(state).map((entry) => {
+    const card = findCard(state, entry.card);
+    const input = (): CardJob => cardJob(state, job, card, !isWatched(state));
+    return { id: `${entry.id}/${checkedUnder(state, card)}`, entry: entry.id, input };
+  });
+}
+
+export type TipInput = Stacking | CardJob | { entry: OwnChange; change: ChangeJob };
+
+/** The one check that may move the tip: of a stack, of a card alone, or of a person's change. */
+export function tipJob(state: GoalState): QueueJob<TipInput> | null {
+  const entries = onTip(state);
+  const [first] = entries;
+  const job = checkingJob(state);
+  if (!first || !job) return null;
+  if (first.type !== "card") {
+    const { id, progress: _, ...own } = first;
+    const input = (): TipInput => {
+      const change = own.type === "revert" ? { ...own, commits: landedCommits(state, findCard(state, own.card)) } : own;
+      return { entry: first, change: { ...job, change, unmerged: [...state.unmerged] } };
+    };
+    return { id: `${id}/${job.tip}/${state.goal.revision}`, input };
   }
+  const lowest = findCard(state, first.card);
+  if (wayOf(state, first) === "alone")
+    return {
+      id: `${first.id}/${job.tip}/${checkedUnder(state, lowest)}`,
+      input: () => cardJob(state, job, lowest, false),
+    };
+  const input = (): Stacking => ({
+    stack: { ...job, needs: needsOf(lowest) },
+    members: entries.flatMap((entry) => {
+      const verdict = clearedBy(state, entry);
+      if (entry.type !== "card" || !verdict) return [];
+      const card = findCard(state, entry.card);
+      const claim = { key: card.key, check: card.statement.check, provingTests: verdict.provingTests };
+      return { id: entry.id, claim, work: workOf(state, card), verdict };
+    }),
+  });
+  return { id: `stack/${entries.map(({ id }) => id)}/${job.tip}/${state.goal.revision}`, input };
 }
 
 type OwnChange = Exclude<QueuedChange, { type: "card" }>;
@@ -104,7 +145,7 @@ function* handOverConflict(state: GoalState, change: OwnChange, files: string[],
 export const failedChange = question({
   type: "change",
   about: z.object({ change: changeSchema }),
-  word: ({ id: _, ...change }: OwnChange, error: Phrase) => ({
+  word: ({ id: _, progress: __, ...change }: OwnChange, error: Phrase) => ({
     about: { change },
     blocksNothing: true,
     question: say("question.change", { commit: shortCommit(change.commit) }),
@@ -142,23 +183,30 @@ export function* recordChange(
     if (change.type === "revert") yield* noteReverted(state, findCard(state, change.card));
   } else {
     const { candidate: commit, files, rows, replayed } = result;
-    yield { type: "landing.started", card, data: { commit, files, rows, replayed, grade: null } };
+    yield { type: "landing.started", card, data: { id: change.id, commit, files, rows, replayed, grade: null } };
   }
 }
 
-export function* finishLanding(state: GoalState, commit: string, context: Context): Decision {
+/** The cards of a stack were all checked on its top, so none of them makes another's proof stale. */
+export function* finishLanding(state: GoalState, top: string, context: Context): Decision {
   const { landing } = state;
-  const [head] = state.queue;
-  if (!head || landing?.commit !== commit) return;
-  const { id: _, ...change } = head;
-  const card = change.type === "sync" ? undefined : findCard(state, change.card);
-  yield { type: "change.landed", card: card?.key, data: { change, commit } };
-  if (card && change.type === "revert") yield* noteReverted(state, card);
-  yield* answerForReplay(state, landing.replayed ?? [], context);
-  yield* staleByFiles(state, landing.files, card);
-  if (!card || !landing.grade) return;
-  yield* completeCard(state, card, landing.grade);
-  if (card.statement.merges && state.userHead && state.userHead !== card.statement.merges) {
-    yield { type: "change.queued", data: { type: "sync", commit: state.userHead } };
+  if (landing?.commit !== top) return;
+  const graded: [Card, Grade][] = [];
+  for (const { commit, files, grade } of partsOf(landing)) {
+    const [head] = state.queue;
+    if (!head) break;
+    const { id: _, progress: __, ...change } = head;
+    const card = change.type === "sync" ? undefined : findCard(state, change.card);
+    yield { type: "change.landed", card: card?.key, data: { change, commit } };
+    if (card && change.type === "revert") yield* noteReverted(state, card);
+    yield* answerForReplay(state, landing.replayed ?? [], context);
+    yield* staleByFiles(state, files, card);
+    if (card && grade) graded.push([card, grade]);
+  }
+  for (const [card, grade] of graded) {
+    yield* completeCard(state, card, grade);
+    if (card.statement.merges && state.userHead && state.userHead !== card.statement.merges) {
+      yield { type: "change.queued", data: { type: "sync", commit: state.userHead } };
+    }
   }
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { owner } from "@/lib/core/actor";
 import { tick } from "@/lib/decisions/board/tick";
-import { headJob } from "@/lib/decisions/landing/queue";
+import { ownJobs } from "@/lib/decisions/landing/queue";
 import {
   ada,
   bo,
@@ -32,7 +32,7 @@ const examines = (result) => [
   writeback({ type: "done" }, { card: OTHER, result }, bo),
   settled({ changed: false, work: null }, OTHER),
 ];
-const examinationIn = ({ state }) => rendered(headJob(state).verify.examination);
+const examinationIn = ({ state }) => rendered(ownJobs(state)[0].input().verify.examination);
 
 test("work that passes waits for an examiner, which starts with autopilot off", () => {
   given(onGoal(), created(), turn())

@@ -30,3 +30,7 @@ export const rowNames: string[] = rows.map(({ name }) => name);
 
 /** The rows of a task's verdict. */
 export const defaultRowNames: string[] = rowsFor("task").map(({ name }) => name);
+
+/** Whether a stack runs it once for all of its cards. */
+export const isSharedRow = (name: string): boolean =>
+  name === keptRow.name || rows.some((row) => row.name === name && row.health);

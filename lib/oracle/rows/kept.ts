@@ -14,8 +14,10 @@ import {
   without,
 } from "@/lib/oracle/reports/compare";
 import type { Report } from "@/lib/oracle/reports/report";
+import { commandFor, isSpotless, ownTestFiles } from "./own-tests";
 import {
   type Case,
+  type Comparison,
   complaints,
   type Execution,
   type Finding,
@@ -44,7 +46,11 @@ async function editedLines(work: Case): Promise<Phrase[]> {
   return [...edited, ...complaints({ switchedOff })];
 }
 
-function byReport(work: Case, reports: Record<"base" | "kept" | "candidate", Report>, ignored: string[]): Phrase[] {
+function byReport(
+  work: Comparison,
+  reports: Record<"base" | "kept" | "candidate", Report>,
+  ignored: string[],
+): Phrase[] {
   const base = without(reports.base, ignored);
   const renamed = afterRenames(base, work.diff.renames);
   const [kept, candidate] = [without(reports.kept, ignored), without(reports.candidate, ignored)];
@@ -65,7 +71,43 @@ function byReport(work: Case, reports: Record<"base" | "kept" | "candidate", Rep
   });
 }
 
+const PASSED = say("row.kept.passed");
+
+/** By the suite's run on the candidate, which has the old tests as they were. Null where that leaves a doubt. */
+export async function keptBySuite(work: Comparison): Promise<Finding | null> {
+  const { test } = work.checks;
+  if (!test) return skipped(say("row.kept.none"));
+  const [base, candidate] = [await work.run("base", test), await work.run("candidate", test)];
+  if (base.trouble === "setup" || base.trouble === "missing") return skipped(say("row.kept.cannotRun"));
+  const [before, after] = [base.report, candidate.report];
+  const renamed = before && afterRenames(before, work.diff.renames);
+  const holds =
+    renamed && after
+      ? byReport(work, { base: renamed, kept: after, candidate: after }, work.quarantined).length +
+          silenced(renamed, after).length ===
+        0
+      : candidate.ok || !base.ok;
+  const runs = [shown(say("row.kept.onBase"), base), shown(say("row.kept.onCandidate"), candidate)];
+  return holds ? { status: "passed", detail: PASSED, runs } : null;
+}
+
+/** The part that a stack cannot see: the test files that the work extends have to pass as they were. Null for a doubt. */
+export async function keptByOwnTests(work: Case, extended: string[]): Promise<Finding | null> {
+  if ((await editedLines(work)).length > 0) return null;
+  if (extended.length === 0) return { status: "passed", detail: PASSED };
+  const command = await commandFor(work, extended);
+  const kept = command ? await work.run("kept", command, { narrowed: true }) : null;
+  if (!kept || !isSpotless(kept)) return null;
+  const base = (await work.run("base", work.checks.test ?? "")).report;
+  if (base && kept.report && turned(base, kept.report, "passed", "skipped").length > 0) return null;
+  const check = work.ownCheck ? await oldCheck(work, work.ownCheck) : NOTHING;
+  const runs = [shown(say("row.kept.extendedFiles"), kept), ...check.runs];
+  return check.faults.length === 0 ? { status: "passed", detail: PASSED, runs } : null;
+}
+
 async function oldSuite(work: Case, command: string, hadTests: boolean): Promise<Findings> {
+  const untouched = (await ownTestFiles(work))?.extended.length === 0 && (await keptBySuite(work));
+  if (untouched) return { faults: [], runs: untouched.runs ?? [] };
   const base = await work.run("base", command);
   if (base.trouble === "setup" || base.trouble === "missing") return NOTHING;
   const candidate = await work.run("candidate", command);
@@ -116,7 +158,7 @@ async function judge(work: Case): Promise<Finding> {
   if (faults.length > 0)
     return { status: "needs_person", detail: sentences(...faults), runs, flakyTests: suite.flakyTests };
   if (suite.runs.length === 0) return skipped(work.checks.test ? say("row.kept.cannotRun") : say("row.kept.none"));
-  return { status: "passed", detail: say("row.kept.passed"), runs };
+  return { status: "passed", detail: PASSED, runs };
 }
 
 export const keptRow = { name: "kept", judge } satisfies RowDefinition;

@@ -59,6 +59,7 @@ export const installTexts = {
   "A turn on {subject}": "{subject} 的回合",
   "The checks of {subject}": "{subject} 的检查",
   "Checking a merge or revert in {subject}": "正在检查 {subject} 的合并或回退",
+  "Checking a stack of cards in {subject}": "正在检查 {subject} 中的一叠卡片",
   "Refreshing proof in {subject}": "正在刷新 {subject} 的证明",
   "An approved command in {subject}": "{subject} 中已批准的命令",
   "The probe of {subject}": "{subject} 的探测",

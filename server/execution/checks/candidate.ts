@@ -10,7 +10,7 @@ import { editTree, readDiff, treeOf } from "@/server/execution/git/trees";
 import { commitAsUser } from "@/server/execution/git/user-repository";
 import { findHeldBack, type HoldTerms } from "./held-back";
 
-type Job = Pick<VerifyJob, "workspace" | "tip" | "card">;
+type Job = Pick<VerifyJob, "workspace" | "tip"> & { card: Pick<VerifyJob["card"], "merges"> };
 
 export interface Candidate {
   commit: string;

@@ -11,7 +11,7 @@ import {
 } from "@/lib/oracle/changes/diff";
 import { type ChangedFile, withHelpers } from "@/lib/oracle/changes/sources";
 import { edited } from "@/lib/oracle/languages/syntax";
-import type { Case, Comparison, TreeName } from "@/lib/oracle/rows/row";
+import type { Case, Comparison, Execution, TreeName } from "@/lib/oracle/rows/row";
 import { editTree, linkTo, readDiff, treeOf, withText } from "@/server/execution/git/trees";
 import type { Checker } from "./checker";
 import type { Target } from "./checkout";
@@ -106,5 +106,19 @@ export async function compare(
       return checker.run(await withTexts(job, targets[tree], options?.altered), command, options);
     },
     remember: (execution) => checker.remember(execution),
+  };
+}
+
+/** For many cards that ask for the same runs: even a look in the checker's cache reads files. */
+export function runningOnce(work: Comparison): Comparison {
+  const runs = new Map<string, Promise<Execution>>();
+  return {
+    ...work,
+    run(...asked) {
+      const key = JSON.stringify(asked);
+      const run = runs.get(key) ?? work.run(...asked);
+      runs.set(key, run);
+      return run;
+    },
   };
 }

@@ -9,6 +9,7 @@ import { withExamination } from "@/lib/oracle/examined";
 import { judgeFreshness } from "@/lib/oracle/freshness";
 import { couldNotJudge, judge } from "@/lib/oracle/judge";
 import type { Work } from "@/lib/oracle/rows/row";
+import { judgeOwnRows } from "@/lib/oracle/stack";
 import { artifactId } from "@/server/base/artifacts";
 import type { Host } from "@/server/base/host";
 import { tryGit } from "@/server/execution/git/git";
@@ -16,7 +17,7 @@ import { withStorage } from "@/server/execution/git/storage";
 import { listProject, readFiles } from "@/server/execution/git/trees";
 import { makeCandidate } from "./candidate";
 import { type Checker, causeOf, withChecker } from "./checker";
-import { compare } from "./comparison";
+import { compare, runningOnce } from "./comparison";
 import { parse } from "./parser";
 import { jobIfReopened } from "./reopened";
 
@@ -57,7 +58,10 @@ async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Pro
     baseFiles: [...baseTree.keys()],
     read,
   };
-  const judgment = await withExamination(await judge(work), work, job.examination);
+  const own = job.willStack ? await judgeOwnRows(work) : null;
+  const examined = own && (await withExamination(own, work, job.examination));
+  const judgment =
+    examined?.outcome === "passed" ? examined : await withExamination(await judge(work), work, job.examination);
   const rows = judgment.rows.map((row) => ({ ...row, detail: redactDeep(row.detail, host.redact) }));
   const files = comparison.diff.changes.map(({ path }) => fromRoot(folder, path)).sort();
   const summary = redactDeep(judgment.summary, host.redact);
@@ -107,11 +111,12 @@ export async function refreshProof(host: Host, job: RefreshJob, signal: AbortSig
   const refreshed: RefreshedProof[] = [];
   try {
     await withChecker(host, job, signal, async (checker) => {
-      for (const card of job.cards.slice(refreshed.length)) {
-        const base = card.landedCommit ?? job.tip;
-        const sides = { base, candidate: job.tip, cardKey: card.key, ownCheck: card.check };
-        refreshed.push(await judgeFreshness(await compare(checker, job, sides), card));
-      }
+      // What failed when the last of them landed is an old failure for all.
+      const base = job.cards.at(-1)?.landedCommit ?? job.tip;
+      const work = runningOnce(
+        await compare(checker, job, { base, candidate: job.tip, cardKey: null, ownCheck: null }),
+      );
+      for (const card of job.cards.slice(refreshed.length)) refreshed.push(await judgeFreshness(work, card));
     });
   } catch (error) {
     refreshed.push(...unrefreshed(job.cards.slice(refreshed.length), causeOf(host, signal, error)));

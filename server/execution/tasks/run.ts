@@ -5,6 +5,7 @@ import type { Task, TaskInput, TaskResult, TaskType } from "@/lib/tasks/tasks";
 import type { Host } from "@/server/base/host";
 import { checkChange } from "@/server/execution/checks/change";
 import { causeOf, withChecker } from "@/server/execution/checks/checker";
+import { checkStack } from "@/server/execution/checks/stack";
 import { refreshProof, verify } from "@/server/execution/checks/verify";
 import { commitHeldBack } from "@/server/execution/folders/save";
 import { withStorage } from "@/server/execution/git/storage";
@@ -34,6 +35,7 @@ const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ti
     return { verdict: withSandboxNotes(verdict, sandboxed, process.platform) };
   },
   change: (host, job, { signal }) => checkChange(host, job, signal),
+  stack: (host, job, { signal }) => checkStack(host, job, signal),
   refresh: (host, job, { signal }) => refreshProof(host, job, signal),
   trial: (host, job, { signal }) => runTrial(host, job, signal),
   probe: (host, job, { signal }) => probe(host, job, signal),
