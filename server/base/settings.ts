@@ -15,6 +15,7 @@ const settingsSchema = z.object({
       .optional(),
   ),
   LOOPBOARD_SANDBOX: unlessEmpty(z.enum(["on", "off"], "must be on or off").default("on")),
+  LOOPBOARD_CHECKS_AT_ONCE: unlessEmpty(z.coerce.number("must be a whole number").int().min(1).max(256).optional()),
   LOOPBOARD_KEEP_DAYS: unlessEmpty(z.coerce.number("must be a number of days").min(0).default(90)),
   LOOPBOARD_KEEP_MB: unlessEmpty(z.coerce.number("must be a number of megabytes").min(0).default(5000)),
   LOOPBOARD_IDLE_SECONDS: unlessEmpty(z.coerce.number("must be a number of seconds").min(3).default(300)),

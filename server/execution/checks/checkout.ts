@@ -6,7 +6,7 @@ import { Explained } from "@/lib/messages/refusal";
 import { readRecord, removeWhole, writeRecord } from "@/server/execution/files";
 import { IndexedFolder } from "@/server/execution/folders/indexed-folder";
 import { fields } from "@/server/execution/git/git";
-import { type Refs, readRefs } from "@/server/execution/git/refs";
+import type { Refs } from "@/server/execution/git/refs";
 import { flatten } from "@/server/execution/git/submodules";
 import { capture } from "@/server/execution/process/capture";
 
@@ -17,12 +17,11 @@ export interface Target {
   side: "base" | "candidate";
 }
 
-/** The one folder in which a repository's checks run. Only the files that differ are written between runs. */
+/** A folder in which one of a repository's checks runs at a time. Only the files that differ are written between runs. */
 export class Checkout {
   readonly path: string;
   private readonly parent: string;
   readonly files: IndexedFolder;
-  private tags: Promise<Refs> | undefined;
 
   constructor(gitDir: string, folder: string) {
     this.parent = join(folder, "run");
@@ -31,12 +30,12 @@ export class Checkout {
   }
 
   /** Makes the folder hold exactly this tree and its submodules, whatever the last run did to it. */
-  async reset(target: Target): Promise<void> {
+  async reset(target: Target, tags: () => Promise<Refs>): Promise<void> {
     try {
-      await this.update(target);
+      await this.update(target, tags);
     } catch {
       await Promise.all([removeWhole(this.parent), removeWhole(this.files.index)]);
-      await this.update(target);
+      await this.update(target, tags);
     }
   }
 
@@ -45,17 +44,16 @@ export class Checkout {
     return paths.map((path) => path.replace(/\/$/, ""));
   }
 
-  private async update({ tree, commit }: Target): Promise<void> {
+  private async update({ tree, commit }: Target, tags: () => Promise<Refs>): Promise<void> {
     const { files } = this;
     await mkdir(this.path, { recursive: true });
     if ((await realpath(this.path)) !== this.path)
       throw new Explained(say("check.replacedByLink", { path: this.path }));
     // Tools look for modules and configuration in parent folders too.
     const strays = (await readdir(this.parent)).flatMap((name) => (name === "project" ? [] : join(this.parent, name)));
-    this.tags ??= readRefs(files.repo, ["refs/tags"]);
     const [flat, refs] = await Promise.all([
       flatten(files.repo, tree),
-      this.tags,
+      tags(),
       ...[...strays, join(this.path, ".git"), `${files.index}.lock`].map(removeWhole),
     ]);
     await files.git(["read-tree", "--reset", "-u", flat.tree]);

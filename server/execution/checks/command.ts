@@ -6,11 +6,13 @@ import { Explained } from "@/lib/messages/refusal";
 import type { Host } from "@/server/base/host";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { runShell } from "@/server/execution/process/run";
+import { type Missed, type Network, type OwnNetwork, openNetwork } from "@/server/execution/sandbox/network";
 import { type Confinement, inSandbox } from "@/server/execution/sandbox/sandbox";
 
 const HEAD_CHARS = 100_000;
 const TAIL_CHARS = 900_000;
 const REPORT_CHARS = 64_000_000;
+const LOOK_MS = 500;
 
 /** Keeps the start and the end of a stream of any length. */
 class Excerpt {
@@ -42,6 +44,8 @@ export interface CommandResult {
   /** Both streams, bounded and redacted. */
   output: string;
   stdout: string;
+  /** In a network of its own. One that was cut short for it says nothing else. */
+  missed?: { what: Missed; cutShort: boolean };
 }
 
 interface CommandOptions {
@@ -49,42 +53,66 @@ interface CommandOptions {
   confinement: Confinement;
   timeoutSeconds: number;
   signal: AbortSignal;
+  /** Without one, it is in the machine's. */
+  network?: OwnNetwork | null;
+}
+
+/** Stops a command that has missed something, since it may go on waiting for that until its time is up. */
+function stopOnMiss(network: Network, kind: OwnNetwork): { signal: AbortSignal; end(): void } {
+  const stop = new AbortController();
+  const timer = setInterval(async () => {
+    const missed = await network.missed(false);
+    if (missed === "machine" || (missed === "port" && kind === "own")) stop.abort();
+  }, LOOK_MS);
+  return { signal: stop.signal, end: () => clearInterval(timer) };
 }
 
 /** Runs one check, bounded in time and output, in a sandbox of its own. Rejects when aborted. */
 export async function runCommand(
   host: Host,
   command: string,
-  { cwd, confinement, timeoutSeconds, signal }: CommandOptions,
+  { cwd, confinement, timeoutSeconds, signal, network: kind }: CommandOptions,
 ): Promise<CommandResult> {
   signal.throwIfAborted();
 
   const excerpt = new Excerpt();
   let stdout = "";
-  return inSandbox(host, confinement, command, async ({ launcher }) => {
+  return inSandbox(host, confinement, command, async (sandbox) => {
+    const unanswered = { command, exitCode: null, timedOut: false, durationMs: 0, output: "", stdout };
+    const network = kind && (await openNetwork(sandbox, kind, confinement.policy));
+    if (kind && !network) return { ...unanswered, missed: { what: "machine", cutShort: true } };
+    const watch = network && stopOnMiss(network, kind);
     const started = performance.now();
     const { exitCode, aborted, startError } = await runShell(command, {
       cwd,
       env: { ...allowedEnvironment(), CI: "true", NO_COLOR: "1" },
-      launcher,
+      launcher: (network ?? sandbox).launcher,
       tag: `${host.processTag}/check`,
-      signal,
+      signal: watch ? AbortSignal.any([signal, watch.signal]) : signal,
       timeoutMs: timeoutSeconds * 1000,
       onOutput(text, stream) {
         excerpt.add(text);
         if (stream === "stdout" && stdout.length < REPORT_CHARS) stdout += text;
       },
+    }).finally(() => {
+      watch?.end();
+      network?.close();
     });
+    const durationMs = Math.round(performance.now() - started);
     signal.throwIfAborted();
+    const missed = network && (await network.missed(!aborted));
+    if (watch && (watch.signal.aborted || (!missed && !aborted)))
+      return { ...unanswered, missed: { what: missed === "port" ? missed : "machine", cutShort: true } };
     if (startError)
       throw new Explained(say("check.shellDidNotStart", { excerpt: excerpt.text().trim() || startError }));
     return {
       command,
       exitCode: aborted ? null : exitCode,
       timedOut: aborted,
-      durationMs: Math.round(performance.now() - started),
+      durationMs,
       output: host.redact(stripVTControlCharacters(excerpt.text()).replaceAll(`${cwd}/`, "").replaceAll("\0", "")),
       stdout: stripVTControlCharacters(stdout),
+      ...(missed && { missed: { what: missed, cutShort: false } }),
     };
   });
 }

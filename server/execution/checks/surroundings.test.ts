@@ -29,10 +29,14 @@ test.each([
   expect(gist(await goal.judge({ made: "", "app.js": "module.exports = 2;" }, { card }))).toBe("failed run");
 });
 
-test("an entry check whose port is taken decides nothing, and passes once the port is free", async () => {
-  const { port, free } = await takePort();
+test("an entry check whose port is taken passes in a network of its own, and in the machine's decides nothing", async () => {
+  const [{ port, free }, service] = [await takePort(), await takePort()];
   const entry = `node -e 'require("net").createServer().listen(${port}, "127.0.0.1", process.exit)'`;
-  const goal = await testGoal({ "app.js": "" }, { entry });
+  const apart = await testGoal({ "app.js": "" }, { entry });
+  expect(gist(await apart.judge({ made: "" }, { card }))).toBe("passed");
+
+  const call = `node -e 'require("net").connect(${service.port}, "127.0.0.1", process.exit)'`;
+  const goal = await testGoal({ "app.js": "" }, { entry: `${call} && ${entry}` });
   expect(gist(await goal.judge({ made: "" }, { card }))).toBe("inconclusive entry");
   await free();
   expect(gist(await goal.judge({ made: "" }, { card }))).toBe("passed");

@@ -53,7 +53,7 @@ export function confine(program: string, { scratch, rules: given, inUse, keychai
 }
 
 /** Where the machine's own /tmp is, for reading. Only /dev is a folder in which a mount point can be made. */
-const MIRROR = "/dev/.host-tmp";
+export const MIRROR = "/dev/.host-tmp";
 
 const GPUS = /^(nvidia|dri$|kfd$|dxg$)/;
 
