@@ -94,7 +94,7 @@ test("/looprun plays every role over MCP, each critic and examiner in a fresh su
   });
   expect(prompt).toContain(`Playing a Loopboard loop\\n\\nThe user asks for: ${sentence}`);
   expect(players).toEqual(["desk"]);
-  expect(subagents).toHaveLength(4);
+  expect(subagents).toHaveLength(3);
   for (const { requests } of subagents) {
     expect(requests[0]).toContain("You play exactly one Loopboard card");
     expect(requests[0]).toContain("Working on a Loopboard card");

@@ -73,7 +73,10 @@ async function underCritique(files, fields = {}) {
   await author.post(`/cards/${key}/writeback`, { fence: lease.fence, summary: "MY REASONING", continuation: done });
   const { critique } = await app.owner.card(key, (card) => card.critique || card.column !== "verifying");
   const vote = async (...results) => {
-    for (const [index, result] of results.entries()) await takeTurn(critic, critique.critics[index], done, { result });
+    for (const [index, result] of results.entries()) {
+      const { critics } = (await app.owner.card(key, (card) => card.critique.critics[index])).critique;
+      await takeTurn(critic, critics[index], done, { result });
+    }
     return app.owner.card(key, (card) => card.column !== "verifying");
   };
   return { repo, goal, key, author, critique, vote };
@@ -91,14 +94,14 @@ test("critics are other agents, blind to the author's reasoning, and two of thre
 });
 
 test("one confirmed reproduction rejects whatever the vote", async () => {
-  const card = await (await underCritique(calculator.fix)).vote(pass, pass, {
+  const card = await (await underCritique(calculator.fix)).vote(pass, {
     ...reject,
     repro: "grep -q Number src/add.js",
   });
   expect(card).toMatchObject({ column: "ready", failures: 1, reason: expect.stringContaining("confirmed") });
 });
 
-test("three approving critics cannot pass a failed check", async () => {
+test("approving critics cannot pass a failed check", async () => {
   expect((await underCritique(calculator.falseFix)).critique).toBeNull();
   const { repo, goal, vote } = await underCritique(calculator.fix);
   const tip = commitFiles(repo, {
@@ -112,12 +115,12 @@ test("three approving critics cannot pass a failed check", async () => {
     () => app.owner.get(`/goals/${goal.key}`),
     (current) => current.tip === tip,
   );
-  expect(await vote(pass, pass, pass)).toMatchObject({ column: "ready", grade: null, verdict: { outcome: "failed" } });
+  expect(await vote(pass, pass)).toMatchObject({ column: "ready", grade: null, verdict: { outcome: "failed" } });
 });
 
 test("with unproven: critics, a document lands as reviewed and a person accepts it in a batch", async () => {
   const { goal, key, vote } = await underCritique({ "README.md": "Adds.\n" }, { critics: false, unproven: "critics" });
-  expect((await vote(pass, pass, pass)).grade).toBe("reviewed");
+  expect((await vote(pass, pass)).grade).toBe("reviewed");
   expect((await app.owner.get(`/goals/${goal.key}/efficiency`)).solved).toBe(0);
   expect((await app.owner.request("PATCH", `/goals/${goal.key}`, { status: "finished" })).status).toBe(409);
   await app.owner.post(`/gates/${(await openGates(goal))[0].key}/answer`, { option: "accept" });

@@ -59,7 +59,7 @@ test("a sentence in the browser becomes approved terms, a plan, checked work, a 
     .getByRole("link", { name: /Mend add/ })
     .click();
   await expect(cardIn(page, "done", "SUMS-3")).toBeVisible();
-  await expect(page.getByRole("button", { name: "3 role cards" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "2 role cards" })).toBeVisible();
   await expect(panel(page).getByRole("region", { name: "Critics" })).toContainText("They passed it.");
 
   await page.getByRole("button", { name: "Deliver" }).click();

@@ -33,7 +33,10 @@ async function expectTheEnding(server: TestServer, screen: string) {
   for (const { card, type } of await logOf(server, goal.key))
     if (marks[type]) turns.set(card, (turns.get(card) ?? "") + marks[type]);
   const stories = [...turns.values()].map((story) => story.replace(/g+/g, "g")).sort();
-  expect(stories).toEqual([...Array(22).fill("gw"), "gwfgw"]);
+  // The goal, the plan, two cards, three examiners, seven critics and the write-up. An eighth critic plays unless the
+  // reproduction is confirmed first.
+  expect(stories.filter((story) => story === "gw").length).toBeOneOf([15, 16]);
+  expect(stories.filter((story) => story !== "gw").join()).toMatch(/^(g,)?gwfgw$/);
 
   expect(screen).toMatch(
     /robustness critic says reject, and its reproduction is confirmed[\s\S]*Every criterion holds/,
@@ -92,7 +95,7 @@ test("killed after each role's step, the run ends the same way and repeats no fi
 }, async () => {
   const stage = await openStage();
   const play = script(plans.graph);
-  const killAfter = new Set(["goal", "planner", "task", "critic", "rejection", "synthesis", "memory", "monitor"]);
+  const killAfter = new Set(["goal", "planner", "task", "critic", "rejection", "synthesis"]);
   // Each server has a key of its own. Once its last step is played, the model answers only the next one.
   let liveKey = DUMMY_KEY;
   const lastSteps: Turn[] = [];
@@ -107,7 +110,7 @@ test("killed after each role's step, the run ends the same way and repeats no fi
   });
 
   const run = launch(stage.server, ["run", sentence]);
-  for (let kills = 0; kills < 8; kills++) {
+  for (let kills = 0; kills < 6; kills++) {
     const { card, role } = await eventually(() => lastSteps[kills], Boolean, LONG_MS);
     await stage.server.owner.card(card, ({ summary }) => summary);
     const { dataDir, url } = stage.server;

@@ -56,9 +56,7 @@ export const resultsFor = (cards: object[]): Record<string, object> => ({
   planner: { cards },
   examiner: { cases: [] },
   critic: { verdict: "pass", reasons: "I could not refute it." },
-  synthesis: { writeUp },
-  memory: { lessons: [{ kind: "failed", text: lesson }] },
-  monitor: { report: "Nothing to act on." },
+  synthesis: { writeUp, lessons: [{ kind: "failed", text: lesson }], report: "Nothing to act on." },
   research: { practices: [{ text: "Test the edges." }] },
   reviewer: { experience: "I met no problem." },
 });

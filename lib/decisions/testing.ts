@@ -153,7 +153,13 @@ export function given(...history: Step[]) {
     read(name: string, raw: object = { goal: "G" }) {
       const query = operationNamed(name);
       const context = { now: NOW, actor: owner, agents, documents };
-      return rendered(query.read(new Map([["G", state]]), admit(query, raw, owner), context));
+      return rendered(
+        query.read(
+          { get: () => state, awake: () => [state], all: () => [state], getEach: () => [state] },
+          admit(query, raw, owner),
+          context,
+        ),
+      );
     },
     when: (command: Command, { secondsLater = 0 } = {}) => ({
       /** Exactly these events, in this order, with at least the data given. Sentences are in English. */

@@ -61,6 +61,7 @@ export const loopEvents = {
   "critique.opened": event(z.object({ critics: strings }), ({ critics }) =>
     say("event.toCritics", { critics: listed(critics) }),
   ),
+  "critique.tied": event(z.object({ critic: z.string() }), ({ critic }) => say("event.toThirdCritic", { critic })),
   // Critics are blind to one another, so an agent sees only that one has voted.
   "critique.voted": event(critiqueSchema.shape.votes.element, describeVote, {
     forAgents: ({ lens }) => ({ lens }) as Vote,

@@ -28,7 +28,7 @@ export const controlsSchema = z.strictObject({
   critics: z
     .boolean()
     .optional()
-    .describe("Three critics see each card that passes. Default: on under the Build loop."),
+    .describe("Two critics see each card that passes, and a third if they disagree. Default: on under the Build loop."),
   examiner: z
     .boolean()
     .optional()

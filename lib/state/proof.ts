@@ -62,6 +62,9 @@ export const proof: Owner<Proof> = {
     "examination.closed": () => ({ examining: false }),
 
     "critique.opened": (_, { critics }) => ({ critique: { critics, votes: [], outcome: null } }),
+    "critique.tied": ({ critique }, { critic }) => ({
+      critique: critique && { ...critique, critics: [...critique.critics, critic] },
+    }),
     "critique.voted": ({ critique }, vote) => ({
       critique: critique && { ...critique, votes: [...critique.votes.filter(({ lens }) => lens !== vote.lens), vote] },
     }),

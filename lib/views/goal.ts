@@ -5,6 +5,7 @@ import { limits } from "@/lib/core/limits";
 import { isoTime } from "@/lib/core/text";
 import { longCommandCards, resumptionOf, resumptionSchema } from "@/lib/decisions/goals/status";
 import { openMergeCard } from "@/lib/decisions/landing/queue";
+import { lastReport } from "@/lib/decisions/loops/build";
 import { checklistOf, checklistSchema } from "@/lib/decisions/loops/checklist";
 import { sleepingLenses } from "@/lib/decisions/loops/converge";
 import { resultOnTip } from "@/lib/decisions/loops/criteria";
@@ -92,7 +93,6 @@ export const loopViewSchema = z.object({
 
 export function loopView(state: GoalState): z.output<typeof loopViewSchema> {
   const { loop } = state;
-  const monitor = resultOf(lastPlayed(state, "monitor"), "monitor");
   return {
     loop: loop && { ...loop, criteria: state.goal.criteria.flatMap(({ id }) => resultOnTip(state, id) ?? []) },
     criteria: criteriaOf(state),
@@ -101,8 +101,7 @@ export function loopView(state: GoalState): z.output<typeof loopViewSchema> {
       .slice(-limits.list)
       .map((card) => ({ ...mentionOf(card), dependsOn: card.statement.dependsOn })),
     writeUp: resultOf(lastPlayed(state, "synthesis"), "synthesis")?.writeUp ?? null,
-    report: monitor?.report ?? null,
-    alerts: monitor?.alerts ?? [],
+    ...lastReport(state),
     research: resultOf(lastPlayed(state, "research"), "research"),
     sleepingLenses: sleepingLenses(loop?.reviews ?? []),
     checklist: loop?.kind === "converge" ? checklistOf(state, loop) : [],

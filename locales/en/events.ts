@@ -85,6 +85,7 @@ export const events = {
   "event.roundReported": "Level {level}: {solved} of {total} solved",
   "event.testsRestored": "Took {tests} out of quarantine",
   "event.toCritics": "Went to the critics: {critics}",
+  "event.toThirdCritic": "Went to a third critic: {critic}",
   "event.toPlanner": "Went to the planner, in {planner}",
   "event.trialApproved": "Approved the command",
   "event.trialFinished": "The command {status}",

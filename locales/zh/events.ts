@@ -84,6 +84,7 @@ export const events = {
   "event.roundClosed": "第 {round} 轮结束，水平 {level}",
   "event.roundReported": "水平 {level}：已解决 {solved}/{total}",
   "event.testsRestored": "已解除对 {tests} 的隔离",
+  "event.toThirdCritic": "已交给第三位评审员：{critic}",
   "event.toCritics": "已交给评审员：{critics}",
   "event.toPlanner": "已交给规划员，见 {planner}",
   "event.trialApproved": "批准了命令",

@@ -78,7 +78,7 @@ export function Roles(): ReactNode {
         />
         <Switch
           label={t("Critics")}
-          hint={t("Three more turns try to refute each card that passes its checks.")}
+          hint={t("Two more turns try to refute each card that passes its checks, and a third breaks a tie.")}
           checked={critics}
           onChange={(on) => configure.mutate({ goal: key, critics: on })}
         />

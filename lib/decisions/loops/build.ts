@@ -7,6 +7,8 @@ import { closeRound } from "@/lib/decisions/scheduling/next";
 import type { Decision } from "@/lib/events/log";
 import { bulleted, lines, named, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
+import type { Card } from "@/lib/model/card";
+import type { Lesson } from "@/lib/model/documents";
 import { costText, tokensText } from "@/lib/model/figures";
 import type { Criterion, Goal } from "@/lib/model/goal";
 import type { GoalState } from "@/lib/model/state";
@@ -55,6 +57,19 @@ export function* askForPlan(state: GoalState, feedback = ""): Decision {
 const lost = (role: string): Decision =>
   end({ success: false, summary: say("loop.roleDropped", { role: named(role) }), missing: [] });
 
+function* keepLessons(card: Card | undefined, lessons: Lesson[] = []): Decision {
+  if (lessons.length > 0)
+    yield { type: "lessons.learned", card: card?.key, data: { lessons, by: card?.turns.lastAgent ?? "owner" } };
+}
+
+/** On the latest round that was written up: its monitor's, or else the one that came with the write-up. */
+export function lastReport(state: GoalState): { report: string | null; alerts: string[] } {
+  const [monitor, synthesis] = [lastPlayed(state, "monitor"), lastPlayed(state, "synthesis")];
+  const isLater = (monitor?.number ?? 0) > (synthesis?.number ?? 0);
+  const { report, alerts = [] } = (isLater ? resultOf(monitor, "monitor") : resultOf(synthesis, "synthesis")) ?? {};
+  return { report: report || null, alerts };
+}
+
 export const buildPhases: Record<string, Phase> = {
   start: (state) => askForTerms(state),
 
@@ -87,26 +102,32 @@ export const buildPhases: Record<string, Phase> = {
     const asked = uncheckedCriterion.open(state).some(({ purpose }) => isAsWorded(state, purpose));
     if (!isAtRest(state) || asked) return;
     if (!isChecked(state)) return yield* enter("executing");
-    yield* enter("writing up", yield* fileForRound(state, "synthesis", standing(state)));
+    yield* enter("writing up", yield* fileForRound(state, "synthesis", `${standing(state)}\n\n${figures(state)}`));
   },
 
-  *"writing up"(state) {
-    const memory = yield* fileForRound(state, "memory", standing(state));
-    const monitor = yield* fileForRound(state, "monitor", figures(state));
-    yield* enter("reflecting", memory, monitor);
+  /** A role gets a turn where a person has cast it, or where the write-up lacks something that would be used. */
+  *"writing up"(state, _, [card]) {
+    const { lessons, report } = resultOf(card, "synthesis") ?? {};
+    const isCast = (name: RoundRole): boolean =>
+      Boolean(state.goal.roles[name]?.agent || state.goal.roles[name]?.prompt);
+    const goesOn = unmetCriteria(state).length > 0 && !isLastRound(state);
+    const roles: string[] = [];
+    if (isCast("memory") || !lessons) roles.push(yield* fileForRound(state, "memory", standing(state)));
+    else yield* keepLessons(card, lessons);
+    if (isCast("monitor") || (goesOn && !report)) roles.push(yield* fileForRound(state, "monitor", figures(state)));
+    yield* enter("reflecting", ...roles);
   },
 
-  *reflecting(state, _, [memory, monitor]) {
-    const { lessons = [] } = resultOf(memory, "memory") ?? {};
-    if (lessons.length > 0)
-      yield { type: "lessons.learned", card: memory?.key, data: { lessons, by: memory?.turns.lastAgent ?? "owner" } };
+  *reflecting(state, _, played) {
+    const memory = played.find(({ statement }) => statement.role?.name === "memory");
+    yield* keepLessons(memory, resultOf(memory, "memory")?.lessons);
     // Work or an amendment that arrived meanwhile may have changed what holds.
     if (!isAtRest(state) || !isChecked(state)) return yield* enter("executing");
     const missing = unmetCriteria(state);
     if (missing.length === 0) return yield* end({ success: true, summary: say("loop.everyCriterionHolds"), missing });
     if (isLastRound(state)) return yield* end({ success: false, summary: say("loop.roundsRanOut"), missing });
     const { feedback } = resultOf(lastPlayed(state, "synthesis"), "synthesis") ?? {};
-    const { alerts = [] } = resultOf(monitor, "monitor") ?? {};
+    const { alerts } = lastReport(state);
     yield* closeRound(state);
     const brief = ["Plan only what is still missing.", feedback, ...alerts, standing(state)];
     yield* askForPlan(state, brief.filter(Boolean).join("\n\n"));

@@ -88,6 +88,24 @@ describe("Build", () => {
     expect([board.state.goal.status, board.state.trials]).toMatchObject(["active", [{ command: "test-more" }]]);
   });
 
+  const rolesPlayed = ({ state }) => state.cards.all.flatMap(({ statement }) => statement.role?.name ?? []);
+  const whole = { writeUp: "Done.", lessons: [], report: "Fine.", alerts: ["Dear."] };
+
+  test("ends a round in one turn, when the write-up brings the lessons and the report", () => {
+    const board = checking();
+    playRoles(board, whole);
+    expect([board.state.goal.status, rolesPlayed(board)]).toEqual(["finished", ["goal", "planner", "synthesis"]]);
+    expect(board.read("getLoop")).toMatchObject({ writeUp: "Done.", report: "Fine.", alerts: ["Dear."] });
+  });
+
+  test("still gives a turn to a role that a person has cast", () => {
+    const board = checking();
+    board.and(call(owner, "configureGoal", { roles: { monitor: { prompt: "Be brief." } } }));
+    playRoles(board, whole);
+    playRoles(board, { report: "Brief." });
+    expect([rolesPlayed(board).at(-1), board.read("getLoop").report]).toEqual(["monitor", "Brief."]);
+  });
+
   test("asks a person anew about a criterion that was amended under its question", () => {
     const board = checking([{ text: "It is kind" }]);
     board.and(amend({ id: "C1", text: "It is very kind" }, adds));

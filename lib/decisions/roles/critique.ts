@@ -6,7 +6,7 @@ import { type Card, type Critique, isClosed, statementOf } from "@/lib/model/car
 import type { TrialResult } from "@/lib/model/loop";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
 import type { Verdict } from "@/lib/model/verdict";
-import { fileRole } from "./cards";
+import { fileRole, tidyRoles } from "./cards";
 import { resultOf } from "./index";
 import { failAttempt } from "./ladder";
 import { criticLenses } from "./roles";
@@ -22,19 +22,26 @@ export function wantsCritics({ goal }: GoalState, verdict: Verdict): boolean {
   return undecided && goal.unproven === "critics";
 }
 
+/** The last is called only to break a tie, since any two that agree have decided the vote. */
+const [FIRST_LENSES, TIE_BREAKER] = [["correctness", "robustness"], "completeness"] as const;
+
 /** Each critic gets the card's statement and its commit, and nothing that its author or another critic wrote. */
+function fileCritic(state: GoalState, card: Card, verdict: Verdict, lens: keyof typeof criticLenses): Decision<string> {
+  const spare =
+    lens === TIE_BREAKER ? "" : `\nThere may be no critic for ${TIE_BREAKER}, so ask too: ${criticLenses[TIE_BREAKER]}`;
+  const brief = [
+    `Your lens is ${lens}. ${criticLenses[lens]}${spare}`,
+    `The card asked: ${statementOf(card.statement)}`.trim(),
+    `The work is \`git diff ${verdict.base} ${verdict.candidate}\`, which changes ${english(listed(verdict.files, 20))}.`,
+  ].join("\n\n");
+  const title = say("role.title.critic", { lens: named(lens), title: card.statement.title });
+  const order = { title, brief, serves: card, lens, work: verdict.candidate, avoid: card.turns.lastAgent };
+  return fileRole(state, { name: "critic", ...order });
+}
+
 export function* openCritique(state: GoalState, card: Card, verdict: Verdict): Decision {
   const critics: string[] = [];
-  for (const [lens, question] of Object.entries(criticLenses)) {
-    const brief = [
-      `Your lens is ${lens}. ${question}`,
-      `The card asked: ${statementOf(card.statement)}`.trim(),
-      `The work is \`git diff ${verdict.base} ${verdict.candidate}\`, which changes ${english(listed(verdict.files, 20))}.`,
-    ].join("\n\n");
-    const title = say("role.title.critic", { lens: named(lens), title: card.statement.title });
-    const order = { title, brief, serves: card, lens, work: verdict.candidate, avoid: card.turns.lastAgent };
-    critics.push(yield* fileRole(state, { name: "critic", ...order }));
-  }
+  for (const lens of FIRST_LENSES) critics.push(yield* fileCritic(state, card, verdict, lens));
   yield* requestVerification(card, {});
   yield { type: "critique.opened", card: card.key, data: { critics } };
 }
@@ -73,6 +80,7 @@ function* closeCritique(
   const refuted = votes.some((vote) => vote.repro === "confirmed");
   const passed = !refuted && votes.length - against.length >= VOTES_TO_PASS;
   yield { type: "critique.closed", card: card.key, data: { outcome: passed ? "passed" : "rejected" } };
+  yield* tidyRoles(state, card);
   if (!passed) {
     const why = refuted ? say("role.reproductionConfirmed") : say("role.criticsRejected");
     const summary = lines(why, ...against.map(({ lens, reasons }) => labelled(named(lens), shortened(reasons, 1500))));
@@ -88,11 +96,24 @@ function* closeCritique(
   yield* submit(state, card);
 }
 
+/** A reproduction that is still to be run outweighs any vote, and takes no turn, so it is waited for. */
+function standingOf({ votes, critics }: Critique): "decided" | "tied" | "open" {
+  if (votes.some(({ repro }) => repro === "confirmed")) return "decided";
+  if (votes.some(({ repro }) => repro === "pending")) return "open";
+  const passes = votes.filter(({ verdict }) => verdict === "pass").length;
+  if (Math.max(passes, votes.length - passes) >= VOTES_TO_PASS) return "decided";
+  return votes.length === critics.length ? "tied" : "open";
+}
+
 export function* advanceCritiques(state: GoalState, context: Context): Decision {
   for (const card of state.cards.group("inCritique")) {
     if (card.proof.critique) yield* collectVotes(state, card, card.proof.critique, context);
-    const { votes = [], critics = [] } = card.proof.critique ?? {};
-    const settled = votes.length === critics.length && votes.every((vote) => vote.repro !== "pending");
-    if (settled && card.proof.verdict) yield* closeCritique(state, card, votes, card.proof.verdict, context);
+    const { critique, verdict } = card.proof;
+    if (!critique || !verdict) continue;
+    const standing = standingOf(critique);
+    if (standing === "decided") yield* closeCritique(state, card, critique.votes, verdict, context);
+    if (standing !== "tied") continue;
+    const critic = yield* fileCritic(state, card, verdict, TIE_BREAKER);
+    yield { type: "critique.tied", card: card.key, data: { critic } };
   }
 }

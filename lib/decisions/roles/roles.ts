@@ -53,20 +53,12 @@ export const criticLenses = {
 };
 
 export const criticRole = role({
-  prompt: `Try to refute this work through your lens alone. It has passed its checks, so look for what they miss.
+  prompt: `Try to refute this work through your lens. It has passed its checks, so look for what they miss.
 This folder holds it. Run it. You are not told what its author or the other critics think.
 Your verdict is "pass", "reject" or "unsure". Pass it only if you tried and failed to refute it. "unsure" counts as a rejection.
 With a rejection, give as "repro" a shell command that exits non-zero because of the fault, if there is one. It runs in a clean checkout, without any file of yours. With a pass, give none.`,
   result: z.object({ verdict: z.enum(["pass", "reject", "unsure"]), reasons: text, repro: shellCommand.nullish() }),
   example: { verdict: "reject", reasons: "…", repro: "a command that fails" },
-});
-
-export const synthesisRole = role({
-  prompt: `Write up the result for the person who set the goal: what was built, how to use it, and what is still missing.
-This folder holds the goal's branch. The server has run each criterion's check, and you cannot overrule it.
-Where a criterion does not hold, tell the planner what to do about it in the feedback.`,
-  result: z.object({ writeUp: text, feedback: optionalText.optional() }),
-  example: { writeUp: "…", feedback: "…" },
 });
 
 export const memoryRole = role({
@@ -82,6 +74,25 @@ export const monitorRole = role({
 Raise an alert only for what a person should act on, such as spend that outruns progress or one agent failing again and again.`,
   result: z.object({ report: text, alerts: z.array(text).max(10).default([]) }),
   example: { report: "…", alerts: [] },
+});
+
+/** It does the memory's and the monitor's work too, which then need no turn of their own. */
+export const synthesisRole = role({
+  prompt: `Write up the result for the person who set the goal: what was built, how to use it, and what is still missing.
+This folder holds the goal's branch. The server has run each criterion's check, and you cannot overrule it.
+Where a criterion does not hold, tell the planner what to do about it in the feedback.
+
+For "lessons": ${memoryRole.prompt}
+
+For "report" and "alerts": ${monitorRole.prompt}`,
+  result: z.object({
+    writeUp: text,
+    feedback: optionalText.optional(),
+    lessons: memoryRole.result.shape.lessons.optional(),
+    report: optionalText.optional(),
+    alerts: monitorRole.result.shape.alerts.unwrap().optional(),
+  }),
+  example: { writeUp: "…", feedback: "…", ...memoryRole.example, ...monitorRole.example },
 });
 
 export const researchRole = role({

@@ -2,6 +2,7 @@ import picomatch from "picomatch";
 import { listed, moment, type Phrase, say, word } from "@/lib/messages/message";
 import type { Problem } from "@/lib/messages/refusal";
 import { type Card, columnName } from "@/lib/model/card";
+import type { Trial } from "@/lib/model/loop";
 import type { GoalState } from "@/lib/model/state";
 import { awaitsCharge, spentRounds, spentTotal, windowOpensAt } from "./quota";
 
@@ -76,6 +77,11 @@ export function cardObstacle(state: GoalState, card: Card, now: number, byPerson
     const what = card.turns.current ? say("wait.saving") : say("wait.reverting");
     return obstacle("backing_off", say("wait.busy", { what }), say("lease.cardBusy", { key, what }), now + 1000);
   }
+  // If it is confirmed, the vote is over and this critic's turn would be wasted.
+  const isTried = ({ about, approved }: Trial): boolean =>
+    approved && about.type === "critic" && about.card === card.statement.role?.serves;
+  if (state.trials.some(isTried))
+    return obstacle("backing_off", say("wait.reproduction"), say("lease.reproductionFirst", { key }), now + 1000);
   if (card.attempts.notBefore > now && !byPerson) {
     const detail = say("lease.backingOff", { key, time: moment(card.attempts.notBefore) });
     return obstacle("backing_off", say("wait.backOff"), detail, card.attempts.notBefore);

@@ -132,7 +132,8 @@ export const insightTexts = {
   "Played by": "担任者",
   "Your prompt": "自定义提示词",
   "Edit the {role} role": "编辑{role}角色",
-  "Three more turns try to refute each card that passes its checks.": "每张通过检查的卡片，再用三个回合尝试反驳。",
+  "Two more turns try to refute each card that passes its checks, and a third breaks a tie.":
+    "每张通过检查的卡片，再用两个回合尝试反驳；意见不一时由第三个回合裁定。",
   "One more turn, which does not see the work, writes cases that each passing card must also meet.":
     "再用一个看不到这份工作的回合编写用例，每张通过检查的卡片还必须通过这些用例。",
   Examiner: "出题员",
