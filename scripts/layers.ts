@@ -19,7 +19,10 @@ const stacks = [
   [
     ...shared,
     "server/bridge",
-    ...under("server", "base store execution engine auth upgrade cluster jobs portability handlers transports cli"),
+    ...under(
+      "server",
+      "base store execution engine auth upgrade cluster previews jobs portability handlers transports cli",
+    ),
   ],
   [...shared, "server/bridge", "app/actions", ...under("components", "language ui data features"), "app"],
 ];

@@ -17,6 +17,8 @@ export interface DialogProps {
   /** Not needed inside a `DialogButton`. */
   onClose?: () => void;
   wide?: boolean;
+  /** It fills the window, and its content scrolls. */
+  full?: boolean;
   /** It has no heading or padding, and holds nothing that a click outside could lose. */
   bare?: boolean;
   children?: ReactNode;
@@ -31,14 +33,19 @@ function focusSafely(event: Event): void {
 }
 
 /** It is open for as long as it is rendered. */
-export function Dialog({ title, description, onClose, wide, bare, children }: DialogProps): ReactNode {
+export function Dialog({ title, description, onClose, wide, full, bare, children }: DialogProps): ReactNode {
   const closeOuter = useClose();
   const close = onClose ?? closeOuter;
   const [opener] = useState(() => globalThis.document?.activeElement as HTMLElement | null);
   return (
     <Radix.Root open onOpenChange={() => close()}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 flex animate-appear items-start justify-center overflow-y-auto bg-scrim p-3 sm:py-[8vh]">
+        <Radix.Overlay
+          className={clsx(
+            "fixed inset-0 z-40 flex animate-appear items-start justify-center overflow-y-auto bg-scrim",
+            full ? "sm:p-3" : "p-3 sm:py-[8vh]",
+          )}
+        >
           <Radix.Content
             {...(description ? {} : { "aria-describedby": undefined })}
             onInteractOutside={(event) => bare || event.preventDefault()}
@@ -46,7 +53,8 @@ export function Dialog({ title, description, onClose, wide, bare, children }: Di
             onCloseAutoFocus={() => document.activeElement === document.body && opener?.focus()}
             className={clsx(
               "relative w-full min-w-0 rounded-xl border bg-surface shadow-float outline-none",
-              bare ? "max-w-xl sm:mt-[6vh]" : wide ? "max-w-4xl p-5" : "max-w-lg p-5",
+              full && "flex h-full flex-col p-2 pt-5 max-sm:rounded-none sm:p-5",
+              !full && (bare ? "max-w-xl sm:mt-[6vh]" : wide ? "max-w-4xl p-5" : "max-w-lg p-5"),
             )}
           >
             <Radix.Title className={bare ? "sr-only" : "wrap-anywhere pr-8 font-semibold text-base"}>
@@ -55,7 +63,7 @@ export function Dialog({ title, description, onClose, wide, bare, children }: Di
             {description && (
               <Radix.Description className="wrap-anywhere mt-1 text-muted">{description}</Radix.Description>
             )}
-            <div className={bare ? undefined : "mt-4"}>
+            <div className={clsx(!bare && "mt-4", full && "flex min-h-0 flex-1 flex-col")}>
               <CloseContext value={close}>{children}</CloseContext>
             </div>
             {!bare && (

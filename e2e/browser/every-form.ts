@@ -117,6 +117,7 @@ export const forms = [
   { sends: "configureGoal", at: settings, field: "Tokens", text: "123456" },
   { sends: "configureGoal", at: settings, field: "They may also read", text: "~/typed" },
   { sends: "configureGoal", at: settings, field: "Release command" },
+  { sends: "configureGoal", at: settings, field: "Preview command" },
   {
     sends: "configureGoal",
     at: "/goals/SHOP/loop",

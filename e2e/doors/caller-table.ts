@@ -15,6 +15,7 @@ const rows = {
   "owner member": `createGoal createSample suggestSetup tryChecks suggestRepository configureGoal previewAmendment
     previewHandOver handOver previewDeletion deleteGoal
     amendGoal restoreTests closeRound dismissFinding editCard comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
+    startPreview getPreview stopPreview
     previewImport importCards fetchIssues deliver merge openCard`,
   "owner member viewer": `getOverview exportEfficiency listTurns listTranscripts replayBoard getCardDiff
     listWorkers listPeople createToken listTokens revokeToken`,

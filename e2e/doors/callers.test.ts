@@ -39,11 +39,13 @@ test("so do the routes that carry files", async () => {
   const who = {
     exportGoal: ["owner", "member"],
     loadGoal: ["owner", "member"],
+    getPicture: ["owner", "member", "viewer", "agent"],
     metrics: ["owner", "member", "viewer"],
   };
   const paths = {
     exportGoal: `/api/v1/goals/${cast.goal}/archive`,
     loadGoal: "/api/v1/goals/load",
+    getPicture: "/api/v1/pictures/x",
     metrics: "/metrics",
   };
   const codeOf = async (name, caller) => {

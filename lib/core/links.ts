@@ -23,3 +23,6 @@ export class Links<Item> {
     return this.byName.get(name) ?? none;
   }
 }
+
+/** Any address of a preview answers this path with 204, so a page can tell which of them it can reach. */
+export const PREVIEW_PING = "/.loopboard/ping";

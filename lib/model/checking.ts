@@ -3,6 +3,7 @@ import { cardKinds } from "@/lib/core/columns";
 import { examinationSchema } from "./examination";
 import { commitId, maybeString, phrase, strings } from "./fields";
 import { heldBackSchema, type LetThrough } from "./held-back";
+import { previewSchema } from "./preview";
 import { policySchema } from "./sandbox";
 import { checksSchema, openedWorkspaceSchema, scopeSchema } from "./settings";
 import type { Change, OwnCommit, Replayed } from "./state";
@@ -63,6 +64,7 @@ export const verifyJobSchema = checkingJobSchema.extend({
   examination: examinationSchema.optional(),
   /** A stack will run the goal's checks, so work whose own rows pass needs no more for now. */
   willStack: z.boolean().optional(),
+  preview: previewSchema.nullish(),
 });
 export type VerifyJob = z.output<typeof verifyJobSchema>;
 

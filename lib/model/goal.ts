@@ -2,6 +2,7 @@ import { z } from "zod";
 import { shellWord } from "@/lib/core/shell";
 import { commitId, line, listOf, maybeString, phrase, strings, text } from "./fields";
 import { loopKindSchema } from "./loop";
+import { previewSchema } from "./preview";
 import { castSchema } from "./roles";
 import { sandboxSchema } from "./sandbox";
 import {
@@ -40,6 +41,7 @@ export const controlsSchema = z.strictObject({
     .optional()
     .describe("critics: what no check can decide may land as `reviewed`."),
   roles: castSchema.optional(),
+  preview: previewSchema.nullish().describe("How to run its app, for previews and pictures. Null for none."),
   release: scriptSchema.optional(),
   deploy: scriptSchema.optional(),
   sandbox: sandboxSchema.optional().describe("More paths that its commands may reach. Only an owner sets it."),

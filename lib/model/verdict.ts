@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isSaying } from "@/lib/messages/message";
 import { line, maybeString, phrase, rule, strings, text } from "./fields";
 import { heldBackSchema } from "./held-back";
+import { pictureSchema } from "./preview";
 import type { Checks } from "./settings";
 
 export const rowStatusSchema = z.enum(["passed", "failed", "skipped", "inconclusive", "needs_person"]);
@@ -60,6 +61,7 @@ export const verdictSchema = z.object({
     .array(z.object({ path: z.string(), line: z.number(), was: z.string(), now: z.string() }))
     .optional()
     .describe("Small changes to the new lines that the proving tests did not notice. They block nothing."),
+  pictures: z.array(pictureSchema).optional().describe("Of the preview's pages, as the server photographed them."),
   wantsTest: z.boolean().optional().describe("A test could settle what is asked, so the agent is asked first, once."),
   mayBeChore: z.boolean().optional().describe("No change of behaviour was seen in this task."),
   checksChanged: z.boolean().optional().describe("A file that a check names has changed since a person set the check."),

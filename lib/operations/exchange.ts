@@ -9,7 +9,7 @@ import { goalOf } from "@/lib/model/state";
 import { cardSchema, cardView } from "@/lib/views/card";
 import { gateSchema } from "@/lib/views/gate";
 import { goalSchema } from "@/lib/views/goal";
-import { andViewers, command, people, query, service } from "./declare";
+import { andViewers, command, peers, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
 
 const fileText = z.string().max(limits.importBytes).describe("The file's text.");
@@ -134,6 +134,14 @@ export const fileOperations = {
       goal: goalSchema,
       gate: maybeString.describe("The question that resumes it."),
     }),
+  }),
+
+  getPicture: service({
+    summary: "Download one of a verdict's pictures, as a PNG.",
+    route: "GET /pictures/:id",
+    callers: andViewers(peers),
+    input: z.strictObject({ id: line }),
+    output: z.unknown(),
   }),
 
   metrics: service({

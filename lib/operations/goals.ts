@@ -23,6 +23,7 @@ import {
 } from "@/lib/model/fields";
 import { efficiencySchema } from "@/lib/model/figures";
 import { controlsSchema, goalInputSchema } from "@/lib/model/goal";
+import { previewSchema } from "@/lib/model/preview";
 import { playerSchema } from "@/lib/model/roles";
 import { checksSchema, scopeSchema, workspaceSchema } from "@/lib/model/settings";
 import { goalOf } from "@/lib/model/state";
@@ -65,7 +66,7 @@ export const goalOperations = {
   }),
 
   suggestSetup: service({
-    summary: "Suggest checks and test globs for a repository. It runs none of its code.",
+    summary: "Suggest checks, test globs and a preview for a repository. It runs none of its code.",
     route: "POST /setup/suggest",
     waits: true,
     callers: people,
@@ -75,6 +76,7 @@ export const goalOperations = {
       runner: maybeString,
       checks: checksSchema,
       scope: scopeSchema,
+      preview: previewSchema.optional(),
       notes: z.array(phrase),
       hasProjectFile: z.boolean().describe("Whether the base has a loopboard.json."),
     }),

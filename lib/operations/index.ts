@@ -12,6 +12,7 @@ import { keepingOperations } from "./keeping";
 import { leaseOperations } from "./leases";
 import { loopOperations } from "./loops";
 import { peopleOperations } from "./people";
+import { previewOperations } from "./previews";
 import { webhookOperations } from "./webhooks";
 
 export const operations = {
@@ -19,6 +20,7 @@ export const operations = {
   ...keepingOperations,
   ...cardOperations,
   ...leaseOperations,
+  ...previewOperations,
   ...gateOperations,
   ...agentOperations,
   ...peopleOperations,

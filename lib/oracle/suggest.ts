@@ -3,9 +3,11 @@ import { parse as parseToml, TomlError } from "smol-toml";
 import { parse as parseYaml, YAMLParseError } from "yaml";
 import { withoutByteOrderMark } from "@/lib/core/json";
 import { type Phrase, say } from "@/lib/messages/message";
+import type { PreviewSetting } from "@/lib/model/preview";
 import type { Checks, Scope } from "@/lib/model/settings";
 import { ecosystems } from "./ecosystems";
 import type { Package, Recipe } from "./ecosystems/ecosystem";
+import { suggestPreview } from "./suggest-preview";
 
 /** Paths are relative to the project's folder. In a monorepo, the rest of the repository starts with `../`. */
 export interface Project extends Pick<Package, "folder"> {
@@ -65,6 +67,7 @@ export interface Suggestion {
   runner: string | null;
   checks: Checks;
   scope: Scope;
+  preview?: PreviewSetting;
   notes: Phrase[];
 }
 
@@ -72,7 +75,11 @@ const nameOf = (path: string): string => path.replace(/^(\.\.\/)+/, "");
 const isOwn = (path: string): boolean => !path.startsWith("../");
 
 /** What each language suggests. One with a broken manifest suggests nothing, since it could only guess. */
-function consult({ files, texts, folder }: Project): { found: Recipe[]; broken: [path: string, line: number][] } {
+function consult({ files, texts, folder }: Project): {
+  found: Recipe[];
+  broken: [path: string, line: number][];
+  parsed: Package;
+} {
   const outside = new Set(files.filter((path) => !isOwn(path)));
   const project: Package = { folder, files: files.filter(isOwn), outside, manifests: new Map() };
   const found: Recipe[] = [];
@@ -92,11 +99,11 @@ function consult({ files, texts, folder }: Project): { found: Recipe[]; broken: 
     const suggested = broken.length === brokenBefore && recipe?.(project);
     if (suggested) found.push(suggested);
   }
-  return { found, broken };
+  return { found, broken, parsed: project };
 }
 
 export function suggest(project: Project): Suggestion {
-  const { found, broken } = consult(project);
+  const { found, broken, parsed } = consult(project);
   const chosen = found.find(({ runner }) => runner) ?? found[0];
   const others = found.flatMap((recipe) => (recipe !== chosen && recipe.runner) || []);
   const notes = [
@@ -106,10 +113,12 @@ export function suggest(project: Project): Suggestion {
     chosen?.checks.test && !chosen.checks.report && say("setup.unknownRunner"),
     others.length > 0 && say("setup.otherRunners", { others: others.join(", ") }),
   ].flatMap((note) => note || []);
+  const preview = broken.length === 0 && suggestPreview(parsed, chosen?.checks.setup);
   return {
     runner: chosen?.runner ?? null,
     checks: chosen?.checks ?? {},
     scope: chosen ? { tests: chosen.tests } : {},
+    ...(preview && { preview }),
     notes,
   };
 }

@@ -3,6 +3,7 @@ import { cardsLandedIn, rangeOf } from "@/lib/decisions/delivery/range";
 import { type Card, gradeSchema, isClosed } from "@/lib/model/card";
 import { maybeString, phrase, strings } from "@/lib/model/fields";
 import type { Gate } from "@/lib/model/gate";
+import { pictureSchema } from "@/lib/model/preview";
 import { findCard, type GoalState } from "@/lib/model/state";
 import { rowSchema } from "@/lib/model/verdict";
 import { mentionOf, mentionSchema } from "./card";
@@ -13,6 +14,7 @@ const deliveredSchema = mentionSchema.extend({
   reverted: z.boolean().describe("What it landed was taken off again."),
   rows: z.array(rowSchema.omit({ runs: true })).describe("Of the verdict behind its grade."),
   limits: z.array(phrase).describe("What that verdict does not cover."),
+  pictures: z.array(pictureSchema).optional().describe("Those of that verdict."),
 });
 type Delivered = z.output<typeof deliveredSchema>;
 
@@ -37,6 +39,7 @@ function delivered(card: Card, reverted: boolean): Delivered {
     reverted,
     rows: stands ? (verdict?.rows ?? []).map(({ name, status, detail }) => ({ name, status, detail })) : [],
     limits: stands ? (verdict?.limits ?? []) : [],
+    ...(stands && verdict?.pictures && { pictures: verdict.pictures }),
   };
 }
 

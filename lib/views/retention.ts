@@ -1,5 +1,6 @@
 import { refreshJob } from "@/lib/decisions/landing/freshness";
 import { isClosed } from "@/lib/model/card";
+import { artifactsOf } from "@/lib/model/preview";
 import type { GoalState } from "@/lib/model/state";
 
 export const DAY_MS = 24 * 3_600_000;
@@ -29,6 +30,7 @@ export function inUse(state: GoalState): (id: string) => boolean {
     const runs = card.proof.verdict?.rows.flatMap((row) => row.runs) ?? [];
     for (const { artifact } of [...card.work.evidence, ...runs]) shown.add(artifact ?? null);
     shown.add(card.proof.verdict?.diffArtifact ?? null);
+    for (const picture of artifactsOf(card.proof.verdict?.pictures)) shown.add(picture);
   }
   // A check that is under way may cite the output of an old run that it found in the cache.
   const checking =

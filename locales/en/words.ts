@@ -79,6 +79,8 @@ export const words = {
   "word.lint": "lint",
   "word.memory": "memory",
   "word.merge": "merge",
+  "word.pictures": "pictures",
+  "word.preview": "preview",
   "word.metric": "metric",
   "word.monitor": "monitor",
   "word.monitoring": "monitoring",

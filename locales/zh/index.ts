@@ -5,6 +5,7 @@ import { events } from "./events";
 import { landing } from "./landing";
 import { loops } from "./loops";
 import { machines } from "./machines";
+import { previews } from "./previews";
 import { questions } from "./questions";
 import { requests } from "./requests";
 import { scheduling } from "./scheduling";
@@ -17,6 +18,7 @@ export const zh: Record<keyof typeof en, string> = {
   ...landing,
   ...loops,
   ...machines,
+  ...previews,
   ...questions,
   ...requests,
   ...scheduling,

@@ -79,6 +79,8 @@ export const words = {
   "word.lint": "静态检查",
   "word.memory": "记忆",
   "word.merge": "合并",
+  "word.pictures": "截图",
+  "word.preview": "预览",
   "word.metric": "指标",
   "word.monitor": "监控",
   "word.monitoring": "监控中",

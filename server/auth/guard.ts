@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { say } from "@/lib/messages/message";
 import type { Problem } from "@/lib/messages/refusal";
 
-const isLoopback = (name: string): boolean => /^(localhost|::1|127(\.\d+){3})$/i.test(name);
+export const isLoopback = (name: string): boolean => /^(localhost|::1|127(\.\d+){3})$/i.test(name);
 
 /** The origin at which people reach the server, where one is set. It throws unless the server may start so. */
 export function publicUrlOf(boundTo: string, given: string | undefined): string | undefined {

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { appendFile, open, readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { say } from "@/lib/messages/message";
@@ -26,6 +26,11 @@ export function artifactId(goal: string, kind: ArtifactKind, name = randomBytes(
   return `${goal}.${kind}.${name}`;
 }
 
+export const pictureId = (goal: string, name: string): string => artifactId(goal, "check", `picture-${name}`);
+
+/** A picture is stored as a PNG. As text, to `append` and from `read`, it is in base64. */
+export const isPicture = (id: string): boolean => /^\w+\.check\.picture-[0-9a-f]{32}$/.test(id);
+
 export function isPrivateArtifact(id: string): boolean {
   return ID.exec(id)?.[2] !== "check";
 }
@@ -39,7 +44,8 @@ export class Artifacts extends EventEmitter<{ appended: [id: string] }> {
   append(id: string, text: string): void {
     const path = this.pathOf(id);
     mkdirSync(dirname(path), { recursive: true });
-    appendFileSync(path, text);
+    if (isPicture(id)) writeFileSync(path, text, "base64");
+    else appendFileSync(path, text);
     this.emit("appended", id);
   }
 
@@ -50,12 +56,19 @@ export class Artifacts extends EventEmitter<{ appended: [id: string] }> {
       const { size } = await file.stat();
       const start = from < 0 ? Math.max(0, size + from) : Math.min(from, size);
       const { buffer } = await file.read(Buffer.alloc(Math.min(length, size - start)), { position: start });
+      if (isPicture(id))
+        return { text: buffer.toString("base64"), offset: start, nextOffset: start + buffer.length, size };
       const first = from < 0 && start > 0 ? buffer.indexOf("\n") + 1 : 0;
       const last = (start + buffer.length < size && buffer.lastIndexOf("\n") + 1) || buffer.length;
       return { text: buffer.toString("utf8", first, last), offset: start + first, nextOffset: start + last, size };
     } finally {
       await file.close();
     }
+  }
+
+  async picture(id: string): Promise<Buffer> {
+    if (!isPicture(id)) refuse("not_found", say("preview.noPicture", { id }));
+    return readFile(this.pathOf(id)).catch(() => this.refuseMissing(id));
   }
 
   async list(goal: string): Promise<Output[]> {

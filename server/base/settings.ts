@@ -7,6 +7,9 @@ const unlessEmpty = <Schema extends z.ZodType>(schema: Schema) =>
 const settingsSchema = z.object({
   LOOPBOARD_OWNER_TOKEN: unlessEmpty(z.string().optional()),
   LOOPBOARD_PUBLIC_URL: unlessEmpty(z.string().optional()),
+  LOOPBOARD_PREVIEW_URL: unlessEmpty(z.string().optional()),
+  LOOPBOARD_PREVIEW_IDLE_SECONDS: unlessEmpty(z.coerce.number("must be a number of seconds").min(1).default(900)),
+  LOOPBOARD_BROWSER: unlessEmpty(z.string().optional()),
   LOOPBOARD_RATE_LIMIT: unlessEmpty(z.coerce.number("must be a number of requests a second").min(0).default(2000)),
   LOOPBOARD_WORKERS_ONLY: unlessEmpty(
     z

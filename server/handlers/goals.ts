@@ -13,6 +13,7 @@ import type { Host } from "@/server/base/host";
 import type { Batch } from "@/server/engine/batch";
 import { until } from "@/server/engine/until";
 import { suggestSetup, tryChecks } from "@/server/execution/checks/preview";
+import { previewAt } from "@/server/execution/checks/project-setup";
 import { withStorage } from "@/server/execution/git/storage";
 import { openPlace, takingGoalKey } from "@/server/jobs/opening";
 import { readPlace } from "@/server/jobs/trials";
@@ -40,9 +41,11 @@ function createGoal(
       newGoalKey({ wanted, objective: input.objective }, (taken) => isKeyTaken(goals, documents, taken)),
     );
     const opened = unopened ? null : await openPlace(runtime, key, input);
+    const preview =
+      opened && input.preview === undefined ? await previewAt(opened.workspace, opened.tip) : input.preview;
     return write((batch) => {
       const examiner = input.examiner ?? examinesByDefault(input, batch.contextFor(actor).agents);
-      const goal = { ...newGoal(key, { ...input, examiner }, opened?.workspace ?? null, batch.now), sample };
+      const goal = { ...newGoal(key, { ...input, examiner, preview }, opened?.workspace ?? null, batch.now), sample };
       const state = batch.createGoal(goal, opened?.tip ?? null, actor);
       fill?.(batch, state);
       return goalView(state, batch.contextFor(actor));

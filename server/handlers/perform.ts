@@ -18,6 +18,7 @@ import { goalHandlers } from "./goals";
 import { historyHandlers, replayHandlers } from "./history";
 import { leaseHandlers } from "./leases";
 import { peopleHandlers } from "./people";
+import { previewHandlers } from "./previews";
 
 type ServiceName = {
   [Name in OperationName]: Operations[Name]["type"] extends "service" ? Name : never;
@@ -34,6 +35,7 @@ const handlers: Handlers<ServiceName> & Partial<Handlers<OperationName>> = {
   ...documentHandlers,
   ...deletionHandlers,
   ...peopleHandlers,
+  ...previewHandlers,
   ...deliveryHandlers,
 };
 

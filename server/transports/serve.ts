@@ -22,6 +22,8 @@ import { applyRetention } from "@/server/jobs/cleanup";
 import type { Runtime } from "@/server/jobs/runtime";
 import { Scheduler } from "@/server/jobs/scheduler";
 import { takeOverRestored } from "@/server/portability/backup/take-over";
+import { previewUrlOf } from "@/server/previews/addresses";
+import { Previews } from "@/server/previews/previews";
 import { upgradeWorkspaces } from "@/server/upgrade/workspaces";
 import { apiPaths, createApi, fileRoutes } from "./http/api";
 import { listen, refuseUnparsed, trackRequests } from "./http/listen";
@@ -55,6 +57,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   process.on("unhandledRejection", (error) => log.error(error, "a promise failed unhandled"));
   const settings = readSettings();
   const publicUrl = publicUrlOf(options.host, options.publicUrl ?? settings.LOOPBOARD_PUBLIC_URL);
+  const previewUrl = previewUrlOf(settings.LOOPBOARD_PREVIEW_URL, publicUrl);
   // Proved now, so that the first command need not wait for it.
   void problemWithSandbox().then((problem) => problem && log.warn(english(problem)));
   await mkdir(options.dataDir, { recursive: true, mode: 0o700 });
@@ -80,8 +83,15 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const { url, port } = await (listening ?? listen(http, options));
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
-  const runtime: Runtime = { engine, tokens, host, url, publicUrl, stopping: stopping.signal };
-  const { LOOPBOARD_DATABASE_URL: databaseUrl, LOOPBOARD_WORKERS_ONLY: workersOnly } = settings;
+  const { LOOPBOARD_DATABASE_URL: databaseUrl, LOOPBOARD_WORKERS_ONLY: workersOnly = false } = settings;
+  const server = { engine, tokens, host, stopping: stopping.signal };
+  const reach = { boundTo: options.host, url, publicUrl, previewUrl };
+  const previews = new Previews(server, {
+    ...reach,
+    workersOnly,
+    idleSeconds: settings.LOOPBOARD_PREVIEW_IDLE_SECONDS,
+  });
+  const runtime: Runtime = { ...server, previews, url, publicUrl };
   if (databaseUrl) {
     const { Workers } = await import("@/server/cluster/dispatch/workers");
     runtime.workers = await Workers.open(runtime, databaseUrl, !workersOnly);
@@ -105,6 +115,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   });
   const answered = trackRequests(http);
   const io = attachSockets(http, runtime, sessions, options.host);
+  previews.attach(http);
   await Promise.all([started, lock.announce(url)]);
   log.info({ event: "server.started", url, dataDir, pid: process.pid }, "the server started");
 
@@ -112,7 +123,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     log.info({ event: "server.stopping" }, "the server is stopping");
     stopping.abort();
     // Git can wait minutes on a remote. What has not ended by then is left to the next start, as after a crash.
-    await Promise.race([scheduler.stopped(), sleep(JOBS_END_MS)]);
+    await Promise.race([Promise.all([previews.close(), scheduler.stopped()]), sleep(JOBS_END_MS)]);
     const closed = io.close();
     await answered();
     await engine.write(() => {});

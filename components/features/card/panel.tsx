@@ -16,6 +16,7 @@ import { OpenInEditor } from "@/components/features/diff/editor";
 import { hasChanges, LiveDiff } from "@/components/features/diff/live-diff";
 import { MoveMenu } from "@/components/features/moves/move-menu";
 import type { RequestMove } from "@/components/features/moves/moves";
+import { PreviewButton } from "@/components/features/preview/preview";
 import { msg, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { useKey } from "@/components/ui/browser";
@@ -245,6 +246,7 @@ export function Panel({ cardKey, onMove, onClose }: PanelProps): ReactNode {
               {t("Stop the turn")}
             </Button>
           )}
+          {card && <PreviewButton card={card} compact />}
           {card && <OpenInEditor card={card} />}
           {card && <MoveMenu card={card} onMove={onMove} />}
           {card && !card.role && (

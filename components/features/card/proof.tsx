@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Mark, rowTitle, statusLooks } from "@/components/features/common/labels";
 import { Diff } from "@/components/features/diff/diff";
 import { PullRequestButton } from "@/components/features/goal/delivery";
+import { Pictures } from "@/components/features/preview/pictures";
 import { format, msg, t } from "@/components/language";
 import { StateBadge, toneFill, toneText } from "@/components/ui/badge";
 import { Code, CodeBlock, Commit, plain } from "@/components/ui/code";
@@ -206,6 +207,7 @@ export function Proof({ card }: { card: CardView }): ReactNode {
             </p>
           )}
         </Notice>
+        <Pictures pictures={verdict.pictures} />
         {verdict.rows.length > 0 && (
           <ul className="divide-y overflow-hidden rounded-lg border">
             {verdict.rows

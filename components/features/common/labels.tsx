@@ -116,6 +116,7 @@ const rowTitles: Record<string, string> = {
   exercised: msg("Changes exercised"),
   hidden: msg("Hidden check"),
   metric: msg("Metric"),
+  pictures: msg("Pictures of its pages"),
 };
 
 export const rowTitle = (name: string): string => t(rowTitles[name] ?? name);

@@ -10,6 +10,7 @@ import { byPath, pruned, saysTheSame } from "@/components/data/form-values";
 import { useAll, useRead } from "@/components/data/hooks";
 import { LockedForViewer } from "@/components/data/me";
 import { faultIn, useOperation } from "@/components/data/use-form";
+import { PreviewFields } from "@/components/features/preview/fields";
 import { msg, t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { More } from "@/components/ui/disclosure";
@@ -49,8 +50,8 @@ function useSuggestion({ getValues, setValue }: UseFormReturn): Suggestion {
   const filled = useRef<FieldValues>({});
   const read = useRead("suggestSetup", { workspace: asked ?? { repo: "" } }, { enabled: !!asked, staleTime: Infinity });
 
-  const fill = useEffectEvent(({ checks, scope }: OutputOf<"suggestSetup">) => {
-    const suggested = Object.fromEntries(byPath({ checks, scope }));
+  const fill = useEffectEvent(({ checks, scope, preview }: OutputOf<"suggestSetup">) => {
+    const suggested = Object.fromEntries(byPath({ checks, scope, preview }));
     for (const name of Object.keys({ ...filled.current, ...suggested })) {
       if (saysTheSame(getValues(name), filled.current[name])) setValue(name, suggested[name] ?? "");
     }
@@ -103,7 +104,7 @@ export function NewGoal(): ReactNode {
   const examiner = agents.length === 0 || agents.some(hasModel);
   const form = useOperation("createGoal", {
     title: t("New goal"),
-    input: (typed) => ({ ...typed, examiner }),
+    input: (typed) => ({ preview: null, ...typed, examiner }),
     values: { criteria: [{}] },
     onSuccess: ({ key, loop }) => router.push(`/goals/${key}${loop ? "/loop" : ""}`),
   });
@@ -203,6 +204,7 @@ export function NewGoal(): ReactNode {
                   ))}
                   <CheckFields />
                   <Trial workspace={workspace} checks={checksOf(form.values)} />
+                  <PreviewFields />
                 </div>
               </Section>
             </div>

@@ -7,6 +7,7 @@ import { saysTheSame } from "@/components/data/form-values";
 import { useGoal, useWrite } from "@/components/data/hooks";
 import { LockedForViewer, UnlessViewer, useMyRole } from "@/components/data/me";
 import { useOperation } from "@/components/data/use-form";
+import { PreviewFields } from "@/components/features/preview/fields";
 import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
@@ -146,6 +147,19 @@ export function Settings(): ReactNode {
       </Section>
       {goal.workspace && (
         <>
+          <Section
+            title={t("Preview and pictures")}
+            description={t("Run a card's app with one click. The server also photographs its pages for each verdict.")}
+          >
+            <Controls
+              id="preview"
+              stored={{ preview: goal.preview }}
+              blank={{ preview: null }}
+              submit={t("Save preview")}
+            >
+              <PreviewFields />
+            </Controls>
+          </Section>
           <Section
             title={t("Release and deploy")}
             description={t(

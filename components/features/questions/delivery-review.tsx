@@ -5,6 +5,7 @@ import { CardLink } from "@/components/features/common/cards";
 import { GradeBadge, Mark, rowTitle, statusLooks } from "@/components/features/common/labels";
 import { DiffFile } from "@/components/features/diff/diff";
 import { splitDiff } from "@/components/features/diff/diff-files";
+import { Pictures } from "@/components/features/preview/pictures";
 import { t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -12,6 +13,7 @@ import { useClose } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Bullets } from "@/components/ui/page";
 import { Loaded, Notice } from "@/components/ui/states";
+import { hasChanged } from "@/lib/model/preview";
 import type { OutputOf } from "@/lib/operations";
 import type { GateView } from "@/lib/operations/replies";
 
@@ -64,6 +66,7 @@ function CardRow({ card }: { card: Delivered }): ReactNode {
       {unpassed.map((row) => (
         <Finding key={row.name} row={row} />
       ))}
+      {card.pictures?.some(hasChanged) && <Pictures pictures={card.pictures} />}
       {passed.length > 0 && (
         <Disclosure summary={t("{count, plural, one {# check} other {# checks}} passed", { count: passed.length })}>
           <div className="flex flex-col gap-1 pl-4.5">

@@ -1,4 +1,5 @@
 import { ArrowDown, Check, Lightbulb, Undo2 } from "lucide-react";
+import { useSearchParams } from "next/navigation";
 import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from "react";
 import { FormProvider } from "react-hook-form";
 import { type Drafts, textOf, useDrafts } from "@/components/data/drafts";
@@ -8,6 +9,8 @@ import { Unsent } from "@/components/data/unsent";
 import { useOperation } from "@/components/data/use-form";
 import { commentsDraft, unsentComments } from "@/components/features/diff/comments";
 import { Diff } from "@/components/features/diff/diff";
+import { Pictures } from "@/components/features/preview/pictures";
+import { PreviewButton } from "@/components/features/preview/preview";
 import { msg, t } from "@/components/language";
 import { Badge, Kbd } from "@/components/ui/badge";
 import { isInSight, useKey } from "@/components/ui/browser";
@@ -63,6 +66,8 @@ function ToTheAnswer({ className }: { className: string }): ReactNode {
 
 /** The work that a person is asked to accept. */
 function Work({ card: key }: { card: string }): ReactNode {
+  // The panel has that button already.
+  const isInPanel = useSearchParams().get("card") === key;
   return (
     <Loaded read={useRead("getCard", { card: key })}>
       {(card) => (
@@ -72,6 +77,8 @@ function Work({ card: key }: { card: string }): ReactNode {
               {t("Claimed: {summary}", { summary: card.summary })}
             </p>
           )}
+          <Pictures pictures={card.verdict?.pictures} />
+          {!isInPanel && <PreviewButton card={card} />}
           {card.verdict?.diffArtifact && (
             <div className="relative">
               <ToTheAnswer className="absolute top-0 right-0" />

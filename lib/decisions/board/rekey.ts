@@ -2,7 +2,7 @@ import type { Recorded } from "@/lib/events/log";
 
 /** These must stay as they were written: what is asked for, commands, what they printed, paths and outside references. */
 const verbatim = new Set(
-  `objective check checks command run repro script release deploy output workspace scope writeScope outputs files
+  `objective check checks command run repro script release deploy preview page output workspace scope writeScope outputs files
   tests provingTests flakyTests location symbols quote symptomAt causeAt link url source title body brief
   constraints path folder labels`.split(/\s+/),
 );

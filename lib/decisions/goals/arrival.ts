@@ -53,6 +53,7 @@ export function commandsOf({ goal, cards, openGates, trials, findings }: GoalSta
       ([name, check]): Holder => [`checks.${name}`, { check }],
     ),
     ...goal.criteria.map((criterion): Holder => [criterion.id, criterion]),
+    ["preview", goal.preview],
     ["release", goal.release],
     ["deploy", goal.deploy],
     ...cards.all.map(

@@ -21,6 +21,7 @@ export function newGoal(key: string, input: GoalInput, workspace: Workspace | nu
     roles: input.roles ?? {},
     release: input.release ?? {},
     deploy: input.deploy ?? {},
+    ...(input.preview && { preview: input.preview }),
     ...(input.sandbox && { sandbox: input.sandbox }),
     autopilot: input.autopilot ?? Boolean(input.loop),
     review: input.review ?? "auto",

@@ -57,6 +57,7 @@ function cardJob(state: GoalState, job: CheckingJob, judged: Card, willStack: bo
       heldBack,
       examination: examinationOf(state, judged),
       willStack: willStack && !rerun,
+      preview: state.goal.preview,
     },
     work: workOf(state, judged),
   };

@@ -4,6 +4,7 @@ import { cardTexts } from "./card";
 import { goalTexts } from "./goal";
 import { insightTexts } from "./insight";
 import { installTexts } from "./install";
+import { previewTexts } from "./preview";
 import { sharedTexts } from "./shared";
 
 /** The pages' Chinese, by its English. */
@@ -15,5 +16,6 @@ export const chinesePages: Record<string, string> = {
   ...goalTexts,
   ...insightTexts,
   ...installTexts,
+  ...previewTexts,
   ...sharedTexts,
 };

@@ -1,4 +1,4 @@
-import { existsSync, openAsBlob, statSync } from "node:fs";
+import { existsSync, openAsBlob, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Command } from "commander";
 import { shellWord } from "@/lib/core/shell";
@@ -79,6 +79,13 @@ async function exportGoal(goal: string, given: string | undefined, options: Clie
   print({ file, bytes: statSync(file).size }, options, ({ bytes }) => `Saved ${file} (${size(bytes)}). ${holds}`);
 }
 
+async function savePicture(id: string, given: string | undefined, options: ClientOptions): Promise<void> {
+  const file = newFile(given, `${id.replace(/[^\w.-]/g, "")}.png`);
+  const reply = await transfer(options, `/pictures/${encodeURIComponent(id)}`, "image/png");
+  writeFileSync(file, Buffer.from(await reply.arrayBuffer()));
+  print({ file }, options, () => `Saved ${file}.`);
+}
+
 async function loadGoal(given: string, options: ClientOptions & LoadInput): Promise<void> {
   const file = existingFile(given);
   const { key, baseBranch } = options;
@@ -121,6 +128,11 @@ export const dataCommands = (): Command[] => [
     .argument("[file]", "A new file, or a folder for one. Default: this folder.")
     .addHelpText("after", examplesHelp(["export-goal CART cart.tar.gz"]))
     .action(exportGoal),
+  withClientOptions(new Command("save-picture"))
+    .description("Save one of a verdict's pictures as a PNG. `loopboard card` lists their ids.")
+    .argument("<id>")
+    .argument("[file]", "A new file, or a folder for one. Default: this folder.")
+    .action(savePicture),
   withClientOptions(new Command("load-goal"))
     .description("Add the goal of an export. It arrives paused, and runs nothing until you resume it.")
     .argument("<file>")

@@ -1,5 +1,6 @@
 import type { Page } from "@/lib/model/fields";
 import { costText } from "@/lib/model/figures";
+import type { Picture } from "@/lib/model/preview";
 import type { OperationName, OutputOf } from "@/lib/operations";
 import type { AgentView, CardView, EventView, GateView, GoalView, Verdict } from "@/lib/operations/replies";
 import { indent, lines, outline, table } from "@/server/cli/client/terminal";
@@ -31,6 +32,13 @@ function verdictLines({ outcome, summary, rows }: Verdict): string {
   return lines(`${outcome}. ${summary}`, ...shown);
 }
 
+function pictureLine({ page, phone, ...desktop }: Picture): string {
+  const { changed, before, after, difference } = phone.changed && !desktop.changed ? phone : desktop;
+  return changed
+    ? lines(`${page} changed`, indent(outline({ before, after, difference })))
+    : `${page} is the same: ${after}`;
+}
+
 function wholeCard(card: CardView): string {
   const { body, reason, check, dependsOn, gates, summary, rootCause, giveUpReport } = card;
   const details = {
@@ -45,6 +53,7 @@ function wholeCard(card: CardView): string {
     rootCause,
     evidence: card.evidence.map(({ kind, stale, text }) => `[${kind}${stale ? ", stale" : ""}] ${text}`),
     verdict: card.verdict && verdictLines(card.verdict),
+    pictures: card.verdict?.pictures?.map(pictureLine),
     result: card.result,
     giveUpReport,
   };
@@ -110,6 +119,9 @@ function claim(reply: Partial<OutputOf<"claimNext">>): string {
   );
 }
 
+const previewLines = ({ status, url, detail, log }: OutputOf<"getPreview">): string =>
+  lines(url ? `${status} at ${url}` : status, detail, indent(log.trimEnd()));
+
 const views: { [Name in OperationName]?: (reply: OutputOf<Name>) => string } = {
   next: claim,
   claim,
@@ -136,6 +148,9 @@ const views: { [Name in OperationName]?: (reply: OutputOf<Name>) => string } = {
   getDashboard: dashboardLines,
   listCardsBehind: page(cardTable),
   exportEfficiency: ({ content }) => content.trimEnd(),
+  startPreview: ({ url }) => url ?? "",
+  getPreview: previewLines,
+  stopPreview: ({ card }) => `The preview of ${card} is stopped.`,
   getDiff: diffLines,
   getCardDiff: diffLines,
   listLabels: page((labels) => table(labels.map(({ name, cards }) => [name, String(cards)]))),

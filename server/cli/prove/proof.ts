@@ -11,7 +11,7 @@ import { manifestFiles } from "@/lib/oracle/suggest";
 import { type Host, workDirOf } from "@/server/base/host";
 import { openHost } from "@/server/cluster/host";
 import { holdBackFrom } from "@/server/execution/checks/candidate";
-import { type ProjectSetup, setupAt } from "@/server/execution/checks/project-setup";
+import { type ProjectSetup, previewAt, setupAt } from "@/server/execution/checks/project-setup";
 import { removeWhole } from "@/server/execution/files";
 import { commitTree } from "@/server/execution/git/commits";
 import { asUser } from "@/server/execution/git/git";
@@ -57,6 +57,7 @@ async function judgeIn(host: Host, terms: Terms, kind: Kind, signal: AbortSignal
   const input: VerifyJob = {
     ...{ goal: KEY, workspace, tip: base, checks, scope, quarantined: [], policy: sandboxPolicy({ checks }) },
     ...{ card: { ...card, boardless: true }, candidate: made.commit, heldBack, since: null, rerun: false },
+    preview: await previewAt(workspace, base),
   };
   const { verdict } = await runTask(host, { type: "verify", input }, { signal, leaving: signal });
   const isHead = (await treeOf(gitDir, made.commit)) === (await treeOf(gitDir, head));
@@ -66,7 +67,14 @@ async function judgeIn(host: Host, terms: Terms, kind: Kind, signal: AbortSignal
       runs: await Promise.all(row.runs.map((run) => standingAlone(host, run))),
     })),
   );
-  return { ...verdict, rows, candidate: isHead ? head : null, ...(heldBack.length > 0 && { heldBack }) };
+  // The pictures go with the temporary folder too.
+  return {
+    ...verdict,
+    rows,
+    pictures: undefined,
+    candidate: isHead ? head : null,
+    ...(heldBack.length > 0 && { heldBack }),
+  };
 }
 
 /** Has the oracle judge a checkout's work, in a temporary folder. A signal stops the checks, and it then gives null. */

@@ -61,6 +61,7 @@ export const shortcuts: Partial<Record<OperationName, Shortcuts>> = {
   createGoal: {
     examples: ['create-goal --objective "Fix the cart" --workspace-repo . --checks-test "npm test"'],
   },
+  startPreview: { examples: ["start-preview CART-12    # prints its address"] },
   createCard: { examples: ['create-card CART --kind fix --title "Totals leave out tax"'] },
   importCards: { examples: ["import-cards CART jira.csv --column backlog"] },
   createAgent: {

@@ -7,6 +7,7 @@ import { parse } from "@/lib/model/parse";
 import type { BodyOf, Output, ReplyOf, Report } from "@/lib/tasks/protocol";
 import { SILENT_SECONDS } from "@/lib/tasks/route";
 import { type Task, type TaskResult, taskSchemas } from "@/lib/tasks/tasks";
+import { isPicture } from "@/server/base/artifacts";
 import type { Host } from "@/server/base/host";
 import type { RemoteTask } from "./remote-task";
 
@@ -131,7 +132,8 @@ export class RemoteJob {
     if (type === "turn") artifacts.append(artifact, text);
     else if (!this.artifacts.has(artifact)) {
       this.artifacts.add(artifact);
-      await artifacts.read(artifact, 0, 0).catch(() => artifacts.append(artifact, redact(text)));
+      const whole = isPicture(artifact) ? text : redact(text);
+      await artifacts.read(artifact, 0, 0).catch(() => artifacts.append(artifact, whole));
     }
     this.lastSeq = Math.max(this.lastSeq, seq);
   }

@@ -114,6 +114,10 @@ export async function clearRemains(home: string, folder: Pick<Folder, "name" | "
 export const cardBranch = (workspace: Workspace, card: string): string => `${workspace.branch}-${card}`;
 
 /** Holds a card's folders, each with the server's records of it beside it. */
-export function cardHome({ workDir }: Pick<Host, "workDir">, workspace: Workspace, card: string): string {
+export function cardHome(
+  { workDir }: Pick<Host, "workDir">,
+  workspace: Pick<Workspace, "branch">,
+  card: string,
+): string {
   return join(workDir, "worktrees", basename(workspace.branch), card);
 }

@@ -6,6 +6,7 @@ import type { Host } from "@/server/base/host";
 import { checkChange } from "@/server/execution/checks/change";
 import { causeOf, withChecker } from "@/server/execution/checks/checker";
 import { checkStack } from "@/server/execution/checks/stack";
+import { withPictures } from "@/server/execution/checks/pictures";
 import { refreshProof, verify } from "@/server/execution/checks/verify";
 import { commitHeldBack } from "@/server/execution/folders/save";
 import { withStorage } from "@/server/execution/git/storage";
@@ -32,7 +33,8 @@ const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ti
     // Asked first, so that a sandbox that is installed meanwhile gets no credit.
     const sandboxed = (await sandboxAvailability()).state === "on";
     const { verdict } = await verify(host, job, signal);
-    return { verdict: withSandboxNotes(verdict, sandboxed, process.platform) };
+    const pictured = await withPictures(host, job, verdict, signal);
+    return { verdict: withSandboxNotes(pictured, sandboxed, process.platform) };
   },
   change: (host, job, { signal }) => checkChange(host, job, signal),
   stack: (host, job, { signal }) => checkStack(host, job, signal),

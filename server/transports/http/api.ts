@@ -146,6 +146,11 @@ export function fileRoutes(
     return context.json(rendered(loaded, renderFor(context.req.header(READER_HEADER))), loaded.added ? 201 : 200);
   });
 
+  route(API_ROOT, fileOperations.getPicture, async (context, { id }) => {
+    const headers = { "content-type": "image/png", "x-content-type-options": "nosniff" };
+    return context.body(new Uint8Array(await runtime.host.artifacts.picture(id)), 200, headers);
+  });
+
   const sources = { engine: runtime.engine, activity: watchActivity(runtime.engine), sockets };
   let loading: Promise<Registry> | undefined;
   route("", fileOperations.metrics, async (context) => {

@@ -43,7 +43,7 @@ function replySchemas(): Record<string, JsonSchema> {
     io: "input",
     unrepresentable: "any",
     override({ zodSchema, jsonSchema }) {
-      if (zodSchema === rowNameSchema) jsonSchema.enum = rowNames;
+      if (zodSchema === rowNameSchema) jsonSchema.enum = [...rowNames, "examined", "pictures"];
     },
   });
   return Object.fromEntries(Object.entries(schemas).map(([id, { $id: _, $schema: __, ...schema }]) => [id, schema]));
