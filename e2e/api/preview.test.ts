@@ -124,7 +124,9 @@ describe("on one machine", () => {
 
 test("behind a proxy a preview needs a key, which ends with its holder's token, and an idle one stops", async () => {
   const env = { LOOPBOARD_PUBLIC_URL: "https://board.localhost", LOOPBOARD_PREVIEW_IDLE_SECONDS: "8" };
-  const server = onLoopback(await startServer({ env: { ...env, LOOPBOARD_PREVIEW_URL: "https://board.localhost:8443" } }));
+  const server = onLoopback(
+    await startServer({ env: { ...env, LOOPBOARD_PREVIEW_URL: "https://board.localhost:8443" } }),
+  );
   const { port } = new URL(server.url);
   const { mark, path } = await siteCard(server.owner);
   const { url } = await (await addPerson(server, "Mei", "member")).post(path);

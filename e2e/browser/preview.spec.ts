@@ -20,16 +20,23 @@ async function openPreview(page) {
 /** All that a previewed page can find out about the board. */
 async function lookAround(app, board: string) {
   return app.evaluate(async (_, board) => {
-    const failing = (attempt) => Promise.resolve().then(attempt).catch(() => "refused");
+    const failing = (attempt) =>
+      Promise.resolve()
+        .then(attempt)
+        .catch(() => "refused");
     const socket = new WebSocket(`${board.replace("http", "ws")}/socket.io/?EIO=4&transport=websocket`);
-    const opened = new Promise((resolve) => Object.assign(socket, { onopen: () => resolve("open"), onerror: () => resolve("refused") }));
+    const opened = new Promise((resolve) =>
+      Object.assign(socket, { onopen: () => resolve("open"), onerror: () => resolve("refused") }),
+    );
     return {
       cookies: document.cookie,
       stored: Object.keys(localStorage),
       sent: (await (await fetch("/echo")).json()).cookie ?? "",
       parent: await failing(() => Object.keys(parent.localStorage)),
       api: await failing(async () => (await fetch(`${board}/api/v1/goals`, { credentials: "include" })).text()),
-      trade: await failing(async () => (await fetch(`${board}/sign-in`, { method: "POST", credentials: "include" })).text()),
+      trade: await failing(async () =>
+        (await fetch(`${board}/sign-in`, { method: "POST", credentials: "include" })).text(),
+      ),
       ownApi: await (await fetch("/api/v1/goals")).text(),
       socket: await opened,
     };
@@ -60,11 +67,17 @@ test("a previewed page gets nothing of the board's, and keeps cookies of its own
   await expect(app).toContainText("On the base");
 });
 
-test("a preview works on a phone through a TLS proxy, and says what to set where it cannot be reached", async ({ browser }) => {
+test("a preview works on a phone through a TLS proxy, and says what to set where it cannot be reached", async ({
+  browser,
+}) => {
   const proxy = await startTlsProxy();
   const server = onLoopback(await startServer({ env: { LOOPBOARD_PUBLIC_URL: proxy.url } }));
   proxy.upstream = Number(new URL(server.url).port);
-  const context = await browser.newContext({ ignoreHTTPSErrors: true, viewport: { width: 390, height: 844 }, hasTouch: true });
+  const context = await browser.newContext({
+    ignoreHTTPSErrors: true,
+    viewport: { width: 390, height: 844 },
+    hasTouch: true,
+  });
   try {
     const { at } = await siteCard(server);
     const page = await context.newPage();

@@ -1,7 +1,7 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
-import { commitFiles, type Files, makeRepository, writeFiles } from "./repository";
 import { clientOf } from "./client";
+import { commitFiles, type Files, makeRepository, writeFiles } from "./repository";
 import { ownerToken, projectRoot, type TestServer } from "./server";
 
 /** Serves its folder. `/echo` gives back the request's headers, and an upgraded connection all that it is sent. */

@@ -1,5 +1,5 @@
 // A program of its own, dist/camera.js, so that the server holds neither a browser's driver nor decoded pictures.
-import type { Screen } from "@/lib/model/preview";
+
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -8,6 +8,7 @@ import pixelmatch from "pixelmatch";
 import type { Browser } from "playwright-core";
 import { PNG } from "pngjs";
 import { messageOf } from "@/lib/core/text";
+import type { Screen } from "@/lib/model/preview";
 import type { Shot } from "@/lib/oracle/pictured";
 import { photograph } from "./photograph";
 
@@ -42,7 +43,9 @@ async function shoot({ browsers, urls, folder }: CameraJobs["shoot"]["input"]): 
       continue;
     }
     const limit = pLimit(PAGES_AT_ONCE);
-    const shots = urls.map((url, at) => limit(photograph, browser, url, (screen: Screen) => join(folder, `${at}-${screen}.png`)));
+    const shots = urls.map((url, at) =>
+      limit(photograph, browser, url, (screen: Screen) => join(folder, `${at}-${screen}.png`)),
+    );
     return Promise.all(shots).finally(() => browser.close());
   }
   return { noBrowser };

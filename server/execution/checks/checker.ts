@@ -20,7 +20,7 @@ import { phraseUnlessStorageFault, withStorage } from "@/server/execution/git/st
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import { hashNamedFiles } from "@/server/execution/sandbox/places";
 import type { Target } from "./checkout";
-import { type Place, type Result, runInLane } from "./run";
+import { type Order, type Place, type Result, runInLane } from "./run";
 import { SharedWork } from "./shared-work";
 
 const RESULTS_KEPT = 1000;
@@ -128,6 +128,13 @@ export class Checker {
     const execution = { run, ok: facts.exitCode === 0 && !trouble, trouble, output, lastLine, report: tests };
     this.sources.set(execution, { path, result: known.result });
     return execution;
+  }
+
+  /** Lends a checkout of the tree, with the machine's network. Where set-up fails it does not, and returns the output. */
+  async inCheckout(target: Target, use: Order["use"]): Promise<string> {
+    const { host, job, place, signal } = this;
+    const order = { host, job, place, target, signal, use, command: null, reinstall: false };
+    return (await runInLane({ ...order, purpose: "check" })).output;
   }
 
   async remember(execution: Execution): Promise<void> {

@@ -73,14 +73,16 @@ class Photographer {
         return this.camera("shoot", { browsers, urls, folder });
       };
       // A page that hangs or crashes the browser is as much the app's doing as a command that ends.
-      seen = await withApp(host, { command: preview.command, cwd, confinement, signal, onOutput }, visit).catch((error) =>
-        down(causeOf(host, signal, error), printed),
+      seen = await withApp(host, { command: preview.command, cwd, confinement, signal, onOutput }, visit).catch(
+        (error) => down(causeOf(host, signal, error), printed),
       );
     };
     const target = { side, commit, tree: await treeOf(workspace.gitDir, commit) };
     const setUpOutput = await withChecker(host, job, signal, (checker) => checker.inCheckout(target, serve));
     if (seen && "noBrowser" in seen)
-      throw new Explained(say("row.pictures.browserFails", { why: seen.noBrowser, command: commandToInstallBrowser() }));
+      throw new Explained(
+        say("row.pictures.browserFails", { why: seen.noBrowser, command: commandToInstallBrowser() }),
+      );
     return seen ?? down(say("row.pictures.setUpFailed"), setUpOutput);
   }
 

@@ -54,6 +54,8 @@ export interface Order extends Pick<Confinement, "purpose">, Pick<Checks, "repor
   target: Target;
   /** Null: only set-up runs. */
   command: string | null;
+  /** Runs once set-up has, and before the command. */
+  use?(checkout: { root: string; cwd: string }): Promise<void>;
   reinstall: boolean;
   signal: AbortSignal;
 }
@@ -85,6 +87,7 @@ class LaneRun {
     const { installation, setup } = await this.setUp();
     if (setup && setup.exitCode !== 0)
       return { result: { ...this.resultOf(setup), trouble: "setup" }, missed: "nothing" };
+    await this.order.use?.({ root: checkout.path, cwd: this.cwd });
     // What a hidden check builds must not reach another check.
     const store = join(folder, "built", digest(place.conditions, purpose));
     const attempt: Attempt =
