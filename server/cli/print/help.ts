@@ -42,7 +42,6 @@ ${sections.join("\n\n")}
 
 More:
 ${new Help().boxWrap(others.sort().join(", "), 78).replace(/^/gm, "  ")}
-
 A verb takes --help for its options and examples, and --json for scripts.
 Set LOOPBOARD_TOKEN to say who you are, and LOOPBOARD_URL for another server.
 `;
