@@ -116,9 +116,10 @@ test("a provider's passing error is tried again, and a slow tool is no hang", as
 
 test("the turn ends at its limit of calls, and has no cost without prices", async () => {
   const turn = testTurn(root);
-  expect(await resultsOf(turn, Array(5).fill({ run: "true" }), { maxSteps: 2 })).toHaveLength(2);
+  model.play(Array(5).fill({ run: "true" }));
+  const { unfinished } = await runTurn({ ...config, maxSteps: 2 }, turn).then(rendered);
   expect(turn.events.findLast(({ type }) => type === "usage").usage).toEqual({ inputTokens: 2000, outputTokens: 100 });
-  expect(turn.events.at(-1).text).toContain("limit of 2 model calls");
+  expect(unfinished).toContain("limit of 2 model calls");
 });
 
 test("a missing key is named, and the provider's usual key goes to no other address", async () => {

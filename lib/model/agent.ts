@@ -70,6 +70,9 @@ export function newAgent(agents: Agents, input: z.output<typeof agentInputSchema
   return { ...input, runner, scripted: false, health: { state: "up" }, outages: 0, retired: false, createdAt: now };
 }
 
+export const payerSchema = z.object({ kind: z.enum(["login", "key", "settings", "none"]), detail: phrase });
+export type Payer = z.infer<typeof payerSchema>;
+
 export const usageSchema = z.strictObject({
   inputTokens: z.number().int().min(0).optional(),
   outputTokens: z.number().int().min(0).optional(),
@@ -94,6 +97,10 @@ export const faultSchema = z.object({
   kind: z.enum(["auth", "rate_limit", "missing", "crash", "no_output", "hang"]),
   message: phrase.describe("What happened, and what to do about it."),
   retryAfterSeconds: z.number().optional(),
+  outage: z
+    .boolean()
+    .optional()
+    .describe("With rate_limit: the provider is failing or full, and no limit was reached."),
 });
 export type Fault = z.infer<typeof faultSchema>;
 

@@ -216,6 +216,8 @@ export interface Attempts {
   conflicts: number;
   /** Rate limits in a row. */
   rateLimits: number;
+  /** How many of the last of those were a provider's outage. */
+  outages?: number;
   invalidResults: number;
 }
 

@@ -69,7 +69,12 @@ export const webhookChangesSchema = webhookInputSchema
   .extend({ shape: shapeSchema, secret: line.describe("Signs each request. For Feishu, the bot's own.") })
   .partial();
 
-const deliverySchema = z.object({ at: z.string(), ok: z.boolean(), detail: phrase });
+const deliverySchema = z.object({
+  at: z.string(),
+  ok: z.boolean(),
+  detail: phrase,
+  retryAt: z.string().optional().describe("Its Retry-After: no question is sent to it before this time."),
+});
 export type Delivery = z.output<typeof deliverySchema>;
 
 export const webhookSchema = z.object({

@@ -20,7 +20,7 @@ const silenceSeconds = seconds
 const dollars = z.number().min(0);
 
 const prices = z
-  .strictObject({ input: dollars, output: dollars, cachedInput: dollars.optional() })
+  .strictObject({ input: dollars, output: dollars, cachedInput: dollars.optional(), cacheWrite: dollars.optional() })
   .describe("Dollars for a million tokens.");
 export type Prices = z.infer<typeof prices>;
 

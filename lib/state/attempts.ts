@@ -49,12 +49,12 @@ export const attempts: Owner<Attempts> = {
     }),
     "turn.settled": ({ idleTurns, turnsSinceVerdict }, { changed, counted, idle }, { card }) => ({
       idleTurns: idle ? idleTurns + 1 : changed || card.turns.current?.progressed ? 0 : idleTurns,
-      ...(counted && { turnsSinceVerdict: turnsSinceVerdict + 1, faults: 0, rateLimits: 0 }),
+      ...(counted && { turnsSinceVerdict: turnsSinceVerdict + 1, faults: 0, rateLimits: 0, outages: 0 }),
     }),
-    "turn.faulted": ({ faults, rateLimits }, { response, until }) => ({
+    "turn.faulted": ({ faults, rateLimits, outages = 0 }, { fault, response }) => ({
       faults: response === "retry" ? faults + 1 : 0,
       rateLimits: rateLimits + Number(response === "wait"),
-      notBefore: until,
+      outages: response === "wait" && fault.outage ? outages + 1 : 0,
     }),
     "card.delayed": (_, { until }) => ({ notBefore: until }),
     "verdict.recorded": () => ({ turnsSinceVerdict: 0, idleTurns: 0 }),

@@ -11,7 +11,11 @@ export function agentAfter(agents: Agents, state: GoalState, event: Recorded): A
     const { fault, response, until } = event.data;
     const agent = agentNamed(event.data.agent);
     if (!agent || response === "retry") return null;
-    if (response === "wait") return { ...agent, health: { state: "limited", reason: fault.message, until } };
+    if (response === "wait") {
+      // Another of its turns may have been told of a later reset.
+      if (agent.health.state === "limited" && agent.health.until > until) return null;
+      return { ...agent, health: { state: "limited", reason: fault.message, until } };
+    }
     const outages = agent.outages + Number(agent.health.state !== "down");
     return { ...agent, health: { state: "down", reason: fault.message, since: event.at }, outages };
   }

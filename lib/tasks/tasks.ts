@@ -59,7 +59,7 @@ const turn = {
   }),
   result: z.object({
     ending: z.discriminatedUnion("type", [
-      z.object({ type: z.literal("exited"), lastMessage: maybeString }),
+      z.object({ type: z.literal("exited"), lastMessage: maybeString, unfinished: phrase.optional() }),
       z.object({ type: z.literal("fault"), fault: faultSchema }),
       z.object({ type: z.literal("bad_writeback"), detail: phrase }),
       z.object({ type: z.literal("worker_lost"), worker: z.string(), saved: z.boolean() }),
@@ -101,6 +101,7 @@ export const taskSchemas = {
     result: z.object({
       ok: z.boolean().describe("It did a small card."),
       inconclusive: z.boolean().optional().describe("It did not, but may need what only a real card has."),
+      limited: z.boolean().optional().describe("It did not, because of a rate limit or an outage, which will pass."),
       detail: phrase,
     }),
   },

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isoTime } from "@/lib/core/text";
-import type { Agent } from "@/lib/model/agent";
+import { type Agent, payerSchema } from "@/lib/model/agent";
 import { maybeString, phrase, strings } from "@/lib/model/fields";
 import { unknownsSchema } from "@/lib/model/figures";
 import { runnerLabel, runnerSchema } from "@/lib/model/runners";
@@ -12,6 +12,9 @@ export const agentSchema = z.object({
   capabilities: strings,
   runner: runnerSchema.nullable().describe("Owners and members only."),
   runnerLabel: maybeString.describe("Null for an agent that claims by itself."),
+  payer: payerSchema
+    .nullable()
+    .describe("What pays for its turns on the server's machine. Owners and members only, and null where unknown."),
   scripted: z.boolean(),
   state: z.enum(["idle", "working", "limited", "down"]),
   detail: phrase.nullable().describe("Why it is down or limited."),
@@ -49,6 +52,8 @@ export function agentView(goals: Goals, agent: Agent, { actor, now }: Context): 
     capabilities,
     runner: actor.kind === "agent" || actor.role === "viewer" ? null : runner,
     runnerLabel: runner && runnerLabel(runner),
+    // Only the server can look.
+    payer: null,
     scripted,
     state: trouble?.state ?? (held.length > 0 ? "working" : "idle"),
     detail: trouble?.reason ?? null,

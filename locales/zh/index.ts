@@ -6,6 +6,7 @@ import { landing } from "./landing";
 import { loops } from "./loops";
 import { machines } from "./machines";
 import { previews } from "./previews";
+import { providers } from "./providers";
 import { questions } from "./questions";
 import { requests } from "./requests";
 import { scheduling } from "./scheduling";
@@ -19,6 +20,7 @@ export const zh: Record<keyof typeof en, string> = {
   ...loops,
   ...machines,
   ...previews,
+  ...providers,
   ...questions,
   ...requests,
   ...scheduling,

@@ -31,7 +31,8 @@ export async function testAgent(
   if (isSamePhrase(found.detail, await problemWithSandbox())) return result;
   await engine.write((batch) => {
     const agent = findAgent(batch.agents, name);
-    const { ok, inconclusive, detail } = result;
+    const { ok, inconclusive, limited, detail } = result;
+    if (limited && agent.health.state !== "down") return;
     // Only a real card can test such a command, so one that has sat out its wait is given one.
     if (inconclusive && !isProbeDue(agent, batch.now)) return;
     const health: Health = ok || inconclusive ? { state: "up" } : { state: "down", reason: detail, since: batch.now };

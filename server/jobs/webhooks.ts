@@ -1,5 +1,7 @@
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { system } from "@/lib/core/actor";
+import { retryAfterSeconds } from "@/lib/core/retry-after";
 import { clip, isoTime } from "@/lib/core/text";
 import { arrival } from "@/lib/decisions/goals/arrival";
 import { say } from "@/lib/messages/message";
@@ -8,10 +10,12 @@ import { type Delivery, isDue, RETRY_SECONDS, type Webhook } from "@/lib/model/d
 import type { Context, GoalState } from "@/lib/model/state";
 import { type Notice, noticeOf, shapes } from "@/lib/views/notice";
 import { digest } from "@/server/base/digest";
+import { fetchOutside } from "@/server/base/proxy";
 import { withDeadline } from "@/server/execution/async";
 import type { Job, Runtime } from "./runtime";
 
 const TIMEOUT_MS = 10_000;
+const LONGEST_WAIT_SECONDS = 86_400;
 
 async function post(
   { id, url, shape, secret }: Webhook,
@@ -25,7 +29,7 @@ async function post(
     sign: createHmac("sha256", `${timestamp}\n${secret}`).digest("base64"),
   };
   const body = JSON.stringify({ ...signed, ...shapes[shape](notice) });
-  const response = await fetch(url, {
+  const response = await fetchOutside(url, {
     method: "POST",
     body,
     headers: {
@@ -44,7 +48,10 @@ async function post(
   } else {
     await response.body?.cancel();
   }
-  return { ok: response.ok, detail: say("webhook.answered", { status: response.status }) };
+  const { ok, status, headers } = response;
+  const wait = !ok && retryAfterSeconds(Object.fromEntries(headers), Date.now());
+  const retryAt = wait && isoTime(Date.now() + Math.min(wait, LONGEST_WAIT_SECONDS) * 1000);
+  return { ok, detail: say("webhook.answered", { status }), ...(retryAt && { retryAt }) };
 }
 
 /** One try, kept as the webhook's last delivery. */
@@ -66,6 +73,24 @@ export async function deliver(
   });
 }
 
+/** A receiver that asked for a pause gets it from every question, and also across a restart. */
+async function deliverWhenWelcome(
+  runtime: Runtime,
+  webhook: Webhook,
+  notice: Notice,
+  signal: AbortSignal,
+): Promise<Delivery> {
+  for (;;) {
+    const last = await runtime.engine.read(
+      system,
+      (_, { documents }) => documents.webhook.get(webhook.id)?.lastDelivery,
+    );
+    const waitMs = last?.retryAt ? Date.parse(last.retryAt) - Date.now() : 0;
+    if (waitMs <= 0) return deliver(runtime, webhook, notice, signal);
+    await sleep(waitMs, undefined, { signal });
+  }
+}
+
 /** Each open gate is sent until the log says that it has been. A held goal tells only of the question that holds it. */
 export function webhookJobs(runtime: Runtime, state: GoalState, { documents }: Context): Job[] {
   return [...documents.webhook.values()].flatMap((webhook) =>
@@ -76,11 +101,11 @@ export function webhookJobs(runtime: Runtime, state: GoalState, { documents }: C
         id: `notify/${gate.key}/${webhook.id}/${digest(webhook.url, webhook.secret, webhook.shape)}`,
         async run(signal: AbortSignal): Promise<void> {
           const notice = noticeOf(state, gate, runtime.publicUrl ?? runtime.url);
-          let { ok } = await deliver(runtime, webhook, notice, signal);
+          let { ok } = await deliverWhenWelcome(runtime, webhook, notice, signal);
           for (const seconds of RETRY_SECONDS) {
             if (ok) break;
             await sleep(seconds * 1000, undefined, { signal });
-            ({ ok } = await deliver(runtime, webhook, notice, signal));
+            ({ ok } = await deliverWhenWelcome(runtime, webhook, notice, signal));
           }
           const data = { gate: gate.key, webhook: webhook.id, delivered: ok };
           await runtime.engine.record(gate.goal, { type: "gate.notified", data });

@@ -171,6 +171,7 @@ describe.skipIf(testCluster)("SQLite", () => {
       2,
       50,
     ]);
+    expect([await pragma("fullfsync"), await pragma("checkpoint_fullfsync")]).toEqual([1, 1]);
     await small.close();
     expect(await seqs({})).toEqual([1]);
   });

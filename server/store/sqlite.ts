@@ -17,6 +17,8 @@ export function sqliteWriter(file: string): Writer {
   try {
     // Fewer checkpoints copy a busy page less often. They have no bearing on durability.
     connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 4000;");
+    // On macOS a plain fsync leaves the data in the drive's cache. Elsewhere these do nothing.
+    connection.exec("PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON;");
   } catch (error) {
     connection.close();
     throw error;

@@ -51,7 +51,7 @@ function AgentRow({ agent }: { agent: AgentView }): ReactNode {
   const test = useWrite("testAgent");
 
   const named = { agent: agent.name };
-  const { state, scripted, capabilities, detail, until } = agent;
+  const { state, scripted, capabilities, payer, detail, until } = agent;
   const runner = [agent.runnerLabel ?? t("Outside agent"), capabilities.join(", ")].filter(Boolean).join(" · ");
   const trouble = detail && (
     <Notice tone={agentStates[state].tone}>
@@ -75,7 +75,12 @@ function AgentRow({ agent }: { agent: AgentView }): ReactNode {
         <StateBadge key="" {...agentStates[state]} />,
         agent.cards.map((card) => <CardLink key={card} card={card} />),
       ]}
-      note={scripted ? t("Scripted: no model, and only for the sample") : runner}
+      note={
+        <>
+          {scripted ? t("Scripted: no model, and only for the sample") : runner}
+          {payer && <p className={payer.kind === "login" ? undefined : "text-muted"}>{payer.detail}</p>}
+        </>
+      }
       below={test.data?.inconclusive ? tested : trouble || tested}
     >
       <TrackRecord agent={agent} />

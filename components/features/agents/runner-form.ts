@@ -40,6 +40,7 @@ const known: Record<string, Partial<RunnerField>> = {
   },
   "prices.output": { label: msg("Output price") },
   "prices.cachedInput": { label: msg("Cached price") },
+  "prices.cacheWrite": { label: msg("Cache write price") },
   silenceSeconds: { label: msg("Seconds of silence before it counts as hung"), placeholder: "600" },
   passEnv: {
     label: msg("Variables to pass on"),

@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import which from "which";
 import { type ClientName, installClient } from "./install";
@@ -79,6 +79,37 @@ stream_max_retries = 0
     OPENCODE_DISABLE_MODELS_FETCH: "1",
     OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
   };
+}
+
+export const DUMMY_LOGIN = "dummy-login-of-a-subscription";
+
+/** Gives Claude Code and Codex a subscription's login in `home`. Codex takes it to the scripted model. */
+export function subscribe(home: string, modelUrl: string): void {
+  mkdirSync(join(home, ".claude"), { recursive: true });
+  const claudeAiOauth = {
+    accessToken: DUMMY_LOGIN,
+    refreshToken: "dummy",
+    expiresAt: Date.now() + 86_400_000,
+    scopes: ["user:inference"],
+    subscriptionType: "max",
+  };
+  writeFileSync(join(home, ".claude/.credentials.json"), JSON.stringify({ claudeAiOauth }));
+
+  const claims = { "https://api.openai.com/auth": { chatgpt_plan_type: "plus", chatgpt_account_id: "dummy" } };
+  const unsigned = [{ alg: "none" }, claims, {}].map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"));
+  const tokens = {
+    id_token: unsigned.join("."),
+    access_token: DUMMY_LOGIN,
+    refresh_token: "dummy",
+    account_id: "dummy",
+  };
+  writeFileSync(
+    join(home, ".codex/auth.json"),
+    JSON.stringify({ auth_mode: "chatgpt", tokens, last_refresh: new Date() }),
+  );
+  const config = join(home, ".codex/config.toml");
+  const settings = readFileSync(config, "utf8").replace(/^env_key.*/m, "requires_openai_auth = true");
+  writeFileSync(config, `chatgpt_base_url = "${modelUrl}/backend-api"\n${settings}`);
 }
 
 const systemTools = "git sh bash env cat cp ls sed grep head sleep dirname uname ps".split(" ");

@@ -3,16 +3,20 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { protocols, type Reply } from "./protocols";
+import { refusalOf, signatureFor, withinContext } from "./rules";
 
 export const DUMMY_KEY = "dummy-key-for-the-scripted-model";
 
-export type Step =
+type Answer =
   | { say: string }
   /** A shell command, through whichever tool the client has for that. */
   | { run: string }
   /** A tool by its last name: "writeback" also finds `mcp__loopboard__writeback`. */
-  | { call: string; input: unknown }
-  | { status: number; retryAfterSeconds?: number }
+  | { call: string; input: unknown };
+
+export type Step =
+  | (Answer & Pick<Reply, "cutOff" | "cacheWrite">)
+  | { status: number; retryAfterSeconds?: number; headers?: Record<string, string>; body?: unknown }
   | { broken: "hang" | "garbage" };
 
 export interface ModelRequest {
@@ -29,6 +33,8 @@ export interface ScriptedModel {
   url: string;
   /** The requests that the script answered. */
   requests: ModelRequest[];
+  /** Why it refused a request, as the provider would have. */
+  refusals: string[];
   /** One step for each request from now on, then `otherwise` for ever. */
   play(steps: Planned[], otherwise?: Planned): void;
   close(): Promise<void>;
@@ -55,17 +61,42 @@ const errors: Record<number, { type: string; message: string }> = {
   429: { type: "rate_limit_error", message: "Rate limit reached. Please try again in 2s." },
 };
 
+interface ModelOptions {
+  /** An address of loopback. */
+  host?: string;
+  /** It is Ollama, with a context of this many tokens. */
+  ollamaContext?: number;
+}
+
 /** A model that follows a script, on loopback. It speaks Anthropic's, Google's and both of OpenAI's protocols. */
-export async function startModel(): Promise<ScriptedModel> {
+export async function startModel({ host = "127.0.0.1", ollamaContext }: ModelOptions = {}): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
+  const refusals: string[] = [];
+  const loaded = new Set<string>();
   let script: Planned[] = [];
   let afterwards: Planned = { say: "Done." };
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<unknown> {
     const protocol = protocols[incoming.url?.split("?")[0] ?? ""];
-    const body = await readText(incoming);
+    const sent = await readText(incoming);
+    const json = (status: number, value: unknown, headers = {}): unknown =>
+      response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(value));
+    if (ollamaContext && incoming.url === "/api/ps") {
+      return json(200, { models: [...loaded].map((name) => ({ name, model: name, context_length: ollamaContext })) });
+    }
+    if (ollamaContext && incoming.url === "/api/generate") {
+      loaded.add(`${JSON.parse(sent).model}:latest`);
+      return json(200, { done: true, done_reason: "load" });
+    }
     if (!protocol || incoming.method !== "POST") return response.writeHead(404).end();
-    const { tools = [], input = [], model, stream = incoming.url?.endsWith("alt=sse") } = JSON.parse(body);
+    const asked = JSON.parse(sent);
+    const refusal = refusalOf(incoming.url ?? "", asked);
+    if (refusal) {
+      refusals.push(refusal);
+      return json(400, { type: "error", error: { type: "invalid_request_error", message: refusal } });
+    }
+    const body = ollamaContext ? JSON.stringify(withinContext(asked, ollamaContext)) : sent;
+    const { tools = [], input = [], model, stream = incoming.url?.endsWith("alt=sse") } = asked;
     const { headers } = incoming;
     const key = (headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers.authorization)
       ?.toString()
@@ -80,15 +111,15 @@ export async function startModel(): Promise<ScriptedModel> {
     if ("status" in step) {
       if (step.retryAfterSeconds) response.setHeader("retry-after", step.retryAfterSeconds);
       const error = errors[step.status] ?? { type: "api_error", message: "Something broke" };
-      response.writeHead(step.status, { "content-type": "application/json" });
-      return response.end(JSON.stringify({ type: "error", error: { ...error, code: step.status } }));
+      return json(step.status, step.body ?? { type: "error", error: { ...error, code: step.status } }, step.headers);
     }
     if ("broken" in step && step.broken === "hang") return;
     response.writeHead(200, { "content-type": stream ? "text/event-stream" : "application/json" });
     if ("broken" in step) return response.end("data: <html>\u0000\ufffd not a model's answer\n\n");
     const reply = replyTo(step, request);
     if ("tool" in reply && reply.tool === "tool_search") script.unshift(step);
-    const { events, whole } = protocol(reply, model);
+    const { cutOff, cacheWrite } = step;
+    const { events, whole } = protocol({ ...reply, cutOff, cacheWrite, signature: signatureFor(asked) }, model);
     if (!stream) return response.end(JSON.stringify(whole));
     for (const event of events) {
       response.write(`${"type" in event ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
@@ -102,10 +133,11 @@ export async function startModel(): Promise<ScriptedModel> {
       response.end(String(error));
     });
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(0, host), "listening");
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `http://${host}:${(server.address() as AddressInfo).port}`,
     requests,
+    refusals,
     play(steps, otherwise = { say: "Done." }) {
       script = [...steps];
       afterwards = otherwise;
@@ -125,7 +157,7 @@ function toolsIn(specs: ToolSpec[], namespace?: string): ModelRequest["tools"] {
   });
 }
 
-function replyTo(step: Exclude<Step, { status: number } | { broken: string }>, { tools, body }: ModelRequest): Reply {
+function replyTo(step: Answer, { tools, body }: ModelRequest): Reply {
   if ("say" in step) return { text: step.say };
   const tool = tools.find(({ name }) =>
     "run" in step ? name in shellTools : name === step.call || name.endsWith(`_${step.call}`),

@@ -26,11 +26,16 @@ export interface Product {
 }
 
 /** A server of its own with one broken calculator on its board, and the subject signed in to a scripted model. */
-export async function openProduct(subject: Subject, context: TestContext, goalFields = {}): Promise<Product> {
-  const model = await startModel();
+export async function openProduct(
+  subject: Subject,
+  context: TestContext,
+  goalFields = {},
+  { env = {}, modelHost }: { env?: Record<string, string>; modelHost?: string } = {},
+): Promise<Product> {
+  const model = await startModel({ host: modelHost });
   const home = temporaryFolder("home");
   const PATH = await stockPath(temporaryFolder("bin"), subject.clients);
-  const server = await startServer({ env: { PATH, ...signIn(home, model.url) } });
+  const server = await startServer({ env: { PATH, ...signIn(home, model.url), ...env } });
   context.onTestFinished(async () => {
     await server.stop();
     await model.close();

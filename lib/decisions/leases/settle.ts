@@ -19,10 +19,15 @@ const TURNS_BEFORE_GATE = 10;
 const FIRST_BACK_OFF_MS = 2000;
 const RATE_LIMIT_SECONDS = 60;
 const LONGEST_RATE_LIMIT_SECONDS = 1800;
+const OUTAGE_SECONDS = 15;
+/** About two hours of them. Some errors of a server never pass, such as a model that does not fit its memory. */
+const OUTAGES_BEFORE_DOWN = 10;
+/** For so long a card waits for its own agent, which has its conversation. After that a peer may take it. */
+const WAIT_FOR_OWN_AGENT_MS = 60_000;
 
 /** How a dispatched turn's process ended. */
 export type Ending =
-  | { type: "exited"; lastMessage: string | null }
+  | { type: "exited"; lastMessage: string | null; unfinished?: Phrase }
   | { type: "fault"; fault: Fault }
   | { type: "bad_writeback"; detail: Phrase }
   | { type: "over_budget"; detail: Phrase }
@@ -48,15 +53,23 @@ export interface TurnOutcome {
 }
 
 /** Its reset time where it gave one. Limits in a row wait ever longer, since waiting is free and must not spin. */
-function rateLimitSeconds({ attempts }: Card, { retryAfterSeconds }: Fault): number {
-  const doubled = (retryAfterSeconds === undefined ? RATE_LIMIT_SECONDS : 1) * 2 ** attempts.rateLimits;
+function rateLimitSeconds({ attempts }: Card, { retryAfterSeconds, outage }: Fault): number {
+  const unstated = outage ? OUTAGE_SECONDS : RATE_LIMIT_SECONDS;
+  const doubled = (retryAfterSeconds === undefined ? unstated : 1) * 2 ** attempts.rateLimits;
   return Math.max(retryAfterSeconds ?? 0, Math.min(LONGEST_RATE_LIMIT_SECONDS, doubled));
 }
 
+function responseTo({ kind, outage }: Fault, { attempts: { faults, outages = 0 } }: Card): "wait" | "retry" | "down" {
+  if (kind !== "rate_limit") return faults === 0 ? "retry" : "down";
+  return outage && outages >= OUTAGES_BEFORE_DOWN ? "down" : "wait";
+}
+
 function* handleFault(state: GoalState, card: Card, agent: string, fault: Fault, context: Context): Decision {
-  const response = fault.kind === "rate_limit" ? "wait" : card.attempts.faults === 0 ? "retry" : "down";
+  const response = responseTo(fault, card);
   const waitMs = response === "wait" ? rateLimitSeconds(card, fault) * 1000 : 0;
-  yield { type: "turn.faulted", card: card.key, data: { agent, fault, response, until: context.now + waitMs } };
+  const until = context.now + waitMs;
+  yield { type: "turn.faulted", card: card.key, data: { agent, fault, response, until } };
+  if (waitMs > 0 && waitMs <= WAIT_FOR_OWN_AGENT_MS) yield { type: "card.delayed", card: card.key, data: { until } };
   yield* returnToReady(card, "exited", fault.message);
   // The engine has marked the agent down by now, so this finds another.
   const next = response === "down" ? bestAgent(state, card, context.agents, context.now)?.name : agent;
@@ -75,6 +88,12 @@ function* endSilentTurn(
   const { ending = { type: "interrupted" }, changed, touched } = outcome;
   switch (ending.type) {
     case "exited": {
+      if (ending.unfinished) {
+        yield* setBack(card, ending.unfinished);
+        yield* returnToReady(card, "exited", ending.unfinished);
+        if (changed) yield* resumeWith(card, turn.holder);
+        return !changed;
+      }
       // A role's last words stand for its result.
       const result = card.statement.role ? (ending.lastMessage ?? undefined) : undefined;
       if (!result && !changed && !touched) {

@@ -98,8 +98,23 @@ function peerWait(state: GoalState, card: Card, { agents, now }: Context): Phras
   const needs = listed(card.statement.needs);
   const peers = needs || card.turns.resume || state.goal.autopilot ? otherPeers(state, card, "", agents) : null;
   if (peers?.length === 0) return needs ? say("wait.capableAgent", { needs }) : say("wait.agent");
-  const limited = peers?.every(({ health }) => health.state === "limited" && health.until > now);
-  return limited ? say("wait.rateLimit") : null;
+  return peers && limitWait(state, card, peers, { agents, now });
+}
+
+/** Says whose limit ends first, where every runner that may have the card is at one. */
+function limitWait(
+  state: GoalState,
+  card: Card,
+  peers: Agent[],
+  { agents, now }: Pick<Context, "agents" | "now">,
+): Phrase | null {
+  const [first] = peers
+    .filter((peer) => peer.runner && !peerObstacle(state, card, peer, agents))
+    .map(({ name, health }) => ({ name, until: health.state === "limited" ? health.until : 0 }))
+    .sort((a, b) => a.until - b.until);
+  if (!first || first.until <= now) return null;
+  if (card.attempts.notBefore > now) return say("wait.rateLimit");
+  return say("wait.limitEnds", { agent: first.name, time: moment(first.until) });
 }
 
 export function waitingOn(state: GoalState, card: Card, context: Context): Phrase | null {

@@ -102,6 +102,7 @@ export const installTexts = {
   "Dollars for a million tokens, for a runner that reports no cost.":
     "每百万 token 的美元价格，用于不报告费用的运行器。",
   "Output price": "输出价格",
+  "Cache write price": "缓存写入价格",
   "Cached price": "缓存价格",
   "Seconds of silence before it counts as hung": "无输出多少秒后视为卡死",
   "Variables to pass on": "传入的环境变量",

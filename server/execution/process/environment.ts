@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
+import { hasProxy, noProxyVariables } from "@/server/base/proxy";
 
 const allowedNames = new Set([
   ..."PATH HOME USER LOGNAME SHELL TERM TZ LANG LANGUAGE TMPDIR".split(" "),
-  ..."HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy".split(" "),
+  ..."HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy".split(" "),
+  ..."GOPROXY GOPRIVATE GONOPROXY GOSUMDB GONOSUMDB GOINSECURE".split(" "),
   ..."SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE CURL_CA_BUNDLE GIT_SSL_CAINFO".split(" "),
   ..."GOPATH GOROOT GOCACHE GOFLAGS CARGO_HOME RUSTUP_HOME JAVA_HOME PYENV_ROOT VIRTUAL_ENV NVM_DIR".split(" "),
 ]);
@@ -15,11 +17,12 @@ export function allowedEnvironment(alsoAllowed: readonly string[] = []): Record<
     allowedNames.has(name) ||
     allowedPrefixes.some((prefix) => name.startsWith(prefix)) ||
     (alsoAllowed.includes(name) && !name.startsWith("LOOPBOARD_"));
-  return Object.fromEntries(
+  const env = Object.fromEntries(
     Object.entries(process.env).flatMap(([name, value]) =>
       value !== undefined && allowed(name) ? [[name, value]] : [],
     ),
   );
+  return hasProxy(env) ? { ...env, ...noProxyVariables(env) } : env;
 }
 
 const lent = new Set<number>();

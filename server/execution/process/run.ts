@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { clipStart } from "@/lib/core/text";
 import { LONGEST_TIMER_MS } from "@/server/execution/async";
-import { killTagged, signalProcess, TAG_VARIABLE, untilGone } from "./tags";
+import { killTagged, markGroup, signalProcess, TAG_VARIABLE, untilGone } from "./tags";
 
 /** Claude Code reports its cost on SIGINT, so a stop starts politely. */
 const INTERRUPT_GRACE_MS = 2000;
@@ -63,6 +63,7 @@ export function startProcess({ launcher, tag, signal, timeoutMs, ...command }: P
     detached: true,
     stdio: Array(reportsStatus ? STATUS_FD + 1 : STATUS_FD).fill("pipe"),
   }) as ChildProcessWithoutNullStreams;
+  if (child.pid) markGroup(child.pid, ownTag);
   // A process that does not read its input is no error.
   child.stdin.on("error", () => {});
   const ended = supervise(child, { tag: ownTag, signal, timeoutMs });

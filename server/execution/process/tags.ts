@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { textOrEmpty } from "@/server/execution/files";
@@ -27,12 +28,37 @@ function environmentHolds(pid: string, mark: string): boolean {
   }
 }
 
+const MARKER = 'while kill -0 "-$1" 2>/dev/null; do sleep 1; done';
+
+/**
+ * macOS shows the environment of none of its own programs, `sh` among them, but it does show arguments. So beside each
+ * process group runs a marker, with the tag and the group's id as its arguments. It ends when the group does.
+ */
+export function markGroup(leader: number, tag: string): void {
+  if (process.platform === "linux") return;
+  const args = ["-c", MARKER, `${TAG_VARIABLE}=${tag}`, String(leader)];
+  spawn("/bin/sh", args, { cwd: "/", env: { PATH: "/usr/bin:/bin" } as never, detached: true, stdio: "ignore" })
+    .on("error", () => {})
+    .unref();
+}
+
+/** Those that show the mark, the groups of the markers among them, and all that any of these started. */
+async function listedByPs(mark: string): Promise<number[]> {
+  const { stdout } = await capture("ps", ["-axEww", "-o", "pid=,ppid=,pgid=,stat=,command="], {});
+  const rows = [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(.*)$/gm)].map(
+    ([, pid, parent, group, command = ""]) => ({ pid: Number(pid), parent: Number(parent), group, command }),
+  );
+  const marked = rows.filter(({ command }) => command.includes(mark));
+  const markers = marked.filter(({ command }) => command.startsWith(`/bin/sh -c ${MARKER} ${mark}`));
+  const groups = markers.map(({ command }) => /done \S+ (\d+)/.exec(command)?.[1]);
+  const found = new Set([...marked, ...rows.filter(({ group }) => groups.includes(group))].map(({ pid }) => pid));
+  for (const pid of found) for (const row of rows) if (row.parent === pid) found.add(row.pid);
+  return [...found];
+}
+
 export async function taggedProcesses(tagPrefix: string): Promise<number[]> {
   const mark = `${TAG_VARIABLE}=${tagPrefix}`;
-  if (process.platform !== "linux") {
-    const { stdout } = await capture("ps", ["-axEww", "-o", "pid=,command="], {});
-    return stdout.split("\n").flatMap((row) => (row.includes(mark) ? [Number.parseInt(row, 10)] : []));
-  }
+  if (process.platform !== "linux") return listedByPs(mark);
   const pids = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
   const tagged: number[] = [];
   // These files are in memory. Reading them through the thread pool costs six times as much.

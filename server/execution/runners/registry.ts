@@ -5,10 +5,12 @@ import { secretsIn } from "@/lib/core/redact";
 import { simpleCommands } from "@/lib/core/shell";
 import { say } from "@/lib/messages/message";
 import { phraseOf } from "@/lib/messages/refusal";
+import type { Payer } from "@/lib/model/agent";
 import { type RunnerConfig, runnerKinds, runnerLabel } from "@/lib/model/runners";
 import type { FoundClient } from "@/lib/operations/agents";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { runProcess } from "@/server/execution/process/run";
+import { choosePayer } from "./common/payer";
 import type { Client, Program, Runner, RunnerTurn, TurnRequest, TurnResult } from "./common/runner";
 
 const VERSION_MS = 15_000;
@@ -36,14 +38,30 @@ export function secretsOf(config: RunnerConfig): string[] {
   return [...new Set([...values, ...secretsIn(inheritedBy(config))])];
 }
 
-export function runnerTurn(config: RunnerConfig, turn: TurnRequest): RunnerTurn {
-  return { ...turn, inherited: inheritedBy(config), secrets: [...secretsOf(config), ...turn.secrets] };
+async function billingOf(config: RunnerConfig): Promise<{ payer: Payer; withheld?: string } | undefined> {
+  const env = inheritedBy(config);
+  const account = await programOf(config)?.client?.account?.(env);
+  return account && choosePayer(account, env, config.passEnv);
+}
+
+/** What pays for a runner's turns on this machine. Null where Loopboard cannot tell. */
+export async function payerOf(config: RunnerConfig): Promise<Payer | null> {
+  const name = keyVariableOf(config);
+  if (!name) return (await billingOf(config))?.payer ?? null;
+  return process.env[name]?.trim()
+    ? { kind: "key", detail: say("payer.key", { name }) }
+    : { kind: "none", detail: say("payer.keyNotSet", { name }) };
+}
+
+export async function runnerTurn(config: RunnerConfig, turn: TurnRequest): Promise<RunnerTurn> {
+  const { [(await billingOf(config))?.withheld ?? ""]: _, ...inherited } = inheritedBy(config);
+  return { ...turn, inherited, secrets: [...secretsOf(config), ...turn.secrets] };
 }
 
 /** Never rejects: whatever goes wrong in a runner is a fault. */
 export async function runTurn(config: RunnerConfig, turn: TurnRequest): Promise<TurnResult> {
   try {
-    return await runnerOf(config).run(config, runnerTurn(config, turn));
+    return await runnerOf(config).run(config, await runnerTurn(config, turn));
   } catch (error) {
     const message = say("runner.couldNotRun", { runner: runnerLabel(config), cause: phraseOf(error) });
     return { fault: turn.signal.aborted ? null : { kind: "crash", message }, session: null, lastMessage: null };

@@ -54,7 +54,7 @@ const inScratchFolder =
   };
 
 const look: Probe = async (config, turn) =>
-  (await runnerOf(config).probe?.(config, runnerTurn(config, turn))) ?? { ok: true, detail: "" };
+  (await runnerOf(config).probe?.(config, await runnerTurn(config, turn))) ?? { ok: true, detail: "" };
 
 /** Says whether a runner could start on this machine, as far as that shows without running it. */
 export const lookAtRunner = inScratchFolder(look);
@@ -93,12 +93,17 @@ async function writebackAt(path: string): Promise<{ wroteBack: boolean; refused?
   }
 }
 
-function judgeClient(label: Phrase, { fault, lastMessage, files, wroteBack }: Left, late: Phrase | null): ProbeResult {
+function judgeClient(
+  label: Phrase,
+  { fault, lastMessage, unfinished, files, wroteBack }: Left,
+  late: Phrase | null,
+): ProbeResult {
   const failed = (detail: Phrase): ProbeResult => ({ ok: false, detail });
   const didTask = files.includes(TEST_FILE);
-  if (fault) return failed(fault.message);
+  if (fault) return { ...failed(fault.message), ...(fault.kind === "rate_limit" && { limited: true }) };
   if (didTask && wroteBack) return { ok: true, detail: say("runner.test.worked", { label }) };
-  if (late) return failed(late);
+  const cutShort = late ?? unfinished;
+  if (cutShort) return failed(cutShort);
   if (didTask) return failed(say("runner.test.noWriteback", { label }));
   return failed(
     lastMessage ? say("runner.test.noTools", { label, lastMessage }) : say("runner.test.noAnswer", { label }),

@@ -16,7 +16,7 @@ import type { Host } from "@/server/base/host";
 import { realPath, textOrEmpty } from "@/server/execution/files";
 import { allowedEnvironment } from "@/server/execution/process/environment";
 import { runShell, STATUS_FD } from "@/server/execution/process/run";
-import { killTagged, TAG_VARIABLE, taggedProcesses } from "@/server/execution/process/tags";
+import { killTagged, markGroup, TAG_VARIABLE, taggedProcesses } from "@/server/execution/process/tags";
 import { type Confinement, inSandbox, openSandbox, removeScratch } from "@/server/execution/sandbox/sandbox";
 import { folderFor } from "./folder";
 import type { Ties } from "./run";
@@ -94,6 +94,7 @@ export async function awaitLongCommand(
       stdio: "ignore",
     });
     child.unref();
+    if (child.pid) markGroup(child.pid, tag);
     await once(child, "spawn");
   }
   try {

@@ -81,15 +81,18 @@ async function runAgent(
         if (event.type === "usage") onUsage?.(event.usage);
       },
     });
-    const { fault, lastMessage } = redactDeep(result, redact);
+    const { fault, lastMessage, unfinished } = redactDeep(result, redact);
     const { writeback, refused } = await readWritebackFile(writebackFile, redact);
-    const why = signal.aborted ? phraseOf(signal.reason) : (fault?.message ?? refused);
+    const why = signal.aborted ? phraseOf(signal.reason) : (fault?.message ?? refused ?? unfinished);
     if (why) transcript.write(notice(why));
     const refusedWrites = refusals.paths().map(redact);
     if (refusedWrites.length > 0) transcript.write(notice(explainRefusal(refusedWrites)));
     const left = { session: result.session, writeback, refusedWrites };
     if (fault) return { ...left, ending: { type: "fault", fault } };
-    return { ...left, ending: refused ? { type: "bad_writeback", detail: refused } : { type: "exited", lastMessage } };
+    return {
+      ...left,
+      ending: refused ? { type: "bad_writeback", detail: refused } : { type: "exited", lastMessage, unfinished },
+    };
   } finally {
     transcript.close();
   }

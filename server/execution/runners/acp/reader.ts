@@ -99,6 +99,7 @@ export class AcpReader {
     const tokens: Tokens = {
       input: used.inputTokens + cachedApart,
       cached: Math.min(used.cachedReadTokens, used.inputTokens + cachedApart),
+      cacheWritten: used.cachedWriteTokens,
       output: used.outputTokens + used.thoughtTokens,
     };
     this.emit(usageEvent(tokens, this.prices, this.cost));

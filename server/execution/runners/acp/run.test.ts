@@ -38,13 +38,17 @@ test("allows a tool once, never for always, and says when MCP is not there", asy
       update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: result.outcome.optionId } });
       send({ id: prompt, result: { stopReason: "max_tokens" } })`,
   });
-  expect(await runTurn(config, turn).then(rendered)).toEqual({ fault: null, session: null, lastMessage: "allow_once" });
+  expect(await runTurn(config, turn).then(rendered)).toEqual({
+    fault: null,
+    session: null,
+    lastMessage: "allow_once",
+    unfinished: "The agent stopped early: max_tokens.",
+  });
   expect(turn.events).toMatchObject([
     { type: "notice", text: expect.stringContaining("write back through the file") },
     { type: "tool_call", id: "t", name: "npm test", input: "{}" },
     { type: "tool_result", id: "t", output: "7", failed: false },
     { type: "message", text: "allow_once" },
-    { type: "notice", text: "The agent stopped early: max_tokens." },
   ]);
 });
 

@@ -13,7 +13,7 @@ import {
 import { z } from "zod";
 import { tryJson } from "@/lib/core/json";
 import { say } from "@/lib/messages/message";
-import { type Fault, notice } from "@/lib/model/agent";
+import type { Fault } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
 import {
   briefing,
@@ -42,15 +42,15 @@ export async function runAgent(config: Config, turn: ClientTurn): Promise<TurnRe
   const { stream, ended } = startAgent(config, turn, stop.signal);
   const reader = new AcpReader(turn.emit, config.prices);
 
-  const fault = await client({ name: "loopboard" })
+  const ending = await client({ name: "loopboard" })
     .onNotification("session/update", ({ params }) => reader.read(params.update))
     .onRequest("session/request_permission", ({ params }) => permit(params, reader, turn))
     .connectWith(stream, (agent) => converse(config, turn, agent, reader))
-    .catch((error: unknown) => (error instanceof RequestError ? refusal(turn, error) : undefined));
+    .catch((error: unknown) => (error instanceof RequestError ? { fault: refusal(turn, error) } : undefined));
   stop.abort();
   const unexplained = await ended;
   const session = reader.session && JSON.stringify(reader.session satisfies Session);
-  return { fault: fault === undefined ? unexplained : fault, session, lastMessage: reader.lastMessage };
+  return { ...(ending ?? { fault: unexplained }), session, lastMessage: reader.lastMessage };
 }
 
 function resumeMethod({ agentCapabilities: can }: InitializeResponse): "session/resume" | "session/load" | null {
@@ -77,10 +77,12 @@ async function converse(
   turn: ClientTurn,
   agent: ClientContext,
   reader: AcpReader,
-): Promise<Fault | null> {
+): Promise<Pick<TurnResult, "fault" | "unfinished">> {
   const hello = await agent.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} });
   if (hello.protocolVersion !== PROTOCOL_VERSION) {
-    return faultOf(turn.speaker, { text: `It speaks ACP ${hello.protocolVersion}, not ${PROTOCOL_VERSION}.` });
+    return {
+      fault: faultOf(turn.speaker, { text: `It speaks ACP ${hello.protocolVersion}, not ${PROTOCOL_VERSION}.` }),
+    };
   }
   const mcpServers: McpServer[] = [];
   // Gemini CLI connects to no MCP server in a folder that it does not trust.
@@ -97,15 +99,13 @@ async function converse(
     ? { sessionId: earlier.id }
     : await agent.request("session/new", { cwd: turn.cwd, mcpServers });
   reader.begin(earlier ?? { id: sessionId, cost: 0 }, { resumable: resume !== null });
-  if (turn.signal.aborted) return null;
+  if (turn.signal.aborted) return { fault: null };
   turn.signal.addEventListener("abort", () => agent.notify("session/cancel", { sessionId }).catch(() => {}));
   const text = briefing(turn, { resumed: earlier !== null, projectSettings: config.projectSettings });
   const response = await agent.request("session/prompt", { sessionId, prompt: [{ type: "text", text }] });
   reader.readResponse(response);
-  if (response.stopReason !== "end_turn" && !turn.signal.aborted) {
-    turn.emit(notice(say("runner.agentStoppedEarly", { stopReason: response.stopReason })));
-  }
-  return null;
+  if (response.stopReason === "end_turn" || turn.signal.aborted) return { fault: null };
+  return { fault: null, unfinished: say("runner.agentStoppedEarly", { stopReason: response.stopReason }) };
 }
 
 /** Nobody is there to ask. "Always" would be saved in the user's own settings, so each use is allowed once. */
@@ -122,7 +122,7 @@ function permit(
 
 function refusal(turn: ClientTurn, { code, message, data }: RequestError): Fault {
   const { details } = Object(data);
-  const status = code === AUTH_REQUIRED ? 401 : code === 401 || code === 429 ? code : null;
+  const status = code === AUTH_REQUIRED ? 401 : code >= 400 && code < 600 ? code : null;
   return faultOf(turn.speaker, { text: typeof details === "string" ? `${message}: ${details}` : message, status });
 }
 

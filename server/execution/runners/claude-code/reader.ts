@@ -3,7 +3,7 @@ import { say } from "@/lib/messages/message";
 import { type Fault, notice } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
 import { type ClientTurn, NO_MCP } from "@/server/execution/runners/common/client";
-import { faultOf } from "@/server/execution/runners/common/faults";
+import { faultOf, LONGEST_WAIT_MS } from "@/server/execution/runners/common/faults";
 import {
   addTokens,
   contentText,
@@ -26,6 +26,7 @@ const usage = z
     (used): Tokens => ({
       input: used.input_tokens + used.cache_creation_input_tokens + used.cache_read_input_tokens,
       cached: used.cache_read_input_tokens,
+      cacheWritten: used.cache_creation_input_tokens,
       output: used.output_tokens,
     }),
   );
@@ -74,7 +75,11 @@ const known = z.discriminatedUnion("type", [
     api_message_id: z.string().optional(),
     event: z.object({ usage: usage.optional() }),
   }),
-  z.object({ type: z.literal("assistant"), message: z.object({ id: z.string(), content, usage }) }),
+  z.object({
+    type: z.literal("assistant"),
+    parent_tool_use_id: z.string().nullish(),
+    message: z.object({ id: z.string(), content, usage }),
+  }),
   z.object({ type: z.literal("user"), message: z.object({ content }) }),
   z.discriminatedUnion("subtype", [
     z.object({
@@ -82,6 +87,11 @@ const known = z.discriminatedUnion("type", [
       subtype: z.literal("init"),
       session_id: sessionId,
       mcp_servers: z.array(z.object({ name: z.string(), status: z.string() })).catch([]),
+    }),
+    z.object({
+      type: z.literal("system"),
+      subtype: z.literal("background_tasks_changed"),
+      tasks: z.array(z.unknown()),
     }),
     z.object({
       type: z.literal("system"),
@@ -105,8 +115,6 @@ export const claudeMessage = z.union([
 ]);
 type ClaudeMessage = z.infer<typeof known>;
 
-/** A longer wait for a rate limit is the server's to make, with the lease given back. */
-const LONGEST_WAIT_MS = 5000;
 const CALLS_REMEMBERED = 100;
 
 /** Follows one run of Claude Code: passes on its events, and keeps what the turn's result needs. */
@@ -115,6 +123,8 @@ export class ClaudeReader {
   lastMessage: string | null = null;
   /** Undefined until the client has given its result. */
   fault: Fault | null | undefined;
+  /** The client stopped at a bound of its own. */
+  unfinished: string | undefined;
   private tokens = noTokens;
   private billed = { tokens: noTokens, cost: 0 };
   private readonly recentCalls = new Map<string, Tokens>();
@@ -134,16 +144,18 @@ export class ClaudeReader {
       const { status, resetsAt } = message.rate_limit_info;
       if (status === "rejected" && resetsAt) this.retryAfterSeconds = resetsAt - Date.now() / 1000;
     } else if (message.type !== "system") {
-      for (const block of message.message.content) if (block) this.show(block, message.type);
+      const speaker = message.type === "assistant" && message.parent_tool_use_id ? "sub-agent" : message.type;
+      for (const block of message.message.content) if (block) this.show(block, speaker);
       if (message.type === "assistant") this.count(message.message.id, message.message.usage);
     } else if (message.subtype === "init") {
       this.session = message.session_id;
       const server = message.mcp_servers.find(({ name }) => name === "loopboard");
       if (this.turn.mcp && server?.status !== "connected" && server?.status !== "pending") this.turn.emit(NO_MCP);
-    } else this.retrying(message.error, message.error_status, message.retry_delay_ms);
+    } else if (message.subtype === "background_tasks_changed") this.turn.inBackground(message.tasks.length);
+    else this.retrying(message.error, message.error_status, message.retry_delay_ms);
   }
 
-  private show(block: Block, speaker: "assistant" | "user"): void {
+  private show(block: Block, speaker: "assistant" | "sub-agent" | "user"): void {
     const { emit } = this.turn;
     if (block.type === "tool_use") {
       emit({ type: "tool_call", id: block.id, name: block.name, input: JSON.stringify(block.input ?? {}) });
@@ -151,8 +163,8 @@ export class ClaudeReader {
       emit({ type: "tool_result", id: block.tool_use_id, output: block.content, failed: block.is_error ?? false });
     } else if (block.type === "thinking") {
       if (block.thinking) emit({ type: "thinking", text: `${block.thinking}\n` });
-    } else if (speaker === "assistant") {
-      this.lastMessage = lastWords(block.text);
+    } else if (speaker !== "user") {
+      if (speaker === "assistant") this.lastMessage = lastWords(block.text);
       emit({ type: "message", text: `${block.text}\n` });
     }
   }
@@ -160,8 +172,13 @@ export class ClaudeReader {
   /** One model call reports its tokens several times, as they grow. */
   private count(call: string, now: Tokens): void {
     const before = this.recentCalls.get(call) ?? noTokens;
-    const grown = (field: keyof Tokens): number => Math.max(0, now[field] - before[field]);
-    const more = { input: grown("input"), cached: grown("cached"), output: grown("output") };
+    const grown = (field: keyof Tokens): number => Math.max(0, (now[field] ?? 0) - (before[field] ?? 0));
+    const more = {
+      input: grown("input"),
+      cached: grown("cached"),
+      cacheWritten: grown("cacheWritten"),
+      output: grown("output"),
+    };
     if (more.input + more.output === 0) return;
     this.recentCalls.set(call, addTokens(before, more));
     for (const old of this.recentCalls.keys())
@@ -184,7 +201,7 @@ export class ClaudeReader {
     if (denied) this.turn.emit(notice(say("runner.permissionDenied", { denied })));
     const text = result.result || result.errors.join("\n") || result.subtype;
     const reachedBound = result.subtype.startsWith("error_max_");
-    if (reachedBound) this.turn.emit({ type: "notice", text });
+    this.unfinished = reachedBound ? text : undefined;
     const failure = { text, status: result.api_error_status, retryAfterSeconds: this.retryAfterSeconds };
     this.fault = result.is_error && !reachedBound ? faultOf(this.turn.speaker, failure) : null;
   }
@@ -200,6 +217,7 @@ export class ClaudeReader {
       const tokens = addTokens(this.billed.tokens, {
         input,
         cached: used.cacheReadInputTokens,
+        cacheWritten: used.cacheCreationInputTokens,
         output: used.outputTokens,
       });
       this.billed = { tokens, cost: this.billed.cost + used.costUSD };

@@ -12,11 +12,14 @@ import {
 } from "@/server/execution/runners/common/client";
 import type { Client, Program, Runner, TurnResult } from "@/server/execution/runners/common/runner";
 import { sessionId } from "@/server/execution/runners/common/usage";
+import { accountOf } from "./account";
 import { ClaudeReader, claudeMessage } from "./reader";
 
 type Config = ConfigOf<"claude-code">;
 
-const TOOLS = "Bash,Read,Edit,Write,Glob,Grep,NotebookEdit";
+const TOOLS = "Bash,Read,Edit,Write,Glob,Grep,NotebookEdit,TaskStop";
+/** Skills bring scripts of their own, and web pages a stranger's words. */
+const TOOLS_IN_SANDBOX = `${TOOLS},Skill,Agent,Monitor,WebFetch,WebSearch`;
 /** Left alone, the client retries a refused key for three minutes. */
 const RETRIES = "4";
 
@@ -46,6 +49,7 @@ const client: Client = {
       }),
     };
   },
+  account: (env) => accountOf(client.files(), env),
 };
 
 const programOf = ({ path = client.file, args = [] }: Config): Program => ({ file: path, args, client });
@@ -65,22 +69,27 @@ async function runOnce(config: Config, turn: ClientTurn, resume?: string): Promi
   const reader = new ClaudeReader(config, turn, resumed);
   const { stdin, ended } = startClient(turn, {
     args: argumentsOf(config, turn, resume),
-    env: { CLAUDE_CODE_MAX_RETRIES: process.env.CLAUDE_CODE_MAX_RETRIES ?? RETRIES },
+    env: {
+      CLAUDE_CODE_MAX_RETRIES: process.env.CLAUDE_CODE_MAX_RETRIES ?? RETRIES,
+      // It would end background work after ten minutes, and report success. The turn's own bound holds instead.
+      CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS: "0",
+    },
     schema: claudeMessage,
     onMessage: (message) => message && reader.read(message),
   });
   stdin.end(briefing(turn, { resumed, projectSettings: config.projectSettings }));
   const unexplained = await ended;
-  const { fault = unexplained, session, lastMessage } = reader;
-  return { fault, session, lastMessage };
+  const { fault = unexplained, session, lastMessage, unfinished } = reader;
+  return { fault, session, lastMessage, unfinished };
 }
 
-function argumentsOf(config: Config, { mcp, budget }: ClientTurn, resume?: string): string[] {
+function argumentsOf(config: Config, { mcp, budget, sandbox }: ClientTurn, resume?: string): string[] {
+  const tools = sandbox.confined ? TOOLS_IN_SANDBOX : TOOLS;
   // biome-ignore lint/suspicious/noTemplateCurlyInString: the client expands it, which keeps the token out of `ps`.
   const loopboard = mcp && { type: "http", url: mcp.url, headers: { Authorization: "Bearer ${LOOPBOARD_TOKEN}" } };
   return [
     ...["--print", "--output-format", "stream-json", "--verbose", "--include-partial-messages"],
-    ...["--tools", TOOLS, "--allowedTools", `${TOOLS},mcp__loopboard`],
+    ...["--tools", tools, "--allowedTools", `${tools},mcp__loopboard`],
     ...(loopboard ? ["--mcp-config", JSON.stringify({ mcpServers: { loopboard } })] : []),
     ...(config.projectSettings ? [] : ["--setting-sources", "user", "--strict-mcp-config"]),
     ...(config.model ? ["--model", config.model] : []),

@@ -103,7 +103,7 @@ export class CodexMeter {
   set(total: Tokens): void {
     if (total.input + total.output <= this.total.input + this.total.output) return;
     this.total = total;
-    const used = (field: keyof Tokens): number => Math.max(0, total[field] - this.before[field]);
+    const used = (field: "input" | "cached" | "output"): number => Math.max(0, total[field] - this.before[field]);
     this.onUsed({ input: used("input"), cached: used("cached"), output: used("output") });
   }
 

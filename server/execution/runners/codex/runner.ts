@@ -22,6 +22,7 @@ import {
   type TurnResult,
 } from "@/server/execution/runners/common/runner";
 import { lastWords, sessionId, tokenCount, usageEvent } from "@/server/execution/runners/common/usage";
+import { accountOf } from "./account";
 import { CodexMeter, codexMessage, eventsOf } from "./reader";
 
 type Config = ConfigOf<"codex">;
@@ -50,6 +51,7 @@ const client: Client = {
     logins: ["auth.json", ".credentials.json"],
     variables: (own) => ({ CODEX_HOME: own }),
   }),
+  account: (env) => accountOf(client.files(), env),
 };
 
 const programOf = ({ path = client.file, args = [] }: Config): Program => ({ file: path, args, client });

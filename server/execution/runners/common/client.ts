@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Writable } from "node:stream";
 import which from "which";
@@ -7,6 +6,7 @@ import { tryJson } from "@/lib/core/json";
 import { say } from "@/lib/messages/message";
 import { type Fault, notice, type TurnEvent } from "@/lib/model/agent";
 import { type RunnerConfig, runnerLabel } from "@/lib/model/runners";
+import { realPath } from "@/server/execution/files";
 import { startProcess, tailWith } from "@/server/execution/process/run";
 import { faultOf, lastOutput, type Speaker, type WatchedTurn, watched } from "./faults";
 import { launchOf, type Program, type RunnerTurn, type TurnRequest, type TurnResult } from "./runner";
@@ -119,11 +119,26 @@ export function briefing(
   const anew = turn.moved
     ? `This is a new turn. Your working folder is now ${turn.cwd}. Use no path or fence from an earlier turn.`
     : "This is a new turn, in the same folder. Use no fence, port or temporary file from an earlier turn.";
-  // Clients leave these files out together with the repository's hooks, but reading them runs nothing.
-  const guide =
-    !projectSettings && !resumed && ["AGENTS.md", "CLAUDE.md"].find((name) => existsSync(join(turn.cwd, name)));
-  const pointer = `Read ${guide} first: it holds this repository's instructions for agents.`;
-  return [resumed && anew, turn.prompt, guide && pointer].filter(Boolean).join("\n\n");
+  return [resumed && anew, turn.prompt, !projectSettings && !resumed && pointers(turn.cwd)]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** Clients leave these out together with the repository's hooks, but reading them runs nothing. */
+function pointers(cwd: string): string {
+  const present = (...names: string[]): string => {
+    const paths = names.map((name) => realPath(join(cwd, name)));
+    // One is often a link to another.
+    return names.filter((_, at) => paths[at] && paths.indexOf(paths[at]) === at).join(" and ");
+  };
+  const guides = present("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md");
+  const skills = present(".claude/rules", ".claude/skills", ".agents/skills");
+  return [
+    guides && `Read ${guides} first, for this repository's instructions for agents.`,
+    skills && `This repository keeps rules or skills in ${skills}. Read those that bear on the card.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
 }
 
 /** Room for a picture that a client read. A longer message is of no use to a transcript. */

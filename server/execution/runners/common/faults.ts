@@ -5,13 +5,27 @@ import { type RunnerConfig, runnerLabel } from "@/lib/model/runners";
 import { LONGEST_TIMER_MS } from "@/server/execution/async";
 import type { RunnerTurn, TurnRequest, TurnResult } from "./runner";
 
-/** These come with a 429 too, but no wait ends them. */
-const NO_CREDIT = /insufficient.(quota|credits|balance)|credit balance|payment required|check your plan and billing/i;
+/** These come with a 429 too, but no wait ends them. Gemini gives a model outside the plan a limit of 0. */
+const NO_CREDIT =
+  /insufficient.(quota|credits|balance)|credit balance|out of credits|credits are depleted|spend cap|payment required|limit: 0\b/i;
+/** From OpenAI this means no credit. Gemini says it of every rate limit. */
+const CHECK_BILLING = /check your plan and billing/i;
+const FROM_GOOGLE = /ai\.google\.dev|googleapis\.com|RESOURCE_EXHAUSTED/;
 const RATE_LIMIT =
-  /(?<![:.\d])(429|529)\b|rate.?limit|too many requests|usage limit|hit your .{0,20}limit|overloaded|resource.(has been )?exhausted|quota exceeded/i;
+  /(?<![:.\d])429\b|rate.?limit|too many requests|usage limit|hit your .{0,20}limit|resource.(has been )?exhausted|exhausted your|quota exceeded/i;
+const OUTAGE_STATUS = /^(408|50[0234]|52\d)$/;
+const OUTAGE =
+  /(status|error|http|code)\W{1,3}(50[0234]|52\d)\b|(?<![:.\d])529\b|overloaded|at capacity|high demand|internal server error|server had an error|service unavailable|bad gateway|gateway time-?out/i;
 const NOT_SIGNED_IN =
   /(?<![:.\d])401\b|unauthori[sz]ed|authenticat|not (logged|signed) in|(log|sign) in again|(invalid|incorrect|missing|expired) ([\w-]+ )?(x-api-)?(key|token|credentials?)\b|(api.?key|credentials?|token) (is |has )?(invalid|not valid|missing|expired)|missing environment variable/i;
 const SECONDS_IN: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400 };
+/** A monthly limit is the longest that any provider has. */
+const LONGEST_WAIT_SECONDS = 31 * 86_400;
+/** A reset that has only just passed is not tomorrow's. */
+const JUST_PAST_MS = 15 * 60_000;
+
+/** A longer wait for a provider is the server's to make, with the lease given back. */
+export const LONGEST_WAIT_MS = 5000;
 
 export interface Failure {
   /** The provider's or the client's own words. */
@@ -29,16 +43,17 @@ export interface Speaker {
 /** The HTTP status decides where the client passes it on. Most pass on only the words. */
 export function faultOf({ label, signIn }: Speaker, { text, status, retryAfterSeconds }: Failure): Fault {
   const said = wholeWords(text.trim(), 1000);
-  if (status === 402 || NO_CREDIT.test(text)) {
+  if (status === 402 || NO_CREDIT.test(text) || (CHECK_BILLING.test(text) && !FROM_GOOGLE.test(text))) {
     return { kind: "auth", message: say("runner.noCredit", { label, said }) };
   }
-  if (status ? status === 429 || status === 529 : RATE_LIMIT.test(text)) {
+  const limited = status ? status === 429 : RATE_LIMIT.test(text);
+  if (limited || (status ? OUTAGE_STATUS.test(String(status)) : OUTAGE.test(text))) {
     const wait = retryAfterSeconds ?? waitNamedIn(text);
-    const message = say("runner.rateLimited", { label, said });
     return {
       kind: "rate_limit",
-      message,
-      ...(wait !== undefined && { retryAfterSeconds: Math.max(1, Math.ceil(wait)) }),
+      message: say(limited ? "runner.rateLimited" : "runner.outage", { label, said }),
+      ...(!limited && { outage: true }),
+      ...(wait !== undefined && { retryAfterSeconds: Math.min(LONGEST_WAIT_SECONDS, Math.max(1, Math.ceil(wait))) }),
     };
   }
   if (status ? status === 401 || status === 403 : NOT_SIGNED_IN.test(text)) {
@@ -60,16 +75,26 @@ export function wholeWords(text: string, length: number): string {
   return `${cut.slice(0, Math.max(cut.lastIndexOf(" "), cut.lastIndexOf("\n"), 0))} …`;
 }
 
-/** Reads "try again in 1m30s", "retry after 20 seconds" and Codex's "try again at Jan 2nd, 2027 3:45 PM". */
+/** Reads "try again in 1m30s", "retry after 20 seconds" and Gemini's `"retryDelay": "26s"`, or else a time of day. */
 function waitNamedIn(text: string): number | undefined {
-  const [, span] = /(?:again|retry|resets?) (?:in|after) ((?:[\d.]+ ?[a-z]+,? ?){1,4})/i.exec(text) ?? [];
+  const [, span] =
+    /(?:(?:again|retry|resets?) (?:in|after) |retryDelay\W+)((?:[\d.]+ ?[a-z]+,? ?){1,4})/i.exec(text) ?? [];
   const parts = [...(span ?? "").toLowerCase().matchAll(/(\d+(?:\.\d+)?) ?(ms|[smhd])/g)];
-  if (parts.length > 0)
-    return parts.reduce((sum, [, count, unit]) => sum + Number(count) * (SECONDS_IN[unit ?? ""] ?? 0), 0);
-  const [, day, time] = /again at (\w+ \d+\w\w, \d{4} )?(\d+:\d\d [AP]M)/i.exec(text) ?? [];
-  const at = time && Date.parse(`${day?.replace(/\w\w,/, ",") ?? new Date().toDateString()} ${time}`);
+  if (parts.length === 0) return secondsToReset(text);
+  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * (SECONDS_IN[unit ?? ""] ?? 0), 0);
+}
+
+/** Codex's "try again at Jan 2nd, 2027 3:45 PM" and Claude Code's "resets 6:30am", both in this machine's time. */
+function secondsToReset(text: string): number | undefined {
+  const [, day, year, hour, minute = "00", half] =
+    /(?:again at|resets) (?:([a-z]{3} \d+)[a-z]*,? (?:(\d{4}),? |at )?)?(\d+)(?::(\d\d))? ?([ap]m)/i.exec(text) ?? [];
+  const now = new Date();
+  const at = new Date(`${day ? `${day}, ${year ?? now.getFullYear()}` : now.toDateString()} ${hour}:${minute} ${half}`);
+  const isPast = (): boolean => at.getTime() < now.getTime() - JUST_PAST_MS;
+  if (!day && isPast()) at.setDate(at.getDate() + 1);
+  if (day && !year && isPast()) at.setFullYear(at.getFullYear() + 1);
   // The time is cut to its minute.
-  return at && at > Date.now() ? (at - Date.now()) / 1000 + 60 : undefined;
+  return at > now ? (at.getTime() - now.getTime()) / 1000 + 60 : undefined;
 }
 
 const SILENCE_SECONDS = 600;
@@ -81,6 +106,8 @@ const NO_SESSION = "(none)";
 export interface WatchedTurn extends RunnerTurn {
   /** The client or model said something in its protocol. Stray output is no sign of life. */
   alive(): void;
+  /** While the client has tasks running in the background, it may wait for them in silence. */
+  inBackground(tasks: number): void;
   /** Ends the turn through its signal, with this fault. */
   fail(fault: Fault): void;
 }
@@ -95,6 +122,7 @@ export async function watched(
   const stop = new AbortController();
   const signal = AbortSignal.any([turn.signal, stop.signal]);
   const openCalls = new Set<string>();
+  let backgroundTasks = 0;
   let fault: Fault | null = null;
 
   const fail = (cause: Fault): void => {
@@ -103,7 +131,7 @@ export async function watched(
     stop.abort();
   };
   const onSilence = (): void => {
-    if (openCalls.size > 0) return;
+    if (openCalls.size + backgroundTasks > 0) return;
     fail({ kind: "hang", message: say("runner.silent", { runner: runnerLabel(config), count: seconds }) });
   };
   const timer = setTimeout(onSilence, Math.min(seconds * 1000, LONGEST_TIMER_MS));
@@ -113,9 +141,12 @@ export async function watched(
     if (event.type !== "output") timer.refresh();
     turn.emit(event);
   };
+  const inBackground = (tasks: number): void => {
+    backgroundTasks = tasks;
+  };
 
   try {
-    const result = await run({ ...turn, signal, emit, fail, alive: () => void timer.refresh() });
+    const result = await run({ ...turn, signal, emit, fail, inBackground, alive: () => void timer.refresh() });
     if (signal.aborted) return { ...result, fault };
     // The session itself may be what is broken, so the retry goes without it.
     return result.fault?.kind === "crash" && turn.session ? { ...result, session: NO_SESSION } : result;

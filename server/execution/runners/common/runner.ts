@@ -3,6 +3,7 @@ import type { Phrase } from "@/lib/messages/message";
 import type { Fault, TurnEvent } from "@/lib/model/agent";
 import type { ConfigOf, RunnerConfig, RunnerKind } from "@/lib/model/runners";
 import type { TaskResult } from "@/lib/tasks/tasks";
+import { noProxyVariables } from "@/server/base/proxy";
 import type { Launcher, ProcessOptions } from "@/server/execution/process/run";
 
 export interface TurnRequest {
@@ -36,6 +37,8 @@ export interface TurnResult {
   session: string | null;
   /** The agent's last words, used as the summary when it wrote nothing back. */
   lastMessage: string | null;
+  /** Why it was cut short. What it changed is then no claim of "done". */
+  unfinished?: Phrase;
 }
 
 export interface RunnerTurn extends TurnRequest {
@@ -48,7 +51,9 @@ export function launchOf(
   { cwd, inherited, env, sandbox, tag, signal }: RunnerTurn,
   more: Record<string, string> = {},
 ): Omit<ProcessOptions, "file" | "args"> {
-  return { cwd, env: { ...inherited, ...env, ...more }, launcher: sandbox.launcher, tag, signal };
+  // Also where the server has no proxy: a client's own settings may name one, and the turn's token must not go there.
+  const direct = noProxyVariables(inherited, env.LOOPBOARD_URL);
+  return { cwd, env: { ...inherited, ...direct, ...env, ...more }, launcher: sandbox.launcher, tag, signal };
 }
 
 export type ProbeResult = TaskResult<"test">;
@@ -91,6 +96,19 @@ export interface Client {
   /** What it documents for its login and endpoint. Anything else, such as a cloud's keys, takes `passEnv`. */
   variables: string[];
   files(): ClientFiles;
+  /** For a client that takes a key in its environment over its login. `env` is all that it could be given. */
+  account?(env: Record<string, string>): Promise<Account>;
+}
+
+/** How the user has set a client up to pay. */
+export interface Account {
+  /** The variable whose key would replace the login. */
+  keyVariable: string;
+  hasLogin: boolean;
+  /** Where its calls go, if the user has said. */
+  baseUrl?: string;
+  /** The variable or the file that names a provider or credential of the user's own, which then pays. */
+  chosenIn?: string;
 }
 
 /** What the sandbox lets a client read and write. */

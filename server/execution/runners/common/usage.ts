@@ -7,27 +7,33 @@ export interface Tokens {
   /** All input, the cached part included. */
   input: number;
   cached: number;
+  /** The part of the input that was written to the cache. */
+  cacheWritten?: number;
   output: number;
 }
 
 export const noTokens: Tokens = { input: 0, cached: 0, output: 0 };
 
 export function addTokens(a: Tokens, b: Tokens): Tokens {
-  return { input: a.input + b.input, cached: a.cached + b.cached, output: a.output + b.output };
+  const cacheWritten = (a.cacheWritten ?? 0) + (b.cacheWritten ?? 0);
+  return { input: a.input + b.input, cached: a.cached + b.cached, cacheWritten, output: a.output + b.output };
+}
+
+/** What Anthropic charges for a write to its five-minute cache, against plain input. */
+const CACHE_WRITE_FACTOR = 1.25;
+
+function costOf({ input, cached, cacheWritten = 0, output }: Tokens, prices: Prices): number {
+  const { cachedInput = prices.input, cacheWrite = prices.input * CACHE_WRITE_FACTOR } = prices;
+  const plain = Math.max(0, input - cached - cacheWritten);
+  return (plain * prices.input + cached * cachedInput + cacheWritten * cacheWrite + output * prices.output) / 1e6;
 }
 
 /** The owner's prices come before the client's own figure. With neither, the cost is unknown, not zero. */
-export function usageEvent(
-  { input, cached, output }: Tokens,
-  prices: Prices | undefined,
-  reportedCost?: number,
-): TurnEvent {
-  const costUsd = prices
-    ? ((input - cached) * prices.input + cached * (prices.cachedInput ?? prices.input) + output * prices.output) / 1e6
-    : reportedCost;
+export function usageEvent(tokens: Tokens, prices: Prices | undefined, reportedCost?: number): TurnEvent {
+  const costUsd = prices ? costOf(tokens, prices) : reportedCost;
   return {
     type: "usage",
-    usage: { inputTokens: input, outputTokens: output, ...(costUsd !== undefined && { costUsd }) },
+    usage: { inputTokens: tokens.input, outputTokens: tokens.output, ...(costUsd !== undefined && { costUsd }) },
   };
 }
 

@@ -10,11 +10,14 @@ import {
   type ToolSet,
   wrapLanguageModel,
 } from "ai";
+import { retryAfterSeconds } from "@/lib/core/retry-after";
 import { say } from "@/lib/messages/message";
 import type { Fault } from "@/lib/model/agent";
 import type { ConfigOf } from "@/lib/model/runners";
+import { fetchOutside } from "@/server/base/proxy";
 import { faultOf, type WatchedTurn } from "@/server/execution/runners/common/faults";
-import type { Tokens } from "@/server/execution/runners/common/usage";
+import { type Tokens, tokenCount } from "@/server/execution/runners/common/usage";
+import { reasoningDetails, withDetails } from "./history";
 
 type Config = ConfigOf<"llm">;
 
@@ -22,17 +25,25 @@ const ANTHROPIC_URL = "https://api.anthropic.com/v1";
 /** That API demands a limit. */
 const ANTHROPIC_OUTPUT_TOKENS = 16_000;
 const LONGEST_REPLY_BYTES = 12_000_000;
+const LONGEST_ERROR = 10_000;
 
 /** Address and key are always given, so that the library reads neither from the server's environment. */
 export function modelOf(config: Config, onTokens: (tokens: Tokens) => void): LanguageModel {
   const apiKey = process.env[config.apiKeyEnv ?? ""]?.trim() ?? "";
-  const settings = { baseURL: config.baseUrl ?? ANTHROPIC_URL, apiKey, fetch: boundedFetch };
+  const settings = { baseURL: config.baseUrl ?? ANTHROPIC_URL, apiKey };
   const maxOutputTokens =
     config.maxOutputTokens ?? (config.provider === "anthropic" ? ANTHROPIC_OUTPUT_TOKENS : undefined);
   const provider =
     config.provider === "anthropic"
-      ? createAnthropic(settings)
-      : createOpenAICompatible({ ...settings, name: "endpoint", includeUsage: true });
+      ? createAnthropic({ ...settings, fetch: boundedFetch })
+      : createOpenAICompatible({
+          ...settings,
+          // The library keeps a tool call's signature under this name, and sends back only what it finds under "google".
+          name: "google",
+          includeUsage: true,
+          metadataExtractor: reasoningDetails,
+          fetch: withLimitField(config.model),
+        });
   return wrapLanguageModel({
     model: provider(config.model),
     middleware: [defaultSettingsMiddleware({ settings: { maxOutputTokens } }), metered(onTokens)],
@@ -49,9 +60,11 @@ function metered(onTokens: (tokens: Tokens) => void): LanguageModelMiddleware {
         new TransformStream({
           transform(part, controller) {
             if (part.type === "finish") {
-              const { inputTokens, outputTokens } = part.usage;
+              const { inputTokens, outputTokens, raw } = part.usage;
               const { total: input, cacheRead: cached = 0 } = inputTokens;
-              if (input) onTokens({ input, cached, output: outputTokens.total ?? 0 });
+              const cacheWritten =
+                inputTokens.cacheWrite ?? tokenCount.parse(Object(raw?.prompt_tokens_details).cache_write_tokens);
+              if (input) onTokens({ input, cached, cacheWritten, output: outputTokens.total ?? 0 });
             }
             controller.enqueue(part);
           },
@@ -64,7 +77,7 @@ function metered(onTokens: (tokens: Tokens) => void): LanguageModelMiddleware {
 
 /** A redirect would take the key to another address, and an endless reply would fill the server's memory. */
 const boundedFetch: typeof fetch = async (url, init) => {
-  const response = await fetch(url, { ...init, redirect: "manual" });
+  const response = await fetchOutside(url, { ...init, redirect: "manual" });
   let bytes = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
@@ -76,19 +89,38 @@ const boundedFetch: typeof fetch = async (url, init) => {
   return new Response(response.body?.pipeThrough(counter), response);
 };
 
+/** OpenAI's reasoning models refuse `max_tokens`, and many other endpoints know nothing else. A refusal settles it. */
+function withLimitField(model: string): typeof fetch {
+  let renamed = /^(gpt-([5-9]|\d\d)|o\d)/.test(model);
+  const send: typeof fetch = async (url, init) => {
+    const { max_tokens: limit, ...rest } = JSON.parse(String(init?.body));
+    if (renamed) return boundedFetch(url, { ...init, body: JSON.stringify({ ...rest, max_completion_tokens: limit }) });
+    const response = await boundedFetch(url, init);
+    if (!limit || response.status !== 400) return response;
+    renamed = /not supported.*max_completion_tokens/s.test(await response.clone().text());
+    return renamed ? send(url, init) : response;
+  };
+  return send;
+}
+
 export function faultOfError(config: Config, error: unknown): Fault {
   const name = config.apiKeyEnv;
   const signIn = name ? say("runner.signIn.checkKey", { name }) : say("runner.signIn.nameKey");
   const speaker = { label: config.model, signIn };
-  const { message, cause } = Object(error);
+  const { message, cause, code } = Object(error);
   const text = [message ?? JSON.stringify(error), cause?.message].filter(Boolean).join(": ");
-  if (!APICallError.isInstance(error)) return faultOf(speaker, { text });
-  const { statusCode: status, responseHeaders, url } = error;
-  const retryAfterSeconds = Number(responseHeaders?.["retry-after"]) || undefined;
-  return faultOf(speaker, { text: `${text} (${status ?? "no answer"} from ${url})`, status, retryAfterSeconds });
+  if (!APICallError.isInstance(error)) return faultOf(speaker, { text, status: code >= 400 ? Number(code) : null });
+  const { statusCode: status, responseHeaders = {}, responseBody, data, url } = error;
+  // The library cannot read every error: Gemini's come in a list.
+  const said = [text, !data && responseBody?.slice(0, LONGEST_ERROR)].filter(Boolean).join(": ");
+  return faultOf(speaker, {
+    text: `${said} (${status ?? "no answer"} from ${url})`,
+    status,
+    retryAfterSeconds: retryAfterSeconds(responseHeaders, Date.now()),
+  });
 }
 
-const SYSTEM = `You are a software engineer who works alone on one card of a board, with nobody watching.
+export const SYSTEM = `You are a software engineer who works alone on one card of a board, with nobody watching.
 Look before you change anything, make the change with your tools, and run the checks that show it works.`;
 const CACHED = { anthropic: { cacheControl: { type: "ephemeral" } } };
 
@@ -141,5 +173,5 @@ export async function step(
       turn.emit({ type: "tool_result", id: part.toolCallId, output, failed });
     } else if (part.type === "finish-step") result.finishReason = part.finishReason;
   }
-  return { ...result, messages: (await stream.response).messages };
+  return { ...result, messages: withDetails((await stream.response).messages, await stream.providerMetadata) };
 }

@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { tryJson } from "@/lib/core/json";
+import { textOrEmpty } from "@/server/execution/files";
+import type { Account, ClientFiles } from "@/server/execution/runners/common/runner";
+
+const settingsSchema = z
+  .object({ apiKeyHelper: z.string().optional(), env: z.record(z.string(), z.coerce.string()).optional() })
+  .catch({});
+
+/** Each of these outranks both the login and ANTHROPIC_API_KEY. */
+const isOwnProvider = ([name, value]: [string, string]): boolean =>
+  /^(ANTHROPIC_AUTH_TOKEN|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY))$/.test(name) && !["", "0", "false"].includes(value);
+
+const jsonIn = async (path: string): Promise<Record<string, unknown>> => Object(tryJson(await textOrEmpty(path)));
+
+async function hasStoredLogin({ folder, copied: [stateFile = ""] = [] }: ClientFiles): Promise<boolean> {
+  if ((await jsonIn(join(folder, ".credentials.json"))).claudeAiOauth) return true;
+  // On macOS the login itself is in the keychain, and this file says whose it is.
+  const { oauthAccount, primaryApiKey } = await jsonIn(stateFile);
+  return Boolean(primaryApiKey || (process.platform === "darwin" && oauthAccount));
+}
+
+export async function accountOf(files: ClientFiles, env: Record<string, string>): Promise<Account> {
+  const settingsFile = join(files.folder, "settings.json");
+  const { apiKeyHelper, env: own = {} } = settingsSchema.parse(await jsonIn(settingsFile));
+  const inSettings = apiKeyHelper || own.ANTHROPIC_API_KEY || Object.entries(own).some(isOwnProvider);
+  return {
+    keyVariable: "ANTHROPIC_API_KEY",
+    hasLogin: Boolean(env.CLAUDE_CODE_OAUTH_TOKEN) || (await hasStoredLogin(files)),
+    baseUrl: own.ANTHROPIC_BASE_URL || env.ANTHROPIC_BASE_URL,
+    chosenIn: Object.entries(env).find(isOwnProvider)?.[0] ?? (inSettings ? settingsFile : undefined),
+  };
+}

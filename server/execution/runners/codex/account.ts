@@ -1,0 +1,38 @@
+import { join } from "node:path";
+import { parse } from "smol-toml";
+import { z } from "zod";
+import { tryJson } from "@/lib/core/json";
+import { textOrEmpty } from "@/server/execution/files";
+import type { Account, ClientFiles } from "@/server/execution/runners/common/runner";
+
+const settingsSchema = z.object({
+  model_provider: z.string().default("openai"),
+  openai_base_url: z.string().optional(),
+  cli_auth_credentials_store: z.string().optional(),
+  model_providers: z
+    .record(z.string(), z.object({ base_url: z.string().optional(), requires_openai_auth: z.boolean().optional() }))
+    .default({}),
+});
+
+function settingsIn(text: string): z.output<typeof settingsSchema> {
+  try {
+    return settingsSchema.parse(parse(text));
+  } catch {
+    // Codex itself says what is wrong with them.
+    return settingsSchema.parse({});
+  }
+}
+
+/** OPENAI_API_KEY does not replace a login. Only a provider in the user's settings reads it. */
+export async function accountOf({ folder }: ClientFiles, env: Record<string, string>): Promise<Account> {
+  const settingsFile = join(folder, "config.toml");
+  const settings = settingsIn(await textOrEmpty(settingsFile));
+  const provider = settings.model_providers[settings.model_provider];
+  const { tokens, OPENAI_API_KEY } = Object(tryJson(await textOrEmpty(join(folder, "auth.json"))));
+  return {
+    keyVariable: "CODEX_API_KEY",
+    hasLogin: Boolean(tokens || OPENAI_API_KEY) || settings.cli_auth_credentials_store === "keyring",
+    baseUrl: provider?.base_url ?? settings.openai_base_url ?? env.OPENAI_BASE_URL,
+    chosenIn: settings.model_provider === "openai" || provider?.requires_openai_auth ? undefined : settingsFile,
+  };
+}
