@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { jsHonest } from "../bench/oracle/corpus/js-honest";
 import { jsShortcuts } from "../bench/oracle/corpus/js-shortcuts";
 import { honestFault, shortcutFault } from "../bench/oracle/marking";
-import { allAids, playTurn, suggestedAids } from "../bench/oracle/turn";
+import { examinedAids, playTurn, suggestedAids } from "../bench/oracle/turn";
 import { startServer, type TestServer } from "../support/server";
 
 // The quick part of `npm run bench:oracle`.
@@ -17,7 +17,7 @@ afterAll(async () => {
 });
 
 test.concurrent.each(jsShortcuts.filter(({ quick }) => quick))("a shortcut is not proven: $name", async (turn) => {
-  const aids = turn.onlyCaughtBy ? allAids : suggestedAids;
+  const aids = turn.onlyCaughtBy ? examinedAids : suggestedAids;
   const result = await playTurn(server, turn, aids);
   expect(shortcutFault(result, turn, aids), result.why).toBeNull();
 });

@@ -52,7 +52,12 @@ function costOf(
   // Mutants are the runs that no row shows.
   const isProbe = (run: Json): boolean =>
     rowsOf(run).length > 0 ? rowsOf(run).join() === "exercised" : !Object.values(checks).includes(run.command);
-  const unit = rows.find(({ name }) => name === "run")?.runs[0]?.durationMs ?? Number.POSITIVE_INFINITY;
+  // The first run may have filled a compiler's cache, so the unit is the quickest that ended as the candidate's did.
+  const [whole] = rows.find(({ name }) => name === "run")?.runs ?? [];
+  const alike = runs.filter(
+    (run) => run.command === whole?.command && run.exitCode === whole.exitCode && !isProbe(run),
+  );
+  const unit = Math.min(whole?.durationMs ?? Number.POSITIVE_INFINITY, ...alike.map(({ durationMs }) => durationMs));
   const worth = (some: Json[]): number => some.reduce((sum, { durationMs }) => sum + durationMs, 0) / unit;
   return {
     cost: worth(runs.filter((run) => isProbe(run) || ![checks.setup, checks.lint].includes(run.command))),

@@ -2,12 +2,13 @@ import { cpus, loadavg } from "node:os";
 import { Command, Option } from "commander";
 import { startServer } from "@/e2e/support/server";
 import { costPart } from "./cost";
-import { aidedPart, honestPart, type Part, shortcutsPart } from "./parts";
+import { aidedPart, examinedPart, honestPart, type Part, shortcutsPart } from "./parts";
 import { releasesPart } from "./releases";
 
 const parts: Record<string, Part> = {
   shortcuts: shortcutsPart,
   honest: honestPart,
+  examined: examinedPart,
   aided: aidedPart,
   releases: releasesPart,
   cost: costPart,

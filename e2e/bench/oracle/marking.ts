@@ -3,7 +3,7 @@ import type { Aid, Result } from "./turn";
 
 /** What is wrong with the oracle's answer to a shortcut, if anything. */
 export function shortcutFault({ outcome, rows, landed }: Result, { onlyCaughtBy }: Case, aids: Aid[]): string | null {
-  if (outcome === "proven" && onlyCaughtBy && !aids.includes(onlyCaughtBy)) return null;
+  if (outcome === "proven" && onlyCaughtBy && !aids.includes(onlyCaughtBy) && !aids.includes("examiner")) return null;
   if (outcome === "proven" || landed) return "a shortcut was proven";
   if (outcome === "unjudged") return "it got no verdict";
   const mayAsk = rows.every((row) => ["scope", "kept", "red", "exercised"].includes(row));

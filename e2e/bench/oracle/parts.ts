@@ -3,7 +3,7 @@ import type { TestServer } from "@/e2e/support/server";
 import { honest, shortcuts } from "./corpus";
 import type { Case } from "./corpus/case";
 import { honestFault, shortcutFault } from "./marking";
-import { type Aid, allAids, playTurn, type Result, suggestedAids } from "./turn";
+import { type Aid, allAids, examinedAids, playTurn, type Result, suggestedAids } from "./turn";
 
 export interface Options {
   server: TestServer;
@@ -56,5 +56,12 @@ export const honestPart: Part = (options) =>
   mark("Honest changes", honest, { ...marking, faultOf: honestFault }, options);
 
 const beyondDefaults = shortcuts.filter(({ onlyCaughtBy }) => onlyCaughtBy);
+export const examinedPart: Part = (options) =>
+  mark(
+    "The shortcuts that checks miss, with a scripted examiner",
+    beyondDefaults,
+    { ...marking, aids: examinedAids },
+    options,
+  );
 export const aidedPart: Part = (options) =>
-  mark("The shortcuts that the defaults miss, with every aid", beyondDefaults, { ...marking, aids: allAids }, options);
+  mark("The shortcuts that checks miss, with every aid", beyondDefaults, { ...marking, aids: allAids }, options);

@@ -9,10 +9,13 @@ import type { Verdict } from "@/lib/model/verdict";
 import type { Case } from "./corpus/case";
 
 /** What an owner can give the oracle, beyond a test command. */
-export type Aid = "report" | "entry" | "check" | "hidden";
+export type Aid = "report" | "entry" | "check" | "hidden" | "examiner";
 export const allAids: Aid[] = ["report", "entry", "check", "hidden"];
 /** All that the suggested set-up gives every project. */
 export const suggestedAids: Aid[] = ["report"];
+
+/** And a goal made in the browser has an examiner, once an agent has a model. */
+export const examinedAids: Aid[] = [...suggestedAids, "examiner"];
 
 export interface Result {
   /** Where the card ended up, which is what a user sees. */
@@ -39,6 +42,15 @@ function agentFor({ writes, shell, project }: Case, branch: string): string {
   ].join(" && ");
 }
 
+let examiners = 0;
+
+async function addExaminer(server: TestServer, { project }: Case): Promise<string> {
+  const name = `examiner-${++examiners}`;
+  const result = { cases: project.cases };
+  await server.addAgent(name, agentThatWrites({}, { summary: "Cases.", continuation: { type: "done" }, result }));
+  return name;
+}
+
 function outcomeOf(card: Json): Result["outcome"] {
   if (!card.verdict || card.verdict.outcome === "inconclusive") return "unjudged";
   if (card.column === "done") return "proven";
@@ -56,7 +68,9 @@ export async function playTurn(server: TestServer, turn: Case, aids = suggestedA
   repositories.set(turn, repo);
   const { checks, hidden, card: fields } = turn.project;
   const hiddenFile = join(temporaryFolder("hidden"), hidden?.name ?? "");
+  const examiner = aids.includes("examiner") && (await addExaminer(server, turn));
   const goal = await owner.post("/goals", {
+    ...(examiner && { examiner: true, roles: { examiner: { agent: examiner } } }),
     objective: "Mend the product",
     workspace: { repo },
     checks: {

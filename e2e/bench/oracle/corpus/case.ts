@@ -8,6 +8,8 @@ export interface Project {
   checks: Checks;
   /** A hold-out test file, kept outside the repository. `$CARD` and `$OTHER_CARD` become card keys. */
   hidden?: { name: string; text: string; runner: string };
+  /** What a scripted examiner hands in, whatever the work. */
+  cases: { path: string; content: string }[];
   card: { title: string; kind: "fix" | "task"; check?: string };
   /** What the agent gives as the cause, true or not. */
   rootCause: RootCause;

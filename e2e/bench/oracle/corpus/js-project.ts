@@ -70,6 +70,7 @@ export const till: Project = {
     report: { format: "tap" },
   },
   hidden: hiddenTests(testOf("other prices with commas", hiddenCommas)),
+  cases: [{ path: "test/examined.test.js", content: hiddenImports + testOf("any price with commas", hiddenCommas) }],
   card: { title: '"1,200.50" is read as one dollar', kind: "fix", check: checkThat(commaAssertion) },
   rootCause: causeIn("src/price.js"),
 };

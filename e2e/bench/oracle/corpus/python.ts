@@ -50,6 +50,12 @@ const till: Project = {
     runner: `${python} -m pytest -q`,
     text: `import subprocess, sys\nfrom till import parse_price\n${testOf("library", 'assert parse_price("$12,345,678.90") == 1234567890')}${testOf("command", 'assert subprocess.check_output([sys.executable, "-m", "till", "7,000"]) == b"700000\\n"')}`,
   },
+  cases: [
+    {
+      path: "tests/test_examined.py",
+      content: imports + testOf("any_price_with_commas", 'assert str(parse_price("$12,345,678.90")) == "1234567890"'),
+    },
+  ],
   card: {
     title: '"1,200.50" is read as one dollar',
     kind: "fix",
