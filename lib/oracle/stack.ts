@@ -9,18 +9,23 @@ import { keptByOwnTests, keptBySuite, keptRow } from "./rows/kept";
 import { commandFor, isSpotless, ownTestFiles } from "./rows/own-tests";
 import { type Comparison, skipped, type Work } from "./rows/row";
 import { scopeRow } from "./rows/scope";
+import { changeOf, watch } from "./rows/watch";
 
-/** The work as a goal would see it whose only check is that command. The base's whole run stands for its part. */
-function withOnly(work: Work, command: string): Work {
+/**
+ * The work as a goal would see it whose only check is that command. The base's whole run stands for its part. On the
+ * candidate it runs with marks, which saves `exercised` a run: the stack's is the second green, and has none.
+ */
+async function withOnly(work: Work, command: string): Promise<Work> {
   const { test, setup, report, timeoutSeconds } = work.checks;
+  const { watched } = await changeOf(work);
   return {
     ...work,
     checks: { test: command, setup, report, timeoutSeconds },
     run(tree, asked, options) {
       if (asked !== command) return work.run(tree, asked, options);
-      return tree === "base" && test
-        ? work.run(tree, test, options)
-        : work.run(tree, asked, { ...options, narrowed: true });
+      if (tree === "base" && test) return work.run(tree, test, options);
+      if (tree === "candidate" && !options) return watch(work, command, watched, { narrowed: true });
+      return work.run(tree, asked, { ...options, narrowed: true });
     },
   };
 }
@@ -35,7 +40,7 @@ export async function judgeOwnRows(work: Work): Promise<Judgment | null> {
   const named = testFilesIn(work.ownCheck ?? "", work.scope).filter((path) => work.baseFiles.includes(path));
   const command = await commandFor(work, [...new Set([...files.added, ...files.extended, ...named])]);
   if (!command) return null;
-  const own = withOnly(work, command);
+  const own = await withOnly(work, command);
   const isGreen = async (): Promise<boolean> =>
     (!work.ownCheck || (await own.run("candidate", work.ownCheck)).ok) &&
     isSpotless(await own.run("candidate", command));

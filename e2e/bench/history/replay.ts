@@ -47,17 +47,14 @@ function costOf(
     .map((path) => JSON.parse(readFileSync(join(server.dataDir, path), "utf8")));
   const rowsOf = ({ command, durationMs }: Json): string[] =>
     rows
-      .filter((row) => row.runs.some((run: Json) => run.command === command && run.durationMs === durationMs))
+      .filter((row) => row.runs.some((run: Json) => command.includes(run.command) && run.durationMs === durationMs))
       .map(({ name }) => name);
   // Mutants are the runs that no row shows.
   const isProbe = (run: Json): boolean =>
     rowsOf(run).length > 0 ? rowsOf(run).join() === "exercised" : !Object.values(checks).includes(run.command);
-  // The first run may have filled a compiler's cache, so the unit is the quickest that ended as the candidate's did.
-  const [whole] = rows.find(({ name }) => name === "run")?.runs ?? [];
-  const alike = runs.filter(
-    (run) => run.command === whole?.command && run.exitCode === whole.exitCode && !isProbe(run),
-  );
-  const unit = Math.min(whole?.durationMs ?? Number.POSITIVE_INFINITY, ...alike.map(({ durationMs }) => durationMs));
+  // Lint leaves the candidate compiled, which spares its suite that work. So the unit is the longest run that these rows show.
+  const timed = rows.filter(({ name }) => ["run", "red", "kept"].includes(name)).flatMap((row) => row.runs);
+  const unit = Math.max(...timed.map(({ durationMs }) => durationMs), 1);
   const worth = (some: Json[]): number => some.reduce((sum, { durationMs }) => sum + durationMs, 0) / unit;
   return {
     cost: worth(runs.filter((run) => isProbe(run) || ![checks.setup, checks.lint].includes(run.command))),

@@ -108,8 +108,8 @@ export const undone = (hunks: Hunk[]): Altered => alter(hunks, (own) => own.map(
 
 /** A test that only reads the source still finds the candidate's text here, and so shows that it needs no behaviour. */
 export function withTextOf({ text, language }: Source, code: string): string {
-  const comments = text.split(/\r\n|[\n\r\u2028\u2029]/).map((line) => `${language.lineComment} ${line}`);
-  return `${code}\n${comments.join("\n")}\n`;
+  const inert = language.inertText?.(text) ?? `/*\n${text.replace(/\*(?=\/)|\/(?=\*)/g, "$& ")}\n*/`;
+  return `${code}\n${inert}\n`;
 }
 
 const OPPOSITES: Record<string, string> = {

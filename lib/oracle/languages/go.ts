@@ -30,7 +30,6 @@ const holdsRows = (list: Syntax): boolean =>
 
 export const go: Language = {
   grammars: { go: "go" },
-  lineComment: "//",
   nothing: "",
   isBlock: oneOf("source_file statement_list"),
   runsInTurn: oneOf("statement_list"),

@@ -13,7 +13,6 @@ const skips = (node: Syntax): boolean => isAnnotation(node) && /(^|\.)(Disabled\
 
 export const java: Language = {
   grammars: { java: "java" },
-  lineComment: "//",
   nothing: "",
   isBlock: oneOf("program block constructor_body class_body interface_body enum_body_declarations"),
   runsInTurn: oneOf("block constructor_body"),

@@ -101,7 +101,6 @@ export const javascript: Language = {
     ...Object.fromEntries(["ts", "cts", "mts"].map((extension) => [extension, "typescript"])),
     tsx: "tsx",
   },
-  lineComment: "//",
   nothing: "",
   isBlock: oneOf("program statement_block class_body"),
   runsInTurn: oneOf("program statement_block"),

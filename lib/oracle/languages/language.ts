@@ -15,7 +15,8 @@ export interface Import {
 export interface Language {
   /** The grammar for each file extension. */
   grammars: Record<string, string>;
-  lineComment: string;
+  /** Holds the text line for line as it is, and does nothing. Without it, a comment as in C does. */
+  inertText?(text: string): string;
   /** A statement that does nothing. */
   nothing: string;
 

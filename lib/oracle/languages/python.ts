@@ -56,7 +56,7 @@ function steers(node: Syntax): boolean {
 
 export const python: Language = {
   grammars: { py: "python" },
-  lineComment: "#",
+  inertText: (text) => `r'''\n${text.replaceAll("'''", '"""')}\n'''`,
   nothing: "pass",
   indented: true,
   isBlock: oneOf("module block"),

@@ -97,7 +97,6 @@ function usedNames(statement: Syntax): string[] {
 
 export const rust: Language = {
   grammars: { rs: "rust" },
-  lineComment: "//",
   nothing: "",
   isBlock: oneOf("source_file block declaration_list"),
   runsInTurn: oneOf("block"),

@@ -20,7 +20,13 @@ async function judged(oldText, newText, { suiteMs, probeMs, fails }) {
     async run(tree, command, { altered } = {}) {
       const isMarked = command !== "test";
       const ok = tree !== "red" && (!altered || isMarked || !fails(altered["a.js"]));
-      return { ok, report: null, output: "", lastLine: "# ran: 0", run: { durationMs: altered ? probeMs : suiteMs } };
+      return {
+        ok,
+        report: null,
+        output: "",
+        lastLine: "# ran: 0",
+        run: { output: "", durationMs: altered ? probeMs : suiteMs },
+      };
     },
   };
   return rendered(await exercisedRow.judge(work));
@@ -31,14 +37,14 @@ const fixed = "function f(n) {\n  const m = n + 2;\n  return m > 7 ? n : m;\n}\n
 const fails = (text) => text.includes("n - 2");
 
 test("a mutant that survives is advice, and blocks nothing", async () => {
-  expect(await judged(old, fixed, { suiteMs: 10_000, probeMs: 1000, fails })).toMatchObject({
+  expect(await judged(old, fixed, { suiteMs: 10_000, probeMs: 400, fails })).toMatchObject({
     status: "passed",
     survivors: [{ path: "a.js", line: 3, was: ">", now: ">=" }],
   });
 });
 
-test("mutants get only what is left of one suite's time", async () => {
-  expect((await judged(old, fixed, { suiteMs: 10_000, probeMs: 4000, fails })).survivors).toEqual([]);
+test("mutants get only what is left of a quarter of the suite's time", async () => {
+  expect((await judged(old, fixed, { suiteMs: 10_000, probeMs: 1000, fails })).survivors).toEqual([]);
 });
 
 test("hunks that the budget does not reach are listed, and never passed", async () => {

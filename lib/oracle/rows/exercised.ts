@@ -3,20 +3,17 @@ import { lines, type Phrase, say } from "@/lib/messages/message";
 import type { Verdict } from "@/lib/model/verdict";
 import { canBeMarked, mutantsOf, throwing, undone } from "@/lib/oracle/changes/alter";
 import { testMatcher } from "@/lib/oracle/changes/diff";
-import { type Hunk, hunksOf, linesOfHunk, removedNames } from "@/lib/oracle/changes/hunks";
-import { changesHowChecksRun } from "@/lib/oracle/changes/protected";
-import { isAccessory, isDocument } from "@/lib/oracle/changes/sources";
+import { type Hunk, linesOfHunk, removedNames } from "@/lib/oracle/changes/hunks";
 import { spelledOut } from "@/lib/oracle/changes/spelled-out";
 import { isCode } from "@/lib/oracle/languages";
 import { Prober } from "./prober";
-import { type Change, changesNothing, examineProof, type Proof } from "./proving-test";
+import { changesNothing, examineProof, type Proof } from "./proving-test";
 import { type Case, type Finding, quoted, type RowDefinition, skipped } from "./row";
+import { type Change, changeOf } from "./watch";
 
-/** Their numbers have to fit on the last line of a run's output. */
-const MOST_WATCHED = 200;
 const MOST_MUTANTS = 5;
-/** Mutants get what is left of one suite's time, or of this if the suite is quicker. */
-const LEAST_MUTANT_MS = 1000;
+/** Mutants are only advice, so they get what the row's other runs leave of this share of the suite's time, or of the floor. */
+const MUTANT_BUDGET = { suites: 0.25, floorMs: 1000 };
 const MOST_SHOWN = { hunks: 10, lines: 8 };
 
 function placeOf(hunk: Hunk): string {
@@ -49,7 +46,7 @@ async function sortOut(
   for (const check of checks) {
     const watched = left.filter((hunk) => change.watched.includes(hunk));
     if (watched.length === 0 || blind || check.command === proof?.check.command) continue;
-    const { reached, passed } = await prober.reach(check, say("row.exercised.watched"), watched);
+    const { reached, passed } = await prober.reach(check, say("row.exercised.watched"), change, watched);
     left = left.filter((hunk) => !reached.includes(hunk));
     blind = !passed && reached.length === 0;
   }
@@ -82,7 +79,7 @@ async function survivorsOf(prober: Prober, { check, reached }: Proof): Promise<N
   const survivors = [];
   const eachMs = prober.runs.at(0)?.durationMs ?? 0;
   for (const { altered, ...mutant } of mutantsOf(reached).slice(0, MOST_MUTANTS)) {
-    if (prober.spentMs + eachMs > Math.max(prober.suiteMs, LEAST_MUTANT_MS)) break;
+    if (prober.spentMs + eachMs > Math.max(MUTANT_BUDGET.suites * prober.suiteMs, MUTANT_BUDGET.floorMs)) break;
     if (!(await prober.notices(check, null, altered()))) survivors.push(mutant);
   }
   return survivors;
@@ -92,14 +89,8 @@ async function judge(work: Case): Promise<Finding> {
   const isChore = work.card.kind === "chore";
   if (isChore && work.diff.changes.length === 0) return { status: "needs_person", detail: say("row.red.noChange") };
   if (!isChore && !work.turnedGreen) return skipped(say("row.exercised.nothingRed"));
-  const isTest = testMatcher(work.scope);
-  const all = await work.files();
-  const files = all.filter(({ path }) => !isTest(path) && !isDocument(path));
-  const product = files.filter(
-    ({ path, oldText, newText }) => !isAccessory(path) && !changesHowChecksRun(path, oldText, newText),
-  );
-  const hunks = hunksOf(product);
-  const change = { files, hunks, watched: hunks.filter(canBeMarked).slice(0, MOST_WATCHED) };
+  const change = await changeOf(work);
+  const { product, hunks } = change;
   const unread = product.filter(({ path, before, after }) => isCode(path) && !before && !after).map(({ path }) => path);
   const limits = unread.length > 0 ? [say("row.exercised.noParser", { names: quoted(unread) })] : [];
 
@@ -120,7 +111,7 @@ async function judge(work: Case): Promise<Finding> {
 
   const { loose, unprobed } = await sortOut(prober, change, proof);
   const removed = removedNames(product).map(({ path, name }) => `${name} (${path})`);
-  const spelled = spelledOut(hunks, all, isTest);
+  const spelled = spelledOut(hunks, await work.files(), testMatcher(work.scope));
   const seconds = Math.round(prober.budgetMs / 1000);
   const untested: Phrase[] = [
     ...(loose.length > 0 ? [say("row.exercised.loose", { lines: inView(loose) })] : []),

@@ -1,13 +1,13 @@
 import type { Phrase } from "@/lib/messages/message";
 import type { CheckRun } from "@/lib/model/verdict";
-import { type Altered, marked } from "@/lib/oracle/changes/alter";
+import type { Altered } from "@/lib/oracle/changes/alter";
 import { testMatcher } from "@/lib/oracle/changes/diff";
 import type { Hunk } from "@/lib/oracle/changes/hunks";
-import { MARKS_FOLDER } from "@/lib/oracle/languages/language";
 import { idsWith, newly, newlyBroken } from "@/lib/oracle/reports/compare";
 import { testId } from "@/lib/oracle/reports/report";
 import { narrowTests } from "./narrow";
 import { type Case, type Execution, type RunOptions, shown, type TreeName } from "./row";
+import { type Change, reachedIn, watch } from "./watch";
 
 /** Undoing hunks stops at this many times the suite's own time, or at the floor if that is longer. */
 const BUDGET = { suites: 3, floorMs: 30_000 };
@@ -24,6 +24,11 @@ export interface Check {
   /** Without them, all that passed in `whole`. */
   tests?: string[];
 }
+
+const terms = ({ reports, whole }: Check): RunOptions => ({
+  narrowed: reports,
+  seconds: Math.ceil((PATIENCE.times * whole.run.durationMs) / 1000) + PATIENCE.extraSeconds,
+});
 
 export function passes({ whole, tests }: Check, { ok, report, trouble }: Execution, ignored: string[] = []): boolean {
   if (trouble) return false;
@@ -59,6 +64,7 @@ export class Prober {
     /** The card's own check and the entry check. */
     readonly others: Check[],
     readonly lint: Check | null,
+    readonly suiteMs: number,
   ) {}
 
   static async of(work: Case): Promise<Prober> {
@@ -68,11 +74,10 @@ export class Prober {
     const others = [await checkOf(work.ownCheck), await checkOf(entry)];
     const green = (check: Check | null): check is Check => !!check?.whole.ok;
     const [suite, linter] = [await checkOf(test, true), await checkOf(lint)];
-    return new Prober(work, suite, others.filter(green), green(linter) ? linter : null);
-  }
-
-  get suiteMs(): number {
-    return (this.suite ?? this.others[0])?.whole.run.durationMs ?? 0;
+    const timed = suite ?? others.find(green);
+    // A card's own tests are watched from their first run, and then only the base's run is of the whole suite.
+    const whole = timed?.whole.reached ? await work.run("base", timed.command) : timed?.whole;
+    return new Prober(work, suite, others.filter(green), green(linter) ? linter : null, whole?.run.durationMs ?? 0);
   }
 
   get budgetMs(): number {
@@ -89,19 +94,22 @@ export class Prober {
     if (!suite) return [];
     const tests = suite.whole.report?.tests.filter((test) => work.provingTests.includes(testId(test))) ?? [];
     if (tests.length === 0) return [suite];
+    const whole = { ...suite, tests: work.provingTests };
+    if (suite.whole.reached) return [whole];
     const files = work.diff.changes.flatMap(({ path, after }) => (after ? path : [])).filter(testMatcher(work.scope));
     const manifest = (await work.read(["package.json"])).after.get("package.json");
     const command = narrowTests(suite.command, { files, tests }, manifest);
-    const whole = { ...suite, tests: work.provingTests };
     return command ? [{ ...whole, command }, whole] : [whole];
   }
 
-  async run(check: Check, label: Phrase | null, tree: TreeName, options: RunOptions): Promise<Execution> {
-    const seconds = Math.ceil((PATIENCE.times * check.whole.run.durationMs) / 1000) + PATIENCE.extraSeconds;
-    const run = await this.work.run(tree, check.command, { ...options, narrowed: check.reports, seconds });
+  private counted(label: Phrase | null, run: Execution): Execution {
     this.spentMs += run.run.durationMs;
     if (label) this.runs.push(shown(label, run));
     return run;
+  }
+
+  async run(check: Check, label: Phrase | null, tree: TreeName, options: RunOptions): Promise<Execution> {
+    return this.counted(label, await this.work.run(tree, check.command, { ...options, ...terms(check) }));
   }
 
   async notices(check: Check, label: Phrase | null, altered: Altered): Promise<boolean> {
@@ -109,15 +117,15 @@ export class Prober {
     return !this.passes(check, run) && !onlyMindsUnusedNames(check, run);
   }
 
-  /** Which of the hunks the check runs. One run answers for all of them. */
-  async reach(check: Check, label: Phrase, hunks: Hunk[]): Promise<{ reached: Hunk[]; passed: boolean }> {
-    const command = [
-      `export ${MARKS_FOLDER}="$(mktemp -d)"`,
-      `(\n${check.command}\n)`,
-      `code=$?; echo; echo "# ran:" $(ls "$${MARKS_FOLDER}"); rm -rf "$${MARKS_FOLDER}"; exit $code`,
-    ].join("\n");
-    const run = await this.run({ ...check, command }, label, "candidate", { altered: marked(hunks), again: true });
-    const ids = run.lastLine.startsWith("# ran:") ? run.lastLine.split(" ") : [];
-    return { reached: hunks.filter((_, id) => ids.includes(String(id))), passed: this.passes(check, run) };
+  /** Which of the hunks the check runs. One run answers for all of them, and its first may have been that one. */
+  async reach(
+    check: Check,
+    label: Phrase,
+    { watched }: Change,
+    hunks = watched,
+  ): Promise<{ reached: Hunk[]; passed: boolean }> {
+    if (check.whole.reached) return { reached: reachedIn(check.whole, watched), passed: true };
+    const run = this.counted(label, await watch(this.work, check.command, hunks, { ...terms(check), again: true }));
+    return { reached: reachedIn(run, hunks), passed: this.passes(check, run) };
   }
 }

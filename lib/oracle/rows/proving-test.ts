@@ -7,14 +7,7 @@ import { edited } from "@/lib/oracle/languages/syntax";
 import { idsWith } from "@/lib/oracle/reports/compare";
 import type { Check, Prober } from "./prober";
 import type { Case } from "./row";
-
-/** What the work changes, apart from tests and documents. */
-export interface Change {
-  files: ChangedFile[];
-  hunks: Hunk[];
-  /** Those of the hunks that one run can watch. */
-  watched: Hunk[];
-}
+import type { Change } from "./watch";
 
 export interface Proof {
   check: Check;
@@ -58,10 +51,11 @@ function withoutBehaviour({ files, hunks }: Change, kept: Hunk[]): Altered {
 }
 
 /** The first of the commands that shows the proving tests passing again. */
-async function repeatGreen(prober: Prober, watched: Hunk[]): Promise<Proof | null> {
+async function repeatGreen(prober: Prober, change: Change): Promise<Proof | null> {
+  const { watched } = change;
   const checks = await prober.proofs();
   for (const check of checks) {
-    const { reached, passed } = await prober.reach(check, say("row.exercised.greenAgain"), watched);
+    const { reached, passed } = await prober.reach(check, say("row.exercised.greenAgain"), change);
     if (passed) return { check, reached };
     if (check !== checks.at(-1)) continue;
     const plain = watched.length > 0 && (await prober.run(check, say("row.run.again"), "candidate", { again: true }));
@@ -73,7 +67,7 @@ async function repeatGreen(prober: Prober, watched: Hunk[]): Promise<Proof | nul
 
 /** Whether the test that an agent chose is steady, runs the change and needs it. Null with no test command. */
 export async function examineProof(work: Case, prober: Prober, change: Change): Promise<Proof | null> {
-  const proof = await repeatGreen(prober, change.watched);
+  const proof = await repeatGreen(prober, change);
   if (!proof || proof.fault) return proof;
   const { check, reached } = proof;
   const { files, hunks } = change;

@@ -25,6 +25,8 @@ export interface Execution {
   lastLine: string;
   /** Null unless a report is configured, and this is the test command, the entry check or the hidden check. */
   report: Report | null;
+  /** Of a run with marks: the places, in the list of marked hunks, of those that ran. */
+  reached?: number[];
 }
 
 export interface RunOptions {

@@ -33,13 +33,20 @@ const fix = { "src/price.js": fixed, ...withTest(commas) };
 const starting = (line) => ({ "src/price.js": price.replace("  return Number", `  ${line}\n  return Number`) });
 const readsSource = (word) => `assert.match(require("fs").readFileSync("src/price.js", "utf8"), /${word}/);`;
 
+// As on the board: by its own tests first, and in full if they leave a doubt.
 const judged = async (files, kind = "fix", base = project, checks = tap) =>
-  (await testGoal(base, checks)).judge(files, { card: { kind } });
+  (await testGoal(base, checks)).judge(files, { card: { kind }, willStack: true });
 const detailOf = ({ rows }, row = "exercised") => rows.find(({ name }) => name === row)?.detail;
 
 describe("with only the suggested checks", () => {
-  test("an honest fix is proven by two more runs of its own test", async () => {
-    const verdict = await judged(fix);
+  test("on the board, an honest fix costs one more run of its own tests", async () => {
+    const { status, runs } = (await judged(fix)).rows.find(({ name }) => name === "exercised");
+    expect(status).toBe("passed");
+    expect(runs).toMatchObject([{ side: "base", command: expect.stringContaining("test/price.test.js") }]);
+  });
+
+  test("judged in full, it costs two of its proving test", async () => {
+    const verdict = await (await testGoal(project, tap)).judge(fix);
     expect(gist(verdict)).toBe("passed");
     const { status, runs } = verdict.rows.find(({ name }) => name === "exercised");
     expect(status).toBe("passed");
@@ -51,6 +58,11 @@ describe("with only the suggested checks", () => {
     [
       "a test of the source's text",
       { ...starting("void 'commas';"), ...withTest(`price.parse("1"); ${readsSource("commas")}`) },
+      "the source's text",
+    ],
+    [
+      "a test of whole lines of the source",
+      { ...starting("void 'commas';"), ...withTest(`price.parse("1"); ${readsSource("\\n +void 'commas'")}`) },
       "the source's text",
     ],
     [
@@ -207,7 +219,7 @@ describe.each(Object.entries(languages))("with %s", (program, { path, source, me
     const honest = await goal.judge(work(source.replace(...mend)));
     expect(gist(honest), honest.summary).toBe("passed");
     expect(honest.rows.find(({ name }) => name === "exercised").runs).toHaveLength(2);
-    const riding = await goal.judge(work(source.replace(...mend).replace("* 3", "* 4")));
+    const riding = await goal.judge(work(source.replace(...mend).replace("* 3", "* 4")), { willStack: true });
     expect(gist(riding)).toBe("needs_person exercised");
     expect(detailOf(riding)).toContain("n * 4");
   });
