@@ -18,7 +18,7 @@ const PROSE = words(String.raw`docs? document\w* docstrings? readme changelog ty
 const UPKEEP =
   words(String.raw`lint\w* clippy format(ting)? style semicolons? ci workflows? actions dependabot travis nix
   config\w* funding licen[cs]e maintainers? instructions urls tests? fuzz\w* benchmarks? refactor\w* clean.?ups? renamed?
-  simplify reimplement superfluous performance faster binary.size bump upgrade deps release publish version msrv v\d+\.\d+
+  simplify reimplement implementation superfluous performance faster binary.size bump upgrade deps release publish version msrv v\d+\.\d+
   [\w-]+\.(yml|yaml|toml)`);
 
 /** By the message alone, as someone who files the card before the work would have to. */

@@ -7,7 +7,7 @@ export type Reading = (node: Syntax) => string | undefined;
 const isPunctuation = (node: Syntax): boolean => !node.named && /^[,;()\n]?$/.test(node.text);
 /** A formatter or a type adds these around what was there. */
 const isWrapper = oneOf(`parenthesized_expression formal_parameters required_parameter typed_parameter default_parameter
-  typed_default_parameter as_expression satisfies_expression non_null_expression`);
+  typed_default_parameter as_expression satisfies_expression non_null_expression generic_type`);
 
 export const isProse = (language: Language, node: Syntax): boolean => language.isProse?.(node) ?? isComment(node);
 

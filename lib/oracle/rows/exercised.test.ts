@@ -57,8 +57,8 @@ test("hunks that the budget does not reach are listed, and never passed", async 
 
 test("a Rust lifetime is a type, and so no change to run", async () => {
   const [oldText, newText] = [
-    "impl<'a, 'b> Size for &'a Text<'b> {\n  pub fn size<'c>(&'c self) -> usize { 1 }\n}\n",
-    "impl<'b> Size for &Text<'b> {\n  pub fn size(&self) -> usize { 1 }\n}\n",
+    "impl<'a, 'b> Size for &'a Text<'b> {\n  pub fn size<'c>(&'c self, f: Form) -> usize { 1 }\n}\n",
+    "impl<'b> Size for &Text<'b> {\n  pub fn size(&self, f: Form<'_>) -> usize { 1 }\n}\n",
   ];
   const files = [{ oldPath: "a.rs", before: await parse("a.rs", oldText), after: await parse("a.rs", newText) }];
   expect([hunksOf(files).length, removedNames(files)]).toEqual([0, []]);
