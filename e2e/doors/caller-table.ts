@@ -22,7 +22,7 @@ const rows = {
   "owner member agent": "createCard claimNext claim proposeGoal fileFinding",
   "owner member agent turn": "monitor heartbeat release writeback worktree gate",
   "owner member viewer agent": `listGoals getGoal getBoard getEfficiency listEvents listCards listLabels next listGates getGate getDiff
-    listAgents getAgent getDashboard listCardsBehind getSpend listExperiments getLoop listRoles listFindings getFinding
+    listAgents getAgent getDashboard getQueue listCardsBehind getSpend listExperiments getLoop listRoles listFindings getFinding
     listMemories`,
   "owner member viewer agent turn": "whoami getCard listMoves cardHistory packet readArtifact",
   invitee: "getInvitation join",

@@ -13,6 +13,7 @@ import { leaseOperations } from "./leases";
 import { loopOperations } from "./loops";
 import { peopleOperations } from "./people";
 import { previewOperations } from "./previews";
+import { queueOperations } from "./queue";
 import { webhookOperations } from "./webhooks";
 
 export const operations = {
@@ -26,6 +27,7 @@ export const operations = {
   ...peopleOperations,
 
   ...insightOperations,
+  ...queueOperations,
   ...webhookOperations,
   ...loopOperations,
   ...exchangeOperations,

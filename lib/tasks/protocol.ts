@@ -6,6 +6,7 @@ import { english } from "@/lib/messages/render";
 import { agentName, usageSchema } from "@/lib/model/agent";
 import { maybeString, phrase, rule, strings } from "@/lib/model/fields";
 import { heldBackSchema } from "@/lib/model/held-back";
+import { checkProgressSchema } from "@/lib/model/running";
 import { taskSchema } from "./tasks";
 
 export const JOBS_PATH = "/api/v1/jobs";
@@ -103,6 +104,7 @@ export const jobCalls = {
       begun: z.boolean().describe("It has the code, and the task itself is running."),
       output: z.array(z.strictObject({ seq: z.number().int(), artifact: z.string().max(200), text: z.string() })),
       usage: usageSchema.nullable(),
+      checks: checkProgressSchema.optional(),
     }),
     reply: z.object({
       stop: phrase.nullable().describe("Why the task has to stop."),

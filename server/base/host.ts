@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Redact } from "@/lib/core/redact";
 import type { Artifacts } from "./artifacts";
 import { digest } from "./digest";
+import type { Progress } from "./progress";
 
 /** What a job needs from the machine that it runs on. */
 export interface Host {
@@ -17,6 +18,10 @@ export interface Host {
   learnFiles(paths: string[]): Promise<void>;
   /** Starts the tag of every process that must not outlive this server. */
   processTag: string;
+  /** Where the task at hand shows its running checks. */
+  progress?: Progress;
+  /** How many checks a worker takes at once. */
+  checkSlots?: number;
 }
 
 /** The data folder, unless its path has a space, as on macOS: make, node-gyp and a venv's scripts all break on one. */

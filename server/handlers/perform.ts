@@ -19,6 +19,7 @@ import { historyHandlers, replayHandlers } from "./history";
 import { leaseHandlers } from "./leases";
 import { peopleHandlers } from "./people";
 import { previewHandlers } from "./previews";
+import { queueHandlers } from "./queue";
 
 type ServiceName = {
   [Name in OperationName]: Operations[Name]["type"] extends "service" ? Name : never;
@@ -36,6 +37,7 @@ const handlers: Handlers<ServiceName> & Partial<Handlers<OperationName>> = {
   ...deletionHandlers,
   ...peopleHandlers,
   ...previewHandlers,
+  ...queueHandlers,
   ...deliveryHandlers,
 };
 

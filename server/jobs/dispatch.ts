@@ -21,12 +21,13 @@ export async function dispatchTask<Type extends TaskType>(
   const { engine, host, workers, stopping } = runtime;
   const policy = await engine.read(system, (goals) => amongGoals(input.policy, goals.all()));
   const task = { type, input: { ...input, policy } } as Task;
-  const ties = { ...given, leaving: stopping };
-  const result = await againstPins(runtime, task, async () => {
+  const run = async (progress: Ties["progress"]): Promise<TaskResult> => {
+    const ties = { ...given, leaving: stopping, progress };
     if (workers) return workers.run(task, ties);
     await awaitSandbox(runtime, task, ties.signal);
     return runTask(host, task, ties);
-  });
+  };
+  const result = await againstPins(runtime, task, () => runtime.checks.during(task, run));
   return result as TaskResult<Type>;
 }
 

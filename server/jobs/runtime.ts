@@ -3,11 +3,13 @@ import type { Tokens } from "@/server/auth/tokens";
 import type { ActiveServer } from "@/server/cluster/active";
 import type { Workers } from "@/server/cluster/dispatch/workers";
 import type { Previews } from "@/server/previews/previews";
+import type { CheckActivity } from "./check-activity";
 
 /** The running server, as calls and jobs see it. */
 export interface Runtime extends ActiveServer {
   tokens: Tokens;
   previews: Previews;
+  checks: CheckActivity;
   /** Only on PostgreSQL. */
   workers?: Workers;
   /** Where a process on this machine reaches the server. */

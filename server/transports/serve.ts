@@ -18,6 +18,7 @@ import { Engine } from "@/server/engine/engine";
 import { logCommits } from "@/server/engine/log-commits";
 import { problemWithSandbox } from "@/server/execution/sandbox/availability";
 import { performer } from "@/server/handlers/perform";
+import { CheckActivity } from "@/server/jobs/check-activity";
 import { applyRetention } from "@/server/jobs/cleanup";
 import type { Runtime } from "@/server/jobs/runtime";
 import { Scheduler } from "@/server/jobs/scheduler";
@@ -91,7 +92,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     workersOnly,
     idleSeconds: settings.LOOPBOARD_PREVIEW_IDLE_SECONDS,
   });
-  const runtime: Runtime = { ...server, previews, url, publicUrl };
+  const runtime: Runtime = { ...server, previews, checks: new CheckActivity(), url, publicUrl };
   if (databaseUrl) {
     const { Workers } = await import("@/server/cluster/dispatch/workers");
     runtime.workers = await Workers.open(runtime, databaseUrl, !workersOnly);

@@ -12,6 +12,7 @@ import { Panel } from "@/components/features/card/panel";
 import { openCard, useOpenCard } from "@/components/features/common/cards";
 import { MoveDialog } from "@/components/features/moves/move-dialog";
 import { useAgents, useMoves } from "@/components/features/moves/moves";
+import { QueueButton } from "@/components/features/queue/queue";
 import { t } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
 import { setQuery, useKey } from "@/components/ui/browser";
@@ -132,6 +133,7 @@ export function BoardPage(): ReactNode {
               <span className="max-sm:sr-only">{t("Select")}</span>
             </Button>
           </UnlessViewer>
+          <QueueButton />
         </div>
 
         <HeldDuringDrag dragging={dragging}>

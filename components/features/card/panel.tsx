@@ -17,6 +17,7 @@ import { hasChanges, LiveDiff } from "@/components/features/diff/live-diff";
 import { MoveMenu } from "@/components/features/moves/move-menu";
 import type { RequestMove } from "@/components/features/moves/moves";
 import { PreviewButton } from "@/components/features/preview/preview";
+import { CardInQueue } from "@/components/features/queue/runs";
 import { msg, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { useKey } from "@/components/ui/browser";
@@ -192,6 +193,7 @@ function Body({ card }: { card: CardView }): ReactNode {
         onFocus={({ target }) => target.matches("textarea") && setTab(tab)}
         className="relative flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2"
       >
+        {(tab === "proof" || tab === "transcript") && <CardInQueue card={card} />}
         <Content card={card} />
       </Tabs.Content>
       {card.column === "done" || card.column === "dropped" ? (

@@ -5,6 +5,7 @@ import { goalTexts } from "./goal";
 import { insightTexts } from "./insight";
 import { installTexts } from "./install";
 import { previewTexts } from "./preview";
+import { queueTexts } from "./queue";
 import { sharedTexts } from "./shared";
 
 /** The pages' Chinese, by its English. */
@@ -17,5 +18,6 @@ export const chinesePages: Record<string, string> = {
   ...insightTexts,
   ...installTexts,
   ...previewTexts,
+  ...queueTexts,
   ...sharedTexts,
 };

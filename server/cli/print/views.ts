@@ -7,6 +7,7 @@ import { indent, lines, outline, table } from "@/server/cli/client/terminal";
 import type { Verb } from "../verbs/verb";
 import { diffLines, reviewLines } from "./delivery";
 import { dashboardLines, findingLines, loopLines, memoryLines } from "./loops";
+import { queueLines } from "./queue";
 
 const cardTable = (cards: CardView[]): string =>
   table(cards.map(({ key, kind, column, grade, title, next }) => [key, kind, grade ?? column, title, next]));
@@ -137,6 +138,7 @@ const views: { [Name in OperationName]?: (reply: OutputOf<Name>) => string } = {
   cardHistory: events,
   getBoard: ({ columns }) =>
     lines(...columns.map(({ name, count, cards }) => lines(`${name} (${count})`, indent(cardTable(cards))))),
+  getQueue: queueLines,
   getLoop: loopLines,
   listFindings: page((findings) => findings.map(findingLines).join("\n\n")),
   getFinding: findingLines,

@@ -4,6 +4,7 @@ import { redactDeep } from "@/lib/core/redact";
 import { say } from "@/lib/messages/message";
 import { phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
 import { parse } from "@/lib/model/parse";
+import type { CheckProgress } from "@/lib/model/running";
 import type { BodyOf, Output, ReplyOf, Report } from "@/lib/tasks/protocol";
 import { SILENT_SECONDS } from "@/lib/tasks/route";
 import { type Task, type TaskResult, taskSchemas } from "@/lib/tasks/tasks";
@@ -36,6 +37,8 @@ export class RemoteJob {
   begun = false;
   over = false;
   since = new Date();
+  /** As its worker last said. */
+  checks: CheckProgress = { runs: [], spentMs: 0 };
   private readonly events = new EventEmitter();
   readonly taken: Promise<unknown> = once(this.events, "taken");
   readonly ended: Promise<JobEnd> = once(this.events, "ended").then(([end]) => end);
@@ -74,11 +77,15 @@ export class RemoteJob {
     return this.owner.files.pack(wanted);
   }
 
-  async beat({ worker, begun, output, usage }: BodyOf<"beat">): Promise<ReplyOf<"beat">> {
+  async beat({ worker, begun, output, usage, checks }: BodyOf<"beat">): Promise<ReplyOf<"beat">> {
     this.hearFrom(worker);
     if (begun && !this.begun) {
       this.begun = true;
       this.owner.card.waits(null);
+    }
+    if (checks) {
+      // The server knows secrets that the worker does not.
+      this.checks = { ...checks, runs: redactDeep(checks.runs, this.host.redact, new Set(["id", "side"])) };
     }
     for (const piece of output) await this.keep(piece);
     const { signal, api, onUsage } = this.owner.ties;

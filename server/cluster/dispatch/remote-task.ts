@@ -44,6 +44,7 @@ export class RemoteTask {
     try {
       return (await this.takeOver()) ?? (await this.find());
     } finally {
+      this.workers.promised.delete(this);
       this.card.waits(null);
     }
   }
@@ -68,7 +69,7 @@ export class RemoteTask {
     const { signal, leaving } = this.ties;
     let since = Date.now();
     for (;;) {
-      const route = await this.route();
+      const route = await this.route(true);
       leaving.throwIfAborted();
       signal.throwIfAborted();
       if (route.to === "server") {
@@ -106,7 +107,8 @@ export class RemoteTask {
     this.lookAgainAt = Date.now() + SECOND_CHANCE_MS;
   }
 
-  private async route(): Promise<Route> {
+  /** `isNew`: an offer follows at once. */
+  private async route(isNew = false): Promise<Route> {
     const { serverRunsTasks, lastCheckers } = this.workers;
     const { type, input } = this.task;
     if (type === "held" && !input.item.worker) return { to: "server" };
@@ -119,7 +121,19 @@ export class RemoteTask {
     const wanted = await this.card.demand(lastCheckers.get(goalOfTask(this.task) ?? "") ?? null);
     if (live.length > 0 || !serverRunsTasks) await this.files.inspect();
     const demand: Demand = { ...wanted, obstacle: this.files.obstacle, refusals: this.refusals };
-    return routeOf(demand, live, serverRunsTasks);
+    // Tasks that come together would all find room on the same worker, and wait there while others are idle.
+    const { promised } = this.workers;
+    const others = [...promised].flatMap(([task, address]) => (task === this ? [] : address));
+    const loaded = live.map((worker) => ({
+      ...worker,
+      running: [
+        ...worker.running,
+        ...others.flatMap((address) => (address.worker === worker.name ? address.lane : [])),
+      ],
+    }));
+    const route = routeOf(demand, loaded, serverRunsTasks);
+    if (route.to === "queue" && isNew) promised.set(this, route.address);
+    return route;
   }
 
   private async runHere(): Promise<TaskResult> {
@@ -158,8 +172,11 @@ export class RemoteTask {
     });
     if (this.ties.signal.aborted) withdraw();
     await Promise.race([job.taken, job.ended]);
+    this.workers.promised.delete(this);
+    const { progress } = this.ties;
+    const ended = progress?.follow(() => job.checks, job.ended, job.worker) ?? job.ended;
     await queue.withdraw(address, job.id).catch((error) => log.warn(error, "a row was left in the queue"));
-    const end = await job.ended;
+    const end = await ended;
     clearInterval(timer);
     this.ties.signal.removeEventListener("abort", withdraw);
     return this.conclude(job, end);
@@ -181,7 +198,8 @@ export class RemoteTask {
       return this.refusals.size < WORKERS_TRIED ? null : result;
     }
     lastRefusals.delete(worker);
-    if ("checks" in input) lastCheckers.set(input.goal, worker);
+    // A card's own rows run anywhere, and leave no result that the next check on the tip needs.
+    if ("checks" in input && !("willStack" in input && input.willStack)) lastCheckers.set(input.goal, worker);
     return result;
   }
 

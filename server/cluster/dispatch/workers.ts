@@ -1,6 +1,6 @@
 import type { Phrase } from "@/lib/messages/message";
 import { BEAT_MS } from "@/lib/tasks/protocol";
-import { type LiveWorker, laneOf, stateOf, type WorkerView } from "@/lib/tasks/route";
+import { type Address, type LiveWorker, laneOf, stateOf, type WorkerView } from "@/lib/tasks/route";
 import type { Task, TaskResult } from "@/lib/tasks/tasks";
 import { log } from "@/server/base/log";
 import type { ActiveServer } from "@/server/cluster/active";
@@ -26,6 +26,8 @@ export class Workers {
   readonly lastCheckers = new Map<string, string>();
   /** By worker: why it last handed a task back. */
   readonly lastRefusals = new Map<string, Phrase>();
+  /** Where each task is on offer, until a worker takes it. */
+  readonly promised = new Map<RemoteTask, Address>();
   private listed: ListedWorker[] = [];
   private listing: Promise<ListedWorker[]> | null = null;
   private readonly settledAt = Date.now() + SETTLING_MS;

@@ -19,6 +19,7 @@ import {
 } from "@/lib/tasks/protocol";
 import { log } from "@/server/base/log";
 import { version } from "@/server/base/package";
+import { Progress } from "@/server/base/progress";
 import { saveBytes } from "@/server/execution/git/packs";
 
 /** With no server for this long, nobody holds the agent to its bounds, so it is stopped. */
@@ -55,6 +56,7 @@ export class JobLink {
   /** The commit that the agent's writeback named. */
   commit: string | null = null;
   usage: Usage | null = null;
+  readonly progress = new Progress();
   begun = false;
   /** The job's token no longer works. */
   over = false;
@@ -141,7 +143,12 @@ export class JobLink {
       });
       const output = this.output.slice(0, cut < 0 ? undefined : cut);
       try {
-        const reply = await this.call("beat", { begun: this.begun, output, usage: this.usage });
+        const reply = await this.call("beat", {
+          begun: this.begun,
+          output,
+          usage: this.usage,
+          checks: this.progress.now(),
+        });
         if (!reply) return false;
         this.turnToken = reply.turnToken;
         this.commit = reply.commit;

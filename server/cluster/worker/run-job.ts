@@ -49,7 +49,7 @@ function runLinked<Type extends TaskType>(
   task: Task<Type>,
   more?: Partial<Ties>,
 ): Promise<TaskResult<Type>> {
-  const ties = { signal: link.stop.signal, leaving: link.leaving.signal, ...more };
+  const ties = { signal: link.stop.signal, leaving: link.leaving.signal, progress: link.progress, ...more };
   return runTask({ ...host, artifacts: new SentArtifacts(link) }, task, ties);
 }
 

@@ -73,7 +73,7 @@ export async function work(options: WorkOptions): Promise<() => Promise<void>> {
   };
 
   const lock = await lockDataFolder(dataDir);
-  const host = await openHost("worker", dataDir);
+  const host = { ...(await openHost("worker", dataDir)), checkSlots: concurrency };
   const queue = await awaitQueue(databaseUrl, say);
   await claimName(queue, name, home);
   const stop = new AbortController();

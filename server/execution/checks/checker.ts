@@ -20,6 +20,7 @@ import { phraseUnlessStorageFault, withStorage } from "@/server/execution/git/st
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import { hashNamedFiles } from "@/server/execution/sandbox/places";
 import type { Target } from "./checkout";
+import { LiveRun } from "./live-run";
 import { type Order, type Place, type Result, runInLane } from "./run";
 import { SharedWork } from "./shared-work";
 
@@ -62,7 +63,7 @@ async function placeFor(host: Host, { workspace, tip, checks, policy }: CheckerJ
   return { folder, copied, conditions, rank, tags: readTags };
 }
 
-const underway = new SharedWork<Known>();
+const underway = new SharedWork<Known, LiveRun>();
 const writingOutput = keyedQueue();
 
 /** Runs one job's commands, several at once if it asks. No tree and command runs twice, in this job or across jobs. */
@@ -91,7 +92,7 @@ export class Checker {
 
     const isInDoubt = ({ result, stored }: Known): boolean =>
       stored && !!options.confirmed && result.exitCode !== 0 && !result.confirmed;
-    const find = async (reinstall: boolean, signal: AbortSignal): Promise<Known> => {
+    const find = async (reinstall: boolean, live: LiveRun, signal: AbortSignal): Promise<Known> => {
       const earlier = rerun || fresh ? null : await readRecord<Result>(path);
       if (earlier && !isInDoubt({ result: earlier, stored: true })) return { result: earlier, stored: true };
       const purpose = hidden ? "hidden" : "check";
@@ -105,6 +106,7 @@ export class Checker {
         report,
         seconds,
         reinstall,
+        live,
         signal,
       });
       if (earlier) result.confirmed = true;
@@ -118,7 +120,11 @@ export class Checker {
       const reinstall = fresh || (!!rerun && !this.hasRun);
       this.hasRun = true;
       const key = digest(path, fresh, seconds, rerun && place.rank);
-      const { value, joined } = await underway.get(key, this.signal, (signal) => find(reinstall, signal));
+      const { shown, joined, ...work } = underway.get(key, this.signal, (signal) => {
+        const live = new LiveRun(host, { command: command ?? checks.setup ?? "", side: target.side, hidden });
+        return { value: find(reinstall, live, signal), shown: live };
+      });
+      const value = await (host.progress?.follow(shown.progress, work.value) ?? work.value);
       known = { ...value, cached: value.stored || (joined && lasts(value.result)), fresh };
       this.seen.set(path, known);
     }
@@ -131,10 +137,12 @@ export class Checker {
   }
 
   /** Lends a checkout of the tree, with the machine's network. Where set-up fails it does not, and returns the output. */
-  async inCheckout(target: Target, use: Order["use"]): Promise<string> {
+  async inCheckout(target: Target, shownAs: string, use: Order["use"]): Promise<string> {
     const { host, job, place, signal } = this;
-    const order = { host, job, place, target, signal, use, command: null, reinstall: false };
-    return (await runInLane({ ...order, purpose: "check" })).output;
+    const live = new LiveRun(host, { command: shownAs, side: target.side, hidden: false });
+    const order = { host, job, place, target, signal, use, live, command: null, reinstall: false };
+    const running = runInLane({ ...order, purpose: "check" });
+    return (await (host.progress?.follow(live.progress, running) ?? running)).output;
   }
 
   async remember(execution: Execution): Promise<void> {

@@ -55,6 +55,7 @@ interface CommandOptions {
   signal: AbortSignal;
   /** Without one, it is in the machine's. */
   network?: OwnNetwork | null;
+  onOutput?(text: string): void;
 }
 
 /** Stops a command that has missed something, since it may go on waiting for that until its time is up. */
@@ -71,7 +72,7 @@ function stopOnMiss(network: Network, kind: OwnNetwork): { signal: AbortSignal; 
 export async function runCommand(
   host: Host,
   command: string,
-  { cwd, confinement, timeoutSeconds, signal, network: kind }: CommandOptions,
+  { cwd, confinement, timeoutSeconds, signal, network: kind, onOutput }: CommandOptions,
 ): Promise<CommandResult> {
   signal.throwIfAborted();
 
@@ -92,6 +93,7 @@ export async function runCommand(
       timeoutMs: timeoutSeconds * 1000,
       onOutput(text, stream) {
         excerpt.add(text);
+        onOutput?.(text);
         if (stream === "stdout" && stdout.length < REPORT_CHARS) stdout += text;
       },
     }).finally(() => {

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { connect, createServer, type Socket } from "node:net";
 import { availableParallelism, totalmem } from "node:os";
 import { digest } from "@/server/base/digest";
+import type { Host } from "@/server/base/host";
 import { readSettings } from "@/server/base/settings";
 import { pause } from "@/server/base/timers";
 import { keyedQueue } from "@/server/execution/async";
@@ -10,9 +11,9 @@ import { keyedQueue } from "@/server/execution/async";
 const MOST_BY_DEFAULT = 8;
 const BYTES_EACH = 1.5 * 2 ** 30;
 
-export function checksAtOnce(): number {
+export function checksAtOnce({ checkSlots }: Host): number {
   const fitting = Math.min(availableParallelism(), Math.round(totalmem() / BYTES_EACH), MOST_BY_DEFAULT);
-  return readSettings().LOOPBOARD_CHECKS_AT_ONCE ?? Math.max(1, fitting);
+  return readSettings().LOOPBOARD_CHECKS_AT_ONCE ?? checkSlots ?? Math.max(1, fitting);
 }
 
 export interface LaneRequest {
@@ -37,6 +38,10 @@ export class Lanes {
   private waiting: { request: LaneRequest; admit(lane: Lane): void }[] = [];
 
   constructor(private readonly count: number) {}
+
+  get isIdle(): boolean {
+    return this.busy.size === 0;
+  }
 
   /** A request that is aborted while it waits does not wait on. */
   async use<Value>(request: LaneRequest, task: (lane: Lane) => Promise<Value>): Promise<Value> {

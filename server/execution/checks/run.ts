@@ -20,7 +20,8 @@ import type { Confinement } from "@/server/execution/sandbox/sandbox";
 import { withBuildFolders } from "./build-folders";
 import { Checkout, Installation, type Target } from "./checkout";
 import { type CommandResult, runCommand, watchReports } from "./command";
-import { checksAtOnce, inTurn, Lanes } from "./lanes";
+import { checksAtOnce, inTurn, type Lane, Lanes } from "./lanes";
+import type { LiveRun } from "./live-run";
 import { type Attempt, runWhereItCan } from "./network-trial";
 
 const INSTALLATIONS_KEPT = 4;
@@ -57,6 +58,7 @@ export interface Order extends Pick<Confinement, "purpose">, Pick<Checks, "repor
   /** Runs once set-up has, and before the command. */
   use?(checkout: { root: string; cwd: string }): Promise<void>;
   reinstall: boolean;
+  live: LiveRun;
   signal: AbortSignal;
 }
 
@@ -166,12 +168,12 @@ class LaneRun {
     seconds = Infinity,
     network: OwnNetwork | null = null,
   ): Promise<CommandResult> {
-    const { host, job, signal } = this.order;
+    const { host, job, live, signal } = this.order;
     const { checkout, folder, cwd } = this;
     const stopWatching = watchStorage(host, job.workspace);
     const confinement = { ...whose, root: checkout.path, workspace: job.workspace, policy: job.policy };
     const timeoutSeconds = Math.min(seconds, timeoutOf(job.checks));
-    const options = { cwd, confinement, timeoutSeconds, signal, network };
+    const options = { cwd, confinement, timeoutSeconds, signal, network, onOutput: live.begin(command, !!whose.setup) };
     const result = await runCommand(host, command, options).finally(stopWatching);
     const ranOut = result.exitCode !== 0 && namesFullDisk(result.output) && freeBytes(folder) < TIGHT_BYTES;
     const fault = stopWatching() ?? (ranOut && DISK_WAS_FULL);
@@ -206,18 +208,21 @@ const lanesOf = new Map<string, Lanes>();
 
 /** Runs a command as soon as a lane is free, and beside others where that cannot change its result. */
 export async function runInLane(order: Order): Promise<Result> {
-  const { job, place, command, signal } = order;
-  const lanes = lanesOf.get(place.folder) ?? new Lanes(checksAtOnce());
-  lanesOf.set(place.folder, lanes);
+  const { host, job, place, command, live, signal } = order;
   if (order.reinstall) await writeFile(join(place.folder, "reinstall"), randomUUID());
 
   // A metric may be a time.
   const measures = command === job.checks.metric?.command;
   const attempt = async (network: OwnNetwork | null, alone = measures): Promise<Attempt> => {
     const request = { rank: place.rank, takesTurn: !network, alone, signal };
-    const { crowded, ...made } = await lanes.use(request, async (lane) => {
-      const observe = (): Promise<Attempt> => new LaneRun(order, lane.index, network).observe();
-      return { ...(await (network ? observe() : inTurn(job.workspace.repo, signal, observe))), crowded: lane.crowded };
+    const lanes = lanesOf.get(place.folder) ?? new Lanes(checksAtOnce(host));
+    lanesOf.set(place.folder, lanes);
+    const run = async (lane: Lane): Promise<Attempt & Lane> => {
+      const observe = (): Promise<Attempt> => live.inLane(() => new LaneRun(order, lane.index, network).observe());
+      return { ...(await (network ? observe() : inTurn(job.workspace.repo, signal, observe))), ...lane };
+    };
+    const { crowded, ...made } = await lanes.use(request, run).finally(() => {
+      if (lanesOf.get(place.folder)?.isIdle) lanesOf.delete(place.folder);
     });
     // Its neighbours may be what slowed it. A probe's own limit leaves room for them.
     const wasSlowed = crowded && made.result?.trouble === "timeout" && order.seconds === undefined;

@@ -1,24 +1,26 @@
-interface Underway<Value> {
+/** What the callers of one task get: its value, and whatever else it shows while it runs. */
+export interface Started<Value, Shown> {
   value: Promise<Value>;
-  stop: AbortController;
-  callers: number;
+  shown: Shown;
 }
 
-/** Callers who want the same thing at one time share one task, which is stopped once the last of them has left. */
-export class SharedWork<Value> {
-  private readonly underway = new Map<string, Underway<Value>>();
+type Underway<Value, Shown> = Started<Value, Shown> & { stop: AbortController; callers: number };
 
-  /** `joined`: another caller's task gave the value. */
-  async get(
+/** Callers who want the same thing at one time share one task, which is stopped once the last of them has left. */
+export class SharedWork<Value, Shown> {
+  private readonly underway = new Map<string, Underway<Value, Shown>>();
+
+  /** `joined`: the task is another caller's. */
+  get(
     key: string,
     signal: AbortSignal,
-    task: (signal: AbortSignal) => Promise<Value>,
-  ): Promise<{ value: Value; joined: boolean }> {
+    start: (signal: AbortSignal) => Started<Value, Shown>,
+  ): Started<Value, Shown> & { joined: boolean } {
     signal.throwIfAborted();
     const found = this.underway.get(key);
-    const work = found ?? this.start(key, task);
+    const work = found ?? this.start(key, start);
     work.callers++;
-    return new Promise((resolve, reject) => {
+    const value = new Promise<Value>((resolve, reject) => {
       const leave = (): void => {
         if (--work.callers > 0) reject(signal.reason);
         else {
@@ -28,16 +30,20 @@ export class SharedWork<Value> {
         }
       };
       signal.addEventListener("abort", leave, { once: true });
-      work.value
-        .then((value) => resolve({ value, joined: !!found }), reject)
-        .finally(() => signal.removeEventListener("abort", leave));
+      work.value.finally(() => signal.removeEventListener("abort", leave)).then(resolve, reject);
     });
+    return { value, shown: work.shown, joined: !!found };
   }
 
-  private start(key: string, task: (signal: AbortSignal) => Promise<Value>): Underway<Value> {
+  private start(key: string, start: (signal: AbortSignal) => Started<Value, Shown>): Underway<Value, Shown> {
     const stop = new AbortController();
-    const value = task(stop.signal).finally(() => stop.signal.aborted || this.underway.delete(key));
-    const work = { value, stop, callers: 0 };
+    const { value, shown } = start(stop.signal);
+    const work: Underway<Value, Shown> = {
+      value: value.finally(() => this.underway.get(key) === work && this.underway.delete(key)),
+      shown,
+      stop,
+      callers: 0,
+    };
     this.underway.set(key, work);
     return work;
   }

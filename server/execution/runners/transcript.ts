@@ -190,7 +190,7 @@ const OPEN_PRIVATE_KEY =
   /-----BEGIN(?: [A-Z ]{0,32}-{0,5}| [A-Z ]{0,20}PRIVATE KEY-----[\sA-Za-z0-9+/=\\]*(?:-[-A-Z ]{0,40})?)?$/;
 
 /** Text that arrives in pieces. It gives out only what no later piece could turn into part of a secret. */
-class RedactedStream {
+export class RedactedStream {
   private raw = "";
   private readonly spacedSecrets: string[];
 

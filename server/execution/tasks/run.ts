@@ -25,6 +25,7 @@ export interface Ties {
   /** Where a turn's agent reaches the API, and with which token. */
   api?: { url: string; token: string };
   onUsage?(usage: Usage): void;
+  progress?: Host["progress"];
 }
 
 const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ties) => Promise<TaskResult<Type>> } = {
@@ -48,7 +49,7 @@ const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ti
 
 /** Runs a task on this machine, be it the server's or a worker's. */
 export function runTask<Type extends TaskType>(host: Host, task: Task<Type>, ties: Ties): Promise<TaskResult<Type>> {
-  return tasks[task.type](host, task.input, ties);
+  return tasks[task.type]({ ...host, progress: ties.progress }, task.input, ties);
 }
 
 async function runTrial(host: Host, job: TaskInput<"trial">, signal: AbortSignal): Promise<TrialResult> {
