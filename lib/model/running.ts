@@ -4,7 +4,7 @@ import { z } from "zod";
 export const LIVE_CHARS = 4000;
 export const MOST_RUNS = 64;
 
-/** A check command that holds a lane at this moment. */
+/** A check command that holds a slot at this moment. */
 export const runningCheckSchema = z.object({
   id: z.string().max(100),
   command: z.string().max(LIVE_CHARS).nullable().describe("Null for the hidden check, whose output is left out too."),
@@ -18,6 +18,6 @@ export type RunningCheck = z.output<typeof runningCheckSchema>;
 /** How far a task's checks have got. It is in memory only, and a worker sends it with each heartbeat. */
 export const checkProgressSchema = z.object({
   runs: z.array(runningCheckSchema).max(MOST_RUNS),
-  spentMs: z.number().min(0).describe("The time for which its commands have held a lane."),
+  spentMs: z.number().min(0).describe("The time for which its commands have held a slot."),
 });
 export type CheckProgress = z.output<typeof checkProgressSchema>;

@@ -21,7 +21,7 @@ import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import { hashNamedFiles } from "@/server/execution/sandbox/places";
 import type { Target } from "./checkout";
 import { LiveRun } from "./live-run";
-import { type Order, type Place, type Result, runInLane } from "./run";
+import { type Order, type Place, type Result, runInSlot } from "./run";
 import { SharedWork } from "./shared-work";
 
 const RESULTS_KEPT = 1000;
@@ -96,7 +96,7 @@ export class Checker {
       const earlier = rerun || fresh ? null : await readRecord<Result>(path);
       if (earlier && !isInDoubt({ result: earlier, stored: true })) return { result: earlier, stored: true };
       const purpose = hidden ? "hidden" : "check";
-      const result = await runInLane({
+      const result = await runInSlot({
         host,
         job,
         place,
@@ -141,7 +141,7 @@ export class Checker {
     const { host, job, place, signal } = this;
     const live = new LiveRun(host, { command: shownAs, side: target.side, hidden: false });
     const order = { host, job, place, target, signal, use, live, command: null, reinstall: false };
-    const running = runInLane({ ...order, purpose: "check" });
+    const running = runInSlot({ ...order, purpose: "check" });
     return (await (host.progress?.follow(live.progress, running) ?? running)).output;
   }
 
@@ -166,7 +166,7 @@ export class Checker {
   }
 }
 
-/** Jobs of one repository may run at once: each of their commands waits for a lane by itself. */
+/** Jobs of one repository may run at once: each of their commands waits for a slot by itself. */
 export async function withChecker<Value>(
   host: Host,
   job: CheckerJob,

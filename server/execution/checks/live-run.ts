@@ -13,7 +13,7 @@ const KEPT_CHARS = 8 * LIVE_CHARS;
 export class LiveRun {
   private readonly id = randomUUID();
   private step: { command: string; isSetup: boolean; since: number; tail: string } | null = null;
-  private inLaneSince: number | null = null;
+  private inSlotSince: number | null = null;
   private endedMs = 0;
 
   constructor(
@@ -21,13 +21,13 @@ export class LiveRun {
     private readonly terms: Pick<RunningCheck, "side"> & { command: string; hidden: boolean },
   ) {}
 
-  async inLane<Value>(work: () => Promise<Value>): Promise<Value> {
+  async inSlot<Value>(work: () => Promise<Value>): Promise<Value> {
     const since = performance.now();
-    this.inLaneSince = since;
+    this.inSlotSince = since;
     this.begin(this.terms.command, false);
     return work().finally(() => {
       this.endedMs += performance.now() - since;
-      this.inLaneSince = this.step = null;
+      this.inSlotSince = this.step = null;
     });
   }
 
@@ -43,7 +43,7 @@ export class LiveRun {
   readonly progress = (): CheckProgress => {
     const { id, step, host, terms } = this;
     const now = performance.now();
-    const spentMs = Math.round(this.endedMs + now - (this.inLaneSince ?? now));
+    const spentMs = Math.round(this.endedMs + now - (this.inSlotSince ?? now));
     if (!step) return { runs: [], spentMs };
     const stream = new RedactedStream(host.redact, host.secrets());
     stream.add(terms.hidden ? "" : stripVTControlCharacters(step.tail).replaceAll("\0", ""));

@@ -78,7 +78,9 @@ class Photographer {
       );
     };
     const target = { side, commit, tree: await treeOf(workspace.gitDir, commit) };
-    const setUpOutput = await withChecker(host, job, signal, (checker) => checker.inCheckout(target, preview.command, serve));
+    const setUpOutput = await withChecker(host, job, signal, (checker) =>
+      checker.inCheckout(target, preview.command, serve),
+    );
     if (seen && "noBrowser" in seen)
       throw new Explained(
         say("row.pictures.browserFails", { why: seen.noBrowser, command: commandToInstallBrowser() }),

@@ -20,9 +20,9 @@ import type { Confinement } from "@/server/execution/sandbox/sandbox";
 import { withBuildFolders } from "./build-folders";
 import { Checkout, Installation, type Target } from "./checkout";
 import { type CommandResult, runCommand, watchReports } from "./command";
-import { checksAtOnce, inTurn, type Lane, Lanes } from "./lanes";
 import type { LiveRun } from "./live-run";
 import { type Attempt, runWhereItCan } from "./network-trial";
+import { checksAtOnce, inTurn, type Slot, Slots } from "./slots";
 
 const INSTALLATIONS_KEPT = 4;
 /** With more room than this, output that speaks of a full disk is taken to be a test of that. */
@@ -44,7 +44,7 @@ export interface Place {
   /** Stands for all that a result depends on, other than its tree and command. */
   conditions: string;
   tags(): Promise<Refs>;
-  /** The job's place among those that wait for a lane. */
+  /** The job's place among those that wait for a slot. */
   rank: number;
 }
 
@@ -62,9 +62,9 @@ export interface Order extends Pick<Confinement, "purpose">, Pick<Checks, "repor
   signal: AbortSignal;
 }
 
-/** One command in one lane, whose checkout holds its tree, the `copy` files, what set-up made, and nothing else. */
-class LaneRun {
-  /** What set-up installs may name its own path, so each lane has its own. */
+/** One command in one slot, whose checkout holds its tree, the `copy` files, what set-up made, and nothing else. */
+class SlotRun {
+  /** What set-up installs may name its own path, so each slot has its own. */
   private readonly folder: string;
   private readonly checkout: Checkout;
   private readonly cwd: string;
@@ -72,11 +72,11 @@ class LaneRun {
   /** With a null network it is in the machine's, and has the turn. */
   constructor(
     private readonly order: Order,
-    lane: number,
+    slot: number,
     private readonly network: OwnNetwork | null,
   ) {
     const { place, job } = order;
-    this.folder = lane === 0 ? place.folder : join(place.folder, "lanes", String(lane));
+    this.folder = slot === 0 ? place.folder : join(place.folder, "slots", String(slot));
     this.checkout = new Checkout(job.workspace.gitDir, this.folder);
     this.cwd = join(this.checkout.path, job.workspace.folder);
   }
@@ -103,7 +103,7 @@ class LaneRun {
     return attempt;
   }
 
-  /** A new installation that one run asks for is due in every lane. */
+  /** A new installation that one run asks for is due in every slot. */
   private async dropOldInstallations(): Promise<void> {
     const [wanted, own] = [join(this.order.place.folder, "reinstall"), join(this.folder, "reinstalled")];
     const [due, done] = await Promise.all([textOrEmpty(wanted), textOrEmpty(own)]);
@@ -153,7 +153,7 @@ class LaneRun {
     if (!setting) return { result, missed };
 
     const clean = (name: string): string =>
-      host.redact(this.asInAnyLane(name.replaceAll(`${this.cwd}/`, "")).replaceAll("\0", ""));
+      host.redact(this.asInAnySlot(name.replaceAll(`${this.cwd}/`, "")).replaceAll("\0", ""));
     const texts = written ? await written() : [ran.stdout];
     const report = await readReport({ ...ran, format: setting.format, texts, clean });
     // A test may well print that something is missing, but then the runner was there to run it.
@@ -183,8 +183,8 @@ class LaneRun {
     throw new Disturbed(fault);
   }
 
-  /** Runs in different lanes are compared with each other. */
-  private asInAnyLane(text: string): string {
+  /** Runs in different slots are compared with each other. */
+  private asInAnySlot(text: string): string {
     return text.replaceAll(`${this.folder}/`, () => `${this.order.place.folder}/`);
   }
 
@@ -195,7 +195,7 @@ class LaneRun {
       ...result,
       id: digest(randomUUID()),
       command: redact(result.command),
-      output: this.asInAnyLane(result.output),
+      output: this.asInAnySlot(result.output),
       trouble: timedOut ? "timeout" : lacksProgram(result.exitCode, result.output) ? "missing" : null,
       lastLine: redact(printed.slice(printed.lastIndexOf("\n") + 1)).slice(-1000),
       report: null,
@@ -204,10 +204,10 @@ class LaneRun {
 }
 
 /** By the repository's folder for checks. */
-const lanesOf = new Map<string, Lanes>();
+const slotsOf = new Map<string, Slots>();
 
-/** Runs a command as soon as a lane is free, and beside others where that cannot change its result. */
-export async function runInLane(order: Order): Promise<Result> {
+/** Runs a command as soon as a slot is free, and beside others where that cannot change its result. */
+export async function runInSlot(order: Order): Promise<Result> {
   const { host, job, place, command, live, signal } = order;
   if (order.reinstall) await writeFile(join(place.folder, "reinstall"), randomUUID());
 
@@ -215,14 +215,14 @@ export async function runInLane(order: Order): Promise<Result> {
   const measures = command === job.checks.metric?.command;
   const attempt = async (network: OwnNetwork | null, alone = measures): Promise<Attempt> => {
     const request = { rank: place.rank, takesTurn: !network, alone, signal };
-    const lanes = lanesOf.get(place.folder) ?? new Lanes(checksAtOnce(host));
-    lanesOf.set(place.folder, lanes);
-    const run = async (lane: Lane): Promise<Attempt & Lane> => {
-      const observe = (): Promise<Attempt> => live.inLane(() => new LaneRun(order, lane.index, network).observe());
-      return { ...(await (network ? observe() : inTurn(job.workspace.repo, signal, observe))), ...lane };
+    const slots = slotsOf.get(place.folder) ?? new Slots(checksAtOnce(host));
+    slotsOf.set(place.folder, slots);
+    const run = async (slot: Slot): Promise<Attempt & Slot> => {
+      const observe = (): Promise<Attempt> => live.inSlot(() => new SlotRun(order, slot.index, network).observe());
+      return { ...(await (network ? observe() : inTurn(job.workspace.repo, signal, observe))), ...slot };
     };
-    const { crowded, ...made } = await lanes.use(request, run).finally(() => {
-      if (lanesOf.get(place.folder)?.isIdle) lanesOf.delete(place.folder);
+    const { crowded, ...made } = await slots.use(request, run).finally(() => {
+      if (slotsOf.get(place.folder)?.isIdle) slotsOf.delete(place.folder);
     });
     // Its neighbours may be what slowed it. A probe's own limit leaves room for them.
     const wasSlowed = crowded && made.result?.trouble === "timeout" && order.seconds === undefined;

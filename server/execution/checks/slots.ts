@@ -7,7 +7,7 @@ import { readSettings } from "@/server/base/settings";
 import { pause } from "@/server/base/timers";
 import { keyedQueue } from "@/server/execution/async";
 
-/** A suite often takes every core by itself, and each lane costs a checkout and an installation. */
+/** A suite often takes every core by itself, and each slot costs a checkout and an installation. */
 const MOST_BY_DEFAULT = 8;
 const BYTES_EACH = 1.5 * 2 ** 30;
 
@@ -16,26 +16,26 @@ export function checksAtOnce({ checkSlots }: Host): number {
   return readSettings().LOOPBOARD_CHECKS_AT_ONCE ?? checkSlots ?? Math.max(1, fitting);
 }
 
-export interface LaneRequest {
+export interface SlotRequest {
   /** The lowest goes first, so that a job which has begun is finished before newer ones are. */
   rank: number;
-  /** Of the runs that use the machine's network, one holds a lane at a time. The rest would only wait in theirs. */
+  /** Of the runs that use the machine's network, one holds a slot at a time. The rest would only wait in theirs. */
   takesTurn: boolean;
   /** Nothing else may run beside it. */
   alone: boolean;
   signal: AbortSignal;
 }
 
-export interface Lane {
+export interface Slot {
   index: number;
   /** Another run was beside it at some time. */
   crowded: boolean;
 }
 
 /** Lends one repository's checkouts, lowest first, so that no more are made than the load calls for. */
-export class Lanes {
-  private readonly busy = new Map<Lane, LaneRequest>();
-  private waiting: { request: LaneRequest; admit(lane: Lane): void }[] = [];
+export class Slots {
+  private readonly busy = new Map<Slot, SlotRequest>();
+  private waiting: { request: SlotRequest; admit(slot: Slot): void }[] = [];
 
   constructor(private readonly count: number) {}
 
@@ -44,17 +44,17 @@ export class Lanes {
   }
 
   /** A request that is aborted while it waits does not wait on. */
-  async use<Value>(request: LaneRequest, task: (lane: Lane) => Promise<Value>): Promise<Value> {
-    const lane = await this.take(request);
+  async use<Value>(request: SlotRequest, task: (slot: Slot) => Promise<Value>): Promise<Value> {
+    const slot = await this.take(request);
     try {
-      return await task(lane);
+      return await task(slot);
     } finally {
-      this.busy.delete(lane);
+      this.busy.delete(slot);
       this.admit();
     }
   }
 
-  private take(request: LaneRequest): Promise<Lane> {
+  private take(request: SlotRequest): Promise<Slot> {
     const { signal } = request;
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
@@ -64,9 +64,9 @@ export class Lanes {
         this.admit();
       };
       signal.addEventListener("abort", giveUp, { once: true });
-      const admit = (lane: Lane): void => {
+      const admit = (slot: Slot): void => {
         signal.removeEventListener("abort", giveUp);
-        resolve(lane);
+        resolve(slot);
       };
       this.waiting = [...this.waiting, { request, admit }].sort((a, b) => a.request.rank - b.request.rank);
       this.admit();
@@ -76,15 +76,15 @@ export class Lanes {
   private admit(): void {
     for (const next of this.waiting) {
       const { request } = next;
-      const [lanes, running] = [[...this.busy.keys()], [...this.busy.values()]];
+      const [slots, running] = [[...this.busy.keys()], [...this.busy.values()]];
       if (running.length >= (request.alone ? 1 : this.count) || running.some(({ alone }) => alone)) return;
       if (request.takesTurn && running.some(({ takesTurn }) => takesTurn)) continue;
-      const lane = { index: 0, crowded: lanes.length > 0 };
-      while (lanes.some(({ index }) => index === lane.index)) lane.index++;
-      for (const other of lanes) other.crowded = true;
-      this.busy.set(lane, request);
+      const slot = { index: 0, crowded: slots.length > 0 };
+      while (slots.some(({ index }) => index === slot.index)) slot.index++;
+      for (const other of slots) other.crowded = true;
+      this.busy.set(slot, request);
       this.waiting = this.waiting.filter((one) => one !== next);
-      next.admit(lane);
+      next.admit(slot);
     }
   }
 }

@@ -7,7 +7,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { temporaryFolder } from "@/server/execution/git/testing";
 import { treeOf } from "@/server/execution/git/trees";
 import { withChecker } from "./checker";
-import { Lanes } from "./lanes";
+import { Slots } from "./slots";
 import { counter, never, testGoal } from "./testing";
 
 process.env.LOOPBOARD_CHECKS_AT_ONCE = "2";
@@ -118,7 +118,7 @@ test("jobs that want the same run share it, and it outlives the one that started
   expect(runs.count()).toBe(1);
 });
 
-test("each lane installs for itself, and a second look reinstalls in all", async () => {
+test("each slot installs for itself, and a second look reinstalls in all", async () => {
   const [installs, started] = [counter(), counter()];
   const setup = `${installs.tick}; mkdir node_modules; pwd > node_modules/home`;
   const run = await project({ setup });
@@ -134,10 +134,10 @@ test("each lane installs for itself, and a second look reinstalls in all", async
 });
 
 test("the oldest job goes first, one run has the machine's network, and one that must be alone is not passed", async () => {
-  const lanes = new Lanes(3);
+  const slots = new Slots(3);
   const running = new Map();
   const ask = (name, rank, terms = {}) =>
-    lanes.use({ rank, signal: never, ...terms }, () => new Promise((end) => running.set(name, end)));
+    slots.use({ rank, signal: never, ...terms }, () => new Promise((end) => running.set(name, end)));
   const after = async (...names) => {
     for (const name of names) {
       running.get(name)();
