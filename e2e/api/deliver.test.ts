@@ -3,15 +3,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
-import { issueUrl, repositoryWithOrigin, standInGh } from "../support/gh";
+import { GitHub } from "../support/github/server";
 import { calculator, commitFiles, git, makeRepository, writeFiles } from "../support/repository";
 import { temporaryFolder } from "../support/temporary";
 
-const gh = standInGh([
-  { number: 7, title: "Sums are wrong", body: "2 + 3", url: issueUrl(7), labels: [{ name: "bug" }] },
-  { number: 8, title: "Add a manual", body: "", url: issueUrl(8), labels: [] },
-]);
-const app = useServer({ env: { PATH: gh.PATH, REGISTRY_TOKEN: "a-registry-secret" } });
+const hub = new GitHub();
+const app = useServer({ env: { ...hub.env, REGISTRY_TOKEN: "a-registry-secret" } });
 
 let workers = 0;
 async function land(key, files, writeback) {
@@ -39,15 +36,17 @@ async function deliver(goal, input) {
 }
 
 test("a pull request carries the proof and closes the issue, and keeps what is private", async () => {
-  const { repo, origin } = repositoryWithOrigin(calculator.files);
+  const { repo, origin, project } = hub.checkout(calculator.files);
   const baseBranch = "it's;$(id)";
   git(repo, "checkout", "-qb", baseBranch);
   const title = "--draft `touch x` $(touch x) closes #1 for Ada's payroll in /home/ada/notes";
   const { goal, keys } = await app.goal(
     { workspace: { repo }, checks: { ...calculator.quickChecks, hidden: "test -f src/add.js # held out" } },
-    { title, link: issueUrl(7) },
+    { title, link: `${project.url}/issues/7` },
     { title: "Add a manual", link: "https://github.example/acme/site/issues/8" },
   );
+  expect(await refused(goal, { kind: "pull_request" })).toContain(`has no branch ${baseBranch}`);
+  git(repo, "push", "-q", "origin", baseBranch);
   expect(await refused(goal, { kind: "pull_request" })).toContain("Nothing has landed");
   const first = await land(keys[0], calculator.fix, { evidence: [{ text: "Ada's payroll", private: true }] });
 
@@ -57,7 +56,7 @@ test("a pull request carries the proof and closes the issue, and keeps what is p
   expect(git(origin, "branch", "--list", "loopboard/*")).toBe("");
   await approve(gate);
   expect(await outcome(goal)).toMatchObject({ status: "done", detail: expect.stringMatching(/\/pull\/1$/) });
-  const [{ body, base }] = gh.pulls();
+  const [{ body, base }] = project.pulls;
   expect([base, git(origin, "rev-parse", goal.branch)]).toEqual([baseBranch, first.landedCommit]);
   expect(gate.context).toContain(body);
   expect(body).toMatch(/^Fixes #7$[\s\S]*From red to green: adds two numbers/m);
@@ -71,18 +70,19 @@ test("a pull request carries the proof and closes the issue, and keeps what is p
   expect([await statusOf(outdated), await statusOf(ofCard)]).toEqual(["withdrawn", "open"]);
   await approve(ofCard);
   await outcome(goal);
-  expect(gh.pulls()[1]).toMatchObject({ title: expect.stringMatching(/^--draft `touch x` \$\(touch x\)/), body });
-  expect(git(origin, "rev-parse", gh.pulls()[1].head)).toBe(first.landedCommit);
+  expect(project.pulls[1]).toMatchObject({ title: expect.stringMatching(/^--draft `touch x` \$\(touch x\)/), body });
+  expect(git(origin, "rev-parse", project.pulls[1].head)).toBe(first.landedCommit);
 
   expect((await deliver(goal, { kind: "pull_request" })).detail).toMatch(/\/pull\/1$/);
-  expect(gh.pulls()[0].body).toContain("Fixes #7\nFixes acme/site#8");
+  expect(project.pulls[0].body).toContain("Fixes #7\nFixes acme/site#8");
   expect(git(origin, "rev-parse", goal.branch)).toBe(second.landedCommit);
   expect(git(repo, "status", "--porcelain")).toBe("");
 
-  const stacked = await ask(goal, { kind: "pull_request", card: keys[1] });
-  expect(stacked.options[0].consequence).toContain(`That includes ${keys[0]}`);
+  const alone = await ask(goal, { kind: "pull_request", card: keys[1] });
+  expect(alone.review.cards).toMatchObject([{ key: keys[1] }]);
+  expect((await app.owner.get(`/gates/${alone.key}/diff`)).files).toMatchObject([{ path: "README.md" }]);
   await app.owner.post(`/cards/${keys[1]}/move`, { column: "ready", reason: "Too short." });
-  expect(await statusOf(stacked)).toBe("withdrawn");
+  expect(await statusOf(alone)).toBe("withdrawn");
 });
 
 test("what cannot be delivered is refused with its cause", async () => {
@@ -94,7 +94,7 @@ test("what cannot be delivered is refused with its cause", async () => {
 });
 
 test("a release runs on the approved commit, and its question is void once the commit or the command changes", async () => {
-  const { repo, origin } = repositoryWithOrigin(calculator.files);
+  const { repo, origin } = hub.checkout(calculator.files);
   const command =
     'git tag v1 && git push -q origin v1 && cat src/add.js && echo "$REGISTRY_TOKEN<$LOOPBOARD_OWNER_TOKEN>"';
   const { goal } = await app.goal({ workspace: { repo }, release: { command }, deploy: { command: "true" } });
@@ -144,14 +144,21 @@ test.each(["SIGKILL", "SIGTERM"] as const)("a deploy that %s cuts short runs aga
 
 test("GitHub's issues become cards with their links, once", async () => {
   const { goal } = await app.goal();
+  const project = hub.project("acme/issues", calculator.files);
+  const { url } = project.fileIssue({ title: "Sums are wrong", body: "2 + 3", labels: ["bug"] });
+  project.fileIssue({ title: "Add a manual" });
   const issues = `/goals/${goal.key}/issues`;
   async function importIssues(input) {
-    const { filename, content } = await app.owner.post(issues, { repo: "acme/calc", ...input });
+    const { filename, content } = await app.owner.post(issues, { repo: project.name, ...input });
     return (await app.owner.post(`/goals/${goal.key}/import?filename=${filename}`, content)).created;
   }
-  expect(await importIssues({ label: "bug" })).toMatchObject([{ kind: "fix", body: "2 + 3", link: issueUrl(7) }]);
+  expect(await importIssues({ label: "bug" })).toMatchObject([{ kind: "fix", body: "2 + 3", link: url }]);
   expect(await importIssues({})).toMatchObject([{ title: "Add a manual" }]);
-  expect((await app.owner.refused(issues, { repo: "--web" })).detail).toContain("with the name '--web'");
+  for (const repo of ["--web", "acme/..", "acme/calc?x=1"])
+    expect((await app.owner.refused(issues, { repo })).detail).toContain("as owner/name");
+  expect((await app.owner.refused(issues, { repo: "acme/none" })).detail).toContain("404: Not Found\nCheck the name");
+  expect((await app.owner.refused(issues, { repo: "other.example/acme/calc" })).detail).toContain("not signed in");
+  expect(hub.violations).toEqual([]);
   expect((await app.owner.refused(issues, {})).field).toBe("repo");
 });
 

@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { test as base } from "@playwright/test";
-import { repositoryWithOrigin, standInGh } from "../support/gh";
+import { GitHub } from "../support/github/server";
 import { calculator, git, writeFiles } from "../support/repository";
 import { startServer } from "../support/server";
 import { expect, fileCards, moveByMenu, panel } from "./support";
 
+const hub = new GitHub();
 let server;
 const test = base.extend({
   async page({ page }, use) {
@@ -13,12 +14,12 @@ const test = base.extend({
   },
 });
 test.beforeAll(async () => {
-  server = await startServer({ env: { PATH: standInGh().PATH } });
+  server = await startServer({ env: hub.env });
 });
 test.afterAll(() => server.stop());
 
 async function project(fields, ...cards) {
-  const { repo } = repositoryWithOrigin(calculator.files);
+  const { repo } = hub.checkout(calculator.files);
   const goal = await server.owner.post("/goals", { objective: "Mend the calculator", workspace: { repo }, ...fields });
   return { repo, goal, keys: await fileCards(server, goal, ...cards) };
 }

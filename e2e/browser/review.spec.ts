@@ -1,17 +1,18 @@
 import { realpathSync } from "node:fs";
-import { issueUrl, repositoryWithOrigin, standInGh } from "../support/gh";
+import { GitHub } from "../support/github/server";
 import { calculator, writeFiles } from "../support/repository";
 
 import { test as base, calculatorGoal, cardIn, expect, fileCards, panel, sharedTest, startServerIn } from "./support";
 
-const gh = standInGh([{ number: 7, title: "Sums are wrong", body: "", url: issueUrl(7), labels: [] }]);
-const { repo } = repositoryWithOrigin(calculator.files);
+const hub = new GitHub();
+const { repo, project } = hub.checkout(calculator.files);
+project.fileIssue({ title: "Sums are wrong" });
 
 /** Its server finds the stand-in for gh, and is started inside the repository. */
 const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   async server({}, use) {
-    const server = await startServerIn(`${repo}/src`, { env: { PATH: gh.PATH } });
+    const server = await startServerIn(`${repo}/src`, { env: { ...hub.env } });
     await use(server);
     await server.stop();
   },
@@ -49,9 +50,9 @@ test("the server's repository becomes a goal, its issue a card, and the card a p
   await cardIn(page, "done", "SUMS-1").click();
   await panel(page).getByRole("tab", { name: "Proof" }).click();
   await panel(page).getByRole("button", { name: "Pull request" }).click();
-  await expect(dialog).toContainText("Fixes #7");
+  await expect(dialog).toContainText("Fixes #1");
   await dialog.getByRole("button", { name: /^Open pull request/ }).click();
-  await expect(dialog.getByRole("link")).toHaveAttribute("href", /\/pull\/1$/);
+  await expect(dialog.getByRole("link")).toHaveAttribute("href", /\/pull\/2$/);
   await dialog.getByRole("button", { name: "Close" }).click();
 
   await panel(page).getByRole("button", { name: "Comment on line 1 of src/add.js" }).click();

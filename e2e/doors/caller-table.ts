@@ -16,9 +16,9 @@ const rows = {
     previewHandOver handOver previewDeletion deleteGoal
     amendGoal restoreTests closeRound dismissFinding editCard comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
     startPreview getPreview stopPreview
-    previewImport importCards fetchIssues deliver merge openCard`,
+    previewImport importCards fetchIssues syncForge deliver merge openCard`,
   "owner member viewer": `getOverview exportEfficiency listTurns listTranscripts replayBoard getCardDiff
-    listWorkers listPeople createToken listTokens revokeToken`,
+    getForge listPullRequests listWorkers listPeople createToken listTokens revokeToken`,
   "owner member agent": "createCard claimNext claim proposeGoal fileFinding",
   "owner member agent turn": "monitor heartbeat release writeback worktree gate",
   "owner member viewer agent": `listGoals getGoal getBoard getEfficiency listEvents listCards listLabels next listGates getGate getDiff

@@ -5,14 +5,14 @@ import { describe, expect, test } from "vitest";
 import { cli } from "../doors/support";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
-import { repositoryWithOrigin, standInGh } from "../support/gh";
+import { GitHub } from "../support/github/server";
 import { calculator, commitFiles, git, makeRepository, writeFiles } from "../support/repository";
 import { startServer } from "../support/server";
 import { temporaryFolder } from "../support/temporary";
 import { checks, clonedProject, driver, FIXED, gitWithFiles, heldBy } from "./support";
 
-const gh = standInGh();
-const app = useServer({ env: { PATH: gh.PATH } });
+const hub = new GitHub();
+const app = useServer({ env: hub.env });
 const goalOn = driver(() => app.server);
 const proven = { column: "done", grade: "proven" };
 const below = (folder, files) =>
@@ -228,7 +228,7 @@ describe.concurrent("a rewritten history", () => {
   });
 
   test("replaces the commits of an open pull request", async () => {
-    const { repo, origin } = repositoryWithOrigin(calculator.files);
+    const { repo, origin } = hub.checkout(calculator.files);
     commitFiles(repo, { "mistake.txt": "oops" }, "Mistake");
     const { goal, fix, approve } = await goalOn(repo);
     await fix();
@@ -272,9 +272,8 @@ describe.concurrent("commits that a team can merge", () => {
     expect(show("%b")).toMatch(/^Totals are wrong\..*\n\nIt subtracts\. add gives the sum\.\n\nadd now adds\./);
   });
 
-  // The stand-in for gh takes one caller at a time.
-  test.sequential("meet the user's pre-push scanner, and never one that an agent wrote", async () => {
-    const { repo, origin } = repositoryWithOrigin({ ...calculator.files, ".hooks/README": "" });
+  test("meet the user's pre-push scanner, and never one that an agent wrote", async () => {
+    const { repo, origin } = hub.checkout({ ...calculator.files, ".hooks/README": "" });
     writeFileSync(join(repo, ".hooks/pre-push"), "#!/bin/sh\necho The scanner objects\ntest -e .git/content\n", {
       mode: 0o755,
     });

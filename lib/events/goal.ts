@@ -89,6 +89,7 @@ export const goalEvents = {
     say("event.deliveryStarted", { kind: word(kind), commit: shortCommit(commit) }),
   ),
   "delivery.launched": event(nothing, () => say("event.deliveryLaunched")),
+  "delivery.pushed": event(nothing, () => say("event.deliveryPushed")),
   "delivery.finished": event(
     deliveryResultSchema,
     ({ ok, detail }) =>

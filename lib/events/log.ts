@@ -3,13 +3,14 @@ import type { Actor } from "@/lib/core/actor";
 import { rule } from "@/lib/model/fields";
 import { cardEvents } from "./card";
 import type { EventType } from "./define";
+import { forgeEvents } from "./forge";
 import { goalEvents } from "./goal";
 import { landingEvents } from "./landing";
 import { loopEvents } from "./loop";
 import { turnEvents } from "./turn";
 import { upcasters } from "./upcasters";
 
-const eventTypes = { ...goalEvents, ...cardEvents, ...turnEvents, ...landingEvents, ...loopEvents };
+const eventTypes = { ...goalEvents, ...cardEvents, ...turnEvents, ...landingEvents, ...loopEvents, ...forgeEvents };
 
 export type EventName = keyof typeof eventTypes;
 export type DataOf<Name extends EventName> = z.output<(typeof eventTypes)[Name]["schema"]>;

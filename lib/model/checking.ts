@@ -53,6 +53,8 @@ export const verifyJobSchema = checkingJobSchema.extend({
     merges: commitId.nullable(),
     /** A person has overridden a failure, so no failure stops the rows that could find another. */
     overridden: z.boolean().optional(),
+    /** It was reopened to answer its pull request, which shows its work as one change. */
+    mending: z.boolean().optional(),
   }),
   candidate: commitId,
   /** What is not in it, though the card's turns made it. */

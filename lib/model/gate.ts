@@ -93,7 +93,9 @@ export class OpenGates {
   }
 }
 
-/** A loaded goal's gate lists every command, the hidden check among them, so agents get it without the list. */
+/** Agents get neither a loaded goal's commands, the hidden check among them, nor words that wait for approval. */
 export function gateForAgents<Asked extends Pick<Gate, "purpose" | "context">>(gate: Asked): Asked {
-  return gate.purpose.type === "arrival" ? { ...gate, context: null } : gate;
+  const { type } = gate.purpose;
+  if (type.startsWith("outside_")) return { ...gate, context: null, purpose: { type } };
+  return type === "arrival" ? { ...gate, context: null } : gate;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { shellWord } from "@/lib/core/shell";
 import { commitId, line, listOf, maybeString, phrase, strings, text } from "./fields";
+import { contentsSchema, forgeSettingsSchema, replySchema, repositorySchema } from "./forge";
 import { loopKindSchema } from "./loop";
 import { previewSchema } from "./preview";
 import { castSchema } from "./roles";
@@ -44,6 +45,7 @@ export const controlsSchema = z.strictObject({
   preview: previewSchema.nullish().describe("How to run its app, for previews and pictures. Null for none."),
   release: scriptSchema.optional(),
   deploy: scriptSchema.optional(),
+  forge: forgeSettingsSchema.optional().describe("How it follows GitHub."),
   sandbox: sandboxSchema.optional().describe("More paths that its commands may reach. Only an owner sets it."),
 });
 export type Controls = z.output<typeof controlsSchema>;
@@ -112,7 +114,20 @@ const rangeSchema = z.object({
 });
 export type Range = z.output<typeof rangeSchema>;
 
-/** All that a person approves, and all that then runs. The lists are arguments of git, or of gh. */
+/** What is said on the forge once the branch is pushed. */
+const proposalSchema = contentsSchema.omit({ commit: true, card: true }).extend({
+  repo: repositorySchema,
+  /** Where the branch is: the same, or a fork of it. */
+  from: repositorySchema,
+  base: z.string(),
+  title: z.string(),
+  /** The remarks that it answers. Those of reviewers get one of `replies` each. */
+  answers: strings,
+  replies: z.array(replySchema),
+});
+export type Proposal = z.output<typeof proposalSchema>;
+
+/** All that a person approves, and all that then runs. The lists are arguments of git. */
 export const planSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("merge"), commit: z.string(), command: strings }),
   z.object({
@@ -122,10 +137,11 @@ export const planSchema = z.discriminatedUnion("kind", [
     /** The branch of origin that it pushes to. */
     head: z.string().optional(),
     push: strings,
-    create: strings,
-    update: strings,
-    /** gh reads it from its standard input. */
     body: z.string(),
+    /** Missing only in what was asked before the forge was named in a plan. */
+    proposal: proposalSchema.optional(),
+    /** The address of the open pull request that it adds to. */
+    updates: z.string().optional(),
     range: rangeSchema.optional(),
   }),
   z.object({ kind: z.enum(["release", "deploy"]), commit: z.string(), script: z.string() }),

@@ -9,6 +9,7 @@ import { CardIndex } from "./card-index";
 import type { Documents } from "./documents";
 import { maybeString, strings } from "./fields";
 import { emptyTally, noUnknowns, openReport, type Report, unknownsSchema } from "./figures";
+import type { ForgeFacts } from "./forge";
 import { type Gate, OpenGates } from "./gate";
 import type { Delivery, Goal } from "./goal";
 import { type Finding, type Loop, newLoop, type TipResult, type Trial } from "./loop";
@@ -135,6 +136,7 @@ export interface GoalFacts {
   tipResults: TipResult[];
   /** The latest merge, pull request, release or deploy. */
   delivery: Delivery | null;
+  forge: ForgeFacts;
   spend: Spend;
   /** What was spent inside the quota's rolling window. */
   recent: { at: number; turns: number; tokens: number; costUsd: number }[];
@@ -181,6 +183,7 @@ export function initialState(goal: Goal, tip: string | null, by: string): GoalSt
     trials: [],
     tipResults: [],
     delivery: null,
+    forge: { pulls: [], issues: {}, trouble: null },
     spend: noSpend(),
     recent: [],
     round: openReport(1, emptyTally(), goal.createdAt),

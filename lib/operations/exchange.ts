@@ -5,6 +5,7 @@ import { leftOutSchema, planImport } from "@/lib/decisions/import/import";
 import { workbookSchema } from "@/lib/decisions/import/table";
 import type { Card } from "@/lib/model/card";
 import { cardRef, goalKey, line, maybeString, path } from "@/lib/model/fields";
+import { labelName, repositoryName } from "@/lib/model/forge";
 import { goalOf } from "@/lib/model/state";
 import { cardSchema, cardView } from "@/lib/views/card";
 import { gateSchema } from "@/lib/views/gate";
@@ -58,8 +59,8 @@ export const exchangeOperations = {
     route: "POST /goals/:goal/issues",
     callers: people,
     input: ofGoal.extend({
-      repo: line.optional().describe("As owner/name. Default: the goal's repository."),
-      label: line.optional().describe("Only issues with this label."),
+      repo: repositoryName.optional().describe("As owner/name. Default: the goal's repository."),
+      label: labelName.optional().describe("Only issues with this label."),
     }),
     output: z.object({ filename: line, content: fileText }),
   }),
@@ -77,10 +78,11 @@ export const exchangeOperations = {
       "Ask to open a pull request, or to run the goal's release or deploy command. It waits at the question that this returns.",
     route: "POST /goals/:goal/deliveries",
     creates: true,
+    waits: true,
     callers: people,
     input: ofGoal.extend({
       kind: z.enum(["pull_request", "release", "deploy"]),
-      card: cardRef.optional().describe("For a pull request that ends at this card's commit."),
+      card: cardRef.optional().describe("For a pull request that holds only this card."),
     }),
     output: gateSchema,
   }),

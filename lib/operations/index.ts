@@ -5,6 +5,7 @@ import { agentOperations } from "./agents";
 import { cardOperations } from "./cards";
 import type { Operation } from "./declare";
 import { exchangeOperations } from "./exchange";
+import { forgeOperations } from "./forge";
 import { gateOperations } from "./gates";
 import { goalOperations } from "./goals";
 import { insightOperations } from "./insight";
@@ -31,6 +32,7 @@ export const operations = {
   ...webhookOperations,
   ...loopOperations,
   ...exchangeOperations,
+  ...forgeOperations,
 };
 
 export type Operations = typeof operations;

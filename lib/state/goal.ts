@@ -9,6 +9,8 @@ import type { Goal } from "@/lib/model/goal";
 import { lacksHeldPart } from "@/lib/model/held-back";
 import type { Loop } from "@/lib/model/loop";
 import type { Workspace } from "@/lib/model/settings";
+
+
 import {
   findCard,
   findGate,
@@ -19,6 +21,11 @@ import {
   recordOf,
   type Spend,
 } from "@/lib/model/state";
+
+
+import { forgeEffects } from "./forge";
+
+
 import { noteOfAnswer, replayedAs, withNote } from "./owner";
 import { resultsUnder, withResult } from "./tip-results";
 
@@ -79,6 +86,9 @@ const leaveQueue = ({ queue }: GoalState, _: unknown, { card }: Stamp): Changes 
 const withProgress = ({ queue }: GoalState, changesOf: (id: number) => Progress | false): Changes => ({
   queue: queue.map((entry) => ({ ...entry, progress: { ...entry.progress, ...changesOf(entry.id) } })),
 });
+
+const withPush = ({ delivery, pushed }: GoalState): Changes =>
+  delivery?.kind === "pull_request" && delivery.head ? { pushed: { ...pushed, [delivery.head]: delivery.commit } } : {};
 
 type Changes = Partial<GoalFacts>;
 type Effect<Name extends EventName, Result> = (state: GoalState, data: DataOf<Name>, stamp: Stamp) => Result;
@@ -243,14 +253,14 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
 
   "delivery.started": (_, plan, { seq }) => ({ delivery: { ...plan, id: seq, status: "running", detail: "" } }),
   "delivery.launched": ({ delivery }) => ({ delivery: delivery && { ...delivery, launched: true } }),
-  "delivery.finished"({ delivery, pushed, unmerged }, { ok, detail }) {
+  "delivery.pushed": withPush,
+  "delivery.finished"(state, { ok, detail }) {
+    const { delivery, unmerged } = state;
     if (!delivery) return;
     const { commit } = delivery;
     return {
       delivery: { ...delivery, status: ok ? "done" : "failed", detail },
-      ...(ok &&
-        delivery.kind === "pull_request" &&
-        delivery.head && { pushed: { ...pushed, [delivery.head]: commit } }),
+      ...(ok && withPush(state)),
       ...(ok &&
         delivery.kind === "merge" && {
           userHead: commit,
@@ -258,6 +268,8 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
         }),
     };
   },
+
+  ...forgeEffects,
 
   "loop.advanced": (state, next) => withLoop(state, () => next),
   "loop.ended": (state, ending) => withLoop(state, () => ({ phase: "ended", waitingFor: [], ending })),

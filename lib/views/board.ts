@@ -7,6 +7,7 @@ import { english } from "@/lib/messages/render";
 import { agentId } from "@/lib/model/agent";
 import { type Card, columnSchema } from "@/lib/model/card";
 import { line, maybeString, numeric, pageOf } from "@/lib/model/fields";
+import { pullAt } from "@/lib/model/forge";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
 import { type CardView, cardSchema, cardView } from "./card";
 
@@ -118,6 +119,9 @@ export function boardChange(state: GoalState, fromSeq: number, events: Recorded[
       changed.add(card);
     }
   }
+  for (const { type, data } of events)
+    if (type.startsWith("pull.") && "url" in data)
+      for (const key of pullAt(state.forge, `${data.url}`)?.cards ?? []) changed.add(findCard(state, key));
   // An ended goal's questions cannot be answered, and their cards say so.
   if (events.some(({ type }) => type === "goal.status_changed"))
     for (const card of state.cards.in("gated")) changed.add(card);

@@ -21,7 +21,13 @@ import { continuationSchema, describeWatch, watchSchema } from "@/lib/model/inpu
 import { assignmentSchema, isSealed } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
 import { rootCauseSchema, verdictSchema, visibleVerdict } from "@/lib/model/verdict";
+
+
 import { queueView } from "./queue";
+
+
+import { pullOfCard, pullSummarySchema } from "./forge";
+
 
 export const leaseViewSchema = leaseSchema.omit({ ttlSeconds: true, deadline: true }).extend({
   expiresAt: maybeString.describe("Null for a person's lease."),
@@ -75,6 +81,7 @@ export const cardSchema = z.object({
     .array(heldBackSchema.extend({ reason: phrase }))
     .describe("What its turns made that is kept, and does not land."),
   landedCommit: maybeString,
+  pullRequest: pullSummarySchema.nullable().describe("The latest one that holds it."),
   dropKind: dropKindSchema.nullable(),
   giveUpReport: phrase.nullable(),
 
@@ -192,5 +199,6 @@ export function cardView(state: GoalState, card: Card, context: Context): CardVi
     grade: proof.grade,
     stale: proof.stale,
     landedCommit: proof.landedCommit,
+    pullRequest: pullOfCard(state, card),
   };
 }

@@ -1,6 +1,7 @@
 import { cards } from "./cards";
 import { checks } from "./checks";
 import { events } from "./events";
+import { forge } from "./forge";
 import { landing } from "./landing";
 import { loops } from "./loops";
 import { machines } from "./machines";
@@ -17,6 +18,7 @@ export const en = {
   ...checks,
   ...events,
   ...landing,
+  ...forge,
   ...loops,
   ...machines,
   ...previews,

@@ -16,11 +16,8 @@ export const machines = {
   "delivery.cutShort":
     "{why} It may have done part of its work, and was not run again. See what it did before you ask again.",
   "delivery.deploy": "Deploy",
-  "delivery.description": "\nThe description:\n{body}",
   "delivery.exited": "It exited with code {exitCode}.",
   "delivery.ghFailed": "The branch was pushed, and then gh failed.\n{detail}",
-  "delivery.ifOpen": "\nIf that branch has an open pull request already:",
-  "delivery.includesCards": "That includes {beneath}, on top of which {key} was checked.",
   "delivery.includesOthers":
     "It includes {count, plural, one {# commit} other {# commits}} from no card, such as any that you have not pushed.",
   "delivery.landedMeanwhile": "More work has just landed. Ask again.",
@@ -30,12 +27,8 @@ export const machines = {
   "delivery.mergeIsSafe": "It stops, and changes nothing, if it would overwrite uncommitted work.",
   "delivery.noCommand": "The goal has no {kind} command. Set one in its Settings.",
   "delivery.noGh": "GitHub's gh is not on the server's PATH. Install it, and run `gh auth login`.",
-  "delivery.noIssuesListed":
-    "gh listed no issues. Check the repository's name, and `gh auth status`. It said: {detail}",
-  "delivery.noOrigin": "The repository has no remote named origin. Add one with `git remote add`.",
   "delivery.noRemote": "A plain folder has no remote. Apply the work to it instead.",
   "delivery.noWorkspace": "The goal has no repository, so it has nothing to deliver.",
-  "delivery.nothingForOrigin": "Nothing has landed that origin's {baseBranch} does not have.",
   "delivery.nothingNew": "Nothing has landed that you do not already have.",
   "delivery.openPullRequest": "Open pull request",
   "delivery.origin": "With origin at {origin}:",

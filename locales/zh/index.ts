@@ -2,6 +2,7 @@ import type { en } from "@/locales/en";
 import { cards } from "./cards";
 import { checks } from "./checks";
 import { events } from "./events";
+import { forge } from "./forge";
 import { landing } from "./landing";
 import { loops } from "./loops";
 import { machines } from "./machines";
@@ -17,6 +18,7 @@ export const zh: Record<keyof typeof en, string> = {
   ...checks,
   ...events,
   ...landing,
+  ...forge,
   ...loops,
   ...machines,
   ...previews,

@@ -1,6 +1,6 @@
 import { goalKeyOf } from "@/lib/core/columns";
-import { askToMerge, askToRun, deliverable } from "@/lib/decisions/delivery/ask";
-import { askForPullRequest, pullRequestCommit } from "@/lib/decisions/delivery/pull-request";
+import { askToMerge, askToRun } from "@/lib/decisions/delivery/ask";
+import { askForPullRequest, wantedPullRequest } from "@/lib/decisions/delivery/pull-request";
 import { rangeOf } from "@/lib/decisions/delivery/range";
 import { findHeldBack, letThrough } from "@/lib/decisions/landing/held-back";
 import type { Decision } from "@/lib/events/log";
@@ -17,11 +17,11 @@ import { type GateView, gateView } from "@/lib/views/gate";
 import { packageRoot } from "@/server/base/package";
 import { type Candidate, commitOfHeldPart, holdBackFrom, withChangeOf } from "@/server/execution/checks/candidate";
 import { diffBetween } from "@/server/execution/delivery/diff";
-import { findOutgoing, listIssues } from "@/server/execution/delivery/github";
 import { placeOfBase } from "@/server/execution/delivery/merge";
 import { asUser, tryGit } from "@/server/execution/git/git";
 import { folderOfCard } from "@/server/jobs/copies";
 import { dispatchTask } from "@/server/jobs/dispatch";
+import { preparePullRequest } from "@/server/jobs/pull-request";
 import { catchUpWithUser } from "@/server/jobs/repository";
 import type { Runtime } from "@/server/jobs/runtime";
 import type { Call, Handlers } from "./call";
@@ -58,7 +58,7 @@ async function commitToLetThrough(
 }
 
 export const deliveryHandlers: Handlers<
-  "merge" | "deliver" | "getDiff" | "letThrough" | "openCard" | "fetchIssues" | "suggestRepository"
+  "merge" | "deliver" | "getDiff" | "letThrough" | "openCard" | "suggestRepository"
 > = {
   async merge(call) {
     if (call.replayed) return call.replayed;
@@ -69,7 +69,7 @@ export const deliveryHandlers: Handlers<
   },
 
   async deliver(call) {
-    const { engine, host } = call.runtime;
+    const { engine } = call.runtime;
     const { goal, kind, card } = call.input;
     if (call.replayed) return call.replayed;
     await catchUpWithUser(call.runtime, goal);
@@ -77,12 +77,9 @@ export const deliveryHandlers: Handlers<
       if (card) refuseField("card", say("request.noCardWanted", { kind: word(kind) }));
       return ask(call, (state) => askToRun(state, kind));
     }
-    const { workspace, commit } = await engine.inspect(goal, (state) => ({
-      workspace: deliverable(state).workspace,
-      commit: pullRequestCommit(state, card),
-    }));
-    const outgoing = await findOutgoing(host, workspace, commit);
-    return ask(call, (state) => askForPullRequest(state, card, outgoing));
+    const wanted = await engine.inspect(goal, (state) => wantedPullRequest(state, card));
+    const outgoing = await preparePullRequest(call.runtime, wanted, call.signal);
+    return ask(call, (state) => askForPullRequest(state, wanted, outgoing));
   },
 
   async getDiff({ runtime, actor, input }) {
@@ -118,15 +115,6 @@ export const deliveryHandlers: Handlers<
   },
 
   openCard: ({ runtime, input }) => folderOfCard(runtime, input.card),
-
-  async fetchIssues({ runtime: { engine, host }, input, signal }) {
-    const workspace = await engine.inspect(input.goal, (state) => state.goal.workspace);
-    if (!input.repo && !workspace?.baseBranch) refuseField("repo", say("request.noRepository"));
-    return {
-      filename: "issues.json",
-      content: await listIssues(host, workspace?.userRepo ?? workspace?.gitDir ?? host.dataDir, input, signal),
-    };
-  },
 
   async suggestRepository() {
     const { exitCode, stdout } = await tryGit(".", ["rev-parse", "--show-toplevel"], asUser);

@@ -14,6 +14,7 @@ import { cardDiffHandlers } from "./card-diff";
 import { deletionHandlers } from "./deletion";
 import { deliveryHandlers } from "./delivery";
 import { documentHandlers } from "./documents";
+import { forgeHandlers } from "./forge";
 import { goalHandlers } from "./goals";
 import { historyHandlers, replayHandlers } from "./history";
 import { leaseHandlers } from "./leases";
@@ -39,6 +40,7 @@ const handlers: Handlers<ServiceName> & Partial<Handlers<OperationName>> = {
   ...previewHandlers,
   ...queueHandlers,
   ...deliveryHandlers,
+  ...forgeHandlers,
 };
 
 type UntypedCall = Omit<Call, "input" | "write" | "replayed" | "asDeclared"> & {

@@ -11,6 +11,7 @@ import { removeFinishedFolders } from "./cleanup";
 import { deletionJobs } from "./deletion";
 import { deliveryJobs } from "./delivery";
 import { sandboxJobs } from "./dispatch";
+import { forgeJobs } from "./forge";
 import { landingJobs } from "./landing";
 import { monitorJobs } from "./monitor";
 import { openingJobs } from "./opening";
@@ -131,6 +132,7 @@ export class Scheduler {
       trialJobs(runtime, state),
       openingJobs(runtime, state),
       deliveryJobs(runtime, state),
+      forgeJobs(runtime, state),
       monitorJobs(runtime, state, context.now),
       followJobs(runtime, state),
       repositoryJobs(runtime, state),

@@ -14,21 +14,29 @@ export type ClientName = keyof typeof pinned;
 
 const cache = join(import.meta.dirname, "../../../.cache/clients");
 
-/** Installs the pinned public package once, and returns the full path of its program. */
-export async function installClient(name: ClientName): Promise<string> {
-  const dir = join(cache, pinned[name].replace(/^@/, "").replace("/", "-"));
+/** Fills a folder of the cache once, however many tests ask for it at a time, and returns it. */
+export async function installOnce(name: string, install: (dir: string) => Promise<unknown>): Promise<string> {
+  const dir = join(cache, name);
   const complete = join(dir, "complete");
   await mkdir(dir, { recursive: true });
   const release = await lockfile.lock(dir, { stale: 60_000, retries: { retries: 600, factor: 1, minTimeout: 500 } });
   try {
     if (!existsSync(complete)) {
-      // Two of the packages move their native program into place in an install script.
-      const flags = ["--prefix", dir, "--no-audit", "--no-fund", "--no-package-lock", "--ignore-scripts=false"];
-      await execa("npm", ["install", ...flags, pinned[name]], { cwd: dir });
+      await install(dir);
       await writeFile(complete, "");
     }
   } finally {
     await release();
   }
-  return join(dir, "node_modules/.bin", name);
+  return dir;
+}
+
+/** Installs the pinned public package once, and returns the full path of its program. */
+export async function installClient(name: ClientName): Promise<string> {
+  const folder = await installOnce(pinned[name].replace(/^@/, "").replace("/", "-"), (dir) => {
+    // Two of the packages move their native program into place in an install script.
+    const flags = ["--prefix", dir, "--no-audit", "--no-fund", "--no-package-lock", "--ignore-scripts=false"];
+    return execa("npm", ["install", ...flags, pinned[name]], { cwd: dir });
+  });
+  return join(folder, "node_modules/.bin", name);
 }

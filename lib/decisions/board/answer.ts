@@ -7,6 +7,8 @@ import { deliveryApproval } from "@/lib/decisions/delivery/ask";
 import { refuseOnceEnded } from "@/lib/decisions/flow/ended";
 import { carryOn, moveTo } from "@/lib/decisions/flow/move";
 import { type Answer, giveUp, ownQuestion, type Question, withdraw } from "@/lib/decisions/flow/question";
+import { outsideEdit, outsideIssue } from "@/lib/decisions/forge/issues";
+import { outsideRemark } from "@/lib/decisions/forge/pulls";
 import { arrival } from "@/lib/decisions/goals/arrival";
 import { lostBranch, lostRepository } from "@/lib/decisions/landing/history";
 import { furtherFailure, inconclusive, quarantine } from "@/lib/decisions/landing/judge";
@@ -52,6 +54,9 @@ const questions: Question<object, never>[] = [
   agentDown,
   noSandbox,
   deliveryApproval,
+  outsideIssue,
+  outsideEdit,
+  outsideRemark,
   arrival,
   proposedGoal,
   proposedTerms,

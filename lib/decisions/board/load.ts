@@ -81,7 +81,7 @@ export function* arrive(state: GoalState, loaded: DataOf<"goal.loaded">): Decisi
   if (status !== "paused") yield { type: "goal.status_changed", data: { status: "paused" } };
   yield* endTurns(state, Date.parse(loaded.exportedAt));
   if (state.delivery?.status === "running")
-    yield* finishDelivery({ ok: false, detail: say("load.exportedMidDelivery") });
+    yield* finishDelivery(state, { ok: false, detail: say("load.exportedMidDelivery") });
   yield* withdraw(
     [...state.openGates].filter((gate) => kindOf(gate).local),
     say("load.otherMachine"),

@@ -3,7 +3,14 @@ import { wakeOnTime } from "@/lib/decisions/cards/monitor";
 import { proceed } from "@/lib/decisions/cards/submit";
 import { resumeWith } from "@/lib/decisions/flow/move";
 import { withdraw } from "@/lib/decisions/flow/question";
+
+
 import { advanceQueue } from "@/lib/decisions/landing/stack";
+
+
+import { passOnRemarks } from "@/lib/decisions/forge/pulls";
+
+
 import { claimCard, expireLeases } from "@/lib/decisions/leases/claim";
 import { agentDown, askAboutManyTurns, settleTurn } from "@/lib/decisions/leases/settle";
 import { advanceLoop, askAboutReviewed } from "@/lib/decisions/loops/advance";
@@ -40,6 +47,7 @@ export function* react(state: GoalState, touched: ReadonlySet<string>, context: 
   yield* advanceExaminations(state, context);
   yield* advanceCritiques(state, context);
   yield* advanceQueue(state);
+  yield* passOnRemarks(state);
   yield* askAboutReviewed(state);
   yield* checkCriteria(state, context);
   yield* advanceLoop(state, context);

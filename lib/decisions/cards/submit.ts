@@ -94,7 +94,7 @@ export function* submit(state: GoalState, card: Card): Decision {
 }
 
 /** What the rows with one of these statuses found. */
-export function foundBy({ rows, summary }: Verdict, ...statuses: RowStatus[]): Phrase {
+export function foundBy({ rows, summary }: Pick<Verdict, "rows" | "summary">, ...statuses: RowStatus[]): Phrase {
   const found = statuses.flatMap((wanted) => rows.filter(({ status }) => status === wanted));
   return lines(...found.map(({ name, detail }) => labelled(named(name), detail))) || summary;
 }

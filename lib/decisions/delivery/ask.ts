@@ -8,8 +8,16 @@ import { failedChange, openMergeCard } from "@/lib/decisions/landing/queue";
 import type { Decision } from "@/lib/events/log";
 import { type Phrase, say, shortened, word } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
+import { isSameRepository, pullAt, repositoryFor } from "@/lib/model/forge";
 import type { Gate } from "@/lib/model/gate";
-import { commandLine, type DeliveryResult, type Plan, planSchema, type ScriptPlan } from "@/lib/model/goal";
+import {
+  commandLine,
+  type DeliveryResult,
+  type Plan,
+  type PullRequestPlan,
+  planSchema,
+  type ScriptPlan,
+} from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
 
@@ -48,8 +56,15 @@ export const deliveryApproval = question({
   *onGoal(state, { option }, plan, { gate }) {
     if (option === "approve" && plan.kind === "merge") yield* acceptCheckedCards(state);
     if (option === "approve") yield { type: "delivery.started", data: { ...planSchema.parse(plan), gate } };
+    else yield* holdPush(plan, say("forge.pushDeclined"));
   },
 });
+
+/** Mended work is offered once. After a no or a failure, it is for a person to ask again. */
+function* holdPush(plan: Plan, why: Phrase): Decision {
+  if (plan.kind === "pull_request" && plan.updates && plan.proposal?.answers.length)
+    yield { type: "pull.held", card: plan.card ?? undefined, data: { url: plan.updates, why } };
+}
 
 export const isTakingInCommits = ({ queue }: GoalState): boolean => queue.some(({ type }) => type === "sync");
 
@@ -60,22 +75,31 @@ export function* askToDeliver(state: GoalState, plan: Plan, offer: Offer): Decis
   return yield* putToPerson(yield* deliveryApproval.ask(state, null, plan, offer));
 }
 
+function whyPullRequestIsVoid(state: GoalState, { card: key, proposal, updates }: PullRequestPlan): Phrase | null {
+  if (!proposal) return say("delivery.commandChanged");
+  if (updates && pullAt(state.forge, updates)?.state !== "open") return say("forge.pullClosed");
+  const { source, repo } = proposal;
+  if (!isSameRepository(repo, repositoryFor(state.goal.forge?.repo, proposal.from)))
+    return say("forge.repositoryChanged");
+  if (!key) return source === state.tip ? null : say("delivery.branchMoved");
+  const card = state.cards.get(key);
+  const stands = card?.place.column === "done" && card.proof.landedCommit === source;
+  return stands ? null : say("delivery.cardReopened", { card: key, commit: shortCommit(source) });
+}
+
 function whyVoid(state: GoalState, plan: Plan): Phrase | null {
   if (state.delivery?.status === "running") return say("delivery.anotherStarted");
   if (!("script" in plan) && lostBranch.open(state).length > 0) return say("delivery.branchGone");
-  if (plan.kind === "pull_request" && plan.card) {
-    const card = state.cards.get(plan.card);
-    const stands = card?.place.column === "done" && card.proof.landedCommit === plan.commit;
-    return stands ? null : say("delivery.cardReopened", { card: plan.card, commit: shortCommit(plan.commit) });
-  }
+  if (plan.kind === "pull_request") return whyPullRequestIsVoid(state, plan);
   if (plan.commit !== state.tip) return say("delivery.branchMoved");
   const changed = "script" in plan && plan.script !== state.goal[plan.kind]?.command;
   return changed ? say("delivery.commandChanged") : null;
 }
 
-export function* finishDelivery({ ok, detail }: DeliveryResult): Decision {
-  const said = typeof detail === "string" ? detail.trim() : detail;
-  yield { type: "delivery.finished", data: { ok, detail: shortened(said, 4000, clipStart) } };
+export function* finishDelivery({ delivery }: GoalState, { ok, detail }: DeliveryResult): Decision {
+  const said = shortened(typeof detail === "string" ? detail.trim() : detail, 4000, clipStart);
+  yield { type: "delivery.finished", data: { ok, detail: said } };
+  if (delivery && !ok) yield* holdPush(delivery, said);
 }
 
 /** Where the user's branch is. */
@@ -140,10 +164,11 @@ export function* askToRun(state: GoalState, kind: ScriptPlan["kind"]): Decision<
 }
 
 /** True the first time only. It is logged before the command starts, so that no crash can run the command twice. */
-export function* launchOnce({ delivery }: GoalState): Decision<boolean> {
+export function* launchOnce(state: GoalState): Decision<boolean> {
+  const { delivery } = state;
   if (delivery?.status !== "running") return false;
   if (delivery.launched) {
-    yield* finishDelivery({ ok: false, detail: cutShort(say("delivery.serverStopped")) });
+    yield* finishDelivery(state, { ok: false, detail: cutShort(say("delivery.serverStopped")) });
     return false;
   }
   yield { type: "delivery.launched", data: {} };

@@ -1,158 +1,197 @@
-import { clip, plural, shortCommit } from "@/lib/core/text";
+import { clip, shortCommit } from "@/lib/core/text";
 import { sharerOf } from "@/lib/decisions/cards/sharing";
+import { foundBy } from "@/lib/decisions/cards/submit";
 import { putToPerson } from "@/lib/decisions/flow/ended";
 import { lostBranch } from "@/lib/decisions/landing/history";
+import { checkingJob } from "@/lib/decisions/landing/queue";
+import { landedCommits } from "@/lib/decisions/landing/revert";
 import type { Decision } from "@/lib/events/log";
-import { lines, listed, type Phrase, say, sentences } from "@/lib/messages/message";
+import { bulleted, lines, type Phrase, paragraphs, say, sentences } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import { english } from "@/lib/messages/render";
-import type { Card, Grade } from "@/lib/model/card";
+import type { Card } from "@/lib/model/card";
+import type { CheckingJob, VerifyJob } from "@/lib/model/checking";
+import { isSameRepository, openPulls, type PullRequest, type Reply, type Repository } from "@/lib/model/forge";
 import type { Gate } from "@/lib/model/gate";
-import { commandLine } from "@/lib/model/goal";
+import { commandLine, type Proposal } from "@/lib/model/goal";
 import { findCard, type GoalState } from "@/lib/model/state";
+import type { Verdict } from "@/lib/model/verdict";
 import { askToDeliver, deliverable } from "./ask";
+import { asCode, describeCards } from "./description";
 import { cardsLandedIn } from "./range";
 
-export function pullRequestCommit(state: GoalState, key: string | undefined): string {
-  const { workspace, tip } = deliverable(state);
-  if (!workspace.baseBranch) refuse("illegal_move", say("delivery.noRemote"));
-  if (!key) return tip;
-  const card = findCard(state, key);
-  return (
-    (card.place.column === "done" && card.proof.landedCommit) ||
-    refuseField("card", say("delivery.cardLandedNothing", { key }))
-  );
+/** What the log knows of a pull request that is wanted. */
+export interface Wanted {
+  job: CheckingJob;
+  /** The goal's `forge.repo`. */
+  repo: string | undefined;
+  base: string;
+  branch: string;
+  /** The commit of the goal's branch that it is to stand for. */
+  source: string;
+  /** For a card's own: its commits that no merged pull request has, oldest first, and how to judge them. */
+  own: { commits: string[]; card: VerifyJob["card"] } | null;
+  /** Those that are open from that branch, in whichever repository. */
+  open: PullRequest[];
+  /** What Loopboard last pushed to that branch. */
+  pushed: string | undefined;
 }
 
-/** What git says of a commit and the remote. */
+function ownPart(state: GoalState, card: Card): Wanted["own"] {
+  const merged = state.forge.pulls.flatMap((pull) => (pull.state === "merged" ? pull.carried : []));
+  const { title, kind, check, writeScope } = card.statement;
+  return {
+    commits: landedCommits(state, card).filter((commit) => !merged.includes(commit)),
+    // Its root cause was judged when it landed, and names lines of that tree.
+    card: {
+      key: card.key,
+      title: english(title),
+      kind: kind === "chore" ? kind : "task",
+      check,
+      writeScope,
+      rootCause: null,
+      merges: null,
+    },
+  };
+}
+
+export function wantedPullRequest(state: GoalState, key: string | undefined): Wanted {
+  const { workspace, tip } = deliverable(state);
+  const job = checkingJob(state);
+  if (!workspace.baseBranch || !job) refuse("illegal_move", say("delivery.noRemote"));
+  const card = key ? findCard(state, key) : null;
+  const source = card
+    ? (card.place.column === "done" && card.proof.landedCommit) ||
+      refuseField("card", say("delivery.cardLandedNothing", { key: card.key }))
+    : tip;
+  const branch = card ? `${workspace.branch}-${card.number}` : workspace.branch;
+  return {
+    ...{ job, branch, source, repo: state.goal.forge?.repo, base: workspace.baseBranch },
+    own: card && ownPart(state, card),
+    open: openPulls(state.forge).filter((pull) => pull.branch === branch),
+    pushed: state.pushed[branch],
+  };
+}
+
+export const openIn = ({ open }: Wanted, repo: Repository): PullRequest | undefined =>
+  open.find((pull) => isSameRepository(pull.repo, repo));
+
+/** What git and the checks have made of it. */
 export interface Outgoing {
+  /** What is to be pushed. It is the source, unless a tree of its own had to be made. */
   commit: string;
-  origin: string;
-  /** The commits that the remote's base branch lacks, oldest first. */
+  /** What the checks said of such a tree. */
+  verdict: Pick<Verdict, "outcome" | "summary" | "rows"> | null;
+  repo: Repository;
+  from: Repository;
+  /** Another remote's repository, which may be the one that origin is a fork of. */
+  upstream: Repository | null;
+  /** Where origin's branch is now. */
+  remote: string | null;
+  /** The push takes commits off that branch. They are Loopboard's own last push. */
+  replaces: boolean;
+  /** The commits that the base branch lacks, oldest first. */
   commits: string[];
   /** The commit on which those are built, if any. */
   base: string | null;
 }
 
-export function* askForPullRequest(state: GoalState, key: string | undefined, outgoing: Outgoing): Decision<Gate> {
+/** A tree that the goal's branch never had goes out only if its own checks hold, or a person had overridden them. */
+function checkTree(card: Card | null, base: string, { verdict }: Outgoing): void {
+  const isBroken = verdict?.outcome === "failed" || verdict?.outcome === "inconclusive";
+  if (!verdict || !isBroken || card?.proof.grade === "overridden") return;
+  const found = foundBy(verdict, "failed", "inconclusive");
+  refuse(
+    "illegal_move",
+    card ? say("forge.failsAlone", { card: card.key, base, found }) : say("forge.failsWithTheirs", { found }),
+  );
+}
+
+function answersIn(
+  state: GoalState,
+  pull: PullRequest | undefined,
+  commit: string,
+): Pick<Proposal, "answers" | "replies"> {
+  const share = sharerOf(state);
+  const mends = pull?.mending.filter(({ card }) => findCard(state, card).place.column === "done") ?? [];
+  const reply = ({ id, thread, url, card }: PullRequest["mending"][number]): Reply => {
+    const { summary } = findCard(state, card).work;
+    const outcome = commit === pull?.commit ? `${card} made no change.` : `${card} answers this in ${commit}.`;
+    return {
+      id,
+      thread,
+      text: [!thread && `On ${url}`, outcome, summary && asCode(share(summary))].filter(Boolean).join("\n\n"),
+    };
+  };
+  return { answers: mends.map(({ id }) => id), replies: mends.filter(({ kind }) => kind === "review").map(reply) };
+}
+
+function describePlan(outgoing: Outgoing, push: string[], proposal: Proposal, body: string): Phrase {
+  const { repo, from, upstream, verdict } = outgoing;
+  const { base, branch, title, replies } = proposal;
+  const places = { repo: `${repo.host}/${repo.name}`, head: `${from.name}:${branch}`, base, title };
+  return paragraphs(
+    lines(say("delivery.origin", { origin: `${from.host}/${from.name}` }), commandLine("git", push)),
+    say("forge.thenOpens", places),
+    upstream && isSameRepository(repo, from) && say("forge.upstreamHint", { upstream: upstream.name }),
+    verdict &&
+      lines(say("forge.checkedAsThatTree"), foundBy(verdict, "failed", "inconclusive", "needs_person", "passed")),
+    replies.length > 0 &&
+      lines(say("forge.replies"), bulleted(replies.map(({ text }) => text.replaceAll("\n\n", " ")))),
+    say("forge.description", { body }),
+  );
+}
+
+export function* askForPullRequest(state: GoalState, asked: Wanted, outgoing: Outgoing): Decision<Gate> {
   const [whichBranch] = lostBranch.open(state);
   if (whichBranch) return yield* putToPerson(whichBranch);
-  const commit = pullRequestCommit(state, key);
-  const { workspace } = deliverable(state);
-  const [branch, baseBranch] = [workspace.branch, workspace.baseBranch ?? ""];
-  if (commit !== outgoing.commit) refuse("illegal_move", say("delivery.landedMeanwhile"));
-  const cards = cardsLandedIn(state, outgoing.commits);
-  if (cards.length === 0) refuse("illegal_move", say("delivery.nothingForOrigin", { baseBranch }));
-
+  const key = asked.own?.card.key;
+  const wanted = wantedPullRequest(state, key);
+  const { source, branch, base, own: part } = wanted;
+  const { commit, repo, from, remote } = outgoing;
+  if (source !== asked.source || wanted.pushed !== asked.pushed)
+    refuse("illegal_move", say("delivery.landedMeanwhile"));
+  const cards = outgoing.commits.length > 0 ? cardsLandedIn(state, part?.commits ?? outgoing.commits) : [];
+  if (cards.length === 0) refuse("illegal_move", say("forge.nothingToPropose", { repo: repo.name, base }));
   const card = key ? findCard(state, key) : null;
-  const head = card ? `${branch}-${card.number}` : branch;
-  const title = clip(sharerOf(state)(card?.statement.title ?? state.goal.objective), 200);
-  const body = describeCards(state, cards, outgoing.origin);
-  // After a rewrite it replaces what it pushed before, and never what anyone else has pushed since.
-  const earlier = state.formerTips.length > 0 && state.pushed[head];
-  const replacing = earlier ? [`--force-with-lease=${head}:${earlier}`] : [];
-  const push = ["push", ...replacing, "origin", `${commit}:refs/heads/${head}`];
-  const create = ["pr", "create", `--base=${baseBranch}`, `--head=${head}`, `--title=${title}`, "--body-file=-"];
-  const update = ["pr", "edit", head, "--body-file=-"];
+  checkTree(card, base, outgoing);
 
-  const beneath = card ? cards.filter((other) => other !== card).map((other) => other.key) : [];
+  const pull = openIn(wanted, repo);
+  const title = clip(sharerOf(state)(card?.statement.title ?? state.goal.objective), 200);
+  const body = describeCards(state, cards, repo);
+  const replacing = outgoing.replaces ? [`--force-with-lease=${branch}:${remote}`] : [];
+  const push = ["push", ...replacing, "origin", `${commit}:refs/heads/${branch}`];
+  const contents = { branch, source, cards: cards.map((one) => one.key), carried: part?.commits ?? [] };
+  const proposal = { ...contents, repo, from, base, title, ...answersIn(state, pull, commit) };
+
   const ofCards = [...cards.flatMap(({ proof }) => proof.landings), ...state.unmerged.filter((own) => own.card)];
   const known = new Set(ofCards.map((own) => own.commit));
-  const own = outgoing.commits.filter((id) => known.has(id));
-  const others = outgoing.commits.length - own.length;
-  const consequence = [
-    say("delivery.publishes", { count: outgoing.commits.length, head }),
-    key && beneath.length > 0 && say("delivery.includesCards", { beneath: listed(beneath), key }),
-    others > 0 && say("delivery.includesOthers", { count: others }),
-  ];
-  const context = [
-    say("delivery.origin", { origin: outgoing.origin }),
-    commandLine("git", push),
-    commandLine("gh", create),
-    say("delivery.ifOpen"),
-    commandLine("gh", update),
-    say("delivery.description", { body }),
-  ];
+  const own = part?.commits ?? outgoing.commits.filter((id) => known.has(id));
+  const others = Math.max(0, outgoing.commits.length - own.length);
+  const about = { key: key ?? say("delivery.wholeGoal"), commit: shortCommit(commit) };
+  const range = { base: outgoing.base, own, others };
   return yield* askToDeliver(
     state,
+    { kind: "pull_request", commit, card: key ?? null, head: branch, push, body, range, proposal, updates: pull?.url },
     {
-      kind: "pull_request",
-      commit,
-      card: key ?? null,
-      head,
-      push,
-      create,
-      update,
-      body,
-      range: { base: outgoing.base, own, others },
-    },
-    {
-      question: say("delivery.askPullRequest", {
-        baseBranch,
-        key: key ?? say("delivery.wholeGoal"),
-        commit: shortCommit(commit),
-      }),
-      context: lines(...context),
-      verb: say("delivery.openPullRequest"),
-      consequence: sentences(...consequence),
+      question: pull
+        ? say("forge.askUpdate", { ...about, number: `${pull.number}` })
+        : say("delivery.askPullRequest", { ...about, baseBranch: base }),
+      context: describePlan(outgoing, push, proposal, body),
+      verb: say(pull ? "forge.updatePullRequest" : "delivery.openPullRequest"),
+      consequence: sentences(
+        say("delivery.publishes", { count: outgoing.commits.length, head: branch }),
+        others > 0 && say("delivery.includesOthers", { count: others }),
+        proposal.replies.length > 0 && say("forge.postsReplies", { count: proposal.replies.length }),
+      ),
     },
   );
 }
 
-/** GitHub takes 65,536 characters. */
-const MOST = 60_000;
-
-const grades: Record<Grade, string> = {
-  proven: "Proven by checks that the server ran",
-  accepted: "Accepted by a person",
-  checked: "A chore whose checks pass",
-  reviewed: "Seen only by critics",
-  overridden: "Landed by a person, against its verdict",
-};
-
-/** In code, GitHub draws no markup, mentions nobody and closes no issue. */
-function asCode(text: string): string {
-  const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  return `${fence} ${text} ${fence}`;
-}
-
-function closingLine({ statement, place }: Card, origin: string): string[] {
-  const [, repository, number] =
-    /^https?:\/\/[^/]+\/([\w.-]+\/[\w.-]+)\/issues\/(\d+)\/?([?#]|$)/.exec(statement.link ?? "") ?? [];
-  if (!repository || place.column !== "done") return [];
-  const own = /([\w.-]+\/[\w.-]+?)(\.git)?\/?$/.exec(origin)?.[1]?.toLowerCase() === repository.toLowerCase();
-  return [`Fixes ${own ? "" : repository}#${number}`];
-}
-
-function proofOf(card: Card, share: (text: Phrase) => string): string {
-  const { key } = card;
-  const { title } = card.statement;
-  const { grade, stale, verdict, landedCommit } = card.proof;
-  const rows = (verdict?.rows ?? []).filter(({ name, status }) => name !== "hidden" && status !== "skipped");
-  const facts = [
-    ...rows.map(({ name, status, detail }) => `${name}: ${status.replace("_", " a ")}. ${english(detail)}`),
-    ...(verdict?.provingTests.length ? [`From red to green: ${english(listed(verdict.provingTests, 10))}`] : []),
-    ...(verdict?.limits ?? [])
-      .map(english)
-      .filter((limit) => !limit.includes("hidden"))
-      .map((limit) => `Not covered: ${limit}`),
-  ];
-  const heading = `### ${key} ${asCode(share(title))}`;
-  // The verdict of a reopened card may be about later work.
-  if (!grade) return `${heading}\n\nIt landed as ${landedCommit}, and is no longer done.`;
-  const standing = `${grades[grade]}, at ${landedCommit}.${stale ? " That proof is now stale." : ""}`;
-  return [heading, standing, facts.map((fact) => `    ${share(fact)}`).join("\n")].join("\n\n").trimEnd();
-}
-
-/** A pull request's body. It holds no output, no evidence and nothing of the hidden check. */
-export function describeCards(state: GoalState, cards: Card[], origin: string): string {
-  const share = sharerOf(state);
-  const closing = [...new Set(cards.flatMap((card) => closingLine(card, origin)))].join("\n");
-  let body = [`Goal: ${asCode(share(state.goal.objective))}`, closing].filter(Boolean).join("\n\n");
-  for (const [index, card] of cards.entries()) {
-    const proof = proofOf(card, share);
-    if (body.length + proof.length > MOST) return `${body}\n\nAnd ${plural(cards.length - index, "more card")}.`;
-    body += `\n\n${proof}`;
-  }
-  return body;
+/** Asks about the push of mended work, unless there is nothing to push and nobody to reply to. */
+export function* offerMended(state: GoalState, pull: PullRequest, wanted: Wanted, outgoing: Outgoing): Decision {
+  if (openIn(wanted, outgoing.repo)?.url !== pull.url) refuse("illegal_move", say("forge.repositoryChanged"));
+  const hasNews = outgoing.commit !== outgoing.remote || answersIn(state, pull, outgoing.commit).replies.length > 0;
+  if (hasNews) yield* askForPullRequest(state, wanted, outgoing);
+  else yield { type: "pull.answered", data: { url: pull.url, ids: pull.mending.map(({ id }) => id) } };
 }

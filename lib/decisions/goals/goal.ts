@@ -22,6 +22,7 @@ export function newGoal(key: string, input: GoalInput, workspace: Workspace | nu
     release: input.release ?? {},
     deploy: input.deploy ?? {},
     ...(input.preview && { preview: input.preview }),
+    ...(input.forge && { forge: input.forge }),
     ...(input.sandbox && { sandbox: input.sandbox }),
     autopilot: input.autopilot ?? Boolean(input.loop),
     review: input.review ?? "auto",

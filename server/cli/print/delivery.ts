@@ -1,6 +1,6 @@
 import type { OutputOf } from "@/lib/operations";
 import type { GateView } from "@/lib/operations/replies";
-import { lines, table } from "@/server/cli/client/terminal";
+import { indent, lines, outline, table } from "@/server/cli/client/terminal";
 
 /** The cards that a merge or a pull request delivers. */
 export function reviewLines({ key, review }: GateView): string {
@@ -26,4 +26,16 @@ export function diffLines({ files, text, cut }: OutputOf<"getDiff">): string {
     text && `\n${text}`,
     cut && "\nIt is cut here. Read a later file with --path.",
   );
+}
+
+export function pullLines(pull: OutputOf<"listPullRequests">["items"][number]): string {
+  const { url, state, cards, conflicts, checks, reviews, next, held } = pull;
+  const details = {
+    cards: cards.join(", "),
+    checks: table(checks.map(({ status, name }) => [status, name])) || null,
+    reviews: reviews.map(({ by, verdict }) => `${by}: ${verdict.replace("_", " ")}`),
+    next,
+    notPushed: held,
+  };
+  return lines(`${url} (${state}${conflicts ? ", with conflicts" : ""})`, indent(outline(details)));
 }

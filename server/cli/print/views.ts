@@ -5,7 +5,7 @@ import type { OperationName, OutputOf } from "@/lib/operations";
 import type { AgentView, CardView, EventView, GateView, GoalView, Verdict } from "@/lib/operations/replies";
 import { indent, lines, outline, table } from "@/server/cli/client/terminal";
 import type { Verb } from "../verbs/verb";
-import { diffLines, reviewLines } from "./delivery";
+import { diffLines, pullLines, reviewLines } from "./delivery";
 import { dashboardLines, findingLines, loopLines, memoryLines } from "./loops";
 import { queueLines } from "./queue";
 
@@ -57,6 +57,7 @@ function wholeCard(card: CardView): string {
     pictures: card.verdict?.pictures?.map(pictureLine),
     result: card.result,
     giveUpReport,
+    pullRequest: card.pullRequest && `${card.pullRequest.url} (${card.pullRequest.state})`,
   };
   return lines(briefCard(card), indent(outline(details)));
 }
@@ -156,6 +157,7 @@ const views: { [Name in OperationName]?: (reply: OutputOf<Name>) => string } = {
   getDiff: diffLines,
   getCardDiff: diffLines,
   listLabels: page((labels) => table(labels.map(({ name, cards }) => [name, String(cards)]))),
+  listPullRequests: page((pulls) => pulls.map(pullLines).join("\n\n")),
   readArtifact: ({ text }) => text,
 };
 

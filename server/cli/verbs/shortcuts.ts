@@ -73,6 +73,8 @@ export const shortcuts: Partial<Record<OperationName, Shortcuts>> = {
     examples: ["export-goal CART cart.tar.gz && loopboard delete-goal CART --yes"],
   },
   exportEfficiency: { examples: ["export-efficiency CART --format html > cart.html"] },
+  listPullRequests: { examples: ["pull-requests CART", "pull-requests CART --card CART-12"] },
+  syncForge: { examples: ["configure-goal CART --forge-label agent && loopboard sync-forge CART"] },
   listMemories: { examples: ['memories --search "time zones"'] },
   listFindings: { examples: ["findings CART", "findings CART --status watch"] },
   move: { positionals: ["card", "column"], examples: ["move CART-12 backlog"] },

@@ -19,7 +19,8 @@ async function baseBefore({ workspace, tip, card }: VerifyJob, landed: string[])
 
 /**
  * What a reopened card has landed makes its own check green on the tip, so its whole work is judged, against the code
- * without it. That base lacks the tests that it landed, so the new part is first held to them on the tip.
+ * without it. That base lacks the tests that it landed, so the new part is first held to them on the tip. So it is
+ * too for the answer to a review, such as a new name, which no test could tell from the tip.
  */
 export async function jobIfReopened(
   job: VerifyJob,
@@ -27,8 +28,8 @@ export async function jobIfReopened(
   judgeIt: (job: VerifyJob) => Promise<{ verdict: Verdict }>,
 ): Promise<VerifyJob> {
   const { card } = job;
-  if (landed.length === 0 || job.since || !card.check || card.kind === "experiment" || card.kind === "chore")
-    return job;
+  const isJudgedWhole = (card.check || card.mending) && card.kind !== "experiment" && card.kind !== "chore";
+  if (landed.length === 0 || job.since || !isJudgedWhole) return job;
   if (job.candidate !== job.tip) {
     // A fix that proves nothing fails there and then. A task goes on to the later rows.
     const newPart: VerifyJob = { ...job, card: { ...card, kind: "task" } };
