@@ -62,6 +62,8 @@ const cardReads: Read[] = [
   "listFindings",
   "getOverview",
   "listExperiments",
+  "getForge",
+  "listPullRequests",
 ];
 const peopleReads: OperationName[] = ["whoami", "listPeople", "listInvitations", "listTokens", "listAgents"];
 const liveReads = [...goalReads, ...gateReads, ...agentReads, ...cardReads];

@@ -118,6 +118,7 @@ export const forms = [
   { sends: "configureGoal", at: settings, field: "They may also read", text: "~/typed" },
   { sends: "configureGoal", at: settings, field: "Release command" },
   { sends: "configureGoal", at: settings, field: "Preview command" },
+  { sends: "configureGoal", at: settings, field: "Issues and pull requests are in", text: "typed/repository" },
   {
     sends: "configureGoal",
     at: "/goals/SHOP/loop",

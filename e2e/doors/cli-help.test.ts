@@ -15,7 +15,7 @@ test("every operation is a verb in the help, which fits on a screen", async () =
   expect(exitCode).toBe(0);
   expect(verbs.map(({ operation }) => operation)).toEqual(operationNames);
   expect(stdout.split(/[\s,]+/)).toEqual(expect.arrayContaining(verbs.map(({ name }) => name)));
-  expect(stdout.split("\n").length).toBeLessThan(45);
+  expect(stdout.split("\n").length).toBeLessThan(50);
   expect((await cli({})(["help", "writeback"])).stdout).toContain("Examples:\n  loopboard writeback");
 });
 

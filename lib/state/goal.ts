@@ -10,7 +10,6 @@ import { lacksHeldPart } from "@/lib/model/held-back";
 import type { Loop } from "@/lib/model/loop";
 import type { Workspace } from "@/lib/model/settings";
 
-
 import {
   findCard,
   findGate,
@@ -22,9 +21,7 @@ import {
   type Spend,
 } from "@/lib/model/state";
 
-
 import { forgeEffects } from "./forge";
-
 
 import { noteOfAnswer, replayedAs, withNote } from "./owner";
 import { resultsUnder, withResult } from "./tip-results";

@@ -21,13 +21,8 @@ import { continuationSchema, describeWatch, watchSchema } from "@/lib/model/inpu
 import { assignmentSchema, isSealed } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
 import { rootCauseSchema, verdictSchema, visibleVerdict } from "@/lib/model/verdict";
-
-
-import { queueView } from "./queue";
-
-
 import { pullOfCard, pullSummarySchema } from "./forge";
-
+import { queueView } from "./queue";
 
 export const leaseViewSchema = leaseSchema.omit({ ttlSeconds: true, deadline: true }).extend({
   expiresAt: maybeString.describe("Null for a person's lease."),

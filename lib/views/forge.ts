@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { followedLabel } from "@/lib/decisions/forge/issues";
+import { pushQuestion } from "@/lib/decisions/forge/pulls";
 import { listed, type Phrase, say } from "@/lib/messages/message";
 import { type Card, isClosed } from "@/lib/model/card";
 import { maybeString, phrase } from "@/lib/model/fields";
@@ -36,6 +37,7 @@ export const pullSchema = z.object({
   ...standingSchema.shape,
   next: phrase.nullable().describe("What Loopboard is doing about its checks and comments."),
   held: phrase.nullable().describe("Why mended work has not been pushed."),
+  gate: maybeString.describe("The open question about a push to it."),
 });
 export type PullView = z.output<typeof pullSchema>;
 
@@ -50,7 +52,19 @@ function nextFor(state: GoalState, { state: status, waiting, mending, held }: Pu
 export function pullView(state: GoalState, pull: PullRequest): PullView {
   const { number, url, repo, branch, card, cards, commit, head, conflicts, checks, reviews, held } = pull;
   const standing = { state: pull.state, head, conflicts, checks, reviews };
-  return { number, url, repo: repo.name, branch, card, cards, commit, ...standing, next: nextFor(state, pull), held };
+  return {
+    number,
+    url,
+    repo: repo.name,
+    branch,
+    card,
+    cards,
+    commit,
+    ...standing,
+    next: nextFor(state, pull),
+    held,
+    gate: pushQuestion(state, url) ?? null,
+  };
 }
 
 export const forgeSchema = z.object({

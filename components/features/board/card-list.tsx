@@ -15,6 +15,7 @@ import { useMyRole } from "@/components/data/me";
 import { LabelChips } from "@/components/features/common/card-labels";
 import { Holder, openCard, useOpenCard } from "@/components/features/common/cards";
 import { ColumnIcon, GradeBadge, kindLooks, ProofMarks, priorityName } from "@/components/features/common/labels";
+import { PullBadge } from "@/components/features/forge/badge";
 import { slotId, type Target } from "@/components/features/moves/moves";
 import { t } from "@/components/language";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -73,6 +74,7 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
         {card.title}
       </p>
       <LabelChips labels={card.labels} />
+      <PullBadge card={card} />
       {card.lease && <Holder card={card} />}
       {(verdict || card.grade) && (
         <div className="flex flex-wrap items-center justify-between gap-1.5">

@@ -14,6 +14,7 @@ import { Holder } from "@/components/features/common/cards";
 import { columnLooks, columnName, GradeBadge } from "@/components/features/common/labels";
 import { OpenInEditor } from "@/components/features/diff/editor";
 import { hasChanges, LiveDiff } from "@/components/features/diff/live-diff";
+import { PullBadge } from "@/components/features/forge/badge";
 import { MoveMenu } from "@/components/features/moves/move-menu";
 import type { RequestMove } from "@/components/features/moves/moves";
 import { PreviewButton } from "@/components/features/preview/preview";
@@ -163,6 +164,7 @@ function Body({ card }: { card: CardView }): ReactNode {
         <div className="mt-2 flex flex-wrap items-center gap-x-2 gap-y-1">
           <Badge {...columnLooks[card.column]}>{columnName(card.column)}</Badge>
           <GradeBadge card={card} />
+          <PullBadge card={card} />
           {card.lease ? (
             <Holder card={card} />
           ) : (

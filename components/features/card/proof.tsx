@@ -3,6 +3,7 @@ import { Check, ChevronRight, CircleQuestionMark, History, ShieldEllipsis, X } f
 import type { ReactNode } from "react";
 import { Mark, rowTitle, statusLooks } from "@/components/features/common/labels";
 import { Diff } from "@/components/features/diff/diff";
+import { CardPullRequests } from "@/components/features/forge/pull-requests";
 import { PullRequestButton } from "@/components/features/goal/delivery";
 import { Pictures } from "@/components/features/preview/pictures";
 import { format, msg, t } from "@/components/language";
@@ -174,6 +175,7 @@ export function Proof({ card }: { card: CardView }): ReactNode {
     status === "skipped" ? 3 : status !== "passed" ? 0 : name === "red" ? 1 : 2;
   return (
     <div className="flex flex-col gap-6 p-4">
+      <CardPullRequests card={card} />
       <div className="flex flex-col gap-2">
         {(column === "running" || (column === "verifying" && card.critique?.outcome !== null)) && (
           <Notice icon={History}>{t("This is the last verdict. A new one follows the work now under way.")}</Notice>

@@ -76,26 +76,42 @@ function DeliveryDialog({ gate, onClose }: { gate?: string; onClose: () => void 
   );
 }
 
-export function PullRequestButton({ card }: { card: CardView }): ReactNode {
-  const { workspace } = useGoal();
-  const readOnly = useMyRole() === "viewer";
+interface PushProps {
+  /** With none, it is for the goal's pull request. */
+  card?: string;
+  label?: string;
+  /** The dialog stays when the button goes, so that it can show the outcome. */
+  isOffered: boolean;
+}
+
+/** Asks to open a pull request, or to push to the one that is open. */
+export function PushButton({ card, label = t("Ask to push"), isOffered }: PushProps): ReactNode {
+  const goal = useGoal().key;
   const [gate, setGate] = useState<string | null>(null);
   const deliver = useWrite("deliver", { onSuccess: ({ key }) => setGate(key) });
   return (
     <>
-      {card.column === "done" && card.landedCommit && workspace?.baseBranch && !readOnly && (
+      {(isOffered || deliver.isPending) && (
         <Button
           size="sm"
+          className="self-start"
           icon={GitPullRequestArrow}
           busy={deliver.isPending}
-          onClick={() => deliver.mutate({ goal: card.goal, kind: "pull_request", card: card.key })}
+          onClick={() => deliver.mutate({ goal, kind: "pull_request", card })}
         >
-          {t("Pull request")}
+          {deliver.isPending && card ? t("Checking it by itself") : label}
         </Button>
       )}
       {gate && <DeliveryDialog gate={gate} onClose={() => setGate(null)} />}
     </>
   );
+}
+
+export function PullRequestButton({ card }: { card: CardView }): ReactNode {
+  const { workspace } = useGoal();
+  const readOnly = useMyRole() === "viewer";
+  const isOffered = Boolean(card.column === "done" && card.landedCommit && workspace?.baseBranch && !readOnly);
+  return <PushButton card={card.key} label={t("Pull request")} isOffered={isOffered} />;
 }
 
 export function DeliverMenu(): ReactNode {

@@ -8,6 +8,7 @@ import { useGoal, useWrite } from "@/components/data/hooks";
 import { LockedForViewer, UnlessViewer, useMyRole } from "@/components/data/me";
 import { useOperation } from "@/components/data/use-form";
 import { PreviewFields } from "@/components/features/preview/fields";
+import { ForgeFields, ForgeStatus } from "@/components/features/forge/status";
 import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
@@ -144,6 +145,20 @@ export function Settings(): ReactNode {
             placeholder="~/.aws"
           />
         </Controls>
+      </Section>
+      <Section
+        title={t("GitHub")}
+        description={t("The server looks through gh, with your login. It needs no public address.")}
+      >
+        <Controls
+          id="github"
+          stored={{ forge: { mend: true, ...goal.forge } }}
+          blank={{ forge: {} }}
+          submit={t("Save GitHub settings")}
+        >
+          <ForgeFields />
+        </Controls>
+        <ForgeStatus />
       </Section>
       {goal.workspace && (
         <>

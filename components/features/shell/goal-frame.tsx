@@ -9,6 +9,7 @@ import { useWatchGoal } from "@/components/data/connection";
 import { GoalContext, useRead } from "@/components/data/hooks";
 import { UnlessViewer } from "@/components/data/me";
 import { goalStatuses } from "@/components/features/common/labels";
+import { ForgeTrouble } from "@/components/features/forge/status";
 import { msg, t } from "@/components/language";
 import { Badge, StateBadge } from "@/components/ui/badge";
 import { ButtonLink, Link } from "@/components/ui/button";
@@ -33,6 +34,7 @@ function GoalHeader({ goal, controls }: { goal: GoalView; controls: ReactNode })
           </h1>
           <StateBadge {...goalStatuses[goal.status]} />
           {goal.sample && <Badge title={t("Its agents follow a script. Its checks are real.")}>{t("Sample")}</Badge>}
+          <ForgeTrouble />
         </div>
         <UnlessViewer>{controls}</UnlessViewer>
       </div>

@@ -3,13 +3,8 @@ import { wakeOnTime } from "@/lib/decisions/cards/monitor";
 import { proceed } from "@/lib/decisions/cards/submit";
 import { resumeWith } from "@/lib/decisions/flow/move";
 import { withdraw } from "@/lib/decisions/flow/question";
-
-
-import { advanceQueue } from "@/lib/decisions/landing/stack";
-
-
 import { passOnRemarks } from "@/lib/decisions/forge/pulls";
-
+import { advanceQueue } from "@/lib/decisions/landing/stack";
 
 import { claimCard, expireLeases } from "@/lib/decisions/leases/claim";
 import { agentDown, askAboutManyTurns, settleTurn } from "@/lib/decisions/leases/settle";

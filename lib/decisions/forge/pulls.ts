@@ -144,6 +144,9 @@ export function* passOnRemarks(state: GoalState): Decision {
   }
 }
 
+export const pushQuestion = (state: GoalState, url: string): string | undefined =>
+  deliveryApproval.open(state).find(({ purpose }) => purpose.kind === "pull_request" && purpose.updates === url)?.key;
+
 /** The first pull request whose remarks have all been answered on the board, and whose push nobody has been asked about. */
 export function mendedPull(state: GoalState): PullRequest | undefined {
   const isMended = ({ mending, waiting, held, url }: PullRequest): boolean =>
@@ -151,7 +154,7 @@ export function mendedPull(state: GoalState): PullRequest | undefined {
     waiting.length === 0 &&
     !held &&
     mending.every(({ card }) => isClosed(findCard(state, card))) &&
-    !deliveryApproval.open(state).some(({ purpose }) => purpose.kind === "pull_request" && purpose.updates === url);
+    !pushQuestion(state, url);
   const mended = openPulls(state.forge).find(isMended);
   if (!mended || hasEnded(state.goal) || state.delivery?.status === "running") return undefined;
   return isTakingInCommits(state) || lostBranch.open(state).length > 0 ? undefined : mended;

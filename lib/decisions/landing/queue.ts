@@ -9,13 +9,10 @@ import type { Decision } from "@/lib/events/log";
 import { listed, type Phrase, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
 
-
 import { type Card, type Grade, isClosed } from "@/lib/model/card";
 import type { CandidateInput, ChangeJob, ChangeResult, CheckingJob, Stackable, VerifyJob } from "@/lib/model/checking";
 
-
 import { isMending } from "@/lib/model/forge";
-
 
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { type Context, changeSchema, findCard, type GoalState, partsOf, type QueuedChange } from "@/lib/model/state";

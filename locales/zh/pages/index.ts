@@ -1,6 +1,7 @@
 import { words } from "../words";
 import { boardTexts } from "./board";
 import { cardTexts } from "./card";
+import { forgeTexts } from "./forge";
 import { goalTexts } from "./goal";
 import { insightTexts } from "./insight";
 import { installTexts } from "./install";
@@ -14,6 +15,7 @@ export const chinesePages: Record<string, string> = {
   ...Object.fromEntries(Object.entries(words).map(([id, text]) => [id.replace("word.", ""), text])),
   ...boardTexts,
   ...cardTexts,
+  ...forgeTexts,
   ...goalTexts,
   ...insightTexts,
   ...installTexts,

@@ -29,13 +29,14 @@ export function diffLines({ files, text, cut }: OutputOf<"getDiff">): string {
 }
 
 export function pullLines(pull: OutputOf<"listPullRequests">["items"][number]): string {
-  const { url, state, cards, conflicts, checks, reviews, next, held } = pull;
+  const { url, state, cards, conflicts, checks, reviews, next, held, gate } = pull;
   const details = {
     cards: cards.join(", "),
     checks: table(checks.map(({ status, name }) => [status, name])) || null,
     reviews: reviews.map(({ by, verdict }) => `${by}: ${verdict.replace("_", " ")}`),
     next,
     notPushed: held,
+    question: gate,
   };
   return lines(`${url} (${state}${conflicts ? ", with conflicts" : ""})`, indent(outline(details)));
 }
