@@ -103,7 +103,7 @@ export const publishedSchema = contentsSchema.extend({ repo: repositorySchema, n
 
 export const mendSchema = remarkSchema
   .pick({ id: true, kind: true, url: true, thread: true })
-  .extend({ card: z.string() });
+  .extend({ card: z.string(), commit: z.string().describe("What had been pushed when the card got it.") });
 export type Mend = z.output<typeof mendSchema>;
 
 export const replySchema = remarkSchema.pick({ id: true, thread: true, text: true });

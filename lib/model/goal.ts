@@ -138,7 +138,7 @@ export const planSchema = z.discriminatedUnion("kind", [
     head: z.string().optional(),
     push: strings,
     body: z.string(),
-    /** Missing only in what was asked before the forge was named in a plan. */
+    /** Older logs lack it. */
     proposal: proposalSchema.optional(),
     /** The address of the open pull request that it adds to. */
     updates: z.string().optional(),

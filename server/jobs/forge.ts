@@ -98,7 +98,7 @@ export function lookAtForge(runtime: Runtime, goal: string, signal: AbortSignal)
   });
 }
 
-export const followsForge = (state: GoalState): boolean =>
+const followsForge = (state: GoalState): boolean =>
   followedLabel(state) !== undefined || watchedPulls(state).length > 0;
 
 /** It polls, so that the server needs no public address. */

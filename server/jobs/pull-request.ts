@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pRetry, { type Options } from "p-retry";
 import { redactDeep } from "@/lib/core/redact";
 import { type Outgoing, offerMended, type Wanted, wantedPullRequest } from "@/lib/decisions/delivery/pull-request";
 import { mendedPull } from "@/lib/decisions/forge/pulls";
 import { say } from "@/lib/messages/message";
-import { phraseOf } from "@/lib/messages/refusal";
+import { isRefusal, phraseOf } from "@/lib/messages/refusal";
 import type { DeliveryResult, PullRequestPlan } from "@/lib/model/goal";
 import type { Workspace } from "@/lib/model/settings";
 import type { GoalState } from "@/lib/model/state";
@@ -25,9 +26,9 @@ async function checkTree(
   signal: AbortSignal,
 ): Promise<Outgoing["verdict"]> {
   const isChecked = candidate === remote || commits.length === 0 || (!own && candidate === source);
-  if (isChecked || !base) return null;
+  if (isChecked) return null;
   await runtime.workers?.commits.keep(job.workspace);
-  if (own) {
+  if (own && base) {
     const input = { ...job, tip: base, candidate, card: own.card, heldBack: [], since: null, rerun: false };
     return (await dispatchTask(runtime, { type: "verify", input }, { signal })).verdict;
   }
@@ -81,6 +82,12 @@ export async function publishPullRequest(
   }
 }
 
+/** Nobody is there to ask again, so an outage gets about an hour. */
+const whileOffline: Options = {
+  ...{ retries: 10, minTimeout: 5000, maxTimeout: 15 * 60_000 },
+  shouldRetry: ({ error }) => isRefusal(error) && error.problem.code === "workspace_unavailable",
+};
+
 /** Once a pull request's cards have been mended and proved again, a person is asked about the push. */
 export function mendJobs(runtime: Runtime, state: GoalState): Job[] {
   const { engine, host } = runtime;
@@ -94,7 +101,7 @@ export function mendJobs(runtime: Runtime, state: GoalState): Job[] {
   const run = async (signal: AbortSignal): Promise<void> => {
     try {
       const wanted = await engine.inspect(goal, (now) => wantedPullRequest(now, card ?? undefined));
-      const outgoing = await preparePullRequest(runtime, wanted, signal);
+      const outgoing = await pRetry(() => preparePullRequest(runtime, wanted, signal), { ...whileOffline, signal });
       await engine.decide(goal, function* (now) {
         const due = mendedPull(now);
         if (due && isDue(now)) yield* offerMended(now, due, wanted, outgoing);

@@ -15,7 +15,7 @@ import { useMyRole } from "@/components/data/me";
 import { LabelChips } from "@/components/features/common/card-labels";
 import { Holder, openCard, useOpenCard } from "@/components/features/common/cards";
 import { ColumnIcon, GradeBadge, kindLooks, ProofMarks, priorityName } from "@/components/features/common/labels";
-import { PullBadge } from "@/components/features/forge/badge";
+import { PullBadge } from "@/components/features/delivery/pull-badge";
 import { slotId, type Target } from "@/components/features/moves/moves";
 import { t } from "@/components/language";
 import { Disclosure } from "@/components/ui/disclosure";

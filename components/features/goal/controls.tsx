@@ -4,13 +4,13 @@ import { Archive, CircleCheck, Pause, Play, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { OperationDialog } from "@/components/data/form";
 import { useGoal, useWrite } from "@/components/data/hooks";
+import { DeliverMenu } from "@/components/features/delivery/deliver";
 import { format, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogButton } from "@/components/ui/dialog";
 import { Field, Switch } from "@/components/ui/field";
 import { hasEnded } from "@/lib/core/columns";
-import { DeliverMenu } from "./delivery";
 
 function Autopilot(): ReactNode {
   const { key: goal, createdAt, autopilot, agentCommands, quota, spend } = useGoal();

@@ -9,7 +9,7 @@ import { useWatchGoal } from "@/components/data/connection";
 import { GoalContext, useRead } from "@/components/data/hooks";
 import { UnlessViewer } from "@/components/data/me";
 import { goalStatuses } from "@/components/features/common/labels";
-import { ForgeTrouble } from "@/components/features/forge/status";
+import { ForgeTrouble } from "@/components/features/delivery/forge";
 import { msg, t } from "@/components/language";
 import { Badge, StateBadge } from "@/components/ui/badge";
 import { ButtonLink, Link } from "@/components/ui/button";

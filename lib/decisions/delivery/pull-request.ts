@@ -11,7 +11,14 @@ import { refuse, refuseField } from "@/lib/messages/refusal";
 import { english } from "@/lib/messages/render";
 import type { Card } from "@/lib/model/card";
 import type { CheckingJob, VerifyJob } from "@/lib/model/checking";
-import { isSameRepository, openPulls, type PullRequest, type Reply, type Repository } from "@/lib/model/forge";
+import {
+  isSameRepository,
+  type Mend,
+  openPulls,
+  type PullRequest,
+  type Reply,
+  type Repository,
+} from "@/lib/model/forge";
 import type { Gate } from "@/lib/model/gate";
 import { commandLine, type Proposal } from "@/lib/model/goal";
 import { findCard, type GoalState } from "@/lib/model/state";
@@ -114,9 +121,9 @@ function answersIn(
 ): Pick<Proposal, "answers" | "replies"> {
   const share = sharerOf(state);
   const mends = pull?.mending.filter(({ card }) => findCard(state, card).place.column === "done") ?? [];
-  const reply = ({ id, thread, url, card }: PullRequest["mending"][number]): Reply => {
+  const reply = ({ id, thread, url, card, commit: before }: Mend): Reply => {
     const { summary } = findCard(state, card).work;
-    const outcome = commit === pull?.commit ? `${card} made no change.` : `${card} answers this in ${commit}.`;
+    const outcome = commit === before ? `${card} made no change.` : `${card} answers this in ${commit}.`;
     return {
       id,
       thread,

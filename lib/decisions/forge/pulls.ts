@@ -113,8 +113,8 @@ function worded(remark: Remark, logChars = Number.POSITIVE_INFINITY): Phrase {
   return say("forge.reviewerSaid", { by, place: placeOf(remark) || url, text });
 }
 
-function* sendBack(state: GoalState, { url, number }: PullRequest, card: Card, remarks: Remark[]): Decision {
-  const mends = remarks.map(({ id, kind, url, thread }) => ({ id, kind, url, thread, card: card.key }));
+function* sendBack(state: GoalState, { url, number, commit }: PullRequest, card: Card, remarks: Remark[]): Decision {
+  const mends = remarks.map(({ id, kind, url, thread }) => ({ id, kind, url, thread, commit, card: card.key }));
   const checks = remarks.filter(({ kind }) => kind === "check");
   const earlier = card.place.column === "done" ? say("forge.howToMend") : card.attempts.setback;
   yield { type: "pull.sent_back", card: card.key, data: { url, mends } };

@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import { useRead } from "@/components/data/hooks";
 import { UnlessViewer } from "@/components/data/me";
 import { CardLink } from "@/components/features/common/cards";
-import { PushButton } from "@/components/features/goal/delivery";
 import { OpenQuestions } from "@/components/features/questions/question";
 import { t } from "@/components/language";
 import { StateBadge, type StateLook, toneText } from "@/components/ui/badge";
@@ -11,7 +10,8 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Loaded, Notice } from "@/components/ui/states";
 import type { OutputOf } from "@/lib/operations";
 import type { CardView } from "@/lib/operations/replies";
-import { checkLooks, reviewLooks, stateLooks } from "./badge";
+import { PushButton } from "./deliver";
+import { checkLooks, reviewLooks, stateLooks } from "./pull-badge";
 
 type Pull = OutputOf<"listPullRequests">["items"][number];
 
