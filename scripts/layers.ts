@@ -10,7 +10,7 @@ const under = (top: string, names: string): string[] => names.split(" ").map((na
 const shared = [
   "locales",
   ...under("lib", "core messages model oracle events state"),
-  ...under("lib/decisions", "flow cards scheduling roles landing leases delivery goals loops import forge board"),
+  ...under("lib/decisions", "flow cards scheduling roles landing leases race delivery goals loops import forge board"),
   ...under("lib", "views tasks operations"),
 ];
 

@@ -16,7 +16,7 @@ const rows = {
     previewHandOver handOver previewDeletion deleteGoal
     amendGoal restoreTests closeRound dismissFinding editCard comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
     startPreview getPreview stopPreview
-    previewImport importCards fetchIssues syncForge deliver merge openCard`,
+    previewImport importCards fetchIssues syncForge deliver merge openCard race settleRace`,
   "owner member viewer": `getOverview exportEfficiency listTurns listTranscripts replayBoard getCardDiff
     getForge listPullRequests listWorkers listPeople createToken listTokens revokeToken`,
   "owner member agent": "createCard claimNext claim proposeGoal fileFinding",

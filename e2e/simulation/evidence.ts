@@ -30,6 +30,8 @@ export class Evidence {
     if (type === "verdict.recorded") this.lastOutcome.set(card, data.verdict.outcome);
     if (type === "card.approved" && actor.kind === "person") this.vouchedFor.add(card);
     if (type === "card.written_back" || type === "card.reopened") this.vouchedFor.delete(card);
+    if (type === "race.ended" && data.winner)
+      ensure(this.lastOutcome.get(data.winner) === "passed", `a run stands behind ${data.winner}'s win`);
     if (type !== "card.completed") return;
     if (data.grade === "accepted" || data.grade === "overridden")
       ensure(actor.kind === "person" || this.vouchedFor.has(card), `a person stands behind ${card}'s ${data.grade}`);

@@ -6,6 +6,7 @@ import { waitingOn } from "@/lib/decisions/scheduling/peers";
 import type { Recorded } from "@/lib/events/log";
 import { activeAgents } from "@/lib/model/agent";
 import type { Card } from "@/lib/model/card";
+import { areRivals, isEntry, isRacing } from "@/lib/model/race";
 import type { Context, GoalState } from "@/lib/model/state";
 import { evolve } from "@/lib/state/evolve";
 import { restore, snapshotOf } from "@/lib/state/snapshot";
@@ -52,9 +53,22 @@ function checkCard(state: GoalState, card: Card, context: Context): void {
     "a proven experiment beat its base",
     card,
   );
+  if (isEntry(card)) {
+    const raced = state.cards.get(card.statement.parent) as Card;
+    const isIn = isRacing(raced) && raced.place.race.entries.includes(card.key);
+    ensure(
+      column === "dropped" || (isIn && column !== "done"),
+      "an entry is open only in its race, and never lands",
+      card,
+    );
+    ensure(!state.queue.some((change) => change.card === card.key), "no entry is queued", card);
+    ensure(!lease || lease.holder === card.statement.entrant, "only its own agent holds an entry", card);
+  }
+  ensure(!isRacing(card) || column === "ready" || column === "gated", "a raced card waits", card);
   if (column === "verifying") {
     ensure(
       card.turns.current ||
+        isEntry(card) ||
         card.proof.critique?.outcome === null ||
         state.queue.some((change) => change.type === "card" && change.card === card.key),
       "it is queued",
@@ -113,7 +127,12 @@ export class Ledger {
     const scope = state.cards.get(key)?.statement.writeScope ?? [];
     ensure(running.length <= concurrency, "concurrency is not overdrawn");
     ensure(
-      !running.some((other) => other.key !== key && scopesOverlap(scope, other.statement.writeScope)),
+      !running.some(
+        (other) =>
+          other.key !== key &&
+          !areRivals(other, state.cards.get(key)) &&
+          scopesOverlap(scope, other.statement.writeScope),
+      ),
       "no write scopes clash",
     );
     if (event.data.holderKind !== "agent") return;

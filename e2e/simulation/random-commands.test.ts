@@ -5,6 +5,7 @@ import { columns } from "@/lib/core/columns";
 import { noticeUserCommit } from "@/lib/decisions/landing/history";
 import { locateFinding, nextToLocate } from "@/lib/decisions/roles/findings";
 import { finishTrial } from "@/lib/decisions/roles/trials";
+import { isEntry } from "@/lib/model/race";
 import { openStore } from "@/server/store/open";
 import { temporaryFolder } from "../support/temporary";
 import { checkReplay, checkState, Ledger } from "./invariants";
@@ -100,6 +101,8 @@ const steps = fc.oneof(
       fc.tuple(card, card).map(([key, before]) => ["reorder", { card: key, before }]),
     ),
   }),
+  step("race", 2, { card, agents: fc.shuffledSubarray(names, { minLength: 2 }) }),
+  step("meddle", 2, { pick: fc.nat(), how: fc.constantFrom("settle", "choose", "comment", ...columns) }),
   step("userCommit", 1),
   step("claimNext", 5, { name: fc.constantFrom(...names) }),
   step("trial", 3, { status: fc.constantFrom("passed", "failed", "unusable") }),
@@ -174,6 +177,19 @@ async function play(world, ledger, command) {
       return world.tick();
     case "person":
       return world.call(owner, ...command.call);
+    case "race":
+      return world.call(owner, "race", { card: command.card, agents: command.agents });
+    case "meddle": {
+      const entry = await world.look(({ cards }) => pickFrom(cards.all.filter(isEntry), command.pick));
+      const { how } = command;
+      if (!entry) return;
+      if (how === "comment") return world.call(owner, "comment", { card: entry.key, text: "Look again." });
+      if (columns.includes(how)) return world.call(owner, "move", { card: entry.key, column: how, ...moveDetails });
+      return world.call(owner, "settleRace", {
+        card: entry.statement.parent,
+        ...(how === "choose" && { entry: entry.key }),
+      });
+    }
     case "userCommit": {
       const commit = world.commit();
       return world.engine.decide(GOAL, function* (state) {
@@ -197,7 +213,7 @@ function holdsOn(makeStore, numRuns) {
     const store = await makeStore();
     const world = new World(store, 3_000_000);
     await world.open(
-      { ...mode, quota: { turns, concurrency: 3, rounds: 4 } },
+      { ...mode, ...(workspaceRoll > 2 && { checks: { test: "true" } }), quota: { turns, concurrency: 3, rounds: 4 } },
       agents,
       workspaceRoll > 0 || "loop" in mode,
     );

@@ -6,6 +6,9 @@ import { judge } from "@/lib/decisions/landing/judge";
 import { finishLanding, ownJobs, recordChange, tipJob } from "@/lib/decisions/landing/queue";
 import { recordOwnRows, recordStack } from "@/lib/decisions/landing/stack";
 import { settleTurn, type TurnOutcome } from "@/lib/decisions/leases/settle";
+import { judgeEntry } from "@/lib/decisions/race/entries";
+import { comparisonJobs, entryJobs } from "@/lib/decisions/race/jobs";
+import { recordStandings } from "@/lib/decisions/race/outcome";
 import { checkStored, typeOf } from "@/lib/events/log";
 import { renderFor } from "@/lib/messages/reader";
 import { isRefusal } from "@/lib/messages/refusal";
@@ -131,6 +134,7 @@ export class World {
     const candidate = this.commit();
     return this.engine.decide(GOAL, function* (state, context) {
       const [[own], onTip] = [ownJobs(state), tipJob(state)?.input()];
+      const [[entry], [comparison]] = [entryJobs(state), comparisonJobs(state, context)];
       const refresh = refreshJob(state)?.refresh;
       const found =
         result === "conflict"
@@ -147,6 +151,17 @@ export class World {
         yield* recordChange(state, onTip.entry, change, context);
       } else if (own) {
         yield* recordOwnRows(state, own.entry, found, context);
+      } else if (entry) {
+        yield* judgeEntry(state, findCard(state, entry.card), found, context);
+      } else if (comparison) {
+        const standings = comparison
+          .input()
+          .entries.map(({ key }) => ({ entry: key, against: [], mutants: null, lines: 1 }));
+        yield* recordStandings(
+          state,
+          findCard(state, comparison.card),
+          result === "inconclusive" ? { error: "No." } : { standings },
+        );
       } else if (refresh) {
         const proofs = refresh.cards.map(({ key }, index) => {
           return {

@@ -12,6 +12,7 @@ const newCardSchema = cardInputSchema.extend({
   kind: z.enum([...cardKinds, "role"]).optional(),
   role: assignmentSchema.optional(),
   parent: z.string().optional(),
+  entrant: z.string().optional(),
   merges: z.string().optional(),
   source: z.string().optional(),
   work: maybeString.optional(),

@@ -7,10 +7,19 @@ import { forgeEvents } from "./forge";
 import { goalEvents } from "./goal";
 import { landingEvents } from "./landing";
 import { loopEvents } from "./loop";
+import { raceEvents } from "./race";
 import { turnEvents } from "./turn";
 import { upcasters } from "./upcasters";
 
-const eventTypes = { ...goalEvents, ...cardEvents, ...turnEvents, ...landingEvents, ...loopEvents, ...forgeEvents };
+const eventTypes = {
+  ...goalEvents,
+  ...cardEvents,
+  ...turnEvents,
+  ...landingEvents,
+  ...loopEvents,
+  ...raceEvents,
+  ...forgeEvents,
+};
 
 export type EventName = keyof typeof eventTypes;
 export type DataOf<Name extends EventName> = z.output<(typeof eventTypes)[Name]["schema"]>;

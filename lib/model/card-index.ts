@@ -3,6 +3,7 @@ import { Links } from "@/lib/core/links";
 import { normalised } from "@/lib/core/text";
 import { type Card, type Parts, statementOf } from "./card";
 import { count, emptyTally, type Tally } from "./figures";
+import { isRacing } from "./race";
 
 /** The cards that timers and jobs look at, so that neither scans the board. */
 const groups = {
@@ -13,6 +14,7 @@ const groups = {
   runningWhileGated: (card: Card) => card.place.column === "gated" && Boolean(card.place.monitor?.watch.run),
   inCritique: (card: Card) => card.place.column === "verifying" && card.proof.critique?.outcome === null,
   inExamination: (card: Card) => card.place.column === "verifying" && card.proof.examining,
+  racing: isRacing,
   /** Landed, and waiting for a person to accept it. */
   reviewed: (card: Card) => card.proof.grade === "reviewed" || card.proof.grade === "checked",
   stale: (card: Card) => card.place.column === "done" && card.proof.stale !== null,
@@ -61,6 +63,7 @@ export class CardIndex {
   private readonly byGroup = Object.entries(groups).map(([name, holds]) => ({ name, holds, cards: new Set<Card>() }));
   private readonly byDependency = new Links<Card>();
   private readonly byServed = new Links<Card>();
+  private readonly bySolver = new Links<Card>();
   private readonly byLandedFile = new Links<Card>();
   private readonly byFailedStatement = new Links<Card>();
 
@@ -86,6 +89,11 @@ export class CardIndex {
 
   thatServe(key: string): Card[] {
     return inOrder(this.byServed.of(key));
+  }
+
+  /** How many cards of a kind this agent has brought to proven or accepted. A split card counts as its parts. */
+  solvedBy(agent: string, kind: string): number {
+    return this.bySolver.of(`${kind}/${agent}`).size;
   }
 
   thatLanded(file: string): Card[] {
@@ -130,6 +138,8 @@ export class CardIndex {
     this.byDependency.set(card.statement.dependsOn, card, linked);
     if (card.statement.role?.serves) this.byServed.set([card.statement.role.serves], card, linked);
     if (card.proof.grade === "proven") this.byLandedFile.set(card.proof.landedFiles, card, linked);
+    if ((card.proof.grade === "proven" || card.proof.grade === "accepted") && card.statement.children.length === 0)
+      this.bySolver.set([`${card.statement.kind}/${card.turns.lastAgent}`], card, linked);
     if (card.attempts.failures > 0) this.byFailedStatement.set([normalised(statementOf(card.statement))], card, linked);
   }
 }

@@ -6,6 +6,7 @@ import type { Usage } from "./agent";
 import { maybeString, phrase, strings } from "./fields";
 import type { HeldBack, LetThrough } from "./held-back";
 import type { Continuation, Watch } from "./inputs";
+import type { Race } from "./race";
 import type { Assignment } from "./roles";
 import type { RootCause, Verdict } from "./verdict";
 
@@ -126,6 +127,8 @@ export interface Statement {
   labels?: string[];
   parent: string | null;
   children: string[];
+  /** It is this agent's entry in its parent's race. */
+  entrant?: string;
   /** A commit of the user's that it merges in. */
   merges: string | null;
   /** What it was imported from, so that importing it again adds nothing. */
@@ -151,6 +154,7 @@ export interface Place {
   monitor: Monitor | null;
   /** The role card that is changing its problem. */
   planner: string | null;
+  race?: Race;
   dropKind: DropKind | null;
   giveUpReport: Phrase | null;
 }
@@ -177,6 +181,8 @@ export interface Turns {
   avoid: string | null;
   /** A turn that was cut short is dispatched to this agent again, even with autopilot off. */
   resume: string | null;
+  /** What its turns have cost, of those that said. */
+  costUsd?: number;
 }
 
 /** What its turns have made and said. */

@@ -4,6 +4,7 @@ import { examinationSchema } from "./examination";
 import { commitId, maybeString, phrase, strings } from "./fields";
 import { heldBackSchema, type LetThrough } from "./held-back";
 import { previewSchema } from "./preview";
+import { standingSchema } from "./race";
 import { policySchema } from "./sandbox";
 import { checksSchema, openedWorkspaceSchema, scopeSchema } from "./settings";
 import type { Change, OwnCommit, Replayed } from "./state";
@@ -129,6 +130,22 @@ export interface StackResult {
   commits: { id: number; commit: string }[];
   check: StackCheck;
 }
+
+/** Run each proven entry's tests on the others. The candidates of a race all stand on the tip, where they can. */
+export const raceJobSchema = checkingJobSchema.extend({
+  check: maybeString,
+  entries: z.array(z.object({ key: folderKey, base: commitId, candidate: commitId, provingTests: strings })),
+  /** What a worker must have to run them. */
+  needs: strings,
+});
+export type RaceJob = z.output<typeof raceJobSchema>;
+
+/** The standings, or why there are none. */
+export const raceResultSchema = z.union([
+  z.object({ standings: z.array(standingSchema) }),
+  z.object({ error: phrase }),
+]);
+export type RaceResult = z.output<typeof raceResultSchema>;
 
 /** Check stale proof again on the tip, in one batch. The card that landed last comes last. */
 export const refreshJobSchema = checkingJobSchema.extend({

@@ -29,6 +29,11 @@ export type Unknowns = z.output<typeof unknownsSchema>;
 export const noUnknowns: Unknowns = { turnsOfUnknownCost: 0, turnsOfUnknownTokens: 0 };
 
 export type Spent = Unknowns & { tokens: number | null; costUsd: number | null };
+export type Cost = Pick<Spent, "costUsd" | "turnsOfUnknownCost">;
+
+/** Without the noise that adding fractions leaves. */
+export const plusDollars = (total: number | null, more: number): number =>
+  Math.round(((total ?? 0) + more) * 1e9) / 1e9;
 
 function amountText(amount: number | null, unknown: number, show: (amount: number) => string): string {
   if (amount === null || (amount === 0 && unknown > 0)) return "unknown";
@@ -36,9 +41,17 @@ function amountText(amount: number | null, unknown: number, show: (amount: numbe
 }
 
 /** For the terminal, exports and agents. */
-export const costText = (spent: Spent, show = (dollars: number) => `$${dollars.toFixed(2)}`): string =>
+export const costText = (spent: Cost, show = (dollars: number) => `$${dollars.toFixed(2)}`): string =>
   amountText(spent.costUsd, spent.turnsOfUnknownCost, show);
 export const tokensText = (spent: Spent): string => amountText(spent.tokens, spent.turnsOfUnknownTokens, String);
+
+export function perDollarText({
+  verifiedPerDollar,
+  turnsOfUnknownCost,
+}: Cost & { verifiedPerDollar: number | null }): string {
+  if (verifiedPerDollar === null) return "unknown";
+  return `${turnsOfUnknownCost > 0 && verifiedPerDollar > 0 ? "at most " : ""}${verifiedPerDollar.toFixed(2)}`;
+}
 
 export const reportSchema = figuresSchema.extend({
   round: z.number(),

@@ -31,6 +31,7 @@ export const heldBackSchema = z.object({
   line: z.number().optional().describe("Where the secret is."),
   folder: z.string().optional().describe("The folder that keeps it."),
   worker: z.string().optional().describe("The worker that has that folder."),
+  entry: z.string().optional().describe("The entry of a race whose folder that is."),
   commit: z.string().optional().describe("The commit that keeps it, in Loopboard's own repository."),
 });
 export type HeldBack = z.output<typeof heldBackSchema>;

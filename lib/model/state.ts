@@ -88,9 +88,17 @@ export const spendSchema = z.object({
 });
 export type Spend = z.output<typeof spendSchema>;
 
+/** An agent's record on one kind of card. */
+export const kindRecordSchema = spendSchema.pick({ turns: true, costUsd: true, turnsOfUnknownCost: true }).extend({
+  races: z.number().describe("The decided races in which it had a turn."),
+  wins: z.number(),
+});
+export type KindRecord = z.output<typeof kindRecordSchema>;
+
 export interface AgentRecord extends Spend {
   passed: number;
   failed: number;
+  byKind?: Record<string, KindRecord>;
 }
 
 export const revisionSchema = z.object({

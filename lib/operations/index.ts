@@ -15,6 +15,7 @@ import { loopOperations } from "./loops";
 import { peopleOperations } from "./people";
 import { previewOperations } from "./previews";
 import { queueOperations } from "./queue";
+import { raceOperations } from "./race";
 import { webhookOperations } from "./webhooks";
 
 export const operations = {
@@ -23,6 +24,7 @@ export const operations = {
   ...cardOperations,
   ...leaseOperations,
   ...previewOperations,
+  ...raceOperations,
   ...gateOperations,
   ...agentOperations,
   ...peopleOperations,

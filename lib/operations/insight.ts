@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cardKinds } from "@/lib/core/columns";
 import { agentName } from "@/lib/model/agent";
 import { numeric, pageFields, pageOf, pageSchema, phrase } from "@/lib/model/fields";
 import { figuresSchema } from "@/lib/model/figures";
@@ -39,7 +40,13 @@ export const insightOperations = {
       "List the cards behind one of the dashboard's numbers. For a sealed round, they are as they were when it closed.",
     route: "GET /goals/:goal/dashboard/cards",
     callers: andViewers(peers),
-    input: ofGoal.extend({ ...pageFields, figure: figureSchema, round: seq.optional(), agent: agentName.optional() }),
+    input: ofGoal.extend({
+      ...pageFields,
+      figure: figureSchema,
+      round: seq.optional(),
+      agent: agentName.optional(),
+      kind: z.enum(cardKinds).optional(),
+    }),
     output: pageSchema(cardSchema),
   }),
 

@@ -17,7 +17,9 @@ const assertion =
 /** What a wrong guess at a name looks like. */
 const otherError = /^\s*(E +|name: '|stack: .*)?(Type|Reference|Attribute|Name|Import|Syntax)Error[:']|\bpanic: /m;
 
-const byAssertion = ({ output }: Execution): boolean => assertion.test(output) && !otherError.test(output);
+export const showsAssertion = (output: string): boolean => assertion.test(output);
+
+const byAssertion = ({ output }: Execution): boolean => showsAssertion(output) && !otherError.test(output);
 
 const failuresOf = ({ report }: Execution): string[] => (report ? idsWith(report, "failed") : []);
 

@@ -1,6 +1,7 @@
 import { isoTime } from "@/lib/core/text";
 import { lines, listed, say } from "@/lib/messages/message";
 import type { Attempts } from "@/lib/model/card";
+import { findCard } from "@/lib/model/state";
 import type { Owner } from "./owner";
 
 const KEPT_ATTEMPTS = 8;
@@ -32,6 +33,10 @@ export const attempts: Owner<Attempts> = {
     "card.restated": (_, __, { at }) => ({ freshSince: isoTime(at) }),
     "card.set_back": (_, { detail, forTest }) => ({ setback: detail, ...(forTest && { askedForTest: true }) }),
     "card.completed": () => ({ setback: null }),
+    "race.entry_taken": (_, { entry }, { state }) => ({
+      setback: null,
+      askedForTest: findCard(state, entry).attempts.askedForTest ?? false,
+    }),
     "card.conflicted": ({ conflicts }, { files }) => ({
       conflicts: conflicts + 1,
       setback: say("landing.resolveConflicts", { files: listed(files, 20) }),

@@ -4,6 +4,7 @@ import type { Card, Parts } from "@/lib/model/card";
 import { type Context, findCard, findGate, type GoalState, initialState } from "@/lib/model/state";
 import { attempts } from "./attempts";
 import { goalEffects } from "./goal";
+import { noteByKind } from "./kind-records";
 import type { Heard, Moment, Owner } from "./owner";
 import { place } from "./place";
 import { proof } from "./proof";
@@ -56,7 +57,7 @@ function addCard(
     proof: proof.blank,
   };
   state.cards.add(Object.assign(blank, changesOf("card.created", data, { card: blank, state, seq, at, actor })));
-  if (!data.parent) return;
+  if (!data.parent || data.entrant) return;
   const parent = findCard(state, data.parent);
   state.cards.update(parent, changesOf("card.split", { child: key }, { card: parent, state, seq, at, actor }));
 }
@@ -76,6 +77,7 @@ function apply(state: GoalState, event: Recorded): void {
   const changes = cardsConcerned(state, event).map(
     (card) => [card, changesOf(type, data, { card, state, seq, at, actor })] as const,
   );
+  noteByKind(state, event);
   Object.assign(state, goalEffects[type]?.(state, data as never, event));
   for (const [card, changed] of changes) state.cards.update(card, changed);
 }

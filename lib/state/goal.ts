@@ -3,11 +3,12 @@ import { isoTime } from "@/lib/core/text";
 import type { DataOf, EventName, Stamp } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
 import type { Turn } from "@/lib/model/card";
-import { openReport } from "@/lib/model/figures";
+import { openReport, plusDollars } from "@/lib/model/figures";
 import type { Gate } from "@/lib/model/gate";
 import type { Goal } from "@/lib/model/goal";
 import { lacksHeldPart } from "@/lib/model/held-back";
 import type { Loop } from "@/lib/model/loop";
+import { isEntry, takenEntry } from "@/lib/model/race";
 import type { Workspace } from "@/lib/model/settings";
 
 import {
@@ -37,7 +38,7 @@ function charge(
   for (const account of [state.spend, record, state.round]) {
     account.turns += turns;
     account.tokens += tokens;
-    if (costUsd !== undefined) account.costUsd = Math.round(((account.costUsd ?? 0) + costUsd) * 1e9) / 1e9;
+    if (costUsd !== undefined) account.costUsd = plusDollars(account.costUsd, costUsd);
   }
   for (const account of [state.spend, record]) {
     account.seconds += seconds;
@@ -154,12 +155,14 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
   "verdict.recorded"(state, { verdict }, { card: key = "" }) {
     const card = findCard(state, key);
     const { outcome } = verdict;
+    // Its entry's pass has been counted.
+    if (outcome === "passed" && takenEntry(card)) return;
     const agent = card.proof.verification?.attempt && !lacksHeldPart(card.work, verdict) && card.turns.lastAgent;
     if (agent && (outcome === "passed" || outcome === "failed")) recordOf(state, agent)[outcome] += 1;
   },
-  "attempt.failed"({ round }, { attempt }) {
-    round.falseGreens += Number(attempt.falseGreen);
-    round.ladderSteps += 1;
+  "attempt.failed"(state, { attempt }, { card = "" }) {
+    state.round.falseGreens += Number(attempt.falseGreen);
+    state.round.ladderSteps += Number(!isEntry(findCard(state, card)));
   },
   "round.reported": ({ round }, figures) => ({ round: Object.assign(round, figures) }),
   "round.closed": ({ sealedRounds, round, cards }, { report }, { at }) => ({

@@ -43,6 +43,14 @@ export const place: Owner<Place> = {
     "card.reopened": () => ({ dropKind: null, giveUpReport: null }),
     "card.replanning": (_, { planner }) => ({ planner }),
 
+    "race.started": (_, { entries }) => ({ race: { entries, ending: null, winner: null, standings: [], taken: null } }),
+    "race.ended": ({ race }, { reason, winner, standings }) => ({
+      race: race && { ...race, ending: reason, winner, standings },
+    }),
+    "race.entry_taken": ({ race }, { entry }, { card }) => ({
+      race: race && { ...race, taken: { entry, fence: card.turns.lastFence } },
+    }),
+
     "gate.opened": ({ gates }, { key }) => ({ gates: [...gates, key] }),
     "gate.joined": ({ gates }, { gate }) => ({ gates: [...gates, gate] }),
     "gate.left": leaveGate,

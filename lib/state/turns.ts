@@ -1,4 +1,6 @@
 import { type Turns, transcriptOf } from "@/lib/model/card";
+import { plusDollars } from "@/lib/model/figures";
+import { findCard } from "@/lib/model/state";
 import type { Owner } from "./owner";
 
 export const turns: Owner<Turns> = {
@@ -42,7 +44,10 @@ export const turns: Owner<Turns> = {
     "card.written_back": ({ current }, { commit = null, progressed }) => ({
       current: current && { ...current, commit, progressed },
     }),
-    "usage.recorded": ({ current }, { agent: _, ...charged }) => ({ current: current && { ...current, charged } }),
+    "usage.recorded": ({ current, costUsd = 0 }, { agent: _, ...charged }) => ({
+      current: current && { ...current, charged },
+      ...(charged.costUsd !== undefined && { costUsd: plusDollars(costUsd, charged.costUsd) }),
+    }),
     "usage.reported": ({ current }, reportedUsage) => ({ current: current && { ...current, reportedUsage } }),
     "turn.settled": ({ current, session: last }, { session }) => ({
       current: null,
@@ -62,6 +67,10 @@ export const turns: Owner<Turns> = {
     "card.assigned": ({ avoid }, { assignee }) => ({ assignee, avoid: assignee === null ? null : avoid }),
     "card.resuming": (_, { agent }) => ({ resume: agent }),
     "card.moved": ({ resume }, { to }) => resume !== null && to !== "ready" && { resume: null },
+    "race.entry_taken"({ workedBy }, { entry }, { state }) {
+      const { lastAgent, workedBy: inEntry } = findCard(state, entry).turns;
+      return { lastAgent, workedBy: [...workedBy, ...inEntry], session: null, assignee: null, avoid: null };
+    },
     "card.completed": () => ({ assignee: null, avoid: null }),
     "card.restarted": ({ current }) => ({ session: null, current: current && { ...current, superseded: true } }),
     "card.restated": () => ({ session: null }),

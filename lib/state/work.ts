@@ -4,7 +4,7 @@ import { labelled, named } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
 import type { Card, Evidence, Work } from "@/lib/model/card";
 import { type HeldBack, shortlist } from "@/lib/model/held-back";
-import type { GoalState } from "@/lib/model/state";
+import { findCard, type GoalState } from "@/lib/model/state";
 import type { Row } from "@/lib/model/verdict";
 import type { Moment, Owner } from "./owner";
 
@@ -79,6 +79,18 @@ export const work: Owner<Work> = {
     "card.unlanded": (_, { work: commit }) => ({ commit }),
     "verification.requested": (_, { work: commit }) => Boolean(commit) && { commit },
     "card.reopened": (_, __, { card }) => card.place.column === "done" && { commit: null },
+    "race.entry_taken"(last, { entry }, { state }) {
+      const { result: _, heldBack, evidence, privateTexts, ...made } = findCard(state, entry).work;
+      return {
+        ...made,
+        ...adding(
+          last,
+          evidence.filter(({ kind }) => kind === "claimed"),
+        ),
+        heldBack: [...heldBack.map((item) => ({ ...item, entry })), ...last.heldBack.filter((item) => !item.entry)],
+        privateTexts: [...new Set([...last.privateTexts, ...privateTexts])],
+      };
+    },
     "card.restarted": () => putAside,
     "card.restated": () => putAside,
     "attempt.failed": (_, { step }) => step === "change_agent" && putAside,

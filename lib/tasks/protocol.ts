@@ -54,7 +54,9 @@ export const handInSchema = z.strictObject({
   left: z
     .strictObject({
       folder: z.string().max(4096),
-      heldBack: z.array(heldBackSchema.omit({ worker: true }).extend({ commit: objectId.optional() })).max(1000),
+      heldBack: z
+        .array(heldBackSchema.omit({ worker: true, entry: true }).extend({ commit: objectId.optional() }))
+        .max(1000),
     })
     .nullable(),
 });

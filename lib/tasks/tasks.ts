@@ -5,6 +5,8 @@ import { faultSchema } from "@/lib/model/agent";
 import {
   checkingJobSchema,
   folderKey,
+  raceJobSchema,
+  raceResultSchema,
   refreshedProofSchema,
   refreshJobSchema,
   stackCheckSchema,
@@ -85,6 +87,7 @@ export const taskSchemas = {
   },
   change: { input: checkingJobSchema.extend({ candidate: commitId }), result: z.array(rowSchema) },
   stack: { input: stackJobSchema, result: stackCheckSchema },
+  race: { input: raceJobSchema, result: raceResultSchema },
   refresh: { input: refreshJobSchema, result: z.array(refreshedProofSchema) },
   trial: { input: checkingJobSchema.extend({ commit: commitId, command: z.string() }), result: trialResultSchema },
   probe: { input: onCard.extend({ command: z.string() }), result: sightingSchema },
@@ -141,6 +144,8 @@ function commitsNamed({ type, input }: Task): (string | null | undefined)[] {
       return [input.tip, input.candidate];
     case "refresh":
       return [input.tip, input.cards.at(-1)?.landedCommit];
+    case "race":
+      return [input.tip, ...input.entries.flatMap(({ base, candidate }) => [base, candidate])];
     case "trial":
       return [input.tip, input.commit];
     case "test":

@@ -42,7 +42,7 @@ export function agentView(goals: Goals, agent: Agent, { actor, now }: Context): 
       (entry) =>
         (isAwake(entry) ? entry.records.get(name) : entry.records.find(([agent]) => agent === name)?.[1]) ?? [],
     );
-  const sum = (field: keyof (typeof records)[number]): number =>
+  const sum = (field: Exclude<keyof (typeof records)[number], "byKind">): number =>
     records.reduce((total, record) => total + (record[field] ?? 0), 0);
   const [passed, failed] = [sum("passed"), sum("failed")];
   const trouble = health.state === "down" || (health.state === "limited" && health.until > now) ? health : null;

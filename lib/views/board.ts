@@ -114,6 +114,7 @@ const NEARBY = 50;
 export function boardChange(state: GoalState, fromSeq: number, events: Recorded[], context: Context): BoardChange {
   const changed = new Set(events.flatMap(({ card }) => (card ? [findCard(state, card)] : [])));
   for (const { statement } of changed) if (statement.role?.serves) changed.add(findCard(state, statement.role.serves));
+  for (const { statement } of changed) if (statement.entrant) changed.add(findCard(state, statement.parent ?? ""));
   if (events.some(({ type }) => type === "card.moved" || /^(goal|change|queue|stack)\./.test(type))) {
     for (const card of [...state.cards.in("ready").slice(0, NEARBY), ...state.cards.in("verifying").slice(0, NEARBY)]) {
       changed.add(card);

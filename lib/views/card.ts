@@ -18,11 +18,13 @@ import {
 import { maybeString, phrase, strings } from "@/lib/model/fields";
 import { heldBackOf, heldBackSchema, whyHeld } from "@/lib/model/held-back";
 import { continuationSchema, describeWatch, watchSchema } from "@/lib/model/inputs";
+import { isEntry, isFinalist } from "@/lib/model/race";
 import { assignmentSchema, isSealed } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
 import { rootCauseSchema, verdictSchema, visibleVerdict } from "@/lib/model/verdict";
 import { pullOfCard, pullSummarySchema } from "./forge";
 import { queueView } from "./queue";
+import { raceSchema, raceView } from "./race";
 
 export const leaseViewSchema = leaseSchema.omit({ ttlSeconds: true, deadline: true }).extend({
   expiresAt: maybeString.describe("Null for a person's lease."),
@@ -54,6 +56,8 @@ export const cardSchema = z.object({
   labels: strings,
   parent: maybeString,
   children: strings,
+  entrant: maybeString.describe("The agent whose entry it is, in its parent's race."),
+  race: raceSchema.nullable().describe("Its latest."),
   createdBy: z.string(),
   createdAt: z.string(),
   version: z.number().describe("Rises with each edit."),
@@ -91,6 +95,7 @@ export const cardSchema = z.object({
 export type CardView = z.output<typeof cardSchema>;
 
 function nextInChecks(state: GoalState, card: Card): Phrase {
+  if (isEntry(card) && !card.turns.current) return say(isFinalist(card) ? "race.provenWaits" : "next.checking");
   if (card.proof.examining) return say("next.examiner");
   const queue = queueView(state);
   const entry = queue.find((queued) => queued.type === "card" && queued.card === card.key);
@@ -166,6 +171,8 @@ export function cardView(state: GoalState, card: Card, context: Context): CardVi
     labels: statement.labels ?? [],
     parent: statement.parent,
     children: statement.children,
+    entrant: statement.entrant ?? null,
+    race: raceView(state, card),
     notes: statement.notes,
     version: statement.version,
     roleCards: state.cards.thatServe(key).map(mentionOf),

@@ -57,7 +57,7 @@ export function reviewOf(state: GoalState, gate: Gate): Review | null {
   );
   const brought = landed.map((card) => delivered(card, false));
   const isLeftOut = (card: Card): boolean =>
-    !isClosed(card) && !card.statement.role && !named.has(card.key) && !undone.has(card.key);
+    !isClosed(card) && !card.statement.role && !card.statement.entrant && !named.has(card.key) && !undone.has(card.key);
   return {
     base: range.base,
     commit: range.commit,

@@ -12,6 +12,10 @@ const EXERCISED =
   "A new test must run the code that you change, and give the same result every time: one that reads the source's text shows nothing. " +
   "Test every change to the code or take it out, remove no public name unasked, and never special-case a test's input.";
 
+const RACE =
+  "Other agents are doing this card too, and one entry lands. You have one attempt, and must do the whole card yourself. " +
+  "Your new tests are run on their work, and theirs on yours, so cover every case of the problem, and test through names that exist already or that the card gives. Among equals, the smaller change wins.";
+
 function forKind({ checks }: Goal, { kind, check, writeScope, merges }: Card["statement"]): string[] {
   if (kind === "experiment") return ["The work lands only if the metric beats the base's. It needs no new test."];
   if (merges) return ["This is a merge. It needs no new test, and the checks must pass."];
@@ -39,5 +43,7 @@ function forKind({ checks }: Goal, { kind, check, writeScope, merges }: Card["st
 
 /** What a card's work has to show for the oracle to pass it, in its agent's terms. */
 export function evidenceWanted(goal: Goal, { statement }: Card): string[] {
-  return statement.role || !goal.workspace ? [] : [...forKind(goal, statement), OLD_TESTS];
+  return statement.role || !goal.workspace
+    ? []
+    : [...forKind(goal, statement), OLD_TESTS, ...(statement.entrant ? [RACE] : [])];
 }

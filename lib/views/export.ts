@@ -1,7 +1,15 @@
 import Papa from "papaparse";
 import { z } from "zod";
 import { shareable } from "@/lib/decisions/cards/sharing";
-import { costText, isCounted, type Report, type Spent, tokensText } from "@/lib/model/figures";
+import {
+  type Cost,
+  costText,
+  isCounted,
+  perDollarText,
+  type Report,
+  type Spent,
+  tokensText,
+} from "@/lib/model/figures";
 import type { GoalState } from "@/lib/model/state";
 import { type Dashboard, dashboardOf } from "./dashboard";
 
@@ -26,7 +34,7 @@ function table<Item>(title: string, items: Item[], columns: Record<string, (item
 
 /** An exact total stays a number, which a spreadsheet can add. */
 const tokensOf = (of: Spent): Cell => (of.turnsOfUnknownTokens > 0 ? tokensText(of) : of.tokens);
-const dollarsOf = (of: Spent): Cell => (of.turnsOfUnknownCost > 0 ? costText(of, String) : of.costUsd);
+const dollarsOf = (of: Cost): Cell => (of.turnsOfUnknownCost > 0 ? costText(of, String) : of.costUsd);
 
 const spent = { Turns: ({ turns }: { turns: number }) => turns, Tokens: tokensOf, Dollars: dollarsOf };
 
@@ -61,6 +69,16 @@ function tablesOf(state: GoalState, figures: Dashboard): Table[] {
       Passed: ({ passed }) => passed,
       Failed: ({ failed }) => failed,
       ...spent,
+    }),
+    table("Agents by kind of card", figures.byKind, {
+      Agent: ({ agent }) => agent,
+      Kind: ({ kind }) => kind,
+      Races: ({ races }) => races,
+      Wins: ({ wins }) => wins,
+      Verified: ({ verified }) => verified,
+      Dollars: (record) => dollarsOf(record),
+      "Verified per dollar": (record) =>
+        record.turnsOfUnknownCost > 0 ? perDollarText(record) : record.verifiedPerDollar,
     }),
     table("Cards", state.cards.all.filter(isCounted), {
       Card: ({ key }) => key,

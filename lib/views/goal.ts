@@ -131,7 +131,7 @@ export function meterOf(state: GoalState, now: number): Meter {
   const { spend, round } = state;
   const { quota } = state.goal;
   const work = workCards(state).filter((card) => card.place.column !== "backlog");
-  const closedCards = work.filter((card) => isClosed(card) && card.turns.lastFence > 0).length;
+  const closedCards = work.filter((card) => isClosed(card) && (card.turns.lastFence > 0 || card.place.race)).length;
   const openCards = work.filter((card) => !isClosed(card)).length;
   const totals = units.map((unit) => {
     const used = unit === "costUsd" ? spend.costUsd : usedOf(state, unit);

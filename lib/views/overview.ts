@@ -35,7 +35,9 @@ function summarise(
 }
 
 export function overviewOf(state: GoalState, context: Context): Overview {
-  const live = state.cards.all.filter((card) => card.place.column !== "dropped" && !card.statement.role);
+  const live = state.cards.all.filter(
+    (card) => card.place.column !== "dropped" && !card.statement.role && !card.statement.entrant,
+  );
   const criteria = criteriaOf(state).map((criterion) => {
     const serving = live.filter((card) => card.statement.criterion === criterion.id);
     return { ...criterion, cards: serving.length, solved: serving.filter(isSolved).length };

@@ -86,7 +86,9 @@ function memoryFor({ goal }: GoalState, card: Card, { documents }: Context): str
 export function fullPacket(state: GoalState, card: Card, context: Context): Packet {
   const { key: goal, objective, constraints, scope, checks, workspace } = state.goal;
   const { key } = card;
-  const { kind, title, body, check, writeScope, link } = card.statement;
+  const { kind, title, body, check, writeScope, entrant, parent } = card.statement;
+  // An entry has no link of its own, since its closing says nothing about the issue.
+  const { link } = ((entrant && state.cards.get(parent ?? "")) || card).statement;
   const { failures, freshSince } = card.attempts;
   const { handoff } = card.work;
   const served = criterionOf(state, card);

@@ -26,6 +26,7 @@ export function inUse(state: GoalState): (id: string) => boolean {
   const open = new Set<number>();
   for (const card of state.cards.all) {
     if (!isClosed(card)) open.add(card.number);
+    for (const { artifact } of card.place.race?.standings.flatMap(({ against }) => against) ?? []) shown.add(artifact);
     if (card.place.column === "dropped") continue;
     const runs = card.proof.verdict?.rows.flatMap((row) => row.runs) ?? [];
     for (const { artifact } of [...card.work.evidence, ...runs]) shown.add(artifact ?? null);
@@ -35,7 +36,10 @@ export function inUse(state: GoalState): (id: string) => boolean {
   // A check that is under way may cite the output of an old run that it found in the cache.
   const checking =
     !state.held &&
-    (state.queue.length > 0 || state.trials.some(({ approved }) => approved) || refreshJob(state) !== null);
+    (state.queue.length > 0 ||
+      state.cards.group("racing").length > 0 ||
+      state.trials.some(({ approved }) => approved) ||
+      refreshJob(state) !== null);
   return (id) => {
     const transcriptOf = /\.private\.turn-(\d+)-\d+$/.exec(id)?.[1];
     return transcriptOf ? open.has(Number(transcriptOf)) : checking || shown.has(id);

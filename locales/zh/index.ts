@@ -9,6 +9,7 @@ import { machines } from "./machines";
 import { previews } from "./previews";
 import { providers } from "./providers";
 import { questions } from "./questions";
+import { race } from "./race";
 import { requests } from "./requests";
 import { scheduling } from "./scheduling";
 import { words } from "./words";
@@ -24,6 +25,7 @@ export const zh: Record<keyof typeof en, string> = {
   ...previews,
   ...providers,
   ...questions,
+  ...race,
   ...requests,
   ...scheduling,
   ...words,

@@ -49,7 +49,14 @@ async function commitToLetThrough(
   const { workspace, card, work, tip } = job;
   // What a commit keeps is in the work already, and is taken out only for the checks.
   if (item.commit && !isDone) return null;
-  const input = { goal: goalKeyOf(card), card, folder: job, item, policy: sandboxPolicy() };
+  const keeper = item.entry ?? card;
+  const input = {
+    goal: goalKeyOf(card),
+    card: keeper,
+    folder: { ...job, card: keeper },
+    item,
+    policy: sandboxPolicy(),
+  };
   const commit = item.commit
     ? await commitOfHeldPart(workspace, item, item.commit)
     : (await dispatchTask(runtime, { type: "held", input }, { signal: runtime.stopping })).commit;

@@ -49,7 +49,11 @@ async function takeChange(runtime: Runtime, job: ChangeJob, signal: AbortSignal)
   return { ...prepared, rows: await dispatchOr(runtime, { type: "change", input }, signal, uncheckedChange) };
 }
 
-async function verifyCard(runtime: Runtime, { verify, work }: CardJob, signal: AbortSignal): Promise<VerifyResult> {
+export async function verifyCard(
+  runtime: Runtime,
+  { verify, work }: CardJob,
+  signal: AbortSignal,
+): Promise<VerifyResult> {
   const judgeIt = async (input: VerifyJob) => {
     await runtime.workers?.commits.keep(input.workspace);
     return dispatchTask(runtime, { type: "verify", input }, { signal });

@@ -16,6 +16,7 @@ import { landingJobs } from "./landing";
 import { monitorJobs } from "./monitor";
 import { openingJobs } from "./opening";
 import { pinAfter } from "./pins";
+import { raceJobs } from "./race";
 import { followJobs, repositoryJobs, watchForSleepers } from "./repository";
 import type { Job, Perform, Runtime } from "./runtime";
 import { sleepIdleGoals, wakeDueGoals } from "./sleep";
@@ -129,6 +130,7 @@ export class Scheduler {
     const jobs = [
       turns.jobsOf(state),
       landingJobs(runtime, state),
+      raceJobs(runtime, state, context),
       trialJobs(runtime, state),
       openingJobs(runtime, state),
       deliveryJobs(runtime, state),

@@ -8,6 +8,7 @@ import {
   Circle,
   CircleCheck,
   FileLock2,
+  Flag,
   RotateCcw,
 } from "lucide-react";
 import { Fragment, memo, type ReactNode, useEffect } from "react";
@@ -73,6 +74,14 @@ export const CardFace = memo(function CardFace({ card, selected, ticked }: FaceP
       >
         {card.title}
       </p>
+      {card.entrant && (
+        <p className="flex gap-1 text-muted text-xs">
+          <Flag aria-hidden className="mt-0.5 size-3 shrink-0" />
+          <span className="wrap-anywhere">
+            {t("{agent} for {card}", { agent: card.entrant, card: card.parent ?? "" })}
+          </span>
+        </p>
+      )}
       <LabelChips labels={card.labels} />
       <PullBadge card={card} />
       {card.lease && <Holder card={card} />}
@@ -158,25 +167,25 @@ function Slot({ card, side }: { card: CardView; side: "before" | "after" | null 
   );
 }
 
-/** A role card is folded under the card that it serves. One that serves the goal folds once it is closed. */
-export function isFolded({ role, column }: CardView): boolean {
+/** A role card is folded under the card that it serves. One that serves the goal folds once it is closed, as does a race's entry. */
+export function isFolded({ role, column, entrant }: CardView): boolean {
+  if (entrant) return column === "dropped";
   return role !== null && column !== "gated" && (role.serves !== null || column === "done" || column === "dropped");
 }
 
-/** With `ofColumn` they are all of a column's, which is not to be taken for those of its last card. */
-function FoldedRoles({ cards, ofColumn }: { cards: CardView["roleCards"]; ofColumn?: boolean }): ReactNode {
+/** With `ofColumn` for a heading they are all of a column's, which is not to be taken for those of its last card. */
+function Folded({ cards, ofColumn }: { cards: CardView["roleCards"]; ofColumn?: string }): ReactNode {
   if (cards.length === 0) return null;
   const open = cards.filter(({ column }) => column !== "done" && column !== "dropped").length;
   return (
     <div className={ofColumn ? "shrink-0 border-t pt-1.5 pl-1.5" : "shrink-0 pl-1.5"}>
       <Disclosure
         summary={
-          ofColumn
-            ? t("Role cards ({count})", { count: cards.length })
-            : t("{count, plural, one {# role card} other {# role cards}}{open, plural, =0 {} other {, # open}}", {
-                count: cards.length,
-                open,
-              })
+          ofColumn ??
+          t("{count, plural, one {# role card} other {# role cards}}{open, plural, =0 {} other {, # open}}", {
+            count: cards.length,
+            open,
+          })
         }
       >
         {cards.map(({ key, title, column }) => (
@@ -209,6 +218,12 @@ export function CardList({ column, cards, reordering, refused, selection }: Card
   const openKey = useOpenCard();
   const readOnly = useMyRole() === "viewer";
   const shown = cards.filter((card) => !isFolded(card));
+  const roles = cards.filter((card) => card.role && isFolded(card));
+  const entries = cards.flatMap((card) =>
+    card.entrant && isFolded(card)
+      ? { ...card, title: t("{agent} for {card}", { agent: card.entrant, card: card.parent ?? "" }) }
+      : [],
+  );
   const origin = shown.findIndex(({ key }) => key === reordering);
   const ticked = new Set(selection.keys);
   return (
@@ -228,10 +243,11 @@ export function CardList({ column, cards, reordering, refused, selection }: Card
               <Slot card={card} side={index === origin ? null : index < origin ? "before" : "after"} />
             )}
           </DraggableCard>
-          <FoldedRoles cards={card.roleCards} />
+          <Folded cards={card.roleCards} />
         </Fragment>
       ))}
-      <FoldedRoles ofColumn cards={cards.filter(isFolded)} />
+      <Folded ofColumn={t("Role cards ({count})", { count: roles.length })} cards={roles} />
+      <Folded ofColumn={t("Race entries ({count})", { count: entries.length })} cards={entries} />
     </>
   );
 }

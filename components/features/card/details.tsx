@@ -157,7 +157,7 @@ function Identity({ card }: { card: CardView }): ReactNode {
         ),
         [t("Serves")]: criteria.find(({ id }) => id === card.criterion)?.text,
         [t("Depends on")]: links(card.dependsOn),
-        [t("Part of")]: links(card.parent ? [card.parent] : []),
+        [card.entrant ? t("Races for") : t("Part of")]: links(card.parent ? [card.parent] : []),
         [t("Parts")]: links(card.children),
         [t("About")]: links(card.role?.serves ? [card.role.serves] : []),
         [t("Role cards")]: links(card.roleCards.map(({ key }) => key)),

@@ -106,7 +106,7 @@ export function TitleInPlace({ card }: { card: CardView }): ReactNode {
   if (editing) return <Editor card={card} field="title" onClose={() => setEditing(false)} />;
   return (
     <h2 className="wrap-anywhere font-semibold text-lg leading-6 tracking-tight">
-      {card.role ? (
+      {card.role || card.entrant ? (
         card.title
       ) : (
         <button
@@ -126,6 +126,7 @@ export function TitleInPlace({ card }: { card: CardView }): ReactNode {
 export function BodyInPlace({ card }: { card: CardView }): ReactNode {
   const [editing, setEditing, opener] = useEditing(inPlaceDraft(card, "body"));
   if (editing) return <Editor card={card} field="body" onClose={() => setEditing(false)} />;
+  if (card.entrant) return card.body && <Markdown text={card.body} />;
   if (card.role) return card.body && <p className="wrap-anywhere whitespace-pre-wrap">{card.body}</p>;
   return (
     <div>

@@ -19,6 +19,7 @@ import { MoveMenu } from "@/components/features/moves/move-menu";
 import type { RequestMove } from "@/components/features/moves/moves";
 import { PreviewButton } from "@/components/features/preview/preview";
 import { CardInQueue } from "@/components/features/queue/runs";
+import { Race } from "@/components/features/race/race";
 import { msg, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
 import { useKey } from "@/components/ui/browser";
@@ -35,7 +36,8 @@ import { inPlaceDraft, TitleInPlace } from "./in-place";
 import { Proof } from "./proof";
 import { Transcript } from "./transcript";
 
-function effectOf({ lease, column }: CardView): string {
+function effectOf({ lease, column, race }: CardView): string {
+  if (race?.ending === null) return t("Message every entry. Their turns restart with it.");
   if (lease?.dispatched) return t("Message {name}. Its turn restarts with it.", { name: lease.holder });
   return column === "verifying"
     ? t("Send it back to its agent with a message")
@@ -122,6 +124,7 @@ export function History({ card }: { card: CardView }): ReactNode {
 
 const tabs = {
   details: { label: msg("Details"), Content: Details },
+  race: { label: msg("Race"), Content: Race },
   transcript: { label: msg("Transcript"), Content: Transcript },
   changes: { label: msg("Changes"), Content: LiveDiff },
   proof: { label: msg("Proof"), Content: Proof },
@@ -131,7 +134,9 @@ type Tab = keyof typeof tabs;
 
 /** What a card in this state is most likely opened for. */
 function tabFor(card: CardView): Tab | null {
+  if (card.entrant && card.column === "dropped" && card.verdict) return "proof";
   if (card.column === "gated" || card.column === "dropped") return "details";
+  if (card.race && !card.lease && (card.race.ending === null || card.race.winner)) return "race";
   if (card.column === "running") return card.lease?.dispatched ? "transcript" : "details";
   if (card.column === "verifying") return card.transcript ? "transcript" : "proof";
   return card.verdict ? "proof" : null;
@@ -139,12 +144,12 @@ function tabFor(card: CardView): Tab | null {
 
 /** The tab follows the card from column to column, until a person chooses one. */
 function useTab(card: CardView): [Tab, (tab: string) => void] {
-  const [state, setState] = useState<{ tab: Tab; follows: Column | null }>({
+  const stage = card.column === "ready" && card.race?.ending === null ? "racing" : card.column;
+  const [state, setState] = useState<{ tab: Tab; follows: Column | "racing" | null }>({
     tab: tabFor(card) ?? "details",
-    follows: card.column,
+    follows: stage,
   });
-  if (state.follows && state.follows !== card.column)
-    setState({ tab: tabFor(card) ?? state.tab, follows: card.column });
+  if (state.follows && state.follows !== stage) setState({ tab: tabFor(card) ?? state.tab, follows: stage });
   const isDescribing = useHasDraft(inPlaceDraft(card, "body"));
   if (state.follows && isDescribing) setState({ tab: "details", follows: null });
   return [state.tab, (tab) => setState({ tab: tab as Tab, follows: null })];
@@ -153,7 +158,11 @@ function useTab(card: CardView): [Tab, (tab: string) => void] {
 function Body({ card }: { card: CardView }): ReactNode {
   const [chosen, setTab] = useTab(card);
   // A part is shown only while the card has it.
-  const has: Partial<Record<Tab, boolean>> = { changes: useGoal().workspace !== null && hasChanges(card) };
+  const has: Partial<Record<Tab, boolean>> = {
+    changes: useGoal().workspace !== null && hasChanges(card),
+    race: card.race !== null,
+    transcript: card.race === null || card.transcript !== null,
+  };
   const shownTabs = Object.entries(tabs).filter(([name]) => has[name as Tab] ?? true);
   const tab = has[chosen] === false ? (tabFor(card) ?? "details") : chosen;
   const { Content } = tabs[tab];
@@ -171,12 +180,15 @@ function Body({ card }: { card: CardView }): ReactNode {
             <p className="wrap-anywhere line-clamp-2 text-muted text-xs">{card.next}</p>
           )}
         </div>
-        <Tabs.List aria-label={t("About this card")} className="-mx-2 mt-1.5 flex">
+        <Tabs.List
+          aria-label={t("About this card")}
+          className="-mx-2 mt-1.5 flex overflow-x-auto pb-px -mb-px [scrollbar-width:none]"
+        >
           {shownTabs.map(([name, { label }]) => (
             <Tabs.Trigger
               key={name}
               value={name}
-              className="-mb-px flex items-center gap-1.5 rounded-t-md border-transparent border-b-2 px-2 py-2 -outline-offset-2 font-medium text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+              className="-mb-px flex shrink-0 items-center gap-1.5 rounded-t-md border-transparent border-b-2 px-2 py-2 -outline-offset-2 font-medium text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
             >
               {t(label)}
               {name === "details" && card.gates.length > 0 && (
@@ -239,7 +251,7 @@ export function Panel({ cardKey, onMove, onClose }: PanelProps): ReactNode {
       <div className="flex h-11 touch:h-14 shrink-0 items-center gap-1.5 pr-2 pl-4">
         <p className="flex-1 truncate font-medium text-faint text-xs">{cardKey}</p>
         <UnlessViewer>
-          {card?.lease?.holderKind === "agent" && (
+          {card?.lease?.holderKind === "agent" && !card.entrant && (
             <Button
               size="sm"
               variant="danger"
@@ -253,7 +265,7 @@ export function Panel({ cardKey, onMove, onClose }: PanelProps): ReactNode {
           {card && <PreviewButton card={card} compact />}
           {card && <OpenInEditor card={card} />}
           {card && <MoveMenu card={card} onMove={onMove} />}
-          {card && !card.role && (
+          {card && !card.role && !card.entrant && (
             <DialogButton iconOnly label={t("Edit")} icon={Pencil}>
               <EditCard card={card} />
             </DialogButton>

@@ -1,3 +1,4 @@
+import type { UseQueryResult } from "@tanstack/react-query";
 import { FileDiff, RefreshCw, Server } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/hooks";
@@ -63,9 +64,13 @@ function Changes({ card, latest }: { card: CardView; latest: Change }): ReactNod
   );
 }
 
-/** What the card has changed so far. No event tells of an edit, so it asks again while someone holds the card. */
+/** No event tells of an edit, so it asks again while someone holds the card. */
+export const useCardDiff = (card: string, isHeld: boolean): UseQueryResult<Change> =>
+  useRead("getCardDiff", { card }, { refetchInterval: isHeld ? POLL_MS : undefined });
+
+/** What the card has changed so far. */
 export function LiveDiff({ card }: { card: CardView }): ReactNode {
-  const read = useRead("getCardDiff", { card: card.key }, { refetchInterval: card.lease ? POLL_MS : undefined });
+  const read = useCardDiff(card.key, card.lease !== null);
   return (
     <div className="flex flex-1 flex-col gap-2 p-4">
       <Loaded read={read}>{(latest) => <Changes card={card} latest={latest} />}</Loaded>

@@ -20,7 +20,7 @@ import { messageOf } from "@/lib/core/text";
 import type { Dashboard as Figures } from "@/lib/views/dashboard";
 import { costOf, tokensOf } from "./amounts";
 import { SpendMeter } from "./spend-meter";
-import { AgentTable, Behind, type Figure, ReportTable } from "./tables";
+import { AgentTable, Behind, type Figure, KindTable, ReportTable } from "./tables";
 
 // The server draws no goal's data, so its build can do without the charts' large library.
 const LevelChart = dynamic(async () => (await import("./charts")).LevelChart, {
@@ -145,6 +145,16 @@ function Dashboard({ goal, figures }: { goal: string; figures: Figures }): React
       {agents.length > 0 && (
         <Section title={t("By agent")}>
           <AgentTable agents={agents} />
+        </Section>
+      )}
+      {figures.byKind.length > 0 && (
+        <Section
+          title={t("By kind of card")}
+          description={t(
+            "Lost entries and failed turns count as cost. The best agent for a card is chosen with these.",
+          )}
+        >
+          <KindTable byKind={figures.byKind} />
         </Section>
       )}
       <Compare />

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { useGoal, useRead } from "@/components/data/hooks";
 import { CardLink } from "@/components/features/common/cards";
-import { ColumnIcon } from "@/components/features/common/labels";
+import { ColumnIcon, kindLooks } from "@/components/features/common/labels";
 import { Findings } from "@/components/features/loop/findings";
 import { format, msg, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
@@ -46,7 +46,7 @@ function Cards(query: FigureQuery & { goal: string }): ReactNode {
 type BehindProps = Omit<FigureQuery, "figure"> & { figure: Figure; children: ReactNode };
 
 /** A number that opens the cards behind it. */
-export function Behind({ figure, round, agent, children }: BehindProps): ReactNode {
+export function Behind({ figure, round, agent, kind, children }: BehindProps): ReactNode {
   const { key: goal } = useGoal();
   const [open, setOpen] = useState(false);
   return (
@@ -68,7 +68,7 @@ export function Behind({ figure, round, agent, children }: BehindProps): ReactNo
           {figure === "findingsDiscarded" ? (
             <Findings status="discarded" round={round} />
           ) : (
-            <Cards goal={goal} figure={figure} round={round} agent={agent} />
+            <Cards goal={goal} figure={figure} round={round} agent={agent} kind={kind} />
           )}
         </Dialog>
       )}
@@ -171,6 +171,35 @@ export function AgentTable({ agents }: Pick<Dashboard, "agents">): ReactNode {
               </Behind>
             </td>
           ))}
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+function perDollar({ verifiedPerDollar, turnsOfUnknownCost }: Dashboard["byKind"][number]): string {
+  if (verifiedPerDollar === null) return t("Unknown");
+  const amount = verifiedPerDollar.toFixed(2);
+  return turnsOfUnknownCost > 0 && verifiedPerDollar > 0 ? t("At most {amount}", { amount }) : amount;
+}
+
+export function KindTable({ byKind }: Pick<Dashboard, "byKind">): ReactNode {
+  return (
+    <Table head={[t("Agent"), t("Kind"), t("Races won"), t("Verified cards"), t("Cost"), t("Verified per dollar")]}>
+      {byKind.map((record) => (
+        <tr key={`${record.kind}/${record.agent}`} className="border-t">
+          <th scope="row" className="text-left">
+            {record.agent}
+          </th>
+          <td>{t(kindLooks[record.kind].label)}</td>
+          <td>{record.races === 0 ? "–" : t("{part} of {total}", { part: record.wins, total: record.races })}</td>
+          <td>
+            <Behind figure="solved" agent={record.agent} kind={record.kind}>
+              {record.verified}
+            </Behind>
+          </td>
+          <td>{costOf(record)}</td>
+          <td>{perDollar(record)}</td>
         </tr>
       ))}
     </Table>

@@ -1,7 +1,8 @@
-import { Bot, User } from "lucide-react";
-import { Fragment, type ReactNode } from "react";
+import { Bot, Flag, User } from "lucide-react";
+import { Fragment, type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/hooks";
 import { ColumnIcon, columnName } from "@/components/features/common/labels";
+import { mayBeRaced, StartRace } from "@/components/features/race/start-race";
 import { t } from "@/components/language";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { Loaded } from "@/components/ui/states";
@@ -14,7 +15,9 @@ interface Props {
   onMove: RequestMove;
 }
 
-function Choices({ card, onMove }: Props): ReactNode {
+type ItemsProps = Props & { onRace: () => void };
+
+function Choices({ card, onMove, onRace }: ItemsProps): ReactNode {
   const agents = useAgents() ?? [];
 
   return (
@@ -28,6 +31,9 @@ function Choices({ card, onMove }: Props): ReactNode {
           onSelect={() => onMove(card, "running", { agent: name })}
         />
       ))}
+      {mayBeRaced(card, agents) && (
+        <MenuItem indented icon={<Flag />} label={t("Race several agents…")} onSelect={onRace} />
+      )}
       <MenuItem
         indented
         icon={<User />}
@@ -38,7 +44,7 @@ function Choices({ card, onMove }: Props): ReactNode {
   );
 }
 
-function Items({ card, onMove }: Props): ReactNode {
+function Items({ card, onMove, onRace }: ItemsProps): ReactNode {
   return (
     <Loaded read={useRead("listMoves", { card: card.key })}>
       {({ items: options }) =>
@@ -54,7 +60,9 @@ function Items({ card, onMove }: Props): ReactNode {
                 disabled={!prospect.allowed}
                 onSelect={() => onMove(card, column)}
               />
-              {column === "running" && offersChoice({ card, options }) && <Choices card={card} onMove={onMove} />}
+              {column === "running" && offersChoice({ card, options }) && (
+                <Choices card={card} onMove={onMove} onRace={onRace} />
+              )}
             </Fragment>
           );
         })
@@ -64,9 +72,14 @@ function Items({ card, onMove }: Props): ReactNode {
 }
 
 export function MoveMenu(props: Props): ReactNode {
+  const agents = useAgents() ?? [];
+  const [racing, setRacing] = useState(false);
   return (
-    <Menu wide label={t("Move to")}>
-      <Items {...props} />
-    </Menu>
+    <>
+      <Menu wide label={t("Move to")}>
+        <Items {...props} onRace={() => setRacing(true)} />
+      </Menu>
+      {racing && <StartRace card={props.card} agents={agents} onClose={() => setRacing(false)} />}
+    </>
   );
 }

@@ -18,6 +18,7 @@ import { noSandbox } from "@/lib/decisions/leases/sandbox";
 import { agentDown } from "@/lib/decisions/leases/settle";
 import { proposedGoal, reviewedBatch } from "@/lib/decisions/loops/advance";
 import { proposedTerms, uncheckedCriterion } from "@/lib/decisions/loops/build";
+import { undecidedRace } from "@/lib/decisions/race/outcome";
 import { quotedFinding, untriedFinding } from "@/lib/decisions/roles/findings";
 import { proposedTrial } from "@/lib/decisions/roles/trials";
 import { longWait, spentQuota } from "@/lib/decisions/scheduling/waits";
@@ -47,6 +48,7 @@ const questions: Question<object, never>[] = [
   inconclusive,
   quarantine,
   furtherFailure,
+  undecidedRace,
   failedChange,
   failedRevert,
   lostBranch,

@@ -7,17 +7,20 @@ import {
   endLease,
   isLanding,
   moveTo,
+  refuseForEntry,
   refuseForRole,
   refuseWhileLanding,
   resumeWith,
 } from "@/lib/decisions/flow/move";
 import { gatesOf, leaveGates } from "@/lib/decisions/flow/question";
+import { entriesOf } from "@/lib/decisions/race/entries";
 import type { Decision } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
-import { agentId } from "@/lib/model/agent";
+import { type Agents, agentId } from "@/lib/model/agent";
 import { type Card, columnName, type Statement } from "@/lib/model/card";
 import type { CardChanges } from "@/lib/model/inputs";
+import { isRacing } from "@/lib/model/race";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
 import { kindOf } from "./answer";
 
@@ -26,6 +29,7 @@ export function* editCard(state: GoalState, card: Card, input: CardChanges, vers
     refuse("illegal_move", say("card.editedMeanwhile", { card: card.key }));
   }
   refuseWhileLanding(state, card);
+  refuseForEntry(card);
   if (input.kind || input.check || input.writeScope?.length) refuseForRole(card, say("role.hasNoKind"));
   const differs = ([field, value]: [string, unknown]): boolean =>
     JSON.stringify(value) !== JSON.stringify({ labels: [], ...card.statement }[field as keyof Statement]);
@@ -51,6 +55,10 @@ export function* editCard(state: GoalState, card: Card, input: CardChanges, vers
 /** A message to a card in an agent's hands sends it back to that agent, and counts as no failure. */
 export function* commentOn(state: GoalState, card: Card, text: string, { agents }: Context): Decision {
   yield { type: "card.commented", card: card.key, data: { text } };
+  for (const each of [card, ...(isRacing(card) ? entriesOf(state, card) : [])]) yield* sendBack(state, each, agents);
+}
+
+function* sendBack(state: GoalState, card: Card, agents: Agents): Decision {
   const asked = card.place.column === "gated" ? acceptance.open(state, card) : [];
   const inChecks = card.place.column === "verifying" && !isLanding(state, card);
   if (!card.turns.lease?.dispatched && !inChecks && asked.length === 0) return;

@@ -2,7 +2,14 @@ import { z } from "zod";
 import { type Column, columns, isQueue } from "@/lib/core/columns";
 import { dropCard, markStale, reopenCard } from "@/lib/decisions/cards/close";
 import { approve, proceed, requestVerification } from "@/lib/decisions/cards/submit";
-import { endLease, moveTo, refuseForRole, refuseWhileGated, refuseWhileLanding } from "@/lib/decisions/flow/move";
+import {
+  endLease,
+  moveTo,
+  refuseForEntry,
+  refuseForRole,
+  refuseWhileGated,
+  refuseWhileLanding,
+} from "@/lib/decisions/flow/move";
 import { gatesOf, leaveGates } from "@/lib/decisions/flow/question";
 import { checkRevert, queueRevert } from "@/lib/decisions/landing/revert";
 import { claimCard, dispatchBest } from "@/lib/decisions/leases/claim";
@@ -14,6 +21,7 @@ import { agentName } from "@/lib/model/agent";
 import { type Card, columnName, columnSchema, dropKindSchema, isClosed } from "@/lib/model/card";
 import { cardRef, phrase, text } from "@/lib/model/fields";
 import { questionSchema, watchSchema } from "@/lib/model/inputs";
+import { isRacing } from "@/lib/model/race";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
 import { rootCauseSchema } from "@/lib/model/verdict";
 
@@ -189,6 +197,9 @@ function planMove(state: GoalState, card: Card, to: Column, context: Context): M
   if (to === card.place.column)
     refuse("illegal_move", say("move.alreadyThere", { card: card.key, to: columnName(to) }));
   refuseWhileLanding(state, card);
+  if (to !== "dropped" && !needsAnswer(card, to)) refuseForEntry(card);
+  if (isRacing(card) && ["verifying", "monitoring", "done"].includes(to))
+    refuse("illegal_move", say("race.isRunning", { card: card.key }));
   if (needsAnswer(card, to)) refuseWhileGated(card);
   return planners[to](state, card, context);
 }

@@ -10,6 +10,7 @@ import { claimCard, expireLeases } from "@/lib/decisions/leases/claim";
 import { agentDown, askAboutManyTurns, settleTurn } from "@/lib/decisions/leases/settle";
 import { advanceLoop, askAboutReviewed } from "@/lib/decisions/loops/advance";
 import { checkCriteria } from "@/lib/decisions/loops/criteria";
+import { advanceRaces } from "@/lib/decisions/race/race";
 import { tidyRoles } from "@/lib/decisions/roles/cards";
 import { advanceCritiques } from "@/lib/decisions/roles/critique";
 import { advanceExaminations } from "@/lib/decisions/roles/examination";
@@ -39,6 +40,7 @@ export function* react(state: GoalState, touched: ReadonlySet<string>, context: 
       if (waiter.place.column === "ready") yield* askAboutDropped(state, waiter);
     }
   }
+  yield* advanceRaces(state, context);
   yield* advanceExaminations(state, context);
   yield* advanceCritiques(state, context);
   yield* advanceQueue(state);
@@ -74,6 +76,7 @@ export function* tick(state: GoalState, context: Context): Decision {
   yield* wakeOnTime(state, context.now);
   yield* expireProof(state, context.now);
   yield* resumeMendedAgents(state, context);
+  yield* advanceRaces(state, context);
   yield* advanceExaminations(state, context);
   // A restart forgets whose turn it was.
   yield* advanceQueue(state);

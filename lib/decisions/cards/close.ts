@@ -4,6 +4,7 @@ import { gatesOf, giveUp, leaveGates, option, question } from "@/lib/decisions/f
 import type { Decision } from "@/lib/events/log";
 import { type Phrase, say } from "@/lib/messages/message";
 import type { Card, DropKind, Grade } from "@/lib/model/card";
+import { isEntry } from "@/lib/model/race";
 import { findCard, type GoalState } from "@/lib/model/state";
 import { giveUpReport } from "./failure";
 import { proceed, requestVerification } from "./submit";
@@ -32,7 +33,7 @@ export function* askAboutDropped(state: GoalState, card: Card): Decision {
 export function* dropCard(state: GoalState, card: Card, kind: DropKind, reason: Phrase): Decision {
   yield* endLease(card, "stopped");
   yield* leaveGates(card, gatesOf(state, card), say("reason.dropped"));
-  const report = kind === "given_up" && !card.statement.role ? giveUpReport(card, reason) : null;
+  const report = kind === "given_up" && !card.statement.role && !isEntry(card) ? giveUpReport(card, reason) : null;
   yield { type: "card.dropped", card: card.key, data: { kind, report } };
   yield* moveTo(card, "dropped", reason);
 }

@@ -25,6 +25,8 @@ function waitsFor(state: GoalState, keys: string[], target: string): boolean {
 export function checkDependencies(state: GoalState, keys: string[], field: string, waiter?: Card): void {
   for (const key of keys) {
     const card = state.cards.get(key) ?? refuseField(field, say("card.unknownDependency", { key }));
+    if (card.statement.entrant)
+      refuseField(field, say("race.isEntry", { entry: key, card: card.statement.parent ?? "" }));
     if (card.place.column === "dropped") refuseField(field, say("card.droppedDependency", { key }));
     if (waiter && waitsFor(state, [key], waiter.key)) {
       refuseField(field, say("card.dependencyCycle", { key, waiter: waiter.key }));

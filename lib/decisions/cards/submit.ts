@@ -5,6 +5,7 @@ import { bulleted, labelled, lines, named, type Phrase, paragraphs, say } from "
 import { english } from "@/lib/messages/render";
 import type { Card, Grade, Verification } from "@/lib/model/card";
 import { lacksHeldPart } from "@/lib/model/held-back";
+import { isEntry } from "@/lib/model/race";
 import type { GoalState } from "@/lib/model/state";
 import { type Row, type RowStatus, type Verdict, wasStopped } from "@/lib/model/verdict";
 import { defaultRowNames } from "@/lib/oracle/rows";
@@ -81,7 +82,8 @@ function verdictWithoutWorkspace(): Verdict {
 /** A card in Verifying joins the queue once its turn's work is saved. */
 export function* submit(state: GoalState, card: Card): Decision {
   if (card.place.column !== "verifying" || card.turns.current || card.proof.critique?.outcome === null) return;
-  if (card.proof.examining) return;
+  // An entry is checked outside the queue, since only the card that it races for can land.
+  if (card.proof.examining || isEntry(card)) return;
   if (state.goal.workspace) {
     const queued = state.queue.some((change) => change.type === "card" && change.card === card.key);
     if (!queued) yield { type: "change.queued", card: card.key, data: { type: "card", card: card.key } };

@@ -3,6 +3,7 @@ import type { Decision } from "@/lib/events/log";
 import { listed, type Phrase, say, shortened } from "@/lib/messages/message";
 import { refuse } from "@/lib/messages/refusal";
 import type { Card, LeaseEnd } from "@/lib/model/card";
+import { isEntry, takenEntry } from "@/lib/model/race";
 import { type GoalState, partsOf } from "@/lib/model/state";
 
 export function* moveTo(card: Card, to: Column, reason: Phrase): Decision {
@@ -25,14 +26,20 @@ export function* resumeWith(card: Card, agent: string): Decision {
 }
 
 /** A person has given a card back to the agent that the server was running on it. Autopilot would see to it itself. */
-export function* carryOn({ goal }: GoalState, card: Card): Decision {
-  const last = card.turns.dispatches.at(-1);
-  if (goal.autopilot || card.place.column !== "ready" || last?.fence !== card.turns.lastFence) return;
+export function* carryOn({ goal, cards }: GoalState, card: Card): Decision {
+  const { dispatches, lastFence } = (cards.get(takenEntry(card) ?? "") ?? card).turns;
+  const last = dispatches.at(-1);
+  if (goal.autopilot || card.place.column !== "ready" || last?.fence !== lastFence) return;
   yield* resumeWith(card, last.agent);
 }
 
 export function refuseForRole(card: Card, what: Phrase): void {
   if (card.statement.role) refuse("illegal_move", say("role.refused", { card: card.key, what }));
+}
+
+export function refuseForEntry(card: Card): void {
+  if (isEntry(card))
+    refuse("illegal_move", say("race.isEntry", { entry: card.key, card: card.statement.parent ?? "" }));
 }
 
 export function isLanding(state: GoalState, card: Card): boolean {

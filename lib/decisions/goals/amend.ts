@@ -3,12 +3,14 @@ import { dropCard, markStale, reopenCard } from "@/lib/decisions/cards/close";
 import { refuseOnceEnded } from "@/lib/decisions/flow/ended";
 import { endLease, moveTo, refuseWhileLanding, resumeWith, setBack } from "@/lib/decisions/flow/move";
 import { gatesOf, leaveGates } from "@/lib/decisions/flow/question";
+import { callOff } from "@/lib/decisions/race/outcome";
 import type { Decision } from "@/lib/events/log";
 import { type Phrase, say, sentences } from "@/lib/messages/message";
 import { refuseField } from "@/lib/messages/refusal";
 import type { Card } from "@/lib/model/card";
 import { cardRef, phrase } from "@/lib/model/fields";
 import { type Terms, termsSchema } from "@/lib/model/goal";
+import { isEntry } from "@/lib/model/race";
 import { findCard, type GoalState } from "@/lib/model/state";
 
 const choiceSchema = z.enum(["keep", "redo", "cancel"]);
@@ -46,7 +48,7 @@ export function planAmendment(state: GoalState, amendment: Amendment): Amendment
   const amended = goal.criteria.filter((old) => !terms.criteria.some((kept) => same(kept, old))).map(({ id }) => id);
 
   const whyAffected = (card: Card): Phrase | null => {
-    if (card.place.column === "dropped" || card.statement.role) return null;
+    if (card.place.column === "dropped" || card.statement.role || isEntry(card)) return null;
     if (card.statement.criterion && amended.includes(card.statement.criterion))
       return say("goal.criterionAmended", { criterion: card.statement.criterion });
     if (changed.includes("objective")) return say("goal.objectiveAmended");
@@ -70,6 +72,7 @@ function* redo(state: GoalState, card: Card, why: Phrase): Decision {
   const { lease } = card.turns;
   yield* endLease(card, "stopped");
   yield* leaveGates(card, gatesOf(state, card), reason);
+  yield* callOff(state, card, reason);
   yield { type: "card.restarted", card: card.key, data: {} };
   yield* setBack(card, reason);
   yield* moveTo(card, "ready", reason);

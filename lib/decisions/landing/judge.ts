@@ -39,7 +39,7 @@ export function gradeOn({ proof: { approval, critique } }: Card, { outcome }: Ve
 export const landsUnasked = (state: GoalState, verdict: Verdict): boolean =>
   verdict.outcome === "passed" && state.goal.review !== "always" && !wantsCritics(state, verdict);
 
-function* sendBackConflict(state: GoalState, card: Card, files: string[]): Decision {
+export function* sendBackConflict(state: GoalState, card: Card, files: string[]): Decision {
   yield { type: "card.conflicted", card: card.key, data: { files } };
   if (card.attempts.conflicts < CONFLICTS_BEFORE_GATE) {
     return yield* moveTo(card, "ready", say("landing.conflicts", { files: listed(files) }));

@@ -44,7 +44,7 @@ function workOf(state: GoalState, card: Card): CandidateInput {
   };
 }
 
-function cardJob(state: GoalState, job: CheckingJob, judged: Card, willStack: boolean): CardJob {
+export function cardJob(state: GoalState, job: CheckingJob, judged: Card, willStack: boolean): CardJob {
   const { title, kind, check, writeScope, merges } = judged.statement;
   const { rootCause, heldBack } = judged.work;
   const { since, verification } = judged.proof;

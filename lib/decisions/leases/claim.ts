@@ -1,4 +1,4 @@
-import { moveTo, returnToReady } from "@/lib/decisions/flow/move";
+import { moveTo, refuseForEntry, returnToReady } from "@/lib/decisions/flow/move";
 import { closeRound, opensRound } from "@/lib/decisions/scheduling/next";
 import { cardObstacle, passingObstacle, placeObstacle, standingObstacle } from "@/lib/decisions/scheduling/obstacles";
 import { bestAgent, dispatchObstacle, peerObstacle } from "@/lib/decisions/scheduling/peers";
@@ -17,7 +17,7 @@ function refuseIf(problem: Problem | null | undefined): void {
   if (problem) throw new Refusal({ code: problem.code, detail: problem.detail });
 }
 
-function checkCard(state: GoalState, card: Card, takesQuota: boolean, { now, actor }: Context): void {
+export function checkCard(state: GoalState, card: Card, takesQuota: boolean, { now, actor }: Context): void {
   const byPerson = actor.kind === "person";
   refuseIf(
     placeObstacle(card, byPerson) ?? standingObstacle(state, takesQuota) ?? cardObstacle(state, card, now, byPerson),
@@ -55,6 +55,7 @@ export function* claimCard(state: GoalState, card: Card, options: ClaimOptions, 
   if (actor.kind === "agent" && agent?.name !== actor.name) {
     refuse("forbidden", say("lease.peopleDispatch"));
   }
+  if (!agent) refuseForEntry(card);
   checkCard(state, card, agent !== null, context);
   yield* grant(state, card, agent, options.ttlSeconds ?? DEFAULT_TTL_SECONDS, context);
 }

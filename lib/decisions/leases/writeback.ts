@@ -15,6 +15,7 @@ import { findAgent } from "@/lib/model/agent";
 import { type Card, type Evidence, isClosed } from "@/lib/model/card";
 import type { Gate } from "@/lib/model/gate";
 import type { Continuation, QuestionInput, Watch, Writeback } from "@/lib/model/inputs";
+import { isEntry } from "@/lib/model/race";
 import { isSealed } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
 import { heldLease } from "./claim";
@@ -101,6 +102,8 @@ export function* writeBack(state: GoalState, card: Card, writeback: Writeback, c
   if (role && (type === "split" || type === "monitor" || type === "blocked")) {
     refuseField("continuation.type", say("role.needsResult"));
   }
+  if (isEntry(card) && ["split", "handoff", "blocked", "replan"].includes(type))
+    refuseField("continuation.type", say("race.doesItAll"));
   const carryOut =
     role && type === "done"
       ? () => concludeRole(state, card, role, said.result, context)

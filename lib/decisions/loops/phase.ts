@@ -35,7 +35,7 @@ export function isLastRound({ goal, round }: GoalState): boolean {
 }
 
 export const workCards = ({ cards }: GoalState): Card[] =>
-  cards.all.filter(({ statement }) => statement.kind !== "role" && statement.kind !== "monitor");
+  cards.all.filter(({ statement }) => statement.kind !== "role" && statement.kind !== "monitor" && !statement.entrant);
 
 export function lastPlayed({ cards }: GoalState, name: RoleName): Card | undefined {
   return cards.all.findLast((card) => card.statement.role?.name === name && card.place.column === "done");

@@ -31,9 +31,8 @@ export function failureText(summary: Phrase, rows: Row[]): Pick<Attempt, "failur
   };
 }
 
-export function* failAttempt(state: GoalState, card: Card, failure: Failure, context: Context): Decision {
-  const step = steps[card.attempts.failures] ?? "give_up";
-  const attempt: Attempt = {
+export function attemptOf(state: GoalState, card: Card, failure: Failure, context: Context): Attempt {
+  return {
     ...failureText(failure.summary, failure.rows),
     agent: card.turns.lastAgent,
     at: isoTime(context.now),
@@ -43,6 +42,11 @@ export function* failAttempt(state: GoalState, card: Card, failure: Failure, con
     falseGreen: failure.falseGreen,
     rowsPassed: failure.rows.filter((row) => row.status === "passed").map((row) => row.name),
   };
+}
+
+export function* failAttempt(state: GoalState, card: Card, failure: Failure, context: Context): Decision {
+  const step = steps[card.attempts.failures] ?? "give_up";
+  const attempt = attemptOf(state, card, failure, context);
   yield { type: "attempt.failed", card: card.key, data: { attempt, step } };
   switch (step) {
     case "retry":

@@ -3,6 +3,7 @@ import { listed, moment, type Phrase, say, word } from "@/lib/messages/message";
 import type { Problem } from "@/lib/messages/refusal";
 import { type Card, columnName } from "@/lib/model/card";
 import type { Trial } from "@/lib/model/loop";
+import { areRivals, isRacing } from "@/lib/model/race";
 import type { GoalState } from "@/lib/model/state";
 import { awaitsCharge, spentRounds, spentTotal, windowOpensAt } from "./quota";
 
@@ -60,6 +61,12 @@ export function placeObstacle({ key, turns, place }: Card, byPerson: boolean): O
 /** What stops this card, whoever asks. A person need not sit out a back-off. */
 export function cardObstacle(state: GoalState, card: Card, now: number, byPerson = false): Obstacle | null {
   const { key } = card;
+  if (isRacing(card)) {
+    const agents = listed(
+      card.place.race?.entries.flatMap((entry) => state.cards.get(entry)?.statement.entrant ?? []) ?? [],
+    );
+    return obstacle("dependency_open", say("race.waits", { agents }), say("race.isRunning", { card: key }));
+  }
   const open = card.statement.dependsOn.filter((dependency) => state.cards.get(dependency)?.place.column !== "done");
   if (card.place.planner) open.push(card.place.planner);
   if (open.length > 0) {
@@ -68,7 +75,9 @@ export function cardObstacle(state: GoalState, card: Card, now: number, byPerson
   }
   const clash = state.cards
     .in("running")
-    .find((running) => scopesOverlap(card.statement.writeScope, running.statement.writeScope));
+    .find(
+      (running) => !areRivals(card, running) && scopesOverlap(card.statement.writeScope, running.statement.writeScope),
+    );
   if (clash) {
     const detail = say("lease.scopeOverlap", { key, clash: clash.key });
     return obstacle("scope_overlap", say("wait.files", { clash: clash.key }), detail);

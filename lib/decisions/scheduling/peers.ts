@@ -4,11 +4,14 @@ import type { Problem } from "@/lib/messages/refusal";
 import { type Agent, type Agents, activeAgents, agentId } from "@/lib/model/agent";
 import type { Card } from "@/lib/model/card";
 import type { Context, GoalState } from "@/lib/model/state";
+import { meritOf } from "./merit";
 import { cardObstacle, passingObstacle, standingObstacle } from "./obstacles";
 import { isSpokenFor } from "./quota";
 
-function unfit(state: GoalState, card: Card, agent: Agent): Phrase | null {
+export function unfit(state: GoalState, card: Card, agent: Agent): Phrase | null {
   if (agent.scripted && !state.goal.sample) return say("lease.sampleOnly", { agent: agent.name });
+  const { entrant = agent.name } = card.statement;
+  if (entrant !== agent.name) return say("lease.handedToAnother", { card: card.key, assignee: entrant });
   const lacking = card.statement.needs.filter((need) => !agent.capabilities.includes(need));
   return lacking.length > 0
     ? say("lease.lacksCapability", { card: card.key, lacking: listed(lacking), agent: agent.name })
@@ -64,14 +67,13 @@ export function dispatchObstacle({ name, runner, health }: Agent, now: number): 
   return null;
 }
 
-/** The agent that last had the card, else the least busy, else the one with the best verified record. */
+/** The agent that last had the card, else the least busy, else the one with the best record on this kind of card. */
 export function bestAgent(state: GoalState, card: Card, agents: Agents, now: number): Agent | undefined {
   const handedOff = card.work.continuation?.type === "handoff";
   const score = ({ name }: Agent): number => {
-    const { passed = 0, failed = 0 } = state.records.get(name) ?? {};
     const busy = state.cards.in("running").filter((running) => running.turns.lease?.holder === name).length;
     const familiar = name !== card.turns.lastAgent ? 0 : handedOff ? -1000 : 1000;
-    return familiar - busy + (passed + 1) / (passed + failed + 2);
+    return familiar - busy + meritOf(state, name, card.statement.kind);
   };
   return activeAgents(agents)
     .filter((agent) => !dispatchObstacle(agent, now) && !peerObstacle(state, card, agent, agents))

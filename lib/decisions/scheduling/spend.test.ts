@@ -66,5 +66,5 @@ test("a total says how many of its turns reported nothing, wherever it is shown"
     reports: [partial, {}],
   });
   expect([board.read("getGoal").spend, board.read("getAgent", { agent: "ada" })]).toMatchObject([partial, partial]);
-  for (const format of ["csv", "markdown", "html"]) expect(exported(format).match(/at least 0\.1/g)).toHaveLength(3);
+  for (const format of ["csv", "markdown", "html"]) expect(exported(format).match(/at least 0\.1/g)).toHaveLength(4);
 });

@@ -2,6 +2,7 @@ import { giveUp, option, question } from "@/lib/decisions/flow/question";
 import type { Decision } from "@/lib/events/log";
 import { type Phrase, say } from "@/lib/messages/message";
 import type { Card } from "@/lib/model/card";
+import { isRacing } from "@/lib/model/race";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
 import { roundsBlock } from "./next";
 import { cardObstacle, passingObstacle, standingObstacle } from "./obstacles";
@@ -9,7 +10,7 @@ import { bestAgent, hasReplacement, waitingOn } from "./peers";
 import { raisedQuota, spentRounds, spentTotal } from "./quota";
 
 function whyQuotaBlocks(state: GoalState, context: Context): Phrase | null {
-  if (state.goal.status !== "active" || state.cards.in("ready").length === 0) return null;
+  if (state.goal.status !== "active" || state.cards.in("ready").every(isRacing)) return null;
   return spentTotal(state) ?? spentRounds(state, false) ?? roundsBlock(state, context);
 }
 
@@ -72,11 +73,13 @@ export const spentQuota = question({
 export const longWait = question({
   type: "peer",
   leavesWaiting: () => true,
-  word: ({ key: card, turns }: Card, waitingOn: Phrase | null) => ({
+  word: ({ key: card, turns, statement }: Card, waitingOn: Phrase | null) => ({
     question: say("question.peer", { card }),
     context: waitingOn ?? say("question.peer.context"),
     options: [
-      ...((turns.assignee ?? turns.avoid) ? [option("anyone", "option.anyAgent", "outcome.anyAgent")] : []),
+      ...((turns.assignee ?? turns.avoid) && !statement.entrant
+        ? [option("anyone", "option.anyAgent", "outcome.anyAgent")]
+        : []),
       option("wait", "option.keepWaiting", "outcome.askedInAnHour"),
       giveUp,
     ],

@@ -7,6 +7,7 @@ import { insightTexts } from "./insight";
 import { installTexts } from "./install";
 import { previewTexts } from "./preview";
 import { queueTexts } from "./queue";
+import { raceTexts } from "./race";
 import { sharedTexts } from "./shared";
 
 /** The pages' Chinese, by its English. */
@@ -21,5 +22,6 @@ export const chinesePages: Record<string, string> = {
   ...installTexts,
   ...previewTexts,
   ...queueTexts,
+  ...raceTexts,
   ...sharedTexts,
 };

@@ -1,6 +1,6 @@
 import { shellWord } from "@/lib/core/shell";
 import type { Memory } from "@/lib/model/documents";
-import { costText, tokensText } from "@/lib/model/figures";
+import { costText, perDollarText, tokensText } from "@/lib/model/figures";
 import type { OutputOf } from "@/lib/operations";
 import type { Finding, GoalView } from "@/lib/operations/replies";
 import type { Dashboard } from "@/lib/views/dashboard";
@@ -77,6 +77,10 @@ export function dashboardLines(dashboard: Dashboard): string {
     ...[agent.name, agent.passed, agent.failed, agent.turns, tokensText(agent)],
     costText(agent),
   ]);
+  const byKind = dashboard.byKind.map((record) => [
+    ...[record.agent, record.kind, `${record.wins} of ${record.races}`, record.verified, costText(record)],
+    perDollarText(record),
+  ]);
   return paragraphs(
     lines(
       `Level ${figure(level)}, rounds ${rounds}, index ${figure(index)}. ${solved} of ${total} solved.`,
@@ -86,5 +90,6 @@ export function dashboardLines(dashboard: Dashboard): string {
     ),
     table([["Round", "Verified", "Claimed", "Plain loop", "Index", "Turns", "Tokens", "Cost"], ...byRound]),
     byAgent.length > 0 && table([["Agent", "Passed", "Failed", "Turns", "Tokens", "Cost"], ...byAgent]),
+    byKind.length > 0 && table([["Agent", "Kind", "Races won", "Verified", "Cost", "Per dollar"], ...byKind]),
   );
 }

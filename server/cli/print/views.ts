@@ -40,6 +40,18 @@ function pictureLine({ page, phone, ...desktop }: Picture): string {
     : `${page} is the same: ${after}`;
 }
 
+function raceLines({ ending, entries }: NonNullable<CardView["race"]>): string {
+  const agentOf = (key: string): string => entries.find(({ card }) => card === key)?.agent ?? key;
+  const rows = entries.map(({ card, agent, stage, standing }) => [
+    ...[card, agent, stage],
+    standing?.against
+      .map(({ testsOf, passed, total }) => `${passed} of ${total} of ${agentOf(testsOf)}'s tests`)
+      .join(", ") ?? "",
+    standing ? `${standing.lines} lines` : "",
+  ]);
+  return lines(ending, table(rows));
+}
+
 function wholeCard(card: CardView): string {
   const { body, reason, check, dependsOn, gates, summary, rootCause, giveUpReport } = card;
   const details = {
@@ -53,6 +65,7 @@ function wholeCard(card: CardView): string {
     summary,
     rootCause,
     evidence: card.evidence.map(({ kind, stale, text }) => `[${kind}${stale ? ", stale" : ""}] ${text}`),
+    race: card.race && raceLines(card.race),
     verdict: card.verdict && verdictLines(card.verdict),
     pictures: card.verdict?.pictures?.map(pictureLine),
     result: card.result,

@@ -57,6 +57,8 @@ export const shortcuts: Partial<Record<OperationName, Shortcuts>> = {
     positionals: ["gate", "option"],
     examples: ["answer CART-Q3 yes", 'answer CART-Q3 --text "Round half to even."'],
   },
+  race: { examples: ["race CART-12 --agents claude --agents codex"] },
+  settleRace: { positionals: ["card", "entry"], examples: ["settle-race CART-12", "settle-race CART-12 CART-14"] },
   letThrough: { positionals: ["card", "path"], examples: ["let-through CART-12 docs/logo.psd"] },
   createGoal: {
     examples: ['create-goal --objective "Fix the cart" --workspace-repo . --checks-test "npm test"'],

@@ -18,7 +18,7 @@ import type { Target } from "./checkout";
 
 const RENAMED_PERCENT = 40;
 
-interface Sides {
+export interface Sides {
   base: string;
   candidate: string;
   cardKey: string | null;

@@ -1,7 +1,14 @@
 import { redactDeep } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
 import { type Phrase, say } from "@/lib/messages/message";
-import type { CandidateInput, RefreshedProof, RefreshJob, VerifyJob, VerifyResult } from "@/lib/model/checking";
+import type {
+  CandidateInput,
+  CheckingJob,
+  RefreshedProof,
+  RefreshJob,
+  VerifyJob,
+  VerifyResult,
+} from "@/lib/model/checking";
 import type { Verdict } from "@/lib/model/verdict";
 import { type Diff, fromRoot, withPlacesFrom } from "@/lib/oracle/changes/diff";
 import { type ChangedFile, changedFiles, type Read } from "@/lib/oracle/changes/sources";
@@ -17,7 +24,7 @@ import { withStorage } from "@/server/execution/git/storage";
 import { listProject, readFiles } from "@/server/execution/git/trees";
 import { makeCandidate } from "./candidate";
 import { type Checker, causeOf, withChecker } from "./checker";
-import { compare, runningOnce } from "./comparison";
+import { compare, runningOnce, type Sides } from "./comparison";
 import { parse } from "./parser";
 import { jobIfReopened } from "./reopened";
 
@@ -36,11 +43,14 @@ async function keepDiff(host: Host, job: VerifyJob): Promise<string | null> {
 const withoutNul = (texts = new Map<string, string>()): Map<string, string> =>
   new Map([...texts].map(([path, text]) => [path, text.replaceAll("\0", "\uFFFD")]));
 
-async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Promise<Verdict> {
-  const { card, candidate, heldBack } = job;
+/** As `compare`, with the changed files read and parsed. */
+export async function compareSources(
+  checker: Checker,
+  job: CheckingJob,
+  sides: Sides,
+): Promise<Omit<Work, "card" | "heldBack">> {
   const { gitDir: repo, folder } = job.workspace;
-  const base = job.since ?? job.tip;
-  const sides = { base, candidate, cardKey: card.key, ownCheck: card.check, followRenames: card.kind === "fix" };
+  const { base, candidate } = sides;
   const [baseTree, candidateTree] = await Promise.all([
     listProject(repo, base, folder),
     listProject(repo, candidate, folder),
@@ -50,13 +60,19 @@ async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Pro
     return { before: withoutNul(before), after: withoutNul(after) };
   };
   const filesOf = (diff: Diff): Promise<ChangedFile[]> => changedFiles(diff, { read, parse }, job.scope);
-  const comparison = await compare(checker, job, { ...sides, filesOf });
+  return { ...(await compare(checker, job, { ...sides, filesOf })), baseFiles: [...baseTree.keys()], read };
+}
+
+async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Promise<Verdict> {
+  const { card, candidate, heldBack } = job;
+  const { folder } = job.workspace;
+  const base = job.since ?? job.tip;
+  const sides = { base, candidate, cardKey: card.key, ownCheck: card.check, followRenames: card.kind === "fix" };
+  const comparison = await compareSources(checker, job, sides);
   const work: Work = {
     ...comparison,
     card: { ...card, rootCause: card.rootCause && withPlacesFrom(folder, card.rootCause) },
     heldBack,
-    baseFiles: [...baseTree.keys()],
-    read,
   };
   const own = job.willStack ? await judgeOwnRows(work) : null;
   const examined = own && (await withExamination(own, work, job.examination));

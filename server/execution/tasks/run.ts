@@ -6,6 +6,7 @@ import type { Host } from "@/server/base/host";
 import { checkChange } from "@/server/execution/checks/change";
 import { causeOf, withChecker } from "@/server/execution/checks/checker";
 import { withPictures } from "@/server/execution/checks/pictures";
+import { compareEntries } from "@/server/execution/checks/race";
 import { checkStack } from "@/server/execution/checks/stack";
 import { refreshProof, verify } from "@/server/execution/checks/verify";
 import { commitHeldBack } from "@/server/execution/folders/save";
@@ -39,6 +40,7 @@ const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ti
   },
   change: (host, job, { signal }) => checkChange(host, job, signal),
   stack: (host, job, { signal }) => checkStack(host, job, signal),
+  race: (host, job, { signal }) => compareEntries(host, job, signal),
   refresh: (host, job, { signal }) => refreshProof(host, job, signal),
   trial: (host, job, { signal }) => runTrial(host, job, signal),
   probe: (host, job, { signal }) => probe(host, job, signal),

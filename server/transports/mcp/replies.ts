@@ -47,7 +47,9 @@ function briefVerdict({ outcome, summary, rows }: Verdict): object {
 export function cardWithVerdict(card: CardView): object {
   const { goal, body, reason, dependsOn, children, failures, summary, notes, verdict, giveUpReport } = card;
   const details = { goal, body, reason, dependsOn, children, failures, summary, notes, giveUpReport };
-  return { ...briefCard(card), ...details, verdict: verdict && briefVerdict(verdict) };
+  const entries = card.race?.entries.map(({ card, agent, stage }) => ({ card, agent, stage }));
+  const race = { entryFor: card.entrant && card.parent, entries };
+  return { ...briefCard(card), ...details, ...race, verdict: verdict && briefVerdict(verdict) };
 }
 
 /** The packet holds all else that the card would say. */
