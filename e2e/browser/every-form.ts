@@ -159,6 +159,7 @@ export const confirmations = [
   "amendGoal",
   "closeRound",
   "createSignInLink",
+  "detach",
   "handOver",
   "letThrough",
   "removeMemory",

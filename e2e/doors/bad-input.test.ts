@@ -54,7 +54,10 @@ async function misjudged(name, cases, call) {
 
 test("every fault in every field of every route is refused by name", () =>
   changingNothing(async () => {
-    const ofFiles = ["exportGoal", "loadGoal"].map((name) => ({ name, ...fileOperations[name] }));
+    const ofFiles = ["exportGoal", "loadGoal", "attach", "downloadAttachment"].map((name) => ({
+      name,
+      ...fileOperations[name],
+    }));
     const judged = [...operations, ...ofFiles].map(async (operation) => {
       const { method, parameters } = routeOf(operation);
       const isText = (field) => method === "GET" || operation.upload || parameters.includes(field);

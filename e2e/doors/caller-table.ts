@@ -14,7 +14,7 @@ const rows = {
     changeRole removePerson invite createSignInLink listInvitations withdrawInvitation`,
   "owner member": `createGoal createSample suggestSetup tryChecks suggestRepository configureGoal previewAmendment
     previewHandOver handOver previewDeletion deleteGoal
-    amendGoal restoreTests closeRound dismissFinding editCard comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
+    amendGoal restoreTests closeRound dismissFinding editCard detach comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
     startPreview getPreview stopPreview
     previewImport importCards fetchIssues syncForge deliver merge openCard race settleRace`,
   "owner member viewer": `getOverview exportEfficiency listTurns listTranscripts replayBoard getCardDiff
@@ -23,7 +23,7 @@ const rows = {
   "owner member agent turn": "monitor heartbeat release writeback worktree gate",
   "owner member viewer agent": `listGoals getGoal getBoard getEfficiency listEvents listCards listLabels next listGates getGate getDiff
     listAgents getAgent getDashboard getQueue listCardsBehind getSpend listExperiments getLoop listRoles listFindings getFinding
-    listMemories`,
+    listMemories readAttachment`,
   "owner member viewer agent turn": "whoami getCard listMoves cardHistory packet readArtifact",
   invitee: "getInvitation join",
 };

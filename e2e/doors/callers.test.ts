@@ -41,12 +41,16 @@ test("so do the routes that carry files", async () => {
     loadGoal: ["owner", "member"],
     getPicture: ["owner", "member", "viewer", "agent"],
     metrics: ["owner", "member", "viewer"],
+    attach: ["owner", "member"],
+    downloadAttachment: ["owner", "member", "viewer", "agent", "turn"],
   };
   const paths = {
     exportGoal: `/api/v1/goals/${cast.goal}/archive`,
     loadGoal: "/api/v1/goals/load",
     getPicture: "/api/v1/pictures/x",
     metrics: "/metrics",
+    attach: `/api/v1/cards/${cast.goal}-1/attachments`,
+    downloadAttachment: `/api/v1/cards/${cast.goal}-1/attachments/x`,
   };
   const codeOf = async (name, caller) => {
     const headers = { authorization: `Bearer ${cast.tokens[caller]}` };
@@ -61,7 +65,7 @@ test("so do the routes that carry files", async () => {
 
 test("a viewer's reads go through, and none shows a runner's command", async () => {
   const extra = { listCardsBehind: { figure: "solved" }, exportEfficiency: { format: "csv" }, replayBoard: { seq: 1 } };
-  const missing = ["getGate", "getDiff", "getFinding", "readArtifact"];
+  const missing = ["getGate", "getDiff", "getFinding", "readArtifact", "readAttachment"];
   for (const [name, who] of allowed) {
     if (!who.includes("viewer") || !operationNamed(name).route.startsWith("GET")) continue;
     const { unknownField: _, ...path } = probeOf(name, cast.goal);

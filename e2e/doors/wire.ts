@@ -53,6 +53,7 @@ export const toolOperations: Record<string, string> = {
   claim: "claim",
   packet: "packet",
   heartbeat: "heartbeat",
+  attachment: "readAttachment",
   writeback: "writeback",
   gate: "gate",
   release: "release",

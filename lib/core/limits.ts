@@ -6,6 +6,8 @@ export const limits = {
   importRows: 10_000,
   importSeparators: 3_000_000,
   workbookBytes: 40_000_000,
+  attachmentBytes: 20_000_000,
+  attachmentsPerCard: 50,
   line: 300,
   text: 64_000,
   command: 8_000,

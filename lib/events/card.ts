@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { cardKinds } from "@/lib/core/columns";
 import { joined, say, word } from "@/lib/messages/message";
+import { attachmentSchema } from "@/lib/model/attachment";
 import { attemptSchema, columnName, columnSchema, dropKindSchema, evidenceSchema, gradeSchema } from "@/lib/model/card";
-import { maybeString, phrase } from "@/lib/model/fields";
+import { maybeString, phrase, strings } from "@/lib/model/fields";
 import { cardChangesSchema, cardInputSchema, describeWatch, watchSchema } from "@/lib/model/inputs";
 import { assignmentSchema } from "@/lib/model/roles";
 import { brief, event, fieldNames, nothing } from "./define";
@@ -31,7 +32,22 @@ export const cardEvents = {
   ),
   "card.restated": event(z.object({ body: z.string() }), ({ body }) => say("event.restated", { body: brief(body) })),
   "card.restarted": event(nothing, () => say("event.restarted")),
-  "card.commented": event(z.object({ text: phrase }), ({ text }) => say("event.commented", { text: brief(text) })),
+  "card.commented": event(z.object({ text: phrase, attachments: strings.optional() }), ({ text, attachments = [] }) =>
+    say("event.commented", { text: brief(text || joined("list", attachments)) }),
+  ),
+  "card.attached": event(z.object({ attachment: attachmentSchema }), ({ attachment: { name } }) =>
+    say("event.attached", { name }),
+  ),
+  "card.detached": event(z.object({ attachment: attachmentSchema.pick({ name: true }) }), ({ attachment: { name } }) =>
+    say("event.detached", { name }),
+  ),
+  "plan.proposed": event(z.object({ text: z.string(), agent: z.string() }), ({ text }) =>
+    say("event.planProposed", { text: brief(text) }),
+  ),
+  /** With `text`, the person has changed it. */
+  "plan.approved": event(z.object({ text: z.string().optional() }), ({ text }) =>
+    say(text ? "event.planEdited" : "event.planApproved"),
+  ),
   "card.moved": event(z.object({ from: columnSchema, to: columnSchema, reason: phrase }), ({ to, reason }) =>
     say("event.moved", { to: columnName(to), reason }),
   ),

@@ -105,8 +105,9 @@ export const goalEvents = {
   "gate.joined": event(ofGate, ({ gate }) => say("event.gateJoined", { gate })),
   "gate.restored": event(ofGate, ({ gate }) => say("event.gateRestored", { gate })),
   "gate.left": event(ofGate, ({ gate }) => say("event.gateLeft", { gate })),
-  "gate.answered": event(ofGate.extend({ option: maybeString, text: maybeString, said: phrase }), ({ gate, said }) =>
-    say("event.answered", { gate, said: brief(said) }),
+  "gate.answered": event(
+    ofGate.extend({ option: maybeString, text: maybeString, said: phrase, attachments: strings.optional() }),
+    ({ gate, said }) => say("event.answered", { gate, said: brief(said) }),
   ),
   "gate.notified": event(ofGate.extend({ webhook: z.string(), delivered: z.boolean() }), ({ gate, delivered }) =>
     say(delivered ? "event.webhookTold" : "event.webhookFailed", { gate }),

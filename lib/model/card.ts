@@ -3,6 +3,7 @@ import { type CardKind, type Column, columns } from "@/lib/core/columns";
 import { type Message, type Phrase, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
 import type { Usage } from "./agent";
+import type { Attachment } from "./attachment";
 import { maybeString, phrase, strings } from "./fields";
 import type { HeldBack, LetThrough } from "./held-back";
 import type { Continuation, Watch } from "./inputs";
@@ -36,8 +37,22 @@ export const evidenceSchema = z.object({
 });
 export type Evidence = z.output<typeof evidenceSchema>;
 
-export const noteSchema = z.object({ by: z.string(), at: z.string(), text: phrase, question: phrase.optional() });
+export const noteSchema = z.object({
+  by: z.string(),
+  at: z.string(),
+  text: phrase,
+  question: phrase.optional(),
+  attachments: strings.optional().describe("The names of the files that went with it."),
+});
 export type Note = z.output<typeof noteSchema>;
+
+export const cardPlanSchema = z.object({
+  text: z.string(),
+  agent: z.string().describe("Who proposed it."),
+  approvedBy: maybeString,
+  edited: z.boolean().describe("The person who approved it changed it."),
+});
+export type CardPlan = z.output<typeof cardPlanSchema>;
 
 export const attemptSchema = z.object({
   agent: maybeString,
@@ -76,6 +91,7 @@ export const leaseSchema = z.object({
   ttlSeconds: z.number(),
   /** The turn's bound, which no heartbeat passes. */
   deadline: z.number().nullable(),
+  planning: z.literal(true).optional().describe("This turn only plans, and none of its files is kept."),
 });
 export type Lease = z.output<typeof leaseSchema>;
 
@@ -83,7 +99,7 @@ export const leaseEndSchema = z.enum(["writeback", "released", "expired", "timeo
 export type LeaseEnd = z.output<typeof leaseEndSchema>;
 
 /** A turn outlasts its lease, until its processes are gone and its work is saved. */
-export interface Turn extends Pick<Lease, "holder" | "holderKind" | "fence" | "dispatched"> {
+export interface Turn extends Pick<Lease, "holder" | "holderKind" | "fence" | "dispatched" | "planning"> {
   startedAt: number;
   /** Time that the host spent asleep, or the server down. */
   pausedMs: number;
@@ -136,6 +152,11 @@ export interface Statement {
   /** Its title in that file, whatever it has been renamed to. */
   importedTitle?: Phrase;
   notes: Note[];
+  attachments?: Attachment[];
+  /** Where it is not set, the goal's default holds. */
+  planFirst?: boolean;
+  /** The latest one. */
+  plan?: CardPlan | null;
   version: number;
 }
 

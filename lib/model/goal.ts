@@ -26,6 +26,10 @@ export const controlsSchema = z.strictObject({
   quota: quotaSchema.optional(),
   autopilot: z.boolean().optional().describe("The server dispatches turns itself. Default: on under a loop."),
   review: z.enum(["auto", "always"]).optional().describe("always: a person sees every card before it lands."),
+  planFirst: z
+    .boolean()
+    .optional()
+    .describe("A person approves each card's plan before any edit, unless the card says otherwise."),
   agentCommands: z.enum(["ask", "allow"]).optional().describe("Whether commands written by agents need approval."),
   critics: z
     .boolean()

@@ -31,6 +31,7 @@ export const cardInputSchema = z.strictObject({
   criterion: line.nullish().describe("The id of the criterion that it serves."),
   link: webUrl.nullish(),
   labels: z.array(line).overwrite(labelsIn).max(limits.list).optional().describe("Words to find it by."),
+  planFirst: z.boolean().optional().describe("A person approves its plan first."),
   column: z.enum(["backlog", "ready"]).optional().describe("Default: ready."),
 });
 export type CardInput = z.output<typeof cardInputSchema>;

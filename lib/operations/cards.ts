@@ -12,6 +12,7 @@ import { createCard } from "@/lib/decisions/cards/create";
 import { monitorCard } from "@/lib/decisions/leases/writeback";
 import type { Decision } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
+import { attachmentNames } from "@/lib/model/attachment";
 import { type Card, columnSchema } from "@/lib/model/card";
 import { cardRef, pageFields, pageOf, pageSchema, path, text } from "@/lib/model/fields";
 import { cardChangesSchema, cardInputSchema, watchFields } from "@/lib/model/inputs";
@@ -121,9 +122,12 @@ export const cardOperations = {
     summary: "Leave a message for the card's agent. A running turn is stopped, and starts again with it.",
     route: "POST /cards/:card/comments",
     callers: people,
-    input: ofCard.extend({ text }),
+    input: ofCard.extend({
+      text: text.optional().describe("Needed unless files go with it."),
+      attachments: attachmentNames,
+    }),
     output: cardSchema,
-    decide: onCard((state, card, input, context) => commentOn(state, card, input.text, context)),
+    decide: onCard(commentOn),
   }),
 
   letThrough: service({

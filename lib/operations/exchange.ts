@@ -10,6 +10,7 @@ import { goalOf } from "@/lib/model/state";
 import { cardSchema, cardView } from "@/lib/views/card";
 import { gateSchema } from "@/lib/views/gate";
 import { goalSchema } from "@/lib/views/goal";
+import { attachmentTransfers } from "./attachments";
 import { andViewers, command, peers, people, query, service } from "./declare";
 import { ofGoal } from "./goals";
 
@@ -111,6 +112,8 @@ export const exchangeOperations = {
 
 /** A file is the reply or the body, so each of these has a route of its own, in `server/transports/http/api.ts`. */
 export const fileOperations = {
+  ...attachmentTransfers,
+
   exportGoal: service({
     summary: "Download a goal whole: its log, output, memories and commits. The file holds its private data too.",
     route: "GET /goals/:goal/archive",

@@ -4,6 +4,7 @@ import { answerGate } from "@/lib/decisions/board/answer";
 import { refuseOnceEnded } from "@/lib/decisions/flow/ended";
 import { ownQuestion } from "@/lib/decisions/flow/question";
 import { gateCard } from "@/lib/decisions/leases/writeback";
+import { attachmentNames } from "@/lib/model/attachment";
 import { gateRef, goalRef, line, optionalText, pageFields, pageOf, pageSchema, path } from "@/lib/model/fields";
 import { type Gate, gateForAgents } from "@/lib/model/gate";
 import { questionFields } from "@/lib/model/inputs";
@@ -92,7 +93,7 @@ export const gateOperations = {
     summary: "Answer a question with an option, text or both. Text alone approves nothing.",
     route: "POST /gates/:gate/answer",
     callers: people,
-    input: ofGate.extend({ option: line.optional(), text: optionalText.optional() }),
+    input: ofGate.extend({ option: line.optional(), text: optionalText.optional(), attachments: attachmentNames }),
     output: gateSchema,
     *decide(state, { gate: key, ...answer }, context) {
       const gate = findGate(state, key);

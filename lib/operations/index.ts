@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { type Rendered, say } from "@/lib/messages/message";
 import { type Problem, refuse } from "@/lib/messages/refusal";
 import { agentOperations } from "./agents";
+import { attachmentOperations } from "./attachments";
 import { cardOperations } from "./cards";
 import type { Operation } from "./declare";
 import { exchangeOperations } from "./exchange";
@@ -22,6 +23,7 @@ export const operations = {
   ...goalOperations,
   ...keepingOperations,
   ...cardOperations,
+  ...attachmentOperations,
   ...leaseOperations,
   ...previewOperations,
   ...raceOperations,

@@ -24,10 +24,11 @@ export const withNote = (notes: Note[], note: Note): Note[] => [...notes, note].
 
 export function noteOfAnswer(
   state: GoalState,
-  { gate, said }: DataOf<"gate.answered">,
+  { gate, said, attachments }: DataOf<"gate.answered">,
   { actor, at }: Pick<Stamp, "actor" | "at">,
 ): Note {
-  return { by: actor.name, at: isoTime(at), question: findGate(state, gate).question, text: said };
+  const { question } = findGate(state, gate);
+  return { by: actor.name, at: isoTime(at), question, text: said, ...(attachments && { attachments }) };
 }
 
 /** Where a commit of the old history is in the user's new one, while that is landing. */

@@ -29,12 +29,29 @@ export const statement: Owner<Statement> = {
       children: [...children, child],
       dependsOn: [...dependsOn, child],
     }),
-    "card.edited": ({ version }, changes) => ({ ...changes, version: version + 1 }),
-    "card.restated": ({ version }, { body }) => ({ body, version: version + 1 }),
+    "card.edited": ({ version }, changes) => ({
+      ...changes,
+      // Switching it on again asks for a new plan.
+      ...(changes.planFirst && { plan: null }),
+      version: version + 1,
+    }),
+    "card.restated": ({ version, plan }, { body }) => ({
+      body,
+      ...(plan && { plan: { ...plan, approvedBy: null } }),
+      version: version + 1,
+    }),
+    "card.attached": ({ attachments = [] }, { attachment }) => ({ attachments: [...attachments, attachment] }),
+    "card.detached": ({ attachments = [] }, { attachment }) => ({
+      attachments: attachments.filter(({ name }) => name !== attachment.name),
+    }),
+    "plan.proposed": (_, proposed) => ({ plan: { ...proposed, approvedBy: null, edited: false } }),
+    "plan.approved": ({ plan }, { text }, { actor }) => ({
+      plan: plan && { ...plan, text: text ?? plan.text, approvedBy: actor.name, edited: text !== undefined },
+    }),
     "card.let_through": ({ version }) => ({ version: version + 1 }),
     "card.reopened": (_, __, { card }) => card.place.column === "done" && { merges: null },
-    "card.commented": ({ notes }, { text }, { actor, at }) => ({
-      notes: withNote(notes, { by: actor.name, at: isoTime(at), text }),
+    "card.commented": ({ notes }, message, { actor, at }) => ({
+      notes: withNote(notes, { by: actor.name, at: isoTime(at), ...message }),
     }),
     "gate.answered": ({ notes }, answer, moment) => ({
       notes: withNote(notes, noteOfAnswer(moment.state, answer, moment)),

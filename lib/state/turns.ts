@@ -21,13 +21,13 @@ export const turns: Owner<Turns> = {
   },
   on: {
     "lease.granted"({ workedBy, dispatches, transcript }, lease, { card, state, at }) {
-      const { holder, holderKind, fence, dispatched } = lease;
+      const { holder, holderKind, fence, dispatched, planning } = lease;
       const { round } = state.round;
       const noted = holderKind !== "agent" || workedBy.some((turn) => turn.agent === holder && turn.round === round);
       const unfinished = { pausedMs: 0, end: null, commit: null, progressed: false, reportedUsage: null };
       return {
         lease,
-        current: { holder, holderKind, fence, dispatched, startedAt: at, ...unfinished },
+        current: { holder, holderKind, fence, dispatched, startedAt: at, ...unfinished, ...(planning && { planning }) },
         lastFence: fence,
         workedBy: noted ? workedBy : [...workedBy, { agent: holder, round }],
         lastAgent: holderKind === "agent" ? holder : null,

@@ -73,6 +73,7 @@ export const work: Owner<Work> = {
         evidence: evidence.map((item) => (item.commit ? item : { ...item, commit: commit ?? state.tip })),
       };
     },
+    "plan.proposed": () => ({ handoff: null }),
     "result.accepted": (_, { result }) => ({ result }),
 
     "card.created": (_, { work: commit = null }) => ({ commit }),

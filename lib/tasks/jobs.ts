@@ -1,3 +1,4 @@
+import { attachmentsFor } from "@/lib/decisions/cards/attachments";
 import { budgetOf } from "@/lib/decisions/scheduling/quota";
 import { agentId } from "@/lib/model/agent";
 import type { Card, Turn } from "@/lib/model/card";
@@ -20,7 +21,7 @@ export function folderJob(
     ...{ workspace, card: card.key, fence, tip, work: card.work.commit, merges, formerTips },
     holder: turn && !turn.dispatched ? turn.holder : null,
     inTurn: turn !== null,
-    forRole: role !== null,
+    forRole: role !== null || Boolean(turn?.planning),
     blind: role?.name === "examiner",
     setup: checks.setup ? { command: checks.setup, timeoutSeconds: timeoutOf(checks) } : null,
   };
@@ -39,6 +40,7 @@ export function turnJob(state: GoalState, card: Card, { fence, holder }: Turn, c
     runner: agent?.runner ?? null,
     folder: folderJob(state, card, fence),
     packet: fitted(fullPacket(state, card, context)),
+    attachments: attachmentsFor(state, card),
     transcript: card.turns.transcript ?? "",
     session: card.turns.session?.agent === holder ? card.turns.session.id : null,
     budget: budgetOf(state, context.now),

@@ -101,6 +101,8 @@ export const jobCalls = {
     }),
     reply: z.never(),
   },
+  /** It is answered with the file, or with nothing where the server has lost it. */
+  attachment: { body: from.extend({ sha256: z.string().max(64) }), reply: z.never() },
   beat: {
     body: from.extend({
       begun: z.boolean().describe("It has the code, and the task itself is running."),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { sightingSchema } from "@/lib/decisions/cards/monitor";
 import { budgetSchema } from "@/lib/decisions/scheduling/quota";
 import { faultSchema } from "@/lib/model/agent";
+import { attachmentSchema } from "@/lib/model/attachment";
 import {
   checkingJobSchema,
   folderKey,
@@ -34,7 +35,7 @@ export const folderJobSchema = z.object({
   holder: maybeString,
   /** False for a monitor, which only looks. */
   inTurn: z.boolean(),
-  /** Nothing that a role leaves there is kept. */
+  /** Nothing that a role or a planning turn leaves there is kept. */
   forRole: z.boolean(),
   /** It gets no history, since the objects that a folder borrows hold every card's work. */
   blind: z.boolean().optional(),
@@ -55,6 +56,7 @@ const turn = {
     agent: z.string(),
     runner: runnerSchema,
     packet: packetSchema,
+    attachments: z.array(attachmentSchema),
     transcript: z.string(),
     session: maybeString,
     budget: budgetSchema,

@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { cardKinds, hasEnded } from "@/lib/core/columns";
 import { isoTime } from "@/lib/core/text";
+import { ownAttachments } from "@/lib/decisions/cards/attachments";
+import { needsPlan, plansFirst } from "@/lib/decisions/cards/plan";
 import { waitingOn } from "@/lib/decisions/scheduling/peers";
 import { type Phrase, say, word } from "@/lib/messages/message";
 import {
   attemptSchema,
   type Card,
+  cardPlanSchema,
   columnSchema,
   critiqueSchema,
   dropKindSchema,
@@ -22,6 +25,7 @@ import { isEntry, isFinalist } from "@/lib/model/race";
 import { assignmentSchema, isSealed } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
 import { rootCauseSchema, verdictSchema, visibleVerdict } from "@/lib/model/verdict";
+import { attachmentView, attachmentViewSchema } from "./attachment";
 import { pullOfCard, pullSummarySchema } from "./forge";
 import { queueView } from "./queue";
 import { raceSchema, raceView } from "./race";
@@ -54,6 +58,9 @@ export const cardSchema = z.object({
   criterion: maybeString,
   link: maybeString,
   labels: strings,
+  attachments: z.array(attachmentViewSchema),
+  planFirst: z.boolean().describe("Its own setting, or else the goal's."),
+  plan: cardPlanSchema.nullable().describe("The latest that its agent proposed."),
   parent: maybeString,
   children: strings,
   entrant: maybeString.describe("The agent whose entry it is, in its parent's race."),
@@ -114,13 +121,16 @@ function nextFor(state: GoalState, card: Card, { actor }: Context): Phrase {
       return say("next.parked");
     case "ready":
       if (card.turns.resume) return say("next.resumes", { resume: card.turns.resume });
+      if (needsPlan(state, card)) return say("next.readyToPlan");
       return card.attempts.failures > 0
         ? say("next.readyAgain", { failures: card.attempts.failures + 1 })
         : say("next.ready");
     case "running":
       return card.turns.lease?.holderKind === "person" && card.turns.lease.holder === actor.name
         ? say("next.yours")
-        : say("next.working", { holder: card.turns.lease?.holder ?? "" });
+        : say(card.turns.lease?.planning ? "next.planning" : "next.working", {
+            holder: card.turns.lease?.holder ?? "",
+          });
     case "verifying":
       return nextInChecks(state, card);
     case "gated":
@@ -141,8 +151,15 @@ export function evidenceFor(card: Card, { actor, now }: Context): Evidence[] {
 
 export function leaseView({ turns }: Card): CardView["lease"] {
   if (!turns.lease) return null;
-  const { holder, holderKind, fence, dispatched, expiresAt } = turns.lease;
-  return { holder, holderKind, fence, dispatched, expiresAt: expiresAt === null ? null : isoTime(expiresAt) };
+  const { holder, holderKind, fence, dispatched, planning, expiresAt } = turns.lease;
+  return {
+    holder,
+    holderKind,
+    fence,
+    dispatched,
+    ...(planning && { planning }),
+    expiresAt: expiresAt === null ? null : isoTime(expiresAt),
+  };
 }
 
 /** The statement is public. All else goes field by field, so that nothing reaches a caller by accident. */
@@ -169,6 +186,9 @@ export function cardView(state: GoalState, card: Card, context: Context): CardVi
     criterion: statement.criterion,
     link: statement.link,
     labels: statement.labels ?? [],
+    attachments: ownAttachments(card).map((attachment) => attachmentView(key, attachment)),
+    planFirst: plansFirst(state, card),
+    plan: statement.plan ?? null,
     parent: statement.parent,
     children: statement.children,
     entrant: statement.entrant ?? null,

@@ -1,10 +1,13 @@
 import { z } from "zod";
 import { placeOfHeld } from "@/lib/core/columns";
 import { clip, clipStart } from "@/lib/core/text";
+import { attachmentsFor } from "@/lib/decisions/cards/attachments";
+import { needsPlan, planningPrompt, planOf } from "@/lib/decisions/cards/plan";
 import { roleNamed } from "@/lib/decisions/roles";
 import { executorPrompt } from "@/lib/decisions/roles/roles";
 import { lines } from "@/lib/messages/message";
 import { english, rendered } from "@/lib/messages/render";
+import { attachmentSchema } from "@/lib/model/attachment";
 import { type Card, type Note, statementOf } from "@/lib/model/card";
 import { maybeString, strings } from "@/lib/model/fields";
 import type { Criterion } from "@/lib/model/goal";
@@ -34,6 +37,12 @@ export const packetSchema = z.object({
   }),
   role: z.string().describe("`executor` for a work card."),
   instructions: z.string(),
+  planning: z.boolean().describe("This turn only plans. Its summary is the plan, and none of its files is kept."),
+  plan: z
+    .object({ text: z.string(), approved: z.boolean() })
+    .nullable()
+    .describe("Where it is not approved, it was sent back."),
+  attachments: z.array(attachmentSchema.pick({ name: true, type: true, bytes: true })),
   mustShow: strings.describe("What the work has to show, for this kind of card."),
   resultExample: maybeString.describe("For a role card: the shape of the `result` to write back, as JSON."),
   memory: strings.describe("Lessons from other goals that may apply."),
@@ -74,6 +83,21 @@ function roleOf({ goal }: GoalState, card: Card): Pick<Packet, "role" | "instruc
   return { role: name, instructions, resultExample: own ? JSON.stringify(own.example) : null };
 }
 
+function planningOf(state: GoalState, card: Card): Pick<Packet, "planning" | "plan"> & { instructions?: string } {
+  const { lease } = card.turns;
+  const planning = lease ? Boolean(lease.planning) : needsPlan(state, card);
+  const plan = planOf(state, card);
+  const approved = Boolean(plan?.approvedBy);
+  return {
+    planning,
+    plan: plan && (approved || planning) ? { text: plan.text, approved } : null,
+    ...(planning && { instructions: planningPrompt }),
+  };
+}
+
+const withFiles = (text: string, names?: string[]): string =>
+  names ? `${text} [Attached: ${names.join(", ")}]`.trim() : text;
+
 function memoryFor({ goal }: GoalState, card: Card, { documents }: Context): string[] {
   if (card.statement.role?.name === "critic") return [];
   const about = card.statement.role ? goal.objective : statementOf(card.statement);
@@ -106,12 +130,18 @@ export function fullPacket(state: GoalState, card: Card, context: Context): Pack
     constraints,
     card: { key, kind, title: english(title), body, check, writeScope, criterion, criterionCheck, link, failures },
     ...roleOf(state, card),
+    ...planningOf(state, card),
+    attachments: attachmentsFor(state, card).map(({ name, type, bytes }) => ({ name, type, bytes })),
     mustShow: evidenceWanted(state.goal, card),
     memory: memoryFor(state, card, context),
     hasWorkspace: workspace !== null,
     scope,
     checks: visibleChecks(checks),
-    decisions: rendered(decisionsFor(state, card)).map(({ by, question, text }) => ({ by, question, text })),
+    decisions: rendered(decisionsFor(state, card)).map(({ by, question, text, attachments }) => ({
+      by,
+      question,
+      text: withFiles(text, attachments),
+    })),
     handoff,
     lastFailure: lastFailureOf(card, context),
     heldBack: heldBackOf(card).map((item) => `${placeOfHeld(item)}: ${english(whyHeld(item.why))}`),
@@ -133,6 +163,8 @@ const SHORTEST = 16;
 const weights: Partial<Record<keyof Packet, number>> = {
   card: 4,
   instructions: 6,
+  plan: 8,
+  attachments: 2,
   mustShow: 30,
   resultExample: 30,
   lastFailure: 4,
@@ -142,7 +174,7 @@ const weights: Partial<Record<keyof Packet, number>> = {
 };
 
 /** In these the newest matter most. */
-const keptFromTheEnd = new Set(["decisions", "evidence"]);
+const keptFromTheEnd = new Set(["decisions", "evidence", "attachments"]);
 
 const encoder = new TextEncoder();
 function isTooLarge(value: unknown): boolean {

@@ -28,7 +28,9 @@ function howItIsJudged(packet: Packet): string {
     "Saying that it is done proves nothing. The server checks your work in a clean checkout.",
     commandsOf(packet),
     ...packet.mustShow,
-    "Work in this folder; you need not commit.",
+    packet.planning
+      ? "All this is for the turns after your plan is approved."
+      : "Work in this folder; you need not commit.",
   ]
     .filter(Boolean)
     .join("\n");
@@ -67,12 +69,30 @@ Both places are lines of the code before your change. If the symptom's file need
 const roleWriteback = (example: string): string =>
   `It is {"summary":"…","continuation":{"type":"done"},"result":…}, with a result of this shape:\n${example}`;
 
+const PLAN_WRITEBACK = `It is {"summary":"the whole plan","continuation":{"type":"done"}}.
+If only a person can settle what to plan for, the continuation is {"type":"ask","question":"…","options":["…"]}.`;
+
+function aboutThePlan({ plan, card }: Packet): string {
+  if (!plan?.approved) return section("The last plan, which is not approved", plan?.text);
+  const advice = "Keep to it, and ask if it cannot work. No file that was changed while planning was kept.";
+  return section("The approved plan", plan.text, card.kind !== "role" && `\n${advice}`);
+}
+
+function aboutAttachments({ attachments }: Packet, folder?: string): string {
+  return section(
+    "Attachments",
+    attachments.length > 0 &&
+      `People attached these. They are in ${folder} ($LOOPBOARD_ATTACHMENTS), and are no part of your work.`,
+    bullets(attachments.map(({ name, type, bytes }) => `${name} (${type}, ${bytes} bytes)`)),
+  );
+}
+
 function howToEnd(packet: Packet, channel: Channel): string {
   const file = `save it as a JSON file at ${channel.writebackFile}`;
   return [
     `End with exactly one writeback: ${channel.mcp ? `call Loopboard's \`writeback\` tool (without that tool, ${file})` : file}. Then stop.`,
-    packet.resultExample ? roleWriteback(packet.resultExample) : CONTINUATIONS,
-    packet.card.kind === "fix" && ROOT_CAUSE,
+    packet.resultExample ? roleWriteback(packet.resultExample) : packet.planning ? PLAN_WRITEBACK : CONTINUATIONS,
+    packet.card.kind === "fix" && !packet.planning && ROOT_CAUSE,
   ]
     .filter(Boolean)
     .join("\n");
@@ -81,6 +101,8 @@ function howToEnd(packet: Packet, channel: Channel): string {
 export interface Channel {
   mcp: boolean;
   writebackFile: string;
+  /** The folder that holds them. */
+  attachments?: string;
 }
 
 export function promptOf(
@@ -95,7 +117,9 @@ export function promptOf(
   return `${[
     `# ${card.key} (${card.kind === "role" ? packet.role : card.kind}): ${card.title}`,
     card.body,
+    aboutAttachments(packet, channel.attachments),
     section("Your role", packet.instructions),
+    aboutThePlan(packet),
     section(
       "The goal",
       packet.objective,

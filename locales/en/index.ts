@@ -11,6 +11,7 @@ import { questions } from "./questions";
 import { race } from "./race";
 import { requests } from "./requests";
 import { scheduling } from "./scheduling";
+import { steering } from "./steering";
 import { words } from "./words";
 
 /** The server's sentences, in ICU syntax. The log stores ids, so one that a release has stored keeps its name and parameters. */
@@ -28,5 +29,6 @@ export const en = {
   ...race,
   ...requests,
   ...scheduling,
+  ...steering,
   ...words,
 };

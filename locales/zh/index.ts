@@ -12,6 +12,7 @@ import { questions } from "./questions";
 import { race } from "./race";
 import { requests } from "./requests";
 import { scheduling } from "./scheduling";
+import { steering } from "./steering";
 import { words } from "./words";
 
 export const zh: Record<keyof typeof en, string> = {
@@ -28,5 +29,6 @@ export const zh: Record<keyof typeof en, string> = {
   ...race,
   ...requests,
   ...scheduling,
+  ...steering,
   ...words,
 };

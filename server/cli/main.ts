@@ -3,6 +3,7 @@ import { rendered } from "@/lib/messages/render";
 import { version } from "@/server/base/package";
 import { problemOf } from "./client/request";
 import { exitCodeOfProblem, exitCodes, print, printable } from "./client/terminal";
+import { attachmentCommands } from "./commands/attachments";
 import { dataCommands, moveCommand } from "./commands/data";
 import { loopCommands } from "./commands/loop";
 import { hookCommand, proveCommand } from "./commands/prove";
@@ -36,7 +37,9 @@ const args = withDefaultVerb(process.argv.slice(2));
 // Setting up every verb takes longer than a call, and only help and suggestions need them all.
 const named = verbs.filter(({ name }) => name === args[0]);
 const derived =
-  named.length > 0 ? named.map(verbCommand) : [...loopCommands(), ...dataCommands(), ...verbs.map(verbCommand)];
+  named.length > 0
+    ? named.map(verbCommand)
+    : [...loopCommands(), ...dataCommands(), ...attachmentCommands(), ...verbs.map(verbCommand)];
 const own = [serveCommand, workerCommand, workerRoleCommand, statusCommand, doctorCommand, mcpCommand, moveCommand];
 for (const command of [proveCommand, hookCommand, ...own, ...derived]) {
   program.addCommand(command.exitOverride().showHelpAfterError(`See: loopboard ${command.name()} --help`));

@@ -9,6 +9,7 @@ import { confirmCaller, whileAllowed } from "@/server/auth/sessions";
 import type { Batch } from "@/server/engine/batch";
 import type { Perform, Runtime } from "@/server/jobs/runtime";
 import { agentHandlers } from "./agents";
+import { attachmentHandlers } from "./attachments";
 import { type Attempt, type Call, type Handlers, Idempotency, unkeyed } from "./call";
 import { cardDiffHandlers } from "./card-diff";
 import { deletionHandlers } from "./deletion";
@@ -29,6 +30,7 @@ type ServiceName = {
 /** Every service has a handler. A command or query has one where it needs git or waiting around it. */
 const handlers: Handlers<ServiceName> & Partial<Handlers<OperationName>> = {
   ...agentHandlers,
+  ...attachmentHandlers,
   ...goalHandlers,
   ...historyHandlers,
   ...cardDiffHandlers,

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useGoal, useRead } from "@/components/data/hooks";
 import { useMyName } from "@/components/data/me";
+import { Attachments, NoteAttachments } from "@/components/features/attachments/attachments";
 import { LabelLinks } from "@/components/features/common/card-labels";
 import { CardLinks } from "@/components/features/common/cards";
 import { priorityName } from "@/components/features/common/labels";
@@ -17,6 +18,7 @@ import { Attempts, Claimed, EvidenceItems } from "./evidence";
 import { HeldBack } from "./held-back";
 import { BodyInPlace } from "./in-place";
 import { Kind } from "./kind";
+import { ApprovedPlan } from "./plan";
 
 const fieldNames: Record<string, string> = {
   objective: msg("Objective"),
@@ -150,6 +152,8 @@ function Identity({ card }: { card: CardView }): ReactNode {
         [t("Kind")]: card.role ? t("The {role} role", { role: t(card.role.name) }) : <Kind card={card} />,
         [t("Priority")]: priorityName(card.priority),
         [t("Labels")]: card.labels.length > 0 && <LabelLinks labels={card.labels} />,
+        [t("Plan first")]:
+          card.planFirst && !card.plan?.approvedBy && t("No edit is kept until a person approves a plan"),
         [t("Check")]: card.role ? null : card.check ? (
           <Code>{card.check}</Code>
         ) : (
@@ -178,6 +182,8 @@ export function Details({ card }: { card: CardView }): ReactNode {
       <OpenQuestions gates={card.gates} />
       <HeldBack card={card} />
       <BodyInPlace card={card} />
+      <Attachments card={card} />
+      <ApprovedPlan card={card} />
       {card.lease?.holderKind === "person" && <Worktree card={card} />}
       {card.giveUpReport && (
         <Section title={t("Give-up report")}>
@@ -198,13 +204,14 @@ export function Details({ card }: { card: CardView }): ReactNode {
       )}
       {card.notes.length > 0 && (
         <Section title={t("Messages and decisions")}>
-          {card.notes.map(({ by, at, text, question }) => (
+          {card.notes.map(({ by, at, text, question, attachments }) => (
             <div key={at + text} className="wrap-anywhere whitespace-pre-wrap rounded-md bg-accent-soft px-3 py-2">
               <p className="text-muted text-xs">
                 {t.rich("{name}, {when}", { name: by, when: <RelativeTime at={at} /> })}
                 {question && t(", on “{question}”", { question })}
               </p>
               {text}
+              {attachments && <NoteAttachments card={card} names={attachments} />}
             </div>
           ))}
         </Section>

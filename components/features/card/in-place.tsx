@@ -5,6 +5,7 @@ import { FormProvider } from "react-hook-form";
 import { useHasDraft } from "@/components/data/drafts";
 import { saysTheSame } from "@/components/data/form-values";
 import { useOperation } from "@/components/data/use-form";
+import { AttachToCard } from "@/components/features/attachments/attachments";
 import { t } from "@/components/language";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
@@ -131,16 +132,18 @@ export function BodyInPlace({ card }: { card: CardView }): ReactNode {
   return (
     <div>
       {card.body && <Markdown text={card.body} />}
-      <Button
-        ref={opener}
-        size="sm"
-        variant="ghost"
-        icon={card.body ? Pencil : Plus}
-        className="-ml-2 not-first:mt-1.5"
-        onClick={() => setEditing(true)}
-      >
-        {card.body ? t("Change the description") : t("Add a description")}
-      </Button>
+      <div className="-ml-2 flex flex-wrap not-first:mt-1.5">
+        <Button
+          ref={opener}
+          size="sm"
+          variant="ghost"
+          icon={card.body ? Pencil : Plus}
+          onClick={() => setEditing(true)}
+        >
+          {card.body ? t("Change the description") : t("Add a description")}
+        </Button>
+        <AttachToCard card={card} />
+      </div>
     </div>
   );
 }

@@ -1,15 +1,14 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Bot, Pencil, Server, Square, User, X } from "lucide-react";
 import { Tabs } from "radix-ui";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import { toast } from "sonner";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useConnection } from "@/components/data/connection";
 import { useHasDraft } from "@/components/data/drafts";
-import { Form } from "@/components/data/form";
 import { useGoal, useRead } from "@/components/data/hooks";
 import { UnlessViewer } from "@/components/data/me";
 import { Unsent } from "@/components/data/unsent";
-import { useOperation } from "@/components/data/use-form";
+import { useAttach, useStrayPaste } from "@/components/features/attachments/attachments";
+import { useFileTarget } from "@/components/features/attachments/files";
 import { Holder } from "@/components/features/common/cards";
 import { columnLooks, columnName, GradeBadge } from "@/components/features/common/labels";
 import { PullBadge } from "@/components/features/delivery/pull-badge";
@@ -25,7 +24,6 @@ import { Badge } from "@/components/ui/badge";
 import { useKey } from "@/components/ui/browser";
 import { Button, IconButton } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
 import { Loaded } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { Column } from "@/lib/core/columns";
@@ -33,53 +31,9 @@ import type { CardView, EventView } from "@/lib/operations/replies";
 import { EditCard } from "./card-form";
 import { Details } from "./details";
 import { inPlaceDraft, TitleInPlace } from "./in-place";
+import { MessageBox, messageDraft } from "./message-box";
 import { Proof } from "./proof";
 import { Transcript } from "./transcript";
-
-function effectOf({ lease, column, race }: CardView): string {
-  if (race?.ending === null) return t("Message every entry. Their turns restart with it.");
-  if (lease?.dispatched) return t("Message {name}. Its turn restarts with it.", { name: lease.holder });
-  return column === "verifying"
-    ? t("Send it back to its agent with a message")
-    : t("Leave a message for its next turn");
-}
-
-const messageDraft = ({ key }: CardView): string => `message:${key}`;
-
-function MessageBox({ card }: { card: CardView }): ReactNode {
-  const form = useOperation("comment", {
-    base: { card: card.key },
-    draft: messageDraft(card),
-    title: t("A message on {card}", { card: card.key }),
-    onSuccess(): void {
-      form.fields.setValue("text", "");
-      toast(t("Your message is on {card}.", { card: card.key }), { duration: 2500 });
-    },
-  });
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== "Enter" || event.shiftKey) return;
-    event.preventDefault();
-    if (form.values.text) form.submit();
-  }
-  return (
-    <Form form={form} className="flex shrink-0 flex-col gap-2 border-t p-3" onKeyDown={onKeyDown}>
-      <div className="flex items-end gap-2">
-        <Field
-          name="text"
-          hideLabel
-          rows={1}
-          label={t("Message the agent")}
-          placeholder={effectOf(card)}
-          readOnly={form.busy}
-          className="flex-1 [&_textarea]:max-h-40 [&_textarea]:resize-none [&_textarea]:py-1.25 touch:[&_textarea]:py-2.25"
-        />
-        <Button type="submit" disabled={!form.values.text} busy={form.busy}>
-          {t("Send")}
-        </Button>
-      </div>
-    </Form>
-  );
-}
 
 const actorIcons = { person: User, agent: Bot, system: Server };
 
@@ -231,6 +185,9 @@ export function Panel({ cardKey, onMove, onClose }: PanelProps): ReactNode {
   const read = useRead("getCard", { card: cardKey });
   const card = read.data;
 
+  const attach = useAttach(cardKey);
+  useStrayPaste(attach);
+
   const panel = useRef<HTMLElement>(null);
   useEffect(() => panel.current?.focus(), []);
 
@@ -245,6 +202,7 @@ export function Panel({ cardKey, onMove, onClose }: PanelProps): ReactNode {
     <aside
       ref={panel}
       tabIndex={-1}
+      {...useFileTarget(attach)}
       aria-label={t("Card {card}", { card: cardKey })}
       className="fixed inset-0 z-20 flex animate-slide flex-col bg-surface outline-none md:static md:w-[min(42rem,62%)] md:shrink-0 md:border-l"
     >

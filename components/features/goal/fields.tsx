@@ -245,6 +245,12 @@ export function ReviewFields(): ReactNode {
         options={{ ask: t("Ask me before one runs"), allow: t("Run them unasked") }}
         hint={t("Such as a proposed check or probe. They run as you.")}
       />
+      <Field
+        name="planFirst"
+        type="switch"
+        label={t("Plan first")}
+        hint={t("You approve each card's plan before any edit, unless the card says otherwise.")}
+      />
     </div>
   );
 }

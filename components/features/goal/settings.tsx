@@ -98,7 +98,7 @@ function Repository({ goal: { workspace, branch, repository } }: { goal: GoalVie
 
 export function Settings(): ReactNode {
   const goal = useGoal();
-  const { quota, review, agentCommands, release, deploy, sandbox } = goal;
+  const { quota, review, agentCommands, planFirst, release, deploy, sandbox } = goal;
   return (
     <Page>
       <UnlessViewer>
@@ -116,7 +116,12 @@ export function Settings(): ReactNode {
         </LockedForViewer>
       </Section>
       <Section title={t("Quota and review")} description={t("These take effect at once, and make no revision.")}>
-        <Controls id="quota" stored={{ quota, review, agentCommands }} blank={{ quota: {} }} submit={t("Save")}>
+        <Controls
+          id="quota"
+          stored={{ quota, review, agentCommands, planFirst }}
+          blank={{ quota: {} }}
+          submit={t("Save")}
+        >
           <QuotaFields />
           <ReviewFields />
         </Controls>

@@ -9,7 +9,7 @@ import { useDrafts } from "@/components/data/drafts";
 import { useAll, useRead, useWrite } from "@/components/data/hooks";
 import { CardLink } from "@/components/features/common/cards";
 import { questionElement, useClosedWithNote, useCursor } from "@/components/features/questions/cursor";
-import { forgetUnsent, Question, QuestionByKey, unsentWith } from "@/components/features/questions/question";
+import { filesWith, forgetUnsent, Question, QuestionByKey, unsentWith } from "@/components/features/questions/question";
 import { t } from "@/components/language";
 import { Kbd } from "@/components/ui/badge";
 import { isInSight, useKey } from "@/components/ui/browser";
@@ -105,7 +105,12 @@ function SelectionBar({ gates, onClear }: { gates: GateView[]; onClear: () => vo
     for (const gate of gates) {
       const { key } = gate;
       try {
-        await answer.mutateAsync({ gate: key, option: id, text: unsentWith(drafts, gate) || undefined });
+        await answer.mutateAsync({
+          gate: key,
+          option: id,
+          text: unsentWith(drafts, gate) || undefined,
+          ...(await filesWith(gate)),
+        });
         forgetUnsent(drafts, gate);
         sent += 1;
       } catch (error) {

@@ -3,10 +3,12 @@ import { useSearchParams } from "next/navigation";
 import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from "react";
 import { FormProvider } from "react-hook-form";
 import { type Drafts, textOf, useDrafts } from "@/components/data/drafts";
-import { useRead } from "@/components/data/hooks";
-import { UnlessViewer } from "@/components/data/me";
+import { act, useRead } from "@/components/data/hooks";
+import { UnlessViewer, useMyRole } from "@/components/data/me";
 import { Unsent } from "@/components/data/unsent";
 import { useOperation } from "@/components/data/use-form";
+import { forgetFiles, uploadWaiting, useFileTarget, useWaitingFiles } from "@/components/features/attachments/files";
+import { FilePicker, WaitingList } from "@/components/features/attachments/waiting";
 import { commentsDraft, unsentComments } from "@/components/features/diff/comments";
 import { Diff } from "@/components/features/diff/diff";
 import { Pictures } from "@/components/features/preview/pictures";
@@ -18,11 +20,13 @@ import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
+import { Markdown } from "@/components/ui/markdown";
 import { FormError, Loaded, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { GateView } from "@/lib/operations/replies";
 import { noteDraft, useClosedWithNote, useCursor } from "./cursor";
 import { DeliveryReview } from "./delivery-review";
+import { EditPlan } from "./edit-plan";
 
 export const isAboutWork = ({ kind }: GateView): boolean => kind === "acceptance" || kind === "scope";
 
@@ -34,7 +38,12 @@ export function unsentWith(drafts: Drafts, gate: GateView, note: string = noteOf
   return [note, ...comments].join("\n\n").trim();
 }
 
+/** Attaches the files that were added to an answer. */
+export const filesWith = (gate: GateView): Promise<{ attachments?: string[] }> =>
+  uploadWaiting(noteDraft(gate), gate.cards[0]);
+
 export function forgetUnsent(drafts: Drafts, gate: GateView): void {
+  forgetFiles(noteDraft(gate));
   drafts.forget(noteDraft(gate), ...(gate.card && isAboutWork(gate) ? [commentsDraft(gate.card)] : []));
 }
 
@@ -140,12 +149,16 @@ function AnswerForm({ gate, hotkeys, onAnswered }: QuestionProps): ReactNode {
   const form = useOperation("answer", {
     draft: noteDraft(gate),
     title: gate.question,
+    send: async (input) => act("answer", { ...input, ...(await filesWith(gate)) }),
     onSuccess(answered) {
       forgetUnsent(drafts, gate);
       onAnswered?.(answered);
     },
   });
   const busy = form.busy || form.write.isSuccess;
+  const waiting = useWaitingFiles(noteDraft(gate));
+  const [isEditingPlan, setEditingPlan] = useState(false);
+  const hasFiles = waiting.files.length > 0;
   const hasOptions = gate.options.length > 0;
   const invitation = gate.needsOption
     ? t("Add a note to your choice")
@@ -154,7 +167,8 @@ function AnswerForm({ gate, hotkeys, onAnswered }: QuestionProps): ReactNode {
   function send(option?: GateView["options"][number]): void {
     if (!option && gate.needsOption) return;
     const text = unsentWith(drafts, gate, form.values.text ?? "");
-    if (!text && (!option || option.needsText)) {
+    if (gate.isPlan && option?.needsText) setEditingPlan(true);
+    else if (!text && (option ? option.needsText : !hasFiles)) {
       const message = option
         ? t("Write your text first, then choose {option}.", { option: option.label })
         : t("Write an answer first.");
@@ -196,20 +210,43 @@ function AnswerForm({ gate, hotkeys, onAnswered }: QuestionProps): ReactNode {
           ))}
         </div>
       )}
-      <div ref={box}>
-        <FormProvider {...form.fields}>
-          <Field
-            name="text"
-            hideLabel
-            rows={2}
-            label={t("Your answer")}
-            placeholder={hasOptions ? invitation : t("Your answer")}
-            onKeyDown={(event) => event.key === "Enter" && (event.metaKey || event.ctrlKey) && send()}
-          />
-        </FormProvider>
+      <div ref={box} className="flex flex-col gap-2">
+        <div className="relative">
+          <FormProvider {...form.fields}>
+            <Field
+              name="text"
+              hideLabel
+              rows={2}
+              label={t("Your answer")}
+              className="[&_textarea]:pr-9 touch:[&_textarea]:pr-12"
+              placeholder={hasOptions ? invitation : t("Your answer")}
+              onKeyDown={(event) => event.key === "Enter" && (event.metaKey || event.ctrlKey) && send()}
+            />
+          </FormProvider>
+          {gate.cards.length > 0 && (
+            <FilePicker
+              iconOnly
+              label={t("Add a file to the answer")}
+              className="absolute top-1 right-1"
+              onFiles={waiting.add}
+            />
+          )}
+        </div>
+        <WaitingList {...waiting} />
       </div>
       <FormError error={form.error} />
-      {(!hasOptions || form.values.text) && !gate.needsOption && (
+      {isEditingPlan && (
+        <EditPlan
+          gate={gate}
+          upload={() => filesWith(gate)}
+          onAnswered={(answered) => {
+            forgetFiles(noteDraft(gate));
+            onAnswered?.(answered);
+          }}
+          onClose={() => setEditingPlan(false)}
+        />
+      )}
+      {(!hasOptions || form.values.text || hasFiles) && !gate.needsOption && (
         <div className="flex items-center justify-end gap-3">
           {hasOptions && <p className="text-faint text-xs">{t("Text alone approves nothing.")}</p>}
           <Button variant={hasOptions ? "secondary" : "primary"} busy={busy} onClick={() => send()}>
@@ -225,13 +262,17 @@ function AnswerForm({ gate, hotkeys, onAnswered }: QuestionProps): ReactNode {
 export function Question(props: QuestionProps): ReactNode {
   const { gate } = props;
   const open = gate.status === "open";
+  const { add } = useWaitingFiles(noteDraft(gate));
+  const takesFiles = useMyRole() !== "viewer" && open && gate.cards.length > 0;
   const showsCommand = ["permission", "publish", "production"].includes(gate.kind);
   const blocks = gate.blocksGoal ? t("the whole goal") : gate.cards.join(", ");
   return (
-    <div data-gate={gate.key} className="flex min-w-0 flex-col gap-3">
+    <div data-gate={gate.key} className="flex min-w-0 flex-col gap-3" {...useFileTarget(takesFiles ? add : null)}>
       <div>
         <div className="mb-1.5 flex flex-wrap items-center gap-x-2 gap-y-1 text-faint text-xs">
-          <Badge tone={open ? "warn" : "neutral"}>{t(kindLabels[gate.kind] ?? gate.kind)}</Badge>
+          <Badge tone={open ? "warn" : "neutral"}>
+            {gate.isPlan ? t("Plan first") : t(kindLabels[gate.kind] ?? gate.kind)}
+          </Badge>
           <p>
             {t.rich("Asked by {name}, {when}", { name: gate.askedBy, when: <RelativeTime at={gate.askedAt} /> })}
             {open && blocks && ` · ${t("holds {what}", { what: blocks })}`}
@@ -245,7 +286,13 @@ export function Question(props: QuestionProps): ReactNode {
           <DeliveryReview gate={gate.key} review={gate.review} />
         </div>
       )}
+      {gate.isPlan && (
+        <div className="rounded-md border bg-sunken px-3 py-2">
+          <Markdown text={gate.context ?? ""} />
+        </div>
+      )}
       {gate.context &&
+        !gate.isPlan &&
         (showsCommand ? (
           <CodeBlock text={gate.context} className={gate.kind === "permission" ? "max-h-none" : "max-h-96"} />
         ) : (

@@ -34,7 +34,13 @@ stream_max_retries = 0
   const scripted = {
     npm: "@ai-sdk/openai-compatible",
     options: { baseURL: `${modelUrl}/v1`, apiKey: "{env:OPENAI_API_KEY}" },
-    models: { model: { cost: { input: 2, output: 10 }, limit: { context: 200_000, output: 8000 } } },
+    models: {
+      model: {
+        modalities: { input: ["text", "image"], output: ["text"] },
+        cost: { input: 2, output: 10 },
+        limit: { context: 200_000, output: 8000 },
+      },
+    },
   };
   save(
     ".config/opencode/opencode.json",

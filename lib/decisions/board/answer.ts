@@ -1,7 +1,9 @@
+import { namedAttachments, shareAttachments } from "@/lib/decisions/cards/attachments";
 import { dropCard, lostDependency, reconfirmation } from "@/lib/decisions/cards/close";
 import { deepSplit, proposedCheck } from "@/lib/decisions/cards/create";
 import { restatement, stuck } from "@/lib/decisions/cards/failure";
 import { proposedMonitor } from "@/lib/decisions/cards/monitor";
+import { planApproval } from "@/lib/decisions/cards/plan";
 import { acceptance, proceed } from "@/lib/decisions/cards/submit";
 import { deliveryApproval } from "@/lib/decisions/delivery/ask";
 import { refuseOnceEnded } from "@/lib/decisions/flow/ended";
@@ -23,7 +25,7 @@ import { quotedFinding, untriedFinding } from "@/lib/decisions/roles/findings";
 import { proposedTrial } from "@/lib/decisions/roles/trials";
 import { longWait, spentQuota } from "@/lib/decisions/scheduling/waits";
 import type { Decision } from "@/lib/events/log";
-import { labelled, type Phrase, say, word } from "@/lib/messages/message";
+import { labelled, listed, type Phrase, say, word } from "@/lib/messages/message";
 import { refuse, refuseField } from "@/lib/messages/refusal";
 import type { Card } from "@/lib/model/card";
 import type { Choice, Gate } from "@/lib/model/gate";
@@ -33,6 +35,7 @@ import { type Context, findCard, type GoalState } from "@/lib/model/state";
 const questions: Question<object, never>[] = [
   ownQuestion,
   acceptance,
+  planApproval,
   reconfirmation,
   lostDependency,
   proposedCheck,
@@ -96,22 +99,31 @@ const letGo = (state: GoalState, card: Card, reason: Phrase): Decision =>
     ? proceed(state, card, reason)
     : moveTo(card, "backlog", reason);
 
-export function* answerGate(state: GoalState, gate: Gate, answer: Answer, context: Context): Decision {
+export function* answerGate(
+  state: GoalState,
+  gate: Gate,
+  { attachments: names, ...answer }: Answer & { attachments?: string[] },
+  context: Context,
+): Decision {
   if (gate.status === "suspended") refuseOnceEnded(state);
   if (gate.status !== "open")
     refuse("illegal_move", say("answer.notOpen", { gate: gate.key, status: word(gate.status) }));
   const { option, text } = answer;
-  if (option === undefined && !text) refuseField("option", say("answer.empty"));
+  if (option === undefined && !text && !names?.length) refuseField("option", say("answer.empty"));
   const label = chosenOption(gate, option)?.label;
   const cards = gate.cards.map((key) => findCard(state, key));
   const kind = kindOf(gate);
   kind.check?.(answer, cards, state, gate.purpose);
+  const files = namedAttachments(cards[0], names);
 
-  const said = label && text ? labelled(label, text) : (label ?? text ?? "");
+  yield* shareAttachments(files, cards);
+  const note = option !== undefined && option === kind.takesTextOf ? undefined : text;
+  const said = label && note ? labelled(label, note) : (label ?? note ?? "");
+  const attachments = files.length > 0 ? files.map(({ name }) => name) : undefined;
   yield {
     type: "gate.answered",
     card: gate.cards[0],
-    data: { gate: gate.key, option: option ?? null, text: text || null, said },
+    data: { gate: gate.key, option: option ?? null, text: text || null, said, attachments },
   };
   if (kind.onGoal) {
     // It may reopen cards that the question did not hold.
@@ -127,7 +139,8 @@ export function* answerGate(state: GoalState, gate: Gate, answer: Answer, contex
     }
     const waits = kind.leavesWaiting?.(card);
     if (kind.onCard) yield* kind.onCard(state, card, answer, gate.purpose, context);
-    if (card.place.column === "gated") yield* letGo(state, card, say("reason.answered", { said }));
+    if (card.place.column === "gated")
+      yield* letGo(state, card, say("reason.answered", { said: said || listed(attachments ?? []) }));
     if (!waits) yield* carryOn(state, card);
   }
 }

@@ -1,6 +1,8 @@
 import { isQueue } from "@/lib/core/columns";
+import { namedAttachments } from "@/lib/decisions/cards/attachments";
 import { markStale } from "@/lib/decisions/cards/close";
 import { checkDependencies, checkFields } from "@/lib/decisions/cards/create";
+import { planApproval, plansFirst } from "@/lib/decisions/cards/plan";
 import { acceptance, proceed } from "@/lib/decisions/cards/submit";
 import {
   carryOn,
@@ -30,9 +32,11 @@ export function* editCard(state: GoalState, card: Card, input: CardChanges, vers
   }
   refuseWhileLanding(state, card);
   refuseForEntry(card);
-  if (input.kind || input.check || input.writeScope?.length) refuseForRole(card, say("role.hasNoKind"));
+  if (input.kind || input.check || input.planFirst || input.writeScope?.length)
+    refuseForRole(card, say("role.hasNoKind"));
+  const shown = { labels: [], ...card.statement, planFirst: plansFirst(state, card) };
   const differs = ([field, value]: [string, unknown]): boolean =>
-    JSON.stringify(value) !== JSON.stringify({ labels: [], ...card.statement }[field as keyof Statement]);
+    JSON.stringify(value) !== JSON.stringify(shown[field as keyof Statement]);
   const changes: CardChanges = Object.fromEntries(Object.entries(input).filter(differs));
   if (Object.keys(changes).length === 0) return;
   checkFields(state, changes);
@@ -53,13 +57,21 @@ export function* editCard(state: GoalState, card: Card, input: CardChanges, vers
 }
 
 /** A message to a card in an agent's hands sends it back to that agent, and counts as no failure. */
-export function* commentOn(state: GoalState, card: Card, text: string, { agents }: Context): Decision {
-  yield { type: "card.commented", card: card.key, data: { text } };
+export function* commentOn(
+  state: GoalState,
+  card: Card,
+  { text = "", attachments: names }: { text?: string; attachments?: string[] },
+  { agents }: Context,
+): Decision {
+  const attachments = namedAttachments(card, names).map(({ name }) => name);
+  if (!text && attachments.length === 0) refuseField("text", say("input.empty"));
+  yield { type: "card.commented", card: card.key, data: { text, ...(attachments.length > 0 && { attachments }) } };
   for (const each of [card, ...(isRacing(card) ? entriesOf(state, card) : [])]) yield* sendBack(state, each, agents);
 }
 
 function* sendBack(state: GoalState, card: Card, agents: Agents): Decision {
-  const asked = card.place.column === "gated" ? acceptance.open(state, card) : [];
+  const asked =
+    card.place.column === "gated" ? [acceptance, planApproval].flatMap(({ open }) => open(state, card)) : [];
   const inChecks = card.place.column === "verifying" && !isLanding(state, card);
   if (!card.turns.lease?.dispatched && !inChecks && asked.length === 0) return;
   yield* endLease(card, "stopped");

@@ -4,7 +4,7 @@ import type { Recorded } from "@/lib/events/log";
 const verbatim = new Set(
   `objective check checks command run repro script release deploy preview page output workspace scope writeScope outputs files
   tests provingTests flakyTests location symbols quote symptomAt causeAt link url source title body brief
-  constraints path folder labels`.split(/\s+/),
+  constraints path folder labels attachment attachments`.split(/\s+/),
 );
 
 /** In a person's or an agent's words, `UTF-8` need not be card 8 of the goal UTF. */

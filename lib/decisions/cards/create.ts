@@ -69,6 +69,8 @@ export function* fileCard(state: GoalState, fields: NewCard, context: Context): 
   const key = nextCardKey(state);
   const proposed = needsApproval(state, context) ? fields.check : null;
   const data = { ...fields, dependsOn: [...new Set(fields.dependsOn)], ...(proposed && { check: null }) };
+  // Only a person lets a card off the goal's plans.
+  if (context.actor.kind === "agent" && !data.planFirst) delete data.planFirst;
   yield { type: "card.created", card: key, data };
   const card = findCard(state, key);
   // An agent cannot climb back down the ladder by filing the same card again.

@@ -47,6 +47,8 @@ interface Definition<About, Facts extends unknown[]> {
   local?: true;
   /** Text alone would decide nothing. */
   needsOption?: true;
+  /** The option whose text it puts elsewhere, so that the card's notes need not repeat it. */
+  takesTextOf?: string;
   /** Refuses an answer that could not be used. */
   check?(answer: Answer, cards: Card[], state: GoalState, about: About): void;
   /** What an answer does, first to the goal and then to each card that the gate blocks. Text alone approves nothing. */

@@ -26,6 +26,7 @@ export function newGoal(key: string, input: GoalInput, workspace: Workspace | nu
     ...(input.sandbox && { sandbox: input.sandbox }),
     autopilot: input.autopilot ?? Boolean(input.loop),
     review: input.review ?? "auto",
+    ...(input.planFirst && { planFirst: true }),
     agentCommands: input.agentCommands ?? "ask",
     sample: false,
     status: "active",

@@ -1,3 +1,4 @@
+import { needsPlan } from "@/lib/decisions/cards/plan";
 import { moveTo, refuseForEntry, returnToReady } from "@/lib/decisions/flow/move";
 import { closeRound, opensRound } from "@/lib/decisions/scheduling/next";
 import { cardObstacle, passingObstacle, placeObstacle, standingObstacle } from "@/lib/decisions/scheduling/obstacles";
@@ -38,7 +39,8 @@ function* grant(state: GoalState, card: Card, agent: Agent | null, ttlSeconds: n
   const expiresAt = deadline && (dispatched ? deadline : Math.min(deadline, now + ttlSeconds * 1000));
   const holder = { holder: agent?.name ?? actor.name, holderKind: agent ? "agent" : "person" } as const;
   const lease = { ...holder, fence: card.turns.lastFence + 1, dispatched, ttlSeconds, expiresAt, deadline };
-  yield { type: "lease.granted", card: card.key, data: lease };
+  const planning = (agent && needsPlan(state, card)) || undefined;
+  yield { type: "lease.granted", card: card.key, data: { ...lease, planning } };
   yield* moveTo(card, "running", say("reason.claimed", { holder: lease.holder }));
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { limits } from "@/lib/core/limits";
 import { clip } from "@/lib/core/text";
 import { stuck } from "@/lib/decisions/cards/failure";
 import { proceed, submit } from "@/lib/decisions/cards/submit";
@@ -96,11 +97,14 @@ function* endSilentTurn(
       }
       // A role's last words stand for its result.
       const result = card.statement.role ? (ending.lastMessage ?? undefined) : undefined;
-      if (!result && !changed && !touched) {
+      const plan = turn.planning && ending.lastMessage?.trim();
+      if (!result && !plan && !changed && !touched) {
         yield* returnToReady(card, "exited", say("reason.idleTurn", { holder: turn.holder }));
         return true;
       }
-      const summary = clip(ending.lastMessage?.trim() || "It changed files and exited.", 2000);
+      const summary = plan
+        ? clip(plan, limits.text)
+        : clip(ending.lastMessage?.trim() || "It changed files and exited.", 2000);
       const holder = { ...context, actor: { kind: "agent", name: turn.holder } } as const;
       yield* writeBack(state, card, { summary, result, continuation: { type: "done" } }, holder);
       return false;
@@ -165,10 +169,14 @@ export function* askAboutManyTurns(state: GoalState, card: Card): Decision {
   yield* stuck.ask(state, card, card, "turns");
 }
 
+/** Whatever a planning turn did to its files. */
+const nothingMade = { work: null, changed: false, touched: false, left: undefined };
+
 /** Closes a turn whose processes are gone and whose work is saved. */
-export function* settleTurn(state: GoalState, card: Card, outcome: TurnOutcome, context: Context): Decision {
+export function* settleTurn(state: GoalState, card: Card, reported: TurnOutcome, context: Context): Decision {
   const { current: turn } = card.turns;
-  if (turn?.fence !== outcome.fence) return;
+  if (turn?.fence !== reported.fence) return;
+  const outcome = turn.planning ? { ...reported, ...nothingMade } : reported;
   const { work, changed, session = null, workspaceError, mishap } = outcome;
   // A runner that knows no prices measures only tokens.
   const usage = outcome.usage

@@ -1,8 +1,9 @@
-import { isoTime, normalised } from "@/lib/core/text";
+import { clip, isoTime, normalised } from "@/lib/core/text";
 import { refuseAgentsChore } from "@/lib/decisions/cards/chore";
 import { checkDependencies, checkNewCards, deepSplit, fileCard, fileChildren } from "@/lib/decisions/cards/create";
 import { restatement } from "@/lib/decisions/cards/failure";
 import { checkWatch, startMonitor } from "@/lib/decisions/cards/monitor";
+import { proposePlan } from "@/lib/decisions/cards/plan";
 import { proceed, requestVerification } from "@/lib/decisions/cards/submit";
 import { endLease, refuseForRole, refuseWhileGated, refuseWhileLanding } from "@/lib/decisions/flow/move";
 import { choicesOf, ownQuestion } from "@/lib/decisions/flow/question";
@@ -94,6 +95,12 @@ function claimedEvidence(state: GoalState, items: Writeback["evidence"], { actor
   return (items ?? []).map((item) => ({ kind: "claimed", private: false, ...item, ...pinned }));
 }
 
+/** Each of these would start work that no person has approved. */
+function checkPlanningTurn({ continuation: { type }, followUps = [] }: Writeback): void {
+  if (type === "split" || type === "monitor") refuseField("continuation.type", say("plan.onlyPlans"));
+  if (followUps.length > 0) refuseField("followUps", say("plan.onlyPlans"));
+}
+
 /** The caller has checked that this is the lease's holder. */
 export function* writeBack(state: GoalState, card: Card, writeback: Writeback, context: Context): Decision {
   const { evidence: claimed, usage, followUps = [], ...said } = writeback;
@@ -104,8 +111,14 @@ export function* writeBack(state: GoalState, card: Card, writeback: Writeback, c
   }
   if (isEntry(card) && ["split", "handoff", "blocked", "replan"].includes(type))
     refuseField("continuation.type", say("race.doesItAll"));
-  const carryOut =
-    role && type === "done"
+  const planning = card.turns.current?.planning;
+  if (planning) checkPlanningTurn(writeback);
+  const plan = planning && type === "done" ? said.summary : null;
+  // Its "done" says nothing about the work, so the log has it as a turn that is to be continued.
+  if (plan) Object.assign(said, { summary: clip(plan, 300), continuation: { type: "continue" }, rootCause: undefined });
+  const carryOut = plan
+    ? () => proposePlan(state, card, plan, context.actor.name)
+    : role && type === "done"
       ? () => concludeRole(state, card, role, said.result, context)
       : (plans[type] as Plan<Continuation["type"]>)(state, card, details, context);
   checkNewCards(state, followUps, "followUps");
@@ -160,6 +173,7 @@ export function* monitorCard(
   checkReach(state, card, fence, context);
   refuseWhileGated(card);
   refuseForRole(card, say("role.watchesNothing"));
+  if (card.turns.lease?.planning && context.actor.kind === "agent") refuse("illegal_move", say("plan.onlyPlans"));
   checkWatch(watch, context.now);
   yield* startMonitor(state, card, watch, context);
 }

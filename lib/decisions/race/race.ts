@@ -1,5 +1,6 @@
 import { dropCard } from "@/lib/decisions/cards/close";
 import { checkNewCards } from "@/lib/decisions/cards/create";
+import { needsPlan } from "@/lib/decisions/cards/plan";
 import { acceptance, proceed } from "@/lib/decisions/cards/submit";
 import { moveTo, refuseForEntry, refuseWhileGated, refuseWhileLanding, setBack } from "@/lib/decisions/flow/move";
 import { leaveGates } from "@/lib/decisions/flow/question";
@@ -34,6 +35,7 @@ function checkEntrant(state: GoalState, card: Card, agent: Agent, now: number): 
 /** Each entry starts from the card's work so far. Their turns start as the quota's concurrency and window let them. */
 export function* startRace(state: GoalState, card: Card, names: string[], context: Context): Decision {
   checkProvable(state, card);
+  if (needsPlan(state, card)) refuse("illegal_move", say("plan.beforeRace", { card: card.key }));
   const agents = names.map((name) => findAgent(context.agents, name));
   if (new Set(agents).size < agents.length) refuseField("agents", say("race.sameAgent"));
   checkCard(state, card, true, context);

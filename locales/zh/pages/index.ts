@@ -9,6 +9,7 @@ import { previewTexts } from "./preview";
 import { queueTexts } from "./queue";
 import { raceTexts } from "./race";
 import { sharedTexts } from "./shared";
+import { steeringTexts } from "./steering";
 
 /** The pages' Chinese, by its English. */
 export const chinesePages: Record<string, string> = {
@@ -24,4 +25,5 @@ export const chinesePages: Record<string, string> = {
   ...queueTexts,
   ...raceTexts,
   ...sharedTexts,
+  ...steeringTexts,
 };

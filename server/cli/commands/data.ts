@@ -12,11 +12,11 @@ import { lines, print } from "@/server/cli/client/terminal";
 import { examplesHelp } from "@/server/cli/print/help";
 
 const now = (): string => isoTime(Date.now()).slice(0, 19).replaceAll(":", "");
-const size = (bytes: number): string =>
+export const size = (bytes: number): string =>
   bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
 /** A folder, or nothing, gets a file with the usual name. No file is ever overwritten. */
-function newFile(given: string | undefined, usual: string): string {
+export function newFile(given: string | undefined, usual: string): string {
   const path = resolve(given ?? ".");
   const isFolder = given?.endsWith("/") || statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const file = isFolder ? join(path, usual) : path;
@@ -25,13 +25,18 @@ function newFile(given: string | undefined, usual: string): string {
   return file;
 }
 
-function existingFile(given: string): string {
+export function existingFile(given: string): string {
   const isFile = statSync(given, { throwIfNoEntry: false })?.isFile();
   return isFile ? resolve(given) : refuseField("file", `There is no file ${given}. Check its name.`);
 }
 
 /** A call whose body or reply is a file. */
-async function transfer(options: ClientOptions, path: string, replyType: string, body?: Blob): Promise<Response> {
+export async function transfer(
+  options: ClientOptions,
+  path: string,
+  replyType: string,
+  body?: Blob,
+): Promise<Response> {
   const { url, token } = connect(options);
   const init = { method: body ? "POST" : "GET", headers: { authorization: `Bearer ${token}` }, body };
   const response = await fetch(url + API_ROOT + path, init).catch((error) => {

@@ -56,6 +56,8 @@ function wholeCard(card: CardView): string {
   const { body, reason, check, dependsOn, gates, summary, rootCause, giveUpReport } = card;
   const details = {
     body,
+    attachments: card.attachments.map(({ name }) => name),
+    plan: card.plan?.approvedBy ? card.plan.text : null,
     reason: card.role ? null : reason,
     labels: card.labels.join(", ") || null,
     check,

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { EventEmitter, once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { redactDeep } from "@/lib/core/redact";
 import { say } from "@/lib/messages/message";
 import { phraseOf, refuse, refuseField } from "@/lib/messages/refusal";
@@ -9,6 +10,7 @@ import type { BodyOf, Output, ReplyOf, Report } from "@/lib/tasks/protocol";
 import { SILENT_SECONDS } from "@/lib/tasks/route";
 import { type Task, type TaskResult, taskSchemas } from "@/lib/tasks/tasks";
 import { isPicture } from "@/server/base/artifacts";
+import { attachmentFile } from "@/server/base/attachments";
 import type { Host } from "@/server/base/host";
 import type { RemoteTask } from "./remote-task";
 
@@ -75,6 +77,17 @@ export class RemoteJob {
   fetch(wanted: BodyOf<"fetch">): Promise<AsyncIterable<Uint8Array>> {
     this.hearFrom(wanted.worker);
     return this.owner.files.pack(wanted);
+  }
+
+  /** Only those of the job's own turn. */
+  async attachment({ worker, sha256 }: BodyOf<"attachment">): Promise<Uint8Array<ArrayBuffer>> {
+    this.hearFrom(worker);
+    const { type, input } = this.task;
+    if (type !== "turn" || !input.attachments.some((own) => own.sha256 === sha256))
+      refuseField("sha256", say("worker.notNeeded", { name: sha256 }));
+    return readFile(attachmentFile(this.host, input.goal, sha256)).catch((error) =>
+      error.code === "ENOENT" ? new Uint8Array() : Promise.reject(error),
+    );
   }
 
   async beat({ worker, begun, output, usage, checks }: BodyOf<"beat">): Promise<ReplyOf<"beat">> {

@@ -36,7 +36,10 @@ import type { Workers } from "./workers";
 const BODY_BYTES = 32_000_000;
 
 const refuseRoute = (): never =>
-  refuse("not_found", `A job's calls are POST ${JOBS_PATH}/:id/start, /fetch, /beat, /hand-in and /report.`);
+  refuse(
+    "not_found",
+    `A job's calls are POST ${JOBS_PATH}/:id/start, /fetch, /attachment, /beat, /hand-in and /report.`,
+  );
 
 /** The calls that a job's token is good for. No other token works here, and this one works nowhere else. */
 export function jobRoutes(workers: Workers): Hono<{ Bindings: HttpBindings }> {
@@ -59,6 +62,7 @@ export function jobRoutes(workers: Workers): Hono<{ Bindings: HttpBindings }> {
         "content-type": "application/octet-stream",
       });
     }
+    if (call === "attachment") return context.body(await job.attachment(parse(jobCalls.attachment.body, body)));
     if (call === "beat") return context.json(await job.beat(parse(jobCalls.beat.body, body)));
     if (call === "report") return context.json(job.report(parse(jobCalls.report.body, body)));
     return refuseRoute();

@@ -49,7 +49,7 @@ async function fetchLacking(repo: string, link: JobLink, code: Code): Promise<vo
   if (lacking.length + lfs.length === 0) return;
   const fetchBeyond = async (haves: string[]): Promise<string | null> => {
     await withParcelFile(repo, async (file) => {
-      await link.download({ refs: lacking.map(([ref]) => ref), lfs, haves }, file);
+      await link.download("fetch", { refs: lacking.map(([ref]) => ref), lfs, haves }, file);
       await (await Parcel.open(file)).unpack(repo, "server");
     });
     const tips = lacking.map(([, id]) => id);

@@ -79,13 +79,17 @@ export class JobLink {
     return this.insist("start", { holds });
   }
 
-  /** Writes a parcel with that part of the task's code to the file. */
-  async download(wanted: Omit<BodyOf<"fetch">, "worker">, file: string): Promise<void> {
+  /** Writes to the file a parcel with that part of the task's code, or an attachment. */
+  async download<Call extends "fetch" | "attachment">(
+    call: Call,
+    wanted: Omit<BodyOf<Call>, "worker">,
+    file: string,
+  ): Promise<void> {
     const { signal } = this.stop;
     const body = JSON.stringify({ ...wanted, worker: this.caller.name });
     for (let cuts = 0; ; ) {
       const response = await this.persist(async () => {
-        const reply = await this.post("fetch", { body, signal }).catch(() => null);
+        const reply = await this.post(call, { body, signal }).catch(() => null);
         signal.throwIfAborted();
         if (!reply || !NO_SERVER.includes(reply.status)) return reply;
         await reply.body?.cancel();

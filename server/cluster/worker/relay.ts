@@ -49,14 +49,14 @@ export async function openRelay(server: string, link: JobLink, redact: Redact): 
     const answer = await link.persist(async () => {
       const init = { method, body, headers: { ...keyed, authorization: `Bearer ${link.turnToken}` } };
       const reply = await fetch(server + url, { ...init, redirect: "manual" }).catch(() => null);
-      const text = await reply?.text().catch(() => undefined);
-      if (reply && text !== undefined && !PASSING_STATUSES.includes(reply.status)) return { reply, text };
+      const bytes = await reply?.arrayBuffer().catch(() => undefined);
+      if (reply && bytes && !PASSING_STATUSES.includes(reply.status)) return { reply, bytes };
       await link.beat();
       return null;
     });
     if (!answer) refuse("unauthenticated", "This turn is over. Stop.");
     const type = answer.reply.headers.get("content-type");
-    response.writeHead(answer.reply.status, type ? { "content-type": type } : {}).end(answer.text);
+    response.writeHead(answer.reply.status, type ? { "content-type": type } : {}).end(Buffer.from(answer.bytes));
   }
 
   const http = createServer((request, response) => {

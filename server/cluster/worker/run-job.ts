@@ -1,3 +1,4 @@
+import { rm, stat } from "node:fs/promises";
 import { isAbsolute } from "node:path";
 import pRetry from "p-retry";
 import which from "which";
@@ -64,6 +65,12 @@ async function runTurnJob(worker: Worker, link: JobLink, task: Task<"turn">): Pr
   const relay = await openRelay(worker.server, link, host.redact);
   const result = await runLinked(worker, link, task, {
     api: relay,
+    async fetchAttachment(sha256, file) {
+      await link.download("attachment", { sha256 }, file);
+      const isThere = (await stat(file)).size > 0;
+      if (!isThere) await rm(file);
+      return isThere;
+    },
     onUsage(usage) {
       link.usage = usage;
     },

@@ -68,12 +68,17 @@ function placeOf({ workspace, card }: FolderJob, root: string): FolderPlace {
 }
 
 /** An outside agent's processes cannot be seen, so only that agent gets its folder again, and only if it let go itself. */
-function reusable(home: string, folders: Folder[], { holder }: FolderJob): Folder | undefined {
+function reusable(home: string, folders: Folder[], { holder, forRole }: FolderJob): Folder | undefined {
   const isFree = (folder: Folder): boolean => folder.state === "free" && [null, holder].includes(folder.holder);
-  return folders.find((folder) => isFree(folder) && isWhole(home, folder));
+  return folders.find((folder) => isFree(folder) && folder.forRole === forRole && isWhole(home, folder));
 }
 
-function newName(folders: Folder[], { card, fence }: FolderJob): string {
+/** A planning turn's folder goes whole when the work starts, ignored files too. The work then has the same path. */
+const isSpent = (folder: Folder, job: FolderJob): boolean => folder.forRole && !job.forRole && folder.state === "free";
+
+function newName(all: Folder[], job: FolderJob): string {
+  const { card, fence } = job;
+  const folders = all.filter((folder) => !isSpent(folder, job));
   const names = [card, ...folders.map((_, more) => `${card}.${fence + more}`)];
   return names.find((name) => !folders.some((folder) => folder.name === name)) ?? card;
 }
@@ -134,6 +139,7 @@ type TurnStart = Pick<Folder, "tip" | "start" | "last" | "conflicts" | "submodul
 /** The last turn's folder, with its build caches and its client's session, or else a new one. */
 async function checkOut(home: string, job: FolderJob, flat: FlatTree): Promise<Omit<Folder, keyof TurnStart>> {
   const folders = await foldersIn(home);
+  for (const folder of folders) if (isSpent(folder, job)) await discard(home, folder);
   const old = reusable(home, folders, job);
   if (old) {
     // If the server dies in here, what is half done must not pass for the next turn's work.

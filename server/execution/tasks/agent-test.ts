@@ -65,11 +65,17 @@ export const probeRunner = inScratchFolder(async (config, turn, scratch) => {
   if (!looked.ok) return looked;
   const packet = testPacket();
   const [packetFile, writebackFile] = [join(scratch, "packet.json"), join(scratch, "writeback.json")];
+  const attachments = await mkdtemp(join(scratch, "attachments-"));
   await writeFile(packetFile, JSON.stringify(packet));
   const result = await runTurn(config, {
     ...turn,
     prompt: promptOf(packet, { conflicts: [] }, { mcp: false, writebackFile }),
-    env: { LOOPBOARD_CARD: packet.card.key, LOOPBOARD_PACKET: packetFile, LOOPBOARD_WRITEBACK: writebackFile },
+    env: {
+      LOOPBOARD_CARD: packet.card.key,
+      LOOPBOARD_PACKET: packetFile,
+      LOOPBOARD_WRITEBACK: writebackFile,
+      LOOPBOARD_ATTACHMENTS: attachments,
+    },
   });
   const left = { ...result, ...(await writebackAt(writebackFile)), files: await readdir(turn.cwd) };
   const label = runnerLabel(config);

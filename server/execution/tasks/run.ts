@@ -14,6 +14,7 @@ import { withStorage } from "@/server/execution/git/storage";
 import { treeOf } from "@/server/execution/git/trees";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import { probeRunner } from "./agent-test";
+import type { FetchAttachment } from "./attachments";
 import { awaitLongCommand, probe } from "./monitors";
 import { takeTurn } from "./turn";
 
@@ -27,6 +28,8 @@ export interface Ties {
   api?: { url: string; token: string };
   onUsage?(usage: Usage): void;
   progress?: Host["progress"];
+  /** Where this machine is not the one that stores them. */
+  fetchAttachment?: FetchAttachment;
 }
 
 const tasks: { [Type in TaskType]: (host: Host, input: TaskInput<Type>, ties: Ties) => Promise<TaskResult<Type>> } = {

@@ -18,6 +18,7 @@ import { withPort } from "@/server/execution/process/environment";
 import { clientsRunBy, commandOf, runnerOf, runTurn, secretsOf } from "@/server/execution/runners/registry";
 import { openTranscript } from "@/server/execution/runners/transcript";
 import { type Confinement, inSandbox, type Sandbox } from "@/server/execution/sandbox/sandbox";
+import { fromOwnDisk, layOutAttachments } from "./attachments";
 import { fingerprint, folderFor, type TaskFolder } from "./folder";
 import { runsFolder } from "./monitors";
 import type { Ties } from "./run";
@@ -35,9 +36,9 @@ interface Place {
 /** Runs the agent until all its processes are gone. */
 async function runAgent(
   host: Host,
-  { card, fence, runner, packet, session, budget, transcript: transcriptId }: Turn,
+  { goal, card, fence, runner, packet, attachments, session, budget, transcript: transcriptId }: Turn,
   { folder, sessionDir, moved, sandbox, port }: Place,
-  { signal, api, onUsage }: Ties,
+  { signal, api, onUsage, fetchAttachment = fromOwnDisk(host, goal) }: Ties,
 ): Promise<Omit<TaskResult<"turn">, "touched">> {
   if (!api) throw new Error("A turn needs a token for its agent.");
   const secrets = [...secretsOf(runner), ...host.secrets()];
@@ -54,11 +55,22 @@ async function runAgent(
       if (sandbox.confined) refusals.add(`${folder.setupFailure}\n`);
     }
     await writeFile(packetFile, JSON.stringify(packet));
+    const attached = await layOutAttachments(
+      { attachments, session },
+      { scratch: sandbox.scratch, sessionDir },
+      fetchAttachment,
+    );
+    for (const name of attached.missing) transcript.write(notice(say("attachment.missing", { name })));
     const result = await runTurn(runner, {
       cwd: folder.path,
       sandbox,
       sessionDir,
-      prompt: promptOf(packet, folder, { mcp: !runnerOf(runner).isPlainCommand, writebackFile }),
+      prompt: promptOf(packet, folder, {
+        mcp: !runnerOf(runner).isPlainCommand,
+        writebackFile,
+        attachments: attached.folder,
+      }),
+      pictures: attached.pictures,
       env: {
         PORT: String(port),
         LOOPBOARD_URL: api.url,
@@ -67,6 +79,7 @@ async function runAgent(
         LOOPBOARD_FENCE: String(fence),
         LOOPBOARD_PACKET: packetFile,
         LOOPBOARD_WRITEBACK: writebackFile,
+        LOOPBOARD_ATTACHMENTS: attached.folder,
       },
       mcp: { url: `${api.url}/mcp`, token: api.token },
       secrets,
@@ -82,6 +95,7 @@ async function runAgent(
       },
     });
     const { fault, lastMessage, unfinished } = redactDeep(result, redact);
+    if (result.session && !fault && !signal.aborted) await attached.noteShown(result.session);
     const { writeback, refused } = await readWritebackFile(writebackFile, redact);
     const why = signal.aborted ? phraseOf(signal.reason) : (fault?.message ?? refused ?? unfinished);
     if (why) transcript.write(notice(why));

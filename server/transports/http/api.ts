@@ -20,6 +20,7 @@ import type { Sessions } from "@/server/auth/sessions";
 import { readBody } from "@/server/base/body";
 import { version } from "@/server/base/package";
 import { problemOf, problemReply } from "@/server/base/problem";
+import { attachFile, attachmentOf } from "@/server/handlers/attachments";
 import type { Perform, Runtime } from "@/server/jobs/runtime";
 import { watchActivity } from "@/server/transports/metrics/activity";
 import { openApiDocument } from "./openapi";
@@ -149,6 +150,25 @@ export function fileRoutes(
   route(API_ROOT, fileOperations.getPicture, async (context, { id }) => {
     const headers = { "content-type": "image/png", "x-content-type-options": "nosniff" };
     return context.body(new Uint8Array(await runtime.host.artifacts.picture(id)), 200, headers);
+  });
+
+  route(API_ROOT, fileOperations.attach, async (context, input, actor) =>
+    context.json(await attachFile(runtime, actor, input, context.env.incoming), 201),
+  );
+
+  route(API_ROOT, fileOperations.downloadAttachment, async (context, input) => {
+    const { attachment, content } = await attachmentOf(runtime, input);
+    const name = encodeURIComponent(attachment.name).replace(
+      /['()*]/g,
+      (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+    );
+    // An SVG or an HTML file goes as plain text. Even a browser that rendered it would give it no origin and no script.
+    return context.body(content as Uint8Array<ArrayBuffer>, 200, {
+      "content-type": attachment.type === "text/plain" ? "text/plain; charset=utf-8" : attachment.type,
+      "content-disposition": `attachment; filename*=UTF-8''${name}`,
+      "content-security-policy": "sandbox; default-src 'none'",
+      "x-content-type-options": "nosniff",
+    });
   });
 
   const sources = { engine: runtime.engine, activity: watchActivity(runtime.engine), sockets };

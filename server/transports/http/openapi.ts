@@ -19,7 +19,13 @@ const problemSchema = z.object({
   field: z.string().optional(),
 });
 
-const { exportGoal, loadGoal } = fileOperations;
+const { metrics: _, ...transfers } = fileOperations;
+const { exportGoal, loadGoal, getPicture, downloadAttachment } = transfers;
+const downloads = new Map<Operation, string>([
+  [exportGoal, "application/gzip"],
+  [getPicture, "image/png"],
+  [downloadAttachment, "application/octet-stream"],
+]);
 
 const shared = {
   LoadedGoal: loadGoal.output,
@@ -71,6 +77,7 @@ function describe(name: string, operation: Operation): object {
     required: required.filter((field) => rest.includes(field)),
     additionalProperties: false,
   };
+  const download = downloads.get(operation);
   const reply = (type: string, schema: string): object => ({ [type]: { schema: { $ref: reference(schema) } } });
   return {
     operationId: name,
@@ -90,8 +97,7 @@ function describe(name: string, operation: Operation): object {
     responses: {
       [operation.creates ? 201 : 200]: {
         description: "Done.",
-        content:
-          operation === exportGoal ? { "application/gzip": {} } : reply("application/json", replyName(name, operation)),
+        content: download ? { [download]: {} } : reply("application/json", replyName(name, operation)),
       },
       default: { description: "Refused.", content: reply("application/problem+json", "Problem") },
     },
@@ -106,7 +112,7 @@ export function openApiDocument(): object {
     "/health": open("Say that the server is up."),
     "/openapi.json": open("This document."),
   };
-  for (const [name, operation] of Object.entries({ ...operations, exportGoal, loadGoal }) as [string, Operation][]) {
+  for (const [name, operation] of Object.entries({ ...operations, ...transfers }) as [string, Operation][]) {
     const { method, path } = routeOf(operation);
     const template = path.replace(/:(\w+)/g, "{$1}");
     paths[template] = { ...paths[template], [method.toLowerCase()]: describe(name, operation) };

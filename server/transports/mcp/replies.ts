@@ -58,12 +58,19 @@ export function briefClaim({ card, packet, ...rest }: Partial<OutputOf<"claimNex
 }
 
 /** The example is shown as the object that it is: shown as a string, it would be answered with one. */
-export function briefPacket({ resultExample, ...packet }: Packet): object {
+export function briefPacket({ resultExample, planning, ...packet }: Packet): object {
+  if (planning)
+    return { howToEnd: "This turn only plans: follow `instructions`. No edit of yours is kept.", ...packet };
   if (!resultExample) return packet;
   const howToEnd =
     'This is a role card: follow `instructions`. No edit of yours is kept. Write back {"type":"done"} with a ' +
     "`result` object in the shape of `resultExample`.";
   return { howToEnd, ...packet, resultExample: JSON.parse(resultExample) };
+}
+
+export function briefAttachment({ name, type, bytes, text, cut, picture, url }: OutputOf<"readAttachment">): object {
+  const isWhole = picture !== null || (text !== null && !cut);
+  return { name, type, bytes, text, download: isWhole ? null : `GET ${url} on the board, with your token.` };
 }
 
 export function briefFinding({ id, status, reason, card }: Finding): object {

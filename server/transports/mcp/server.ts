@@ -28,8 +28,7 @@ export function mcpServer(board: Board): Server {
   server.setRequestHandler(toolCall, async ({ params }, { signal }) => {
     try {
       const call = ((name, input) => board.call(name, input, signal)) as Call;
-      const text = await useTool(call, params.name, params.arguments ?? {});
-      return { content: [{ type: "text", text }] };
+      return { content: await useTool(call, params.name, params.arguments ?? {}) };
     } catch (error) {
       return { isError: true, content: [{ type: "text", text: JSON.stringify(rendered(board.problemOf(error))) }] };
     }

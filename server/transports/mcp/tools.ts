@@ -1,4 +1,4 @@
-import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import type { CallerKind } from "@/lib/core/actor";
 import { refuse, refuseField } from "@/lib/messages/refusal";
@@ -6,6 +6,7 @@ import type { Page } from "@/lib/model/fields";
 import { type OperationName, type OutputOf, operationNamed, operations } from "@/lib/operations";
 import { followLoop, loopInput } from "./loop";
 import {
+  briefAttachment,
   briefCard,
   briefClaim,
   briefFinding,
@@ -48,6 +49,7 @@ const offers: Record<string, Offer> = {
   claim: offer("claim", briefClaim),
   packet: offer("packet", briefPacket),
   heartbeat: offer("heartbeat", cardWithMessages, "Read `notes` in the reply: people may comment while you work."),
+  attachment: offer("readAttachment", briefAttachment, "The packet lists them."),
   writeback: offer(
     "writeback",
     briefWriteback,
@@ -117,12 +119,18 @@ const composed: Record<string, (call: Call, input: Record<string, unknown>) => P
   loop: followLoop,
 };
 
-/** The reply's text. It rejects with a refusal. */
-export async function useTool(call: Call, name: string, input: Record<string, unknown>): Promise<string> {
+/** The reply's text, and its picture if it has one. It rejects with a refusal. */
+export async function useTool(
+  call: Call,
+  name: string,
+  input: Record<string, unknown>,
+): Promise<CallToolResult["content"]> {
   const offered = Object.hasOwn(offers, name) ? offers[name] : undefined;
   if (!offered) refuse("not_found", `There is no tool named ${name}. List the tools to see what you may call.`);
   const reply = await (composed[name]?.(call, input) ?? call(offered.operation, input));
-  return compactJson(offered.brief(reply as never));
+  const text = { type: "text", text: compactJson(offered.brief(reply as never)) } as const;
+  const { picture, type } = reply as Partial<OutputOf<"readAttachment">>;
+  return picture && type ? [text, { type: "image", data: picture, mimeType: type }] : [text];
 }
 
 /** They cost a model tokens and teach it nothing. The server still enforces them, and names what it refuses. */

@@ -1,6 +1,7 @@
 import {
   type AnyMessage,
   type ClientContext,
+  type ContentBlock,
   client,
   type InitializeResponse,
   type McpServer,
@@ -23,6 +24,7 @@ import {
   startClient,
 } from "@/server/execution/runners/common/client";
 import { faultOf } from "@/server/execution/runners/common/faults";
+import { picturesToSend, withCaptions } from "@/server/execution/runners/common/pictures";
 import type { TurnResult } from "@/server/execution/runners/common/runner";
 import { AcpReader } from "./reader";
 
@@ -102,7 +104,16 @@ async function converse(
   if (turn.signal.aborted) return { fault: null };
   turn.signal.addEventListener("abort", () => agent.notify("session/cancel", { sessionId }).catch(() => {}));
   const text = briefing(turn, { resumed: earlier !== null, projectSettings: config.projectSettings });
-  const response = await agent.request("session/prompt", { sessionId, prompt: [{ type: "text", text }] });
+  const pictures = hello.agentCapabilities?.promptCapabilities?.image ? picturesToSend(turn, earlier !== null) : [];
+  const prompt: ContentBlock[] = [
+    { type: "text", text: withCaptions(text, pictures) },
+    ...pictures.map(({ type, content }) => ({
+      type: "image" as const,
+      mimeType: type,
+      data: content.toString("base64"),
+    })),
+  ];
+  const response = await agent.request("session/prompt", { sessionId, prompt });
   reader.readResponse(response);
   if (response.stopReason === "end_turn" || turn.signal.aborted) return { fault: null };
   return { fault: null, unfinished: say("runner.agentStoppedEarly", { stopReason: response.stopReason }) };

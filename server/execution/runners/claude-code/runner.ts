@@ -10,6 +10,7 @@ import {
   startClient,
   withProgram,
 } from "@/server/execution/runners/common/client";
+import { type Picture, picturesToSend, withCaptions } from "@/server/execution/runners/common/pictures";
 import type { Client, Program, Runner, TurnResult } from "@/server/execution/runners/common/runner";
 import { sessionId } from "@/server/execution/runners/common/usage";
 import { accountOf } from "./account";
@@ -66,9 +67,10 @@ export const runner: Runner<"claude-code"> = {
 
 async function runOnce(config: Config, turn: ClientTurn, resume?: string): Promise<TurnResult> {
   const resumed = resume !== undefined;
+  const pictures = picturesToSend(turn, resumed);
   const reader = new ClaudeReader(config, turn, resumed);
   const { stdin, ended } = startClient(turn, {
-    args: argumentsOf(config, turn, resume),
+    args: [...(pictures.length > 0 ? ["--input-format", "stream-json"] : []), ...argumentsOf(config, turn, resume)],
     env: {
       CLAUDE_CODE_MAX_RETRIES: process.env.CLAUDE_CODE_MAX_RETRIES ?? RETRIES,
       // It would end background work after ten minutes, and report success. The turn's own bound holds instead.
@@ -77,10 +79,20 @@ async function runOnce(config: Config, turn: ClientTurn, resume?: string): Promi
     schema: claudeMessage,
     onMessage: (message) => message && reader.read(message),
   });
-  stdin.end(briefing(turn, { resumed, projectSettings: config.projectSettings }));
+  const text = briefing(turn, { resumed, projectSettings: config.projectSettings });
+  stdin.end(pictures.length > 0 ? messageWith(pictures, text) : text);
   const unexplained = await ended;
   const { fault = unexplained, session, lastMessage, unfinished } = reader;
   return { fault, session, lastMessage, unfinished };
+}
+
+function messageWith(pictures: Picture[], text: string): string {
+  const images = pictures.map(({ type, content }) => ({
+    type: "image",
+    source: { type: "base64", media_type: type, data: content.toString("base64") },
+  }));
+  const content = [...images, { type: "text", text: withCaptions(text, pictures) }];
+  return `${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`;
 }
 
 function argumentsOf(config: Config, { mcp, budget, sandbox }: ClientTurn, resume?: string): string[] {

@@ -14,6 +14,7 @@ import {
   withProgram,
 } from "@/server/execution/runners/common/client";
 import { faultOf } from "@/server/execution/runners/common/faults";
+import { picturesToSend, withCaptions } from "@/server/execution/runners/common/pictures";
 import {
   type Client,
   launchOf,
@@ -72,13 +73,19 @@ async function runOnce(config: Config, turn: ClientTurn, args: string[], earlier
   const meter = new CodexMeter(turn.sandbox.variables.CODEX_HOME ?? client.files().folder, earlier?.tokens, (used) =>
     turn.emit(usageEvent(used, config.prices)),
   );
+  const pictures = picturesToSend(turn, earlier !== undefined);
   const openCalls = new Set<string>();
   let thread: string | undefined;
   let fault: Fault | null | undefined;
   let lastMessage: string | null = null;
 
   const { stdin, ended } = startClient(turn, {
-    args: [...args, ...(earlier ? ["resume", earlier.thread] : []), "-"],
+    args: [
+      ...args,
+      ...(earlier ? ["resume", earlier.thread] : []),
+      "-",
+      ...pictures.map(({ path }) => `--image=${path}`),
+    ],
     schema: codexMessage,
     onMessage(message) {
       if (!message) return;
@@ -99,7 +106,8 @@ async function runOnce(config: Config, turn: ClientTurn, args: string[], earlier
       }
     },
   });
-  stdin.end(briefing(turn, { resumed: earlier !== undefined, projectSettings: config.projectSettings }));
+  const text = briefing(turn, { resumed: earlier !== undefined, projectSettings: config.projectSettings });
+  stdin.end(withCaptions(text, pictures));
   const timer = setInterval(() => thread && meter.readRecord(thread), METER_MS);
   const unexplained = await ended;
   clearInterval(timer);

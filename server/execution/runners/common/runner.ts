@@ -5,6 +5,7 @@ import type { ConfigOf, RunnerConfig, RunnerKind } from "@/lib/model/runners";
 import type { TaskResult } from "@/lib/tasks/tasks";
 import { noProxyVariables } from "@/server/base/proxy";
 import type { Launcher, ProcessOptions } from "@/server/execution/process/run";
+import type { Picture } from "./pictures";
 
 export interface TurnRequest {
   /** The card's folder, or a scratch folder. */
@@ -14,6 +15,7 @@ export interface TurnRequest {
   /** A folder that lasts from turn to turn of this card, for a runner that keeps its own sessions. */
   sessionDir: string;
   prompt: string;
+  pictures?: Picture[];
   /** LOOPBOARD_URL, LOOPBOARD_TOKEN, LOOPBOARD_CARD and the rest.  */
   env: Record<string, string>;
   /** Loopboard's MCP endpoint with the turn's token; null when the runner is only being tested. */

@@ -15,6 +15,7 @@ import { addTokens, lastWords, noTokens, sessionId, usageEvent } from "@/server/
 import { fitted, HISTORY_TOKENS, tokensIn, unbound, withResultsWithin } from "./history";
 import { faultOfError, modelOf, type Step, SYSTEM, step } from "./model";
 import { ollamaContext } from "./ollama";
+import { showingPictures } from "./pictures";
 import { connectBoard, folderTools, inOrder } from "./tools";
 
 type Config = ConfigOf<"llm">;
@@ -90,11 +91,12 @@ async function converse(
     used = addTokens(used, tokens);
     turn.emit(usageEvent(used, config.prices));
   });
+  const call = showingPictures(turn, prompt, (messages) =>
+    retried(config, turn, () => step(model, messages, tools, turn)),
+  );
   for (let count = 0; count < maxSteps; count++) {
     conversation.messages = fitted(conversation.messages, prompt, Math.min(historyTokens, room));
-    const { messages, text, calls, finishReason } = await retried(config, turn, () =>
-      step(model, conversation.messages, tools, turn),
-    );
+    const { messages, text, calls, finishReason } = await call(conversation.messages);
     if (finishReason === "length") {
       // None of its tools has run, and a call with no result would be refused.
       conversation.messages.push(
