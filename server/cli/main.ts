@@ -8,6 +8,7 @@ import { dataCommands, moveCommand } from "./commands/data";
 import { loopCommands } from "./commands/loop";
 import { hookCommand, proveCommand } from "./commands/prove";
 import { mcpCommand, serveCommand, workerCommand, workerRoleCommand } from "./commands/serve";
+import { serviceCommand } from "./commands/service";
 import { doctorCommand, statusCommand } from "./commands/status";
 import { verbCommand } from "./commands/verb";
 import { topHelp } from "./print/help";
@@ -41,7 +42,7 @@ const derived =
     ? named.map(verbCommand)
     : [...loopCommands(), ...dataCommands(), ...attachmentCommands(), ...verbs.map(verbCommand)];
 const own = [serveCommand, workerCommand, workerRoleCommand, statusCommand, doctorCommand, mcpCommand, moveCommand];
-for (const command of [proveCommand, hookCommand, ...own, ...derived]) {
+for (const command of [proveCommand, hookCommand, serviceCommand, ...own, ...derived]) {
   program.addCommand(command.exitOverride().showHelpAfterError(`See: loopboard ${command.name()} --help`));
 }
 

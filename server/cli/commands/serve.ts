@@ -37,12 +37,15 @@ async function run(flags: Flags): Promise<void> {
   await open(link).catch(() => {});
 }
 
-export const serveCommand = new Command("serve")
+export const withServeOptions = (command: Command): Command =>
+  command
+    .option("--port <number>", "the port; 0 picks a free one", portNumber, DEFAULT_PORT)
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--public-url <url>", "the address that people use, needed beyond loopback. Default: LOOPBOARD_PUBLIC_URL")
+    .option("--data <folder>", "where to keep the database, cards' folders and output");
+
+export const serveCommand = withServeOptions(new Command("serve"))
   .description("Serve the board, the API, MCP and sockets on one port.")
-  .option("--port <number>", "the port; 0 picks a free one", portNumber, DEFAULT_PORT)
-  .option("--host <address>", "the address to listen on", "127.0.0.1")
-  .option("--public-url <url>", "the address that people use, needed beyond loopback. Default: LOOPBOARD_PUBLIC_URL")
-  .option("--data <folder>", "where to keep the database, cards' folders and output")
   .option("--no-open", "do not open the browser")
   .action(run);
 
@@ -64,7 +67,10 @@ function count(text: string): number {
   return Number(text);
 }
 
-const added = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(",").filter(Boolean)];
+export const added = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(",").filter(Boolean),
+];
 
 function databaseUrl(whose: string): string {
   const url = setting("LOOPBOARD_DATABASE_URL") ?? "";
