@@ -60,6 +60,7 @@ const cardReads: Read[] = [
   "getSpend",
   "getLoop",
   "listFindings",
+  "listSchedules",
   "getOverview",
   "listExperiments",
   "getForge",

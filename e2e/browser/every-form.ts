@@ -26,6 +26,7 @@ export async function furnish(server) {
   await owner.post("/memories", { text: "A lesson", kind: "note" });
   await owner.post("/goals/SHOP/findings", { title: "Sums look odd", location: "src/add.js:1" });
   await owner.post("/webhooks", { url: `${server.url}/api/v1/health`, kinds: ["production"] });
+  await owner.post("/goals/SHOP/schedules", { everySeconds: 86_400, card: { title: "Upgrade" } });
   const checks = { test: "false" };
   const { goal: failing } = await calculatorGoal(server, { objective: "Fail the checks", checks });
   await fileCards(server, failing, "Failed");
@@ -129,6 +130,8 @@ export const forms = [
         .click(),
     field: "Prompt",
   },
+  { sends: "createSchedule", at: settings, open: press("Add a schedule"), field: "Title" },
+  { sends: "editSchedule", at: settings, open: press("Edit the schedule"), field: "Description" },
   { sends: "dismissFinding", at: "/goals/SHOP/loop", open: press("Not a bug"), field: "Reason" },
   { sends: "addMemory", at: "/memory", open: press("Add a lesson"), field: "Lesson" },
   { sends: "editMemory", at: "/memory", open: press("Edit"), field: "Lesson" },
@@ -164,6 +167,7 @@ export const confirmations = [
   "letThrough",
   "removeMemory",
   "removePerson",
+  "removeSchedule",
   "removeWebhook",
   "replaceToken",
   "retireAgent",

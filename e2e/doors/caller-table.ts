@@ -16,13 +16,14 @@ const rows = {
     previewHandOver handOver previewDeletion deleteGoal
     amendGoal restoreTests closeRound dismissFinding editCard detach comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
     startPreview getPreview stopPreview
+    createSchedule editSchedule runSchedule removeSchedule
     previewImport importCards fetchIssues syncForge deliver merge openCard race settleRace`,
   "owner member viewer": `getOverview exportEfficiency listTurns listTranscripts replayBoard getCardDiff
     getForge listPullRequests listWorkers listPeople createToken listTokens revokeToken`,
   "owner member agent": "createCard claimNext claim proposeGoal fileFinding",
   "owner member agent turn": "monitor heartbeat release writeback worktree gate",
   "owner member viewer agent": `listGoals getGoal getBoard getEfficiency listEvents listCards listLabels next listGates getGate getDiff
-    listAgents getAgent getDashboard getQueue listCardsBehind getSpend listExperiments getLoop listRoles listFindings getFinding
+    listAgents getAgent getDashboard getQueue listCardsBehind getSpend listExperiments getLoop listRoles listFindings listSchedules getFinding
     listMemories readAttachment`,
   "owner member viewer agent turn": "whoami getCard listMoves cardHistory packet readArtifact",
   invitee: "getInvitation join",

@@ -8,6 +8,7 @@ import { goalEvents } from "./goal";
 import { landingEvents } from "./landing";
 import { loopEvents } from "./loop";
 import { raceEvents } from "./race";
+import { scheduleEvents } from "./schedule";
 import { turnEvents } from "./turn";
 import { upcasters } from "./upcasters";
 
@@ -19,6 +20,7 @@ const eventTypes = {
   ...loopEvents,
   ...raceEvents,
   ...forgeEvents,
+  ...scheduleEvents,
 };
 
 export type EventName = keyof typeof eventTypes;

@@ -14,6 +14,7 @@ import { type Gate, OpenGates } from "./gate";
 import type { Delivery, Goal } from "./goal";
 import { type Finding, type Loop, newLoop, type TipResult, type Trial } from "./loop";
 import type { Pins } from "./sandbox";
+import type { Schedule } from "./schedule";
 import type { Verdict } from "./verdict";
 
 export const changeSchema = z.discriminatedUnion("type", [
@@ -138,6 +139,8 @@ export interface GoalFacts {
   /** By check, the hashes of the files outside the repository that it names. */
   pins: Pins;
   loop: Loop | null;
+  schedules: Schedule[];
+  schedulesMade: number;
   findings: Finding[];
   trials: Trial[];
   /** The latest for each criterion and project check, on whichever commit that was. */
@@ -187,6 +190,8 @@ export function initialState(goal: Goal, tip: string | null, by: string): GoalSt
     proposal: null,
     held: false,
     pins: {},
+    schedules: [],
+    schedulesMade: 0,
     findings: [],
     trials: [],
     tipResults: [],

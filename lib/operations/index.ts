@@ -17,6 +17,7 @@ import { peopleOperations } from "./people";
 import { previewOperations } from "./previews";
 import { queueOperations } from "./queue";
 import { raceOperations } from "./race";
+import { scheduleOperations } from "./schedules";
 import { webhookOperations } from "./webhooks";
 
 export const operations = {
@@ -33,6 +34,7 @@ export const operations = {
 
   ...insightOperations,
   ...queueOperations,
+  ...scheduleOperations,
   ...webhookOperations,
   ...loopOperations,
   ...exchangeOperations,

@@ -9,6 +9,7 @@ import type { Goal } from "@/lib/model/goal";
 import { lacksHeldPart } from "@/lib/model/held-back";
 import type { Loop } from "@/lib/model/loop";
 import { isEntry, takenEntry } from "@/lib/model/race";
+import type { Schedule } from "@/lib/model/schedule";
 import type { Workspace } from "@/lib/model/settings";
 
 import {
@@ -77,6 +78,9 @@ const inWorkspace = (state: GoalState, changes: Partial<Workspace>): Changes =>
 const withLoop = ({ loop }: GoalState, changes: (loop: Loop) => Partial<Loop>): Changes => ({
   loop: loop && { ...loop, ...changes(loop) },
 });
+const withSchedule = ({ schedules }: GoalState, id: string, changes: Partial<Schedule>): Changes => ({
+  schedules: schedules.map((schedule) => (schedule.id === id ? { ...schedule, ...changes } : schedule)),
+});
 const leaveQueue = ({ queue }: GoalState, _: unknown, { card }: Stamp): Changes => ({
   queue: queue.filter((change) => change.type !== "card" || change.card !== card),
 });
@@ -121,6 +125,16 @@ export const goalEffects: { [Name in EventName]?: Effect<Name, Changes | undefin
   },
   "goal.released": () => ({ held: false }),
   "files.pinned": (state, { pins }) => ({ pins: Object.assign(state.pins, pins) }),
+
+  "schedule.set"(state, set) {
+    if (state.schedules.some(({ id }) => id === set.id)) return withSchedule(state, set.id, { ...set, waiting: false });
+    const added = { ...set, lastCard: null, waiting: false };
+    return { schedules: [...state.schedules, added], schedulesMade: state.schedulesMade + 1 };
+  },
+  "schedule.removed": ({ schedules }, { id }) => ({ schedules: schedules.filter((schedule) => schedule.id !== id) }),
+  "schedule.filed": (state, { id, nextAt }, { card = null }) => withSchedule(state, id, { nextAt, lastCard: card }),
+  "schedule.skipped": (state, { id }) => withSchedule(state, id, { waiting: true }),
+  "schedule.resumed": (state, { id, nextAt }) => withSchedule(state, id, { nextAt, waiting: false }),
 
   "workspace.opened": (state, data) => ({
     ...withWorkspace(state, data),

@@ -4,7 +4,7 @@ import { type Gate, isUnanswered, OpenGates } from "@/lib/model/gate";
 import type { AgentRecord, GoalFacts, GoalState } from "@/lib/model/state";
 
 /** Raise it whenever the state's shape or meaning changes: older snapshots are then ignored. */
-export const SNAPSHOT_VERSION = 4;
+export const SNAPSHOT_VERSION = 5;
 
 export interface Snapshot extends GoalFacts {
   cards: Card[];

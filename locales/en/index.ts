@@ -10,6 +10,7 @@ import { providers } from "./providers";
 import { questions } from "./questions";
 import { race } from "./race";
 import { requests } from "./requests";
+import { schedules } from "./schedules";
 import { scheduling } from "./scheduling";
 import { steering } from "./steering";
 import { words } from "./words";
@@ -28,6 +29,7 @@ export const en = {
   ...questions,
   ...race,
   ...requests,
+  ...schedules,
   ...scheduling,
   ...steering,
   ...words,

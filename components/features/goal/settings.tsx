@@ -20,6 +20,7 @@ import type { GoalView } from "@/lib/operations/replies";
 import { AmendForm } from "./amend";
 import { QuotaFields, ReviewFields } from "./fields";
 import { ArchiveOrDelete, HandOver } from "./keeping";
+import { Schedules } from "./schedules";
 import { ExportGoal } from "./transfer";
 
 interface ControlsProps {
@@ -126,6 +127,7 @@ export function Settings(): ReactNode {
           <ReviewFields />
         </Controls>
       </Section>
+      <Schedules />
       <Section
         title={t("Sandbox")}
         description={t("In the sandbox, agents and checks write only in their own folder, and cannot read your keys.")}

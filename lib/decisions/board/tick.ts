@@ -1,5 +1,6 @@
 import { askAboutDropped, expireProof } from "@/lib/decisions/cards/close";
 import { wakeOnTime } from "@/lib/decisions/cards/monitor";
+import { fileScheduled, resumeSchedules } from "@/lib/decisions/cards/schedule";
 import { proceed } from "@/lib/decisions/cards/submit";
 import { resumeWith } from "@/lib/decisions/flow/move";
 import { withdraw } from "@/lib/decisions/flow/question";
@@ -48,6 +49,7 @@ export function* react(state: GoalState, touched: ReadonlySet<string>, context: 
   yield* askAboutReviewed(state);
   yield* checkCriteria(state, context);
   yield* advanceLoop(state, context);
+  yield* resumeSchedules(state, context);
   yield* withdrawMoot(state, context);
   yield* askForQuota(state, context);
   yield* reportRound(state);
@@ -74,6 +76,7 @@ function nextDispatch(state: GoalState, context: Context): { card: Card; agent: 
 export function* tick(state: GoalState, context: Context): Decision {
   yield* expireLeases(state, context.now);
   yield* wakeOnTime(state, context.now);
+  yield* fileScheduled(state, context);
   yield* expireProof(state, context.now);
   yield* resumeMendedAgents(state, context);
   yield* advanceRaces(state, context);

@@ -46,7 +46,7 @@ function commandsIn(value: unknown): string[] {
 }
 
 /** Each command that the state holds and that could still run, with what it belongs to. */
-export function commandsOf({ goal, cards, openGates, trials, findings }: GoalState): Map<string, string[]> {
+export function commandsOf({ goal, cards, openGates, trials, findings, schedules }: GoalState): Map<string, string[]> {
   type Holder = [name: string, value: unknown];
   const holders: Holder[] = [
     ...Object.entries({ ...goal.checks, timeoutSeconds: null }).map(
@@ -68,6 +68,7 @@ export function commandsOf({ goal, cards, openGates, trials, findings }: GoalSta
       ],
     ),
     ...openGates.withSuspended().map(({ key, purpose }): Holder => [key, purpose]),
+    ...schedules.map((schedule): Holder => [schedule.id, schedule]),
     ...trials.map((trial): Holder => ["trial", trial]),
     ...findings.map((finding): Holder => [finding.id, finding]),
   ];

@@ -1,4 +1,5 @@
 import { hasEnded } from "@/lib/core/columns";
+import { dueAt } from "@/lib/decisions/cards/schedule";
 import type { GoalState } from "@/lib/model/state";
 
 const isActive = ({ goal }: GoalState): boolean => goal.status === "active";
@@ -15,11 +16,13 @@ const reasonsToStay: Record<string, (state: GoalState) => boolean> = {
   dispatch: (state) => isActive(state) && state.goal.autopilot && state.cards.in("ready").length > 0,
   namedAgent: (state) =>
     isActive(state) && state.cards.group("resuming").length + state.cards.group("awaitingPeer").length > 0,
+  race: (state) => isActive(state) && state.cards.group("racing").length > 0,
   upgrade: (state) => isActive(state) && Boolean(state.goal.workspace?.ungathered),
 };
 
 /** The times at which a tick, or a job that is only called for once it is due, has something to do. */
 const alarms: Record<string, (state: GoalState) => (number | null | undefined)[]> = {
+  schedule: (state) => state.schedules.map((schedule) => dueAt(state, schedule)),
   proofExpires: ({ cards }) => cards.group("expiring").map(({ proof }) => proof.expiresAt),
   waitEnds: ({ cards }) =>
     cards

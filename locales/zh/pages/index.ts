@@ -8,6 +8,7 @@ import { installTexts } from "./install";
 import { previewTexts } from "./preview";
 import { queueTexts } from "./queue";
 import { raceTexts } from "./race";
+import { scheduleTexts } from "./schedules";
 import { sharedTexts } from "./shared";
 import { steeringTexts } from "./steering";
 
@@ -24,6 +25,7 @@ export const chinesePages: Record<string, string> = {
   ...previewTexts,
   ...queueTexts,
   ...raceTexts,
+  ...scheduleTexts,
   ...sharedTexts,
   ...steeringTexts,
 };

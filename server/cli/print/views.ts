@@ -139,6 +139,12 @@ function claim(reply: Partial<OutputOf<"claimNext">>): string {
 const previewLines = ({ status, url, detail, log }: OutputOf<"getPreview">): string =>
   lines(url ? `${status} at ${url}` : status, detail, indent(log.trimEnd()));
 
+function scheduleLines(schedule: OutputOf<"createSchedule">): string {
+  const { id, card, cron, timeZone, everySeconds, standing, lastCard } = schedule;
+  const timing = cron ? `${cron} (${timeZone})` : `every ${everySeconds} s`;
+  return lines(`${id}  ${card.title}`, indent(lines(`${timing}. ${standing}`, lastCard && `Last filed: ${lastCard}`)));
+}
+
 const views: { [Name in OperationName]?: (reply: OutputOf<Name>) => string } = {
   next: claim,
   claim,
@@ -155,6 +161,10 @@ const views: { [Name in OperationName]?: (reply: OutputOf<Name>) => string } = {
   getBoard: ({ columns }) =>
     lines(...columns.map(({ name, count, cards }) => lines(`${name} (${count})`, indent(cardTable(cards))))),
   getQueue: queueLines,
+  listSchedules: page((schedules) => schedules.map(scheduleLines).join("\n\n"), "This goal has no schedule."),
+  createSchedule: scheduleLines,
+  editSchedule: scheduleLines,
+  removeSchedule: ({ id, card }) => `Removed ${id}: ${card.title}`,
   getLoop: loopLines,
   listFindings: page((findings) => findings.map(findingLines).join("\n\n")),
   getFinding: findingLines,

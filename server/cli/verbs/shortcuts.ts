@@ -68,6 +68,13 @@ export const shortcuts: Partial<Record<OperationName, Shortcuts>> = {
   },
   startPreview: { examples: ["start-preview CART-12    # prints its address"] },
   createCard: { examples: ['create-card CART --kind fix --title "Totals leave out tax"'] },
+  createSchedule: {
+    examples: [
+      'create-schedule CART --cron "0 9 * * MON" --card-kind chore --card-title "Upgrade the dependencies"',
+      'create-schedule CART --every-seconds 86400 --card-title "Look at the new errors"',
+    ],
+  },
+  editSchedule: { examples: ["edit-schedule CART S1 --paused", "edit-schedule CART S1 --no-paused"] },
   importCards: { examples: ["import-cards CART jira.csv --column backlog"] },
   createAgent: {
     examples: ["create-agent --name helper", `create-agent --name claude --runner '{"kind":"claude-code"}'`],

@@ -1,0 +1,32 @@
+export const scheduleTexts = {
+  Schedules: "定时计划",
+  "Each files a card again and again, but never while its last one is open.":
+    "每个计划会定期创建一张卡片；上一张尚未关闭时不会再创建。",
+  "Each files a card again and again, but never while its last one is open. With autopilot off, the card waits for you.":
+    "每个计划会定期创建一张卡片；上一张尚未关闭时不会再创建。自动驾驶关闭时，卡片会等你来启动。",
+  "None yet. Add one for work that comes round, such as weekly upgrades.":
+    "还没有。可为周期性的工作添加一个，例如每周升级依赖。",
+  "Add a schedule": "添加定时计划",
+  "Add schedule": "添加计划",
+  "Edit the schedule": "编辑定时计划",
+  "Pause the schedule": "暂停定时计划",
+  "Resume the schedule": "恢复定时计划",
+  "Remove the schedule": "移除定时计划",
+  "Remove this schedule?": "移除这个定时计划？",
+  "The cards that it has filed stay.": "它已创建的卡片会保留。",
+  "File now": "立即创建",
+  "Last filed: {card}": "上次创建：{card}",
+  "Upgrade the dependencies": "升级依赖",
+  Repeats: "重复",
+  "Every Monday at 09:00": "每周一 09:00",
+  "Every weekday at 09:00": "周一至周五 09:00",
+  "Every day at 09:00": "每天 09:00",
+  "On the first of each month at 09:00": "每月 1 日 09:00",
+  "At other times": "其他时间",
+  "At a fixed interval": "固定间隔",
+  "Every {interval}": "每 {interval}",
+  "Hours between cards": "间隔小时数",
+  "Time zone": "时区",
+  "Times, as in cron": "时间（cron 格式）",
+  "Minute, hour, day of the month, month and day of the week.": "依次为分、时、日、月、星期。",
+};
