@@ -52,7 +52,10 @@ test("dependencies are installed once, and again when a run or a manifest change
     [good(), 1],
     [good("echo dirty > node_modules/a/index.js"), 2],
     [good("rm -r node_modules/a"), 3],
-    [{ ...good(), "package.json": '{"dependencies":{}}' }, 4],
+    [good("touch node_modules/a/planted"), 3],
+    [good("test ! -e node_modules/a/planted || exit 1; rm node_modules/a/index.js"), 4],
+    [good("true"), 4],
+    [{ ...good(), "package.json": '{"dependencies":{}}' }, 5],
   ];
   for (const [files, count] of steps) {
     expect(gist(await goal.judge(files, { card }))).toBe("passed");

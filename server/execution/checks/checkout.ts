@@ -3,7 +3,7 @@ import { mkdir, readdir, realpath, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { say } from "@/lib/messages/message";
 import { Explained } from "@/lib/messages/refusal";
-import { readRecord, removeWhole, writeRecord } from "@/server/execution/files";
+import { factsOf, readRecord, removeWhole, writeRecord } from "@/server/execution/files";
 import { IndexedFolder } from "@/server/execution/folders/indexed-folder";
 import { fields } from "@/server/execution/git/git";
 import type { Refs } from "@/server/execution/git/refs";
@@ -102,16 +102,22 @@ export class Installation {
   async takeBack(): Promise<void> {
     const { outputs, paths } = this.inventory;
     const stamp = join(this.store, "installed-at");
-    const [present, changed, rewritten] = await Promise.all([
-      find(this.checkout, outputs),
-      find(this.checkout, outputs, "!", "-type", "d", "-cnewer", stamp),
+    const [changed, rewritten] = await Promise.all([
+      find(this.checkout, outputs, "-cnewer", stamp),
       // Moving an output changes its own change time, so a top-level file is judged by when it was written.
       find(this.checkout, outputs, "-prune", "!", "-type", "d", "-newer", stamp),
     ]);
     const known = new Set(paths);
+    const touched = changed.filter((path) => known.has(path) && !outputs.includes(path));
+    if (rewritten.length > 0 || touched.some((path) => !factsOf(join(this.checkout, path))?.isDirectory())) {
+      return removeWhole(this.store);
+    }
+    // A folder that gained or lost an entry has changed itself, so most runs need no second walk.
+    const isShallow = touched.length === 0;
+    const present = await find(this.checkout, outputs, ...(isShallow ? ["-maxdepth", "1"] : []));
+    const isNearTop = (path: string): boolean => outputs.includes(path) || outputs.includes(dirname(path));
     const added = new Set(present.filter((path) => !known.has(path)));
-    const isTampered = (path: string): boolean => known.has(path) && !outputs.includes(path);
-    if (present.length - added.size < known.size || rewritten.length > 0 || changed.some(isTampered)) {
+    if (present.length - added.size < (isShallow ? paths.filter(isNearTop) : paths).length) {
       return removeWhole(this.store);
     }
 
