@@ -52,7 +52,7 @@ test(`three workers prove ${CARDS} cards, though one is killed in a turn and one
   const remote = bareRemote();
   const remoteRefs = refsOf(remote.path);
   // The first check of all hangs too.
-  const checks = { lint: `if mkdir ${marks}/checked; then ${HANG}; fi` };
+  const checks = { lint: `if mkdir ${marks}/checked; then echo hangs; ${HANG}; fi` };
   const { goal, keys } = await notesGoal(server, remote.url, CARDS, { checks, quota: { concurrency: 6 } });
   await owner.post(`/cards/${keys[0]}/claim`, { agent: "scribe" });
 
@@ -68,11 +68,10 @@ test(`three workers prove ${CARDS} cards, though one is killed in a turn and one
   // The second victim dies with a turn that has said nothing, and with the check if that is its too.
   await owner.patch(`/goals/${goal.key}`, { autopilot: true });
   await printed(server, keys[1], "Stuck");
-  await eventually(() => existsSync(join(marks, "checked")));
-  const checking = (await owner.get("/workers")).items.find((worker) =>
-    worker.running.some(({ task }) => task === "verify"),
+  const checking = await eventually(async () =>
+    (await owner.get(`/goals/${goal.key}/queue`)).runs.find(({ output }) => output.includes("hangs")),
   );
-  const victims = [...new Set([await runnerOf(server, keys[1]), checking.name])].map(named);
+  const victims = [...new Set([await runnerOf(server, keys[1]), checking.worker])].map(named);
   for (const victim of victims) await victim.stop("SIGKILL");
   workers.push(...(await Promise.all(victims.map((victim) => victim.again()))));
 

@@ -5,6 +5,7 @@ import { redactDeep } from "@/lib/core/redact";
 import { clipStart } from "@/lib/core/text";
 import type { Phrase } from "@/lib/messages/message";
 import type { CheckingJob } from "@/lib/model/checking";
+import type { Hashes } from "@/lib/model/sandbox";
 import { timeoutOf, type Workspace } from "@/lib/model/settings";
 import { reportOf } from "@/lib/oracle/read-report";
 import { metBusyPort } from "@/lib/oracle/rows/must-pass";
@@ -86,7 +87,9 @@ export class Checker {
     const { checks, rerun } = job;
     const report = options.narrowed ? checks.report : reportOf(checks, command);
     // Or a pass that a changed script gave would outlive the change.
-    const named = [checks.setup, command].map((text) => hashNamedFiles(text ?? "", { ...job, hidden }));
+    const hashNamed = (): Hashes[] =>
+      [checks.setup, command].map((text) => hashNamedFiles(text ?? "", { ...job, hidden }));
+    const named = hashNamed();
     const terms = [command, report?.format, report?.path, timeoutOf(checks), again, hidden, named];
     const path = join(place.folder, "results", digest(place.conditions, target.tree, ...terms));
 
@@ -110,7 +113,8 @@ export class Checker {
         signal,
       });
       if (earlier) result.confirmed = true;
-      if (lasts(result)) await writeRecord(path, result);
+      // It may have waited long for its slot.
+      if (lasts(result) && digest(hashNamed()) === digest(named)) await writeRecord(path, result);
       return { result, stored: false };
     };
 
