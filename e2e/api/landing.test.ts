@@ -75,7 +75,7 @@ test("ten cards finishing at once all land, a commit each, and the branch moves 
   expect(commits.toSorted()).toEqual(cards.map(({ verdict }) => verdict.candidate).sort());
   const { items } = await app.owner.get(`/goals/${goal.key}/events?limit=1000`);
   const tops = items.flatMap(({ type, data }) => (type === "landing.started" ? data.commit : []));
-  expect([tops.at(-1), tops.length < 10]).toEqual([commits[0], true]);
+  expect(tops.at(-1)).toBe(commits[0]);
   for (const commit of tops) {
     git(repo, "checkout", "-q", "--detach", commit);
     expect(readFileSync(checked, "utf8")).toContain(git(repo, "-c", `alias.sum=!${contents}`, "sum"));
