@@ -6,7 +6,7 @@ import { useServer } from "../support/fixture";
 import { calculator, git, makeRepository, testFile, writeFiles } from "../support/repository";
 import { mayWrite, writableFolder } from "../support/temporary";
 
-const app = useServer();
+const app = useServer({ env: { LOOPBOARD_CHECKS_AT_ONCE: "2" } });
 let agents = 0;
 
 const feature = (name) => ({
@@ -49,8 +49,10 @@ async function piledUp(...titles) {
   writeFileSync(hold, "");
   await writeBack(0);
   await eventually(() => suites("began").length === 2);
-  for (const index of [...keys.keys()].slice(1)) await writeBack(index);
-  for (const key of keys.slice(1)) await app.owner.card(key, ({ next }) => next.includes("in the landing queue"));
+  for (const [index, key] of [...keys.entries()].slice(1)) {
+    await writeBack(index);
+    await app.owner.card(key, ({ next }) => next.includes("in the landing queue"));
+  }
   return made;
 }
 
