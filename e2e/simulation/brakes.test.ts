@@ -30,8 +30,9 @@ async function worldWith(goal, agents, ...cards) {
 }
 
 /** Two cards that have passed on one base and wait for a person, of which the second then lands. */
-async function acceptedAfterTheTipMoved() {
-  const setup = await worldWith({ review: "always" }, [{ name: "ada" }], {}, {});
+async function acceptedAfterTheTipMoved(kind = "task") {
+  const checks = { metric: { command: "cat score", direction: "max" } };
+  const setup = await worldWith({ review: "always", checks }, [{ name: "ada" }], { kind }, {});
   const { world, turn, answer } = setup;
   for (const key of [card, `${GOAL}-2`]) {
     await turn(key, { type: "done" });
@@ -53,7 +54,7 @@ test("accepted work whose second check cannot run does not land", async () => {
 });
 
 test("an accepted experiment that no longer beats the base does not land", async () => {
-  const { world, look } = await acceptedAfterTheTipMoved();
+  const { world, look } = await acceptedAfterTheTipMoved("experiment");
   await world.oracle("passed", ["a"], false, { metric: { base: 9, candidate: 5, improved: false } });
   expect(await look()).toMatchObject({ column: "dropped", dropKind: "no_gain" });
 });
