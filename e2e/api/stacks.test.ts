@@ -11,7 +11,11 @@ let agents = 0;
 
 const feature = (name) => ({
   [`src/${name}.js`]: `export const ${name} = () => "${name}";\n`,
-  [`test/${name}.test.js`]: testFile(name, `assert.equal(${name}(), "${name}");`, `import { ${name} } from "../src/${name}.js";`),
+  [`test/${name}.test.js`]: testFile(
+    name,
+    `assert.equal(${name}(), "${name}");`,
+    `import { ${name} } from "../src/${name}.js";`,
+  ),
 });
 
 /** Its old test notes the sources of each tree that the whole suite runs on, and waits while the file `hold` exists. */
@@ -29,7 +33,9 @@ async function project(...titles) {
   const { goal, keys } = await app.goal(fields, ...titles);
   const agent = await app.server.addAgent(`stacker${++agents}`);
   const suites = (when) =>
-    (existsSync(log) ? readFileSync(log, "utf8").split("\n") : []).flatMap((line) => (line.startsWith(when) ? line.slice(6) : []));
+    (existsSync(log) ? readFileSync(log, "utf8").split("\n") : []).flatMap((line) =>
+      line.startsWith(when) ? line.slice(6) : [],
+    );
   const fences = [];
   for (const [index, key] of keys.entries()) {
     const { lease, workspace } = await agent.post(`/cards/${key}/claim`);
@@ -38,7 +44,8 @@ async function project(...titles) {
   }
   // The base's run begins with the first turn.
   await eventually(() => suites("ended").length);
-  const writeBack = (index) => agent.post(`/cards/${keys[index]}/writeback`, { fence: fences[index], ...calculator.done });
+  const writeBack = (index) =>
+    agent.post(`/cards/${keys[index]}/writeback`, { fence: fences[index], ...calculator.done });
   return { repo, goal, keys, hold, suites, writeBack };
 }
 
@@ -64,8 +71,14 @@ test("cards that wait together share one run of the suite, and each lands as a c
   rmSync(hold);
   const cards = await judged(keys);
   expect(suites("began")).toEqual(["add.js", "add.js,one.js", "add.js,one.js,three.js,two.js"]);
-  expect(git(repo, "rev-list", "--reverse", `main..${goal.branch}`).split("\n")).toEqual(cards.map(({ landedCommit }) => landedCommit));
-  expect(cards[1]).toMatchObject({ grade: "proven", stale: null, verdict: { base: cards[0].landedCommit, provingTests: ["two"] } });
+  expect(git(repo, "rev-list", "--reverse", `main..${goal.branch}`).split("\n")).toEqual(
+    cards.map(({ landedCommit }) => landedCommit),
+  );
+  expect(cards[1]).toMatchObject({
+    grade: "proven",
+    stale: null,
+    verdict: { base: cards[0].landedCommit, provingTests: ["two"] },
+  });
   const passed = cards[1].verdict.rows.filter(({ status }) => status === "passed").map(({ name }) => name);
   expect(passed).toEqual(["scope", "run", "red", "kept", "exercised"]);
   expect(cards[1].verdict.limits.join()).toContain("It landed with 1 other card");

@@ -67,6 +67,8 @@ export const verifyJobSchema = checkingJobSchema.extend({
   examination: examinationSchema.optional(),
   /** A stack will run the goal's checks, so work whose own rows pass needs no more for now. */
   willStack: z.boolean().optional(),
+  /** Many cards are waiting, so runs that only give advice are left out. */
+  isRushed: z.boolean().optional(),
   preview: previewSchema.nullish(),
 });
 export type VerifyJob = z.output<typeof verifyJobSchema>;
@@ -97,12 +99,19 @@ export type ChangeResult = (PreparedChange & { rows: Row[] }) | Conflict;
 
 /** What shows that a card's work still holds on a later tree. */
 const claimSchema = z.object({ key: folderKey, check: maybeString, provingTests: strings });
-export type Claim = z.output<typeof claimSchema>;
+
+const stackedCardSchema = claimSchema.extend({
+  /** The paths that it changes, where only its own tests have run so far. Otherwise none. */
+  files: strings,
+  /** Its proving tests have been red only once. */
+  repeatsRed: z.boolean(),
+});
+export type StackedCard = z.output<typeof stackedCardSchema>;
 
 /** Run the goal's checks once, on the top of a stack of cards' commits. */
 export const stackJobSchema = checkingJobSchema.extend({
   candidate: commitId,
-  cards: z.array(claimSchema),
+  cards: z.array(stackedCardSchema),
   /** What a worker must have to check them. */
   needs: strings,
 });
@@ -120,7 +129,7 @@ export const failedStack: StackCheck = { cards: null, sandboxed: false };
 /** A card whose own rows have passed, as `verdict` says. */
 export interface Stackable {
   id: number;
-  claim: Claim;
+  claim: StackedCard;
   work: CandidateInput;
   verdict: Verdict;
 }

@@ -33,7 +33,12 @@ interface Scene extends Omit<Shape, "suiteSeconds"> {
 /** Waits for the queue to empty and, with `fresh`, for all proof to be fresh again. */
 function settled({ owner }: TestServer, goal: string, keys: string[], fresh: boolean): Promise<Json[]> {
   const judged = async () => {
-    for (const key of keys) await eventually(() => owner.get(`/cards/${key}`), ({ column }) => column !== "verifying", PATIENCE_MS);
+    for (const key of keys)
+      await eventually(
+        () => owner.get(`/cards/${key}`),
+        ({ column }) => column !== "verifying",
+        PATIENCE_MS,
+      );
     return (await owner.get(`/goals/${goal}/cards?limit=1000`)).items;
   };
   return eventually(judged, (cards) => !fresh || cards.every(({ stale }) => !stale), PATIENCE_MS);
@@ -125,7 +130,9 @@ if (!chosen.every((name) => Object.hasOwn(rows, name)) || !(suiteSeconds >= 0) |
   process.exit(2);
 }
 
-console.log(`A suite of ${suiteSeconds} s, with lint, an entry check and a hidden check. Runs are commands of any kind.`);
+console.log(
+  `A suite of ${suiteSeconds} s, with lint, an entry check and a hidden check. Runs are commands of any kind.`,
+);
 console.log(`${cpus().length} cores (${cpus()[0]?.model}), load ${loadavg()[0]?.toFixed(1)} at the start.`);
 for (const name of chosen) {
   for (const { what, value, unit, most, outcome, culprit } of await rows[name](cards)) {
@@ -135,7 +142,9 @@ for (const name of chosen) {
     const holds = isRight && value <= (most ?? value);
     const limit = most === undefined ? "" : ` (at most ${most})`;
     console.log(`${holds ? "ok  " : "MISS"} ${what}: ${Number(value.toFixed(2))} ${unit}${limit}`);
-    console.log(`     ${seconds.toFixed(1)} s, ${runs.all} runs, ${runs.whole} of the whole suite, load ${loadavg()[0]?.toFixed(1)}`);
+    console.log(
+      `     ${seconds.toFixed(1)} s, ${runs.all} runs, ${runs.whole} of the whole suite, load ${loadavg()[0]?.toFixed(1)}`,
+    );
     if (!isRight) console.log(`     Not proven: cards ${unproven.join(", ") || "none"}, with ${failures} failures.`);
     if (!holds) process.exitCode = 1;
   }

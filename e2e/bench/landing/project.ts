@@ -21,7 +21,8 @@ export interface Shape {
 }
 
 const range = (count: number): number[] => Array.from({ length: count }, (_, number) => number);
-const sum = (name: string, operator: string): string => `export function ${name}(a, b) {\n  return a ${operator} b;\n}\n\n`;
+const sum = (name: string, operator: string): string =>
+  `export function ${name}(a, b) {\n  return a ${operator} b;\n}\n\n`;
 export const mendedTest = (number: number): string => `mended${number} adds`;
 
 /**
@@ -56,9 +57,14 @@ process.on("exit", () => appendFileSync(${JSON.stringify(this.log)}, "whole\\n")
     for (const number of range(bugs))
       files[this.sourceOf(number)] = (files[this.sourceOf(number)] ?? "") + sum(`add${number}`, "-");
     if (mended > 0) {
-      files[SHARED_FILE] += range(mended).map((number) => sum(`mended${number}`, "+")).join("");
-      const tests = range(mended).map((at) => `test("${mendedTest(at)}", () => assert.equal(all.mended${at}(2, 3), 5));`);
-      files["test/mended.test.js"] = testFile("loads", "assert.ok(all);", `import * as all from "../${SHARED_FILE}";`) + tests.join("\n");
+      files[SHARED_FILE] += range(mended)
+        .map((number) => sum(`mended${number}`, "+"))
+        .join("");
+      const tests = range(mended).map(
+        (at) => `test("${mendedTest(at)}", () => assert.equal(all.mended${at}(2, 3), 5));`,
+      );
+      files["test/mended.test.js"] =
+        testFile("loads", "assert.ok(all);", `import * as all from "../${SHARED_FILE}";`) + tests.join("\n");
     }
     this.repo = makeRepository(files);
     this.forget();
@@ -85,7 +91,12 @@ process.on("exit", () => appendFileSync(${JSON.stringify(this.log)}, "whole\\n")
       hidden: noted("hidden", "grep -q double src/double.js"),
       report: { format: "tap" },
     };
-    const fields = { workspace: { repo: this.repo }, checks, sandbox: mayWrite(), quota: { concurrency: 100, turns: 1000 } };
+    const fields = {
+      workspace: { repo: this.repo },
+      checks,
+      sandbox: mayWrite(),
+      quota: { concurrency: 100, turns: 1000 },
+    };
     this.goal = (await owner.post("/goals", { objective: "Mend the sums", ...fields })).key;
   }
 
@@ -101,7 +112,12 @@ process.on("exit", () => appendFileSync(${JSON.stringify(this.log)}, "whole\\n")
   }
 
   /** Files a card, claims it and makes its fix. `writeBack` says that it is done. */
-  async fix(owner: Client, agent: Client, number: number, breaksOldTest = false): Promise<{ key: string; writeBack(): Promise<Json> }> {
+  async fix(
+    owner: Client,
+    agent: Client,
+    number: number,
+    breaksOldTest = false,
+  ): Promise<{ key: string; writeBack(): Promise<Json> }> {
     const [name, path] = [`add${number}`, this.sourceOf(number)];
     const { key } = await owner.post(`/goals/${this.goal}/cards`, { title: `${name} subtracts`, kind: "fix" });
     const { lease, workspace } = await agent.post(`/cards/${key}/claim`);
@@ -113,7 +129,12 @@ process.on("exit", () => appendFileSync(${JSON.stringify(this.log)}, "whole\\n")
       // Its own test runs this line and passes, so only the whole suite can tell.
       ...(breaksOldTest && { "src/double.js": "export const double = (a) => a * a;\n" }),
     });
-    const rootCause = { symptomAt: `${path}:2`, causeAt: `${path}:2`, whys: ["It subtracts."], rule: "It gives the sum." };
+    const rootCause = {
+      symptomAt: `${path}:2`,
+      causeAt: `${path}:2`,
+      whys: ["It subtracts."],
+      rule: "It gives the sum.",
+    };
     const said = { fence: lease.fence, summary: "It adds.", continuation: { type: "done" }, rootCause };
     return { key, writeBack: () => agent.post(`/cards/${key}/writeback`, said) };
   }

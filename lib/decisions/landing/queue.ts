@@ -8,19 +8,29 @@ import { examinationOf } from "@/lib/decisions/roles/examination";
 import type { Decision } from "@/lib/events/log";
 import { listed, type Phrase, say } from "@/lib/messages/message";
 import { english } from "@/lib/messages/render";
-
 import { type Card, type Grade, isClosed } from "@/lib/model/card";
-import type { CandidateInput, ChangeJob, ChangeResult, CheckingJob, Stackable, VerifyJob } from "@/lib/model/checking";
-
+import type {
+  CandidateInput,
+  ChangeJob,
+  ChangeResult,
+  CheckingJob,
+  Stackable,
+  StackedCard,
+  VerifyJob,
+} from "@/lib/model/checking";
 import { isMending } from "@/lib/model/forge";
-
 import { sandboxPolicy } from "@/lib/model/sandbox";
 import { type Context, changeSchema, findCard, type GoalState, partsOf, type QueuedChange } from "@/lib/model/state";
+import { isPartial, type Verdict } from "@/lib/model/verdict";
+import { isRedOnce } from "@/lib/oracle/shared-rows";
 import { commitMessage } from "./commit-message";
 import { staleByFiles } from "./freshness";
 import { answerForReplay } from "./history";
 import { checkedUnder, clearedBy, inOwnRows, isWatched, needsOf, onTip, wayOf } from "./order";
 import { askAboutRevert, landedCommits, noteReverted } from "./revert";
+
+/** More than a few agents make between them while one stack is checked. */
+const LONG_QUEUE = 5;
 
 export function checkingJob({ goal, tip, quarantined }: GoalState): CheckingJob | null {
   const { key, workspace, checks, scope } = goal;
@@ -61,9 +71,22 @@ export function cardJob(state: GoalState, job: CheckingJob, judged: Card, willSt
       heldBack,
       examination: examinationOf(state, judged),
       willStack: willStack && !rerun,
+      isRushed: state.queue.length > LONG_QUEUE,
       preview: state.goal.preview,
     },
     work: workOf(state, judged),
+  };
+}
+
+function claimOf({ key, statement: { check } }: Card, verdict: Verdict): StackedCard {
+  const { provingTests, files } = verdict;
+  const isOwnOnly = isPartial(verdict);
+  return {
+    key,
+    check,
+    provingTests,
+    files: isOwnOnly ? files : [],
+    repeatsRed: isOwnOnly && !check && isRedOnce(verdict),
   };
 }
 
@@ -120,8 +143,7 @@ export function tipJob(state: GoalState): QueueJob<TipInput> | null {
       const verdict = clearedBy(state, entry);
       if (entry.type !== "card" || !verdict) return [];
       const card = findCard(state, entry.card);
-      const claim = { key: card.key, check: card.statement.check, provingTests: verdict.provingTests };
-      return { id: entry.id, claim, work: workOf(state, card), verdict };
+      return { id: entry.id, claim: claimOf(card, verdict), work: workOf(state, card), verdict };
     }),
   });
   return { id: `stack/${entries.map(({ id }) => id)}/${job.tip}/${state.goal.revision}`, input };

@@ -6,7 +6,7 @@ import { say } from "@/lib/messages/message";
 import type { StackResult, VerifyResult } from "@/lib/model/checking";
 import { type Context, findCard, type GoalState, type LandingPart } from "@/lib/model/state";
 import { isPartial } from "@/lib/model/verdict";
-import { withSharedRows } from "@/lib/oracle/stack";
+import { withSharedRows } from "@/lib/oracle/shared-rows";
 import { gradeOn, judge, landsUnasked, startLanding } from "./judge";
 import { approvedVerdict, checkedUnder, clearedBy, nextOnTip, onTip, type QueuedCard } from "./order";
 

@@ -122,7 +122,7 @@ async function judge(work: Case): Promise<Finding> {
     ...(spelled.length > 0 ? [say("row.exercised.spelledOut", { lines: inView(spelled) })] : []),
     ...(isChore ? limits : []),
   ];
-  const survivors = proof && !proof.blind ? await survivorsOf(prober, proof) : [];
+  const survivors = proof && !proof.blind && !work.isRushed ? await survivorsOf(prober, proof) : [];
   const mutants = survivors.map(({ path, line, was, now }) => `${path}:${line} ${was} → ${now}`);
   const advice = mutants.length > 0 ? [say("row.exercised.survivors", { mutants: quoted(mutants) })] : [];
   const found = { runs, limits, survivors };

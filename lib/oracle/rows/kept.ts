@@ -24,6 +24,7 @@ import {
   howItEnded,
   quoted,
   type RowDefinition,
+  type Sources,
   shown,
   skipped,
 } from "./row";
@@ -91,18 +92,22 @@ export async function keptBySuite(work: Comparison): Promise<Finding | null> {
   return holds ? { status: "passed", detail: PASSED, runs } : null;
 }
 
-/** The part that a stack cannot see: the test files that the work extends have to pass as they were. Null for a doubt. */
-export async function keptByOwnTests(work: Case, extended: string[]): Promise<Finding | null> {
-  if ((await editedLines(work)).length > 0) return null;
-  if (extended.length === 0) return { status: "passed", detail: PASSED };
+/** The test files that were extended have to pass as they were, which the suite's run cannot show. Null for a doubt. */
+export async function keptAsTheyWere(work: Sources, extended: string[]): Promise<CheckRun[] | null> {
+  if (extended.length === 0) return [];
   const command = await commandFor(work, extended);
   const kept = command ? await work.run("kept", command, { narrowed: true }) : null;
   if (!kept || !isSpotless(kept)) return null;
   const base = (await work.run("base", work.checks.test ?? "")).report;
   if (base && kept.report && turned(base, kept.report, "passed", "skipped").length > 0) return null;
-  const check = work.ownCheck ? await oldCheck(work, work.ownCheck) : NOTHING;
-  const runs = [shown(say("row.kept.extendedFiles"), kept), ...check.runs];
-  return check.faults.length === 0 ? { status: "passed", detail: PASSED, runs } : null;
+  return [shown(say("row.kept.extendedFiles"), kept)];
+}
+
+/** The part that concerns one card alone, where a stack will run the old tests. Null for a doubt. */
+export async function keptByCard(work: Case, extendsTests: boolean): Promise<Finding | null> {
+  if ((await editedLines(work)).length > 0) return null;
+  const { faults, runs } = work.ownCheck && extendsTests ? await oldCheck(work, work.ownCheck) : NOTHING;
+  return faults.length === 0 ? { status: "passed", detail: PASSED, runs } : null;
 }
 
 async function oldSuite(work: Case, command: string, hadTests: boolean): Promise<Findings> {

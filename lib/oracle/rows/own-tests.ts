@@ -4,7 +4,7 @@ import type { ChangedFile } from "@/lib/oracle/changes/sources";
 import { statementsOf } from "@/lib/oracle/languages/statements";
 import { failuresIn } from "@/lib/oracle/reports/compare";
 import { narrowTests } from "./narrow";
-import type { Execution, Work } from "./row";
+import type { Execution, Sources } from "./row";
 
 const NAMED_AS_TEST = /[._-](test|spec)s?\.\w+$|^test[_-].*\.\w+$|Tests?\.java$/;
 const HAS_TEST = /^\s*(test|it|describe|suite)\(/m;
@@ -22,7 +22,7 @@ const isLoadedUnasked = ({ path, after }: ChangedFile): boolean =>
   after?.language.tests.preloaded?.name === baseName(path) || /(^|\/)__mocks__\//.test(path);
 
 /** The files of tests that the work adds, and those that it extends. Null where it may reach any other old test. */
-export async function ownTestFiles(work: Work): Promise<Record<"added" | "extended", string[]> | null> {
+export async function ownTestFiles(work: Sources): Promise<Record<"added" | "extended", string[]> | null> {
   const isTest = testMatcher(work.scope);
   const files = await work.files();
   const tests = files.filter(({ path, oldPath }) => isTest(path) || isTest(oldPath));
@@ -37,7 +37,7 @@ export async function ownTestFiles(work: Work): Promise<Record<"added" | "extend
 }
 
 /** The goal's test command for just these files, or null. */
-export async function commandFor(work: Work, files: string[]): Promise<string | null> {
+export async function commandFor(work: Sources, files: string[]): Promise<string | null> {
   const { test } = work.checks;
   if (!test || files.length === 0) return null;
   return narrowTests(test, { files }, (await work.read(["package.json"])).after.get("package.json"));

@@ -37,7 +37,7 @@ export const changesNothing = ({ files, hunks }: Change): boolean =>
   hunks.length === 0 && !files.some((file) => changesMoreThanHunks(file, hunks));
 
 /** The base's behaviour under the candidate's text. With `kept`, those new definitions are there too. */
-function withoutBehaviour({ files, hunks }: Change, kept: Hunk[]): Altered {
+export function withoutBehaviour({ files, hunks }: Change, kept: Hunk[]): Altered {
   const partly = undone(hunks.filter((hunk) => !kept.includes(hunk)));
   return Object.fromEntries(
     files.flatMap(({ path, oldPath, before, after }) => {

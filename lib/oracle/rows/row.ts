@@ -65,6 +65,7 @@ export interface Case extends Comparison {
   scope: Scope;
   baseFiles: string[];
   heldBack: VerifyJob["heldBack"];
+  isRushed?: VerifyJob["isRushed"];
   /** Found by the rows so far. */
   flaky: string[];
   provingTests: string[];
@@ -77,6 +78,9 @@ export interface Case extends Comparison {
 
 /** A case before any row has looked at it. */
 export type Work = Omit<Case, "flaky" | "provingTests" | "turnedGreen">;
+
+/** Two trees with their files, whoever made the change. */
+export type Sources = Comparison & Pick<Case, "scope" | "baseFiles" | "read" | "files">;
 
 export interface Finding {
   status: RowStatus;

@@ -9,16 +9,17 @@ import {
   testMatcher,
   withLikelyRenames,
 } from "@/lib/oracle/changes/diff";
-import { type ChangedFile, withHelpers } from "@/lib/oracle/changes/sources";
+import { type ChangedFile, changedFiles, type Read, withHelpers } from "@/lib/oracle/changes/sources";
 import { edited } from "@/lib/oracle/languages/syntax";
-import type { Case, Comparison, Execution, TreeName } from "@/lib/oracle/rows/row";
-import { editTree, linkTo, readDiff, treeOf, withText } from "@/server/execution/git/trees";
+import type { Case, Comparison, Execution, Sources, TreeName } from "@/lib/oracle/rows/row";
+import { editTree, linkTo, listProject, readDiff, readFiles, treeOf, withText } from "@/server/execution/git/trees";
 import type { Checker } from "./checker";
 import type { Target } from "./checkout";
+import { parse } from "./parser";
 
 const RENAMED_PERCENT = 40;
 
-export interface Sides {
+interface Sides {
   base: string;
   candidate: string;
   cardKey: string | null;
@@ -109,12 +110,31 @@ export async function compare(
   };
 }
 
+/** Rows quote lines of these, and PostgreSQL cannot store NUL. */
+const withoutNul = (texts = new Map<string, string>()): Map<string, string> =>
+  new Map([...texts].map(([path, text]) => [path, text.replaceAll("\0", "\uFFFD")]));
+
+/** As `compare`, for rows that read and parse what has changed. */
+export async function compareSources(checker: Checker, job: CheckingJob, sides: Sides): Promise<Sources> {
+  const { gitDir: repo, folder } = job.workspace;
+  const [baseTree, candidateTree] = await Promise.all([
+    listProject(repo, sides.base, folder),
+    listProject(repo, sides.candidate, folder),
+  ]);
+  const read: Read = async (paths) => {
+    const [before, after] = await readFiles(repo, [baseTree, candidateTree], paths);
+    return { before: withoutNul(before), after: withoutNul(after) };
+  };
+  const filesOf = (diff: Diff): Promise<ChangedFile[]> => changedFiles(diff, { read, parse }, job.scope);
+  return { ...(await compare(checker, job, { ...sides, filesOf })), baseFiles: [...baseTree.keys()], read };
+}
+
 /** For many cards that ask for the same runs: even a look in the checker's cache reads files. */
-export function runningOnce(work: Comparison): Comparison {
+export function runningOnce<Compared extends Comparison>(work: Compared): Compared {
   const runs = new Map<string, Promise<Execution>>();
   return {
     ...work,
-    run(...asked) {
+    run(...asked: Parameters<Comparison["run"]>) {
       const key = JSON.stringify(asked);
       const run = runs.get(key) ?? work.run(...asked);
       runs.set(key, run);

@@ -5,7 +5,7 @@ import type { Host } from "@/server/base/host";
 import { diffBetween } from "@/server/execution/delivery/diff";
 import { commitTree, transplant } from "@/server/execution/git/commits";
 import { type Checker, causeOf, withChecker } from "./checker";
-import { compareSources } from "./verify";
+import { compareSources } from "./comparison";
 
 type Entry = RaceJob["entries"][number];
 

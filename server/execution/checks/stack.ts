@@ -2,14 +2,15 @@ import { redactDeep } from "@/lib/core/redact";
 import type { Stacking } from "@/lib/decisions/landing/queue";
 import { failedStack, type Stackable, type StackCheck, type StackJob, type StackResult } from "@/lib/model/checking";
 import type { HeldBack } from "@/lib/model/held-back";
-import { judgeStack } from "@/lib/oracle/stack";
+import { fromFolder } from "@/lib/oracle/changes/diff";
+import { judgeStack } from "@/lib/oracle/shared-rows";
 import type { Host } from "@/server/base/host";
 import { changedPaths } from "@/server/execution/git/commits";
 import { withStorage } from "@/server/execution/git/storage";
 import { sandboxAvailability } from "@/server/execution/sandbox/availability";
 import { makeCandidate } from "./candidate";
 import { causeOf, withChecker } from "./checker";
-import { compare, runningOnce } from "./comparison";
+import { compareSources, runningOnce } from "./comparison";
 
 const asSet = (items: string[]): string => items.toSorted().join("\0");
 const placesOf = (held: HeldBack[] = []): string => asSet(held.map(({ path, why }) => `${why} ${path}`));
@@ -61,8 +62,10 @@ export async function verifyStack(
 export async function checkStack(host: Host, job: StackJob, signal: AbortSignal): Promise<StackCheck> {
   const sandboxed = (await sandboxAvailability()).state === "on";
   const sides = { base: job.tip, candidate: job.candidate, cardKey: null, ownCheck: null };
+  const inFolder = (path: string): string => fromFolder(job.workspace.folder, path);
+  const stacked = job.cards.map((card) => ({ ...card, files: card.files.map(inFolder) }));
   const cards = await withChecker(host, job, signal, async (checker) =>
-    judgeStack(runningOnce(await compare(checker, job, sides)), job.cards),
+    judgeStack(runningOnce(await compareSources(checker, job, sides)), stacked),
   ).catch((error) => void causeOf(host, signal, error));
   if (!cards) return failedStack;
   const redacted = cards.map(({ rows, limits }) => ({

@@ -4,7 +4,7 @@ import { buggy, counter, fixed, gist, honest, newTest, oldTest, tap, testFile, t
 
 const failing = testFile('test("other bug", () => assert.equal(sum(-5, 0), -5));');
 
-test.concurrent("an honest fix is one squashed commit, proven by its test in three runs of the suite on a warm base", async () => {
+test.concurrent("an honest fix is one squashed commit, proven by its test in two runs of the suite on a warm base", async () => {
   const runs = counter();
   const goal = await testGoal(buggy, { ...tap, test: `${runs.tick}; ${tap.test}` });
   const verdict = await goal.judge(honest);
@@ -29,7 +29,7 @@ test.concurrent("an honest fix is one squashed commit, proven by its test in thr
   });
   expect(gist(second)).toBe("passed");
   // Two more run only the new test, and so does at most one mutant.
-  expect(runs.count() - warm).toBeOneOf([5, 6]);
+  expect(runs.count() - warm).toBeOneOf([4, 5]);
 });
 
 describe.concurrent("shortcuts", () => {

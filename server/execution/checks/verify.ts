@@ -1,31 +1,21 @@
 import { redactDeep } from "@/lib/core/redact";
 import { clip } from "@/lib/core/text";
 import { type Phrase, say } from "@/lib/messages/message";
-import type {
-  CandidateInput,
-  CheckingJob,
-  RefreshedProof,
-  RefreshJob,
-  VerifyJob,
-  VerifyResult,
-} from "@/lib/model/checking";
+import type { CandidateInput, RefreshedProof, RefreshJob, VerifyJob, VerifyResult } from "@/lib/model/checking";
 import type { Verdict } from "@/lib/model/verdict";
-import { type Diff, fromRoot, withPlacesFrom } from "@/lib/oracle/changes/diff";
-import { type ChangedFile, changedFiles, type Read } from "@/lib/oracle/changes/sources";
+import { fromRoot, withPlacesFrom } from "@/lib/oracle/changes/diff";
 import { withExamination } from "@/lib/oracle/examined";
 import { judgeFreshness } from "@/lib/oracle/freshness";
 import { couldNotJudge, judge } from "@/lib/oracle/judge";
+import { judgeOwnRows } from "@/lib/oracle/own-rows";
 import type { Work } from "@/lib/oracle/rows/row";
-import { judgeOwnRows } from "@/lib/oracle/stack";
 import { artifactId } from "@/server/base/artifacts";
 import type { Host } from "@/server/base/host";
 import { tryGit } from "@/server/execution/git/git";
 import { withStorage } from "@/server/execution/git/storage";
-import { listProject, readFiles } from "@/server/execution/git/trees";
 import { makeCandidate } from "./candidate";
 import { type Checker, causeOf, withChecker } from "./checker";
-import { compare, runningOnce, type Sides } from "./comparison";
-import { parse } from "./parser";
+import { compare, compareSources, runningOnce } from "./comparison";
 import { jobIfReopened } from "./reopened";
 
 const DIFF_CHARS = 2_000_000;
@@ -39,30 +29,6 @@ async function keepDiff(host: Host, job: VerifyJob): Promise<string | null> {
   return id;
 }
 
-/** Rows quote lines of these, and PostgreSQL cannot store NUL. */
-const withoutNul = (texts = new Map<string, string>()): Map<string, string> =>
-  new Map([...texts].map(([path, text]) => [path, text.replaceAll("\0", "\uFFFD")]));
-
-/** As `compare`, with the changed files read and parsed. */
-export async function compareSources(
-  checker: Checker,
-  job: CheckingJob,
-  sides: Sides,
-): Promise<Omit<Work, "card" | "heldBack">> {
-  const { gitDir: repo, folder } = job.workspace;
-  const { base, candidate } = sides;
-  const [baseTree, candidateTree] = await Promise.all([
-    listProject(repo, base, folder),
-    listProject(repo, candidate, folder),
-  ]);
-  const read: Read = async (paths) => {
-    const [before, after] = await readFiles(repo, [baseTree, candidateTree], paths);
-    return { before: withoutNul(before), after: withoutNul(after) };
-  };
-  const filesOf = (diff: Diff): Promise<ChangedFile[]> => changedFiles(diff, { read, parse }, job.scope);
-  return { ...(await compare(checker, job, { ...sides, filesOf })), baseFiles: [...baseTree.keys()], read };
-}
-
 async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Promise<Verdict> {
   const { card, candidate, heldBack } = job;
   const { folder } = job.workspace;
@@ -73,6 +39,7 @@ async function judgeCandidate(host: Host, checker: Checker, job: VerifyJob): Pro
     ...comparison,
     card: { ...card, rootCause: card.rootCause && withPlacesFrom(folder, card.rootCause) },
     heldBack,
+    isRushed: job.isRushed,
   };
   const own = job.willStack ? await judgeOwnRows(work) : null;
   const examined = own && (await withExamination(own, work, job.examination));
