@@ -60,20 +60,24 @@ async function healthOf(work: Sources, { key, check, provingTests }: StackedCard
   return { rows: health.map(toRow), limits: health.flatMap(({ limits = [] }) => limits) };
 }
 
+/** The lowest card goes first, so that the others' own checks are not run on a stack that has failed. */
+async function healthOfAll(work: Sources, [lowest, ...rest]: StackedCard[]): Promise<SharedRows[] | null> {
+  const first = lowest && (await healthOf(work, lowest));
+  if (!first) return null;
+  const others = await Promise.all(rest.map((card) => healthOf(work, card)));
+  return others.every((found) => found !== null) ? [first, ...others] : null;
+}
+
 /** In `work`, the candidate is the top of a stack and the base is the tip. Null unless all is well for every card. */
 export async function judgeStack(work: Sources, cards: StackedCard[]): Promise<SharedRows[] | null> {
-  const [lowest] = cards;
-  if (!lowest || !(await healthOf(work, lowest))) return null;
-  const [health, kept, extended, reds] = await Promise.all([
-    Promise.all(cards.map((card) => healthOf(work, card))),
-    keptBySuite(work),
+  const redOnce = cards.filter(({ repeatsRed }) => repeatsRed);
+  const [health, extended, reds] = await Promise.all([
+    healthOfAll(work, cards),
     keptExtended(work, cards),
-    repeatRed(
-      work,
-      cards.filter(({ repeatsRed }) => repeatsRed),
-    ),
+    repeatRed(work, redOnce),
   ]);
-  if (!kept || !extended || !reds || !health.every((found) => found !== null)) return null;
+  const kept = health && (await keptBySuite(work));
+  if (!health || !kept || !extended || !reds) return null;
   const keptRuns = [...(kept.runs ?? []), ...extended];
   return health.map(({ rows, limits }, at) => {
     const red = reds.get(cards[at] as StackedCard);
