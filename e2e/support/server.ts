@@ -13,6 +13,7 @@ export const ownerToken = "test-owner-token-0123456789";
 export interface ServerOptions {
   dataDir?: string;
   port?: number;
+  host?: string;
   /** Added to a bare environment, which holds no key, client or setting of this machine's. */
   env?: Record<string, string>;
   /** Resolve as soon as it stands by. */
@@ -50,6 +51,7 @@ export async function startServer(options: ServerOptions = {}): Promise<TestServ
   };
   const program = options.checkout ? join(options.checkout, "bin", "loopboard.js") : bin;
   const args = [program, "serve", "--port", String(options.port ?? 0), "--data", dataDir, "--no-open"];
+  if (options.host) args.push("--host", options.host);
   const child = spawn(process.execPath, args, { env: env as never, stdio: ["ignore", "pipe", "pipe"] });
   const exited = once(child, "exit");
   const killOnExit = () => child.kill("SIGKILL");

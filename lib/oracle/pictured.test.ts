@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { rendered } from "@/lib/messages/render";
 import { withSitting } from "./pictured";
 
-const passed = { outcome: "passed", summary: "Fine.", rows: [], limits: [], mayBeChore: true };
+const passed = { outcome: "passed", summary: "Fine.", rows: [], files: ["a.css"], limits: [], mayBeChore: true };
 const served = (status = 200) => [{ status, isSteady: true, isCut: false }];
 const pair = (changed) => ({ before: "a", after: changed ? "b" : "a", changed });
 const sitting = ({ desktop = false, phone = false, ...sides }) => ({
@@ -30,4 +30,11 @@ test.each([
 test("a task that changes a picture is not offered as a chore", () => {
   expect(withSitting(passed, "task", sitting({})).mayBeChore).toBe(true);
   expect(withSitting(passed, "task", sitting({ desktop: true })).mayBeChore).toBeUndefined();
+});
+
+test("a fix owes no test where it changes only looks, and its pictures show that", () => {
+  const wantsTest = (files, seen) => withSitting({ ...passed, files, wantsTest: true }, "fix", sitting(seen)).wantsTest;
+  expect(wantsTest(["a.css", "index.html"], { phone: true })).toBeUndefined();
+  expect(wantsTest(["a.css", "cart.js"], { phone: true })).toBe(true);
+  expect(wantsTest(["a.css"], {})).toBe(true);
 });

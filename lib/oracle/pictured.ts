@@ -1,6 +1,6 @@
 import { lines, listed, type Phrase, say, shortened } from "@/lib/messages/message";
 import { hasChanged, type Picture } from "@/lib/model/preview";
-import type { Judgment } from "./judge";
+import type { Verdict } from "@/lib/model/verdict";
 import { type CardKind, type Finding, skipped } from "./rows/row";
 
 /** In pixels. A page is photographed down to here. */
@@ -58,18 +58,22 @@ function find(kind: CardKind, sitting: Sitting): Finding {
     : unseen(lines(...limits));
 }
 
+const LOOKS = /\.(css|s[ac]ss|less|styl|html?|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf)$/i;
+
 /** Adds the row `pictures`, which only a goal with a preview has. It can ask for a person, and proves nothing. */
-export function withSitting<Judged extends Judgment>(judgment: Judged, kind: CardKind, sitting: Sitting): Judged {
+export function withSitting(verdict: Verdict, kind: CardKind, sitting: Sitting): Verdict {
   const { status, detail, limits = [] } = find(kind, sitting);
   const pictures = "pictures" in sitting ? sitting.pictures.filter(({ before, after }) => before || after) : [];
-  const decides = status === "needs_person" && judgment.outcome === "passed";
+  const decides = status === "needs_person" && verdict.outcome === "passed";
+  const looksDifferent = pictures.some(hasChanged);
   return {
-    ...judgment,
+    ...verdict,
     ...(decides && { outcome: status, summary: shortened(detail, 600) }),
-    // What looks different has changed behaviour.
-    ...(pictures.some(hasChanged) && { mayBeChore: undefined }),
-    rows: [...judgment.rows, { name: "pictures", status, detail, runs: [] }],
-    limits: [...judgment.limits, ...limits],
+    ...(looksDifferent && { mayBeChore: undefined }),
+    // Few projects could test a change of styles, so its agent is not sent back to try.
+    ...(looksDifferent && verdict.files.every((path) => LOOKS.test(path)) && { wantsTest: undefined }),
+    rows: [...verdict.rows, { name: "pictures", status, detail, runs: [] }],
+    limits: [...verdict.limits, ...limits],
     pictures,
   };
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { appendFile, open, readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { say } from "@/lib/messages/message";
@@ -44,8 +44,11 @@ export class Artifacts extends EventEmitter<{ appended: [id: string] }> {
   append(id: string, text: string): void {
     const path = this.pathOf(id);
     mkdirSync(dirname(path), { recursive: true });
-    if (isPicture(id)) writeFileSync(path, text, "base64");
-    else appendFileSync(path, text);
+    if (isPicture(id)) {
+      // Older verdicts may show it already, so it is never half written.
+      writeFileSync(`${path}.new`, text, "base64");
+      renameSync(`${path}.new`, path);
+    } else appendFileSync(path, text);
     this.emit("appended", id);
   }
 

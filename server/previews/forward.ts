@@ -10,7 +10,7 @@ const isOurs = (cookie: string): boolean => /^\s*loopboard[-_]/.test(cookie);
 const isSecure = ({ host = "", ...headers }: IncomingHttpHeaders): boolean =>
   /^((.+\.)?localhost|127\.0\.0\.1)(:\d+)?$/.test(host) || headers["x-forwarded-proto"] === "https";
 
-/** In the board's frame a preview is a third party, and keeps only partitioned cookies. In its own tab, only needs plain ones. */
+/** In the board's frame a preview is a third party, and keeps only partitioned cookies. In its own tab it keeps plain ones. */
 export function alsoInFrame(cookie: string, asked: IncomingHttpHeaders): string[] {
   if (!isSecure(asked)) return [cookie];
   const bare = cookie.replace(/;\s*(samesite=[^;]*|secure|partitioned)\s*(?=;|$)/gi, "");
@@ -20,7 +20,7 @@ export function alsoInFrame(cookie: string, asked: IncomingHttpHeaders): string[
 /** Dev servers answer only to a local name, so the app is told that it was reached at one. */
 function headersForApp({ headers }: IncomingMessage, { port }: AppAddress): IncomingHttpHeaders {
   const local = `http://localhost:${port}`;
-  const { cookie, origin, referer, authorization, ...rest } = headers;
+  const { cookie, origin, referer, ...rest } = headers;
   const cookies = [...new Set(cookie?.split(/;\s*/))].filter((one) => !isOurs(one)).join("; ");
   return {
     ...Object.fromEntries(Object.entries(rest).filter(([name]) => !/^(x-)?forwarded/.test(name))),
@@ -28,7 +28,6 @@ function headersForApp({ headers }: IncomingMessage, { port }: AppAddress): Inco
     ...(cookies && { cookie: cookies }),
     ...(origin && { origin: local }),
     ...(referer && { referer: referer.replace(/^https?:\/\/[^/]*/, local) }),
-    ...(authorization && { authorization }),
   };
 }
 

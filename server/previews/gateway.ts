@@ -61,6 +61,8 @@ function admit(asked: IncomingMessage, response: ServerResponse, entrance: Entra
     return response.writeHead(302, headers).end();
   }
   preview.noteUse();
+  // A program may send its token wherever the API leads it.
+  if (preview.isBoardToken(asked.headers.authorization)) delete asked.headers.authorization;
   if (!preview.address) return refuse(response, 503, say("preview.stillStarting"));
   forward(asked, response, preview.address, () => refuse(response, 502, say("preview.noAnswer")));
 }

@@ -9,7 +9,7 @@ import { clipStart } from "@/lib/core/text";
 import { lines, type Phrase } from "@/lib/messages/message";
 import { phraseOf, refuse } from "@/lib/messages/refusal";
 import type { PreviewView } from "@/lib/views/preview";
-import type { Tokens } from "@/server/auth/tokens";
+import { bearerOf, type Tokens } from "@/server/auth/tokens";
 import { digest } from "@/server/base/digest";
 import type { Host } from "@/server/base/host";
 import { type AppAddress, withApp } from "@/server/execution/app/app";
@@ -84,6 +84,10 @@ export class Preview extends EventEmitter<{ changed: [] }> {
     } catch {
       return false;
     }
+  }
+
+  isBoardToken(authorization: string | undefined): boolean {
+    return this.server.tokens.holderOf(bearerOf(authorization)) !== undefined;
   }
 
   /** Refuses, with the end of the log, if it ends first. */
