@@ -55,7 +55,6 @@ test("on a Vite app: paste a screenshot, approve the plan, watch the diff and th
   await page.getByLabel("Repository").blur();
   await expect(page.getByLabel("Preview command")).toHaveValue("npm run dev -- --port $PORT --strictPort");
   await page.getByLabel("Set-up", { exact: true }).fill(install);
-  //SHOT new-goal
   await page.getByRole("button", { name: "Create goal" }).click();
 
   await page.getByRole("button", { name: "New card" }).first().click();
@@ -64,7 +63,7 @@ test("on a Vite app: paste a screenshot, approve the plan, watch the diff and th
   const screenshot = await page.screenshot({ clip: { x: 0, y: 0, width: 320, height: 200 } });
   await paste(page.getByLabel("Description"), { name: "image.png", type: "image/png", content: screenshot });
   await page.getByRole("switch", { name: "Plan first" }).click();
-  await page.getByRole("button", { name: "Create card" }).click();
+  await page.getByRole("button", { name: "Create without a check" }).click();
   await card(page, "SHOP-1").click();
   await server.owner.patch("/goals/SHOP", { autopilot: true });
 
@@ -73,7 +72,6 @@ test("on a Vite app: paste a screenshot, approve the plan, watch the diff and th
   await server.owner.card("SHOP-1", "running");
   await panel(page).getByRole("tab", { name: "Changes" }).click();
   await expect(panel(page).locator('[data-file="src/style.css"]')).toContainText("+1−1");
-  //SHOT running
 
   await panel(page).getByRole("button", { name: "Preview" }).click();
   const dialog = page.getByRole("dialog");
@@ -88,7 +86,6 @@ test("on a Vite app: paste a screenshot, approve the plan, watch the diff and th
   await expect(buy).toHaveCSS("background-color", "rgb(21, 128, 61)");
   await expect(buy).toHaveAttribute("data-kept", "yes");
   await expect(dialog.locator('[data-file="src/style.css"]')).toContainText("+2−2");
-  //SHOT preview
   await dialog.getByRole("button", { name: "Close" }).click();
 
   last.open();
@@ -100,14 +97,11 @@ test("on a Vite app: paste a screenshot, approve the plan, watch the diff and th
       await expect(within.getByRole("img", { name: `${side}: /` })).toHaveJSProperty("naturalWidth", 1280);
   };
   await pictures(panel(page));
-  //SHOT proof
   await panel(page).getByRole("tab", { name: "Details" }).click();
   await pictures(panel(page).locator("[data-gate]"));
-  //SHOT question
   await panel(page).getByRole("img", { name: "After: /" }).click();
   await dialog.getByRole("button", { name: "Before" }).click();
   await expect(dialog.getByRole("img", { name: "Before: /" })).toBeVisible();
-  //SHOT enlarged
   await page.keyboard.press("Escape");
   await panel(page).getByRole("button", { name: /^Accept/ }).click();
 
@@ -116,5 +110,4 @@ test("on a Vite app: paste a screenshot, approve the plan, watch the diff and th
   expect((await server.owner.get("/cards/SHOP-1/preview")).status).toBe("stopped");
   await page.goto(`/inbox/${(await server.owner.post("/goals/SHOP/merge")).key}`);
   await pictures(page.locator('[data-delivered="SHOP-1"]'));
-  //SHOT merge
 });
