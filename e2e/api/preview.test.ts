@@ -88,7 +88,10 @@ describe("on one machine", () => {
   test("an app neither gets nor sets the board's cookies, and no other site can call it", async () => {
     const { mark, path } = await siteCard(app.owner);
     const { url } = await app.owner.post(path);
-    const { body, headers } = await ask(`${url}echo`, { cookie: "loopboard_abc=token; cart=3; loopboard-theme=dark", authorization: `Bearer ${ownerToken}` });
+    const { body, headers } = await ask(`${url}echo`, {
+      cookie: "loopboard_abc=token; cart=3; loopboard-theme=dark",
+      authorization: `Bearer ${ownerToken}`,
+    });
     expect(body).not.toContain(ownerToken);
     expect(JSON.parse(body).cookie).toBe("cart=3");
     expect(headers["set-cookie"]).toEqual(["theirs=1", "theirs=1; SameSite=None; Secure; Partitioned"]);
@@ -151,9 +154,14 @@ test("behind a proxy a preview needs a key, which ends with its holder's token, 
 });
 
 test("beyond loopback with no proxy, a preview has a port of its own, and its key opens no other", async () => {
-  const server = onLoopback(await startServer({ host: "0.0.0.0", env: { LOOPBOARD_PUBLIC_URL: "http://board.localhost" } }));
+  const server = onLoopback(
+    await startServer({ host: "0.0.0.0", env: { LOOPBOARD_PUBLIC_URL: "http://board.localhost" } }),
+  );
   const [one, other] = [await siteCard(server.owner), await siteCard(server.owner)];
-  const [url, otherUrl] = [new URL((await server.owner.post(one.path)).url), new URL((await server.owner.post(other.path)).url)];
+  const [url, otherUrl] = [
+    new URL((await server.owner.post(one.path)).url),
+    new URL((await server.owner.post(other.path)).url),
+  ];
   expect(url.hostname).toBe("board.localhost");
   expect((await ask(url.href)).body).toContain("On the base");
   for (const address of [url.origin, otherUrl.origin + url.search]) expect((await ask(address)).status).toBe(403);

@@ -4,7 +4,10 @@ import { projectRoot } from "../support/server";
 import { paste } from "./files";
 import { card, expect, latch, panel, test } from "./support";
 
-const styles = (price: string, button: string) => `body { margin: 0; font: 18px system-ui, sans-serif; color: #1c1917; background: #fafaf9 }
+const styles = (
+  price: string,
+  button: string,
+) => `body { margin: 0; font: 18px system-ui, sans-serif; color: #1c1917; background: #fafaf9 }
 header { padding: 20px 32px; font-weight: 700; color: white; background: #14532d }
 main { display: flex; flex-wrap: wrap; gap: 24px; padding: 32px }
 article { flex: 1 1 260px; padding: 24px; border-radius: 12px; background: white; box-shadow: 0 1px 4px #0003 }
@@ -15,7 +18,8 @@ button { padding: 12px 24px; border: 0; border-radius: 8px; font: inherit; color
 const shop = {
   ".gitignore": "node_modules\n",
   "package.json": '{ "type": "module", "scripts": { "dev": "vite" } }\n',
-  "index.html": '<!doctype html><meta name="viewport" content="width=device-width"><header>Corner Shop</header><main></main><script type="module" src="/src/main.js"></script>\n',
+  "index.html":
+    '<!doctype html><meta name="viewport" content="width=device-width"><header>Corner Shop</header><main></main><script type="module" src="/src/main.js"></script>\n',
   "src/price.js": 'export const price = (cents) => "$" + (cents / 100).toFixed(2);\n',
   "src/main.js": `import "./style.css";
 import { price } from "./price.js";
@@ -24,7 +28,11 @@ document.querySelector("main").innerHTML = Object.entries({ Apples: 250, Bread: 
   .join("");
 `,
   "src/style.css": styles("#eee", "#eee"),
-  "test/price.test.js": testFile("prices", 'assert.equal(price(250), "$2.50");', 'import { price } from "../src/price.js";'),
+  "test/price.test.js": testFile(
+    "prices",
+    'assert.equal(price(250), "$2.50");',
+    'import { price } from "../src/price.js";',
+  ),
 };
 
 /** The Vite that this project's own tests run on, so that no registry is needed. */
@@ -33,7 +41,12 @@ const install = `mkdir -p node_modules/.bin && ln -sf ${join(projectRoot, "node_
 const done = {
   summary: "Prices and buttons are dark enough to read.",
   continuation: { type: "done" },
-  rootCause: { symptomAt: "src/style.css:5", causeAt: "src/style.css:5", whys: ["Grey on white."], rule: "Text can be read." },
+  rootCause: {
+    symptomAt: "src/style.css:5",
+    causeAt: "src/style.css:5",
+    whys: ["Grey on white."],
+    rule: "Text can be read.",
+  },
 };
 
 test("on a Vite app: paste a screenshot, approve the plan, watch the diff and the preview, and accept from pictures", async ({
@@ -68,7 +81,9 @@ test("on a Vite app: paste a screenshot, approve the plan, watch the diff and th
   await server.owner.patch("/goals/SHOP", { autopilot: true });
 
   await expect(panel(page).locator("[data-gate]")).toContainText("Darken what is pale in image.png.");
-  await panel(page).getByRole("button", { name: /^Approve/ }).click();
+  await panel(page)
+    .getByRole("button", { name: /^Approve/ })
+    .click();
   await server.owner.card("SHOP-1", "running");
   await panel(page).getByRole("tab", { name: "Changes" }).click();
   await expect(panel(page).locator('[data-file="src/style.css"]')).toContainText("+1−1");
@@ -90,7 +105,7 @@ test("on a Vite app: paste a screenshot, approve the plan, watch the diff and th
 
   last.open();
   const { verdict } = await server.owner.card("SHOP-1", "gated");
-  expect(verdict.pictures).toMatchObject([{ page: "/", changed: true }]);
+  expect(verdict.pictures).toMatchObject([{ page: "/", changed: true, changeAt: expect.closeTo(0.28, 1) }]);
   await panel(page).getByRole("tab", { name: "Proof" }).click();
   const pictures = async (within) => {
     for (const side of ["Before", "After", "Difference"])
@@ -103,7 +118,9 @@ test("on a Vite app: paste a screenshot, approve the plan, watch the diff and th
   await dialog.getByRole("button", { name: "Before" }).click();
   await expect(dialog.getByRole("img", { name: "Before: /" })).toBeVisible();
   await page.keyboard.press("Escape");
-  await panel(page).getByRole("button", { name: /^Accept/ }).click();
+  await panel(page)
+    .getByRole("button", { name: /^Accept/ })
+    .click();
 
   expect((await server.owner.card("SHOP-1", "done")).grade).toBe("accepted");
   expect(git(repo, "show", `${(await server.owner.get("/goals/SHOP")).branch}:src/style.css`)).toContain("#15803d");

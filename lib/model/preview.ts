@@ -24,6 +24,7 @@ const pairSchema = z.object({
   after: maybeString.describe("An artifact. Null where the candidate did not serve the page."),
   changed: z.boolean(),
   difference: z.string().optional().describe("An artifact that marks the pixels which differ."),
+  changeAt: z.number().optional().describe("How far down the first of them is, from 0 to 1."),
 });
 export type PicturePair = z.output<typeof pairSchema>;
 

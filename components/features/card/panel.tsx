@@ -133,6 +133,7 @@ function Body({ card }: { card: CardView }): ReactNode {
           ) : (
             <p className="wrap-anywhere line-clamp-2 text-muted text-xs">{card.next}</p>
           )}
+          <PreviewButton card={card} className="ml-auto" />
         </div>
         <Tabs.List
           aria-label={t("About this card")}
@@ -220,7 +221,6 @@ export function Panel({ cardKey, onMove, onClose }: PanelProps): ReactNode {
               {t("Stop the turn")}
             </Button>
           )}
-          {card && <PreviewButton card={card} compact />}
           {card && <OpenInEditor card={card} />}
           {card && <MoveMenu card={card} onMove={onMove} />}
           {card && !card.role && !card.entrant && (

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Camera, ImageOff } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type CSSProperties, type ReactNode, useEffect, useState } from "react";
 import { send } from "@/components/data/api";
 import { msg, t } from "@/components/language";
 import { Badge } from "@/components/ui/badge";
@@ -58,7 +58,7 @@ interface EnlargedProps {
 function Enlarged({ page, pair, side, onSide }: EnlargedProps): ReactNode {
   const sides = sidesOf(pair);
   return (
-    <Dialog full title={page} onClose={() => onSide(null)}>
+    <Dialog full title={t("{name}: {value}", { name: t("Page"), value: page })} onClose={() => onSide(null)}>
       <div className="flex min-h-0 flex-1 flex-col gap-3">
         {sides.length > 1 && (
           <Choice
@@ -94,9 +94,13 @@ function PagePictures({ picture }: { picture: Picture }): ReactNode {
         <span className="flex-1" />
         <ScreenChoice value={screen} onChange={setScreen} />
       </div>
-      <div className={clsx("grid gap-2", screen === "phone" ? "grid-cols-3" : "grid-cols-2")}>
+      <div className={clsx("grid gap-2", screen === "phone" ? "grid-cols-3" : "grid-cols-2 sm:grid-cols-3")}>
         {sidesOf(pair).map((side) => (
-          <figure key={side} className="min-w-0">
+          <figure
+            key={side}
+            className="min-w-0"
+            style={{ "--change-at": `${(pair.changeAt ?? 0) * 100}%` } as CSSProperties}
+          >
             <button
               type="button"
               title={t("Enlarge")}
@@ -106,7 +110,11 @@ function PagePictures({ picture }: { picture: Picture }): ReactNode {
                 screen === "phone" ? "aspect-3/5" : "aspect-8/5",
               )}
             >
-              <Image id={pair[side]} alt={altOf(page, side)} className="size-full object-cover object-top" />
+              <Image
+                id={pair[side]}
+                alt={altOf(page, side)}
+                className="size-full object-cover object-[0_var(--change-at)]"
+              />
             </button>
             <figcaption className="mt-1 text-muted text-xs">
               {pair.changed ? t(sideLabels[side]) : t("Before and after")}

@@ -1,6 +1,6 @@
 import { useQueryClient } from "@tanstack/react-query";
 import clsx from "clsx";
-import { AppWindow, CircleAlert, CircleStop, ExternalLink, Play, RotateCw, Square, Unplug } from "lucide-react";
+import { AppWindow, CircleAlert, CircleStop, ExternalLink, Play, RotateCw, Unplug } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useId, useRef, useState } from "react";
 import { keyOf, useRead, useWrite } from "@/components/data/hooks";
 import { useMyRole } from "@/components/data/me";
@@ -114,7 +114,7 @@ function Running({ urls, pages, onStop }: { urls: string[]; pages: string[]; onS
           aria-label={t("Open in a new tab")}
           title={t("Open in a new tab")}
         />
-        <IconButton label={t("Stop the preview")} icon={Square} onClick={onStop} />
+        <IconButton label={t("Stop the preview")} icon={CircleStop} onClick={onStop} />
       </div>
       <Frame key={loads} url={pageAt(url, path)} screen={screen} />
     </>
@@ -166,17 +166,12 @@ function Preview({ card, pages }: { card: CardView; pages: string[] }): ReactNod
 }
 
 /** Runs the card's app and shows it beside the diff. It is there only for an open card of a goal with a preview. */
-export function PreviewButton({ card, compact }: { card: CardView; compact?: boolean }): ReactNode {
+export function PreviewButton({ card, className }: { card: CardView; className: string }): ReactNode {
   const goal = useRead("getGoal", { goal: card.goal }).data;
   const isOpen = card.column !== "done" && card.column !== "dropped";
   if (useMyRole() === "viewer" || !goal?.preview || !goal.workspace || card.role || !isOpen) return null;
   return (
-    <DialogButton
-      size="sm"
-      icon={AppWindow}
-      label={t("Preview")}
-      className={compact ? "max-sm:gap-0 max-sm:text-[0px] touch:min-w-11" : "self-start"}
-    >
+    <DialogButton size="sm" icon={AppWindow} label={t("Preview")} className={className}>
       <Dialog full title={t("Preview of {card}", { card: card.key })}>
         <Preview card={card} pages={pagesOf(goal.preview)} />
       </Dialog>

@@ -87,7 +87,7 @@ function Work({ card: key }: { card: string }): ReactNode {
             </p>
           )}
           <Pictures pictures={card.verdict?.pictures} />
-          {!isInPanel && <PreviewButton card={card} />}
+          {!isInPanel && <PreviewButton card={card} className="self-start" />}
           {card.verdict?.diffArtifact && (
             <div className="relative">
               <ToTheAnswer className="absolute top-0 right-0" />

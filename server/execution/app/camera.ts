@@ -15,8 +15,8 @@ import { photograph } from "./photograph";
 export interface CameraJobs {
   /** Writes `N-desktop.png` and `N-phone.png` for each address. */
   shoot: { input: { browsers: string[]; urls: string[]; folder: string }; result: Shot[] | { noBrowser: string } };
-  /** Says whether two files differ, and marks where in the third. */
-  compare: { input: { before: string; after: string; difference: string }; result: boolean };
+  /** Marks in the third file where two differ, and says how far down that starts. Null where they do not. */
+  compare: { input: { before: string; after: string; difference: string }; result: number | null };
 }
 
 const PAGES_AT_ONCE = 2;
@@ -51,7 +51,7 @@ async function shoot({ browsers, urls, folder }: CameraJobs["shoot"]["input"]): 
   return { noBrowser };
 }
 
-async function differ({ before, after, difference }: CameraJobs["compare"]["input"]): Promise<boolean> {
+async function differ({ before, after, difference }: CameraJobs["compare"]["input"]): Promise<number | null> {
   const [one, other] = [PNG.sync.read(await readFile(before)), PNG.sync.read(await readFile(after))];
   const size = { width: Math.max(one.width, other.width), height: Math.max(one.height, other.height) };
   const padded = (picture: PNG): Buffer => {
@@ -63,7 +63,9 @@ async function differ({ before, after, difference }: CameraJobs["compare"]["inpu
   const options = { threshold: THRESHOLD, includeAA: true, alpha: 0.25 };
   const pixels = pixelmatch(padded(one), padded(other), marked.data, size.width, size.height, options);
   await writeFile(difference, PNG.sync.write(marked));
-  return pixels > 0;
+  // All else in it is grey.
+  const first = marked.data.findIndex((red, at, all) => at % 4 === 0 && red !== all[at + 1]);
+  return pixels > 0 ? Number((first / marked.data.length).toFixed(3)) : null;
 }
 
 const input = await json(process.stdin);

@@ -123,8 +123,9 @@ class Photographer {
     };
     if (!hasBefore || !hasAfter || pair.before === pair.after) return { ...pair, changed: pair.before !== pair.after };
     const difference = join(this.folder, name);
-    const changed = await this.camera("compare", { before, after, difference });
-    return { ...pair, changed, ...(changed && { difference: await this.keep(difference) }) };
+    const changeAt = await this.camera("compare", { before, after, difference });
+    if (changeAt === null) return { ...pair, changed: false };
+    return { ...pair, changed: true, difference: await this.keep(difference), changeAt };
   }
 
   /** A picture is named by its content, so one that many verdicts show is stored once. */
