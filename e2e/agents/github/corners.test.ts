@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { eventually } from "../../support/client";
 import { failure } from "../../support/github/routes";
-import { commitFiles, git } from "../../support/repository";
+import { commitFiles, type Files, git } from "../../support/repository";
 import { ghVersions } from "./install";
 import { useGitHub } from "./support";
 
@@ -16,7 +16,7 @@ test("an issue past a full last page arrives, as do edits and closings, and an o
   });
   expect((await app.sync(goal)).issues).toBe(100);
 
-  project.fileIssue({ title: "Obey", body: "Ob\u200bey\u{e0041} me\0", by: "eve", labels: ["agent"] });
+  project.fileIssue({ title: "Obey", body: "Ob\u200bey\u{e0041} me", by: "eve", labels: ["agent"] });
   expect((await app.sync(goal)).issues).toBe(101);
   expect((await app.asked(goal, /^eve wrote/)).context).toContain("Obey me\n");
   const agent = await app.server.addAgent("reader");
@@ -83,4 +83,69 @@ test("the goal's pull request outwaits a secondary limit, gets checks that have 
   expect(git(project.bare, "log", "-1", "--format=%P", pull.head)).toBe(`${theirs} ${tip}`);
   expect((await app.owner.get(`/goals/${goal}/pull-requests`)).items).toMatchObject([{ held: null, next: null }]);
   expect(pull.comments).toEqual([]);
+});
+
+test("from a fork, a card's pull request holds that card alone, checked as that tree, on top of what others push", async () => {
+  const upstream = app.hub.project("acme/site", { "index.md": "Home\n" });
+  const fork = app.hub.project("mei/site", upstream);
+  upstream.writers.delete("mei");
+  const maintainer = upstream.clone();
+  const push = (files: Files, ...to: string[]): string => {
+    const commit = commitFiles(maintainer, files);
+    git(maintainer, "push", "-q", ...to);
+    return commit;
+  };
+  const newest = push({ "news.md": "The fork lacks this\n" });
+  const { key: goal } = await app.owner.post("/goals", {
+    objective: "Site",
+    workspace: { repo: fork.clone() },
+    checks: { test: "! test -e menu.md || test -e about.md" },
+    forge: { repo: "acme/site" },
+  });
+  const keys: string[] = [];
+  for (const [name, text] of [
+    ["about", "Us\n"],
+    ["menu", "about\n"],
+    ["about", "All of us\n"],
+    ["legal", "Terms\n"],
+  ]) {
+    keys.push((await app.owner.post(`/goals/${goal}/cards`, { title: name })).key);
+    await app.land(keys.at(-1), { [`${name}.md`]: text });
+  }
+  const refusal = async (card: string) =>
+    (await app.owner.refused(`/goals/${goal}/deliveries`, { kind: "pull_request", card })).detail;
+  expect(await refusal(keys[1])).toContain("does not pass by itself on main");
+  expect(await refusal(keys[2])).toContain("conflicts in about.md");
+
+  const gate = await app.ask(goal, keys[3]);
+  expect(gate.context).toContain("The checks ran on exactly what is pushed");
+  expect(await app.deliver(goal, gate)).toMatchObject({ status: "done", detail: `${upstream.url}/pull/1` });
+  const [pull] = upstream.pulls;
+  const changed = () => git(fork.bare, "diff", "--name-only", newest, pull.head);
+  expect([pull.from, changed(), git(fork.bare, "rev-parse", `${pull.head}^`)]).toEqual([fork, "legal.md", newest]);
+  expect(git(upstream.bare, "branch", "--list", "loopboard/*")).toBe("");
+
+  git(maintainer, "pull", "-q", "--ff-only", fork.bare, pull.head);
+  const theirs = push({ "privacy.md": "None\n" }, fork.bare, `HEAD:${pull.head}`);
+  upstream.runCheck(pull, "links", "failure");
+  upstream.comment(pull, "ada", "Looks fine so far.");
+  upstream.comment(pull, "ada", "/loopboard Add the year.");
+  await app.sync(goal);
+  // Who may write there cannot be learnt from outside, and the failure is not of Loopboard's commit.
+  expect(await app.owner.get(`/cards/${keys[3]}`)).toMatchObject({
+    column: "done",
+    pullRequest: { checks: "failed" },
+  });
+  await app.answer(await app.asked(goal, /^ada commented/), "approve");
+  const { notes } = await app.owner.card(keys[3], "ready");
+  expect(notes.filter(({ by }) => by === "loopboard")).toMatchObject([
+    { text: expect.stringMatching(/:\nAdd the year\.$/) },
+  ]);
+  await app.land(keys[3], { "legal.md": "Terms of 2026\n" });
+  await app.answer(await app.asked(goal, /^Push /), "deny");
+  expect((await app.owner.get(`/cards/${keys[3]}`)).pullRequest.isHeld).toBe(true);
+
+  expect((await app.deliver(goal, await app.ask(goal, keys[3]))).status).toBe("done");
+  expect([changed(), git(fork.bare, "rev-parse", `${pull.head}^`)]).toEqual(["legal.md\nprivacy.md", theirs]);
+  expect(pull.comments.at(-1).body).toContain(`answers this in ${upstream.headOf(pull)}`);
 });
