@@ -79,14 +79,20 @@ export const shortcuts: Partial<Record<OperationName, Shortcuts>> = {
   createAgent: {
     examples: ["create-agent --name helper", `create-agent --name claude --runner '{"kind":"claude-code"}'`],
   },
-  configureGoal: { examples: ["configure-goal CART --autopilot", "configure-goal CART --status paused"] },
+  configureGoal: {
+    examples: [
+      "configure-goal CART --autopilot",
+      "configure-goal CART --status paused",
+      "configure-goal CART --forge-label agent",
+    ],
+  },
   deleteGoal: {
     flags: [{ name: "yes", kind: "switch", help: "Do not ask, even if it holds the only copy of some work." }],
     examples: ["export-goal CART cart.tar.gz && loopboard delete-goal CART --yes"],
   },
   exportEfficiency: { examples: ["export-efficiency CART --format html > cart.html"] },
   listPullRequests: { examples: ["pull-requests CART", "pull-requests CART --card CART-12"] },
-  syncForge: { examples: ["configure-goal CART --forge-label agent && loopboard sync-forge CART"] },
+  syncForge: { examples: ["sync-forge CART"] },
   listMemories: { examples: ['memories --search "time zones"'] },
   listFindings: { examples: ["findings CART", "findings CART --status watch"] },
   move: { positionals: ["card", "column"], examples: ["move CART-12 backlog"] },
