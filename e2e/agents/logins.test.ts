@@ -122,10 +122,10 @@ test.concurrent("Claude Code has skills, sub-agents and the web tools, and may w
     { call: "Skill", input: { skill: "walrus" } },
     { call: "Agent", input: task },
     { say: "Seven seals." },
-    { call: "Bash", input: { command: "sleep 12", run_in_background: true } },
+    { call: "Bash", input: { command: "sleep 20", run_in_background: true } },
     { say: "I wait for it." },
   ]);
-  await dispatch({ silenceSeconds: 8 });
+  await dispatch({ silenceSeconds: 15 });
   await events("turn.settled", 1);
   expect(await events("turn.faulted")).toEqual([]);
   expect(model.requests[0].tools.map(({ name }) => name)).toEqual(expect.arrayContaining(["WebFetch", "WebSearch"]));

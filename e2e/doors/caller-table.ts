@@ -9,7 +9,7 @@ import { mayWrite, writableFolder } from "../support/temporary";
 
 /** Who may call what. It is written out, and not derived, so that a new operation fails the tests until it is here. */
 const rows = {
-  owner: `createAgent editAgent retireAgent replaceToken testAgent findClients
+  owner: `createAgent editAgent retireAgent replaceToken testAgent tryAgent findClients
     createWebhook editWebhook listWebhooks testWebhook removeWebhook
     changeRole removePerson invite createSignInLink listInvitations withdrawInvitation`,
   "owner member": `createGoal createSample suggestSetup tryChecks suggestRepository configureGoal previewAmendment

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { firstDayBudget } from "@/lib/core/first-day-budget";
 import { activeAgents, agentInputSchema, agentName, capabilities, findAgent } from "@/lib/model/agent";
 import { maybeString, pageFields, pageOf, pageSchema } from "@/lib/model/fields";
 import { roleSchema } from "@/lib/model/people";
@@ -6,6 +7,7 @@ import { runnerSchema } from "@/lib/model/runners";
 import { workerSchema } from "@/lib/tasks/route";
 import { taskSchemas } from "@/lib/tasks/tasks";
 import { agentSchema, agentView } from "@/lib/views/agent";
+import { firstDaySchema } from "@/lib/views/first-day";
 import { andViewers, holders, owners, peers, people, query, service } from "./declare";
 
 const named = z.strictObject({ agent: agentName });
@@ -95,6 +97,22 @@ export const agentOperations = {
     callers: owners,
     input: named,
     output: taskSchemas.test.result,
+  }),
+
+  tryAgent: service({
+    summary: "Have an agent fix a bug of the sample in one turn, and report each step.",
+    route: "POST /agents/:agent/try",
+    waits: true,
+    callers: owners,
+    input: named.extend({
+      costUsd: z
+        .number()
+        .positive()
+        .max(100)
+        .optional()
+        .describe(`The most dollars to spend. Default: ${firstDayBudget.costUsd}.`),
+    }),
+    output: firstDaySchema,
   }),
 
   findClients: service({

@@ -10,6 +10,7 @@ import { hookCommand, proveCommand } from "./commands/prove";
 import { mcpCommand, serveCommand, workerCommand, workerRoleCommand } from "./commands/serve";
 import { serviceCommand } from "./commands/service";
 import { doctorCommand, statusCommand } from "./commands/status";
+import { tryCommand } from "./commands/try";
 import { verbCommand } from "./commands/verb";
 import { topHelp } from "./print/help";
 import { verbs } from "./verbs/table";
@@ -42,7 +43,7 @@ const derived =
     ? named.map(verbCommand)
     : [...loopCommands(), ...dataCommands(), ...attachmentCommands(), ...verbs.map(verbCommand)];
 const own = [serveCommand, workerCommand, workerRoleCommand, statusCommand, doctorCommand, mcpCommand, moveCommand];
-for (const command of [proveCommand, hookCommand, serviceCommand, ...own, ...derived]) {
+for (const command of [proveCommand, hookCommand, serviceCommand, tryCommand, ...own, ...derived]) {
   program.addCommand(command.exitOverride().showHelpAfterError(`See: loopboard ${command.name()} --help`));
 }
 

@@ -6,6 +6,7 @@ import type { Batch } from "@/server/engine/batch";
 import { findClients, payerOf } from "@/server/execution/runners/registry";
 import { testAgent } from "@/server/jobs/agent-health";
 import type { Handlers } from "./call";
+import { tryAgent } from "./first-day";
 import { releaseCards } from "./people";
 
 function save(batch: Batch, agent: Agent, by: Actor): AgentView {
@@ -27,6 +28,7 @@ export const agentHandlers: Handlers<
   | "retireAgent"
   | "replaceToken"
   | "testAgent"
+  | "tryAgent"
   | "findClients"
   | "listWorkers"
 > = {
@@ -67,6 +69,8 @@ export const agentHandlers: Handlers<
     }),
 
   testAgent: ({ runtime, input, signal }) => testAgent(runtime, input.agent, signal, { outages: 0 }),
+
+  tryAgent,
 
   findClients: async () => ({ items: await findClients(), nextCursor: null }),
 

@@ -29,7 +29,7 @@ interface Making {
   fill?(batch: Batch, state: GoalState): void;
 }
 
-function createGoal(
+export function createGoal(
   { runtime, actor, write }: Pick<Call<"createGoal">, "runtime" | "actor" | "write">,
   { key: wanted, ...input }: GoalInput & { key?: string },
   { sample = false, unopened, fill }: Making = {},

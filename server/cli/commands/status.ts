@@ -5,7 +5,7 @@ import { type ClientOptions, connect, setting, withClientOptions } from "@/serve
 import { call } from "@/server/cli/client/request";
 import { exitCodeOfReply, indent, lines, print, table } from "@/server/cli/client/terminal";
 import { examplesHelp } from "@/server/cli/print/help";
-import { goalLines } from "@/server/cli/print/views";
+import { checkLines, goalLines } from "@/server/cli/print/views";
 import type { Finding } from "./checkup";
 
 const LONGEST_PAGE = 1000;
@@ -40,8 +40,7 @@ export const statusCommand = withClientOptions(new Command("status"))
   .addHelpText("after", examplesHelp(["status", "status CART --json"]))
   .action(status);
 
-const doctorView = ({ checks }: { checks: Finding[] }): string =>
-  checks.map(({ status, name, detail }) => `${status.padEnd(9)}${name.padEnd(9)}${detail}`).join("\n");
+const doctorView = ({ checks }: { checks: Finding[] }): string => checkLines(checks);
 
 async function doctor(options: ClientOptions): Promise<void> {
   const { checkUp } = await import("@/server/cli/commands/checkup");

@@ -4,7 +4,7 @@ const groups: Record<string, Record<string, string>> = {
   "Run it": {
     prove: "Judge this checkout's work, with no server",
     serve: "Serve the board, the API and MCP (the default)",
-    doctor: "Check this machine and the server",
+    doctor: "Check this machine and the server. `try` checks an agent",
     mcp: "Offer an agent's tools on standard input and output",
     run: "Turn one sentence into verified work, in this folder",
     converge: "Review and fix what is here, until nothing is found",

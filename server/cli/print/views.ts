@@ -194,3 +194,9 @@ const anyReply = (reply: object): string => ("items" in reply ? page(outline)(re
 export function viewOf({ operation, reply }: Verb): (reply: unknown) => string {
   return (views[operation] ?? (reply ? resourceViews[reply] : anyReply)) as (reply: unknown) => string;
 }
+
+/** A check a line: how it went, its name, and what was found. */
+export const checkLines = (findings: { status: string; name: string; detail: string }[]): string => {
+  const width = Math.max(...findings.map(({ name }) => name.length)) + 2;
+  return findings.map(({ status, name, detail }) => `${status.padEnd(9)}${name.padEnd(width)}${detail}`).join("\n");
+};

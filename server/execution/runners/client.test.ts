@@ -53,3 +53,12 @@ describe.each([
     expect(notices).toEqual([expect.stringContaining("was left out")]);
   });
 });
+
+test("Claude Code's wait for a background task is no hang, but its silence afterwards is", async () => {
+  const tasks = (list) =>
+    `echo '{"type":"system","subtype":"background_tasks_changed","session_id":"s","tasks":${list}}'`;
+  const path = program(`${tasks("[{}]")}; sleep 4; : > waited; ${tasks("[]")}; sleep 600`);
+  const turn = testTurn(root);
+  const { fault } = await runTurn({ kind: "claude-code", path, silenceSeconds: 3 }, turn);
+  expect([fault.kind, existsSync(join(turn.cwd, "waited"))]).toEqual(["hang", true]);
+});

@@ -40,7 +40,7 @@ export async function prepareSample(host: Host): Promise<{ goal: GoalInput; fold
   return { goal, folder };
 }
 
-function fixCard({ title, body, file, name, call, expected }: Bug): CardInput {
+export function fixCard({ title, body, file, name, call, expected }: Bug): CardInput {
   const script = `import assert from "node:assert/strict"; import { ${name} } from "./${file}"; assert.equal(${call}, ${expected}); console.log("It gives", ${call})`;
   return { title, body, kind: "fix", criterion: "C1", check: `node --input-type=module -e ${shellWord(script)}` };
 }
