@@ -7,6 +7,7 @@ import { agentName, usageSchema } from "@/lib/model/agent";
 import { maybeString, phrase, rule, strings } from "@/lib/model/fields";
 import { heldBackSchema } from "@/lib/model/held-back";
 import { checkProgressSchema } from "@/lib/model/running";
+import { diffSchema } from "@/lib/views/delivery";
 import { taskSchema } from "./tasks";
 
 export const JOBS_PATH = "/api/v1/jobs";
@@ -81,6 +82,9 @@ const reportSchema = z.discriminatedUnion("type", [
 ]);
 export type Report = z.output<typeof reportSchema>;
 
+/** A person wants to see what a turn's folder holds: all of it, or one file. */
+const lookSchema = z.strictObject({ path: z.string().max(4096).optional() });
+
 /** What a worker posts to `JOBS_PATH/:id/NAME` with its job's token, and what it is answered. */
 export const jobCalls = {
   start: {
@@ -108,12 +112,14 @@ export const jobCalls = {
       begun: z.boolean().describe("It has the code, and the task itself is running."),
       output: z.array(z.strictObject({ seq: z.number().int(), artifact: z.string().max(200), text: z.string() })),
       usage: usageSchema.nullable(),
+      seen: lookSchema.extend({ diff: diffSchema.nullable() }).optional().describe("The answer to a `look`."),
       checks: checkProgressSchema.optional(),
     }),
     reply: z.object({
       stop: phrase.nullable().describe("Why the task has to stop."),
       turnToken: maybeString.describe("The agent's token. A server that takes over lends a new one."),
       commit: maybeString.describe("The commit that the agent's writeback named, which is the turn's work."),
+      look: lookSchema.optional(),
     }),
   },
   report: { body: from.extend({ report: reportSchema }), reply: z.object({}) },

@@ -9,7 +9,7 @@ import type { Handlers } from "./call";
 const noChange: DiffView = { files: [], text: "", cut: false };
 
 export const cardDiffHandlers: Handlers<"getCardDiff"> = {
-  async getCardDiff({ runtime: { engine, host }, input: { card: key, path } }) {
+  async getCardDiff({ runtime: { engine, host, workers }, signal, input: { card: key, path } }) {
     const { workspace, tip, formerTips, turns, work, verdict } = await engine.inspectCard(key, (card, state) => ({
       workspace: state.goal.workspace,
       tip: state.tip,
@@ -28,9 +28,11 @@ export const cardDiffHandlers: Handlers<"getCardDiff"> = {
 
     const turn = turns.current;
     const worker = turn?.job ? turns.worker : null;
-    const live = turn && !worker ? await liveDiff(host, { workspace, card: key, fence: turn.fence, path }) : null;
+    const live = await (turn?.job
+      ? workers?.jobs.get(turn.job)?.liveDiff(path, signal)
+      : turn && liveDiff(host, { workspace, card: key, fence: turn.fence, path }));
     const diff = live ?? (await saved());
-    // No check has held a new secret back yet.
-    return { ...diff, text: host.redact(diff.text), live: live !== null, worker };
+    // No check has held a new secret back yet, and the server knows secrets that a worker does not.
+    return { ...diff, text: host.redact(diff.text), live: Boolean(live), worker };
   },
 };

@@ -5,6 +5,7 @@ import { type Agent, agentId } from "@/lib/model/agent";
 import type { Card } from "@/lib/model/card";
 import { phrase } from "@/lib/model/fields";
 import { type Efficiency, type Figures, figuresOf } from "@/lib/model/figures";
+import { isEntry } from "@/lib/model/race";
 import type { Context, GoalState } from "@/lib/model/state";
 import { cardObstacle, passingObstacle, standingObstacle } from "./obstacles";
 import { peerObstacle } from "./peers";
@@ -82,7 +83,7 @@ export function nextStep(state: GoalState, context: Context): Next {
     return { decision: "stop", reason: say("next.goalStatus", { status: word(status) }) };
   if (status === "paused") return wait(say("next.goalPaused"), ASK_SECONDS);
   const agent = actor.kind === "agent" ? agents.get(agentId(actor.name)) : undefined;
-  const suits = (card: Card): boolean => !agent || !peerObstacle(state, card, agent, agents);
+  const suits = (card: Card): boolean => (agent ? !peerObstacle(state, card, agent, agents) : !isEntry(card));
   const ownUnfinished = (card: Card): boolean =>
     card.turns.lastAgent === actor.name && card.work.continuation?.type === "continue";
   const leftToAnother = (card: Card): boolean => card.work.continuation?.type === "continue" && !ownUnfinished(card);

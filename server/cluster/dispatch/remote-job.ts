@@ -9,9 +9,11 @@ import type { CheckProgress } from "@/lib/model/running";
 import type { BodyOf, Output, ReplyOf, Report } from "@/lib/tasks/protocol";
 import { SILENT_SECONDS } from "@/lib/tasks/route";
 import { type Task, type TaskResult, taskSchemas } from "@/lib/tasks/tasks";
+import type { DiffView } from "@/lib/views/delivery";
 import { isPicture } from "@/server/base/artifacts";
 import { attachmentFile } from "@/server/base/attachments";
 import type { Host } from "@/server/base/host";
+import { withDeadline } from "@/server/execution/async";
 import type { RemoteTask } from "./remote-task";
 
 /** The log keeps a job's id, and so any server can check its token, though none has stored it. */
@@ -24,6 +26,8 @@ export const refuseEndedJob = (): never =>
   refuse("unauthenticated", "That job is over, or is another worker's. Stop it, and take the next.");
 
 export const refuseWhileChanging = (): never => refuse("unavailable", say("worker.serverChanging"));
+
+const LOOK_MS = 5000;
 
 export type JobEnd =
   | Exclude<Report, { type: "done" }>
@@ -41,7 +45,7 @@ export class RemoteJob {
   since = new Date();
   /** As its worker last said. */
   checks: CheckProgress = { runs: [], spentMs: 0 };
-  private readonly events = new EventEmitter();
+  private readonly events = new EventEmitter().setMaxListeners(0);
   readonly taken: Promise<unknown> = once(this.events, "taken");
   readonly ended: Promise<JobEnd> = once(this.events, "ended").then(([end]) => end);
   /** Counted in the server's own ticks, so that a pause of the server's is no silence of the worker's. */
@@ -49,6 +53,8 @@ export class RemoteJob {
   private lastSeq = 0;
   private briefing?: Promise<ReplyOf<"start">>;
   private readonly artifacts = new Set<string>();
+  private look: ReplyOf<"beat">["look"];
+  private seen: BodyOf<"beat">["seen"];
 
   constructor(
     readonly id: string,
@@ -90,7 +96,7 @@ export class RemoteJob {
     );
   }
 
-  async beat({ worker, begun, output, usage, checks }: BodyOf<"beat">): Promise<ReplyOf<"beat">> {
+  async beat({ worker, begun, output, usage, checks, seen }: BodyOf<"beat">): Promise<ReplyOf<"beat">> {
     this.hearFrom(worker);
     if (begun && !this.begun) {
       this.begun = true;
@@ -100,11 +106,24 @@ export class RemoteJob {
       // The server knows secrets that the worker does not.
       this.checks = { ...checks, runs: redactDeep(checks.runs, this.host.redact, new Set(["id", "side"])) };
     }
+    if (seen) {
+      this.seen = seen;
+      if (seen.path === this.look?.path) this.look = undefined;
+      this.events.emit("seen");
+    }
     for (const piece of output) await this.keep(piece);
     const { signal, api, onUsage } = this.owner.ties;
     if (usage) onUsage?.(usage);
     const commit = (await this.owner.card.read())?.current?.commit ?? null;
-    return { stop: signal.aborted ? phraseOf(signal.reason) : null, turnToken: api?.token ?? null, commit };
+    const stop = signal.aborted ? phraseOf(signal.reason) : null;
+    return { stop, turnToken: api?.token ?? null, commit, look: this.look };
+  }
+
+  /** The next heartbeat asks the worker for its turn's diff. If that is slow, the last one stands. */
+  async liveDiff(path: string | undefined, signal: AbortSignal): Promise<DiffView | null> {
+    this.look = { path };
+    await once(this.events, "seen", { signal: withDeadline(signal, LOOK_MS) }).catch(() => {});
+    return this.seen && this.seen.path === path ? this.seen.diff : null;
   }
 
   report({ worker, report }: BodyOf<"report">): ReplyOf<"report"> {

@@ -17,6 +17,7 @@ import {
   type ReplyOf,
   type Report,
 } from "@/lib/tasks/protocol";
+import type { DiffView } from "@/lib/views/delivery";
 import { log } from "@/server/base/log";
 import { version } from "@/server/base/package";
 import { Progress } from "@/server/base/progress";
@@ -57,10 +58,14 @@ export class JobLink {
   commit: string | null = null;
   usage: Usage | null = null;
   readonly progress = new Progress();
+  /** Reads a turn's folder, for a person who is watching. */
+  onLook: ((path?: string) => Promise<DiffView | null>) | null = null;
   begun = false;
   /** The job's token no longer works. */
   over = false;
   private output: Output[] = [];
+  private seen: BodyOf<"beat">["seen"];
+  private looking = false;
   private seq = 0;
   private heardAt = Date.now();
   private readonly oneAtATime = pLimit(1);
@@ -146,16 +151,20 @@ export class JobLink {
         return index > 0 && chars > BEAT_CHARS;
       });
       const output = this.output.slice(0, cut < 0 ? undefined : cut);
+      const { seen } = this;
+      this.seen = undefined;
       try {
         const reply = await this.call("beat", {
           begun: this.begun,
           output,
           usage: this.usage,
+          seen,
           checks: this.progress.now(),
         });
         if (!reply) return false;
         this.turnToken = reply.turnToken;
         this.commit = reply.commit;
+        if (reply.look) void this.look(reply.look.path);
         if (reply.stop !== null) this.stop.abort(new Explained(reply.stop));
       } catch (error) {
         log.warn(error, "the server refused some output, which is left out");
@@ -190,6 +199,14 @@ export class JobLink {
 
   private insist<Call extends JobCall>(call: Call, body: Omit<BodyOf<Call>, "worker">): Promise<ReplyOf<Call> | null> {
     return this.persist(() => this.call(call, body));
+  }
+
+  private async look(path?: string): Promise<void> {
+    if (!this.onLook || this.looking || this.seen) return;
+    this.looking = true;
+    this.seen = { path, diff: await this.onLook(path).catch(() => null) };
+    this.looking = false;
+    this.beatSoon();
   }
 
   private beatSoon(): void {

@@ -12,6 +12,7 @@ import { type ArtifactRange, Artifacts } from "@/server/base/artifacts";
 import type { Host } from "@/server/base/host";
 import { log } from "@/server/base/log";
 import type { KnownSecrets } from "@/server/base/secrets";
+import { liveDiff } from "@/server/execution/delivery/live-diff";
 import { submodulesMovedBy } from "@/server/execution/git/packs";
 import { isStorageFault } from "@/server/execution/git/storage";
 import { keyVariableOf, programOf, runnerOf, secretsOf } from "@/server/execution/runners/registry";
@@ -62,6 +63,7 @@ async function runTurnJob(worker: Worker, link: JobLink, task: Task<"turn">): Pr
     owed: { ticket: link.job, message: turnMessage(task.input) },
   };
   if (entry) await records.note(entry);
+  if (folder) link.onLook = (path) => liveDiff(host, { ...folder, path });
   const relay = await openRelay(worker.server, link, host.redact);
   const result = await runLinked(worker, link, task, {
     api: relay,

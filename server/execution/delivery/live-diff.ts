@@ -53,7 +53,8 @@ async function look(host: Host, { workspace, card, fence, path }: LiveDiffJob): 
     await cp(own.index, glance.index, { preserveTimestamps: true });
     await stageWork(glance, folder);
     const { tree } = await flatten(own.repo, await treeOf(own.repo, folder.tip));
-    return await viewOfDiff((...rest) => glance.git(["diff-index", "--cached", "-M", tree, ...rest]), path);
+    const diff = await viewOfDiff((...rest) => glance.git(["diff-index", "--cached", "-M", tree, ...rest]), path);
+    return { ...diff, text: host.redact(diff.text) };
   } finally {
     await removeWhole(scratch);
   }
@@ -66,7 +67,7 @@ const underWay = new Map<string, Promise<DiffView | null>>();
  * at one time share one look, which is taken again if a file vanishes under it.
  */
 export function liveDiff(host: Host, job: LiveDiffJob): Promise<DiffView | null> {
-  const key = JSON.stringify(job);
+  const key = JSON.stringify([job.card, job.fence, job.path]);
   const looking =
     underWay.get(key) ??
     pRetry(() => look(host, job), { retries: 2, minTimeout: 100 }).finally(() => underWay.delete(key));
