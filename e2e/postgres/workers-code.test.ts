@@ -217,14 +217,24 @@ test("an outside agent's folder is on the server, and letting its file through l
 test("a race runs on a worker, whose turn's diff can be watched", async () => {
   const latch = join(temporaryFolder("latch"), "open");
   await app.server.addAgent("half", agentThatWrites(signs.halfFix, signs.done));
-  await app.server.addAgent("whole", `${agentThatWrites(signs.wholeFix, signs.done)}; until [ -e ${latch} ]; do sleep 0.1; done`);
+  await app.server.addAgent(
+    "whole",
+    `${agentThatWrites(signs.wholeFix, signs.done)}; until [ -e ${latch} ]; do sleep 0.1; done`,
+  );
   const repo = makeRepository(signs.files);
   const { goal, key } = await app.goal({ workspace: { repo }, checks: calculator.quickChecks }, signs.card);
   const { race } = await app.owner.post(`/cards/${key}/race`, { agents: ["half", "whole"] });
   const look = (query = "") => app.owner.get(`/cards/${race.entries[1].card}/diff${query}`);
   const seen = await eventually(look, ({ files }) => files.length === 3);
   expect(seen).toMatchObject({ live: true, worker: "oak", text: expect.stringContaining("zero has no sign") });
-  expect((await eventually(() => look("?path=src/sign.js"), ({ live }) => live)).files).toHaveLength(1);
+  expect(
+    (
+      await eventually(
+        () => look("?path=src/sign.js"),
+        ({ live }) => live,
+      )
+    ).files,
+  ).toHaveLength(1);
 
   writeFileSync(latch, "");
   expect((await app.owner.card(key, "done")).race.ending).toContain("whole won: its entry passes the most");

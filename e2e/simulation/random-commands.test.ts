@@ -109,6 +109,13 @@ const steps = fc.oneof(
   step("restart", 1),
 );
 
+/** By chance alone, two entries of one race are seldom both proven. */
+const racingSteps = fc.oneof(
+  { weight: 5, arbitrary: steps },
+  step("race", 1, { card, agents: fc.constantFrom(["ada", "bo"], names) }),
+  step("enter", 3, { pick: fc.nat(), outcome: fc.oneof({ weight: 2, arbitrary: fc.constant("passed") }, outcome) }),
+);
+
 const pickFrom = (items, pick) => items[pick % items.length];
 
 async function play(world, ledger, command) {
@@ -179,6 +186,18 @@ async function play(world, ledger, command) {
       return world.call(owner, ...command.call);
     case "race":
       return world.call(owner, "race", { card: command.card, agents: command.agents });
+    case "enter": {
+      const entry = await world.look(({ cards }) =>
+        pickFrom([...cards.in("ready"), ...cards.in("running")].filter(isEntry), command.pick),
+      );
+      if (!entry) return;
+      const [card, agent] = [entry.key, agentActor(entry.statement.entrant)];
+      await world.call(agent, "claim", { card });
+      const done = { card, fence: entry.turns.lastFence, summary: "s", continuation: { type: "done" } };
+      if ((await world.call(agent, "writeback", done)).refused) return;
+      await world.settle(card, { changed: true });
+      return world.oracle(command.outcome, ["a"]);
+    }
     case "meddle": {
       const entry = await world.look(({ cards }) => pickFrom(cards.all.filter(isEntry), command.pick));
       const { how } = command;
@@ -202,10 +221,10 @@ async function play(world, ledger, command) {
   }
 }
 
-function holdsOn(makeStore, numRuns) {
+function holdsOn(makeStore, numRuns, { racing = false } = {}) {
   const scenario = fc.tuple(
-    fc.array(steps, { minLength: 20, maxLength: 250, size: "max" }),
-    fc.nat(4),
+    fc.array(racing ? racingSteps : steps, { minLength: 20, maxLength: racing ? 120 : 250, size: "max" }),
+    racing ? fc.constant(4) : fc.nat(4),
     fc.constantFrom(8, 200),
     modes,
   );
@@ -238,5 +257,7 @@ function holdsOn(makeStore, numRuns) {
 
 test("random commands keep the invariants, and replaying the log gives the live state", () =>
   holdsOn(memoryStore, 300));
+
+test("the same holds where many cards are raced", () => holdsOn(memoryStore, 80, { racing: true }));
 
 test("the same holds through SQLite", () => holdsOn(() => openStore(temporaryFolder("random")), 5));

@@ -74,6 +74,14 @@ describe("the start", () => {
     expect(stagesOf(board)).toEqual(["checking", "working"]);
   });
 
+  test("a card that is let off the goal's plans is raced with none", () => {
+    const board = racing(
+      call(owner, "configureGoal", { planFirst: true }),
+      call(owner, "editCard", { planFirst: false }),
+    );
+    expect(board.read("packet", { card: ADAS }).planning).toBe(false);
+  });
+
   test.each([
     ["quota_exhausted", "needs 2 turns", [provable, call(owner, "configureGoal", { quota: { turns: 1 } })], race()],
     ["invalid", "only once", [provable], race(["ada", "ADA"])],
