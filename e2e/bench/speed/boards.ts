@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type ServerOptions, startServer, type TestServer } from "../../support/server";
 import { temporaryFolder } from "../../support/temporary";
+import { median, timed } from "./timing";
 import { type Wire, wire } from "./wire";
 
 export interface Target {
@@ -84,6 +85,19 @@ export async function startBoard(cards: number, turnsEach = 0, options?: ServerO
 
 export async function restart(board: Board, signal?: NodeJS.Signals): Promise<void> {
   board.server = await board.server.restart(signal);
+}
+
+/** The least that Loopboard takes to start and to hold: an install with no goal. Medians of three. */
+export async function emptyInstall(): Promise<{ startMs: number; residentMb: number }> {
+  let server = await startServer();
+  const [starts, sizes]: number[][] = [[], []];
+  for (let count = 0; count < 3; count++) {
+    await server.stop();
+    starts.push(await timed(async () => (server = await server.restart())));
+    sizes.push(residentMb(server));
+  }
+  await server.stop();
+  return { startMs: median(starts), residentMb: median(sizes) };
 }
 
 export function residentMb({ process: { pid } }: TestServer): number {

@@ -4,6 +4,7 @@ import {
   type Board,
   CLIENTS,
   cycle,
+  emptyInstall,
   fillGoal,
   residentMb,
   restart,
@@ -12,12 +13,12 @@ import {
   type Target,
   together,
 } from "./boards";
-import { median, ms, ratioRow, row, sideBySide, timed } from "./timing";
+import { median, megabytes, NODE_START, ratioRow, row, sideBySide, startNode, timed, upTo } from "./timing";
 import { wire } from "./wire";
 
 /** The compiler's work is over before anything is timed. */
 async function warm({ server, agentToken }: Board): Promise<void> {
-  await fillGoal(server, agentToken, 1500);
+  await fillGoal(server, agentToken, upTo(1500));
 }
 
 async function compare(
@@ -31,13 +32,13 @@ async function compare(
       () =>
         work(clients[index] as never, goal),
   );
-  const medians = await sideBySide(blocks, 20, ...works);
+  const medians = await sideBySide(upTo(blocks), 20, ...works);
   for (const client of clients) client.close();
   return medians;
 }
 
 async function rateOf(target: Target): Promise<number> {
-  const cycles = 1500;
+  const cycles = upTo(1500);
   return (cycles * 3000) / (await timed(() => together(target, cycles, (agent) => cycle(agent, target.goal))));
 }
 
@@ -45,9 +46,11 @@ export async function againstFloor(env?: Record<string, string>): Promise<void> 
   const [floor, board] = [await startFloor(), await startBoard(1000, 0, { env })];
   await Promise.all([warm(board), rateOf(floor)]);
 
-  const lister = wire(board.url, board.agentToken);
-  const [list = 0] = await sideBySide(1, 100, () => lister.raw("GET", `/goals/${board.goal}/cards?limit=1000`));
-  lister.close();
+  const [lister, bare] = [wire(board.url, board.agentToken), wire(floor.url)];
+  const list = (): Promise<Buffer> => lister.raw("GET", `/goals/${board.goal}/cards?limit=1000`);
+  await bare.raw("PUT", "/", JSON.parse(String(await list())));
+  const lists = await sideBySide(upTo(10), 10, list, () => bare.raw("GET", "/"));
+  for (const client of [lister, bare]) client.close();
   ratioRow(
     "Create, claim and write back, one client, 1,000 cards",
     await compare(20, [board, floor], cycle),
@@ -56,14 +59,14 @@ export async function againstFloor(env?: Record<string, string>): Promise<void> 
   );
 
   const rates: [number[], number[]] = [[], []];
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < upTo(5); round++) {
     rates[0].push(await rateOf(await fillGoal(board.server, board.agentToken, 1000)));
     rates[1].push(await rateOf(floor));
   }
   const [ours = 0, theirs = 0] = rates.map(median).map(Math.round);
   const result = `${ours}, ${(ours / theirs).toFixed(2)} ×`;
   row(`Commands a second, ${CLIENTS} clients`, result, `floor: ${theirs}`, "at least 0.75 ×", ours >= 0.75 * theirs);
-  row("List 1,000 cards", ms(list), "", "under 30 ms", list < 30);
+  ratioRow("List 1,000 cards", lists, "floor", 2);
   floor.stop();
   await board.server.stop();
 }
@@ -92,16 +95,19 @@ export async function againstCheckout(checkout: string): Promise<void> {
 export async function commandLine(): Promise<void> {
   const { server, goal, url, agentToken } = await startBoard(1000);
   const env = { LOOPBOARD_URL: url, LOOPBOARD_TOKEN: agentToken };
-  const node = (args: string[]) => () => execFileSync(process.execPath, args, { env: env as never });
-  ratioRow("`loopboard next`", await sideBySide(20, 2, node([bin, "next", goal]), node(["-e", "0"])), "`node -e 0`", 3);
+  const next = (): unknown => execFileSync(process.execPath, [bin, "next", goal], { env: env as never });
+  ratioRow("`loopboard next`", await sideBySide(upTo(20), 2, next, startNode), NODE_START, 3);
   await server.stop();
 }
 
-/** 10,000 cards, each with nine turns behind it. */
+const LARGE = Number(process.env.CARDS ?? 10_000);
+const ofLarge = (perCard = 1): string => (LARGE * perCard).toLocaleString("en");
+
+/** Each card has nine turns behind it, and so over a hundred events. */
 export async function startLargeBoard(): Promise<Board> {
-  const board = await startBoard(10_000, 9);
+  const board = await startBoard(LARGE, 9);
   const { seq } = await board.server.owner.get(`/goals/${board.goal}/board?limit=1`);
-  if (seq < 1_000_000) throw new Error(`The large board has only ${seq} events.`);
+  if (seq < LARGE * 100) throw new Error(`The large board has only ${seq} events.`);
   return board;
 }
 
@@ -110,16 +116,25 @@ export async function atScale(large: Board): Promise<void> {
   const starts = [await timed(() => restart(large, "SIGKILL"))];
   await large.server.stop();
   starts.push(await timed(() => restart(large)));
-  const small = await startBoard(1000, 9);
+  const empty = await emptyInstall();
+  const small = await startBoard(LARGE / 10, 9);
   await Promise.all([warm(small), warm(large)]);
 
   const sizes = [large, small];
   const get = (path: string) => compare(20, sizes, (client, goal) => client.raw("GET", `/goals/${goal}/${path}`));
-  ratioRow("`next` at 10,000 cards and 1,000,000 events", await get("next"), "1,000 cards", 1.5);
-  ratioRow("The board's first page, likewise", await get("board"), "1,000 cards", 1.5);
-  ratioRow("Create, claim and write back, likewise", await compare(20, sizes, cycle), "1,000 cards", 1.5);
+  const tenth = `${ofLarge(0.1)} cards`;
+  ratioRow(`\`next\` at ${ofLarge()} cards and ${ofLarge(100)} events`, await get("next"), tenth, 1.5);
+  ratioRow("The board's first page, likewise", await get("board"), tenth, 1.5);
+  ratioRow("Create, claim and write back, likewise", await compare(20, sizes, cycle), tenth, 1.5);
   const [killed = 0, clean = 0] = starts;
-  row("Start, with 1,000,000 events", `${ms(killed)} after a kill`, `clean: ${ms(clean)}`, "under 3 s", killed < 3000);
-  row("Memory at 10,000 cards, after writing them all", `${resident} MB`, "", "under 400 MB", resident < 400);
+  ratioRow(`Start, with ${ofLarge(100)} events, after a kill`, [killed, empty.startMs], "no goal", 5);
+  ratioRow("The same, after a clean stop", [clean, empty.startMs], "no goal", 5);
+  ratioRow(
+    `Memory at ${ofLarge()} cards, after writing them all`,
+    [resident, empty.residentMb],
+    "no goal",
+    3,
+    megabytes,
+  );
   await small.server.stop();
 }

@@ -8,11 +8,17 @@ database.exec(
 );
 const insert = database.prepare("INSERT INTO log (body) VALUES (?)");
 
+/** What was last PUT. A GET only has to turn it into JSON. */
+let held;
+
 const server = createServer((request, response) => {
+  if (request.method === "GET") return response.end(JSON.stringify(held));
   const chunks = [];
   request.on("data", (chunk) => chunks.push(chunk));
   request.on("end", () => {
-    const { lastInsertRowid } = insert.run([JSON.stringify(JSON.parse(Buffer.concat(chunks)))]);
+    const body = JSON.parse(Buffer.concat(chunks));
+    if (request.method === "PUT") held = body;
+    const { lastInsertRowid } = insert.run([JSON.stringify(body)]);
     response.end(JSON.stringify({ key: `FLOOR-${lastInsertRowid}`, lease: { fence: 1 } }));
   });
 });

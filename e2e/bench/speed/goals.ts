@@ -1,6 +1,6 @@
 import { startServer, type TestServer } from "../../support/server";
 import { CLIENTS, cycle, residentMb, roomyQuota, together } from "./boards";
-import { median, ratioRow, row, timed } from "./timing";
+import { median, megabytes, ratioRow, timed, upTo } from "./timing";
 import { wire } from "./wire";
 
 const FEW = 20;
@@ -41,7 +41,7 @@ async function readLists({ owner }: TestServer): Promise<number> {
 export async function manyGoals(many: number): Promise<void> {
   const sides = [];
   for (const count of [many, FEW]) sides.push({ count, server: await withFinishedGoals(count), starts: [], sizes: [] });
-  for (let round = 0; round < STARTS; round++) {
+  for (let round = 0; round < upTo(STARTS); round++) {
     for (const side of sides) {
       side.starts.push(await timed(async () => (side.server = await side.server.restart())));
       if ((await readLists(side.server)) !== side.count) throw new Error("The list lacks some finished goals.");
@@ -56,7 +56,6 @@ export async function manyGoals(many: number): Promise<void> {
     `${FEW} goals`,
     1.5,
   );
-  const [ours, theirs] = sides.map(({ sizes }) => median(sizes));
-  const result = `${ours} MB, ${(ours / theirs).toFixed(2)} ×`;
-  row(`Memory, with ${goals} listed`, result, `${FEW} goals: ${theirs} MB`, "at most 1.5 ×", ours <= 1.5 * theirs);
+  const sizes = sides.map((side) => median(side.sizes));
+  ratioRow(`Memory, with ${goals} listed`, sizes, `${FEW} goals`, 1.5, megabytes);
 }

@@ -4,7 +4,7 @@ import { commitFiles, makeRepository } from "../../support/repository";
 import { startServer, type TestServer } from "../../support/server";
 import { roomyQuota } from "./boards";
 import { timeSandbox } from "./sandbox";
-import { median, ms, quantile, row } from "./timing";
+import { median, ms, NODE_START, quantile, ratioRow, row, sideBySide, startNode, timed } from "./timing";
 
 const FILES = 5000;
 const CARDS = 10;
@@ -56,7 +56,7 @@ async function takeTurn({ owner }: TestServer, key: string): Promise<{ waited: n
 export async function places(turns: number): Promise<void> {
   const { bare, sandboxed } = await timeSandbox();
   const added = median(sandboxed) - median(bare);
-  row("The sandbox adds to a command", ms(added), `without it: ${ms(median(bare))}`, "under 100 ms", added < 100);
+  ratioRow("The sandbox adds to a command", [added, ...(await sideBySide(1, 20, startNode))], NODE_START, 3);
 
   const server = await startServer({ env: { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? "" } });
   await server.addAgent("editor", agent);
@@ -68,20 +68,24 @@ export async function places(turns: number): Promise<void> {
 
   const megabytes = (): number => Number.parseInt(output(server.dataDir, "du", "-sk", "."), 10) / 1024;
   const taken: { waited: number; folder: string }[] = [];
+  const floors: number[] = [];
   let afterFirst = 0;
   while (taken.length < turns) {
     taken.push(await takeTurn(server, keys[taken.length % CARDS] ?? ""));
+    floors.push(await timed(startNode));
     if (taken.length === CARDS) afterFirst = megabytes();
   }
   const waits = taken.map(({ waited }) => waited);
   const [first = 0, others, next] = [waits[0], waits.slice(1, CARDS), waits.slice(CARDS)];
   const installed = output(taken[0]?.folder ?? "", "find", "node_modules", "-type", "f").split("\n").length;
-  row(
-    `A card's next turn starts, with ${FILES} files and ${installed} in node_modules`,
-    `${ms(median(next))}, p95 ${ms(quantile(next, 0.95))}`,
-    `the goal's first turn: ${ms(first)}; another card's first: ${ms(median(others))}`,
-    "under 1 s",
-    quantile(next, 0.95) < 1000,
+  ratioRow(
+    `A card's next turn starts, with ${FILES} files and ${installed} in node_modules, p95`,
+    [next, floors].map((all) => quantile(all, 0.95)),
+    `${NODE_START}, p95`,
+    30,
+  );
+  console.log(
+    `| Its median | ${ms(median(next))} | the goal's first turn: ${ms(first)}; another card's first: ${ms(median(others))} | | |`,
   );
   const ratio = megabytes() / afterFirst;
   row(

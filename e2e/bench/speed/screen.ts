@@ -8,7 +8,7 @@ import { calculator, makeRepository } from "../../support/repository";
 import type { TestServer } from "../../support/server";
 import { mayWrite, writableFolder } from "../../support/temporary";
 import { type Board, roomyQuota, startBoard } from "./boards";
-import { median, ms, quantile, row } from "./timing";
+import { median, NODE_START, quantile, ratioRow, startNode, timed, upTo } from "./timing";
 
 export async function openBoard(server: TestServer, goal: string): Promise<{ page: Page; close(): Promise<void> }> {
   const browser = await chromium.launch({ executablePath: await findBrowser() });
@@ -32,8 +32,8 @@ async function commitToScreen(board: Board): Promise<void> {
   const [{ page, close }, sockets] = await Promise.all([openBoard(server, goal), watchers(board, 49)]);
   const { items } = await server.owner.get(`/goals/${goal}/cards?column=ready&limit=1`);
   await server.owner.patch(`/cards/${items[0].key}`, { priority: 0 });
-  const [times, toSockets]: [number[], number[]] = [[], []];
-  for (let move = 0; move < 110; move++) {
+  const [times, floors]: number[][] = [[], []];
+  for (let move = 0; move < 10 + upTo(100); move++) {
     const column = move % 2 ? "ready" : "backlog";
     const selector = `[data-column="${column}"] [data-card="${items[0].key}"]`;
     const painted = await page.evaluateHandle(
@@ -51,15 +51,15 @@ async function commitToScreen(board: Board): Promise<void> {
     const heard = Promise.all(sockets.map((socket) => new Promise((resolve) => socket.once("board", resolve))));
     const sent = Date.now();
     const moved = server.owner.post(`/cards/${items[0].key}/move`, { column });
-    toSockets.push((await heard.then(Date.now)) - sent);
+    await heard;
     times.push((await painted.evaluate(({ at }) => at)) - sent);
     await moved;
 
     await page.waitForTimeout(200);
+    floors.push(await timed(startNode));
   }
-  const p95 = quantile(times.slice(10), 0.95);
-  const beside = `to the last socket: ${ms(quantile(toSockets.slice(10), 0.95))}`;
-  row("Commit to screen, 50 sockets open, p95", ms(p95), beside, "under 100 ms", p95 < 100);
+  const p95s = [times, floors].map((all) => quantile(all.slice(10), 0.95));
+  ratioRow("Commit to screen, 50 sockets open, p95", p95s, `${NODE_START}, p95`, 3);
   for (const socket of sockets) socket.close();
   await close();
 }
@@ -76,11 +76,11 @@ async function dropToProcess(server: TestServer): Promise<void> {
     sandbox: mayWrite(),
   });
   const keys: string[] = [];
-  for (let count = 0; count < 15; count++)
+  for (let count = 0; count < upTo(15); count++)
     keys.push((await server.owner.post(`/goals/${goal}/cards`, { title: `Card ${count}` })).key);
   const { page, close } = await openBoard(server, goal);
   await page.evaluate(() => addEventListener("mouseup", () => Object.assign(window, { droppedAt: Date.now() }), true));
-  const times: number[] = [];
+  const [times, floors]: number[][] = [[], []];
   for (const key of keys) {
     await page.locator(`[data-card="${key}"]`).hover();
     await page.mouse.down();
@@ -97,15 +97,9 @@ async function dropToProcess(server: TestServer): Promise<void> {
     rmSync(stamp);
     await server.owner.post(`/cards/${key}/move`, { column: "dropped", reason: "Timed." });
     await page.waitForTimeout(600);
+    floors.push(await timed(startNode));
   }
-  const typical = median(times);
-  row(
-    "Drop to the agent's process starting",
-    ms(typical),
-    `slowest of 15: ${ms(Math.max(...times))}`,
-    "under 300 ms",
-    typical < 300,
-  );
+  ratioRow("Drop to the agent's process starting", [times, floors].map(median), NODE_START, 9);
   await close();
 }
 

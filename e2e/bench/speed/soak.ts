@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Board, residentMb, restart, turn } from "./boards";
+import { type Board, emptyInstall, residentMb, restart, turn } from "./boards";
 import { watchers } from "./screen";
-import { median, row } from "./timing";
+import { median, megabytes, ratioRow } from "./timing";
 import { wire } from "./wire";
 
 /** Steady work on a fixed set of cards, with pages, reads and sockets, so that only history grows. */
@@ -31,12 +31,7 @@ export async function soak(board: Board, minutes: number): Promise<void> {
   const size = Math.ceil(samples.length / 4);
   const quarters = [0, 1, 2, 3].map((quarter) => median(samples.slice(quarter * size, (quarter + 1) * size)));
   const [peak, [, second = 0, , last = 0]] = [Math.max(...samples), quarters];
-  const measure = `Memory through a ${minutes}-minute soak of ${steps} turns, by quarter`;
-  row(
-    measure,
-    `${quarters.join(", ")} MB`,
-    `peak: ${peak} MB`,
-    "under 400 MB, and flat",
-    peak < 400 && last <= second * 1.05,
-  );
+  const measure = `Memory in the last quarter of a ${minutes}-minute soak of ${steps} turns`;
+  ratioRow(measure, [last, second], "the second quarter", 1.05, megabytes);
+  ratioRow("Its peak", [peak, (await emptyInstall()).residentMb], "no goal", 3, megabytes);
 }

@@ -1,8 +1,8 @@
 import { eventually } from "../../support/client";
 import { temporaryDatabase } from "../../support/postgres";
 import { startServer } from "../../support/server";
-import { cycle, startBoard, together } from "./boards";
-import { ms, row, timed } from "./timing";
+import { cycle, emptyInstall, startBoard, together } from "./boards";
+import { ratioRow, timed } from "./timing";
 
 /** From killing the active server under load to the first write that the standby acknowledges. */
 export async function takeover(cluster: string): Promise<void> {
@@ -21,7 +21,12 @@ export async function takeover(cluster: string): Promise<void> {
     await load;
     Object.assign(board, { server: standby, url: standby.url });
   }
-  const slowest = Math.max(...times);
-  row("A standby takes over 10,000 cards, slowest of 5", ms(slowest), "", "within 10 s", slowest < 10_000);
   await board.server.stop();
+  const { startMs } = await emptyInstall();
+  ratioRow(
+    "A standby takes over 10,000 cards, slowest of 5",
+    [Math.max(...times), startMs],
+    "a start with no goal",
+    15,
+  );
 }

@@ -1,6 +1,14 @@
+import { execFileSync } from "node:child_process";
 import { closeSync, fsyncSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { temporaryFolder } from "../../support/temporary";
+
+/** With QUICK=1, a fifth as many. It is for trying the benchmark, and its figures are rough. */
+export const upTo = (count: number): number => (process.env.QUICK ? Math.ceil(count / 5) : count);
+
+/** The floor of what is mostly processor time. It slows with a busy host as such work does. */
+export const startNode = (): unknown => execFileSync(process.execPath, ["-e", "0"], { env: {} as never });
+export const NODE_START = "`node -e 0`";
 
 export const quantile = (values: number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))] ?? Number.NaN;
@@ -38,7 +46,21 @@ export function row(measure: string, result: string, beside: string, target: str
   console.log(`| ${measure} | ${result} | ${beside} | ${target} | ${met ? "met" : "MISSED"} |`);
 }
 
-export function ratioRow(measure: string, [ours = 0, other = 0]: number[], otherName: string, most: number): void {
+export function ratioRow(
+  measure: string,
+  [ours = 0, other = 0]: number[],
+  otherName: string,
+  most: number,
+  unit = ms,
+): void {
   const ratio = ours / other;
-  row(measure, `${ms(ours)}, ${ratio.toFixed(2)} ×`, `${otherName}: ${ms(other)}`, `at most ${most} ×`, ratio <= most);
+  row(
+    measure,
+    `${unit(ours)}, ${ratio.toFixed(2)} ×`,
+    `${otherName}: ${unit(other)}`,
+    `at most ${most} ×`,
+    ratio <= most,
+  );
 }
+
+export const megabytes = (value = Number.NaN): string => `${value} MB`;
