@@ -104,6 +104,7 @@ export const forms = [
   },
   { sends: "move", at: "/goals/SHOP?card=SHOP-4", open: move("Ready"), field: "Reason" },
   { sends: "editCard", at: "/goals/SHOP?card=SHOP-4", open: press("Landed"), reopens: true, field: "Title" },
+  { sends: "askAbout", at: "/goals/SHOP?card=SHOP-4", field: "Ask about this work" },
   { sends: "move", at: "/goals/FAIL?card=FAIL-1", open: move("Done"), field: "Reason" },
   { sends: "answer", at: "/inbox", field: "Your answer", button: /^Accept/ },
   {

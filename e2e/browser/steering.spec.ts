@@ -6,14 +6,18 @@ import { calculatorGoal, expect, fileCards, panel, sharedTest as test, toast } f
 
 const shot = (red) => ({ name: "image.png", type: "image/png", content: picture(red) });
 
-test("a new card's pasted screenshot reaches its first turn, whose plan is edited and approved", async ({
+test("a new card's pasted screenshot reaches its first turn, its plan is edited and approved, and its work is asked about", async ({
   page,
   server,
 }) => {
   const { goal } = await calculatorGoal(server, { autopilot: true, checks: calculator.quickChecks });
   const plan = `echo "1. Look at **$(ls "$LOOPBOARD_ATTACHMENTS")**"`;
   const work = agentThatWrites(calculator.fix, calculator.done);
-  await server.addAgent("planner", `if grep -q '"planning":true' "$LOOPBOARD_PACKET"; then ${plan}; else ${work}; fi`);
+  await server.addAgent(
+    "planner",
+    `if grep -q '"planning":true' "$LOOPBOARD_PACKET"; then ${plan}
+    elif grep -q 'Which sign'; then echo The plus sign.; else ${work}; fi`,
+  );
   await page.goto(`/goals/${goal.key}`);
   await page.getByRole("button", { name: "New card" }).first().click();
   await page.getByLabel("Title").fill("add subtracts");
@@ -35,6 +39,10 @@ test("a new card's pasted screenshot reaches its first turn, whose plan is edite
   await server.owner.card(`${goal.key}-1`, "done");
   await panel(page).getByRole("tab", { name: "Details" }).click();
   await expect(panel(page).getByRole("region", { name: "The approved plan" })).toContainText("Change the sign.");
+
+  await page.getByLabel("Ask about this work").fill("Which sign?");
+  await page.keyboard.press("Enter");
+  await expect(panel(page).getByRole("region", { name: "Questions about it" })).toContainText("The plus sign.");
 });
 
 test("files go on the card, with a message or with an answer, by where they are pasted or dropped", async ({

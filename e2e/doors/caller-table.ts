@@ -14,7 +14,7 @@ const rows = {
     changeRole removePerson invite createSignInLink listInvitations withdrawInvitation`,
   "owner member": `createGoal createSample suggestSetup tryChecks suggestRepository configureGoal previewAmendment
     previewHandOver handOver previewDeletion deleteGoal
-    amendGoal restoreTests closeRound dismissFinding editCard detach comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
+    amendGoal restoreTests closeRound dismissFinding editCard askAbout detach comment letThrough move reorder gateGoal answer addMemory editMemory removeMemory
     startPreview getPreview stopPreview
     createSchedule editSchedule runSchedule removeSchedule
     previewImport importCards fetchIssues syncForge deliver merge openCard race settleRace`,

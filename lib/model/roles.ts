@@ -19,3 +19,6 @@ export type Assignment = z.output<typeof assignmentSchema>;
 
 /** No agent reads what these roles hand in, or the next critic would know the vote, and an author the cases. */
 export const isSealed = (role: Assignment | null): boolean => role?.name === "critic" || role?.name === "examiner";
+
+/** It answers a person's question about a closed card. */
+export const isAnswerer = (role: Assignment | null): boolean => role?.name === "answerer";

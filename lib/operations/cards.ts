@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { columns } from "@/lib/core/columns";
+import { askAbout, LONGEST_QUESTION } from "@/lib/decisions/board/ask-about";
 import { commentOn, editCard, reorderCard } from "@/lib/decisions/board/edit";
 import {
   type MoveOption,
@@ -12,6 +13,7 @@ import { createCard } from "@/lib/decisions/cards/create";
 import { monitorCard } from "@/lib/decisions/leases/writeback";
 import type { Decision } from "@/lib/events/log";
 import { say } from "@/lib/messages/message";
+import { agentName } from "@/lib/model/agent";
 import { attachmentNames } from "@/lib/model/attachment";
 import { type Card, columnSchema } from "@/lib/model/card";
 import { cardRef, pageFields, pageOf, pageSchema, path, text } from "@/lib/model/fields";
@@ -128,6 +130,18 @@ export const cardOperations = {
     }),
     output: cardSchema,
     decide: onCard(commentOn),
+  }),
+
+  askAbout: command({
+    summary: "Ask about a closed card without reopening it. A turn that can change nothing answers in its `asked`.",
+    route: "POST /cards/:card/questions",
+    callers: people,
+    input: ofCard.extend({
+      text: text.max(LONGEST_QUESTION),
+      agent: agentName.optional().describe("Default: the one that did the work."),
+    }),
+    output: cardSchema,
+    decide: onCard(askAbout),
   }),
 
   letThrough: service({

@@ -25,6 +25,7 @@ import { isEntry, isFinalist } from "@/lib/model/race";
 import { assignmentSchema, isSealed } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
 import { rootCauseSchema, verdictSchema, visibleVerdict } from "@/lib/model/verdict";
+import { askedAbout, askedSchema } from "./asked";
 import { attachmentView, attachmentViewSchema } from "./attachment";
 import { pullOfCard, pullSummarySchema } from "./forge";
 import { queueView } from "./queue";
@@ -61,6 +62,7 @@ export const cardSchema = z.object({
   attachments: z.array(attachmentViewSchema),
   planFirst: z.boolean().describe("Its own setting, or else the goal's."),
   plan: cardPlanSchema.nullable().describe("The latest that its agent proposed."),
+  asked: z.array(askedSchema).describe("The latest questions about it once it was closed, oldest first."),
   parent: maybeString,
   children: strings,
   entrant: maybeString.describe("The agent whose entry it is, in its parent's race."),
@@ -189,6 +191,7 @@ export function cardView(state: GoalState, card: Card, context: Context): CardVi
     attachments: ownAttachments(card).map((attachment) => attachmentView(key, attachment)),
     planFirst: plansFirst(state, card),
     plan: statement.plan ?? null,
+    asked: askedAbout(state, card, context),
     parent: statement.parent,
     children: statement.children,
     entrant: statement.entrant ?? null,

@@ -15,6 +15,7 @@ import { heldBackOf, whyHeld } from "@/lib/model/held-back";
 import { checksSchema, scopeSchema } from "@/lib/model/settings";
 import type { Context, GoalState } from "@/lib/model/state";
 import { visibleChecks } from "@/lib/model/verdict";
+import { backgroundFor } from "./asked";
 import { cardSchema, evidenceFor } from "./card";
 import { evidenceWanted } from "./evidence-wanted";
 import { searchMemory } from "./memory";
@@ -54,7 +55,7 @@ export const packetSchema = z.object({
   lastFailure: maybeString.describe("Why the last attempt or turn came to nothing."),
   heldBack: strings.describe("What earlier turns made that the checks do not see, and that will not land."),
   evidence: strings,
-  finished: strings.describe("What the cards that this one waited for did."),
+  finished: strings.describe("What the cards that this one waited for did, or the one that it is asked about."),
   cut: strings.describe("The fields that were shortened. Ask for the packet with `full` to read them."),
 });
 export type Packet = z.output<typeof packetSchema>;
@@ -146,9 +147,12 @@ export function fullPacket(state: GoalState, card: Card, context: Context): Pack
     lastFailure: lastFailureOf(card, context),
     heldBack: heldBackOf(card).map((item) => `${placeOfHeld(item)}: ${english(whyHeld(item.why))}`),
     evidence,
-    finished: finished.map(
-      (done) => `${done.key} ${english(done.statement.title)}: ${done.work.summary ?? english(done.place.reason)}`,
-    ),
+    finished: [
+      ...finished.map(
+        (done) => `${done.key} ${english(done.statement.title)}: ${done.work.summary ?? english(done.place.reason)}`,
+      ),
+      ...backgroundFor(state, card),
+    ],
     cut: [],
   };
 }

@@ -1,5 +1,11 @@
 /** Attachments, plans, and questions about finished work. */
 export const steering = {
+  "ask.answering": "{agent} is looking into it",
+  "ask.noAgent": "No agent can answer now. Add one that the server runs, or mend one that is down, on the Agents page.",
+  "ask.notOfRoles": "{card} is a role card. Ask about the card whose work it is.",
+  "ask.onlyAnswers": "This turn only answers. Write back done, with all that you have to say as the answer.",
+  "ask.stillOpen": "{card} is still open. Send its agent a message instead.",
+  "ask.title": "Answer a question about {card}",
   "attachment.empty": "The file is empty. Send its bytes as the request's body.",
   "attachment.missing": "The attachment {name} is not on this server's disk. Attach it again.",
   "attachment.needsCard": "This question is on no card, so no file can go with its answer. Attach the file to a card.",

@@ -23,6 +23,7 @@ export const words = {
   "word.active": "active",
   "word.admitted": "admitted",
   "word.agentCommands": "agentCommands",
+  "word.answerer": "answerer",
   "word.answered": "answered",
   "word.approving": "approving",
   "word.array": "array",

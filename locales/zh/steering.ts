@@ -1,4 +1,10 @@
 export const steering = {
+  "ask.answering": "{agent} 正在查看",
+  "ask.noAgent": "现在没有智能体能回答。请在“智能体”页面添加一个由服务器运行的智能体，或修复出故障的智能体。",
+  "ask.notOfRoles": "{card} 是角色卡片。请就它所服务的卡片提问。",
+  "ask.onlyAnswers": "本回合只回答问题。请回写完成，并把要说的都写进回答。",
+  "ask.stillOpen": "{card} 尚未关闭。请改为给它的智能体留言。",
+  "ask.title": "回答关于 {card} 的提问",
   "attachment.empty": "文件是空的。请把文件内容作为请求体发送。",
   "attachment.missing": "这台服务器的磁盘上没有附件 {name}。请重新添加。",
   "attachment.needsCard": "这个问题不属于任何卡片，回答不能带文件。请把文件添加到某张卡片上。",

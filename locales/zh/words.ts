@@ -23,6 +23,7 @@ export const words = {
   "word.active": "正在进行",
   "word.admitted": "已采纳",
   "word.agentCommands": "智能体命令设置",
+  "word.answerer": "答疑者",
   "word.answered": "已回答",
   "word.approving": "等待批准",
   "word.array": "列表",

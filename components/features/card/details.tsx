@@ -14,6 +14,7 @@ import { Loaded, Notice } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import type { Continuation } from "@/lib/model/inputs";
 import type { CardView } from "@/lib/operations/replies";
+import { Asked } from "./asked";
 import { Attempts, Claimed, EvidenceItems } from "./evidence";
 import { HeldBack } from "./held-back";
 import { BodyInPlace } from "./in-place";
@@ -43,6 +44,7 @@ const fieldNames: Record<string, string> = {
   practices: msg("Research"),
   source: msg("Source"),
   text: msg("Text"),
+  answer: msg("Answer"),
 };
 
 /** A role's result, whatever its shape, as labelled text. */
@@ -182,6 +184,7 @@ export function Details({ card }: { card: CardView }): ReactNode {
       <OpenQuestions gates={card.gates} />
       <HeldBack card={card} />
       <BodyInPlace card={card} />
+      <Asked card={card} />
       <Attachments card={card} />
       <ApprovedPlan card={card} />
       {card.lease?.holderKind === "person" && <Worktree card={card} />}

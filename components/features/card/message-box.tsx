@@ -16,12 +16,14 @@ interface ComposerProps {
   label: string;
   placeholder: string;
   submit: string;
+  /** Files alone are not enough to send. */
+  needsText?: boolean;
 }
 
 /** One line at the foot of the panel, with the files that go with it. Enter sends it. */
-function Composer({ form, draft, label, placeholder, submit }: ComposerProps): ReactNode {
+function Composer({ form, draft, label, placeholder, submit, needsText }: ComposerProps): ReactNode {
   const waiting = useWaitingFiles(draft);
-  const isFilled = Boolean(form.values.text) || waiting.files.length > 0;
+  const isFilled = Boolean(form.values.text) || (!needsText && waiting.files.length > 0);
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== "Enter" || event.shiftKey || !(event.target instanceof HTMLTextAreaElement)) return;
     event.preventDefault();
@@ -85,5 +87,32 @@ export function MessageBox({ card }: { card: CardView }): ReactNode {
   });
   return (
     <Composer {...{ form, draft }} label={t("Message the agent")} placeholder={effectOf(card)} submit={t("Send")} />
+  );
+}
+
+export function AskBox({ card, onAsked }: { card: CardView; onAsked(): void }): ReactNode {
+  const draft = `ask:${card.key}`;
+  const form = useOperation("askAbout", {
+    base: { card: card.key },
+    draft,
+    title: t("A question about {card}", { card: card.key }),
+    async send(input) {
+      await uploadWaiting(draft, card.key);
+      return act("askAbout", input);
+    },
+    onSuccess(): void {
+      form.fields.setValue("text", "");
+      forgetFiles(draft);
+      onAsked();
+    },
+  });
+  return (
+    <Composer
+      {...{ form, draft }}
+      needsText
+      label={t("Ask about this work")}
+      placeholder={t("Ask about it, without reopening it")}
+      submit={t("Ask")}
+    />
   );
 }

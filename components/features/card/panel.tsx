@@ -31,7 +31,7 @@ import type { CardView, EventView } from "@/lib/operations/replies";
 import { EditCard } from "./card-form";
 import { Details } from "./details";
 import { inPlaceDraft, TitleInPlace } from "./in-place";
-import { MessageBox, messageDraft } from "./message-box";
+import { AskBox, MessageBox, messageDraft } from "./message-box";
 import { Proof } from "./proof";
 import { Transcript } from "./transcript";
 
@@ -90,6 +90,7 @@ type Tab = keyof typeof tabs;
 function tabFor(card: CardView): Tab | null {
   if (card.entrant && card.column === "dropped" && card.verdict) return "proof";
   if (card.column === "gated" || card.column === "dropped") return "details";
+  if (card.column === "done" && card.asked.length > 0) return "details";
   if (card.race && !card.lease && (card.race.ending === null || card.race.winner)) return "race";
   if (card.column === "running") return card.lease?.dispatched ? "transcript" : "details";
   if (card.column === "verifying") return card.transcript ? "transcript" : "proof";
@@ -166,7 +167,11 @@ function Body({ card }: { card: CardView }): ReactNode {
         <Content card={card} />
       </Tabs.Content>
       {card.column === "done" || card.column === "dropped" ? (
-        <Unsent name={messageDraft(card)} className="shrink-0 border-t p-3" />
+        <>
+          {" "}
+          <Unsent name={messageDraft(card)} className="shrink-0 border-t p-3" />
+          <UnlessViewer>{!card.role && <AskBox card={card} onAsked={() => setTab("details")} />}</UnlessViewer>
+        </>
       ) : (
         <UnlessViewer>
           <MessageBox card={card} />

@@ -16,7 +16,12 @@ import { tidyRoles } from "@/lib/decisions/roles/cards";
 import { advanceCritiques } from "@/lib/decisions/roles/critique";
 import { advanceExaminations } from "@/lib/decisions/roles/examination";
 import { chooseCard, opensRound, reportRound } from "@/lib/decisions/scheduling/next";
-import { cardObstacle, passingObstacle, standingObstacle } from "@/lib/decisions/scheduling/obstacles";
+import {
+  cardObstacle,
+  passingObstacle,
+  standingObstacle,
+  standingObstacleFor,
+} from "@/lib/decisions/scheduling/obstacles";
 import { bestAgent, dispatchObstacle, peerObstacle } from "@/lib/decisions/scheduling/peers";
 import { isSpokenFor, spentRounds } from "@/lib/decisions/scheduling/quota";
 import { askAboutLongWaits, askForQuota } from "@/lib/decisions/scheduling/waits";
@@ -57,7 +62,9 @@ export function* react(state: GoalState, touched: ReadonlySet<string>, context: 
 
 function nextDispatch(state: GoalState, context: Context): { card: Card; agent: string } | null {
   const { now, agents } = context;
-  if (standingObstacle(state) || passingObstacle(state, now) || isSpokenFor(state, now)) return null;
+  const resuming = state.cards.group("resuming").filter((cut) => !standingObstacleFor(state, cut));
+  const chooses = state.goal.autopilot && !standingObstacle(state);
+  if ((resuming.length === 0 && !chooses) || passingObstacle(state, now) || isSpokenFor(state, now)) return null;
   const agentFor = (card: Card): string | undefined => {
     const own = agents.get(agentId(card.turns.resume ?? ""));
     if (own && !own.retired && !dispatchObstacle(own, now) && !peerObstacle(state, card, own, agents)) return own.name;
@@ -66,8 +73,8 @@ function nextDispatch(state: GoalState, context: Context): { card: Card; agent: 
   const runnable = (card: Card): boolean =>
     agentFor(card) !== undefined && !(spentRounds(state, true) && opensRound(state, card));
   const card =
-    state.cards.group("resuming").find((cut) => !cardObstacle(state, cut, now) && runnable(cut)) ??
-    (state.goal.autopilot ? chooseCard(state, now, runnable) : undefined);
+    resuming.find((cut) => !cardObstacle(state, cut, now) && runnable(cut)) ??
+    (chooses ? chooseCard(state, now, runnable) : undefined);
   const agent = card && agentFor(card);
   return card && agent ? { card, agent } : null;
 }

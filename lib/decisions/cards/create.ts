@@ -49,14 +49,18 @@ export function checkFields(
   }
 }
 
+export function checkRoom(state: GoalState, more: number): void {
+  if (state.cards.all.length + more > limits.cardsPerGoal) {
+    refuse("too_large", say("card.tooMany", { cardsPerGoal: limits.cardsPerGoal }));
+  }
+}
+
 export function checkNewCards(state: GoalState, cards: Partial<NewCard>[], field = "", parent?: Card): void {
   if (cards.length === 0) return;
   if (state.goal.status === "finished" || state.goal.status === "stopped") {
     refuse("illegal_move", say("card.goalClosed", { status: word(state.goal.status) }));
   }
-  if (state.cards.all.length + cards.length > limits.cardsPerGoal) {
-    refuse("too_large", say("card.tooMany", { cardsPerGoal: limits.cardsPerGoal }));
-  }
+  checkRoom(state, cards.length);
   cards.forEach((card, index) => {
     const prefix = field && `${field}.${index}.`;
     checkFields(state, card, prefix);

@@ -1,7 +1,12 @@
 import { needsPlan } from "@/lib/decisions/cards/plan";
 import { moveTo, refuseForEntry, returnToReady } from "@/lib/decisions/flow/move";
 import { closeRound, opensRound } from "@/lib/decisions/scheduling/next";
-import { cardObstacle, passingObstacle, placeObstacle, standingObstacle } from "@/lib/decisions/scheduling/obstacles";
+import {
+  cardObstacle,
+  passingObstacle,
+  placeObstacle,
+  standingObstacleFor,
+} from "@/lib/decisions/scheduling/obstacles";
 import { bestAgent, dispatchObstacle, peerObstacle } from "@/lib/decisions/scheduling/peers";
 import { spentRounds, turnSeconds } from "@/lib/decisions/scheduling/quota";
 import type { Decision } from "@/lib/events/log";
@@ -21,7 +26,9 @@ function refuseIf(problem: Problem | null | undefined): void {
 export function checkCard(state: GoalState, card: Card, takesQuota: boolean, { now, actor }: Context): void {
   const byPerson = actor.kind === "person";
   refuseIf(
-    placeObstacle(card, byPerson) ?? standingObstacle(state, takesQuota) ?? cardObstacle(state, card, now, byPerson),
+    placeObstacle(card, byPerson) ??
+      standingObstacleFor(state, card, takesQuota) ??
+      cardObstacle(state, card, now, byPerson),
   );
 }
 

@@ -7,6 +7,7 @@ import { proposePlan } from "@/lib/decisions/cards/plan";
 import { proceed, requestVerification } from "@/lib/decisions/cards/submit";
 import { endLease, refuseForRole, refuseWhileGated, refuseWhileLanding } from "@/lib/decisions/flow/move";
 import { choicesOf, ownQuestion } from "@/lib/decisions/flow/question";
+import { answerIn } from "@/lib/decisions/roles/answerer";
 import { concludeRole, hasPlanner, sendToPlanner } from "@/lib/decisions/roles/cards";
 import type { Decision } from "@/lib/events/log";
 import { listed, say, word } from "@/lib/messages/message";
@@ -17,7 +18,7 @@ import { type Card, type Evidence, isClosed } from "@/lib/model/card";
 import type { Gate } from "@/lib/model/gate";
 import type { Continuation, QuestionInput, Watch, Writeback } from "@/lib/model/inputs";
 import { isEntry } from "@/lib/model/race";
-import { isSealed } from "@/lib/model/roles";
+import { isAnswerer, isSealed } from "@/lib/model/roles";
 import type { Context, GoalState } from "@/lib/model/state";
 import { heldLease } from "./claim";
 
@@ -111,6 +112,7 @@ export function* writeBack(state: GoalState, card: Card, writeback: Writeback, c
   }
   if (isEntry(card) && ["split", "handoff", "blocked", "replan"].includes(type))
     refuseField("continuation.type", say("race.doesItAll"));
+  if (isAnswerer(role)) said.result = answerIn(writeback);
   const planning = card.turns.current?.planning;
   if (planning) checkPlanningTurn(writeback);
   const plan = planning && type === "done" ? said.summary : null;

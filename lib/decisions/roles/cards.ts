@@ -10,8 +10,9 @@ import { isRefusal, phraseOf, refuseField } from "@/lib/messages/refusal";
 import { english } from "@/lib/messages/render";
 import { type Card, isClosed, statementOf } from "@/lib/model/card";
 import { parse } from "@/lib/model/parse";
-import type { Assignment } from "@/lib/model/roles";
+import { type Assignment, isAnswerer } from "@/lib/model/roles";
 import { type Context, findCard, type GoalState, nextCardKey } from "@/lib/model/state";
+import { hasFailedToAnswer } from "./answerer";
 import { type ResultOf, type RoleName, roleNamed } from "./index";
 import { inWorkingOrder } from "./planner";
 import type { Role } from "./roles";
@@ -146,8 +147,10 @@ export function* tidyRoles(state: GoalState, touched: Card): Decision {
     yield { type: "card.replanning", card: served.key, data: { planner: null } };
     yield* restatement.ask(state, served, served, describeAttempts(served));
   }
+  if (hasFailedToAnswer(touched))
+    yield* dropCard(state, touched, "obsolete", touched.attempts.setback ?? touched.place.reason);
   for (const helper of state.cards.thatServe(touched.key)) {
-    if (!isClosed(helper) && !isAwaited(touched, helper.key))
+    if (!isClosed(helper) && !isAnswerer(helper.statement.role) && !isAwaited(touched, helper.key))
       yield* dropCard(state, helper, "obsolete", say("role.cardMovedOn", { touched: touched.key }));
   }
   for (const trial of state.trials) {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Card } from "@/lib/model/card";
+import { answererRole } from "./answerer";
 import { examinerRole } from "./examiner";
 import { plannerRole } from "./planner";
 import {
@@ -24,6 +25,7 @@ const roles = {
   monitor: monitorRole,
   research: researchRole,
   reviewer: reviewerRole,
+  answerer: answererRole,
 };
 export type RoleName = keyof typeof roles;
 export type ResultOf<Name extends RoleName> = z.output<(typeof roles)[Name]["result"]>;

@@ -4,6 +4,7 @@ import type { Problem } from "@/lib/messages/refusal";
 import { type Card, columnName } from "@/lib/model/card";
 import type { Trial } from "@/lib/model/loop";
 import { areRivals, isRacing } from "@/lib/model/race";
+import { isAnswerer } from "@/lib/model/roles";
 import type { GoalState } from "@/lib/model/state";
 import { awaitsCharge, spentRounds, spentTotal, windowOpensAt } from "./quota";
 
@@ -19,20 +20,33 @@ function obstacle(code: Problem["code"], waitingOn: Phrase, detail: Phrase, unti
   return { code, waitingOn, detail, until };
 }
 
+function quotaObstacle(state: GoalState): Obstacle | null {
+  const spent = spentTotal(state) ?? spentRounds(state, false);
+  return spent ? obstacle("quota_exhausted", say("wait.quota"), say("quota.canBeRaised", { spent })) : null;
+}
+
 /** What stops the whole goal until a person acts. A person's own lease takes no quota. */
 export function standingObstacle(state: GoalState, takesQuota = true): Obstacle | null {
   if (state.goal.status !== "active") {
     const status = word(state.goal.status);
     return obstacle("not_eligible", say("event.goalStatus", { status }), say("lease.goalNotActive", { status }));
   }
-  const spent = takesQuota && (spentTotal(state) ?? spentRounds(state, false));
-  if (spent) return obstacle("quota_exhausted", say("wait.quota"), say("quota.canBeRaised", { spent }));
+  const spent = takesQuota && quotaObstacle(state);
+  if (spent) return spent;
   for (const { key, purpose } of state.openGates.blockingGoal()) {
     if (purpose.type === "quota") continue;
     return obstacle("gated", say("wait.answer", { gates: key }), say("lease.goalGated", { key }));
   }
   return null;
 }
+
+/** A question is answered also in a goal that is paused or has ended, unless nobody has yet seen a loaded goal's commands. */
+export function answeringObstacle(state: GoalState): Obstacle | null {
+  return state.held ? standingObstacle(state) : quotaObstacle(state);
+}
+
+export const standingObstacleFor = (state: GoalState, card: Card, takesQuota = true): Obstacle | null =>
+  isAnswerer(card.statement.role) ? answeringObstacle(state) : standingObstacle(state, takesQuota);
 
 /** What stops the whole goal for a while. */
 export function passingObstacle(state: GoalState, now: number, takesQuota = true): Obstacle | null {

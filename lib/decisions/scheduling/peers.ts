@@ -5,7 +5,7 @@ import { type Agent, type Agents, activeAgents, agentId } from "@/lib/model/agen
 import type { Card } from "@/lib/model/card";
 import type { Context, GoalState } from "@/lib/model/state";
 import { meritOf } from "./merit";
-import { cardObstacle, passingObstacle, standingObstacle } from "./obstacles";
+import { cardObstacle, passingObstacle, standingObstacleFor } from "./obstacles";
 import { isSpokenFor } from "./quota";
 
 export function unfit(state: GoalState, card: Card, agent: Agent): Phrase | null {
@@ -127,6 +127,6 @@ export function waitingOn(state: GoalState, card: Card, context: Context): Phras
   const own = cardObstacle(state, card, context.now);
   const peer = peerWait(state, card, context);
   if (own && !(peer && own.code === "backing_off")) return own.waitingOn;
-  const shared = peer ?? (standingObstacle(state) ?? passingObstacle(state, context.now))?.waitingOn;
+  const shared = peer ?? (standingObstacleFor(state, card) ?? passingObstacle(state, context.now))?.waitingOn;
   return shared ?? (state.goal.autopilot && isSpokenFor(state, context.now) ? say("wait.charge") : null);
 }

@@ -1,5 +1,6 @@
 import { hasEnded } from "@/lib/core/columns";
 import { dueAt } from "@/lib/decisions/cards/schedule";
+import { isAnswerer } from "@/lib/model/roles";
 import type { GoalState } from "@/lib/model/state";
 
 const isActive = ({ goal }: GoalState): boolean => goal.status === "active";
@@ -17,6 +18,7 @@ const reasonsToStay: Record<string, (state: GoalState) => boolean> = {
   namedAgent: (state) =>
     isActive(state) && state.cards.group("resuming").length + state.cards.group("awaitingPeer").length > 0,
   race: (state) => isActive(state) && state.cards.group("racing").length > 0,
+  answer: ({ cards, held }) => !held && cards.group("resuming").some(({ statement }) => isAnswerer(statement.role)),
   upgrade: (state) => isActive(state) && Boolean(state.goal.workspace?.ungathered),
 };
 

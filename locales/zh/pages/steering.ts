@@ -33,4 +33,12 @@ export const steeringTexts = {
   "Edit the plan of {card}": "修改 {card} 的方案",
   "Approve this version": "批准此版本",
   "The plan, in Markdown": "方案（Markdown）",
+  "{name} answered, in {turn}": "{name} 的回答，见 {turn}",
+  "No answer came, so ask again. {why}": "没有得到回答，请再问一次。{why}",
+  "Questions about it": "相关提问",
+  "An answer is an agent's word. No check backs it.": "回答只是智能体的说法，未经任何检查。",
+  "A question about {card}": "关于 {card} 的提问",
+  "Ask about this work": "就这项工作提问",
+  "Ask about it, without reopening it": "就它提问，不必重新打开",
+  Answer: "回答",
 };

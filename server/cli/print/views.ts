@@ -56,6 +56,7 @@ function wholeCard(card: CardView): string {
   const { body, reason, check, dependsOn, gates, summary, rootCause, giveUpReport } = card;
   const details = {
     body,
+    asked: card.asked.map(({ by, question, answer, why }) => `${by}: ${question}\n${answer ?? why}`),
     attachments: card.attachments.map(({ name }) => name),
     plan: card.plan?.approvedBy ? card.plan.text : null,
     reason: card.role ? null : reason,

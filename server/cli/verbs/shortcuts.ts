@@ -60,6 +60,10 @@ export const shortcuts: Partial<Record<OperationName, Shortcuts>> = {
   race: { examples: ["race CART-12 --agents claude --agents codex"] },
   settleRace: { positionals: ["card", "entry"], examples: ["settle-race CART-12", "settle-race CART-12 CART-14"] },
   comment: { examples: ['comment CART-12 --text "It should look like this." --attachments mock-up.png'] },
+  askAbout: {
+    positionals: ["card", "text"],
+    examples: ['ask-about CART-12 "Why not round earlier?"    # then: loopboard card CART-12'],
+  },
   readAttachment: { examples: ["read-attachment CART-12 server.log"] },
   detach: { examples: ["detach CART-12 mock-up.png"] },
   letThrough: { positionals: ["card", "path"], examples: ["let-through CART-12 docs/logo.psd"] },
