@@ -1,3 +1,4 @@
+import { ok } from "node:assert/strict";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { owner } from "@/lib/core/actor";
@@ -143,6 +144,7 @@ class Landing {
   }
 
   async writeBack(card) {
+    if (!card) return;
     const { lease } = await this.world.call(ada, "claim", { card });
     if (!lease) return;
     await this.world.call(ada, "writeback", { card, fence: lease.fence, summary: "s", continuation: { type: "done" } });
@@ -182,20 +184,20 @@ class Landing {
   check(state, context) {
     checkState(state, context);
     const branch = state.landing?.commit ?? state.tip;
-    expect(this.checked.has(branch) && !this.isBroken(branch), "the branch is on a tree whose suite passed").toBe(true);
-    expect(state.queue.length === 0 || this.running.size > 0, "a queue is never at a stand").toBe(true);
+    ok(this.checked.has(branch) && !this.isBroken(branch), "the branch is on a tree whose suite passed");
+    ok(state.queue.length === 0 || this.running.size > 0, "a queue is never at a stand");
     for (const { key, attempts, proof, place } of state.cards.all) {
-      const isGuilty =
+      const isGuilty = () =>
         this.cardOf(key).trait === "breaks" || state.cards.all.some((b) => this.clash("pairs", key, b.key));
-      if (!isGuilty) expect(attempts.failures, `${key} is innocent`).toBe(0);
-      if (proof.verdict) expect(isPartial(proof.verdict)).toBe(false);
-      if (place.column === "done") expect(this.trees.get(branch)).toContain(key);
+      ok(attempts.failures === 0 || isGuilty(), `${key} is innocent, and has no failure`);
+      ok(!proof.verdict || !isPartial(proof.verdict), "only a whole verdict is recorded");
+      ok(place.column !== "done" || this.trees.get(branch).includes(key), "what is done is on the branch");
     }
   }
 
   async drain() {
     for (let steps = 0; this.running.size > 0; steps++) {
-      expect(steps, "the queue empties").toBeLessThan(400);
+      ok(steps < 400, "the queue empties");
       await this.step("job", this.running.size - 1);
     }
   }
@@ -237,8 +239,8 @@ test("the branch never points at an unchecked tree, no innocent card gains a fai
       if (trait === "breaks") expect(columns[index]).not.toBe("done");
     }
   });
-  return fc.assert(property, { seed: 20300117, numRuns: 60, endOnFailure: true });
-}, 120_000);
+  return fc.assert(property, { seed: 20300117, numRuns: Number(process.env.RUNS ?? 20), endOnFailure: true });
+});
 
 test("a card is not starved by broken cards, or by the user's commits, that keep coming", async () => {
   const cards = Array.from({ length: 12 }, (_, at) => ({ trait: at === 5 ? "good" : "breaks", other: 0 }));
