@@ -166,6 +166,7 @@ export const confirmations = [
   "detach",
   "handOver",
   "letThrough",
+  "race",
   "removeMemory",
   "removePerson",
   "removeSchedule",
