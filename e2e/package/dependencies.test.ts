@@ -10,7 +10,7 @@ const forNext = ["react", "react-dom"];
 /** Loaded with `require` on first use, which the bundler does not see. */
 const lazy = ["@vscode/tree-sitter-wasm"];
 /** Packages in the bundle try these, and do without them. */
-const optional = ["bufferutil", "utf-8-validate", "supports-color"];
+const optional = ["bufferutil", "utf-8-validate", "supports-color", "node:sqlite"];
 
 test("an install gets exactly the packages that the server imports", async () => {
   const { metafile } = await bundleServer();

@@ -93,8 +93,8 @@ export async function replay(stage: Stage, commit: Commit, edits?: Files): Promi
   });
 
   const isTest = testMatcher(scope);
-  const old = commit.changes.filter(({ status }) => status === "M").map(({ path }) => path);
-  const place = `${old.find((path) => !isTest(path)) ?? old[0]}:1`;
+  const sources = commit.changes.filter(({ path }) => !isTest(path));
+  const place = `${(sources.find(({ status }) => status !== "A") ?? sources[0] ?? commit.changes[0])?.path}:1`;
   const rootCause = { symptomAt: place, causeAt: place, whys: [commit.title], rule: commit.title };
   const patch = execFileSync("git", ["diff", "--binary", commit.parent, commit.id], { cwd: repo, maxBuffer: 2 ** 28 });
   const earlier = cachedRuns(server);
@@ -111,7 +111,7 @@ export async function replay(stage: Stage, commit: Commit, edits?: Files): Promi
       fence: lease.fence,
       summary: commit.title,
       continuation: { type: "done" },
-      ...(commit.kind === "fix" && old.length > 0 && { rootCause }),
+      ...(commit.kind === "fix" && { rootCause }),
     });
     card = await eventually(
       () => owner.get(`/cards/${key}`),
