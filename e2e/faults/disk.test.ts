@@ -71,7 +71,7 @@ test.runIf(disk)("turns and checks that meet the full disk are done again, and c
     dispatch("crashing", `${passed("crashing")}; ${crashing.command} && ${work}`),
     // It takes no notice of the failed write, and says that it is done.
     dispatch("careless", `${passed("careless")}; ${careless.command}; ${work}; true`),
-    dispatch("candidate", work, `${passed("candidate")}; ${candidate.command} && ${scribble}`),
+    dispatch("candidate", work, `if ! ${onBase}; then ${passed("candidate")}; ${candidate.command} && ${scribble}; fi`),
     dispatch("base", work, `if ${onBase}; then ${passed("base")}; ${base.command} && ${scribble}; fi`),
   ]);
   const pauses = [crashing, careless, candidate, base];
