@@ -178,6 +178,10 @@ function Identity({ card }: { card: CardView }): ReactNode {
   );
 }
 
+/** Its last turn's summary is then the plan's start, which is on show already. */
+const onlyPlanned = ({ plan, work, continuation }: CardView): boolean =>
+  plan !== null && work === null && continuation?.type === "continue";
+
 export function Details({ card }: { card: CardView }): ReactNode {
   return (
     <div className="flex flex-col gap-6 p-4">
@@ -199,7 +203,7 @@ export function Details({ card }: { card: CardView }): ReactNode {
         </Section>
       )}
       <Identity card={card} />
-      {card.continuation && (
+      {card.continuation && !onlyPlanned(card) && (
         <Section title={t("Last turn")}>
           <Claimed by={card.lastAgent}>{card.summary}</Claimed>
           <Facts facts={{ [t("Continuation")]: describe(card.continuation) }} />
