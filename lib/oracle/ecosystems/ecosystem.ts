@@ -31,6 +31,8 @@ export interface Patterns {
   chatter?: RegExp;
   /** A port that the command needs is taken. */
   busyPort?: RegExp;
+  /** A test has run out of the time that its runner gives it. */
+  testTimeout?: RegExp;
 }
 
 /** A folder beside a manifest, in which a tool builds both the project and its dependencies. */

@@ -46,6 +46,7 @@ export const go: Ecosystem = {
   lockFile: /^go\.sum$/,
   installInput: /(^|\/)go\.mod$/,
   vendorMark: /modules\.txt/,
+  testTimeout: /panic: test timed out|context deadline exceeded/,
   loadError: /\[(build|setup) failed\]|^\S+\.go:\d+:\d+: |\n\S+\.go:\d+:\d+: |go: updates to go\.mod needed/,
   chatter: /^go: (downloading|finding) |^# \[?[\w./-]+\]?( \[.*\])?$/,
   configuration: ["**/.golangci.*"],

@@ -49,6 +49,7 @@ export const maven: Ecosystem = {
   suggest: suggestMaven,
   narrowers: [mavenTest],
   installInput: /(^|\/)pom\.xml$/,
+  testTimeout: /timed out after \d|execution exceeded timeout of|TestTimedOutException/,
   loadError: /COMPILATION ERROR|Compilation failure/,
   missingProgram: /^\[ERROR\] .*(Could not transfer artifact|Cannot access .* in offline mode)/,
   chatter: /^\[INFO\]|^\[ERROR\]( *$| (-> \[Help|\[Help|To see|Re-run|For more|After correcting| +mvn ))/,

@@ -24,6 +24,7 @@ export const node: Ecosystem = {
   loadError: /Cannot find (module|package)|does not provide an export|SyntaxError|error TS\d+/,
   chatter: /^(npm |> \S+@|yarn run |error Command failed|info Visit )|ELIFECYCLE|Code style issues/,
   busyPort: /EADDRINUSE|Port \d+ is already in use/,
+  testTimeout: /([Tt]est|Hook) timed out (in|after) \d|Exceeded timeout of \d|[Tt]imeout of \d+ms exceeded/,
   missingProgram: /^npm (error|ERR!) (Missing script|npx canceled|could not determine executable)/,
   configuration: [
     "**/{jest,vitest,vite,playwright,cypress,karma,ava,babel,eslint,prettier}.{config,conf,workspace,setup}.*",

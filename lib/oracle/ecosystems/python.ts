@@ -43,6 +43,7 @@ export const python: Ecosystem = {
     /(^|\/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|poetry\.toml|\.python-version)$|\.whl$|(requirements|constraints).*\.(txt|in)$/,
   installed: /(^|\/)\.?venv$|\.egg-info$/,
   module: /\.py$/,
+  testTimeout: /Failed: Timeout [(>]|errors\.DeadlineExceeded/,
   loadError: /SyntaxError|ImportError|ModuleNotFoundError|while loading conftest/,
   missingProgram: /^\S*python[\d.]*: No module named/,
   configuration: [

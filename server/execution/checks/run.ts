@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { CheckingJob } from "@/lib/model/checking";
 import { type Checks, timeoutOf } from "@/lib/model/settings";
 import { holdsOnlyDependencies, isLockFile } from "@/lib/oracle/changes/dependencies";
+import { anyEcosystem } from "@/lib/oracle/ecosystems";
 import { readReport } from "@/lib/oracle/read-report";
 import { lacksProgram } from "@/lib/oracle/rows/must-pass";
 import type { Execution, RunOptions } from "@/lib/oracle/rows/row";
@@ -203,6 +204,12 @@ class SlotRun {
   }
 }
 
+const testTimeout = anyEcosystem("testTimeout");
+
+/** Of its own time, or of that which its runner gives one test. */
+const ranOutOfTime = ({ trouble, exitCode, output }: Result): boolean =>
+  trouble === "timeout" || (exitCode !== 0 && testTimeout.test(output));
+
 /** By the repository's folder for checks. */
 const slotsOf = new Map<string, Slots>();
 
@@ -225,7 +232,7 @@ export async function runInSlot(order: Order): Promise<Result> {
       if (slotsOf.get(place.folder)?.isIdle) slotsOf.delete(place.folder);
     });
     // Its neighbours may be what slowed it. A probe's own limit leaves room for them.
-    const wasSlowed = crowded && made.result?.trouble === "timeout" && order.seconds === undefined;
+    const wasSlowed = crowded && !!made.result && ranOutOfTime(made.result) && order.seconds === undefined;
     return wasSlowed ? attempt(network, true) : made;
   };
   const shared = async (): Promise<Result> => (await attempt(null)).result as Result;

@@ -118,6 +118,15 @@ test("jobs that want the same run share it, and it outlives the one that started
   expect(runs.count()).toBe(1);
 });
 
+test("a check whose test runs out of its own time beside another is run again alone", async () => {
+  const started = counter();
+  const slowed = `echo "Error: Test timed out in 5000ms."; exit 1`;
+  const command = `${started.tick}; ${untilCount(started, 2)}; grep -q quick name || [ $(wc -c < '${started.path}') -gt 2 ] || { ${slowed}; }`;
+  const run = await project({});
+  const runs = await Promise.all([run("quick", { command }), run("slow", { command })]);
+  expect([runs.map(({ ok }) => ok), started.count()]).toEqual([[true, true], 3]);
+});
+
 test("each slot installs for itself, and a second look reinstalls in all", async () => {
   const [installs, started] = [counter(), counter()];
   const setup = `${installs.tick}; mkdir node_modules; pwd > node_modules/home`;
