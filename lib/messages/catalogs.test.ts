@@ -11,6 +11,7 @@ import { controlsSchema, termsSchema } from "@/lib/model/goal";
 import { cardChangesSchema } from "@/lib/model/inputs";
 import { rowNames } from "@/lib/oracle/rows";
 import { en } from "@/locales/en";
+import { retired } from "@/locales/en/retired";
 import { zh } from "@/locales/zh";
 import { listed, moment, say, sentences, shortened } from "./message";
 import { renderFor } from "./reader";
@@ -31,13 +32,13 @@ test("each Chinese entry is translated, and has the parameters of its English", 
   expect(wrong).toEqual([]);
 });
 
-test("every entry is used", () => {
+test("every entry is used, unless only stored data has it", () => {
   const files = globSync("{lib,server}/**/*.ts", { ignore: ["**/*.test.ts", "**/generated/**"] });
   const source = files.map((file) => readFileSync(file, "utf8")).join();
   const families = [...source.matchAll(/`([a-z][\w.]*\.)\$\{/g)].map(([, start]) => start);
   expect(
     Object.keys(en).filter((id) => !source.includes(`"${id}"`) && !families.some((start) => id.startsWith(start))),
-  ).toEqual([]);
+  ).toEqual(Object.keys(retired));
 });
 
 test("every row, role, lens, phase and field that a sentence may name has its word", () => {

@@ -14,6 +14,9 @@ export const forge = {
   "event.pullSeen": "{url} {state, select, merged {was merged} closed {was closed} other {is open}}.",
   "event.pullSentBack":
     "Was given {count, plural, one {# failed check or comment} other {# failed checks or comments}} from {url}",
+  "forge.askedAgain": "It has been asked again.",
+  "forge.askedBeforeUpgrade":
+    "This pull request was asked for before Loopboard was upgraded, and cannot be opened as it was shown. No work is lost. Ask for it again in the Deliver menu or on the card's Proof tab, or run `loopboard deliver {goal} --kind pull_request{flags}`.",
   "forge.askUpdate": "Push {key}, up to commit {commit}, to pull request #{number}?",
   "forge.badLabel": "GitHub reads a comma as two labels. Give one label, with no comma.",
   "forge.badRepository": "Name the repository as owner/name.",

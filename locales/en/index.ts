@@ -10,6 +10,7 @@ import { providers } from "./providers";
 import { questions } from "./questions";
 import { race } from "./race";
 import { requests } from "./requests";
+import { retired } from "./retired";
 import { schedules } from "./schedules";
 import { scheduling } from "./scheduling";
 import { steering } from "./steering";
@@ -29,6 +30,7 @@ export const en = {
   ...questions,
   ...race,
   ...requests,
+  ...retired,
   ...schedules,
   ...scheduling,
   ...steering,

@@ -12,6 +12,9 @@ export const forge = {
   "event.pullReviewed": "{by} {verdict, select, approved {已批准} other {要求修改}}。",
   "event.pullSeen": "{url} {state, select, merged {已合并} closed {已关闭} other {仍然打开}}。",
   "event.pullSentBack": "收到来自 {url} 的 {count} 项未通过的检查或评论",
+  "forge.askedAgain": "已重新提问。",
+  "forge.askedBeforeUpgrade":
+    "这个拉取请求是在 Loopboard 升级之前提出的，无法按当时显示的内容创建。工作没有丢失。请在“交付”菜单或卡片的“证明”页重新提出，或运行 `loopboard deliver {goal} --kind pull_request{flags}`。",
   "forge.askUpdate": "要把 {key}（截至提交 {commit}）推送到拉取请求 #{number} 吗？",
   "forge.badLabel": "GitHub 会把逗号当作两个标签的分隔。请只给出一个不含逗号的标签。",
   "forge.badRepository": "请按 owner/name 的形式指定仓库。",

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry, { type Options } from "p-retry";
 import { redactDeep } from "@/lib/core/redact";
+import { askedBeforeUpgrade } from "@/lib/decisions/delivery/ask";
 import { type Outgoing, offerMended, type Wanted, wantedPullRequest } from "@/lib/decisions/delivery/pull-request";
 import { mendedPull } from "@/lib/decisions/forge/pulls";
 import { say } from "@/lib/messages/message";
@@ -62,7 +63,7 @@ export async function publishPullRequest(
   signal: AbortSignal,
 ): Promise<DeliveryResult> {
   const { proposal, commit, card, body } = plan;
-  if (!proposal) return { ok: false, detail: say("delivery.commandChanged") };
+  if (!proposal) return { ok: false, detail: askedBeforeUpgrade(goal, plan) };
   const { repo, branch, cards, source, carried, answers, replies } = proposal;
   const forge = await forgeOf(host, repo, signal);
   const pushed = await pushBranch(workspace, plan);

@@ -53,12 +53,20 @@ export const deliveryApproval = question({
   }),
   // It is about one commit and one command. Deliveries run one at a time, so a start ends the other questions.
   moot: whyVoid,
+  check({ option }, _, { goal }, plan) {
+    if (option === "approve" && plan.kind === "pull_request" && !plan.proposal)
+      refuse("illegal_move", askedBeforeUpgrade(goal.key, plan));
+  },
   *onGoal(state, { option }, plan, { gate }) {
     if (option === "approve" && plan.kind === "merge") yield* acceptCheckedCards(state);
     if (option === "approve") yield { type: "delivery.started", data: { ...planSchema.parse(plan), gate } };
     else yield* holdPush(plan, say("forge.pushDeclined"));
   },
 });
+
+/** A plan with no proposal left the repository for gh to choose, so nobody has been shown where it would go. */
+export const askedBeforeUpgrade = (goal: string, { card }: PullRequestPlan): Phrase =>
+  say("forge.askedBeforeUpgrade", { goal, flags: card ? ` --card ${card}` : "" });
 
 /** Mended work is offered once. After a no or a failure, it is for a person to ask again. */
 function* holdPush(plan: Plan, why: Phrase): Decision {
@@ -76,7 +84,13 @@ export function* askToDeliver(state: GoalState, plan: Plan, offer: Offer): Decis
 }
 
 function whyPullRequestIsVoid(state: GoalState, { card: key, proposal, updates }: PullRequestPlan): Phrase | null {
-  if (!proposal) return say("delivery.commandChanged");
+  if (!proposal) {
+    // It stays in the inbox until then, so that nobody has to notice that it is gone.
+    const isAskedAgain = deliveryApproval
+      .open(state)
+      .some(({ purpose }) => purpose.kind === "pull_request" && purpose.proposal && purpose.card === key);
+    return isAskedAgain ? say("forge.askedAgain") : null;
+  }
   if (updates && pullAt(state.forge, updates)?.state !== "open") return say("forge.pullClosed");
   const { source, repo } = proposal;
   if (!isSameRepository(repo, repositoryFor(state.goal.forge?.repo, proposal.from)))
