@@ -91,6 +91,21 @@ describe("an issue", () => {
   });
 });
 
+describe("an outsider who closes an issue and reopens it", () => {
+  const closedAndBack = [lost({ isOpen: false }), listed(outside)];
+
+  test.each([
+    ["was approved", [answer("approve")]],
+    ["was renamed while it waited", [call(owner, "editCard", { title: "Spam?" })]],
+    ["waits at another question", [answer("approve"), call(owner, "gate", { question: "Safe?" })]],
+  ])("starts no turn on a card that %s", (_, before) => {
+    const goal = given(follows, listed(outside), before, closedAndBack);
+    goal.when(call(ada, "claim", { card: CARD })).refuses("gated");
+    goal.and(answer("approve", cardOf(goal).gates[0]));
+    expect(cardOf(goal)).toMatchObject({ column: "ready", title: "Sums", body: "2 + 3" });
+  });
+});
+
 describe("a remark on a pull request", () => {
   const pull = { url: "https://github.example/acme/calc/pull/8", commit: CANDIDATE };
   const work = (card, file) => [

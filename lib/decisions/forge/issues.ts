@@ -166,10 +166,11 @@ export function* takeIssues(state: GoalState, list: string, issues: Listed[], co
     // It is still new at the next look.
     if (isLanding(state, card)) continue;
     yield { type: "issue.seen", card: card.key, data: { url, number, list, ...digestsOf(issue), dropped: false } };
-    if (known?.dropped && card.place.column === "dropped")
-      yield* reopenCard(state, card, say("forge.issueIsBack", { url }));
-    if (known) yield* takeEdit(state, card, issue, newWords(issue, known), isTrusted);
-    else if (!key && !isTrusted) yield* outsideIssue.ask(state, card, issue);
+    const isBack = known?.dropped && card.place.column === "dropped";
+    if (isBack) yield* reopenCard(state, card, say("forge.issueIsBack", { url }));
+    // Its author can close and reopen it at will, and the drop withdrew whatever question held the card.
+    if (!isTrusted && (isBack || !key)) yield* outsideIssue.ask(state, card, issue);
+    else if (known) yield* takeEdit(state, card, issue, newWords(issue, known), isTrusted);
   }
 }
 
