@@ -2,6 +2,7 @@ import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { rendered } from "@/lib/messages/render";
 import { runTurn } from "@/server/execution/runners/registry";
 import { testTurn } from "@/server/execution/runners/testing";
+import { picture } from "../support/attachments";
 import { temporaryFolder } from "../support/temporary";
 import { DUMMY_KEY, startModel } from "./support/model";
 
@@ -46,6 +47,14 @@ test.for([
   model.play([{ run: "true" }]);
   expect(await run(settings, testTurn(root, { session }))).toMatchObject({ fault: null, lastMessage: "Done." });
   expect(model.requests.at(-1).body).toContain("[redacted]");
+});
+
+test("a refusal in mid-turn leaves the pictures in, since Claude's thinking is signed together with them", async () => {
+  const pictures = [{ name: "bug.png", path: "bug.png", type: "image/png", content: picture(20), seen: false }];
+  model.play([{ run: "true" }, { status: 400 }]);
+  const { fault } = await run({ provider: "anthropic", model: "claude-thinking" }, testTurn(root, { pictures }));
+  expect(model.refusals).toEqual([]);
+  expect([fault.kind, model.requests.length]).toEqual(["crash", 2]);
 });
 
 test.for(providers)("%s: a reply that is cut off is taken again, and never ends the card", async (provider) => {
