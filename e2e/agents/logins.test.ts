@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { startProxy } from "../support/proxy";
 import { ownerToken } from "../support/server";
+import { temporaryFolder } from "../support/temporary";
 import { DUMMY_LOGIN, subscribe } from "./support/clients";
 import { DUMMY_KEY } from "./support/model";
 import { fixTheCalculator, openProduct } from "./support/product";
@@ -22,10 +23,14 @@ beforeAll(async () => {
 afterAll(() => fence.close());
 
 async function subscribed(subject, context) {
-  const env = { HTTPS_PROXY: fence.url, CODEX_API_KEY: DUMMY_KEY };
+  const env = { HTTPS_PROXY: fence.url, CODEX_API_KEY: DUMMY_KEY, ANTHROPIC_BASE_URL: "" };
   const product = await openProduct(subject, context, {}, { env });
   subscribe(product.home, product.model.url);
-  return product;
+  // The server would take the model's address for a gateway's, so only the client is told it.
+  const path = join(temporaryFolder("wrapper"), "claude");
+  writeFileSync(path, `#!/bin/sh\nANTHROPIC_BASE_URL=${product.model.url} exec claude "$@"\n`, { mode: 0o755 });
+  const settings = subject.name === claude.name ? { path } : {};
+  return { ...product, settings, dispatch: () => product.dispatch(settings) };
 }
 
 const resetsAt = Math.floor(Date.now() / 1000) + 7200;
@@ -46,13 +51,13 @@ test.concurrent.for([
   { ...codex, variable: "CODEX_API_KEY" },
 ])("$name: the login pays, not a stray key, unless passEnv names that", async (subject, context) => {
   const { variable } = subject;
-  const { owner, model, dispatch, events, key } = await subscribed(subject, context);
+  const { owner, model, dispatch, events, key, settings } = await subscribed(subject, context);
   await dispatch();
   await events("turn.settled", 1);
   expect(model.requests.map(({ key }) => key)).toEqual([DUMMY_LOGIN]);
   expect((await owner.get("/agents/peer")).payer).toEqual({ kind: "login", detail: expect.stringContaining(variable) });
 
-  const runner = { ...subject.runner(model.url), passEnv: [variable] };
+  const runner = { ...subject.runner(model.url), ...settings, passEnv: [variable] };
   expect((await owner.patch("/agents/peer", { runner })).payer).toMatchObject({ kind: "key" });
   await owner.post(`/cards/${key}/claim`, { agent: "peer" });
   await events("turn.settled", 2);

@@ -52,6 +52,7 @@ function machine() {
     PATH: [...new Set([tools, dirname(process.execPath), "/usr/bin", "/bin"])].join(":"),
     MY_API_KEY: SECRET,
     OTHER_API_KEY: "x",
+    OTHER_BASE_URL: "x",
   };
   onTestFinished(() => execa(join(tools, "systemctl"), ["disable"], { env }).then(() => {}));
   const environmentOfServer = () =>
@@ -81,7 +82,10 @@ onLinux(
 
     const port = String(await withPort(async (free) => free));
     const installed = await service("install", "--port", port, "--data", data, "--env", "MY_API_KEY");
-    expect(installed).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("does not get OTHER_API_KEY") });
+    expect(installed).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringContaining("does not get OTHER_API_KEY, OTHER_BASE_URL"),
+    });
     const verify = await execa("systemd-analyze", ["verify", "--user", unit], {
       env: { HOME: home, XDG_RUNTIME_DIR: temporaryFolder("run"), PATH: "/usr/bin:/bin" },
       extendEnv: false,

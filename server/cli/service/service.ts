@@ -51,6 +51,8 @@ async function installedDataDir({ file }: Manager): Promise<string | null> {
 
 /** These belong to one terminal or one log-in, or the system sets them. */
 const OF_SESSION = /^(PATH|HOME|USER|LOGNAME|TERM|TMPDIR|XDG_(?!\w+_(HOME|DIRS)$)\w+|LOOPBOARD_(TOKEN|URL))$/;
+/** Keys, and where they go: without its gateway's address, a key would be sent to the provider. */
+const OF_ACCOUNT = /_(API_KEY|AUTH_TOKEN|OAUTH_TOKEN|BASE_URL)$|^(GH|GITHUB)_((ENTERPRISE_)?TOKEN|HOST)$/;
 const LOGIN_FOLDERS = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GH_CONFIG_DIR"];
 
 /** How to find tools, and Loopboard's settings. A key is written to disk only if a person names it. */
@@ -151,9 +153,7 @@ export async function install(manager: Manager, options: InstallOptions): Promis
   }
   if (!isTaken) await started(manager, logFile, logged);
   const status = await statusOf(manager);
-  const keys = Object.keys(process.env).filter(
-    (name) => /_(API_KEY|AUTH_TOKEN|OAUTH_TOKEN)$|^(GH|GITHUB)_TOKEN$/.test(name) && !(name in variables),
-  );
+  const keys = Object.keys(process.env).filter((name) => OF_ACCOUNT.test(name) && !(name in variables));
   if (keys.length > 0)
     status.notes.push(`It does not get ${keys.join(", ")}. If it needs one, install it again with --env NAME.`);
   return status;

@@ -14,6 +14,8 @@ const settingsSchema = z.object({
     .default({}),
 });
 
+const THIS_MACHINE = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$)/;
+
 function settingsIn(text: string): z.output<typeof settingsSchema> {
   try {
     return settingsSchema.parse(parse(text));
@@ -29,10 +31,12 @@ export async function accountOf({ folder }: ClientFiles, env: Record<string, str
   const settings = settingsIn(await textOrEmpty(settingsFile));
   const provider = settings.model_providers[settings.model_provider];
   const { tokens, OPENAI_API_KEY } = Object(tryJson(await textOrEmpty(join(folder, "auth.json"))));
+  // The user's own relay, of which the settings say that it takes OpenAI's login, is no gateway with a key of its own.
+  const isRelay = provider?.requires_openai_auth && THIS_MACHINE.test(provider.base_url ?? "");
   return {
     keyVariable: "CODEX_API_KEY",
     hasLogin: Boolean(tokens || OPENAI_API_KEY) || settings.cli_auth_credentials_store === "keyring",
-    baseUrl: provider?.base_url ?? settings.openai_base_url ?? env.OPENAI_BASE_URL,
+    baseUrl: isRelay ? undefined : (provider?.base_url ?? settings.openai_base_url ?? env.OPENAI_BASE_URL),
     chosenIn: settings.model_provider === "openai" || provider?.requires_openai_auth ? undefined : settingsFile,
   };
 }

@@ -16,6 +16,8 @@ test.for([
   ["a key and a login's token", "login", { ...key, CLAUDE_CODE_OAUTH_TOKEN: "dummy" }, {}],
   ["a key, and logins of MCP servers alone", "key", key, { ".claude/.credentials.json": '{"mcpOAuth":{}}' }],
   ["a key for a gateway, which must not get the login", "key", { ...key, ...gateway }, login],
+  ["a key for a gateway on this machine", "key", { ...key, ANTHROPIC_BASE_URL: "http://localhost:4000" }, login],
+  ["a key and the provider's own address", "login", { ...key, ANTHROPIC_BASE_URL: "https://api.anthropic.com" }, login],
   ["a key for a gateway in its settings", "key", key, { ...login, ...settings({ env: gateway }) }],
   ["a key helper", "settings", key, { ...login, ...settings({ apiKeyHelper: "vault" }) }],
   ["damaged files", "key", key, { ".claude/.credentials.json": "{", ".claude/settings.json": "null" }],

@@ -2,9 +2,8 @@ import { say } from "@/lib/messages/message";
 import type { Payer } from "@/lib/model/agent";
 import type { Account } from "./runner";
 
-/** A key beside any other address is that gateway's, and without it the login would be sent there. */
-const TAKES_LOGINS =
-  /^https?:\/\/(api\.anthropic\.com|api\.openai\.com|chatgpt\.com|localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$)/;
+/** A key beside any other address, also on this machine, is that gateway's. Without it the login would be sent there. */
+const TAKES_LOGINS = /^https:\/\/(api\.anthropic\.com|api\.openai\.com|chatgpt\.com)(:443)?(\/|$)/;
 
 /** A login comes before a key that merely lies in the environment. `withheld` is the variable to keep from the client. */
 export function choosePayer(
