@@ -38,7 +38,7 @@ export interface Seen {
 const ok = (detail: Phrase): Finding => ({ status: "ok", detail });
 const warning = (detail: Phrase): Finding => ({ status: "warning", detail });
 const failed = (detail: Phrase): Finding => ({ status: "failed", detail });
-const skipped = (detail: Phrase = say("firstDay.notReached")): Finding => ({ status: "skipped", detail });
+const skipped = (detail: Phrase = say("try.notReached")): Finding => ({ status: "skipped", detail });
 
 /** Why the turn ended, where it did not end by itself. */
 function cause({ fault, transcript }: Seen): Phrase | undefined {
@@ -53,52 +53,49 @@ function login(seen: Seen): Finding {
     (event) => event.type === "tool_call" || (event.type === "usage" && event.usage.inputTokens),
   );
   if (fault && (fault.kind === "auth" || !(answered || card.work.commit))) return failed(fault.message);
-  if (isPlainCommand) return skipped(say("firstDay.login.command"));
+  if (isPlainCommand) return skipped(say("try.login.command"));
   if (!answered && !transcript.some(({ type }) => type === "message"))
-    return failed(sentences(say("firstDay.login.silent"), cause(seen)));
-  return ok(sentences(say("firstDay.login.ok"), payer?.kind !== "none" && payer?.detail));
+    return failed(sentences(say("try.login.silent"), cause(seen)));
+  return ok(sentences(say("try.login.ok"), payer?.kind !== "none" && payer?.detail));
 }
 
 function mcp({ transcript, isPlainCommand }: Seen): Finding {
-  if (isPlainCommand) return skipped(say("firstDay.mcp.command"));
+  if (isPlainCommand) return skipped(say("try.mcp.command"));
   const worked = new Set(
     transcript.flatMap((event) => (event.type === "tool_result" && !event.failed ? event.id : [])),
   );
   const isOurs = (name: string): boolean => /^(mcp_+)?loopboard[\w.]+$|^(writeback|packet)$/.test(name);
   if (transcript.some((event) => event.type === "tool_call" && isOurs(event.name) && worked.has(event.id)))
-    return ok(say("firstDay.mcp.ok"));
+    return ok(say("try.mcp.ok"));
   const unconnected = transcript.some((event) => event.type === "notice" && event.message?.id === "runner.noMcp");
-  return warning(say(unconnected ? "runner.noMcp" : "firstDay.mcp.unused"));
+  return warning(say(unconnected ? "runner.noMcp" : "try.mcp.unused"));
 }
 
 function edit(seen: Seen): Finding {
-  return seen.card.work.commit
-    ? ok(say("firstDay.edit.ok"))
-    : failed(sentences(say("firstDay.edit.none"), cause(seen)));
+  return seen.card.work.commit ? ok(say("try.edit.ok")) : failed(sentences(say("try.edit.none"), cause(seen)));
 }
 
 function writeback(seen: Seen): Finding {
   const { continuation, rootCause, summary } = seen.card.work;
   // The "done" that an exit stands for has no root cause.
-  if (continuation?.type === "done" && rootCause) return ok(say("firstDay.writeback.ok"));
+  if (continuation?.type === "done" && rootCause) return ok(say("try.writeback.ok"));
   if (continuation && continuation.type !== "done")
-    return failed(say("firstDay.writeback.notDone", { type: continuation.type, summary: summary ?? "" }));
-  return failed(sentences(say("firstDay.writeback.none"), cause(seen)));
+    return failed(say("try.writeback.notDone", { type: continuation.type, summary: summary ?? "" }));
+  return failed(sentences(say("try.writeback.none"), cause(seen)));
 }
 
 function proof({ card }: Seen): Finding {
   const { verdict, grade } = card.proof;
-  if (grade === "proven") return ok(sentences(say("firstDay.proof.ok"), verdict?.summary));
-  return failed(sentences(verdict?.summary ?? card.attempts.setback, say("firstDay.proof.failed")));
+  if (grade === "proven") return ok(sentences(say("try.proof.ok"), verdict?.summary));
+  return failed(sentences(verdict?.summary ?? card.attempts.setback, say("try.proof.failed")));
 }
 
 function cost({ spend, payer }: Seen): Finding {
-  if (spend.turnsOfUnknownTokens > 0 && spend.turnsOfUnknownCost > 0) return warning(say("firstDay.cost.unknown"));
+  if (spend.turnsOfUnknownTokens > 0 && spend.turnsOfUnknownCost > 0) return warning(say("try.cost.unknown"));
   const { tokens, costUsd } = spend;
-  if (typeof costUsd !== "number" || spend.turnsOfUnknownCost > 0)
-    return warning(say("firstDay.cost.noPrice", { tokens }));
-  const figures = say("firstDay.cost.ok", { tokens, cost: `$${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}` });
-  return ok(sentences(figures, payer?.kind === "login" && say("firstDay.cost.listPrice")));
+  if (typeof costUsd !== "number" || spend.turnsOfUnknownCost > 0) return warning(say("try.cost.noPrice", { tokens }));
+  const figures = say("try.cost.ok", { tokens, cost: `$${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}` });
+  return ok(sentences(figures, payer?.kind === "login" && say("try.cost.listPrice")));
 }
 
 /** After a step that failed, those that rest on it are skipped. What was spent is said all the same. */

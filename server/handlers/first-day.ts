@@ -31,8 +31,8 @@ const EVENTS = 1000;
 async function sandboxFinding({ workers }: Runtime): Promise<Finding> {
   const availability = await sandboxAvailability();
   if (availability.state === "on")
-    return { status: "ok", detail: say("firstDay.sandbox.ok", { program: availability.program }) };
-  if (availability.state === "off") return { status: "warning", detail: say("firstDay.sandbox.off") };
+    return { status: "ok", detail: say("try.sandbox.ok", { program: availability.program }) };
+  if (availability.state === "off") return { status: "warning", detail: say("try.sandbox.off") };
   // A worker may have the sandbox that the server lacks.
   return { status: workers ? "warning" : "failed", detail: describeLack(availability) };
 }
