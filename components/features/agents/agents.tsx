@@ -1,6 +1,6 @@
 "use client";
 
-import { Bot, Check, CircleOff, KeyRound, Pencil, Plus, Trash2, TriangleAlert, WifiOff } from "lucide-react";
+import { Bot, Check, CircleOff, KeyRound, Pencil, Plus, Trash2, TriangleAlert, Wallet, WifiOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { OperationDialog } from "@/components/data/form";
 import { useRead, useWrite } from "@/components/data/hooks";
@@ -75,13 +75,18 @@ function AgentRow({ agent }: { agent: AgentView }): ReactNode {
         <StateBadge key="" {...agentStates[state]} />,
         agent.cards.map((card) => <CardLink key={card} card={card} />),
       ]}
-      note={
+      note={scripted ? t("Scripted: no model, and only for the sample") : runner}
+      below={
         <>
-          {scripted ? t("Scripted: no model, and only for the sample") : runner}
-          {payer && <p className={payer.kind === "login" ? undefined : "text-muted"}>{payer.detail}</p>}
+          {payer && (
+            <p className="wrap-anywhere flex gap-1.5 text-muted text-xs">
+              <Wallet aria-hidden className="mt-px size-3.5 shrink-0 text-faint" />
+              {payer.detail}
+            </p>
+          )}
+          {test.data?.inconclusive ? tested : trouble || tested}
         </>
       }
-      below={test.data?.inconclusive ? tested : trouble || tested}
     >
       <TrackRecord agent={agent} />
       <OwnersOnly>
