@@ -65,7 +65,7 @@ test("so do the routes that carry files", async () => {
 
 test("a viewer's reads go through, and none shows a runner's command", async () => {
   const extra = { listCardsBehind: { figure: "solved" }, exportEfficiency: { format: "csv" }, replayBoard: { seq: 1 } };
-  const missing = ["getGate", "getDiff", "getFinding", "readArtifact", "readAttachment"];
+  const missing = ["getGate", "getDiff", "getCardDiff", "getFinding", "readArtifact", "readAttachment"];
   for (const [name, who] of allowed) {
     if (!who.includes("viewer") || !operationNamed(name).route.startsWith("GET")) continue;
     const { unknownField: _, ...path } = probeOf(name, cast.goal);

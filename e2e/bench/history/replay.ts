@@ -54,7 +54,7 @@ function costOf(
     rowsOf(run).length > 0 ? rowsOf(run).join() === "exercised" : !Object.values(checks).includes(run.command);
   // Lint leaves the candidate compiled, which spares its suite that work. So the unit is the longest run that these rows show.
   const timed = rows.filter(({ name }) => ["run", "red", "kept"].includes(name)).flatMap((row) => row.runs);
-  const unit = Math.max(...timed.map(({ durationMs }) => durationMs), 1);
+  const unit = timed.length > 0 ? Math.max(...timed.map(({ durationMs }) => durationMs)) : Number.POSITIVE_INFINITY;
   const worth = (some: Json[]): number => some.reduce((sum, { durationMs }) => sum + durationMs, 0) / unit;
   return {
     cost: worth(runs.filter((run) => isProbe(run) || ![checks.setup, checks.lint].includes(run.command))),

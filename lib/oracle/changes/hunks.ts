@@ -8,7 +8,7 @@ import {
   statementsOf,
   surplus,
 } from "@/lib/oracle/languages/statements";
-import { ancestors, lineAt, outermost, type Syntax } from "@/lib/oracle/languages/syntax";
+import { ancestors, everyNode, lineAt, outermost, type Syntax } from "@/lib/oracle/languages/syntax";
 import type { ChangedFile } from "./sources";
 
 /** One changed region of source that is not inert: neighbouring statements, or one definition. */
@@ -132,6 +132,21 @@ export function isNewDefinition(hunk: Hunk, files: ChangedFile[]): boolean {
   const oldNames =
     hunk.block === source.root ? statementsOf(source.language, before.root).flatMap(source.language.defines) : [];
   return names.length > 0 && !names.some((name) => /^__\w+__$/.test(name) || oldNames.includes(name));
+}
+
+/** A new function or class that no other function names. At most it is passed on, as by an export. */
+export function isUncalled(hunk: Hunk, files: ChangedFile[]): boolean {
+  const { source, block, added } = hunk;
+  const names = added.flatMap(source.language.defines);
+  // A method is called by its receiver's type, and may be there for an interface.
+  const isPlain = names.length > 0 && names.every((name) => /^[\p{L}\p{N}_$]+$/u.test(name));
+  if (block !== source.root || !isPlain || !isNewDefinition(hunk, files)) return false;
+  const functions = files.flatMap(({ after }) =>
+    after ? outermost(after.root, after.language.isFunction, (node) => added.includes(node)) : [],
+  );
+  return !functions
+    .filter((node) => !added.includes(node))
+    .some((node) => everyNode(node).some(({ type, text }) => type.endsWith("identifier") && names.includes(text)));
 }
 
 /** A definition that only moves, within its file or to another, is no hunk. */

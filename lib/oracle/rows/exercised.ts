@@ -3,7 +3,7 @@ import { lines, type Phrase, say } from "@/lib/messages/message";
 import type { Verdict } from "@/lib/model/verdict";
 import { canBeMarked, mutantsOf, throwing, undone } from "@/lib/oracle/changes/alter";
 import { testMatcher } from "@/lib/oracle/changes/diff";
-import { type Hunk, linesOfHunk, removedNames } from "@/lib/oracle/changes/hunks";
+import { type Hunk, isUncalled, linesOfHunk, removedNames } from "@/lib/oracle/changes/hunks";
 import { spelledOut } from "@/lib/oracle/changes/spelled-out";
 import { isCode } from "@/lib/oracle/languages";
 import { Prober } from "./prober";
@@ -52,11 +52,11 @@ async function sortOut(
   }
 
   const isNoticed = async (hunks: Hunk[]): Promise<boolean> => {
-    for (const check of [...checks, ...(prober.lint ? [prober.lint] : [])]) {
-      if (
-        await prober.notices(check, say("row.exercised.undone", { places: quoted(hunks.map(placeOf)) }), undone(hunks))
-      )
-        return true;
+    // Undoing an uncalled function would break only the line that passes its name on.
+    const undoable = hunks.filter((hunk) => !(change.watched.includes(hunk) && isUncalled(hunk, change.files)));
+    const label = say("row.exercised.undone", { places: quoted(undoable.map(placeOf)) });
+    for (const check of undoable.length > 0 ? [...checks, ...(prober.lint ? [prober.lint] : [])] : []) {
+      if (await prober.notices(check, label, undone(undoable))) return true;
     }
     const marked = blind ? hunks.filter(canBeMarked) : [];
     for (const check of marked.length > 0 ? checks : []) {

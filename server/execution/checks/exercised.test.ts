@@ -91,6 +91,13 @@ describe("with only the suggested checks", () => {
     expect(gist(verdict)).toBe("needs_person exercised");
   });
 
+  test("nor because an export names it", async () => {
+    const riding = `${fixed}function tip(cents) {\n  return cents / 10;\n}\nexports.tip = tip;\n`;
+    const verdict = await judged({ ...fix, "src/price.js": riding });
+    expect(gist(verdict)).toBe("needs_person exercised");
+    expect(detailOf(verdict)).toContain("cents / 10");
+  });
+
   test("a feature is proven by an old test that it extends, where the file cannot load on the base", async () => {
     const loads = 'const { double } = require("../src/double.js");\ntest(';
     const extended = old.replace("test(", loads).replace("\n});", "\n  assert.equal(double(2), 4);\n});");
