@@ -30,7 +30,7 @@ export const cardInputSchema = z.strictObject({
   check: shellCommand.nullish().describe("A command that must go from red to green. An agent's is a proposal."),
   criterion: line.nullish().describe("The id of the criterion that it serves."),
   link: webUrl.nullish(),
-  labels: z.array(line).overwrite(labelsIn).max(limits.list).optional().describe("Words to find it by."),
+  labels: z.array(line).max(limits.list).overwrite(labelsIn).optional().describe("Words to find it by."),
   planFirst: z.boolean().optional().describe("A person approves its plan first."),
   column: z.enum(["backlog", "ready"]).optional().describe("Default: ready."),
 });
