@@ -15,6 +15,7 @@ test.each([
   ["npx jest --ci --coverage src", js, "npx jest --ci --runTestsByPath 'test/a b.js'"],
   ["c8 mocha -R tap --recursive test", js, "c8 mocha -R tap --recursive 'test/a b.js'"],
   ["mocha test", named("", "a.b"), "mocha test --grep '(a#*\\.#*b)'"],
+  ["tape test/a.js > 'my; log'", js, "tape 'test/a b.js' > 'my; log'"],
   ["tape 'test/*.js' | tee log", js, "tape 'test/a b.js' | tee log"],
   [
     "python3 -m pytest -q tests",
