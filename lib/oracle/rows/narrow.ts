@@ -5,7 +5,8 @@ import { endOfCall, type Selection } from "@/lib/oracle/ecosystems/call";
 const narrowers = allEcosystems("narrowers");
 
 /** Words, and the operators between them. A redirection counts as an operator. */
-const TOKEN = /\d*[<>]+&?\s*(?:"[^"]*"|'[^']*'|[^\s;&|()])*|&&|\|\||[;&|()\n]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|()<>"'\\])+/g;
+const TOKEN =
+  /\d*[<>]+&?\s*(?:"[^"]*"|'[^']*'|[^\s;&|()])*|&&|\|\||[;&|()\n]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|()<>"'\\])+/g;
 const isOperator = (token: string): boolean => /^(\d*[<>]|[;&|()\n])/.test(token);
 
 /** A simple command, and the operator that follows it. */
