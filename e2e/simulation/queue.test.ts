@@ -255,6 +255,16 @@ test("a card is not starved by broken cards, or by the user's commits, that keep
   }
 });
 
+test("a card's own rows are not started again when a later commit of the user's lands first", async () => {
+  const landing = await finishedTogether(good(1));
+  const [own] = landing.running.values();
+  for (const name of ["commit", "job", "job"]) await landing.step(name);
+  expect(await landing.world.look(({ queue }) => queue.map(({ type }) => type))).toEqual(["card"]);
+  expect([...landing.running.values()][0]).toBe(own);
+  await landing.drain();
+  expect(await landing.columns()).toEqual(["done"]);
+});
+
 test("twenty cards that finish together share two runs of the suite", async () => {
   const landing = await finishedTogether(good(20));
   await landing.drain();

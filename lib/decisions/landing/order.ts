@@ -58,13 +58,14 @@ export function wayOf(state: GoalState, entry: QueuedChange): "own" | "stack" | 
 
 /** No card passes a person's change, which may be the very thing that its checks need. */
 function cardsInFront({ queue }: GoalState): QueuedCard[] {
-  const change = queue.findIndex(({ type }) => type !== "card");
-  return queue.slice(0, change < 0 ? queue.length : change) as QueuedCard[];
+  // One that is landing has moved to the head. The older cards' own rows go on, or frequent commits would starve them.
+  const change = queue.find(({ type }) => type !== "card")?.id ?? Number.POSITIVE_INFINITY;
+  return queue.filter(({ id }) => id < change) as QueuedCard[];
 }
 
 export function inOwnRows(state: GoalState): QueuedCard[] {
-  const landing = partsOf(state.landing).length;
-  return cardsInFront(state).filter((entry, at) => at >= landing && wayOf(state, entry) === "own");
+  const landing = state.queue.slice(0, partsOf(state.landing).length);
+  return cardsInFront(state).filter((entry) => !landing.includes(entry) && wayOf(state, entry) === "own");
 }
 
 /** What is being checked on the tip: a stack, or one entry. Nothing can get ahead of the head, so it needs no turn. */
