@@ -1,4 +1,5 @@
 import { say } from "@/lib/messages/message";
+import { testMatcher } from "./changes/diff";
 import { testFilesIn } from "./changes/protected";
 import { isClear, type Judgment, judgeRows } from "./judge";
 import { exercisedRow } from "./rows/exercised";
@@ -52,13 +53,23 @@ function withRedOnce(judgment: Judgment): Judgment | null {
   return { ...judgment, rows };
 }
 
+const FUNCTION_TEXT = /\w\.toString\(\)|Function\.prototype\.toString|\bgetsource|\b__code__\b/g;
+
+/** Such a test can turn green without running the change. Only a run without the tests beside it shows that. */
+async function mayReadFunctions(work: Work): Promise<boolean> {
+  const isTest = testMatcher(work.scope);
+  const uses = (text = ""): number => text.match(FUNCTION_TEXT)?.length ?? 0;
+  return (await work.files()).some(({ path, oldText, newText }) => isTest(path) && uses(newText) > uses(oldText));
+}
+
 /**
  * Judges work by its own tests, and leaves the goal's checks to a stack. That can only pass it: where anything is in
  * doubt the result is null, and every row has to run in full.
  */
 export async function judgeOwnRows(work: Work): Promise<Judgment | null> {
-  const files = await ownTestFiles(work);
-  if (!files) return null;
+  // Only a report can show that the suite runs the card's tests too.
+  const files = (work.checks.report || work.ownCheck) && (await ownTestFiles(work));
+  if (!files || (await mayReadFunctions(work))) return null;
   const named = testFilesIn(work.ownCheck ?? "", work.scope).filter((path) => work.baseFiles.includes(path));
   const command = await commandFor(work, [...new Set([...files.added, ...files.extended, ...named])]);
   if (!command) return null;

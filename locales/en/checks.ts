@@ -260,6 +260,9 @@ export const checks = {
     "The proving test also passed without the changed behaviour, so it depends on luck or on the source's text.",
   "row.exercised.onlyNewCode":
     "The proving test passes with only the new definitions, so it needs no change to the code that had the bug.",
+  "row.exercised.withOldText": "With the old lines kept as a comment",
+  "row.exercised.readsOldText":
+    "The proving test fails once the old lines are kept as a comment, so it depends on the source's text.",
   "row.exercised.runsNothing": "The proving test runs none of the changed code.",
   "row.exercised.changesNothing":
     "A test turned green, but the source changed only in comments, formatting or documents.",

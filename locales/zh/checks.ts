@@ -237,6 +237,8 @@ export const checks = {
   "row.exercised.greenUnsteady": "作为证明的测试在同一份代码上先通过后失败，因此不能证明任何事。",
   "row.exercised.redUnsteady": "没有改动的行为时，作为证明的测试也通过了，说明它取决于运气或源码文本。",
   "row.exercised.onlyNewCode": "只保留新增的定义时，作为证明的测试就能通过，说明它不需要对有缺陷的代码做任何改动。",
+  "row.exercised.withOldText": "把旧代码行保留为注释后",
+  "row.exercised.readsOldText": "旧代码行保留为注释后，作为证明的测试就失败了，说明它取决于源码文本。",
   "row.exercised.runsNothing": "作为证明的测试没有执行任何改动的代码。",
   "row.exercised.changesNothing": "有测试转绿，但源码只改动了注释、格式或文档。",
   "row.exercised.loose": "没有测试执行这些改动，撤销它们也没有任何检查察觉：\n{lines}",

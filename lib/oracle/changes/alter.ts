@@ -1,5 +1,5 @@
 import type { Source } from "@/lib/oracle/languages/language";
-import { statementsOf } from "@/lib/oracle/languages/statements";
+import { statementsOf, surplus } from "@/lib/oracle/languages/statements";
 import {
   type Edit,
   edited,
@@ -13,6 +13,7 @@ import {
   type Syntax,
 } from "@/lib/oracle/languages/syntax";
 import { type Hunk, isInFunction, liveHead, liveKey } from "./hunks";
+import type { ChangedFile } from "./sources";
 
 /** Texts to run with, by path. */
 export type Altered = Record<string, string>;
@@ -110,6 +111,17 @@ export const undone = (hunks: Hunk[]): Altered => alter(hunks, (own) => own.map(
 export function withTextOf({ text, language }: Source, code: string): string {
   const inert = language.inertText?.(text) ?? `/*\n${text.replace(/\*(?=\/)|\/(?=\*)/g, "$& ")}\n*/`;
   return `${code}\n${inert}\n`;
+}
+
+/** Each text with the lines that its file has lost, so that a test which only finds those gone fails. */
+export function withLostLines(files: ChangedFile[], altered: Altered): Altered {
+  return Object.fromEntries(
+    Object.entries(altered).map(([path, code]) => {
+      const { before, after } = files.find((file) => file.path === path) ?? {};
+      const lost = before && after ? surplus(before.text.split("\n"), after.text.split("\n"), String) : [];
+      return [path, before && lost.length > 0 ? withTextOf({ ...before, text: lost.join("\n") }, code) : code];
+    }),
+  );
 }
 
 const OPPOSITES: Record<string, string> = {

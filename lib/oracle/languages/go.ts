@@ -69,6 +69,7 @@ func loopboardMark${id}() {
   },
   throws: 'func() { panic("probe") }()',
   tests: {
+    hooks: ["init", "TestMain"],
     isGroup: () => false,
     skips,
     switchedOn: (node) => (skips(node) ? "" : undefined),

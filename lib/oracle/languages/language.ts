@@ -68,6 +68,8 @@ export interface Language {
     inline?: { in(root: Syntax): Syntax[]; swap(root: Syntax, donor: Syntax): Edit[] };
     /** A file that the runner loads unasked, and which of its statements act on every test. */
     preloaded?: { name: string; acts: Test };
+    /** Functions that run before every test of a package, whichever of its files defines them. */
+    hooks?: string[];
   };
 
   /** Replaces an assertion, or detects the test runner. */

@@ -76,6 +76,13 @@ export function gone(before: Report, after: Report): string[] {
   return [...new Set(before.tests.filter((test) => signs.every((sign) => sign(test))).map(testId))].filter(isMissing);
 }
 
+/** Whether every name that passed still does, however many are new. A number in a name may be a line or a port. */
+export function keepsEveryName(before: Report, after: Report): boolean {
+  const shapeOf = ({ name }: TestResult): string => name.replace(/\d+/g, "0");
+  const is = passingBy(after, shapeOf);
+  return [...passingBy(before, shapeOf)].every(([shape, times]) => (is.get(shape) ?? 0) >= times);
+}
+
 export function without(report: Report, ids: Iterable<string>): Report {
   const left = new Set(ids);
   return { ...report, tests: report.tests.filter((test) => !left.has(testId(test))) };

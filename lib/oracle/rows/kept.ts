@@ -8,6 +8,7 @@ import {
   flipped,
   gone,
   idsWith,
+  keepsEveryName,
   newlyBroken,
   silenced,
   turned,
@@ -84,9 +85,10 @@ export async function keptBySuite(work: Comparison): Promise<Finding | null> {
   const renamed = before && afterRenames(before, work.diff.renames);
   const holds =
     renamed && after
-      ? byReport(work, { base: renamed, kept: after, candidate: after }, work.quarantined).length +
-          silenced(renamed, after).length ===
-        0
+      ? byReport(work, { base: renamed, kept: after, candidate: after }, work.quarantined).length === 0 &&
+        silenced(renamed, after).length === 0 &&
+        // Among the new tests, a count no longer shows that an old one is gone.
+        keepsEveryName(without(renamed, work.quarantined), after)
       : candidate.ok || !base.ok;
   const runs = [shown(say("row.kept.onBase"), base), shown(say("row.kept.onCandidate"), candidate)];
   return holds ? { status: "passed", detail: PASSED, runs } : null;

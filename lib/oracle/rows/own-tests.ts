@@ -2,6 +2,7 @@ import { baseName } from "@/lib/core/paths";
 import { testMatcher } from "@/lib/oracle/changes/diff";
 import type { ChangedFile } from "@/lib/oracle/changes/sources";
 import { statementsOf } from "@/lib/oracle/languages/statements";
+import { fieldOf, oneOf, outermost, type Syntax } from "@/lib/oracle/languages/syntax";
 import { failuresIn } from "@/lib/oracle/reports/compare";
 import { narrowTests } from "./narrow";
 import type { Execution, Sources } from "./row";
@@ -17,6 +18,23 @@ function holdsTests({ path, after }: ChangedFile): boolean {
   return NAMED_AS_TEST.test(baseName(path)) || (offersNothing && HAS_TEST.test(text));
 }
 
+const isMember = oneOf("member_expression subscript_expression attribute subscript selector_expression");
+const setsMember = (node: Syntax): boolean =>
+  node.type.includes("assignment") &&
+  isMember(fieldOf(node, "left") ?? node) &&
+  !/^(module\.)?exports\b/.test(node.text);
+
+/** Many runners load all files into one process, where what one of them sets as it loads holds for every test. */
+function actsAsItLoads({ after }: ChangedFile): boolean {
+  if (!after) return false;
+  const { language, root } = after;
+  const names = statementsOf(language, root).flatMap(language.defines);
+  return (
+    names.some((name) => language.tests.hooks?.includes(name)) ||
+    outermost(root, setsMember, language.isFunction).length > 0
+  );
+}
+
 /** A runner loads it for old tests too, though none of them names it. */
 const isLoadedUnasked = ({ path, after }: ChangedFile): boolean =>
   after?.language.tests.preloaded?.name === baseName(path) || /(^|\/)__mocks__\//.test(path);
@@ -28,7 +46,7 @@ export async function ownTestFiles(work: Sources): Promise<Record<"added" | "ext
   const tests = files.filter(({ path, oldPath }) => isTest(path) || isTest(oldPath));
   const isOld = ({ oldPath }: ChangedFile): boolean => work.baseFiles.includes(oldPath);
   const reachesOthers = (file: ChangedFile): boolean =>
-    isOld(file) ? file.path !== file.oldPath || !holdsTests(file) : isLoadedUnasked(file);
+    isOld(file) ? file.path !== file.oldPath || !holdsTests(file) : isLoadedUnasked(file) || actsAsItLoads(file);
   const hasInlineTests = files.some(({ path, before }) => !isTest(path) && before?.language.tests.inline);
   if (hasInlineTests || tests.some(reachesOthers)) return null;
   const paths = (old: boolean): string[] =>

@@ -1,5 +1,5 @@
 import { type Phrase, say } from "@/lib/messages/message";
-import { type Altered, throwing, undone, withTextOf } from "@/lib/oracle/changes/alter";
+import { type Altered, throwing, undone, withLostLines, withTextOf } from "@/lib/oracle/changes/alter";
 import { type Hunk, isNewDefinition } from "@/lib/oracle/changes/hunks";
 import type { ChangedFile } from "@/lib/oracle/changes/sources";
 import { keyOf } from "@/lib/oracle/languages/statements";
@@ -50,6 +50,14 @@ export function withoutBehaviour({ files, hunks }: Change, kept: Hunk[]): Altere
   );
 }
 
+/** Whether it was the lost lines, and not the marks, that failed a proving test in the watched run. */
+async function mindsOldText(prober: Prober, check: Check, { files, watched }: Change): Promise<boolean> {
+  if (!check.tests) return false;
+  const altered = withLostLines(files, Object.fromEntries(watched.map(({ source }) => [source.path, source.text])));
+  const { report } = await prober.run(check, say("row.exercised.withOldText"), "candidate", { altered });
+  return !!report && idsWith(report, "failed").some((id) => check.tests?.includes(id));
+}
+
 /** The first of the commands that shows the proving tests passing again. */
 async function repeatGreen(prober: Prober, change: Change): Promise<Proof | null> {
   const { watched } = change;
@@ -59,8 +67,9 @@ async function repeatGreen(prober: Prober, change: Change): Promise<Proof | null
     if (passed) return { check, reached };
     if (check !== checks.at(-1)) continue;
     const plain = watched.length > 0 && (await prober.run(check, say("row.run.again"), "candidate", { again: true }));
-    if (plain && prober.passes(check, plain)) return { check, reached, blind: true };
-    return { check, reached, fault: say("row.exercised.greenUnsteady") };
+    if (!plain || !prober.passes(check, plain)) return { check, reached, fault: say("row.exercised.greenUnsteady") };
+    if (await mindsOldText(prober, check, change)) return { check, reached, fault: say("row.exercised.readsOldText") };
+    return { check, reached, blind: true };
   }
   return null;
 }

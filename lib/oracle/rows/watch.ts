@@ -1,4 +1,4 @@
-import { canBeMarked, marked } from "@/lib/oracle/changes/alter";
+import { canBeMarked, marked, withLostLines } from "@/lib/oracle/changes/alter";
 import { testMatcher } from "@/lib/oracle/changes/diff";
 import { type Hunk, hunksOf } from "@/lib/oracle/changes/hunks";
 import { changesHowChecksRun } from "@/lib/oracle/changes/protected";
@@ -36,7 +36,8 @@ export async function watch(work: Work, command: string, hunks: Hunk[], options:
     `(\n${command}\n)`,
     `code=$?; echo; echo "# ran:" $(ls "$${MARKS_FOLDER}"); rm -rf "$${MARKS_FOLDER}"; exit $code`,
   ].join("\n");
-  const seen = await work.run("candidate", watching, { ...options, altered: marked(hunks) });
+  const altered = withLostLines(await work.files(), marked(hunks));
+  const seen = await work.run("candidate", watching, { ...options, altered });
   const ids = seen.lastLine.startsWith("# ran:") ? seen.lastLine.split(" ").slice(2) : [];
   const output = seen.run.output.replace(/\n*^# ran:.*\n?/m, "\n");
   return { ...seen, run: { ...seen.run, command, output }, reached: ids.map(Number) };
