@@ -29,6 +29,7 @@ export const providers = {
   "payer.loginNotKey": "Your login pays. {name} is not used, unless you name it among the variables to pass on.",
   "payer.none": "No login or key was found.",
   "payer.settings": "The account that {chosenIn} names pays.",
+  "payer.storedKey": "The API key that the client has stored pays, by the token.",
   "runner.contextTooSmall":
     "Ollama gives {model} a context of {context} tokens, too few for the card and the tools, and would drop the start of the prompt. Restart Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more, or raise the model's num_ctx.",
   "runner.cutOff":

@@ -25,6 +25,7 @@ export const providers = {
   "payer.loginNotKey": "由你登录的账号付费。除非把 {name} 列入要传递的变量，否则不会使用它。",
   "payer.none": "没有找到登录信息或密钥。",
   "payer.settings": "由 {chosenIn} 指定的账号付费。",
+  "payer.storedKey": "由客户端保存的 API 密钥按 token 付费。",
   "runner.contextTooSmall":
     "Ollama 给 {model} 的上下文只有 {context} 个 token，放不下卡片和工具，提示词的开头会被丢弃。请用 OLLAMA_CONTEXT_LENGTH=32768 或更大的值重启 Ollama，或调高模型的 num_ctx。",
   "runner.cutOff": "{model} 连续三次回复都因长度上限被截断。请把步骤拆小，或调高 maxOutputTokens。",

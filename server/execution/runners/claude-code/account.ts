@@ -14,11 +14,12 @@ const isOwnProvider = ([name, value]: [string, string]): boolean =>
 
 const jsonIn = async (path: string): Promise<Record<string, unknown>> => Object(tryJson(await textOrEmpty(path)));
 
-async function hasStoredLogin({ folder, copied: [stateFile = ""] = [] }: ClientFiles): Promise<boolean> {
-  if ((await jsonIn(join(folder, ".credentials.json"))).claudeAiOauth) return true;
-  // On macOS the login itself is in the keychain, and this file says whose it is.
+async function storedIn({ folder, copied: [stateFile = ""] = [] }: ClientFiles): Promise<Account["stored"]> {
+  if ((await jsonIn(join(folder, ".credentials.json"))).claudeAiOauth) return "login";
   const { oauthAccount, primaryApiKey } = await jsonIn(stateFile);
-  return Boolean(primaryApiKey || (process.platform === "darwin" && oauthAccount));
+  if (primaryApiKey) return "key";
+  // On macOS the login itself is in the keychain, and this file says whose it is.
+  return process.platform === "darwin" && oauthAccount ? "login" : null;
 }
 
 export async function accountOf(files: ClientFiles, env: Record<string, string>): Promise<Account> {
@@ -27,7 +28,7 @@ export async function accountOf(files: ClientFiles, env: Record<string, string>)
   const inSettings = apiKeyHelper || own.ANTHROPIC_API_KEY || Object.entries(own).some(isOwnProvider);
   return {
     keyVariable: "ANTHROPIC_API_KEY",
-    hasLogin: Boolean(env.CLAUDE_CODE_OAUTH_TOKEN) || (await hasStoredLogin(files)),
+    stored: env.CLAUDE_CODE_OAUTH_TOKEN ? "login" : await storedIn(files),
     baseUrl: own.ANTHROPIC_BASE_URL || env.ANTHROPIC_BASE_URL,
     chosenIn: Object.entries(env).find(isOwnProvider)?.[0] ?? (inSettings ? settingsFile : undefined),
   };

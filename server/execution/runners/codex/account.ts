@@ -30,12 +30,15 @@ export async function accountOf({ folder }: ClientFiles, env: Record<string, str
   const settingsFile = join(folder, "config.toml");
   const settings = settingsIn(await textOrEmpty(settingsFile));
   const provider = settings.model_providers[settings.model_provider];
-  const { tokens, OPENAI_API_KEY } = Object(tryJson(await textOrEmpty(join(folder, "auth.json"))));
+  const { tokens, OPENAI_API_KEY, auth_mode } = Object(tryJson(await textOrEmpty(join(folder, "auth.json"))));
+  // Where the file names no mode, Codex takes its key over its tokens.
+  const usesKey = OPENAI_API_KEY && (auth_mode ?? "apikey") === "apikey";
+  const hasLogin = tokens || settings.cli_auth_credentials_store === "keyring";
   // The user's own relay, of which the settings say that it takes OpenAI's login, is no gateway with a key of its own.
   const isRelay = provider?.requires_openai_auth && THIS_MACHINE.test(provider.base_url ?? "");
   return {
     keyVariable: "CODEX_API_KEY",
-    hasLogin: Boolean(tokens || OPENAI_API_KEY) || settings.cli_auth_credentials_store === "keyring",
+    stored: usesKey ? "key" : hasLogin ? "login" : null,
     baseUrl: isRelay ? undefined : (provider?.base_url ?? settings.openai_base_url ?? env.OPENAI_BASE_URL),
     chosenIn: settings.model_provider === "openai" || provider?.requires_openai_auth ? undefined : settingsFile,
   };

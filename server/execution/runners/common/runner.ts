@@ -106,7 +106,8 @@ export interface Client {
 export interface Account {
   /** The variable whose key would replace the login. */
   keyVariable: string;
-  hasLogin: boolean;
+  /** What the client has been signed in with, which may itself be an API key. */
+  stored: "login" | "key" | null;
   /** Where its calls go, if the user has said. */
   baseUrl?: string;
   /** The variable or the file that names a provider or credential of the user's own, which then pays. */
