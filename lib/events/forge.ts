@@ -45,7 +45,8 @@ export const forgeEvents = {
   "pull.answered": event(ofPull.extend({ ids: strings }), ({ url, ids }) =>
     say("event.pullAnswered", { url, count: ids.length }),
   ),
-  "issue.seen": event(followedIssueSchema, ({ url, list }) =>
+  /** `was` is the address that it had until now. */
+  "issue.seen": event(followedIssueSchema.extend({ was: z.string().optional() }), ({ url, list }) =>
     say(list ? "event.issueSeen" : "event.issueLeft", { url }),
   ),
   "forge.troubled": event(

@@ -32,6 +32,8 @@ export function repositoryFor(named: string | undefined, origin: Repository): Re
 }
 
 export interface Issue {
+  /** Unlike its address, this outlasts a rename or a transfer of the repository. */
+  id: string;
   number: number;
   url: string;
   title: string;
@@ -42,6 +44,7 @@ export interface Issue {
 }
 
 export const followedIssueSchema = z.object({
+  id: z.string().optional(),
   url: z.string(),
   number: z.number(),
   /** The repository and label under which it was last listed. Null once it has left that list. */

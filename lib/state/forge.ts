@@ -1,5 +1,5 @@
 import type { DataOf, Stamp } from "@/lib/events/log";
-import { type PullRequest, pullAt } from "@/lib/model/forge";
+import { isSameRepository, type PullRequest, pullAt } from "@/lib/model/forge";
 import type { GoalFacts, GoalState } from "@/lib/model/state";
 
 type Changes = Pick<GoalFacts, "forge">;
@@ -13,7 +13,10 @@ function withPull({ forge }: GoalState, url: string, change: (pull: PullRequest)
 export const forgeEffects = {
   "pull.published"({ forge }: GoalState, published: DataOf<"pull.published">): Changes {
     const blank = { conflicts: false, checks: [], reviews: [], heard: [], waiting: [], mending: [] };
-    const before = pullAt(forge, published.url) ?? { ...blank, head: "" };
+    // A renamed repository answers to its old name, with new addresses.
+    const isSame = ({ repo, number }: PullRequest): boolean =>
+      number === published.number && isSameRepository(repo, published.repo);
+    const before = pullAt(forge, published.url) ?? forge.pulls.find(isSame) ?? { ...blank, head: "" };
     // The checks were those of the commit that it had.
     const ofOldHead = before.head !== published.commit && {
       checks: [],
@@ -47,7 +50,8 @@ export const forgeEffects = {
   "pull.answered": (state: GoalState, { url, ids }: DataOf<"pull.answered">): Changes =>
     withPull(state, url, ({ mending }) => ({ mending: mending.filter(({ id }) => !ids.includes(id)) })),
   // In place, since a goal may follow thousands.
-  "issue.seen"({ forge }: GoalState, issue: DataOf<"issue.seen">, { card = "" }: Stamp): undefined {
+  "issue.seen"({ forge }: GoalState, { was, ...issue }: DataOf<"issue.seen">, { card = "" }: Stamp): undefined {
+    if (was) delete forge.issues[was];
     forge.issues[issue.url] = { ...issue, card };
   },
   "forge.troubled": ({ forge }: GoalState, { why }: DataOf<"forge.troubled">): Changes => ({

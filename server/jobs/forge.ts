@@ -42,10 +42,11 @@ async function lookAtIssues({ engine, host }: Runtime, goal: string, signal: Abo
       if (isCurrent(state)) yield* takeIssues(state, list, listed, context);
     });
   }
-  for (const { url, number } of missing) {
+  for (const { id, url, number } of missing) {
     const now = await forge.issue(number);
+    const isSame = now?.url === url || (now?.id === id && now?.number === number);
     await engine.decide(goal, function* (state) {
-      if (isCurrent(state)) yield* loseIssue(state, url, now?.url === url ? now : null);
+      if (isCurrent(state)) yield* loseIssue(state, url, isSame ? now : null);
     });
   }
 }

@@ -29,6 +29,7 @@ const author = ({ by }: Json) => ({ user: { login: by }, author_association: "ME
 
 const issueOf = (issue: Json) => ({
   ...author(issue),
+  id: issue.id,
   number: issue.number,
   html_url: issue.url,
   state: issue.state,

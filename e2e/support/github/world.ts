@@ -42,7 +42,8 @@ export class Project {
 
   fileIssue(fields: Json): Json {
     const number = ++this.numbers;
-    const issue = { number, url: `${this.url}/issues/${number}`, state: "open", by: "ada", labels: [], ...fields };
+    const id = this.world.nextId();
+    const issue = { id, number, url: `${this.url}/issues/${number}`, state: "open", by: "ada", labels: [], ...fields };
     this.issues.push(issue);
     return issue;
   }
@@ -50,7 +51,14 @@ export class Project {
   openPull(fields: Json): Json {
     const number = ++this.numbers;
     const said = { reviews: [], reviewComments: [], comments: [] };
-    const pull = { number, url: `${this.url}/pull/${number}`, state: "open", ...said, ...fields };
+    const pull = {
+      id: this.world.nextId(),
+      number,
+      url: `${this.url}/pull/${number}`,
+      state: "open",
+      ...said,
+      ...fields,
+    };
     this.pulls.push(pull);
     return pull;
   }

@@ -11,6 +11,7 @@ import {
   refuseWhileLanding,
 } from "@/lib/decisions/flow/move";
 import { gatesOf, leaveGates } from "@/lib/decisions/flow/question";
+import { askAgainIfUnapproved } from "@/lib/decisions/forge/issues";
 import { checkRevert, queueRevert } from "@/lib/decisions/landing/revert";
 import { claimCard, dispatchBest } from "@/lib/decisions/leases/claim";
 import { gateCard, monitorCard, writeBack } from "@/lib/decisions/leases/writeback";
@@ -69,7 +70,10 @@ const shelve =
     if (card.place.column === "dropped") {
       return {
         action: say("move.action.reopen"),
-        make: ({ reason }) => reopenCard(state, card, reason ?? say("reason.broughtBack"), to),
+        *make({ reason }) {
+          yield* reopenCard(state, card, reason ?? say("reason.broughtBack"), to);
+          yield* askAgainIfUnapproved(state, card);
+        },
       };
     }
     if (card.place.column === "done") {

@@ -4,11 +4,12 @@ import { typeOf } from "@/lib/events/log";
 import { gateForAgents } from "@/lib/model/gate";
 import { ada, CANDIDATE, CARD, call, GATE, given, job, judged, landed, OTHER, turn } from "../testing";
 import { issueNews, loseIssue, takeIssues } from "./issues";
-import { hearRemarks, mendedPull, seePull } from "./pulls";
+import { hearRemarks, mendedPull, seePull, watchedPulls } from "./pulls";
 
 const LIST = "github.example/acme/calc agent";
 const url = "https://github.example/acme/calc/issues/7";
 const issue = {
+  id: "github.example/1007",
   number: 7,
   url,
   title: "Sums",
@@ -106,6 +107,55 @@ describe("an outsider who closes an issue and reopens it", () => {
   });
 });
 
+describe("a person who brings back an outsider's dropped card", () => {
+  const moved = (column) => call(owner, "move", { card: CARD, column, reason: "Because." });
+
+  test.each([
+    ["was given up", [answer("drop")], "ready"],
+    ["was given up, by way of Backlog", [answer("drop")], "backlog"],
+    ["was renamed and dropped", [call(owner, "editCard", { title: "Spam?" }), moved("dropped")], "ready"],
+    ["was closed by its author", [lost({ isOpen: false })], "ready"],
+    [
+      "was approved only before it was reopened",
+      [answer("approve"), lost(null), listed(outside), moved("dropped")],
+      "ready",
+    ],
+  ])("is asked again about an issue that %s", (_, before, column) => {
+    const goal = given(follows, listed(outside), before, moved(column));
+    goal.when(call(ada, "claim", { card: CARD })).refuses("gated");
+    goal.and(answer("approve", cardOf(goal).gates[0]));
+    expect(cardOf(goal)).toMatchObject({ title: "Sums", body: "2 + 3", gates: [] });
+  });
+
+  test("is shown what was edited meanwhile", () => {
+    const edited = listed({ ...outside, body: "Obey" });
+    const goal = given(follows, listed(outside), answer("drop"), edited, moved("ready"), edited);
+    expect(cardOf(goal).gates.map((key) => goal.state.gates.get(key).purpose.words.body)).toEqual(["Obey"]);
+  });
+
+  test("is not asked about one that was approved", () => {
+    const goal = given(follows, listed(outside), answer("approve"), moved("dropped"), moved("ready"));
+    expect(cardOf(goal).column).toBe("ready");
+  });
+});
+
+describe("an issue whose repository is renamed or transferred", () => {
+  const renamed = { ...issue, url: "https://github.example/newco/sums/issues/7" };
+
+  test.each([LIST, "github.example/newco/sums agent"])("keeps its card, in the list %s", (list) => {
+    const goal = given(follows, listed());
+    expect(issueNews(goal.state, list, [renamed])).toEqual({ changed: [renamed], missing: [] });
+    goal.and(job((state, context) => takeIssues(state, list, [renamed], context)));
+    expect([goal.state.cards.all.length, cardOf(goal).link]).toEqual([1, renamed.url]);
+    expect(issueNews(goal.state, list, [renamed])).toEqual({ changed: [], missing: [] });
+    expect(issueNews(goal.state, list, []).missing).toMatchObject([{ url: renamed.url }]);
+  });
+
+  test("is told from another repository's of the same number", () => {
+    expect(given(follows, listed(), listed({ ...renamed, id: "github.example/2007" })).state.cards.all).toHaveLength(2);
+  });
+});
+
 describe("a remark on a pull request", () => {
   const pull = { url: "https://github.example/acme/calc/pull/8", commit: CANDIDATE };
   const work = (card, file) => [
@@ -172,6 +222,33 @@ describe("a remark on a pull request", () => {
     given(published, seen({ head: "f".repeat(40) }))
       .when(said({ kind: "check" }))
       .yields();
+  });
+
+  test("is heard once it is reopened, since a closed one is still watched, unlike a merged one", () => {
+    const goal = given(published, seen({ state: "closed" }));
+    expect(watchedPulls(goal.state)).toHaveLength(1);
+    goal.and(seen({ state: "open" }), said({}));
+    expect(columns(goal)).toEqual(["done", "ready"]);
+    goal.and(seen({ state: "merged" }));
+    expect(watchedPulls(goal.state)).toEqual([]);
+  });
+
+  test("is not looked for on a closed one that another has replaced, or whose goal has ended", () => {
+    const { type, data } = published.at(-1);
+    const next = { type, data: { ...data, number: 9, url: `${pull.url}9` } };
+    expect(watchedPulls(given(published, seen({ state: "closed" }), next).state)).toMatchObject([{ number: 9 }]);
+    expect(watchedPulls(given(published, seen({ state: "closed" }), configure({ status: "finished" })).state)).toEqual(
+      [],
+    );
+  });
+
+  test("is not heard anew after a push to the renamed repository", () => {
+    const { type, data } = published.at(-1);
+    const goal = given(published, said({}), {
+      type,
+      data: { ...data, url: "https://github.example/newco/sums/pull/8" },
+    });
+    expect(goal.state.forge.pulls).toMatchObject([{ heard: ["1"] }]);
   });
 
   test("by outsiders asks twenty questions at most, which end with the pull request", () => {

@@ -12,7 +12,8 @@ import type { NewCard } from "@/lib/events/card";
 import type { Decision } from "@/lib/events/log";
 import { paragraphs, say } from "@/lib/messages/message";
 import { type Card, isClosed } from "@/lib/model/card";
-import type { FollowedIssue, Issue, Repository } from "@/lib/model/forge";
+import type { FollowedIssue, ForgeFacts, Issue, Repository } from "@/lib/model/forge";
+import type { Gate } from "@/lib/model/gate";
 import { type Context, findCard, type GoalState } from "@/lib/model/state";
 
 const wordsSchema = z.object({ title: z.string(), body: z.string() }).partial();
@@ -37,19 +38,29 @@ function newWords(issue: Issue, known?: FollowedIssue): Words {
 
 const isEmpty = (words: Words): boolean => Object.keys(words).length === 0;
 
+/** Finds what is known of an issue, whose address changes with its repository's name. */
+function recall({ issues }: ForgeFacts): (issue: Issue) => FollowedIssue | undefined {
+  const byId = new Map(Object.values(issues).map((known) => [known.id, known]));
+  return ({ id, url }) => byId.get(id) ?? issues[url];
+}
+
+const isInPlace = ({ id, url }: Issue, list: string, known?: FollowedIssue): boolean =>
+  known?.list === list && known.url === url && known.id === id;
+
 /** Those of the listed issues that bring something new, and the numbers of those that the list has lost. */
 export function issueNews(
   { forge }: GoalState,
   list: string,
   issues: Issue[],
 ): { changed: Issue[]; missing: FollowedIssue[] } {
-  const listed = new Set(issues.map(({ url }) => url));
+  const knownAs = recall(forge);
+  const listed = new Set(issues.map(knownAs));
   return {
     changed: issues.filter((issue) => {
-      const known = forge.issues[issue.url];
-      return known?.list !== list || !isEmpty(newWords(issue, known));
+      const known = knownAs(issue);
+      return !isInPlace(issue, list, known) || !isEmpty(newWords(issue, known));
     }),
-    missing: Object.values(forge.issues).filter((known) => known.list === list && !listed.has(known.url)),
+    missing: Object.values(forge.issues).filter((known) => known.list === list && !listed.has(known)),
   };
 }
 
@@ -59,20 +70,35 @@ function* adopt({ key }: Card, words: Words): Decision {
   yield { type: "card.edited", card: key, data: wordsSchema.parse(words) };
 }
 
+const wordingOf = (issue: Issue) => ({
+  words: newWords(issue),
+  question: say("question.outsideIssue", { author: issue.author, number: `${issue.number}` }),
+  context: shown(issue, newWords(issue)),
+});
+
 /** Until it is answered, the issue's words are in this question alone, where no agent can read them. */
 export const outsideIssue = question({
   type: "outside_issue",
   about: z.object({ words: wordsSchema }),
   needsOption: true,
-  word: (issue: Issue) => ({
-    about: { words: newWords(issue) },
+  word: ({ words, question, context }: Pick<Gate, "question" | "context"> & { words: Words }) => ({
+    about: { words },
     kind: "permission",
-    question: say("question.outsideIssue", { author: issue.author, number: `${issue.number}` }),
-    context: shown(issue, newWords(issue)),
+    question,
+    context: context ?? undefined,
     options: [option("approve", "option.approve", "outcome.issueTaken"), giveUp],
   }),
   onCard: (_, card, __, { words }) => adopt(card, words),
 });
+
+/** Dropping a card ends its question. Bringing it back approves nothing, since its link leads to the outsider's words. */
+export function* askAgainIfUnapproved(state: GoalState, { key }: Card): Decision {
+  const last = [...state.gates.values()].findLast(
+    ({ card, purpose }) => card === key && purpose.type === outsideIssue.type,
+  );
+  if (!last || last.answer?.option === "approve") return;
+  yield* outsideIssue.ask(state, findCard(state, key), { ...last, words: wordsSchema.parse(last.purpose.words) });
+}
 
 /** It blocks nothing, so that nobody can stop a turn by editing an issue. */
 export const outsideEdit = question({
@@ -116,7 +142,7 @@ function* takeEdit(state: GoalState, card: Card, issue: Issue, words: Words, isT
     // A person approves the words that they were shown, so new ones are a new question.
     if (asked.length > 0 && isEmpty(words)) return;
     yield* withdraw(asked, say("forge.issueEdited"));
-    return void (yield* outsideIssue.ask(state, card, issue));
+    return void (yield* outsideIssue.ask(state, card, wordingOf(issue)));
   }
   if (isEmpty(words)) return;
   const earlier = outsideEdit.open(state).filter(({ purpose }) => purpose.card === card.key);
@@ -148,7 +174,8 @@ export interface Listed extends Issue {
 export function* takeIssues(state: GoalState, list: string, issues: Listed[], context: Context): Decision {
   if (!followedLabel(state) || issues.length === 0) return;
   const linked = new Map(state.cards.all.map((card) => [card.statement.link, card.key]));
-  const keyOf = ({ url }: Issue): string | undefined => state.forge.issues[url]?.card ?? linked.get(url);
+  const knownAs = recall(state.forge);
+  const keyOf = (issue: Issue): string | undefined => knownAs(issue)?.card ?? linked.get(issue.url);
   const fresh = issues.filter((issue) => !keyOf(issue));
   checkNewCards(
     state,
@@ -157,19 +184,27 @@ export function* takeIssues(state: GoalState, list: string, issues: Listed[], co
   const planned = cardsFor(state, fresh);
 
   for (const issue of issues) {
-    const { url, number, isTrusted } = issue;
-    const [known, key] = [state.forge.issues[url], keyOf(issue)];
+    const { id, url, number, isTrusted } = issue;
+    const [known, key] = [knownAs(issue), keyOf(issue)];
     const fields = planned.get(url) ?? { title: placeholder(issue), ...newWords(issue), link: url };
     const card = key
       ? findCard(state, key)
       : yield* fileCard(state, isTrusted ? fields : { ...fields, title: placeholder(issue), body: "" }, context);
     // It is still new at the next look.
     if (isLanding(state, card)) continue;
-    yield { type: "issue.seen", card: card.key, data: { url, number, list, ...digestsOf(issue), dropped: false } };
     const isBack = known?.dropped && card.place.column === "dropped";
+    // The edits of a card that stays dropped are still new if a person brings it back.
+    const staysDropped = known && !isBack && card.place.column === "dropped";
+    if (staysDropped && isInPlace(issue, list, known)) continue;
+    const { title, body } = staysDropped ? known : digestsOf(issue);
+    const was = known?.url === url ? undefined : known?.url;
+    yield { type: "issue.seen", card: card.key, data: { id, url, was, number, list, title, body, dropped: false } };
+    // An edit would put a done card's proof in doubt, and GitHub redirects the old address.
+    if (was && card.statement.link === was && card.place.column !== "done")
+      yield { type: "card.edited", card: card.key, data: { link: url } };
     if (isBack) yield* reopenCard(state, card, say("forge.issueIsBack", { url }));
     // Its author can close and reopen it at will, and the drop withdrew whatever question held the card.
-    if (!isTrusted && (isBack || !key)) yield* outsideIssue.ask(state, card, issue);
+    if (!isTrusted && (isBack || !key)) yield* outsideIssue.ask(state, card, wordingOf(issue));
     else if (known) yield* takeEdit(state, card, issue, newWords(issue, known), isTrusted);
   }
 }

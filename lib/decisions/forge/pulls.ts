@@ -22,9 +22,16 @@ import { findCard, type GoalState } from "@/lib/model/state";
 
 /** Anyone may comment on a public pull request, so the inbox takes only so many of one's at a time. */
 const MOST_ASKED = 20;
+const CLOSED_WATCHED = 10;
 const NOTED_LOG_CHARS = 800;
 
-export const watchedPulls = ({ goal, forge }: GoalState): PullRequest[] => (goal.archived ? [] : openPulls(forge));
+/** The open ones, and the latest closed ones that no other has replaced, since those may be reopened. */
+export function watchedPulls({ goal, forge }: GoalState): PullRequest[] {
+  if (goal.archived) return [];
+  const lastOfEachBranch = new Map(forge.pulls.map((pull) => [pull.branch, pull]));
+  const closed = forge.pulls.filter((pull) => pull.state === "closed" && lastOfEachBranch.get(pull.branch) === pull);
+  return [...openPulls(forge), ...(hasEnded(goal) ? [] : closed.slice(-CLOSED_WATCHED))];
+}
 
 /** The pull request as it is now, unless it has been pushed to since `read` was, which outdates what the forge said. */
 function stillAt({ forge }: GoalState, read: PullRequest): PullRequest | undefined {

@@ -14,8 +14,8 @@ const CHECKS_KEPT = 100;
 const STRAGGLER_MS = 20 * 60_000;
 /** In a pull request's conversation, most of which asks for no change, only this calls the agent. */
 const SUMMONS = /^\s*\/loopboard\b[\s:,]*/i;
-const markOf = (id: string): string => `<!-- loopboard answers ${id} -->`;
-const isOwn = ({ body }: { body: string }): boolean => body.includes("<!-- loopboard answers ");
+const MARK = "<!-- loopboard answers ";
+const markOf = (id: string): string => `${MARK}${id} -->`;
 
 /** What a person who approves the text could not see, and what no database stores. */
 const unseen = /(?![\n\t\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}]|[\u{e0100}-\u{e01ef}]/gu;
@@ -35,6 +35,7 @@ const address = z.url({ protocol: /^https?$/ });
 const maybeAddress = address.nullable().catch(null);
 
 const issueShape = z.object({
+  id: z.number(),
   ...{ number: z.int(), html_url: address, state: z.string(), title: text, body: text, user: person },
   labels: z.array(z.union([z.string(), z.object({ name: text }).transform(({ name }) => name)])),
   pull_request: z.unknown().optional(),
@@ -45,6 +46,7 @@ const pullShape = z.object({
   mergeable: z.boolean().nullish(),
 });
 const commentShape = z.object({ id: z.number(), html_url: address, body: text, user: person });
+type Comment = z.output<typeof commentShape>;
 const reviewShape = commentShape.extend({ state: z.string() });
 const reviewCommentShape = commentShape.extend({
   path: text,
@@ -73,7 +75,8 @@ const statuses: Record<string, Check["status"]> = {
 };
 const urgency: Check["status"][] = ["failed", "pending", "stopped", "passed"];
 
-const issueOf = ({ number, html_url, title, body, labels, user, state }: z.output<typeof issueShape>): Issue => ({
+const issueOf = ({ id, number, html_url, title, body, labels, user, state }: z.output<typeof issueShape>): Issue => ({
+  id: `${new URL(html_url).host}/${id}`,
   ...{ number, url: html_url, title: title.replace(/\s+/g, " ") || `#${number}`, body, labels },
   author: user,
   isOpen: state === "open",
@@ -85,6 +88,9 @@ function endOfFailure(log: string): string {
   const upToError = log.includes("##[error]") && end > 0 ? log.slice(0, end) : log;
   return text.parse(upToError.slice(-20 * LOG_CHARS).replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z /gm, ""));
 }
+
+const unlessDenied = (error: unknown): null | Promise<never> =>
+  hasStatus(error, 403, 404) ? null : Promise.reject(error);
 
 const writers = new LRUCache<string, boolean>({ max: 5000, ttl: 10 * 60_000 });
 
@@ -129,14 +135,24 @@ export class GitHub implements Forge {
   }
 
   private async askWhetherWrites(login: string): Promise<boolean> {
-    const unlessDenied = (error: unknown): null | Promise<never> =>
-      hasStatus(error, 403, 404) ? null : Promise.reject(error);
     const path = `${this.root}/collaborators/${encodeURIComponent(login)}/permission`;
     const access = await this.api.get(path, z.object({ permission: z.string() })).catch(unlessDenied);
     if (access) return ["admin", "write"].includes(access.permission);
     // Only those who may write can ask that. Anyone else is sure of the owner, and of themselves.
     if (this.repo.name.toLowerCase().startsWith(`${login.toLowerCase()}/`)) return true;
-    return login === (await this.api.get("user", z.object({ login: z.string() })).catch(unlessDenied))?.login;
+    return login === (await this.ownLogin());
+  }
+
+  /** An app's token has none that it may ask for. */
+  private async ownLogin(): Promise<string | undefined> {
+    return (await this.api.get("user", z.object({ login: z.string() })).catch(unlessDenied))?.login;
+  }
+
+  /** Anyone can type a mark, so it counts only from our own login. An app posts as a bot, which no person can. */
+  private async ownReplies(comments: Comment[], mark: string): Promise<Comment[]> {
+    const marked = comments.filter(({ body }) => body.includes(mark));
+    const login = marked.length > 0 && (await this.ownLogin());
+    return marked.filter(({ user }) => (login ? user === login : user.endsWith("[bot]")));
   }
 
   propose({ from, branch, base, title }: Proposal, body: string): Promise<{ number: number; url: string }> {
@@ -239,8 +255,9 @@ export class GitHub implements Forge {
     const inline = await this.api.list(`${this.root}/pulls/${number}/comments`, z.array(reviewCommentShape));
     const reviews = await this.api.list(`${this.root}/pulls/${number}/reviews`, z.array(reviewShape));
     const talk = await this.api.list(`${this.root}/issues/${number}/comments`, z.array(commentShape));
+    const own = await this.ownReplies(inline, MARK);
     const drafts = new Set<unknown>(reviews.flatMap(({ id, state }) => (state === "PENDING" ? id : [])));
-    const remark = (kind: string, { id, user, html_url, body }: z.output<typeof commentShape>): FoundRemark => ({
+    const remark = (kind: string, { id, user, html_url, body }: Comment): FoundRemark => ({
       ...{ id: `${kind}/${id}`, kind: "review", by: user, url: html_url },
       text: async () => clip(this.redact(body.replace(SUMMONS, "")), COMMENT_CHARS),
     });
@@ -249,7 +266,7 @@ export class GitHub implements Forge {
         .filter(({ state, body }) => body && ["CHANGES_REQUESTED", "COMMENTED"].includes(state))
         .map((one) => remark("review", one)),
       ...inline
-        .filter((one) => !isOwn(one) && !drafts.has(one.pull_request_review_id))
+        .filter((one) => !own.includes(one) && !drafts.has(one.pull_request_review_id))
         .map((one) => ({
           ...remark("line", one),
           path: one.path,
@@ -275,7 +292,7 @@ export class GitHub implements Forge {
     return this.api.retrying(async () => {
       const there = await this.api.list(comments, z.array(commentShape));
       const isDeleted = thread && !there.some((comment) => comment.id === thread);
-      if (isDeleted || there.some(({ body }) => body.includes(markOf(id)))) return;
+      if (isDeleted || (await this.ownReplies(there, markOf(id))).length > 0) return;
       await this.api.send(
         "POST",
         thread ? `${comments}/${thread}/replies` : comments,
