@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -83,6 +83,27 @@ describe("on one machine", () => {
     await expect(fetch(url)).rejects.toThrow();
     expect((await ask(urls[0])).status).toBe(404);
     expect((await owner.refused(path)).detail).toContain("is closed");
+  });
+
+  test("what an app writes is not the card's work, and the app follows what its agent adds and deletes", async () => {
+    const { key, path } = await siteCard(app.owner);
+    const agent = await app.server.addAgent("writer");
+    const { workspace, lease } = await agent.post(`/cards/${key}/claim`);
+    const { url } = await app.owner.post(path);
+    for (const file of ["orders.json", "font.woff2"])
+      expect((await ask(`${url}write`, { path: file })).body).toBe("written");
+
+    const installed = "node_modules/new/lib/index.css";
+    writeFiles(workspace.path, { "pages/cart.html": "Cart", [installed]: "p {}" });
+    rmSync(join(workspace.path, "index.html"));
+    const statuses = () => Promise.all(["", "pages/cart.html", installed].map((page) => ask(url + page)));
+    await eventually(async () => (await statuses()).map(({ status }) => status).join() === "404,200,200");
+    expect((await ask(`${url}orders.json`)).body).toBe("x");
+
+    await agent.post(`/cards/${key}/release`, { fence: lease.fence });
+    const { files } = await app.owner.get(`/cards/${key}/diff`);
+    expect(files.map(({ path }) => path)).toEqual(["index.html", "pages/cart.html"]);
+    expect((await ask(`${url}write`, { path: join(workspace.path, "orders.json") })).body).not.toBe("written");
   });
 
   test("an app neither gets nor sets the board's cookies, and no other site can call it", async () => {

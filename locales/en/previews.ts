@@ -1,6 +1,7 @@
 export const previews = {
   "input.notAPage": "must be a path of the app that starts with one slash, such as /cart",
   "preview.cardClosed": "{card} is closed, so it has no preview. Reopen it to run its app.",
+  "preview.copyFailed": "The card’s folder could not be copied for the preview. {output}",
   "preview.exited": "The preview command ended with exit code {exitCode}. It has to keep serving on $PORT.",
   "preview.foreign": "A preview answers only its own pages. Open it from its card.",
   "preview.goalHeld": "This goal was loaded from an export. Allow its commands in the inbox first.",

@@ -1,6 +1,7 @@
 export const previews = {
   "input.notAPage": "必须是应用内以单个斜杠开头的路径，例如 /cart",
   "preview.cardClosed": "{card} 已关闭，因此没有预览。要运行它的应用，请先重新打开它。",
+  "preview.copyFailed": "无法为预览复制卡片的文件夹。{output}",
   "preview.exited": "预览命令以退出码 {exitCode} 结束。它必须持续在 $PORT 上提供服务。",
   "preview.foreign": "预览只响应它自己的页面。请从它的卡片打开。",
   "preview.goalHeld": "此目标是从导出文件载入的。请先在收件箱中允许它的命令。",

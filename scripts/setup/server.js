@@ -33,7 +33,11 @@ export async function bundleServer() {
   const { verbs } = await importSource("server/cli/verbs/table.ts");
   const { en } = await importSource("locales/en/index.ts");
   return bundle({
-    entryPoints: { main: "./server/cli/main.ts", camera: "./server/execution/app/camera.ts" },
+    entryPoints: {
+      main: "./server/cli/main.ts",
+      camera: "./server/execution/app/camera.ts",
+      mirror: "./server/execution/app/mirror.ts",
+    },
     outdir: dist,
     packages: "bundle",
     external: Object.keys(manifestOf(".").dependencies),

@@ -122,7 +122,7 @@ export class Preview extends EventEmitter<{ changed: [] }> {
     this.emit("changed");
   }
 
-  /** The server must not write in a folder, or remove it, while an agent's code can still put links there. */
+  /** The card's folder is not changed or removed while an app still follows it. */
   private endRun(): void {
     const { gone, terms } = this;
     this.run.abort();
@@ -147,16 +147,18 @@ export class Preview extends EventEmitter<{ changed: [] }> {
     const onOutput = (text: string): void => {
       this.output = tailWith(this.output, text, LOG_CHARS);
     };
-    return inCardFolder(host, terms, signal, ({ root, path: cwd, setupFailure, isStandIn }) => {
-      this.isStandIn = isStandIn;
+    return inCardFolder(host, terms, signal, ({ root, path: cwd, setupFailure, copy }) => {
+      this.isStandIn = !copy;
       if (setupFailure) onOutput(`$ ${folder.setup?.command}\n${setupFailure}\n`);
       onOutput(`$ ${command}\n`);
-      const confinement = { purpose: "turn", root, workspace: folder.workspace, policy } as const;
+      // A venv's scripts, for one, name the folder that they were installed in.
+      const read = copy ? [copy.of] : [];
+      const confinement = { purpose: "turn", root, workspace: folder.workspace, policy, read } as const;
       return withApp(host, { command, cwd, confinement, signal, onOutput }, ({ address, ended }) => {
         signal.throwIfAborted();
         this.noteUse();
         this.become("running", address);
-        return ended;
+        return copy ? Promise.race([ended, copy.ended]) : ended;
       });
     });
   }
