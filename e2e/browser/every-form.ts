@@ -17,9 +17,11 @@ export async function handIn(agent, key, files) {
 export async function furnish(server) {
   const { owner } = server;
   const { goal } = await calculatorGoal(server, { objective: "Shop for all", checks: {} });
-  await fileCards(server, goal, "Ready", "Held", "Asking", "Landed");
+  await fileCards(server, goal, "Ready", "Held", "Asking", "Landed", { title: "Planned", planFirst: true });
   await owner.post("/cards/SHOP-2/move", { column: "running", self: true });
   const agent = await server.addAgent("author");
+  // The plan is asked about first, so that the last question in the inbox is the acceptance.
+  await handIn(agent, "SHOP-5", {});
   await handIn(agent, "SHOP-3", { "three.txt": "three\n" });
   await owner.post(`/gates/${await handIn(agent, "SHOP-4", { "four.txt": "four\n" })}/answer`, { option: "accept" });
   await owner.card("SHOP-4", "done");
@@ -106,6 +108,12 @@ export const forms = [
   { sends: "editCard", at: "/goals/SHOP?card=SHOP-4", open: press("Landed"), reopens: true, field: "Title" },
   { sends: "askAbout", at: "/goals/SHOP?card=SHOP-4", field: "Ask about this work" },
   { sends: "move", at: "/goals/FAIL?card=FAIL-1", open: move("Done"), field: "Reason" },
+  {
+    sends: "answer",
+    at: "/goals/SHOP?card=SHOP-5",
+    open: (page) => page.getByRole("button", { name: /^Edit and approve/ }).click(),
+    field: "The plan, in Markdown",
+  },
   { sends: "answer", at: "/inbox", field: "Your answer", button: /^Accept/ },
   {
     sends: "comment",
