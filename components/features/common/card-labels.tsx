@@ -47,9 +47,12 @@ export function LabelButtons({ labels, titleOf, onChoose }: LabelButtonsProps): 
           type="button"
           title={titleOf(label)}
           onClick={() => onChoose(label)}
-          className={`${chip} hover:border-line-strong hover:text-ink touch:px-3`}
+          className="group flex max-w-full items-center justify-center"
         >
-          {label}
+          {/* A finger's target is taller than the chip. */}
+          <span className={`${chip} group-hover:border-line-strong group-hover:text-ink touch:px-3 touch:py-1`}>
+            {label}
+          </span>
         </button>
       ))}
     </span>

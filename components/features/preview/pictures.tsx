@@ -83,7 +83,10 @@ function Enlarged({ page, pair, side, onSide }: EnlargedProps): ReactNode {
 
 function PagePictures({ picture }: { picture: Picture }): ReactNode {
   const { page, changed, phone } = picture;
-  const [screen, setScreen] = useState<Screen>(phone.changed && !changed ? "phone" : "desktop");
+  // On a phone, a desktop's picture is too small to read even when enlarged.
+  const [screen, setScreen] = useState<Screen>(() =>
+    phone.changed && (!changed || innerWidth < 640) ? "phone" : "desktop",
+  );
   const [enlarged, setEnlarged] = useState<Side | null>(null);
   const pair = screen === "phone" ? phone : picture;
   return (

@@ -113,7 +113,7 @@ export function QueueButton(): ReactNode {
         size="sm"
         variant="ghost"
         icon={ListOrdered}
-        className={clsx("sm:ml-auto", length > 0 && "max-sm:order-first")}
+        className={clsx(length > 0 && "max-sm:order-first")}
         onClick={() => setOpen(true)}
       >
         {t("Queue")}
