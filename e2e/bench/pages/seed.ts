@@ -24,10 +24,10 @@ async function seedCart({ owner, addAgent }: TestServer): Promise<void> {
   const file = async (title: string, fields?: object): Promise<string> =>
     (await owner.post("/goals/CART/cards", { title, ...fields })).key;
   const body = "Half a cent rounds **to even**, as `roundTax` does.\n\n- [x] Find the callers\n- [ ] Test $0.125";
-  await file("Round half cents to even", { column: "backlog", body });
-  await file("Show the tax on a line of its own", { column: "backlog", priority: 3 });
+  await file("Round half cents to even", { column: "backlog", body, labels: ["tax"] });
+  await file("Show the tax on a line of its own", { column: "backlog", priority: 3, labels: ["tax", "receipt"] });
   await file("Refuse a negative quantity", { kind: "fix", priority: 1 });
-  await file("Apply coupons before shipping", { dependsOn: ["CART-3"] });
+  await file("Apply coupons before shipping", { dependsOn: ["CART-3"], labels: ["coupons"] });
   const question = { question: "Do gift cards count towards free shipping?", options: ["They count", "They do not"] };
   await owner.post(`/cards/${await file("Accept gift cards")}/gate`, question);
   await addAgent("steady", "echo Reading src/cart.js; echo Running the tests; sleep 1800");
