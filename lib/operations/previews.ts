@@ -8,7 +8,7 @@ const from = webUrl.optional().describe("The address at which you reach the boar
 
 export const previewOperations = {
   startPreview: service({
-    summary: "Run the card's app from its folder, in the sandbox. If it is running already, give its address.",
+    summary: "Run the card's app in a sandboxed copy of its folder. If it is running already, give its address.",
     route: "POST /cards/:card/preview",
     waits: true,
     callers: people,
