@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { PNG } from "pngjs";
 import { expect, test } from "vitest";
+import { exported, load } from "../data/support";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
 import { processesWith } from "../support/processes";
@@ -111,6 +112,12 @@ test("a chore that changes a picture asks a person, who sees it again at the mer
   expect((await app.owner.card(key, "done")).grade).toBe("accepted");
   const merge = await app.owner.post(`/goals/${goal.key}/merge`);
   expect(merge.review.cards[0].pictures).toEqual(card.verdict.pictures);
+
+  await load(app.server, await exported(app.server, goal.key), { key: "COPY" });
+  const [copied] = (await app.owner.get("/cards/COPY-1")).verdict.pictures;
+  const [original] = (await app.owner.get(`/cards/${key}`)).verdict.pictures;
+  expect(copied.after).toMatch(/^COPY\./);
+  expect(await corner(copied.after)).toEqual(await corner(original.after));
 });
 
 test("with no browser, the verdict says so and gives the command to install one", async () => {

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { exported, load } from "../data/support";
 import { eventually } from "../support/client";
 import { useServer } from "../support/fixture";
 import { signs } from "../support/race";
@@ -54,6 +55,14 @@ test.each([
     perSolvedCard: { turns: 3, costUsd: 1.5 },
     byKind: [{ wins: 0 }, { wins: 0 }, { wins: 1, verifiedPerDollar: 2 }],
   });
+
+  // An export that is loaded under another key has the race, and the work of an entry that lost.
+  const copy = `COPY${races}`;
+  await load(fixture.server, await exported(fixture.server, goal.key), { key: copy });
+  const { race } = await fixture.owner.get(`/cards/${copy}-1`);
+  expect(stagesOf({ race })).toEqual(["failed", "proven", "won"]);
+  expect(race.entries[1].standing).toMatchObject({ entry: `${copy}-3`, against: [{ testsOf: `${copy}-4` }] });
+  expect((await fixture.owner.get(`/cards/${copy}-3/diff`)).text).toContain("below zero is negative");
 });
 
 test("kills in mid-race lose no entry, and one lands", async () => {
