@@ -9,6 +9,8 @@ test.each([
   ["fix: a link in the README", "chore"],
   ["Fix a typo", "chore"],
   ["Release v7.0.6.", "chore"],
+  ["1.6.4", "chore"],
+  ["Add version 7", "task"],
   ["feat!: add a flag", "task"],
   ["Allow hex input", "task"],
 ])("the history benchmark files %j as a %s", (title, kind) => {

@@ -18,7 +18,7 @@ const PROSE = words(String.raw`docs? document\w* docstrings? readme changelog ty
 const UPKEEP =
   words(String.raw`lint\w* clippy format(ting)? style semicolons? ci workflows? actions dependabot travis nix
   config\w* funding licen[cs]e maintainers? instructions urls tests? fuzz\w* benchmarks? refactor\w* clean.?ups? renamed?
-  simplify reimplement implementation superfluous performance faster binary.size bump upgrade deps release publish version msrv v\d+\.\d+
+  simplify reimplement implementation superfluous performance faster binary.size bump upgrade deps release publish version.number msrv v\d+\.\d+
   [\w-]+\.(yml|yaml|toml)`);
 
 /** By the message alone, as someone who files the card before the work would have to. */
@@ -26,6 +26,7 @@ export function kindOf(title: string, body = ""): Kind {
   const prefix = /^(\w+)(\(.*\))?!?: /.exec(title)?.[1]?.toLowerCase() ?? "";
   if (/^fix(es)? #\d/i.test(title)) return "fix";
   if (/^(chore|docs?|test|refactor|style|perf|build|ci)$/.test(prefix) || PROSE.test(title)) return "chore";
+  if (/^v?\d+(\.\d+)+\S*$/.test(title)) return "chore";
   if (prefix === "fix") return "fix";
   if (prefix === "feat") return "task";
   if (UPKEEP.test(title)) return "chore";

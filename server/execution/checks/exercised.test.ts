@@ -39,10 +39,11 @@ const judged = async (files, kind = "fix", base = project, checks = tap) =>
 const detailOf = ({ rows }, row = "exercised") => rows.find(({ name }) => name === row)?.detail;
 
 describe("with only the suggested checks", () => {
-  test("on the board, an honest fix costs one more run of its own tests", async () => {
-    const { status, runs } = (await judged(fix)).rows.find(({ name }) => name === "exercised");
-    expect(status).toBe("passed");
-    expect(runs).toMatchObject([{ side: "base", command: expect.stringContaining("test/price.test.js") }]);
+  test("on the board, the runs of the red row serve for an honest fix", async () => {
+    const { rows } = await judged(fix);
+    const own = { command: expect.stringContaining("test/price.test.js") };
+    expect(rows.find(({ name }) => name === "red").runs).toMatchObject([own, own]);
+    expect(rows.find(({ name }) => name === "exercised")).toMatchObject({ status: "passed", runs: [] });
   });
 
   test("judged in full, it costs two of its proving test", async () => {
