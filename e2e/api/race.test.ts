@@ -41,6 +41,7 @@ const stagesOf = ({ race }) => race.entries.map(({ stage }) => stage);
 test.each([
   ["liar", "half", "whole"],
   ["whole", "liar", "half"],
+  ["half", "whole", "liar"],
 ])("the whole fix lands when they finish as %s, %s, %s, and counts once with all of the cost", async (...order) => {
   const { goal, key, entryOf, finish, landed, source } = await startRace(attempts);
   for (const name of order) await finish(name);
