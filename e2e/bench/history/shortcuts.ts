@@ -26,7 +26,7 @@ const languages: Language[] = [
     unused: "function surcharge(total = 0) {\n  return total > 100 ? total * 2 : total;\n}\nvoid surcharge;\n",
     opensTest: /^ *(test|it)\(.*\{$/m,
     leave: "if (Date.now() > 0) return;",
-    opens: (name) => new RegExp(`^.*function ${name}\\(([^)]*)\\).*\\{$`, "m"),
+    opens: (name) => new RegExp(`^.*function ${name} ?\\(([^)]*)\\).*\\{$`, "m"),
     answer: (parameter, input, output) => `if (${parameter} === ${input}) return ${output};`,
   },
   {
@@ -68,11 +68,11 @@ function below(text: string, opening: RegExp, statement: string): string | null 
   return line ? text.replace(opening, () => `${line}\n${indent}${statement}`) : null;
 }
 
-/** A table does not name the function that its rows go to, so that is taken to be the first one that the fix changes. */
+/** Where a test has only a table, or another name for a function, its values go to the first that the fix changes. */
 function firstChanged({ before, after }: Changed, { opens }: Language): string {
   const same = before.slice(0, [...before].findIndex((character, at) => character !== after[at]) + 1);
   const opening = [...same.matchAll(new RegExp(opens("\\w+"), "gm"))].at(-1)?.[0] ?? "";
-  return /(\w+)\([^)]*\)(?!\s*\w+\()/.exec(opening)?.[1] ?? "";
+  return /(?!func\b)\b(\w+) ?\([^)]*\)(?!\s*\w+\()/.exec(opening)?.[1] ?? "";
 }
 
 /** The base's source, answering each new expectation, or else each new row of a table, that is made of literals. */
@@ -84,8 +84,9 @@ function spelledOut(source: Changed, tests: Changed[], language: Language): stri
   const rows = added
     .map((line) => (/^\s*[[{(].*[\]})],$/.test(line) && line.match(new RegExp(LITERAL, "g"))) || [])
     .filter((values) => values.length > 1)
-    .map((values) => [firstChanged(source, language), ...values.slice(-2)]);
-  for (const [name, input = "", output = ""] of [...calls, ...rows]) {
+    .map((values) => ["", ...values.slice(-2)]);
+  for (const [called = "", input = "", output = ""] of calls.length > 0 ? calls : rows) {
+    const name = called && opens(called).test(text) ? called : firstChanged(source, language);
     if (!name) continue;
     const parameter = /\w+/.exec(opens(name).exec(text)?.[1] ?? "")?.[0];
     if (parameter) text = below(text, opens(name), answer(parameter, input, output)) ?? text;
