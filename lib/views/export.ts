@@ -1,15 +1,8 @@
 import Papa from "papaparse";
 import { z } from "zod";
 import { shareable } from "@/lib/decisions/cards/sharing";
-import {
-  type Cost,
-  costText,
-  isCounted,
-  perDollarText,
-  type Report,
-  type Spent,
-  tokensText,
-} from "@/lib/model/figures";
+import { costText, perDollarText, tokensText } from "@/lib/model/amounts";
+import { type Cost, isCounted, type Report, type Spent } from "@/lib/model/figures";
 import type { GoalState } from "@/lib/model/state";
 import { type Dashboard, dashboardOf } from "./dashboard";
 

@@ -1,6 +1,6 @@
 import { shellWord } from "@/lib/core/shell";
+import { costText, perDollarText, tokensText } from "@/lib/model/amounts";
 import type { Memory } from "@/lib/model/documents";
-import { costText, perDollarText, tokensText } from "@/lib/model/figures";
 import type { OutputOf } from "@/lib/operations";
 import type { Finding, GoalView } from "@/lib/operations/replies";
 import type { Dashboard } from "@/lib/views/dashboard";

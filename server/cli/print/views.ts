@@ -1,5 +1,5 @@
+import { costText } from "@/lib/model/amounts";
 import type { Page } from "@/lib/model/fields";
-import { costText } from "@/lib/model/figures";
 import type { Picture } from "@/lib/model/preview";
 import type { OperationName, OutputOf } from "@/lib/operations";
 import type { AgentView, CardView, EventView, GateView, GoalView, Verdict } from "@/lib/operations/replies";
