@@ -81,6 +81,8 @@ test("a sentence in the browser becomes approved terms, a plan, checked work, a 
 
   await page.goto("/memory");
   await page.getByLabel("Search the lessons").fill("testing sums");
+  // Until the search applies, the list has the lessons of other tests on this server too.
+  await expect(page.getByRole("button", { name: "Edit" })).toHaveCount(1);
   await page.getByRole("button", { name: "Edit" }).click();
   await page.getByLabel("Lesson", { exact: true }).fill("Test sums with negative numbers too.");
   await page.getByRole("button", { name: "Save" }).click();
