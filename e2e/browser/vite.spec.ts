@@ -81,6 +81,7 @@ test("on a Vite app: paste a screenshot, approve the plan, watch the diff and th
   await server.owner.patch("/goals/SHOP", { autopilot: true });
 
   await expect(panel(page).locator("[data-gate]")).toContainText("Darken what is pale in image.png.");
+  await expect(panel(page).getByRole("tab", { name: "Changes" })).toHaveCount(0);
   await panel(page)
     .getByRole("button", { name: /^Approve/ })
     .click();
@@ -114,6 +115,9 @@ test("on a Vite app: paste a screenshot, approve the plan, watch the diff and th
   await pictures(panel(page));
   await panel(page).getByRole("tab", { name: "Details" }).click();
   await pictures(panel(page).locator("[data-gate]"));
+  await expect(panel(page).locator("[data-gate]")).toContainText(
+    "changes no test file. No check can decide this work.",
+  );
   await panel(page).getByRole("img", { name: "After: /" }).click();
   await dialog.getByRole("button", { name: "Before" }).click();
   await expect(dialog.getByRole("img", { name: "Before: /" })).toBeVisible();

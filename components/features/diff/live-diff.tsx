@@ -15,9 +15,15 @@ type Change = OutputOf<"getCardDiff">;
 
 const POLL_MS = 1500;
 
-/** Once it has landed, its proof has the diff. */
-export const hasChanges = ({ role, column, lease, work, lastAgent }: CardView): boolean =>
-  !role && column !== "done" && Boolean(lease ?? work ?? lastAgent);
+/** Once it has landed, its proof has the diff. A turn that plans leaves none. */
+export function hasChanges({ role, column, lease, work, lastAgent, planFirst, plan, parent }: CardView): boolean {
+  if (role || column === "done") return false;
+  if (work) return true;
+  // A child may work under its parent's plan.
+  const mayEdit = !planFirst || (plan ? plan.approvedBy !== null : parent !== null);
+  if (lease) return mayEdit || lease.holderKind !== "agent";
+  return lastAgent !== null && plan === null;
+}
 
 function Changes({ card, latest }: { card: CardView; latest: Change }): ReactNode {
   // Lines must not move under a comment that is being written.

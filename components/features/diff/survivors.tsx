@@ -16,7 +16,7 @@ export function Survivors({ survivors, path, line }: SurvivorsProps): ReactNode 
   if (!found) return null;
   return (
     <p className="bg-warn-soft py-1 pr-2 pl-14.5 font-sans text-warn">
-      {t("Tests still pass with {now} in place of {was}.", { now: found.now, was: found.was })}
+      {t('Tests still pass with "{now}" in place of "{was}".', { now: found.now, was: found.was })}
     </p>
   );
 }

@@ -40,18 +40,27 @@ function Log({ log }: { log: string }): ReactNode {
   );
 }
 
-function Ended({ preview: { status, detail, log }, onStart }: { preview: Status; onStart(): void }): ReactNode {
+interface EndedProps {
+  goal: string;
+  preview: Status;
+  onStart(): void;
+}
+
+function Ended({ goal, preview: { status, detail, log }, onStart }: EndedProps): ReactNode {
   const failed = status === "failed";
-  const start = (
-    <Button variant="primary" icon={Play} onClick={onStart}>
-      {t("Start it again")}
-    </Button>
+  const actions = (
+    <>
+      <Button variant="primary" icon={Play} onClick={onStart}>
+        {t("Start it again")}
+      </Button>
+      {failed && <ButtonLink href={`/goals/${goal}/settings#preview`}>{t("Change the command")}</ButtonLink>}
+    </>
   );
   return (
     <EmptyState
       icon={failed ? CircleAlert : CircleStop}
       title={failed ? t("The app is not running") : t("The preview has stopped")}
-      actions={start}
+      actions={actions}
     >
       <p>{detail}</p>
       {failed && log && (
@@ -138,7 +147,7 @@ function Preview({ card, pages }: { card: CardView; pages: string[] }): ReactNod
   else if (start.isSuccess && preview?.status === "running")
     app = <Running urls={preview.urls} pages={pages} onStop={() => stop.mutate({ card: card.key })} />;
   else if (start.isSuccess && preview && preview.status !== "starting")
-    app = <Ended preview={preview} onStart={begin} />;
+    app = <Ended goal={card.goal} preview={preview} onStart={begin} />;
 
   const pane = "flex min-h-0 min-w-0 flex-col overflow-y-auto rounded-md border";
   return (

@@ -101,13 +101,19 @@ export function foundBy({ rows, summary }: Pick<Verdict, "rows" | "summary">, ..
   return lines(...found.map(({ name, detail }) => labelled(named(name), detail))) || summary;
 }
 
+/** How to write the missing test is advice for an agent. A person is told only that no check can decide. */
+function withoutAdvice(row: Row): Row {
+  const why = typeof row.detail === "object" && row.detail.id === "row.red.advised" && row.detail.params?.why;
+  return why ? { ...row, detail: say("row.red.undecided", { why }) } : row;
+}
+
 /** What a person is asked about, and then what the checks have settled for them. */
 export function groundsOf(verdict: Verdict, ...statuses: RowStatus[]): Phrase {
   const passed = verdict.rows.filter(({ status }) => status === "passed");
   const found = passed.map(({ name, detail }) => labelled(named(name), detail));
   const settled =
     passed.length > 0 ? lines(say("question.whatPassed"), bulleted(found)) : say("question.nothingPassed");
-  return paragraphs(foundBy(verdict, ...statuses), settled);
+  return paragraphs(foundBy({ ...verdict, rows: verdict.rows.map(withoutAdvice) }, ...statuses), settled);
 }
 
 export const acceptance = question({

@@ -1,4 +1,4 @@
-import { asSentence, labelled, type Phrase, say, sentences } from "@/lib/messages/message";
+import { asSentence, labelled, type Phrase, say } from "@/lib/messages/message";
 import { placeOf } from "@/lib/model/loop";
 import { dependencyChanges } from "@/lib/oracle/changes/dependencies";
 import { testMatcher } from "@/lib/oracle/changes/diff";
@@ -146,7 +146,7 @@ const NO_BASE: Finding = { status: "needs_person", detail: say("row.red.noBase")
 
 function unproven(work: Case, why: Phrase, advice: Phrase): Finding {
   return work.card.kind === "fix"
-    ? { status: "needs_person", detail: sentences(why, advice), wantsTest: true }
+    ? { status: "needs_person", detail: say("row.red.advised", { why, advice }), wantsTest: true }
     : { status: "needs_person", detail: say("row.red.undecided", { why }), mayBeChore: true };
 }
 

@@ -26,6 +26,7 @@ export const previewTexts = {
   "Save preview": "保存预览设置",
   "Serves the app on $PORT. Empty means no previews and no pictures.": "在 $PORT 上提供应用。留空则没有预览和截图。",
   Show: "显示",
+  "Change the command": "修改命令",
   "Start it again": "重新启动",
   "Starting the app": "正在启动应用",
   "Stop the preview": "停止预览",

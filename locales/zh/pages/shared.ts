@@ -98,7 +98,7 @@ export const sharedTexts = {
   "Loading…": "正在加载…",
   Task: "任务",
   Fix: "修复",
-  "Tests still pass with {now} in place of {was}.": "把 {was} 换成 {now} 后，测试仍然通过。",
+  'Tests still pass with "{now}" in place of "{was}".': "把“{was}”换成“{now}”后，测试仍然通过。",
   "Make it a chore": "改为杂务",
   "A chore changes no behaviour, so it needs no failing test.": "杂务不改变行为，因此不需要先有失败的测试。",
   Chore: "杂务",
