@@ -17,6 +17,7 @@ test.each([
   ["tests", [entry("a", {}, { lines: 1 }), entry("b"), entry("c", { b: [1, 3] })]],
   ["tests", [entry("a", {}, { ...mutants(1), lines: 1 }), entry("b", {}, mutants(4))]],
   ["size", [entry("a", {}, mutants(4)), entry("b", {}, { ...mutants(4), lines: 4 })]],
+  ["size", [entry("a", {}, { mutants: { tried: 0, caught: 0 } }), entry("b", {}, { ...mutants(0), lines: 4 })]],
   ["tie", [entry("b"), entry("a")]],
 ])("the winner is decided by: %s %#", (ground, all) => {
   const [best, next] = ranked(all);

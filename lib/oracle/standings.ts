@@ -9,7 +9,9 @@ const missedShare: Measure = ({ against }) =>
 const rivalsCaught: Measure = ({ entry }, all) =>
   all.filter(({ against }) => against.some(({ testsOf, failed }) => testsOf === entry && failed > 0)).length;
 
-const survivingShare: Measure = ({ mutants }) => (mutants?.tried ? 1 - mutants.caught / mutants.tried : 0);
+/** Where one entry's lines have no mutant, nothing says whose tests are stronger. */
+const survivingShare: Measure = ({ mutants }, all) =>
+  mutants && !all.some((one) => one.mutants?.tried === 0) ? 1 - mutants.caught / mutants.tried : 0;
 
 /** In the order in which they decide. Less is better. */
 const grounds = [
