@@ -68,9 +68,9 @@ export function reviewOf(state: GoalState, gate: Gate): Review | null {
   };
 }
 
-export const diffSchema = z.object({
+export const diffSchema = z.strictObject({
   files: z
-    .array(z.object({ path: z.string(), added: z.number(), removed: z.number() }))
+    .array(z.strictObject({ path: z.string(), added: z.number(), removed: z.number() }))
     .describe("All that it changes. A binary file has no lines."),
   text: z.string().describe("As git prints it."),
   cut: z.boolean().describe("The text ends after a million characters. Ask for a later file by its path."),
