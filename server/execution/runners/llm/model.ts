@@ -111,6 +111,8 @@ export function faultOfError(config: Config, error: unknown): Fault {
   const text = [message ?? JSON.stringify(error), cause?.message].filter(Boolean).join(": ");
   if (!APICallError.isInstance(error)) return faultOf(speaker, { text, status: code >= 400 ? Number(code) : null });
   const { statusCode: status, responseHeaders = {}, responseBody, data, url } = error;
+  // Anthropic's library gives an answer that it cannot read the status 500, though no wait mends that.
+  if (/^\{"name":"AI_(JSONParse|TypeValidation)Error"/.test(responseBody ?? "")) return faultOf(speaker, { text });
   // The library cannot read every error: Gemini's come in a list.
   const said = [text, !data && responseBody?.slice(0, LONGEST_ERROR)].filter(Boolean).join(": ");
   return faultOf(speaker, {
