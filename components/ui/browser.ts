@@ -16,9 +16,9 @@ export function setQuery(changes: Record<string, string | null>): void {
 }
 
 /** A choice that the server needs for the first paint, kept for a year. */
-export function keepCookie(name: string, value: string): void {
-  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is missing over plain HTTP
-  document.cookie = `${name}=${value}; path=/; max-age=31536000; samesite=lax`;
+export async function keepCookie(name: string, value: string): Promise<void> {
+  // With the server out of reach, the choice holds for this page alone.
+  await fetch(`/choices/${name}/${value}`, { method: "POST" }).catch(() => {});
 }
 
 export function saveFile(name: string, content: Blob): void {

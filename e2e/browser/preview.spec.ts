@@ -50,8 +50,12 @@ const nothing = {
 
 test("a previewed page gets nothing of the board's, and keeps cookies of its own", async ({ page, server }) => {
   const { at } = await siteCard(server);
-  await page.context().addCookies([{ name: "loopboard-theme", value: "dark", url: server.url }]);
   await page.goto(at);
+  await page.getByRole("button", { name: "Dark theme" }).click();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+  // A preview on a port of its own has the same cookies as the board's page.
+  expect(await page.evaluate(() => document.cookie)).not.toContain("loopboard");
+  expect(await page.context().cookies(server.url)).toMatchObject([{ name: "loopboard-theme", value: "dark" }]);
   const app = await openPreview(page);
   expect(await lookAround(app, server.url)).toEqual(nothing);
   expect(await app.evaluate(async () => (await (await fetch("/echo")).json()).cookie)).toBe("theirs=1");

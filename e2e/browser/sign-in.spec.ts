@@ -57,6 +57,7 @@ test("what another server on this host name gets from the browser is worth nothi
   await page.goto(`${server.signInLink}&next=/goals/${key}`);
   await expect(page.getByRole("heading", { name: "A private matter" })).toBeVisible();
   await page.getByRole("button", { name: "Dark theme" }).click();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
   const seen = await visitNeighbour(page);
   expect(seen.cookie).toBe("loopboard-theme=dark");
   await replay(server, key, seen);

@@ -14,10 +14,10 @@ export const themeLooks = {
 
 export function useTheme(initial: Theme): [Theme, (theme: Theme) => void] {
   const [current, setCurrent] = useState(initial);
-  function choose(theme: Theme): void {
+  async function choose(theme: Theme): Promise<void> {
+    await keepCookie(THEME_COOKIE, theme);
     setCurrent(theme);
     document.documentElement.dataset.theme = theme;
-    keepCookie(THEME_COOKIE, theme);
   }
   return [current, choose];
 }
@@ -36,8 +36,8 @@ export function ThemeSwitch({ current, onChoose }: { current: Theme; onChoose: (
 }
 
 /** The page's title and its catalog come from the server, so the page is loaded again. */
-export function chooseLanguage(language: Language): void {
-  keepCookie(LANGUAGE_COOKIE, language);
+export async function chooseLanguage(language: Language): Promise<void> {
+  await keepCookie(LANGUAGE_COOKIE, language);
   location.reload();
 }
 

@@ -57,7 +57,7 @@ async function inputOf(operation: Operation, { req, env }: Context<Env>): Promis
 }
 
 /** The paths that `createApi` answers. The rest are pages. */
-export const apiPaths = /^\/(api|mcp|metrics|sign-in|sign-out|join)([/?]|$)/;
+export const apiPaths = /^\/(api|mcp|metrics|sign-in|sign-out|join|choices)([/?]|$)/;
 
 const newApp = (): Hono<Env> =>
   new Hono<Env>({ strict: false }).onError((error, context) => respond(context, problemOf(error)));

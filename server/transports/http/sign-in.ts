@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
-import { deleteCookie, getCookie } from "hono/cookie";
+import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { LRUCache } from "lru-cache";
 import { limits } from "@/lib/core/limits";
 import { pastedLink } from "@/lib/core/sign-in-link";
@@ -13,6 +13,7 @@ import { readBody } from "@/server/base/body";
 import type { Perform } from "@/server/jobs/runtime";
 
 const SITE = "http://loopboard.invalid";
+const YEAR_SECONDS = 365 * 86_400;
 const REPEAT_MS = 5 * 60_000;
 
 /** A place on this site. Anything that a browser would take to another site becomes the front page. */
@@ -41,7 +42,7 @@ function dropOldCookie(context: Context, key: string): string | undefined {
   return getCookie(context, key) === undefined ? undefined : deleteCookie(context, key);
 }
 
-/** The routes that give a browser its token, and end it. */
+/** The routes that give a browser its token and end it, and keep its theme and language. */
 export function signInRoutes(sessions: Sessions, perform: Perform): Hono<{ Bindings: HttpBindings }> {
   const app = new Hono<{ Bindings: HttpBindings }>();
   const { tokens, tokenKey } = sessions;
@@ -109,6 +110,13 @@ export function signInRoutes(sessions: Sessions, perform: Perform): Hono<{ Bindi
     // An invitation's token lives only in this browser. Any other was pasted from somewhere that still needs it.
     const own = listed?.find(({ current, origin }) => current && origin === "invitation");
     if (actor && own) await perform(actor, "revokeToken", { id: own.id });
+    return context.body(null, 204);
+  });
+
+  // The server sets these so that no script can read them, since a preview on another port of this host would.
+  app.post("/choices/:name{loopboard-(?:theme|language)}/:value{[A-Za-z-]+}", (context) => {
+    const { name, value } = context.req.param();
+    setCookie(context, name, value.slice(0, 20), { path: "/", maxAge: YEAR_SECONDS, httpOnly: true, sameSite: "Lax" });
     return context.body(null, 204);
   });
   return app;
