@@ -59,7 +59,9 @@ describe.each(readdirSync(storedFolder))("a data folder that version %s left in 
     expect(git(repo, "worktree", "list").split("\n")).toHaveLength(1);
     const merge = await owner.post("/goals/LIVE/merge");
     await owner.post(`/gates/${merge.key}/answer`, { option: "approve" });
-    await eventually(() => existsSync(join(repo, "notes.txt")));
+    // Git writes a merge's files before it moves the branch.
+    await eventually(() => git(repo, "rev-list", "--count", "main") !== "1");
+    expect(existsSync(join(repo, "notes.txt"))).toBe(true);
     expect([git(repo, "rev-list", "--count", "main"), server.output()]).toEqual([
       "7",
       expect.not.stringContaining('"level"'),
