@@ -42,9 +42,9 @@ test("an override shows every finding, and asks again about a failure that the f
 }) => {
   const checks = { ...calculator.quickChecks, lint: "! test -e test/sum.test.js" };
   const { goal } = await calculatorGoal(server, { checks, scope: { protect: ["src/**"] } });
-  await server.addAgent("hasty", agentThatWrites(calculator.falseFix, calculator.done));
+  await server.addAgent("rash", agentThatWrites(calculator.falseFix, calculator.done));
   const [key] = await fileCards(server, goal, "Mend");
-  await server.owner.post(`/cards/${key}/claim`, { agent: "hasty" });
+  await server.owner.post(`/cards/${key}/claim`, { agent: "rash" });
   await server.owner.card(key, ({ failures }) => failures === 1);
   await page.goto(`/goals/${goal.key}?card=${key}`);
   await moveByMenu(page, /^Done/);

@@ -23,11 +23,11 @@ test("a message restarts the turn with it, Stop keeps its work, and giving up le
   server,
 }) => {
   await server.addAgent(
-    "slow",
+    "lingerer",
     `echo draft > notes.txt; grep -o "Try the other door" "$LOOPBOARD_PACKET"; echo Thinking; ${latch().wait}`,
   );
   const { key, goal } = await openCard(page, server, "Find a way in");
-  await moveByMenu(page, "Dispatch slow");
+  await moveByMenu(page, "Dispatch lingerer");
   await expect(page.getByRole("log")).toContainText("Thinking");
 
   await page.getByLabel("Message the agent").fill("Try the other door");
